@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+TOOLS := $(CURDIR)/.tools
+
+.PHONY: test demo lint test-handlebars test-install
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
+	touch $@
+
+$(VENV)/.linters: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint]'
+	touch $@
+
+$(TOOLS)/handlebars/.installed:
+	npm install --silent --prefix $(@D) --no-save --no-package-lock handlebars@4.7.9
+	touch $@
+
+test: $(VENV)/.installed
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+
+demo: $(VENV)/.installed
+	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
+
+lint: $(VENV)/.linters
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-handlebars: $(VENV)/.installed $(TOOLS)/handlebars/.installed
+	HANDLEBARS_MODULES=$(TOOLS)/handlebars/node_modules $(BIN)/python -m pytest tests/handlebars
+
+test-install:
+	PYTHON=$(PYTHON) sh tests/install.sh

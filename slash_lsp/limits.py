@@ -1,0 +1,9 @@
+"""The bounds past which one file or request is refused, so that the rest keep working."""
+
+INPUT_BYTES = 2 * 1024 * 1024
+OUTPUT_BYTES = 8 * 1024 * 1024
+NESTING = 100
+# Counted, not timed, so that an input gets the same answer on every machine.
+TEMPLATE_STEPS = 200_000
+YAML_NODES = 50_000
+SCRIPT_SECONDS = 10.0

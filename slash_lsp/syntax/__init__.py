@@ -1,0 +1,1 @@
+"""Text in; values with spans, and problems, out. Nothing here touches the disk."""

@@ -1,0 +1,93 @@
+"""How one kind of command file is read and expanded. Hosts subclass this."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.frontmatter import Header
+from slash_lsp.syntax.invocations import Invocation, Word
+from slash_lsp.syntax.problems import Problem, Refusal
+from slash_lsp.syntax.text import Excerpt, Span
+
+_DESCRIPTION_UNITS = 60
+
+
+class Prompt(NamedTuple):
+    """A command file, taken apart."""
+
+    text: str
+    header: Header | None
+    body: Excerpt
+    problems: tuple[Problem, ...] = ()
+    refusal: Refusal | None = None
+    """Set if the command cannot run, whatever its arguments."""
+
+    def value(self, key: str) -> object:
+        return self.header.value(key) if self.header else None
+
+    def string(self, key: str) -> str:
+        """A field's trimmed text; empty if it is missing or not a string."""
+        value = self.value(key)
+        return javascript.trim(value) if isinstance(value, str) else ""
+
+
+class Call(NamedTuple):
+    """One use of a command."""
+
+    invocation: Invocation
+    path: str = ""
+    variables: Mapping[str, str] = {}
+
+
+class Dialect:
+    """Subclasses are hashable and hold no state, so what they derive can be cached."""
+
+    agent: str
+    """The agent's name, for messages."""
+
+    def read(self, text: str) -> Prompt:
+        raise NotImplementedError
+
+    def expand(self, prompt: Prompt, call: Call) -> str:
+        """What the model gets. Raises Refusal where the host fails."""
+        raise NotImplementedError
+
+    def words(self, arguments: str) -> Sequence[Word]:
+        """The positional arguments, for a dialect that has them."""
+        return ()
+
+    def body_problems(self, prompt: Prompt) -> Iterable[Problem]:
+        return ()
+
+    def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
+        """Where the host's text will differ from `expansion`, or add to it."""
+        return ()
+
+    def description(self, prompt: Prompt) -> str:
+        return prompt.string("description") or opening_line(prompt.body.text)
+
+    def hint(self, prompt: Prompt) -> str | None:
+        field = prompt.header.fields.get("argument-hint") if prompt.header else None
+        if field is None or field.value is None:
+            return None
+        # `[file]` is a list to YAML, but its author means the text.
+        text = field.value if isinstance(field.value, str) else field.value_span.of(prompt.text)
+        return " ".join(text.split()) or None
+
+    def name_span(self, prompt: Prompt) -> Span | None:
+        """Where the file names itself, if that outranks its path."""
+        return None
+
+
+def opening_line(body: str, *, trimmed: bool = True) -> str:
+    """The first line that is not blank, cut to length: the description of last resort."""
+    content = len(body) - len(body.lstrip(javascript.WHITESPACE))
+    if content == len(body):
+        return ""
+    end = body.find("\n", content)
+    line = body[body.rfind("\n", 0, content) + 1 : end if end >= 0 else None]
+    line = javascript.trim(line) if trimmed else line
+    if javascript.length(line) <= _DESCRIPTION_UNITS:
+        return line
+    units = javascript.code_units(line[:_DESCRIPTION_UNITS])[: 2 * _DESCRIPTION_UNITS]
+    return units.decode("utf-16-be", "ignore") + "..."

@@ -1,0 +1,38 @@
+"""What a person types to call a command: `/name` and its arguments."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from slash_lsp.syntax.text import Span
+
+
+class Invocation(NamedTuple):
+    name: str
+    span: Span
+    """The name with its `/` or `$`."""
+    arguments: str = ""
+    arguments_start: int = 0
+
+
+class Word(NamedTuple):
+    """One argument as the host reads it, and where in the arguments it was typed."""
+
+    text: str
+    span: Span
+
+
+InvocationReader = Callable[[str], list[Invocation]]
+
+
+def leading_slash(separators: str) -> InvocationReader:
+    """A reader for a message that starts `/name`, up to any one of `separators`."""
+    pattern = re.compile(f"/([^{re.escape(separators)}]*)")
+
+    def read(text: str) -> list[Invocation]:
+        if not (match := pattern.match(text)):
+            return []
+        start = min(match.end() + 1, len(text))
+        return [Invocation(match[1], Span(*match.span()), text[start:], start)]
+
+    return read

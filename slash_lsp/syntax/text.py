@@ -1,0 +1,130 @@
+"""Spans, edits, and text that remembers where in the file it came from."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A half-open range of code points."""
+
+    start: int
+    end: int
+
+    def touches(self, offset: int) -> bool:
+        """A cursor just after the last character still counts."""
+        return self.start <= offset <= self.end
+
+    def shifted(self, distance: int) -> Span:
+        return Span(self.start + distance, self.end + distance)
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Apply edits that do not overlap."""
+    pieces: list[str] = []
+    position = 0
+    for (start, end), replacement in sorted(edits):
+        pieces += (text[position:start], replacement)
+        position = end
+    pieces.append(text[position:])
+    return "".join(pieces)
+
+
+def first_line(text: str) -> Span:
+    """Where a problem with a file as a whole is shown."""
+    return Span(0, len(text[:200].partition("\n")[0].partition("\r")[0]))
+
+
+def find_all(text: str, needle: str) -> Iterator[int]:
+    position = text.find(needle)
+    while position >= 0:
+        yield position
+        position = text.find(needle, position + len(needle))
+
+
+class Excerpt:
+    """Text derived from a file by cuts and replacements, with a way back to the file."""
+
+    __slots__ = ("_edits", "_parent", "_placed", "_shift", "text")
+
+    def __init__(
+        self, text: str, parent: Excerpt | None = None, edits: Sequence[Edit] = (), shift: int = 0
+    ) -> None:
+        self.text = text
+        self._parent = parent
+        self._edits = edits
+        self._shift = shift
+        self._placed: list[int] | None = None
+
+    def cut(self, start: int, end: int | None = None) -> Excerpt:
+        return Excerpt(self.text[start:end], self, shift=start)
+
+    def edited(self, edits: Iterable[Edit]) -> Excerpt:
+        ordered = sorted(edits)
+        return Excerpt(apply_edits(self.text, ordered), self, ordered) if ordered else self
+
+    def replaced(self, old: str, new: str) -> Excerpt:
+        if old not in self.text:
+            return self
+        return self.edited(Edit(Span(at, at + len(old)), new) for at in find_all(self.text, old))
+
+    def with_line_feeds(self) -> Excerpt:
+        return self.replaced("\r\n", "\n").replaced("\r", "\n")
+
+    def stripped(self, characters: str) -> Excerpt:
+        start = len(self.text) - len(self.text.lstrip(characters))
+        return self.cut(start, max(start, len(self.text.rstrip(characters))))
+
+    def locate(self, start: int, end: int) -> Span:
+        """The span of the file that this text's `start:end` came from."""
+        first = self._in_parent(start, is_end=False)
+        last = max(first, self._in_parent(end, is_end=True))
+        return self._parent.locate(first, last) if self._parent else Span(first, last)
+
+    def _in_parent(self, offset: int, *, is_end: bool) -> int:
+        if not self._edits:
+            return offset + self._shift
+        placed = self._placements()
+        index = (bisect_left if is_end else bisect_right)(placed, offset) - 1
+        if index < 0:
+            return offset
+        span, replacement = self._edits[index]
+        beyond = offset - placed[index] - len(replacement)
+        if beyond >= 0:
+            return span.end + beyond
+        return span.end if is_end else span.start
+
+    def _placements(self) -> list[int]:
+        """Where each replacement starts in this text. Most excerpts are never asked."""
+        if self._placed is None:
+            placed = []
+            growth = 0
+            for (start, end), replacement in self._edits:
+                placed.append(start + growth)
+                growth += len(replacement) - (end - start)
+            self._placed = placed
+        return self._placed
+
+
+def visible(text: str) -> str:
+    """Text in which nothing can steer a terminal or reorder what is shown. Lines are kept."""
+    if text.isprintable():
+        return text
+    unsafe = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(unsafe, lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str, width: int = 10_000) -> str:
+    line = visible(" ".join(text[: width * 4].split()))
+    return line if len(line) <= width else line[: width - 3] + "..."
