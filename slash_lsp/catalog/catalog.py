@@ -1,0 +1,88 @@
+"""Every candidate command at one moment, indexed."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, TypeVar
+
+from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.syntax.problems import Problem
+
+_Value = TypeVar("_Value")
+
+
+class Catalog:
+    """Never changed once built, so any thread may read it."""
+
+    def __init__(self, entries: Iterable[Entry], scan: Scan) -> None:
+        self.entries = list(entries)
+        """In order of precedence within each kind."""
+        self.files: Mapping[str, SourceFile] = dict(scan.files)
+        self.origins = tuple(scan.origins)
+        self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
+        self._problems_by_file = {file_key(path): found for path, found in self.problems.items()}
+        self._derived: dict[object, Any] = {}
+        self.warnings = tuple(dict.fromkeys(scan.warnings))
+        self.steering = frozenset(scan.steering)
+        # Positions, not entries, so that a catalog with one file swapped can share them.
+        self._by_name: dict[str, list[int]] = {}
+        self._by_file: dict[str, list[int]] = {}
+        for position, entry in enumerate(self.entries):
+            self._by_name.setdefault(entry.name, []).append(position)
+            for alias in entry.aliases:
+                self._by_name.setdefault(alias, []).append(position)
+            if entry.file:
+                self._by_file.setdefault(entry.file.key, []).append(position)
+
+    def named(self, name: str) -> list[Entry]:
+        """Every entry with this name or alias, whatever its status."""
+        return [self.entries[position] for position in self._by_name.get(name, ())]
+
+    def is_contested(self, name: str) -> bool:
+        return len(self._by_name.get(name, ())) > 1
+
+    def in_file(self, key: str | None) -> list[Entry]:
+        return [self.entries[position] for position in self._by_file.get(key or "", ())]
+
+    def problems_in(self, key: str) -> tuple[Problem, ...]:
+        """What discovery found wrong with a registry, settings file or script."""
+        return self._problems_by_file.get(key, ())
+
+    def derived(self, key: object, derive: Callable[[], _Value]) -> _Value:
+        """Keep something that depends on names and statuses alone, which edits do not change."""
+        if key not in self._derived:
+            self._derived[key] = derive()
+        value: _Value = self._derived[key]
+        return value
+
+    def find(self, name: str, kinds: Collection[Kind]) -> Entry | None:
+        """The entry that answers to a name. A command's own name outranks another's alias."""
+        answering = [e for e in self.named(name) if e.kind in kinds and name in e.callable_names]
+        return min(answering, key=lambda entry: entry.name != name, default=None)
+
+    def shadowed_by(self, winner: Entry) -> list[Entry]:
+        return [
+            entry
+            for entry in self.named(winner.name)
+            if entry.status == "shadowed"
+            and (entry.name, entry.kind, entry.shadowed_by)
+            == (winner.name, winner.kind, winner.path)
+            and entry.file is not winner.file
+        ]
+
+    def with_file(self, file: SourceFile) -> Catalog | None:
+        """This catalog with one file's new content; None if that calls for a new scan."""
+        old = self.files.get(file.key)
+        if file.key in self.steering or (old and not old.has_same_facts(file)):
+            return None
+        if old is None or old is file:
+            return self
+        changed = copy.copy(self)
+        changed.files = {**self.files, file.key: file}
+        changed.entries = self.entries.copy()
+        for position in self._by_file.get(file.key, ()):
+            changed.entries[position] = self.entries[position]._replace(file=file)
+        return changed

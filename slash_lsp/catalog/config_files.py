@@ -1,0 +1,83 @@
+"""Reading JSON, TOML and YAML files that steer discovery."""
+
+import json
+import re
+from typing import Any
+
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.syntax.problems import Problem, Refusal
+from slash_lsp.syntax.text import Span, first_line
+from slash_lsp.syntax.toml import parse_toml
+from slash_lsp.syntax.yaml_core import parse_yaml
+
+_IGNORED = "It is ignored until that is mended."
+
+
+def read_config(
+    scan: Scan, path: str, *, code: str = "settings", effect: str = _IGNORED, comments: bool = False
+) -> dict[str, Any]:
+    """A file's top-level table; empty if it is missing, and if it is broken, which is reported."""
+    file = scan.read(path)
+    if file is None:
+        return {}
+    if file.fault:
+        code = "limit" if file.fault.code == "limit" else code
+        scan.report(path, Problem(code, Span(0, 0), file.fault.message))
+        return {}
+    text = file.text
+    try:
+        table = _parse(path, text, comments) if text.strip() else None
+    except Refusal as error:
+        message = f"This file cannot be parsed: {error.message.rstrip('.')}. {effect}"
+        scan.report(path, Problem(code, error.span or first_line(text), message))
+        return {}
+    if table is not None and not isinstance(table, dict):
+        message = f"This file must hold keys and values at its top level. {effect}"
+        scan.report(path, Problem(code, first_line(text), message))
+    return table if isinstance(table, dict) else {}
+
+
+def key_span(scan: Scan, path: str, key: str) -> Span:
+    """Where a key is first written, for a message about it."""
+    text = file.text if (file := scan.read(path)) else ""
+    match = re.search(rf"""(?<![\w-])(["']?){re.escape(key)}\1(?=[ \t]*[:=\]])""", text)
+    return Span(*match.span()) if match else first_line(text)
+
+
+def table_at(table: object, *keys: str) -> dict[str, Any]:
+    """A nested table; empty if it is missing or something else."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
+def _parse(path: str, text: str, comments: bool) -> object:
+    if path.endswith(".toml"):
+        return parse_toml(text)
+    if path.endswith(".yml"):
+        return parse_yaml(text).value
+    try:
+        return json.loads(_without_comments(text) if comments else text, parse_constant=_not_json)
+    except json.JSONDecodeError as error:
+        at = max(0, min(error.pos, len(text.rstrip()) - 1))
+        raise Refusal("settings", error.msg, Span(at, at + 1)) from None
+    except RecursionError:
+        raise Refusal("limit", "it nests too deeply") from None
+    except ValueError as error:
+        raise Refusal("settings", str(error)) from None
+
+
+def _not_json(word: str) -> object:
+    raise ValueError(f"{word} is not JSON")
+
+
+def _without_comments(text: str) -> str:
+    """Comments and trailing commas become spaces, which keeps every position."""
+    for removed in (r"//.*|/\*[\s\S]*?(?:\*/|\Z)", r",(?=\s*+[\]}])"):
+        pattern = rf'("(?:\\.|[^"\\])*+"?)|{removed}'
+        text = re.sub(pattern, lambda match: match[1] or " " * len(match[0]), text)
+    return text

@@ -1,0 +1,108 @@
+"""A candidate for a command name, and where it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.syntax.dialect import Dialect, Prompt
+from slash_lsp.syntax.text import Span
+
+Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template"]
+Status = Literal["active", "shadowed", "not-loaded"]
+
+
+class Origin(NamedTuple):
+    """A place that commands come from: usually one directory."""
+
+    kind: Kind
+    provider: str
+    level: str | None
+    source: str
+    """As shown to people, such as `via OMP Project`."""
+    directory: str | None = None
+    variables: Mapping[str, str] = {}
+    """Values that the dialect may put into the text, such as a plugin's root."""
+
+
+class Subcommand(NamedTuple):
+    name: str
+    usage: str | None
+    description: str
+
+
+class Declaration(NamedTuple):
+    """What is known of a command that is code, not a prompt."""
+
+    description: str = ""
+    hint: str | None = None
+    subcommands: tuple[Subcommand, ...] = ()
+    takes_arguments: bool = True
+    span: Span | None = None
+    """Its name in the source file."""
+    handler: Callable[..., object] | None = None
+    caveat: str | None = None
+
+
+class Entry(NamedTuple):
+    name: str
+    origin: Origin
+    path: str | None = None
+    file: SourceFile | None = None
+    dialect: Dialect | None = None
+    aliases: tuple[str, ...] = ()
+    status: Status = "active"
+    reason: str | None = None
+    """Why it is shadowed or not loaded."""
+    shadowed_by: str | None = None
+    is_deliberate: bool = False
+    """Its status is what a setting asks for, or is explained elsewhere, so it needs no warning."""
+    declaration: Declaration = Declaration()
+
+    @property
+    def kind(self) -> Kind:
+        return self.origin.kind
+
+    @property
+    def callable_names(self) -> tuple[str, ...]:
+        """An alias still answers when the name is lost."""
+        if self.status == "active":
+            return (self.name, *self.aliases)
+        return self.aliases if self.status == "shadowed" else ()
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return _read(self.file, self.dialect) if self.file and self.dialect else None
+
+    @property
+    def description(self) -> str:
+        return self._summary()[0]
+
+    @property
+    def hint(self) -> str | None:
+        return self._summary()[1]
+
+    def not_loaded(self, reason: str, *, deliberate: bool = False) -> Entry:
+        return self._replace(
+            status="not-loaded", reason=reason, shadowed_by=None, is_deliberate=deliberate
+        )
+
+    def _summary(self) -> tuple[str, str | None]:
+        file, dialect = self.file, self.dialect
+        if not file or not dialect:
+            return self.declaration.description, self.declaration.hint
+
+        def summarize() -> tuple[str, str | None]:
+            prompt = _read(file, dialect)
+            return dialect.description(prompt), dialect.hint(prompt)
+
+        return file.derived(("summary", dialect), summarize)
+
+
+# Small, because a prompt holds its text two or three times over.
+@lru_cache(maxsize=32)
+def _read(file: SourceFile, dialect: Dialect) -> Prompt:
+    prompt = dialect.read(file.text)
+    return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt

@@ -1,0 +1,123 @@
+"""One file's content at one moment."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import webencodings
+
+from slash_lsp import limits
+from slash_lsp.syntax.problems import Refusal
+
+_Fact = TypeVar("_Fact")
+# File times move in ticks, so a file read this soon after a write can change again unseen.
+_CLOCK_TICK_NS = 50_000_000
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_TOO_LARGE = "It is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
+
+
+def file_key(path: str) -> str:
+    """The same for every spelling of a file and every link to it."""
+    return os.path.normcase(os.path.realpath(path))
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    text, encoding = webencodings.decode(data, "utf-8")
+    return text, encoding.name
+
+
+class SourceFile:
+    """Compared by identity: an unchanged file keeps its object, and with it all derived from it."""
+
+    __slots__ = ("_content", "_derived", "_facts", "fault", "key", "stamp")
+
+    def __init__(self, key: str, content: bytes | str = b"", fault: Refusal | None = None) -> None:
+        self.key = key
+        # Kept as bytes: one emoji would make the whole text take four bytes a character.
+        self._content = content
+        self.fault = fault
+        self.stamp: tuple[int, ...] | None = None
+        self._derived: dict[object, Any] = {}
+        self._facts: dict[Callable[[str], Any], Any] = {}
+
+    @classmethod
+    def unsaved(cls, key: str, text: str) -> SourceFile:
+        too_large = is_too_large(text)
+        return cls(key, fault=Refusal("limit", _TOO_LARGE)) if too_large else cls(key, text)
+
+    @property
+    def text(self) -> str:
+        return self._content if isinstance(self._content, str) else decode(self._content)[0]
+
+    @property
+    def data(self) -> bytes | None:
+        """The bytes on disk; None for an editor's buffer."""
+        return self._content if isinstance(self._content, bytes) else None
+
+    def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
+        """Something in the text that discovery depends on, such as a `name` key."""
+        if derive not in self._facts:
+            self._facts[derive] = derive(self.text)
+        fact: _Fact = self._facts[derive]
+        return fact
+
+    def derived(self, key: object, derive: Callable[[], _Fact]) -> _Fact:
+        """Keep something small that depends on this content alone."""
+        if key not in self._derived:
+            self._derived[key] = derive()
+        value: _Fact = self._derived[key]
+        return value
+
+    def has_same_facts(self, other: SourceFile) -> bool:
+        """Whether discovery would come out the same with `other` in this file's place."""
+        if self.fault or other.fault:
+            return False
+        return all(other.fact(derive) == fact for derive, fact in list(self._facts.items()))
+
+
+def is_too_large(text: str) -> bool:
+    return len(text.encode("utf-8", "surrogatepass")) > limits.INPUT_BYTES
+
+
+def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
+    """None if nothing is there. `known` is returned if the file is still the same."""
+    try:
+        status = os.stat(key)
+        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        if known and known.stamp == stamp:
+            return known
+        file = _read(key, status)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+    except OSError as error:
+        message = f"It cannot be read: {error.strerror}. Check its permissions and links."
+        return SourceFile(key, fault=Refusal("not-loaded", message))
+    if known and not known.fault and not file.fault and known.data == file.data:
+        file = known
+    file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
+    return file
+
+
+def _read(key: str, status: os.stat_result) -> SourceFile:
+    if not stat.S_ISREG(status.st_mode):
+        return SourceFile(key, fault=NotRegular())
+    if status.st_size > limits.INPUT_BYTES:
+        return SourceFile(key, fault=Refusal("limit", _TOO_LARGE))
+    # Not blocking, in case a pipe has taken the file's place since it was examined.
+    descriptor = os.open(key, _OPEN_FLAGS)
+    try:
+        return SourceFile(key, os.read(descriptor, status.st_size))
+    finally:
+        os.close(descriptor)
+
+
+class NotRegular(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "limit", "It is not a regular file, so it is not read. Replace it with one."
+        )

@@ -1,0 +1,146 @@
+"""Ignore files, applied as xcsh's scanner applies them."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.scan import Scan, is_within, lineage
+
+# pathspec also matches everything below a matching directory. With this mark at the end of
+# both pattern and path, only the entry itself can match.
+_END = "\x01"
+_MOST_ALTERNATIVES = 256
+
+
+class _Rule(NamedTuple):
+    line: str
+    pattern: re.Pattern[str]
+    directories_only: bool
+
+
+class _Layer(NamedTuple):
+    strength: int
+    path: str
+    base: str
+    any_rule: re.Pattern[str]
+    rules: tuple[_Rule, ...]
+
+
+class Verdict(NamedTuple):
+    is_ignored: bool
+    line: str
+    path: str
+
+
+class IgnoreRules(NamedTuple):
+    """The ignore files that bear on one directory, strongest first."""
+
+    scan: Scan
+    directory: str
+    """Its real location."""
+    uses_gitignore: bool
+    layers: tuple[_Layer, ...] = ()
+
+    @classmethod
+    def around(cls, scan: Scan, directory: str, *, needs_repository: bool) -> IgnoreRules:
+        real = os.path.realpath(directory)
+        top = repository = scan.repository_root(real)
+        if not repository and not needs_repository:
+            starts = (os.path.realpath(scan.cwd), os.path.realpath(scan.home))
+            top = max((start for start in starts if is_within(real, start)), key=len, default=real)
+        layers = []
+        for above in lineage(real):
+            if not scan.is_excluded(above):
+                layers += _layer(scan, 0, above, ".ignore")
+            if top and is_within(above, top):
+                layers += _layer(scan, 1, above, ".gitignore")
+        if repository:
+            layers += _layer(scan, 2, repository, os.path.join(".git", "info", "exclude"))
+            layers += _layer(scan, 3, repository, _global_ignore_file(scan))
+        return cls(scan, real, top is not None, _by_strength(layers))
+
+    def below(self, name: str) -> IgnoreRules:
+        directory = os.path.join(self.directory, name)
+        uses_gitignore = self.uses_gitignore or self.scan.exists(os.path.join(directory, ".git"))
+        layers = _layer(self.scan, 0, directory, ".ignore")
+        if uses_gitignore:
+            layers += _layer(self.scan, 1, directory, ".gitignore")
+        return IgnoreRules(
+            self.scan, directory, uses_gitignore, _by_strength([*layers, *self.layers])
+        )
+
+    def verdict(self, name: str, *, is_directory: bool) -> Verdict | None:
+        """The line that decides about one entry of this directory, if any matches."""
+        for layer in self.layers:
+            path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/") + _END
+            if not layer.any_rule.search(path):
+                continue
+            for rule in reversed(layer.rules):
+                if (is_directory or not rule.directories_only) and rule.pattern.search(path):
+                    return Verdict(not rule.line.startswith("!"), rule.line, layer.path)
+        return None
+
+
+def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
+    return tuple(sorted(nearest_first, key=lambda layer: layer.strength))
+
+
+def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
+    path = os.path.join(base, name)
+    file = scan.read(path)
+    if not file or not (rules := _compile(file.text)):
+        return []
+    any_rule = re.compile("|".join(f"(?:{rule.pattern.pattern})" for rule in rules))
+    return [_Layer(strength, path, os.path.join(base, ""), any_rule, rules)]
+
+
+@lru_cache(maxsize=64)
+def _compile(text: str) -> tuple[_Rule, ...]:
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    rules = []
+    for raw in text.split("\n"):
+        line = raw.removesuffix("\r")
+        line = line if line.endswith("\\ ") else line.rstrip()
+        glob = line.removeprefix("!").removesuffix("/")
+        if not glob or line.startswith("#") or glob.endswith("\\"):
+            continue
+        for variant in _alternatives(glob):
+            variant += "/*" if variant.endswith("/**") else ""
+            escape = "\\" if variant.startswith(("!", "#")) else ""
+            try:
+                pattern = GitIgnoreBasicPattern(escape + re.sub(r"\*+$", "*", variant) + _END).regex
+            except (ValueError, re.error):
+                continue  # The host skips a line that it cannot compile, such as `[z-a]`.
+            if pattern:
+                rules.append(_Rule(line, pattern, line.endswith("/")))
+    return tuple(rules)
+
+
+def _alternatives(glob: str) -> list[str]:
+    """`{a,b}` spelled out."""
+    variants = [""]
+    for index, part in enumerate(re.split(r"(?<!\\)\{([^{}]*)\}", glob)):
+        options = part.split(",") if index % 2 else [part]
+        variants = [start + option for start in variants for option in options][:_MOST_ALTERNATIVES]
+    return variants
+
+
+def _global_ignore_file(scan: Scan) -> str:
+    configuration = scan.directory_from("XDG_CONFIG_HOME", os.path.join(scan.home, ".config"))
+    for path in (
+        os.path.join(scan.home, ".gitconfig"),
+        os.path.join(configuration, "git", "config"),
+    ):
+        file = scan.read(path)
+        setting = file and re.search(
+            r'(?im)^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n\0]+)', file.text
+        )
+        if setting:
+            name = setting[1].strip()
+            return file_key(scan.absolute(scan.home + name[1:] if name.startswith("~") else name))
+    return os.path.join(configuration, "git", "ignore")

@@ -1,0 +1,173 @@
+"""One pass over the disk. It notes all that it looks at, so that the watcher knows what matters."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
+
+from slash_lsp.catalog.entries import Origin
+from slash_lsp.catalog.files import SourceFile, file_key, read_file
+from slash_lsp.syntax.problems import Problem
+
+_Item = TypeVar("_Item")
+Signature = tuple[int, ...] | None
+
+
+class Place(NamedTuple):
+    """Where an agent is started."""
+
+    cwd: str
+    home: str
+    environment: Mapping[str, str]
+    excluded_home: str | None = None
+    """A home directory to leave out, so that every machine sees the same commands."""
+
+    def without_home(self) -> "Place":
+        return Place(self.cwd, os.devnull, {}, self.home)
+
+    def shorten(self, path: str) -> str:
+        """A path as people write it: from the project, or from `~`."""
+        for directory, prefix in ((self.cwd, ""), (self.home, "~" + os.sep)):
+            if path.startswith(start := os.path.join(directory, "")):
+                return prefix + path[len(start) :]
+        return path
+
+
+class Child(NamedTuple):
+    name: str
+    key: str
+    is_directory: bool
+    is_link: bool
+
+
+def signature(path: str) -> Signature:
+    """Changes when a file does, and when a directory is made, replaced or removed."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    if stat.S_ISDIR(status.st_mode):
+        return (status.st_ino, status.st_mode)
+    return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+
+
+def lineage(directory: str) -> Iterator[str]:
+    """A directory and each one above it."""
+    yield directory
+    while (parent := os.path.dirname(directory)) != directory:
+        yield (directory := parent)
+
+
+def is_within(path: str, directory: str) -> bool:
+    return path == directory or path.startswith(os.path.join(directory, ""))
+
+
+class Scan:
+    def __init__(
+        self, place: Place, known: Mapping[str, SourceFile], unsaved: Mapping[str, SourceFile]
+    ) -> None:
+        self.cwd, self.home, self.environment, self._excluded_home = place
+        self._known = known
+        self._unsaved = unsaved
+        self._unsaved_children: dict[str, dict[str, Child]] = {}
+        for key in unsaved:
+            for path in lineage(key):
+                parent, name = os.path.split(path)
+                child = Child(name, path, is_directory=path != key, is_link=False)
+                self._unsaved_children.setdefault(parent, {})[name] = child
+        self.files: dict[str, SourceFile] = {}
+        self.steering: set[str] = set()
+        """Keys of the settings, registries and ignore files that were looked for."""
+        self.listed: set[str] = set()
+        self.probes: dict[str, Signature] = {}
+        self.origins: list[Origin] = []
+        self.problems: dict[str, list[Problem]] = {}
+        self.warnings: list[str] = []
+
+    def directory_from(self, variable: str, default: str) -> str:
+        """The directory that an environment variable names, if it is set."""
+        return self.absolute(self.environment.get(variable) or default)
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.cwd, path))
+
+    def exists(self, path: str) -> bool:
+        if path not in self.probes:
+            self.probes[path] = signature(path)
+        return self.probes[path] is not None
+
+    def repository_root(self, directory: str) -> str | None:
+        roots = (above for above in lineage(directory) if self.exists(os.path.join(above, ".git")))
+        return next(roots, None)
+
+    def upwards(self, last: str | None) -> Iterator[str]:
+        """The working directory and those above it, up to and including `last`."""
+        for directory in lineage(self.cwd):
+            if directory != self.cwd and self.is_excluded(directory):
+                return
+            yield directory
+            if directory == last:
+                return
+
+    def is_excluded(self, directory: str) -> bool:
+        return self._excluded_home is not None and is_within(self._excluded_home, directory)
+
+    def children(self, directory: str) -> list[Child]:
+        """In byte order, with files that so far exist only in the editor."""
+        if "\0" in directory:
+            return []
+        key = file_key(directory)
+        found = dict(self._unsaved_children.get(key, {}))
+        prefix = os.path.join(key, "")
+        try:
+            with os.scandir(directory) as entries:
+                for entry in entries:
+                    name = entry.name
+                    if entry.is_symlink():
+                        found[name] = self._link(entry.path, name)
+                    else:
+                        path = prefix + os.path.normcase(name)
+                        found[name] = Child(name, path, entry.is_dir(), False)
+            self.listed.add(key)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            self.warnings.append(f"{directory}: cannot be listed: {error.strerror}.")
+        is_plain = "".join(found).isascii()
+        return [found[name] for name in sorted(found, key=None if is_plain else os.fsencode)]
+
+    def _link(self, path: str, name: str) -> Child:
+        if not os.path.exists(path):
+            self.exists(path)
+        return Child(name, file_key(path), os.path.isdir(path), is_link=True)
+
+    def load(self, key: str) -> SourceFile | None:
+        """A command file. Discovery may use its text only through `SourceFile.fact`."""
+        file = self.files.get(key) or self._unsaved.get(key) or read_file(key, self._known.get(key))
+        if file:
+            self.files[key] = file
+        return file
+
+    def read(self, path: str) -> SourceFile | None:
+        """A file that steers discovery: any change to it means a new scan."""
+        if "\0" in path:
+            return None
+        self.exists(path)
+        self.steering.add(key := file_key(path))
+        return self.load(key)
+
+    def report(self, path: str, problem: Problem) -> None:
+        """A problem in a file that `read` gave."""
+        if problem not in self.problems.setdefault(path, []):
+            self.problems[path].append(problem)
+            self.warnings.append(f"{path}: {problem.message}")
+
+    def isolated(self, provider: str, load: Callable[[], Iterable[_Item]]) -> list[_Item]:
+        """A provider that fails must not take the others with it."""
+        try:
+            return list(load())
+        except Exception as error:
+            self.warnings.append(
+                f"The provider {provider} failed, so its commands are missing: {error}"
+            )
+            return []

@@ -1,0 +1,38 @@
+"""Who keeps a name that several commands want."""
+
+from collections.abc import Callable, Iterable
+
+from slash_lsp.catalog.entries import Entry
+
+Rule = Callable[[Entry, Entry], str]
+"""Says why a winner beats a loser."""
+
+
+def first_wins(entries: Iterable[Entry], rule: Rule) -> list[Entry]:
+    """Mark each later entry of a name as shadowed by the first."""
+    winners: dict[str, Entry] = {}
+    settled = []
+    for entry in entries:
+        if entry.status != "active":
+            settled.append(entry)
+        elif winner := winners.get(entry.name):
+            reason = rule(winner, entry)
+            settled.append(
+                entry._replace(status="shadowed", shadowed_by=winner.path, reason=reason)
+            )
+        else:
+            winners[entry.name] = entry
+            settled.append(entry)
+    return settled
+
+
+def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
+    """One file that is reached twice under one name does not shadow itself."""
+    seen = set()
+    kept = []
+    for entry in entries:
+        identity = (entry.file or entry.path, entry.name, entry.aliases, entry.status)
+        if identity not in seen:
+            seen.add(identity)
+            kept.append(entry)
+    return kept

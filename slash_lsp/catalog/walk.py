@@ -1,0 +1,191 @@
+"""Finding the command files in one directory, and the near misses beside them."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.files import NotRegular, SourceFile
+from slash_lsp.catalog.ignore import IgnoreRules
+from slash_lsp.catalog.scan import Child, Scan
+from slash_lsp.syntax.dialect import Dialect
+from slash_lsp.syntax.problems import Refusal, quoted
+
+SKILL_FILE = "SKILL.md"
+_DEEPEST = 40
+_NEAR_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt", ".toml")
+_EDITOR_LITTER = (".#", "._")
+
+
+class Layout(NamedTuple):
+    """Which of the files below a directory a host loads."""
+
+    agent: str
+    ending: str = ".md"
+    """Or `SKILL.md`, for a directory of skills, whose other files are not near misses."""
+    depths: range = range(_DEEPEST)
+    """How many folders down a file may be."""
+    hidden: Literal["loaded", "skipped", "unless-listed"] = "loaded"
+    """`unless-listed`: skipped, unless a `!` line of an ignore file matches."""
+    ignore_files: Literal["unused", "in-repository", "anywhere"] = "unused"
+    follows_folder_links: bool = True
+    follows_file_links: bool = True
+    skips_node_modules: bool = False
+
+
+class Found(NamedTuple):
+    path: str
+    parts: tuple[str, ...]
+    """The folders below the directory, then the file's name less its ending."""
+    file: SourceFile
+    skipped: str | None
+    """Why the host does not load it."""
+
+    def entry(self, name: str, origin: Origin, dialect: Dialect, *aliases: str) -> Entry:
+        status: Literal["active", "not-loaded"] = "not-loaded" if self.skipped else "active"
+        return Entry(name, origin, self.path, self.file, dialect, aliases, status, self.skipped)
+
+
+def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
+    """Depth first, each directory's entries in byte order."""
+    if not origin.directory:
+        return
+    scan.origins.append(origin)
+    rules = None
+    if scan.exists(origin.directory) and layout.ignore_files != "unused":
+        needs_repository = layout.ignore_files == "in-repository"
+        rules = IgnoreRules.around(scan, origin.directory, needs_repository=needs_repository)
+    yield from _Walker(scan, layout).visit(origin.directory, (), rules, None)
+
+
+def misplaced(
+    scan: Scan, directory: str, meant: Origin, layout: Layout, dialect: Dialect
+) -> Iterator[Entry]:
+    """The files of a directory that is easily mistaken for one the host reads."""
+    if scan.exists(directory):
+        reason = f"{layout.agent} does not read this folder. Move the file to {meant.directory}."
+        for found in _Walker(scan, layout).visit(directory, (), None, reason):
+            yield found.entry(found.parts[-1], meant, dialect)
+
+
+def file_commands(
+    scan: Scan,
+    origin: Origin,
+    layout: Layout,
+    dialect: Dialect,
+    name_of: Callable[[Found], str],
+) -> list[Entry]:
+    return [found.entry(name_of(found), origin, dialect) for found in walk(scan, origin, layout)]
+
+
+class _Walker:
+    def __init__(self, scan: Scan, layout: Layout) -> None:
+        self._scan = scan
+        self._layout = layout
+        self._finds_skills = layout.ending == SKILL_FILE
+        self._entered: list[str] = []
+        self._links_followed: set[str] = set()
+
+    def visit(
+        self,
+        directory: str,
+        folders: tuple[str, ...],
+        rules: IgnoreRules | None,
+        skipped: str | None,
+    ) -> Iterator[Found]:
+        self._entered.append(os.path.normcase(os.path.realpath(directory)))
+        children = self._scan.children(directory)
+        prefix = os.path.join(directory, "")
+        for child in children:
+            reason = skipped
+            if not reason and (child.name[0] == "." or (rules and rules.layers)):
+                reason = self._hiding(child, rules)
+            if not child.is_directory:
+                if found := self._file(prefix + child.name, child, folders, reason):
+                    yield found
+            elif self._may_enter(child, len(folders), children, prefix):
+                if child.is_link and not self._layout.follows_folder_links:
+                    reason = reason or (
+                        f"{self._layout.agent} does not follow links to folders, such as "
+                        f"{quoted(child.name)}. Link to the file itself."
+                    )
+                below = rules.below(child.name) if rules and not reason else None
+                yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
+        self._entered.pop()
+
+    def _may_enter(self, child: Child, depth: int, siblings: list[Child], prefix: str) -> bool:
+        if child.name == ".git" or depth >= _DEEPEST:
+            return False
+        if child.name == "node_modules" and (self._layout.skips_node_modules or self._finds_skills):
+            return False
+        # Past the host's depth, look just far enough to name a skill that is filed too deep.
+        is_past_depth = self._finds_skills and depth + 1 not in self._layout.depths and depth > 0
+        if is_past_depth and (
+            depth > self._layout.depths.stop or any(item.name == SKILL_FILE for item in siblings)
+        ):
+            return False
+        if child.is_link:
+            if any((folder + os.sep).startswith(child.key + os.sep) for folder in self._entered):
+                self._scan.warnings.append(
+                    f"{prefix}{child.name}: not followed: it is a link loop."
+                )
+                return False
+            # Links that fan out to the same folders would multiply the walk.
+            if self._entered[-1] + child.name in self._links_followed:
+                return False
+            self._links_followed.add(self._entered[-1] + child.name)
+        return True
+
+    def _hiding(self, child: Child, rules: IgnoreRules | None) -> str | None:
+        agent, hidden = self._layout.agent, self._layout.hidden
+        verdict = rules.verdict(child.name, is_directory=child.is_directory) if rules else None
+        if verdict and verdict.is_ignored:
+            return (
+                f"{agent} skips it, because {quoted(verdict.line)} in {verdict.path} ignores it. "
+                "Change that line, or move the file."
+            )
+        if child.name[0] != "." or hidden == "loaded" or (hidden == "unless-listed" and verdict):
+            return None
+        return f"{agent} skips hidden names such as {quoted(child.name)}. Remove the dot."
+
+    def _file(
+        self, path: str, child: Child, folders: tuple[str, ...], reason: str | None
+    ) -> Found | None:
+        layout, name = self._layout, child.name
+        stem = name.removesuffix(layout.ending)
+        if self._finds_skills:
+            if name.lower() != SKILL_FILE.lower():
+                return None
+            if name != SKILL_FILE:
+                reason = f"{layout.agent} reads only `SKILL.md`, in that letter case. Rename it."
+            stem = folders[-1] if folders else os.path.basename(os.path.dirname(path))
+        elif stem == name:
+            ending = next((end for end in _NEAR_ENDINGS if name.lower().endswith(end)), None)
+            if not ending or (folders and ending == ".toml"):
+                return None
+            reason = f"{layout.agent} reads only files that end in `{layout.ending}`. Rename it."
+            stem = name[: -len(ending)]
+        if not reason and len(folders) not in layout.depths:
+            reason = self._wrong_depth()
+        if not reason and child.is_link and not layout.follows_file_links:
+            reason = f"{layout.agent} does not follow a link to this file. Link to its folder."
+        if reason and (name.startswith(_EDITOR_LITTER) or stem.upper() == "README"):
+            return None
+        file = self._scan.load(child.key)
+        if file is None and child.is_link and not name.startswith(_EDITOR_LITTER):
+            message = "It is a link to a file that does not exist. Mend or remove the link."
+            file = SourceFile(child.key, fault=Refusal("not-loaded", message))
+        if file is None:
+            return None
+        # The host does load an oversized file, so that one keeps its name.
+        if file.fault and (file.fault.code != "limit" or isinstance(file.fault, NotRegular)):
+            reason = file.fault.message
+        return Found(path, (*folders, stem), file, reason)
+
+    def _wrong_depth(self) -> str:
+        agent, depths = self._layout.agent, self._layout.depths
+        if not self._finds_skills:
+            return f"{agent} does not read subfolders. Move the file up into the commands folder."
+        if depths.stop == 2:
+            return f"{agent} reads skills exactly one folder down, as `<name>/SKILL.md`. Move it."
+        return f"{agent} reads skills at most {depths.stop - 1} folders down. Move it up."

@@ -1,0 +1,21 @@
+"""What slash-lsp needs to know about a coding agent."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.pipeline.routing import Route
+
+
+class Host(NamedTuple):
+    name: str
+    agent: str
+    """The agent's name in messages."""
+    discover: Callable[[Scan], Iterable[Entry]]
+    """Every candidate, with its status settled."""
+    route: Route
+    folders: tuple[str, ...]
+    """The project folders that it reads commands from, its own first."""
+    prompt_files: tuple[str, ...] = ()
+    """Globs for the file that the agent opens in `$EDITOR`."""

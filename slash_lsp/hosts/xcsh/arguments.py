@@ -1,0 +1,57 @@
+"""Splitting what follows a command's name, and putting it into the body."""
+
+import re
+from collections.abc import Iterator
+
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.invocations import Word
+from slash_lsp.syntax.text import Span
+
+_WORD = re.compile(r"""(?:[^ \t'"]++|"[^"]*+"?|'[^']*+'?)++""")
+_QUOTED = re.compile(r""""([^"]*)"?|'([^']*)'?""")
+_POSITION = re.compile(r"\$([0-9]+)")
+_SLICE = re.compile(r"\$@\[([0-9]+)(?::([0-9]*))?\]")
+_DOLLAR_PLACEHOLDER = re.compile(r"\$(?:ARGUMENTS|@|[0-9])")
+_TEMPLATE_PLACEHOLDER = (
+    rf"(?a)\b(?:(?:args|arguments|ARGUMENTS)\b|arg[{javascript.WHITESPACE}][^}}])"
+)
+
+
+def split_words(arguments: str) -> Iterator[Word]:
+    for match in _WORD.finditer(arguments):
+        if text := _QUOTED.sub(r"\1\2", match[0]):
+            yield Word(text, Span(*match.span()))
+
+
+def fill(body: str, words: list[str]) -> str:
+    """Four passes, each of which sees what the one before put in."""
+
+    def position(match: re.Match[str]) -> str:
+        number = javascript.whole_number(match[1])
+        return words[number - 1] if 0 < number <= len(words) else ""
+
+    def run(match: re.Match[str]) -> str:
+        start, stop = slice_bounds(match[1], match[2])
+        return " ".join(words[start:stop])
+
+    if "$" not in body:
+        return body
+    text = javascript.substitute(_SLICE, run, javascript.substitute(_POSITION, position, body))
+    for placeholder in ("$ARGUMENTS", "$@"):
+        text = javascript.replace_all(text, placeholder, " ".join(words))
+    return text
+
+
+def slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
+    start = javascript.whole_number(first) - 1
+    if start < 0:
+        return 0, 0
+    return start, start + javascript.whole_number(count) if count else None
+
+
+def has_placeholder(body: str) -> bool:
+    """xcsh's test of whether to append the arguments. It looks across tags, and so do we."""
+    if _DOLLAR_PLACEHOLDER.search(body):
+        return True
+    opening, closing = body.find("{{"), body.rfind("}}")
+    return 0 <= opening < closing and bool(re.search(_TEMPLATE_PLACEHOLDER, body[opening:closing]))

@@ -1,0 +1,45 @@
+"""How xcsh takes a Markdown file apart."""
+
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.dialect import Prompt
+from slash_lsp.syntax.frontmatter import Fence, Header, header_problems, read_line_by_line
+from slash_lsp.syntax.problems import Refusal
+from slash_lsp.syntax.text import Edit, Excerpt, Span
+
+# Whatever follows the opening dashes is skipped unseen, and the closing ones need not end a line.
+FENCE = Fence(r"---[\s\S]?", r"\n---")
+_FATAL = "xcsh refuses to run this command."
+_FALLBACK = "xcsh falls back to reading `key: value` lines as raw text, quotes and `#` included."
+
+
+def comment_spans(text: str) -> list[Span]:
+    spans = []
+    position = 0
+    while (start := text.find("<!--", position)) >= 0:
+        if (end := text.find("-->", start + 4)) < 0:
+            break
+        spans.append(Span(start, position := end + 3))
+    return spans
+
+
+def split(file: Excerpt) -> tuple[Header | None, Excerpt]:
+    file = file.with_line_feeds()
+    source, body = FENCE.separate(file.edited(Edit(span, "") for span in comment_spans(file.text)))
+    if source is None:
+        return None, body
+    header = FENCE.read(source.replaced("\t", "  "))
+    if header.error:
+        header = header._replace(fields=read_line_by_line(source))
+    return header, body.stripped(javascript.WHITESPACE)
+
+
+def read(text: str, *, yaml_is_fatal: bool = False) -> Prompt:
+    header, body = split(Excerpt(text))
+    if yaml_is_fatal:
+        problems = header_problems(text, header, _FATAL, "error")
+    else:
+        problems = header_problems(text, header, _FALLBACK)
+    refusal = None
+    if header and header.error and (yaml_is_fatal or header.error.code == "limit"):
+        refusal = Refusal(problems[0].code, problems[0].message, problems[0].span)
+    return Prompt(text, header, body, problems, refusal)

@@ -1,0 +1,1 @@
+"""What takes a message, what it becomes, and how it is delivered."""

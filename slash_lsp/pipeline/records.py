@@ -1,0 +1,133 @@
+"""Requests and results: the shapes that the Python API, the command line and the server share."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from slash_lsp.catalog.entries import Entry, Kind, Status
+from slash_lsp.pipeline.routing import Router
+
+Outcome = Literal["expanded", "passthrough", "handled", "not-run", "error"]
+Delivery = Literal["send", "steer", "followUp"]
+Mode = Literal["steer", "followUp"]
+Method = Literal["prompt", "steer", "followUp"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """One row of a listing."""
+
+    name: str
+    aliases: tuple[str, ...]
+    kind: Kind
+    status: Status
+    description: str
+    argument_hint: str | None
+    source: str
+    provider: str
+    level: str | None
+    path: str | None
+    shadowed_by: str | None
+    intercepted_by: Kind | None
+    """The kind of command that an earlier pipeline step finds under this name."""
+    reason: str | None
+    """Why it is shadowed or not loaded."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One pipeline step that was tried, and what it did."""
+
+    stage: str
+    result: str
+    detail: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExpandResult:
+    outcome: Outcome
+    text: str | None = None
+    """What the model gets."""
+    command: Command | None = None
+    """The first command that matched."""
+    delivery: Delivery | None = None
+    error: Failure | None = None
+    stages: tuple[Stage, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExpandRequest:
+    text: str
+    interactive: bool = True
+    expand_prompt_templates: bool = True
+    streaming: bool = False
+    streaming_behavior: Mode | None = None
+    method: Method = "prompt"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise ValueError("`text` must be a string.")
+        for name in ("interactive", "expand_prompt_templates", "streaming"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"`{_camel_case(name)}` must be true or false.")
+        if self.streaming_behavior not in (None, "steer", "followUp"):
+            raise ValueError('`streamingBehavior` must be "steer" or "followUp".')
+        if self.method not in ("prompt", "steer", "followUp"):
+            raise ValueError('`method` must be "prompt", "steer" or "followUp".')
+
+    @classmethod
+    def from_json(cls, value: object) -> ExpandRequest:
+        """Raises ValueError, with a message for the sender."""
+        if not isinstance(value, dict):
+            raise ValueError('A request is an object such as {"text": "/name arguments"}.')
+        given = {
+            field.name: value.get(_camel_case(field.name)) for field in dataclasses.fields(cls)
+        }
+        options: dict[str, Any] = {name: item for name, item in given.items() if item is not None}
+        return cls(options.pop("text", None), **options)
+
+
+def describe(router: Router, entry: Entry) -> Command:
+    interceptor = router.interceptor(entry)
+    return Command(
+        name=entry.name,
+        aliases=entry.aliases,
+        kind=entry.kind,
+        status=entry.status,
+        description=entry.description,
+        argument_hint=entry.hint,
+        source=entry.origin.source,
+        provider=entry.origin.provider,
+        level=entry.origin.level,
+        path=entry.path,
+        shadowed_by=entry.shadowed_by,
+        intercepted_by=interceptor.kind if interceptor else None,
+        reason=entry.reason,
+    )
+
+
+def failed(code: str, message: str) -> ExpandResult:
+    return ExpandResult(outcome="error", error=Failure(code, message))
+
+
+def to_json(record: object) -> Any:
+    """A record as the command line and the server send it."""
+    if isinstance(record, tuple | list):
+        return [to_json(item) for item in record]
+    if dataclasses.is_dataclass(record):
+        return {_camel_case(name): to_json(value) for name, value in vars(record).items()}
+    return record
+
+
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda match: match[1].upper(), name) if "_" in name else name

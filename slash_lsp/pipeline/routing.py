@@ -1,0 +1,78 @@
+"""Which command takes a message."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slash_lsp.catalog.catalog import Catalog
+from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.invocations import Invocation, InvocationReader
+
+
+class Step(NamedTuple):
+    """One stop in a host's pipeline. An earlier step takes a name from a later one."""
+
+    name: str
+    kinds: tuple[Kind, ...]
+    read: InvocationReader
+    interactive_only: bool = False
+    passes_on: bool = False
+    """Its output is offered to the later steps."""
+    sigil: str = "/"
+    calls_anywhere: bool = False
+    """Its commands may be called from the middle of a message."""
+
+
+class Route(NamedTuple):
+    """How a host treats a message."""
+
+    steps: tuple[Step, ...]
+    trims_interactive_input: bool = True
+    unknown_command: str = "sends it to the model as typed"
+    """What the host does with a name that it does not know."""
+
+    def step_for(self, kind: Kind) -> Step:
+        return next(step for step in self.steps if kind in step.kinds)
+
+    def spelling(self, entry: Entry, name: str | None = None) -> str:
+        """The entry's name, or one of its aliases, as it is typed."""
+        return self.step_for(entry.kind).sigil + (name or entry.name)
+
+
+class Match(NamedTuple):
+    step: Step
+    entry: Entry
+    invocation: Invocation
+
+
+class Router(NamedTuple):
+    catalog: Catalog
+    route: Route
+
+    def matches(self, step: Step, text: str) -> Iterator[Match]:
+        for invocation in step.read(text):
+            entry = self.catalog.find(invocation.name, step.kinds)
+            has_arguments = bool(javascript.trim(invocation.arguments))
+            if entry and (entry.declaration.takes_arguments or not has_arguments):
+                yield Match(step, entry, invocation)
+
+    def first_match(self, text: str, *, interactive: bool = True) -> Match | None:
+        steps = (step for step in self.route.steps if interactive or not step.interactive_only)
+        return next((match for step in steps for match in self.matches(step, text)), None)
+
+    def interceptor(self, entry: Entry) -> Entry | None:
+        """The command of an earlier step that takes an active entry's name."""
+        if entry.status != "active" or not (
+            ":" in entry.name or self.catalog.is_contested(entry.name)
+        ):
+            return None
+        match = self.first_match(self.route.spelling(entry))
+        return match.entry if match and entry.kind not in match.step.kinds else None
+
+    def losers(self, winner: Entry) -> list[Entry]:
+        """The files that would answer to this name if `winner` did not."""
+        if not self.catalog.is_contested(winner.name):
+            return []
+        named = self.catalog.named(winner.name)
+        intercepted = [entry for entry in named if entry.path and self.interceptor(entry) is winner]
+        return [*self.catalog.shadowed_by(winner), *intercepted]

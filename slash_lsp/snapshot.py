@@ -1,0 +1,104 @@
+"""One directory as one host sees it at one moment. Everything above this layer reads these."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from slash_lsp.catalog.catalog import Catalog
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.scan import Place, Scan, Signature, is_within
+from slash_lsp.host import Host
+from slash_lsp.hosts import DEFAULT_HOST, get_host
+from slash_lsp.pipeline.records import Command, describe, to_json
+from slash_lsp.pipeline.routing import Router
+from slash_lsp.settings import Settings, load_settings
+
+
+class Footprint(NamedTuple):
+    """What a scan looked at. While none of it changes, a new scan would find the same."""
+
+    directories: frozenset[str]
+    probes: Mapping[str, Signature]
+
+
+class Snapshot(NamedTuple):
+    place: Place
+    host: Host
+    settings: Settings
+    catalog: Catalog
+    footprint: Footprint
+
+    @property
+    def router(self) -> Router:
+        return Router(self.catalog, self.host.route)
+
+    def commands(self, *, include_inactive: bool = False) -> list[Command]:
+        router = self.router
+        return [
+            describe(router, entry)
+            for entry in self.catalog.entries
+            if include_inactive or entry.status == "active"
+        ]
+
+    def warnings(self) -> list[str]:
+        faults = (
+            f"{entry.path}: {entry.file.fault.message}"
+            for entry in self.catalog.entries
+            if entry.file and entry.file.fault
+        )
+        return list(dict.fromkeys((*self.catalog.warnings, *faults)))
+
+    def listing(self, *, include_inactive: bool = False) -> dict[str, Any]:
+        commands = to_json(self.commands(include_inactive=include_inactive))
+        return {"host": self.host.name, "commands": commands, "warnings": self.warnings()}
+
+    def command_directories(self) -> list[str]:
+        """The key of each directory that the host reads, whether or not it exists."""
+        origins = self.catalog.origins
+        return self.catalog.derived(
+            "directories", lambda: [file_key(o.directory) for o in origins if o.directory]
+        )
+
+    def reads(self, path: str) -> bool:
+        """Whether a path lies in a directory that the host reads from here."""
+        return any(o.directory and is_within(path, o.directory) for o in self.catalog.origins)
+
+    def lists_same_as(self, earlier: Snapshot, changed: set[str] | None) -> bool:
+        """Whether a listing is unchanged, given the files that changed, or None after a scan."""
+        if changed is None:
+            return self.host is earlier.host and self.catalog.entries == earlier.catalog.entries
+        now, before = (
+            [(e.description, e.hint) for key in changed for e in snapshot.catalog.in_file(key)]
+            for snapshot in (self, earlier)
+        )
+        return now == before
+
+    def with_file(self, file: SourceFile) -> Snapshot | None:
+        """This snapshot with one file's new content; None if that calls for a new scan."""
+        catalog = self.catalog.with_file(file)
+        if catalog is self.catalog:
+            return self
+        return self._replace(catalog=catalog) if catalog else None
+
+
+def current_place(cwd: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> Place:
+    home = os.path.expanduser("~") if home is None else home
+    return Place(os.path.abspath(cwd), os.path.abspath(home), dict(os.environ))
+
+
+def take_snapshot(
+    place: Place,
+    overrides: Mapping[str, Any],
+    *,
+    default_host: str = DEFAULT_HOST,
+    previous: Snapshot | None = None,
+    unsaved: Mapping[str, SourceFile] | None = None,
+) -> Snapshot:
+    """Scan the disk. Files that are unchanged since `previous` are not read again."""
+    scan = Scan(place, previous.catalog.files if previous else {}, unsaved or {})
+    settings = load_settings(scan, overrides)
+    host = get_host(settings.host or default_host)
+    catalog = Catalog(scan.isolated(host.name, lambda: host.discover(scan)), scan)
+    return Snapshot(place, host, settings, catalog, Footprint(frozenset(scan.listed), scan.probes))

@@ -1,0 +1,62 @@
+"""Each host against its cases in conformance/. docs/development.md describes their format."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from slash_lsp.hosts import host_names
+from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.run import expand
+
+CASES = [
+    pytest.param(host, line, id=f"{host}:{json.loads(line)['id']}")
+    for host in host_names()
+    for line in (Path(__file__).parent / "conformance" / f"{host}.jsonl")
+    .read_text("utf-8")
+    .split("\n")
+    if line
+]
+
+
+def rows(commands, fields):
+    # The host can cut a description inside a surrogate pair; slash-lsp drops the half.
+    return sorted(
+        [re.sub("[\ud800-\udfff]", "", row[field]) for field in fields] for row in commands
+    )
+
+
+@pytest.mark.parametrize(("host", "line"), CASES)
+def test_case(box, host, line):
+    case = json.loads(line.replace("{ROOT}", str(box.root)))
+    box.write({"/" + name: content for name, content in case["files"].items()})
+    if case.get("git"):
+        box.write({".git/HEAD": "ref: refs/heads/main\n"})
+    box.host, box.environment = host, case.get("env", {})
+    box.project = box.root / case.get("cwd", "project")
+    box.project.mkdir(parents=True, exist_ok=True)
+    snapshot = box.snapshot()
+
+    if "commands" in case:
+        listed = [
+            {**command, "path": os.path.relpath(command["path"], box.root)}
+            for command in snapshot.listing(include_inactive=True)["commands"]
+            if command["kind"] in ("file", "template")
+        ]
+        for key, status, fields in (
+            ("commands", "active", ("name", "path", "source", "description")),
+            ("shadowed", "shadowed", ("name", "path")),
+        ):
+            found = [command for command in listed if command["status"] == status]
+            assert rows(found, fields) == rows(case[key], fields)
+
+    for wanted in case["expansions"]:
+        result = expand(snapshot.router, ExpandRequest(wanted["input"], interactive=False))
+        if wanted.get("error"):
+            assert result.outcome == "error", wanted
+        elif wanted.get("unknown"):
+            assert result.outcome == "passthrough", wanted
+        else:
+            assert result.text == wanted["output"], (wanted, result.error)
