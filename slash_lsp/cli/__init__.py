@@ -1,0 +1,39 @@
+"""The command line. Each subcommand is imported only when it runs, to start quickly."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from slash_lsp.cli.arguments import UsageError, build_parser
+from slash_lsp.cli.terminal import complain
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0 if all is well, 1 for errors found or a failed expansion, 2 for wrong usage."""
+    options = build_parser().parse_args(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        status: int = importlib.import_module(f"{__name__}.{options.module}").run(options)
+        sys.stdout.flush()
+    except UsageError as error:
+        complain(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as after `| head`. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if os.environ.get("SLASH_LSP_DEBUG"):
+            raise
+        is_ours = not isinstance(error, OSError)
+        complain(
+            f"a bug: {error!r}. Set SLASH_LSP_DEBUG=1 to see where." if is_ours else str(error)
+        )
+        return 1
+    return status

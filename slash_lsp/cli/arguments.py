@@ -1,0 +1,102 @@
+"""The subcommands and their flags."""
+
+import argparse
+from typing import Any
+
+from slash_lsp.hosts import host_names
+from slash_lsp.version import __version__
+
+_EPILOG = """\
+examples:
+  slash-lsp list --all              every command, and which copies lose
+  slash-lsp expand '/review src'    what the model gets
+  slash-lsp check                   the editor's diagnostics, for CI
+
+exit status: 0 fine; 1 errors found, or the expansion failed; 2 wrong usage"""
+
+
+class UsageError(Exception):
+    pass
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="slash-lsp",
+        description="Shows which slash command will run, why, and what the model will get.\n"
+        "With no subcommand, runs the language server.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"slash-lsp {__version__}")
+    parser.set_defaults(module="serve", host=None)
+    subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
+
+    serve = subcommands.add_parser("serve", help="run the language server on stdio")
+    for owner in (parser, serve):
+        owner.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
+        owner.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    _add_host(serve)
+    _add_list(_subcommand(subcommands, "list", "listing", "list the commands that would run"))
+    _add_expand(_subcommand(subcommands, "expand", "expand", "print what the model would get"))
+    _add_check(_subcommand(subcommands, "check", "check", "report problems in command files"))
+    return parser
+
+
+def _subcommand(subcommands: Any, name: str, module: str, summary: str) -> argparse.ArgumentParser:
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser: argparse.ArgumentParser = subcommands.add_parser(
+        name, help=summary, description=description
+    )
+    parser.set_defaults(module=module, no_home=False)
+    parser.add_argument("--cwd", default=".", metavar="DIR", help="where the agent is started")
+    _add_host(parser)
+    return parser
+
+
+def _add_host(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        choices=host_names(),
+        metavar="NAME",
+        help=f"whose rules apply: {', '.join(host_names())} (default: .slash-lsp.toml, else xcsh)",
+    )
+
+
+def _add_list(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="shadowed and not-loaded ones too")
+    parser.add_argument("--json", action="store_true", help="print a JSON listing")
+
+
+def _add_expand(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", nargs="?", metavar="TEXT", help="a message such as '/name args'; - reads stdin")
+    add("--json", action="store_true", help="print the whole result as JSON")
+    add("--batch", action="store_true", help="answer each JSON request on stdin with a JSON line")
+    add = parser.add_argument_group("how the message is sent").add_argument
+    switch = argparse.BooleanOptionalAction
+    add(
+        "--interactive",
+        action=switch,
+        default=True,
+        help="typed by a person, so built-ins and skills apply (default)",
+    )
+    add(
+        "--expand-prompt-templates",
+        action=switch,
+        default=True,
+        help="commands and templates apply (default)",
+    )
+    add("--streaming", action="store_true", help="the agent is in the middle of a turn")
+    add("--streaming-behavior", choices=("steer", "followUp"), help="required with --streaming")
+    add(
+        "--method",
+        choices=("prompt", "steer", "followUp"),
+        default="prompt",
+        help="the call that carries it (default: prompt)",
+    )
+
+
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: every command file)")
+    add("--format", choices=("text", "json"), default="text", help="default: text")

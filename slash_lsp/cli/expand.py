@@ -1,0 +1,86 @@
+"""`slash-lsp expand`."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from slash_lsp import limits
+from slash_lsp.catalog.files import decode
+from slash_lsp.cli.arguments import UsageError
+from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.terminal import complain, write_json
+from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
+from slash_lsp.pipeline.run import expand
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.text import visible
+
+# JSON may spell each byte of a message as six.
+_LONGEST_REQUEST = 7 * limits.INPUT_BYTES
+
+
+def run(options: Namespace) -> int:
+    if options.batch == (options.text is not None):
+        raise UsageError("give either a message, such as '/name args', or --batch.")
+    snapshot = open_snapshot(options)
+    if options.batch:
+        for line in _request_lines():
+            write_json(to_json(_answer(snapshot, line)), indent=None)
+            sys.stdout.flush()
+        return 0
+    request = ExpandRequest(
+        message_text(options.text),
+        options.interactive,
+        options.expand_prompt_templates,
+        options.streaming,
+        options.streaming_behavior,
+        options.method,
+    )
+    result = expand(snapshot.router, request)
+    if options.json:
+        write_json(to_json(result))
+    else:
+        _show(snapshot, result)
+    return 1 if result.error or result.outcome == "not-run" else 0
+
+
+def message_text(argument: str) -> str:
+    if argument != "-":
+        return argument
+    return decode(sys.stdin.buffer.read(2 * limits.INPUT_BYTES + 4))[0]
+
+
+def _request_lines() -> Iterator[bytes | None]:
+    """None stands for a line that is too long to hold."""
+    while line := sys.stdin.buffer.readline(_LONGEST_REQUEST):
+        if len(line) < _LONGEST_REQUEST:
+            if line.strip():
+                yield line
+            continue
+        while line and not line.endswith(b"\n"):
+            line = sys.stdin.buffer.readline(_LONGEST_REQUEST)
+        yield None
+
+
+def _answer(snapshot: Snapshot, line: bytes | None) -> ExpandResult:
+    if line is None:
+        return failed("limit", "The message is larger than 2 MiB.")
+    try:
+        request = ExpandRequest.from_json(json.loads(line))
+    except (ValueError, RecursionError) as error:
+        return failed("invalid-request", f"This line is not an expand request: {error}")
+    return expand(snapshot.router, request)
+
+
+def _show(snapshot: Snapshot, result: ExpandResult) -> None:
+    if result.text is not None:
+        # A pipe gets the exact text; a terminal must not obey it.
+        print(visible(result.text) if sys.stdout.isatty() else result.text, flush=True)
+    for warning in (*snapshot.catalog.warnings, *result.warnings):
+        complain(warning, "warning")
+    if result.error:
+        complain(result.error.message)
+    elif result.text is None:
+        complain(result.stages[-1].detail, result.outcome)
+    elif result.outcome == "passthrough" and result.text.startswith("/"):
+        complain("no command took this message, so it is unchanged.", "note")

@@ -1,0 +1,48 @@
+"""`slash-lsp list`."""
+
+from argparse import Namespace
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
+from slash_lsp.features.diagnostics.standing import label, winner_over
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.text import one_line
+
+
+def run(options: Namespace) -> int:
+    snapshot = open_snapshot(options)
+    if options.json:
+        write_json(snapshot.listing(include_inactive=options.all))
+        return 0
+    entries = [
+        entry for entry in snapshot.catalog.entries if options.all or entry.status == "active"
+    ]
+    # Built-ins are many and the same everywhere, so they go above the user's own commands.
+    entries.sort(key=lambda entry: (entry.kind != "builtin", entry.name, entry.status != "active"))
+    rows = columns([_row(snapshot, entry) for entry in entries])
+    lines: list[list[Piece]] = []
+    for entry, row in zip(entries, rows, strict=True):
+        lines.append(row)
+        if note := _note(snapshot, entry):
+            lines.append([(f"    {snapshot.place.shorten(entry.path or '')}: {note}", "yellow")])
+    write_lines(lines)
+    for warning in snapshot.warnings():
+        complain(warning, "warning")
+    return 0
+
+
+def _row(snapshot: Snapshot, entry: Entry) -> list[tuple[str, str]]:
+    usage = f"{snapshot.host.route.spelling(entry)} {entry.hint or ''}"
+    style = "bold" if entry.status == "active" else "dim strike"
+    name = one_line(usage, max(40, len(entry.name) + 5))
+    return [(name, style), (entry.origin.source, "cyan"), (one_line(entry.description, 80), "")]
+
+
+def _note(snapshot: Snapshot, entry: Entry) -> str | None:
+    if entry.status == "not-loaded":
+        return f"not loaded. {entry.reason}"
+    winner = winner_over(snapshot, entry) if entry.path else None
+    if winner:
+        return f"shadowed by {label(snapshot, winner)}. {entry.reason or ''}"
+    return f"shadowed. {entry.reason}" if entry.status == "shadowed" else None

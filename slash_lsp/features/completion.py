@@ -1,0 +1,81 @@
+"""Completing a command's name."""
+
+from typing import Literal, NamedTuple
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.features.documents import Document
+from slash_lsp.features.ranking import NameIndex
+from slash_lsp.features.sites import Site, site_at
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.text import Span, one_line
+
+# Editors ask again as the name grows, and encoding the items is most of a request's cost.
+MOST_ITEMS = 100
+
+
+class Item(NamedTuple):
+    label: str
+    """Also the text that is inserted."""
+    kind: Literal[
+        "command", "subcommand", "key", "value", "placeholder", "helper", "file", "folder"
+    ]
+    detail: str = ""
+    hint: str | None = None
+    source: str | None = None
+
+
+class Completions(NamedTuple):
+    span: Span
+    items: list[Item]
+    is_incomplete: bool = False
+
+
+def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
+    site = site_at(snapshot, document, offset)
+    if site and offset > site.span.start:
+        return _names(snapshot, site, site.token[1 : offset - site.span.start])
+    return None
+
+
+def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
+    """Every name that a person can type after this sigil."""
+    kinds = {
+        kind for step in snapshot.host.route.steps if step.sigil == sigil for kind in step.kinds
+    }
+
+    def build() -> NameIndex:
+        entries = (entry for entry in snapshot.catalog.entries if entry.origin.kind in kinds)
+        names = {name for entry in entries for name in _offered_names(entry)}
+        return NameIndex(name for name in names if name.isprintable() and " " not in name)
+
+    return snapshot.catalog.derived(("names", sigil), build)
+
+
+def _offered_names(entry: Entry) -> tuple[str, ...]:
+    """The agents do not list their built-ins' aliases either."""
+    return entry.callable_names[:1] if entry.kind == "builtin" else entry.callable_names
+
+
+def _names(snapshot: Snapshot, site: Site, typed: str) -> Completions | None:
+    sigil, name = site.token[0], site.token[1:]
+    index = name_index(snapshot, sigil)
+    if "/" in name or "\\" in name:
+        # A path, unless the host puts slashes in names and this is the start of one.
+        folder = name[: name.rfind("/") + 1]
+        if not folder or not any(found.startswith(folder) for found in index.ranked(folder, 1)):
+            return None
+    names = index.ranked(typed, MOST_ITEMS + 1)
+    matches = (
+        (sigil + name, snapshot.router.first_match(sigil + name)) for name in names[:MOST_ITEMS]
+    )
+    items = [_item(snapshot, label, match.entry) for label, match in matches if match]
+    return Completions(site.span, items, is_incomplete=len(names) > MOST_ITEMS)
+
+
+def _item(snapshot: Snapshot, label: str, entry: Entry) -> Item:
+    source = entry.origin.source
+    if losers := snapshot.router.losers(entry):
+        sources = dict.fromkeys(loser.origin.source.removeprefix("via ") for loser in losers)
+        source += f", shadows {', '.join(sources)}"
+    hint = one_line(entry.hint, 80) if entry.hint else None
+    return Item(label, "command", one_line(entry.description, 160), hint, one_line(source, 160))

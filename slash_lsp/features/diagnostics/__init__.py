@@ -1,0 +1,67 @@
+"""Everything that is wrong with a document. The editor and `check` both ask here."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import file_key
+from slash_lsp.features.diagnostics.chat import chat_problems
+from slash_lsp.features.diagnostics.standing import standing_problems
+from slash_lsp.features.documents import Document
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Problem, Severity
+
+_MOST_PER_FILE = 200
+_SEVERITIES: dict[str, Severity] = {name: name for name in DEFAULT_SEVERITY.values()}
+
+
+def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
+    """In order of position, each with its final severity."""
+    if document.is_chat:
+        return _finished(snapshot, chat_problems(snapshot, document))
+    return diagnose_file(snapshot, document.key) if document.key else []
+
+
+def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
+    """For a file that discovery read: a command file, a registry or a settings file."""
+    problems = list(snapshot.catalog.problems_in(key))
+    entries = snapshot.catalog.in_file(key)
+    # A file that is reached by several routes is judged by the best of them.
+    loaded = [entry for entry in entries if entry.status != "not-loaded"] or entries[:1]
+    for entry in loaded:
+        problems += standing_problems(snapshot, entry)
+    if loaded:
+        problems += _content_problems(min(loaded, key=lambda entry: entry.status != "active"))
+    return _finished(snapshot, problems) if problems else []
+
+
+def known_files(snapshot: Snapshot) -> dict[str, str]:
+    """The key and path of each file that can have diagnostics."""
+    files = {file_key(path): path for path in snapshot.catalog.problems}
+    for entry in snapshot.catalog.entries:
+        if entry.file and entry.path:
+            files.setdefault(entry.file.key, entry.path)
+    return files
+
+
+def _content_problems(entry: Entry) -> tuple[Problem, ...]:
+    file, dialect = entry.file, entry.dialect
+    if not file or not dialect or file.fault:
+        return ()
+
+    def find() -> Iterator[Problem]:
+        if prompt := entry.prompt:
+            yield from prompt.problems
+            yield from dialect.body_problems(prompt)
+
+    return file.derived(("problems", dialect), lambda: tuple(islice(find(), _MOST_PER_FILE)))
+
+
+def _finished(snapshot: Snapshot, problems: Iterable[Problem]) -> list[Problem]:
+    finished = []
+    for problem in dict.fromkeys(islice(problems, _MOST_PER_FILE)):
+        level = snapshot.settings.severity.get(problem.code)
+        if level != "off":
+            severity = _SEVERITIES[level] if level else problem.severity
+            finished.append(problem._replace(severity=severity or DEFAULT_SEVERITY[problem.code]))
+    return sorted(finished, key=lambda problem: problem.span)

@@ -1,0 +1,71 @@
+"""What a command is, where it comes from, what it hides, and what the model would get."""
+
+from typing import NamedTuple
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.features import markup
+from slash_lsp.features.documents import Document
+from slash_lsp.features.sites import site_at
+from slash_lsp.pipeline.records import ExpandRequest, ExpandResult
+from slash_lsp.pipeline.run import expand
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.text import Span
+
+_PREVIEW_LINES = 30
+_PREVIEW_CHARACTERS = 3000
+_MOST_LISTED = 10
+
+
+class Hover(NamedTuple):
+    span: Span
+    markdown: str
+
+
+def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
+    site = site_at(snapshot, document, offset)
+    if not site or not (match := site.match(snapshot, document)):
+        return None
+    typed = site.sent_text(snapshot, document).of(document.text)
+    sections = [card(snapshot, match.entry), "---"]
+    if document.is_chat and not site.is_live:
+        sections.append("**Not expanded here:** a command must start the message. There it gives:")
+    sections += _preview(expand(snapshot.router, ExpandRequest(typed)))
+    return Hover(site.span, "\n\n".join(sections))
+
+
+def card(snapshot: Snapshot, entry: Entry) -> str:
+    """All that is known of a command without its arguments."""
+    route = snapshot.host.route
+    usage = route.spelling(entry, entry.callable_names[0] if entry.callable_names else None)
+    sections = [f"**{markup.code(f'{usage} {entry.hint}' if entry.hint else usage)}**"]
+    if entry.description:
+        sections.append(markup.plain(entry.description))
+    sections.append(_whereabouts(snapshot, entry))
+    if aliases := [markup.code(route.spelling(entry, name)) for name in entry.callable_names[1:]]:
+        sections.append(f"Also answers to {', '.join(aliases)}.")
+    if losers := snapshot.router.losers(entry):
+        rows = [f"- {_whereabouts(snapshot, loser)}" for loser in losers[:_MOST_LISTED]]
+        if len(losers) > _MOST_LISTED:
+            rows.append(f"- and {len(losers) - _MOST_LISTED} more")
+        sections += ("Shadows:", "\n".join(rows))
+    return "\n\n".join(sections)
+
+
+def _whereabouts(snapshot: Snapshot, entry: Entry) -> str:
+    source = markup.plain(entry.origin.source)
+    return f"{source} · {markup.code(snapshot.place.shorten(entry.path))}" if entry.path else source
+
+
+def _preview(result: ExpandResult) -> list[str]:
+    sections: list[str] = []
+    if result.text is not None:
+        shown = "\n".join(result.text[:_PREVIEW_CHARACTERS].split("\n")[:_PREVIEW_LINES])
+        sections += ("The model gets:", markup.fenced(shown))
+        if rest := len(result.text) - len(shown):
+            sections.append(f"...and {rest:,} more characters.")
+    elif result.error:
+        sections.append(f"**Fails.** {markup.message(result.error.message)}")
+    else:
+        sections.append(markup.message(result.stages[-1].detail))
+    notes = (f"Note: {markup.message(warning)}" for warning in result.warnings[:_MOST_LISTED])
+    return [*sections, *notes]

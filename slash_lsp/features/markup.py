@@ -1,0 +1,51 @@
+"""Markdown in which a user's text stays text: no links, images or HTML."""
+
+import re
+
+from slash_lsp.syntax.text import one_line, visible
+
+# Editors turn addresses into links by themselves, except in code.
+_ADDRESS = re.compile(r"://|www\.|\w@\w", re.IGNORECASE)
+_ACTIVE = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
+
+
+def plain(text: str, width: int = 500) -> str:
+    words = one_line(text, width).split(" ")
+    return " ".join(
+        code(word) if _ADDRESS.search(word) else _escaped(word, index)
+        for index, word in enumerate(words)
+    )
+
+
+def _escaped(word: str, index: int) -> str:
+    return _ACTIVE.sub(
+        lambda mark: mark[0] if index and mark[0] in "#+=-" else "\\" + mark[0], word
+    )
+
+
+def message(text: str) -> str:
+    """One of our messages, whose backticks mark code."""
+    parts = one_line(text, 1000).split("`")
+    if len(parts) % 2 == 0:
+        return plain(text, 1000)
+    return "".join(
+        code(part) if index % 2 else re.sub(r"\S(?:.*\S)?", lambda words: plain(words[0]), part)
+        for index, part in enumerate(parts)
+    )
+
+
+def code(text: str) -> str:
+    line = one_line(text, 500) or " "
+    ticks = "`" * (_longest_run(line) + 1)
+    padding = " " if "`" in line else ""
+    return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max(3, _longest_run(text) + 1)
+    body = visible(text.replace("\r\n", "\n"))
+    return f"{fence}text\n{body}\n{fence}"
+
+
+def _longest_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

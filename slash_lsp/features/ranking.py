@@ -1,0 +1,48 @@
+"""Ordering names by how well they fit what was typed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+
+class NameIndex:
+    """Built once for a catalog, so that a keystroke stays cheap among 10,000 names."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = sorted(names, key=lambda name: (name.casefold(), name))
+        self._folded = [name.casefold() for name in self._names]
+
+    def ranked(self, query: str, limit: int) -> list[str]:
+        """Prefixes, then matches at a word's start, anywhere, and as scattered letters."""
+        found: dict[int, None] = {}
+        for position in self._candidates(query.casefold(), limit):
+            found[position] = None
+            if len(found) == limit:
+                break
+        return [self._names[position] for position in found]
+
+    def nearest(self, name: str) -> str | None:
+        """The name that this one is probably a slip for."""
+        from rapidfuzz import distance, process
+
+        allowed = 1 if len(name) <= 4 else 2
+        best = process.extractOne(
+            name.casefold(), self._folded, scorer=distance.OSA.distance, score_cutoff=allowed
+        )
+        return self._names[best[2]] if best else None
+
+    def _candidates(self, query: str, limit: int) -> Iterator[int]:
+        folded = self._folded
+        containing = [position for position, name in enumerate(folded) if query in name]
+        yield from islice((at for at in containing if folded[at].startswith(query)), limit)
+        word_start = re.compile(r"[\W_]" + re.escape(query))
+        yield from (at for at in containing[: limit * 10] if word_start.search(folded[at]))
+        yield from containing
+        if query:
+            from rapidfuzz import distance, process
+
+            scorer = distance.LCSseq.similarity
+            scattered = process.extract(
+                query, folded, scorer=scorer, score_cutoff=len(query), limit=limit * 2
+            )
+            yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))

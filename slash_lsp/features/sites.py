@@ -1,0 +1,72 @@
+"""The places in a document where a command is named."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slash_lsp.features.documents import Document
+from slash_lsp.pipeline.routing import Match
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.text import Span
+
+# A line that starts with a sigil, or a code span, which may still be open while it is typed.
+_CANDIDATE = re.compile(
+    r"^[ \t\ufeff]*+(?P<line>[/$][^\r\n]*)|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
+    re.MULTILINE,
+)
+_TOKEN = re.compile(r"\S+")
+_MENTION = re.compile(r"\$[A-Za-z0-9_:-]*")
+
+
+class Site(NamedTuple):
+    token: str
+    """The sigil and the name."""
+    span: Span
+    message: Span
+    """The token and its arguments."""
+    is_live: bool
+    """It is where the host will act on it, in a chat buffer."""
+
+    def match(self, snapshot: Snapshot, document: Document) -> Match | None:
+        """The command that takes it. Its spans count from the start of the site."""
+        return snapshot.router.first_match(javascript.trim(self.message.of(document.text)))
+
+    def sent_text(self, snapshot: Snapshot, document: Document) -> Span:
+        """What to give the pipeline, and what its expansion would replace."""
+        return Span(0, len(document.text)) if self.is_live else self.message
+
+
+def sites(snapshot: Snapshot, document: Document, within: Span | None = None) -> Iterator[Site]:
+    text = document.text
+    start, end = within or (0, len(text))
+    steps = snapshot.host.route.steps
+    anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
+    if anywhere:
+        for mention in _MENTION.finditer(text, start, end):
+            yield Site(mention[0], Span(*mention.span()), Span(*mention.span()), True)
+    sigils = tuple({step.sigil for step in steps} - anywhere)
+    opening = len(text) - len(text.lstrip(javascript.WHITESPACE)) if document.is_chat else None
+    for candidate in _CANDIDATE.finditer(text, start, end):
+        part = candidate.lastgroup or ""
+        token = _TOKEN.match(text, *candidate.span(part))
+        if token and token[0].startswith(sigils):
+            is_live = token.start() == opening
+            message = Span(token.start(), len(text) if is_live else candidate.end(part))
+            yield Site(token[0], Span(*token.span()), message, is_live)
+
+
+def site_at(
+    snapshot: Snapshot, document: Document, offset: int, *, in_arguments: bool = False
+) -> Site | None:
+    text = document.text
+    line_end = text.find("\n", offset)
+    line = Span(text.rfind("\n", 0, offset) + 1, len(text) if line_end < 0 else line_end)
+    if in_arguments and document.is_chat:
+        live = (site for site in sites(snapshot, document) if site.is_live)
+        if site := next((site for site in live if site.message.touches(offset)), None):
+            return site
+    for site in sites(snapshot, document, line):
+        if (site.message if in_arguments else site.span).touches(offset):
+            return site
+    return None

@@ -1,0 +1,36 @@
+"""The language server: the only package that knows pygls and lsprotocol."""
+
+import logging
+import os
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from slash_lsp.server import commands, lifecycle, reading
+from slash_lsp.server.protocol import Protocol, QuietServer
+from slash_lsp.server.state import State
+from slash_lsp.version import __version__
+
+
+def create_server(overrides: dict[str, object]) -> tuple[LanguageServer, State]:
+    sync = types.TextDocumentSyncKind.Incremental
+    server = QuietServer("slash-lsp", __version__, sync, protocol_cls=Protocol)
+    state = State(server, overrides)
+    for handlers in (lifecycle, reading, commands):
+        handlers.register(server, state)
+    return server, state
+
+
+def serve(overrides: dict[str, object]) -> int:
+    """Serve over standard input and output until the client leaves."""
+    if os.environ.get("SLASH_LSP_DEBUG"):
+        logging.basicConfig(level=logging.INFO)
+    else:
+        logging.disable()
+    server, state = create_server(overrides)
+    try:
+        server.start_io()
+    finally:
+        state.close()
+    assert isinstance(server.protocol, Protocol)
+    return 0 if server.protocol.is_shut_down else 1

@@ -1,0 +1,59 @@
+"""The documents that are open in the editor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from slash_lsp.catalog.files import file_key
+from slash_lsp.features.documents import Document, is_chat_file
+from slash_lsp.server.uris import split_uri, to_path
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.lines import Lines
+
+_CHAT_SCHEMES = ("chatSessionInput", "sessions-chat", "slash")
+_CHAT_LANGUAGE = "slash-chat"
+
+
+class Buffer(NamedTuple):
+    """One version of an open document."""
+
+    uri: str
+    version: int
+    language: str
+    path: str | None
+    key: str | None
+    lines: Lines
+
+    @classmethod
+    def opened(cls, item: types.TextDocumentItem, encoding: str) -> Buffer:
+        path = to_path(item.uri)
+        key = file_key(path) if path else None
+        return cls(item.uri, item.version, item.language_id, path, key, Lines(item.text, encoding))
+
+    @property
+    def name(self) -> str:
+        return self.path or split_uri(self.uri)[1]
+
+    def changed(
+        self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]
+    ) -> Buffer:
+        lines = self.lines
+        for change in changes:
+            text = change.text
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                ends = (change.range.start, change.range.end)
+                start, end = sorted(lines.offset(at.line, at.character) for at in ends)
+                text = lines.text[:start] + text + lines.text[end:]
+            lines = Lines(text, lines.encoding)
+        return self._replace(version=version, lines=lines)
+
+    def offset(self, position: types.Position) -> int:
+        return self.lines.offset(position.line, position.character)
+
+    def document(self, snapshot: Snapshot) -> Document:
+        is_marked = self.language == _CHAT_LANGUAGE or split_uri(self.uri)[0] in _CHAT_SCHEMES
+        is_chat = is_marked or is_chat_file(snapshot, self.name, self.key)
+        return Document(self.lines.text, self.key, is_chat)

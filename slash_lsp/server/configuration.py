@@ -1,0 +1,53 @@
+"""The settings that come from the editor."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lsprotocol import types
+
+from slash_lsp.server.client import Client
+from slash_lsp.server.uris import to_uri
+from slash_lsp.settings import validate
+
+SECTION = "slash"
+
+
+class Configuration:
+    """Weakest first: the server's flags, `initializationOptions`, the `slash` section."""
+
+    def __init__(self, client: Client, flags: Mapping[str, Any]) -> None:
+        self._client = client
+        self._initial = dict(flags)
+        self._shared: dict[str, Any] = {}
+        self._by_folder: dict[str, dict[str, Any]] = {}
+
+    def set_initial(self, options: object) -> None:
+        self._initial |= self._usable(options)
+
+    def set_pushed(self, settings: object) -> None:
+        self._shared = self._usable(settings)
+
+    async def pull(self, folders: Sequence[str]) -> None:
+        scopes = [None, *map(to_uri, folders)]
+        items = [types.ConfigurationItem(scope_uri=scope, section=SECTION) for scope in scopes]
+        request = self._client.server.workspace_configuration_async(
+            types.ConfigurationParams(items)
+        )
+        shared, *specific = await request or [None]
+        self._shared = self._usable(shared) if shared is not None else self._shared
+        self._by_folder = {
+            folder: self._usable(section)
+            for folder, section in zip(folders, specific, strict=False)
+            if section is not None
+        }
+
+    def overrides(self, folder: str) -> dict[str, Any]:
+        return self._initial | self._by_folder.get(folder, self._shared)
+
+    def _usable(self, given: object) -> dict[str, Any]:
+        if isinstance(given, dict) and isinstance(given.get(SECTION), dict):
+            given = given[SECTION]
+        usable, complaints = validate(given if isinstance(given, dict) else {})
+        for _, complaint in complaints:
+            self._client.warn_once(f"slash-lsp settings: {complaint}")
+        return usable

@@ -1,0 +1,73 @@
+"""Plain records to protocol types."""
+
+from lsprotocol import types
+
+from slash_lsp.features.completion import Completions, Item
+from slash_lsp.server.uris import to_uri
+from slash_lsp.syntax.lines import Lines
+from slash_lsp.syntax.problems import Problem
+from slash_lsp.syntax.text import Span, visible
+
+FILE_START = types.Range(types.Position(0, 0), types.Position(0, 0))
+_ITEM_KINDS = {
+    "command": types.CompletionItemKind.Function,
+    "subcommand": types.CompletionItemKind.EnumMember,
+    "key": types.CompletionItemKind.Property,
+    "value": types.CompletionItemKind.Value,
+    "placeholder": types.CompletionItemKind.Variable,
+    "helper": types.CompletionItemKind.Function,
+    "file": types.CompletionItemKind.File,
+    "folder": types.CompletionItemKind.Folder,
+}
+
+
+def to_position(lines: Lines, offset: int) -> types.Position:
+    return types.Position(*lines.position(offset))
+
+
+def to_range(lines: Lines, span: Span) -> types.Range:
+    return types.Range(to_position(lines, span.start), to_position(lines, span.end))
+
+
+def to_markup(markdown: str) -> types.MarkupContent:
+    return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+
+
+def to_diagnostic(lines: Lines, problem: Problem) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(types.Location(to_uri(path), FILE_START), message)
+        for path, message in problem.related
+    ]
+    return types.Diagnostic(
+        range=to_range(lines, problem.span),
+        message=visible(problem.message),
+        severity=types.DiagnosticSeverity[str(problem.severity).title()],
+        code=problem.code,
+        source="slash-lsp",
+        related_information=related or None,
+    )
+
+
+def to_completion_list(
+    lines: Lines, completions: Completions, uri: str, *, label_details: bool
+) -> types.CompletionList:
+    replaced = to_range(lines, completions.span)
+
+    def to_item(rank: int, item: Item) -> types.CompletionItem:
+        hint = f" {item.hint}" if item.hint else None
+        details = types.CompletionItemLabelDetails(hint, item.source)
+        return types.CompletionItem(
+            label=item.label,
+            label_details=details if label_details and (hint or item.source) else None,
+            kind=_ITEM_KINDS[item.kind],
+            detail=" · ".join(filter(None, (item.detail, item.hint, item.source))),
+            sort_text=f"{rank:03}",
+            filter_text=item.label,
+            # Never a snippet, so that `$1` in a name or placeholder is inserted as it is.
+            insert_text_format=types.InsertTextFormat.PlainText,
+            text_edit=types.TextEdit(replaced, item.label),
+            data=uri if item.kind == "command" else None,
+        )
+
+    items = [to_item(rank, item) for rank, item in enumerate(completions.items)]
+    return types.CompletionList(is_incomplete=completions.is_incomplete, items=items)

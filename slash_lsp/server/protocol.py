@@ -1,0 +1,109 @@
+"""pygls, mended through its public hooks so that every request gets a clear answer."""
+
+import functools
+import logging
+import sys
+from collections.abc import Awaitable, Callable, Generator
+from typing import Any, ParamSpec, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol, lsp_method
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+_REFUSE = "$/slash/refuse"
+
+
+def guarded(
+    handler: Callable[_Parameters, Awaitable[_Result]],
+) -> Callable[_Parameters, Awaitable[_Result]]:
+    """pygls would send a failing handler's traceback to the user."""
+
+    @functools.wraps(handler)
+    async def run(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        try:
+            return await handler(*args, **kwargs)
+        except JsonRpcException:
+            raise
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s failed", handler.__name__)
+            raise JsonRpcInternalError(internal_error(error)) from None
+
+    return run
+
+
+def internal_error(error: BaseException) -> str:
+    return f"slash-lsp hit a bug: {error!r}. Set SLASH_LSP_DEBUG=1 to log where."
+
+
+class QuietServer(LanguageServer):
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """To the client's log; pygls would open a dialog for each malformed message."""
+        self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))
+
+
+class Protocol(LanguageServerProtocol):
+    is_initialized = False
+    is_shut_down = False
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls drops a request that it cannot read, and the client would wait for ever."""
+        if "jsonrpc" not in data or "id" not in data or "method" not in data:
+            return super().structure_message(data)
+        method, codes = data["method"], types.ErrorCodes
+        if self.is_shut_down:
+            refusal = (codes.InvalidRequest, "The server has been shut down.")
+        elif not self.is_initialized and method != types.INITIALIZE:
+            refusal = (codes.ServerNotInitialized, "Send `initialize` first.")
+        elif not isinstance(method, str) or not self._handles(method):
+            refusal = (codes.MethodNotFound, f"There is no method {method!r}.")
+        else:
+            try:
+                message = super().structure_message(data)
+            except JsonRpcException:
+                refusal = (codes.InvalidParams, f"The parameters of {method} are invalid.")
+            else:
+                self.is_initialized = True
+                return message
+        return JsonRPCRequestMessage(id=data["id"], method=_REFUSE, jsonrpc="2.0", params=refusal)
+
+    def _handles(self, method: str) -> bool:
+        return method in self.fm.features or method in self.fm.builtin_features
+
+    @lsp_method(_REFUSE)
+    def refuse(self, refusal: tuple[int, str]) -> None:
+        raise JsonRpcException(refusal[1], int(refusal[0]))
+
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
+        """pygls' own version does not pass a cancellation on to the command."""
+        if params.command not in self.fm.commands:
+            raise JsonRpcInvalidParams(f"There is no command {params.command!r}.")
+        argument, *others = params.arguments or [None]
+        if others or not isinstance(argument, dict | None):
+            raise JsonRpcInvalidParams(f"{params.command} takes one object as its argument.")
+        return await self.fm.commands[params.command](argument or {})
+
+    @lsp_method(types.SHUTDOWN)
+    def lsp_shutdown(self, *args: object) -> None:  # type: ignore[override]
+        """After pygls' own version, requests get no answer at all."""
+        self.is_shut_down = True
+
+    @lsp_method(types.EXIT)
+    def lsp_exit(self, *args: object) -> None:  # type: ignore[override]
+        sys.exit()
+
+    # pygls' copy of each document would go unused: it splits lines at U+2028 and form feeds.
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_OPEN], (params,), None
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE], (params,), None

@@ -1,0 +1,164 @@
+"""Sends diagnostics. They are computed in a thread, and dropped if their inputs have moved on."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
+from slash_lsp.server.buffers import Buffer
+from slash_lsp.server.client import Client
+from slash_lsp.server.convert import to_diagnostic
+from slash_lsp.server.project import Project
+from slash_lsp.server.uris import to_uri
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.lines import Lines
+from slash_lsp.syntax.problems import Problem
+
+_FILES_PER_TURN = 100
+_HEAD_START_SECONDS = 0.03
+
+
+class _Shown(NamedTuple):
+    uri: str
+    file: SourceFile | None
+    problems: list[Problem]
+
+
+class BufferPublisher:
+    """For open documents."""
+
+    def __init__(
+        self,
+        client: Client,
+        buffers: Mapping[str, Buffer],
+        project_for: Callable[[Buffer], Project],
+    ) -> None:
+        self._client = client
+        self._buffers = buffers
+        self._project_for = project_for
+        self._running: set[str] = set()
+        self._shown: dict[str, tuple[Buffer, list[Problem]]] = {}
+
+    def refresh(self, uri: str) -> None:
+        if uri not in self._running:
+            self._running.add(uri)
+            self._client.spawn(self._publish(uri))
+
+    def closed(self, uri: str) -> None:
+        self._shown.pop(uri, None)
+        _send(self._client, uri, [])
+
+    async def _publish(self, uri: str) -> None:
+        try:
+            while buffer := self._buffers.get(uri):
+                project = self._project_for(buffer)
+                snapshot = await project.current()
+                if buffer is not self._buffers.get(uri) or project is not self._project_for(buffer):
+                    continue
+                if not snapshot:
+                    return
+                problems = await asyncio.to_thread(diagnose, snapshot, buffer.document(snapshot))
+                if (
+                    buffer is self._buffers.get(uri)
+                    and snapshot is self._project_for(buffer).snapshot
+                ):
+                    if self._shown.get(uri) != (buffer, problems):
+                        self._shown[uri] = (buffer, problems)
+                        found = [to_diagnostic(buffer.lines, problem) for problem in problems]
+                        _send(self._client, uri, found, buffer.version)
+                    return
+        finally:
+            self._running.discard(uri)
+
+
+class ProjectPublisher:
+    """For a workspace folder's unopened files, and the registries and settings it reads."""
+
+    def __init__(self, client: Client, project: Project, unsaved: Mapping[str, SourceFile]) -> None:
+        self._client = client
+        self._project = project
+        self._open = unsaved
+        self._paths: dict[str, str] = {}
+        self._pending: dict[str, None] = {}
+        self._was_scanned = False
+        self._shown: dict[str, _Shown] = {}
+        self._worker: asyncio.Task[None] | None = None
+
+    def refresh(self, keys: set[str] | None) -> None:
+        self._was_scanned |= keys is None
+        self._pending.update((key, None) for key in keys or () if key not in self._open)
+        if not self._worker and (self._was_scanned or self._pending):
+            self._worker = self._client.spawn(self._publish())
+
+    def opened(self, key: str, uri: str) -> None:
+        """The buffer's diagnostics take over, perhaps under another spelling of the URI."""
+        if (shown := self._shown.pop(key, None)) and shown.uri != uri:
+            _send(self._client, shown.uri, [])
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.cancel()
+        for shown in self._shown.values():
+            _send(self._client, shown.uri, [])
+
+    async def _publish(self) -> None:
+        try:
+            if self._was_scanned:
+                await asyncio.sleep(
+                    _HEAD_START_SECONDS
+                )  # Requests that waited for the scan go first.
+            while (self._was_scanned or self._pending) and (
+                snapshot := await self._project.current()
+            ):
+                if self._was_scanned:
+                    self._was_scanned = False
+                    await self._queue_all(snapshot)
+                    continue
+                keys = list(islice(self._pending, _FILES_PER_TURN))
+                results = await asyncio.to_thread(self._diagnose, snapshot, keys)
+                if snapshot is self._project.snapshot:
+                    for key, problems in zip(keys, results, strict=True):
+                        self._pending.pop(key, None)
+                        self._show(key, snapshot.catalog.files.get(key), problems)
+        finally:
+            self._worker = None
+
+    async def _queue_all(self, snapshot: Snapshot) -> None:
+        previous, self._paths = self._paths, await asyncio.to_thread(_own_files, snapshot)
+        fresh = (key for key in self._paths if key not in previous)
+        # What is likeliest to have changed goes first.
+        self._pending = dict.fromkeys((*self._pending, *fresh, *self._shown, *self._paths))
+
+    def _diagnose(self, snapshot: Snapshot, keys: list[str]) -> list[list[Problem]]:
+        return [diagnose_file(snapshot, key) if key in self._paths else [] for key in keys]
+
+    def _show(self, key: str, file: SourceFile | None, problems: list[Problem]) -> None:
+        shown = self._shown.pop(key, None)
+        if key in self._open or not (shown or problems):
+            return
+        uri = to_uri(self._paths[key]) if problems else None
+        if shown and shown.uri != uri:
+            _send(self._client, shown.uri, [])
+        if uri:
+            self._shown[key] = _Shown(uri, file, problems)
+            if shown != self._shown[key]:
+                lines = Lines(file.text if file else "", self._client.encoding)
+                _send(self._client, uri, [to_diagnostic(lines, problem) for problem in problems])
+
+
+def _own_files(snapshot: Snapshot) -> dict[str, str]:
+    cwd, steering = snapshot.place.cwd, snapshot.catalog.steering
+    files = known_files(snapshot).items()
+    return {key: path for key, path in files if is_within(path, cwd) or key in steering}
+
+
+def _send(
+    client: Client, uri: str, diagnostics: list[types.Diagnostic], version: int | None = None
+) -> None:
+    parameters = types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics, version=version)
+    client.server.text_document_publish_diagnostics(parameters)

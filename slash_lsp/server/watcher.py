@@ -1,0 +1,143 @@
+"""Notices changes to what a scan looked at. Neovim and Helix on Linux report none themselves.
+
+Each listed directory is watched on its own, never recursively. Paths outside them, and paths
+that do not exist yet, are few, and are polled.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from slash_lsp.catalog.scan import Signature, signature
+from slash_lsp.snapshot import Snapshot
+
+_TICK_SECONDS = 0.2
+_RESCAN_TICKS = 5
+_Batch = set[tuple[bool, str]]
+"""Whether each event is an edit in place, and its path."""
+
+
+class _Plan(NamedTuple):
+    snapshot: Snapshot
+    watched: frozenset[str]
+    polled: dict[str, Signature]
+
+
+class Watcher:
+    def __init__(
+        self, on_change: Callable[[set[str] | None], None], on_fallback: Callable[[str], None]
+    ) -> None:
+        """`on_change` gets the files whose content changed, or None if a scan is due."""
+        self._on_change = on_change
+        self._on_fallback = on_fallback
+        self._snapshot: Snapshot | None = None
+        self._plan: _Plan | None = None
+        self._is_polling = False
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+
+    def follow(self, snapshot: Snapshot) -> None:
+        is_first = self._snapshot is None
+        self._snapshot = snapshot
+        if is_first:
+            self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def join(self) -> None:
+        if self._thread.is_alive():
+            self._thread.join(timeout=2)
+
+    def _run(self) -> None:
+        # The short wait lets the first requests go ahead of importing watchfiles.
+        while not self._stop.wait(_TICK_SECONDS / 4):
+            try:
+                self._watch()
+            except FileNotFoundError:
+                self._on_change(None)
+                self._stop.wait(_TICK_SECONDS)
+            except (OSError, RuntimeError, ValueError) as error:
+                self._is_polling = True
+                self._on_fallback(str(error))
+
+    def _watch(self) -> None:
+        """Returns when the watch has to be set up afresh."""
+        watched = self._current_plan().watched
+        for count, batch in enumerate(self._batches(watched)):
+            plan = self._current_plan()
+            was_replaced = self._poll(plan)
+            changed = _changed_files(plan, batch)
+            # The first batch shows that the watch is live, so a scan now misses nothing.
+            is_due = count == 0 or (self._is_polling and count % _RESCAN_TICKS == 0)
+            if is_due or was_replaced or changed is None:
+                self._on_change(None)
+            elif changed:
+                self._on_change(changed)
+            if was_replaced or plan.watched != watched or any(path in watched for _, path in batch):
+                return
+
+    def _batches(self, directories: frozenset[str]) -> Iterator[_Batch]:
+        if self._is_polling or not directories:
+            while not self._stop.wait(_TICK_SECONDS):
+                yield set()
+            return
+        import watchfiles
+
+        for batch in watchfiles.watch(
+            *directories,
+            watch_filter=None,
+            recursive=False,
+            debounce=300,
+            step=40,
+            rust_timeout=int(_TICK_SECONDS * 1000),
+            yield_on_timeout=True,
+            stop_event=self._stop,
+            raise_interrupt=False,
+            ignore_permission_denied=False,
+        ):
+            is_edit = watchfiles.Change.modified
+            yield {(change == is_edit, os.path.normcase(path)) for change, path in batch}
+
+    def _current_plan(self) -> _Plan:
+        snapshot = self._snapshot
+        assert snapshot
+        if not self._plan or self._plan.snapshot.footprint is not snapshot.footprint:
+            self._plan = _plan_for(snapshot)
+        return self._plan
+
+    def _poll(self, plan: _Plan) -> bool:
+        changes = {
+            path: now for path, was in plan.polled.items() if (now := signature(path)) != was
+        }
+        plan.polled.update(changes)
+        return bool(changes)
+
+
+def _plan_for(snapshot: Snapshot) -> _Plan:
+    listed, catalog = snapshot.footprint.directories, snapshot.catalog
+    # A linked command file changes where it really is.
+    targets = {key.rpartition(os.sep)[0] for key in catalog.files if key not in catalog.steering}
+    watched = listed | {
+        directory for directory in targets - listed if os.access(directory, os.R_OK)
+    }
+    polled = {
+        path: was
+        for path, was in snapshot.footprint.probes.items()
+        if os.path.dirname(path) not in listed or os.path.islink(path)
+    }
+    return _Plan(snapshot, watched, polled)
+
+
+def _changed_files(plan: _Plan, batch: _Batch) -> set[str] | None:
+    listed, catalog = plan.snapshot.footprint.directories, plan.snapshot.catalog
+    changed = set()
+    for is_edit, path in batch:
+        is_known = path in catalog.files or path in plan.watched
+        is_listed = os.path.dirname(path) in listed and (not is_edit or os.path.isdir(path))
+        if path in catalog.files and os.path.isfile(path) and not os.path.islink(path):
+            changed.add(path)
+        elif is_known or is_listed:
+            return None
+    return changed

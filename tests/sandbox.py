@@ -1,0 +1,84 @@
+"""A scratch root with a `home/` and a `project/` in it."""
+
+import base64
+import json
+from pathlib import Path
+
+from slash_lsp.catalog.files import decode, file_key
+from slash_lsp.catalog.scan import Place
+from slash_lsp.features.diagnostics import diagnose_file
+from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.run import expand
+from slash_lsp.snapshot import take_snapshot
+
+
+class Sandbox:
+    def __init__(self, root: Path):
+        self.root = root.resolve()
+        self.home = self.root / "home"
+        self.project = self.root / "project"
+        self.environment = {}
+        self.host = None
+        self.settings = {}
+        self.home.mkdir()
+        self.project.mkdir()
+
+    def path(self, name):
+        """`~/x` is in the home, `/x` in the root, and anything else in the project."""
+        if name.startswith("~/"):
+            return self.home / name[2:]
+        return self.root / name[1:] if name.startswith("/") else self.project / name
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.path(name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                path.write_bytes(content.replace("{ROOT}", str(self.root)).encode())
+            elif isinstance(content, bytes):
+                path.write_bytes(content)
+            elif "symlink" in content:
+                path.symlink_to(content["symlink"])
+            else:
+                path.write_bytes(base64.b64decode(content["base64"]))
+        return self
+
+    def short(self, path):
+        """The reverse of `path`."""
+        return str(path).replace(f"{self.project}/", "").replace(str(self.home), "~")
+
+    def snapshot(self):
+        place = Place(str(self.project), str(self.home), self.environment)
+        return take_snapshot(place, self.settings | ({"host": self.host} if self.host else {}))
+
+    def expand(self, text, **request):
+        return expand(self.snapshot().router, ExpandRequest(text, **request))
+
+    def statuses(self):
+        commands = self.snapshot().commands(include_inactive=True)
+        return {self.short(command.path): command.status for command in commands if command.path}
+
+    def problems(self, name):
+        return diagnose_file(self.snapshot(), file_key(str(self.path(name))))
+
+    def marks(self, name):
+        """Each problem of a file, as its code and the text it underlines."""
+        text = decode(self.path(name).read_bytes())[0]
+        return [(problem.code, problem.span.of(text)) for problem in self.problems(name)]
+
+
+def cursor(text):
+    """`‸` marks the cursor, since `$0` means something in a command file."""
+    return text.replace("‸", ""), text.index("‸")
+
+
+def registry(**plugins):
+    """An installed_plugins.json in which each plugin lives in `~/plugins/<name>`."""
+    entries = {
+        f"{name}@shop": [{"installPath": f"{{ROOT}}/home/plugins/{name}", **extra}]
+        for name, extra in plugins.items()
+    }
+    return json.dumps({"version": 2, "plugins": entries}, indent=1)
+
+
+REGISTRY = "~/.claude/plugins/installed_plugins.json"

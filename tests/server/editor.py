@@ -1,0 +1,126 @@
+"""A pytest-lsp client of the real process, which waits on conditions."""
+
+import asyncio
+import os
+import sys
+from collections import defaultdict
+
+from lsprotocol import types
+from pytest_lsp import client_capabilities, make_test_lsp_client
+
+from tests.sandbox import cursor
+
+CHAT = "chatSessionInput:input-0"
+
+
+async def eventually(condition, seconds=20):
+    async with asyncio.timeout(seconds):
+        while not (result := await value if asyncio.iscoroutine(value := condition()) else value):
+            await asyncio.sleep(0.02)
+    return result
+
+
+class Editor:
+    def __init__(self, box):
+        self.box = box
+        self.client = make_test_lsp_client()
+        self.versions = defaultdict(int)
+        self.list_changes = []
+        self.edits = []
+        self.client.feature("slash/listChanged")(lambda params: self.list_changes.append(params))
+        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
+
+        @self.client.feature(types.WORKSPACE_APPLY_EDIT)
+        def apply_edit(params):
+            self.edits.append(params.edit)
+            return types.ApplyWorkspaceEditResult(applied=True)
+
+    async def start(
+        self, *, options=None, folders=(".",), encoding=None, prelude="", name="visual-studio-code"
+    ):
+        program = (
+            f"{prelude}\nimport sys; from slash_lsp.cli import main; sys.exit(main(['--stdio']))"
+        )
+        await self.client.start_io(sys.executable, "-c", program, env=dict(os.environ))
+        capabilities = client_capabilities(name)
+        if encoding:
+            capabilities.general.position_encodings = [encoding]
+        self.result = await self.client.initialize_session(
+            types.InitializeParams(
+                capabilities=capabilities,
+                initialization_options=options,
+                workspace_folders=[self.folder(folder) for folder in folders],
+            )
+        )
+        return self
+
+    def uri(self, name):
+        return name if ":" in name else self.box.path(name).as_uri()
+
+    def folder(self, name):
+        return types.WorkspaceFolder(self.uri(name), name)
+
+    def open(self, name, text=None, language="markdown"):
+        """Returns where the cursor is, if the text marks one."""
+        text = self.box.path(name).read_bytes().decode() if text is None else text
+        text, offset = cursor(text if "‸" in text else text + "‸")
+        self.client.text_document_did_open(
+            types.DidOpenTextDocumentParams(
+                types.TextDocumentItem(self.uri(name), language, 0, text)
+            )
+        )
+        *above, before = text[:offset].split("\n")
+        return {
+            "text_document": self.identifier(name),
+            "position": types.Position(len(above), len(before)),
+        }
+
+    def identifier(self, name):
+        return types.TextDocumentIdentifier(self.uri(name))
+
+    def change(self, name, text, *corners):
+        change = types.TextDocumentContentChangeWholeDocument(text)
+        if corners:
+            change = types.TextDocumentContentChangePartial(span(*corners), text)
+        self.versions[name] += 1
+        document = types.VersionedTextDocumentIdentifier(
+            version=self.versions[name], uri=self.uri(name)
+        )
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    def close(self, name):
+        self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.identifier(name)))
+
+    async def run(self, command, *arguments):
+        return await self.client.workspace_execute_command_async(
+            types.ExecuteCommandParams(command, list(arguments) or None)
+        )
+
+    async def text_of(self, message, **request):
+        return (await self.run("slash.expand", {"text": message, **request}))["text"]
+
+    async def expands(self, message, expected):
+        async def holds():
+            return await self.text_of(message) == expected
+
+        await eventually(holds)
+
+    async def diagnostics(self, name, *codes):
+        """Waits until the document's diagnostics are exactly these."""
+
+        def published():
+            return self.client.diagnostics.get(self.uri(name), ())
+
+        await eventually(lambda: tuple(found.code for found in published()) == codes)
+        return published()
+
+    async def ask(self, method, **parameters):
+        await self.run(
+            "slash.list"
+        )  # On a loaded machine, the first scan can outlast a request's patience.
+        kind = types.METHOD_TO_TYPES[method][2]
+        return await self.client.protocol.send_request_async(method, kind(**parameters))
+
+
+def span(*corners):
+    return types.Range(types.Position(*corners[:2]), types.Position(*corners[2:]))

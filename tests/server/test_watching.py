@@ -1,0 +1,76 @@
+import shutil
+
+import pytest
+
+from tests.sandbox import REGISTRY, registry
+from tests.server.editor import eventually
+
+
+@pytest.mark.parametrize("folder", [".xcsh/commands", "~/.claude/commands"])
+async def test_a_folder_made_later_then_deleted_and_made_again(box, editor, folder):
+    await editor.start()
+    await editor.expands("/a", "/a")
+    for round_ in ("one", "two", "three"):
+        box.write({f"{folder}/a.md": round_})
+        await editor.expands("/a", round_)
+        box.write({f"{folder}/a.md": f"{round_} edited"})
+        await editor.expands("/a", f"{round_} edited")
+        shutil.rmtree(box.path(folder))
+    await editor.expands("/a", "/a")
+
+
+async def test_a_folder_swapped_for_another(box, editor):
+    box.write({".xcsh/commands/a.md": "Old", "next/commands/a.md": "New"})
+    await editor.start()
+    await editor.expands("/a", "Old")
+    box.path(".xcsh").rename(box.path("previous"))
+    box.path("next").rename(box.path(".xcsh"))
+    await editor.expands("/a", "New")
+    box.write({".xcsh/commands/a.md": "Newer"})
+    await editor.expands("/a", "Newer")
+
+
+async def test_registries_plugins_ignore_files_and_settings(box, editor):
+    box.write({"~/plugins/kit/commands/a.md": "Kit", ".codex/commands/a.md": "Codex"})
+    await editor.start()
+    for files, expected in [
+        ({}, "Codex"),
+        ({REGISTRY: registry(kit={})}, "Kit"),
+        ({"~/plugins/kit/commands/a.md": "Kit 2"}, "Kit 2"),
+        ({"~/.xcsh/agent/config.yml": "disabledProviders: [claude-plugins]"}, "Codex"),
+        ({".gitignore": "a.md"}, "/a"),
+        ({".codex/commands/.gitignore": "!a.md"}, "Codex"),
+        ({".codex/commands/.gitignore": ""}, "/a"),
+        ({".slash-lsp.toml": 'host = "xcsh-17"'}, "Codex"),
+    ]:
+        box.write(files)
+        await editor.expands("/a", expected)
+
+
+async def test_a_linked_file_changes_where_it_really_is(box, editor):
+    box.write(
+        {"/dotfiles/a.md": "One", ".xcsh/commands/a.md": {"symlink": box.path("/dotfiles/a.md")}}
+    )
+    await editor.start()
+    for text in ("One", "Two", "Three"):
+        box.write({"/dotfiles/a.md": text})
+        await editor.expands("/a", text)
+
+
+async def test_diagnostics_follow_a_change_to_another_file(box, editor):
+    box.write({".claude/commands/a.md": "Project"})
+    await editor.start()
+    await eventually(lambda: editor.list_changes)
+    box.write({"~/.claude/commands/a.md": "User"})
+    await editor.diagnostics(".claude/commands/a.md", "shadowed")
+    assert len(editor.list_changes) > 1
+    box.path("~/.claude/commands/a.md").unlink()
+    await editor.diagnostics(".claude/commands/a.md")
+
+
+async def test_a_deleted_file_loses_its_diagnostics(box, editor):
+    box.write({".xcsh/commands/a.md": "{{"})
+    await editor.start()
+    await editor.diagnostics(".xcsh/commands/a.md", "template-syntax")
+    box.path(".xcsh/commands/a.md").unlink()
+    await editor.diagnostics(".xcsh/commands/a.md")
