@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: test demo lint test-handlebars test-install
+.PHONY: test test-scripts demo lint test-handlebars test-install
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -16,6 +16,10 @@ $(VENV)/.linters: $(VENV)/.installed
 
 $(TOOLS)/handlebars/.installed:
 	npm install --silent --prefix $(@D) --no-save --no-package-lock handlebars@4.7.9
+	touch $@
+
+$(TOOLS)/bun/.installed:
+	npm install --silent --prefix $(@D) --no-save --no-package-lock bun@1.5.0
 	touch $@
 
 test: $(VENV)/.installed
@@ -35,3 +39,7 @@ test-handlebars: $(VENV)/.installed $(TOOLS)/handlebars/.installed
 
 test-install:
 	PYTHON=$(PYTHON) sh tests/install.sh
+
+test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
+	PATH="$(TOOLS)/bun/node_modules/.bin:$$PATH" REQUIRE_RUNTIMES=1 \
+	  $(BIN)/python -m pytest tests/test_custom_commands.py tests/server/test_pipeline.py

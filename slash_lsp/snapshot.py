@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Place, Scan, Signature, is_within
+from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.host import Host
 from slash_lsp.hosts import DEFAULT_HOST, get_host
-from slash_lsp.pipeline.records import Command, describe, to_json
+from slash_lsp.pipeline.handlers import Trust
+from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, describe, to_json
 from slash_lsp.pipeline.routing import Router
+from slash_lsp.pipeline.run import expand
 from slash_lsp.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from threading import Event
 
 
 class Footprint(NamedTuple):
@@ -41,6 +48,15 @@ class Snapshot(NamedTuple):
             for entry in self.catalog.entries
             if include_inactive or entry.status == "active"
         ]
+
+    def expand(self, request: ExpandRequest, cancelled: Event | None = None) -> ExpandResult:
+        """An expansion that the user asked for, which runs scripts if they are trusted."""
+        trust = Trust(self.place.cwd, cancelled) if self.settings.trust_scripts else None
+        return expand(self.router, request, trust)
+
+    def preview(self, text: str) -> ExpandResult:
+        """An expansion that nobody asked for, which therefore never runs a script."""
+        return expand(self.router, ExpandRequest(text))
 
     def warnings(self) -> list[str]:
         faults = (
@@ -95,10 +111,13 @@ def take_snapshot(
     default_host: str = DEFAULT_HOST,
     previous: Snapshot | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
+    registered: Sequence[Entry] = (),
 ) -> Snapshot:
     """Scan the disk. Files that are unchanged since `previous` are not read again."""
     scan = Scan(place, previous.catalog.files if previous else {}, unsaved or {})
     settings = load_settings(scan, overrides)
     host = get_host(settings.host or default_host)
-    catalog = Catalog(scan.isolated(host.name, lambda: host.discover(scan)), scan)
+    entries = scan.isolated(host.name, lambda: host.discover(scan))
+    kinds = {kind for step in host.route.steps for kind in step.kinds}
+    catalog = Catalog(outranking([e for e in registered if e.kind in kinds], entries), scan)
     return Snapshot(place, host, settings, catalog, Footprint(frozenset(scan.listed), scan.probes))

@@ -1,4 +1,6 @@
 import io
+import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -32,3 +34,20 @@ def cli(box, capsys, monkeypatch):
         return SimpleNamespace(status=status, out=captured.out, err=captured.err)
 
     return run
+
+
+@pytest.fixture
+def runtime(box, monkeypatch):
+    """Leaves one JavaScript runtime on PATH, with the few other programs that the tests run."""
+
+    def use(name):
+        if not shutil.which(name):
+            assert not os.environ.get("REQUIRE_RUNTIMES"), f"{name} is missing"
+            pytest.skip(f"{name} is not on PATH; `make test-scripts` installs bun")
+        box.path("/bin").mkdir()
+        for program in (name, "sh", "sleep"):
+            box.path(f"/bin/{program}").symlink_to(shutil.which(program))
+        monkeypatch.setenv("PATH", str(box.path("/bin")))
+        box.settings["trustScripts"] = True
+
+    return use

@@ -2,13 +2,13 @@
 
 import base64
 import json
+import os
 from pathlib import Path
 
 from slash_lsp.catalog.files import decode, file_key
 from slash_lsp.catalog.scan import Place
 from slash_lsp.features.diagnostics import diagnose_file
 from slash_lsp.pipeline.records import ExpandRequest
-from slash_lsp.pipeline.run import expand
 from slash_lsp.snapshot import take_snapshot
 
 
@@ -52,7 +52,7 @@ class Sandbox:
         return take_snapshot(place, self.settings | ({"host": self.host} if self.host else {}))
 
     def expand(self, text, **request):
-        return expand(self.snapshot().router, ExpandRequest(text, **request))
+        return self.snapshot().expand(ExpandRequest(text, **request))
 
     def statuses(self):
         commands = self.snapshot().commands(include_inactive=True)
@@ -82,3 +82,18 @@ def registry(**plugins):
 
 
 REGISTRY = "~/.claude/plugins/installed_plugins.json"
+
+
+def script(body, name="go"):
+    """A custom command whose `execute` has this body."""
+    command = f'{{ name: "{name}", description: "Go", async execute(args, ctx) {{ {body} }} }}'
+    return f'import fs from "node:fs";\nexport default (api) => ({command});'
+
+
+def is_running(pid):
+    """A dead process that nobody has reaped does not count."""
+    try:
+        os.kill(int(pid), 0)
+        return not os.path.exists("/proc") or ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False

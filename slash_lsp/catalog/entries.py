@@ -26,6 +26,11 @@ class Origin(NamedTuple):
     variables: Mapping[str, str] = {}
     """Values that the dialect may put into the text, such as a plugin's root."""
 
+    @property
+    def label(self) -> str:
+        """The source, fit to stand in brackets."""
+        return self.source.replace("(", "").replace(")", "")
+
 
 class Subcommand(NamedTuple):
     name: str
@@ -44,6 +49,11 @@ class Declaration(NamedTuple):
     """Its name in the source file."""
     handler: Callable[..., object] | None = None
     caveat: str | None = None
+    is_nameless: bool = False
+    """Its name is computed, so any message might be for it."""
+
+
+BUILT_IN = Origin("builtin", "builtin", None, "built-in")
 
 
 class Entry(NamedTuple):

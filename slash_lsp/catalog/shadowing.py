@@ -36,3 +36,17 @@ def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
             seen.add(identity)
             kept.append(entry)
     return kept
+
+
+def outranking(registered: list[Entry], discovered: list[Entry]) -> list[Entry]:
+    """Commands that a program registers beat those of the same kind on disk."""
+    if not registered:
+        return discovered
+    taken = {(entry.kind, entry.name) for entry in registered}
+    reason = "A command that the program registered has the same name."
+    return registered + [
+        entry._replace(status="shadowed", reason=reason)
+        if entry.status == "active" and (entry.kind, entry.name) in taken
+        else entry
+        for entry in discovered
+    ]

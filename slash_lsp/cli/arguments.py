@@ -47,7 +47,7 @@ def _subcommand(subcommands: Any, name: str, module: str, summary: str) -> argpa
     parser: argparse.ArgumentParser = subcommands.add_parser(
         name, help=summary, description=description
     )
-    parser.set_defaults(module=module, no_home=False)
+    parser.set_defaults(module=module, no_home=False, trust=False)
     parser.add_argument("--cwd", default=".", metavar="DIR", help="where the agent is started")
     _add_host(parser)
     return parser
@@ -72,6 +72,8 @@ def _add_expand(parser: argparse.ArgumentParser) -> None:
     add("text", nargs="?", metavar="TEXT", help="a message such as '/name args'; - reads stdin")
     add("--json", action="store_true", help="print the whole result as JSON")
     add("--batch", action="store_true", help="answer each JSON request on stdin with a JSON line")
+    add("--trace", action="store_true", help="also print each pipeline step, to stderr")
+    add("--trust", action="store_true", help="run custom-command scripts, with bun or node")
     add = parser.add_argument_group("how the message is sent").add_argument
     switch = argparse.BooleanOptionalAction
     add(

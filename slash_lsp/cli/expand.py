@@ -9,9 +9,8 @@ from slash_lsp import limits
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.opening import open_snapshot
-from slash_lsp.cli.terminal import complain, write_json
+from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
-from slash_lsp.pipeline.run import expand
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import visible
 
@@ -36,7 +35,9 @@ def run(options: Namespace) -> int:
         options.streaming_behavior,
         options.method,
     )
-    result = expand(snapshot.router, request)
+    result = snapshot.expand(request)
+    if options.trace:
+        _trace(result)
     if options.json:
         write_json(to_json(result))
     else:
@@ -69,18 +70,33 @@ def _answer(snapshot: Snapshot, line: bytes | None) -> ExpandResult:
         request = ExpandRequest.from_json(json.loads(line))
     except (ValueError, RecursionError) as error:
         return failed("invalid-request", f"This line is not an expand request: {error}")
-    return expand(snapshot.router, request)
+    return snapshot.expand(request)
+
+
+def _trace(result: ExpandResult) -> None:
+    styles = {"skipped": "dim", "no-match": "dim", "error": "red", "not-run": "yellow"}
+    rows = [
+        [
+            (stage.stage, "bold"),
+            (stage.result, styles.get(stage.result, "green")),
+            (stage.detail, ""),
+        ]
+        for stage in result.stages
+    ]
+    write_lines([*columns(rows), []], sys.stderr)
 
 
 def _show(snapshot: Snapshot, result: ExpandResult) -> None:
     if result.text is not None:
         # A pipe gets the exact text; a terminal must not obey it.
         print(visible(result.text) if sys.stdout.isatty() else result.text, flush=True)
+    ending = result.stages[-1].detail if result.stages else ""
     for warning in (*snapshot.catalog.warnings, *result.warnings):
-        complain(warning, "warning")
+        if warning not in ending:
+            complain(warning, "warning")
     if result.error:
         complain(result.error.message)
     elif result.text is None:
-        complain(result.stages[-1].detail, result.outcome)
+        complain(ending, result.outcome)
     elif result.outcome == "passthrough" and result.text.startswith("/"):
         complain("no command took this message, so it is unchanged.", "note")

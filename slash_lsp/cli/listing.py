@@ -1,5 +1,6 @@
 """`slash-lsp list`."""
 
+import textwrap
 from argparse import Namespace
 
 from slash_lsp.catalog.entries import Entry
@@ -18,15 +19,18 @@ def run(options: Namespace) -> int:
     entries = [
         entry for entry in snapshot.catalog.entries if options.all or entry.status == "active"
     ]
-    # Built-ins are many and the same everywhere, so they go above the user's own commands.
-    entries.sort(key=lambda entry: (entry.kind != "builtin", entry.name, entry.status != "active"))
+    builtins = [snapshot.host.route.spelling(entry) for entry in entries if entry.kind == "builtin"]
+    entries = [entry for entry in entries if entry.kind != "builtin"]
+    entries.sort(key=lambda entry: (entry.name, entry.status != "active"))
     rows = columns([_row(snapshot, entry) for entry in entries])
     lines: list[list[Piece]] = []
     for entry, row in zip(entries, rows, strict=True):
         lines.append(row)
         if note := _note(snapshot, entry):
             lines.append([(f"    {snapshot.place.shorten(entry.path or '')}: {note}", "yellow")])
-    write_lines(lines)
+    # Built-ins are many and the same everywhere, so they get no rows of their own.
+    summary = textwrap.wrap(f"Built in: {' '.join(sorted(builtins))}", 100, break_on_hyphens=False)
+    write_lines([*lines, [], *([(line, "dim")] for line in summary)])
     for warning in snapshot.warnings():
         complain(warning, "warning")
     return 0

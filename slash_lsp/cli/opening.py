@@ -12,4 +12,5 @@ def open_snapshot(options: Namespace, cwd: str | None = None) -> Snapshot:
         raise UsageError(f"--cwd {options.cwd}: there is no such directory.")
     place = current_place(cwd or options.cwd)
     overrides = {"host": options.host} if options.host else {}
+    overrides["trustScripts"] = options.trust
     return take_snapshot(place.without_home() if options.no_home else place, overrides)

@@ -39,7 +39,7 @@ def columns(rows: Sequence[Sequence[tuple[str, str]]]) -> list[list[Piece]]:
     """Rows whose cells, all but the last, are padded to line up."""
     cells = [[(one_line(text), style) for text, style in row] for row in rows]
     widths = [min(40, max(len(text) for text, _ in column)) for column in zip(*cells, strict=True)]
-    widths[-1:] = [0]
+    widths[-1:] = [0] if widths else []
     return [
         [
             (text.ljust(width) + ("  " if width else ""), style)

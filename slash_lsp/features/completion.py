@@ -1,5 +1,6 @@
 """Completing a command's name."""
 
+import re
 from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry
@@ -11,6 +12,7 @@ from slash_lsp.syntax.text import Span, one_line
 
 # Editors ask again as the name grows, and encoding the items is most of a request's cost.
 MOST_ITEMS = 100
+_FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
 class Item(NamedTuple):
@@ -34,7 +36,22 @@ def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions
     site = site_at(snapshot, document, offset)
     if site and offset > site.span.start:
         return _names(snapshot, site, site.token[1 : offset - site.span.start])
-    return None
+    return _subcommands(snapshot, document, offset)
+
+
+def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
+    site = site_at(snapshot, document, offset, in_arguments=True)
+    match = site and site.match(snapshot, document)
+    word = site and _FIRST_WORD.match(document.text, site.span.end, site.message.end)
+    if not match or not word or not Span(*word.span(1)).touches(offset):
+        return None
+    typed = document.text[word.start(1) : offset]
+    items = [
+        Item(name, "subcommand", description, usage)
+        for name, usage, description in match.entry.declaration.subcommands
+        if typed.casefold() in name
+    ]
+    return Completions(Span(*word.span(1)), items) if items else None
 
 
 def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:

@@ -6,8 +6,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.documents import Document
 from slash_lsp.features.sites import site_at
-from slash_lsp.pipeline.records import ExpandRequest, ExpandResult
-from slash_lsp.pipeline.run import expand
+from slash_lsp.pipeline.records import ExpandResult
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import Span
 
@@ -29,7 +28,7 @@ def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
     sections = [card(snapshot, match.entry), "---"]
     if document.is_chat and not site.is_live:
         sections.append("**Not expanded here:** a command must start the message. There it gives:")
-    sections += _preview(expand(snapshot.router, ExpandRequest(typed)))
+    sections += _preview(snapshot.preview(typed))
     return Hover(site.span, "\n\n".join(sections))
 
 
@@ -40,6 +39,11 @@ def card(snapshot: Snapshot, entry: Entry) -> str:
     sections = [f"**{markup.code(f'{usage} {entry.hint}' if entry.hint else usage)}**"]
     if entry.description:
         sections.append(markup.plain(entry.description))
+    if subcommands := entry.declaration.subcommands:
+        usages = (
+            (" ".join(filter(None, (name, usage))), text) for name, usage, text in subcommands
+        )
+        sections.append("\n".join(f"- {markup.code(usage)}: {text}" for usage, text in usages))
     sections.append(_whereabouts(snapshot, entry))
     if aliases := [markup.code(route.spelling(entry, name)) for name in entry.callable_names[1:]]:
         sections.append(f"Also answers to {', '.join(aliases)}.")
@@ -65,7 +69,9 @@ def _preview(result: ExpandResult) -> list[str]:
             sections.append(f"...and {rest:,} more characters.")
     elif result.error:
         sections.append(f"**Fails.** {markup.message(result.error.message)}")
+    elif result.outcome == "not-run":
+        return ["A script, which a preview never runs. Expanding it does, with `trustScripts` on."]
     else:
-        sections.append(markup.message(result.stages[-1].detail))
+        sections.append("The agent handles this itself. Nothing is sent to the model.")
     notes = (f"Note: {markup.message(warning)}" for warning in result.warnings[:_MOST_LISTED])
     return [*sections, *notes]

@@ -16,5 +16,10 @@ HOST = make_host(
         cuts_renamed_header_twice=True,
         name_separators=" ",
         file_can_shadow_itself=True,
+        bundled_extensions=(("autoresearch", "Run experiments in a loop"),),
+        bundled_custom_commands=(
+            ("green", "Work on CI until it passes"),
+            ("review", "Review code"),
+        ),
     ),
 )

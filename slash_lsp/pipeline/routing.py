@@ -1,12 +1,12 @@
 """Which command takes a message."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.syntax import javascript
-from slash_lsp.syntax.invocations import Invocation, InvocationReader
+from slash_lsp.syntax.invocations import Invocation, InvocationReader, Word
 
 
 class Step(NamedTuple):
@@ -21,6 +21,8 @@ class Step(NamedTuple):
     sigil: str = "/"
     calls_anywhere: bool = False
     """Its commands may be called from the middle of a message."""
+    split: Callable[[str], Iterable[Word]] | None = None
+    """How the arguments reach a handler that takes them as a list."""
 
 
 class Route(NamedTuple):
@@ -55,6 +57,14 @@ class Router(NamedTuple):
             has_arguments = bool(javascript.trim(invocation.arguments))
             if entry and (entry.declaration.takes_arguments or not has_arguments):
                 yield Match(step, entry, invocation)
+
+    def nameless(self, step: Step, text: str) -> list[Match]:
+        """The commands of a step whose names are computed, as if each took this message."""
+        entries = self.catalog.derived(
+            "nameless", lambda: [e for e in self.catalog.entries if e.declaration.is_nameless]
+        )
+        candidates = (entry for entry in entries if entry.kind in step.kinds)
+        return [Match(step, entry, call) for entry in candidates for call in step.read(text)]
 
     def first_match(self, text: str, *, interactive: bool = True) -> Match | None:
         steps = (step for step in self.route.steps if interactive or not step.interactive_only)

@@ -1,9 +1,7 @@
 """One message's way through a host's steps."""
 
-from collections.abc import Sequence
-
-from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
+from slash_lsp.pipeline.handlers import Reply, Trust, handle
 from slash_lsp.pipeline.records import (
     Command,
     Delivery,
@@ -19,63 +17,115 @@ from slash_lsp.pipeline.routing import Match, Router, Step
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call
 from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import Refusal
+from slash_lsp.syntax.problems import Refusal, quoted
 
 
-def expand(router: Router, request: ExpandRequest) -> ExpandResult:
+def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:
     if is_too_large(request.text):
         return failed("limit", "The message is larger than 2 MiB.")
-    return _Run(router, request).result()
+    return _Run(router, request, trust).result()
 
 
 class _Run:
-    def __init__(self, router: Router, request: ExpandRequest) -> None:
+    def __init__(self, router: Router, request: ExpandRequest, trust: Trust | None) -> None:
         self._router = router
         self._request = request
+        self._trust = trust
         self._text = request.text
         self._command: Command | None = None
         self._stages: list[Stage] = []
         self._warnings: list[str] = []
 
     def result(self) -> ExpandResult:
-        request = self._request
-        if request.method == "prompt" and request.interactive:
-            trims = self._router.route.trims_interactive_input
-            self._text = javascript.trim(self._text) if trims else self._text
-        is_settled = False
-        for step in self._router.route.steps:
-            if is_settled:
-                break
+        request, route = self._request, self._router.route
+        if request.method != "prompt":
+            match = self._router.first_match(self._text, interactive=False)
+            if match and match.entry.kind == "extension":
+                self._note_command(match)
+                message = f"{self._label(match)} is an extension command, which cannot be queued."
+                return self._end(
+                    "extension",
+                    "error",
+                    f"{message} Send it as a prompt.",
+                    "extension-not-queueable",
+                )
+        elif request.interactive and route.trims_interactive_input:
+            self._text = javascript.trim(self._text)
+        for step in route.steps:
             if why_not := self._why_skipped(step):
                 self._stages.append(Stage(step.name, "skipped", why_not))
                 continue
-            matches = list(self._router.matches(step, self._text))
-            if not matches:
+            try:
+                taken = self._offer(step)
+            except Refusal as refusal:
+                return self._end(step.name, "error", refusal.message, refusal.code)
+            if isinstance(taken, ExpandResult):
+                return taken
+            if not taken:
                 self._stages.append(Stage(step.name, "no-match", ""))
-                continue
-            self._command = self._command or describe(self._router, matches[0].entry)
-            if ending := self._take(step, matches):
-                return ending
-            is_settled = not step.passes_on
+            elif not step.passes_on:
+                break
         return self._deliver()
 
     def _why_skipped(self, step: Step) -> str | None:
         request = self._request
         if request.method != "prompt":
-            return None if "template" in step.kinds else f"{request.method} expands templates only"
-        if step.interactive_only:
+            if "template" not in step.kinds:
+                return f"{request.method} expands prompt templates only"
+        elif step.interactive_only:
             return None if request.interactive else "the input is not interactive"
         return None if request.expand_prompt_templates else "expandPromptTemplates is off"
 
-    def _take(self, step: Step, matches: Sequence[Match]) -> ExpandResult | None:
-        """A result if the message goes no further."""
-        try:
+    def _offer(self, step: Step) -> ExpandResult | bool:
+        """A result if the message ends here; else whether the step changed it."""
+        matches = list(self._router.matches(step, self._text))
+        if matches and matches[0].entry.dialect:
+            self._note_command(matches[0])
             self._text = javascript.join(map(self._expand, matches), "\n\n")
-        except Refusal as refusal:
-            return self._end(step.name, "error", refusal.message, refusal.code)
-        detail = ", ".join(self._label(match.entry) for match in matches)
-        self._stages.append(Stage(step.name, "expanded", detail))
-        return None
+            self._stages.append(Stage(step.name, "expanded", ", ".join(map(self._label, matches))))
+            return True
+        for match in matches or self._router.nameless(step, self._text):
+            is_guess = not matches
+            can_ask = match.entry.kind == "custom" and self._trust
+            reply = handle(match, self._trust) if can_ask or not is_guess else None
+            if reply is None or (is_guess and reply.kind == "not-run"):
+                self._warnings.append(
+                    f"{match.entry.path} computes a command's name, and might take this."
+                )
+            elif reply.kind != "absent":
+                return self._follow(match, reply)
+            elif not is_guess:
+                self._warnings.append(
+                    f"{match.entry.path} was run, and did not supply this command."
+                )
+        return False
+
+    def _follow(self, match: Match, reply: Reply) -> ExpandResult | bool:
+        self._note_command(match)
+        stage, label = match.step.name, self._label(match)
+        if reply.caveat:
+            self._warnings.append(reply.caveat)
+        if reply.kind == "text":
+            javascript.check_output_size(len(reply.text.encode("utf-8", "surrogatepass")))
+            self._text = reply.text
+            self._stages.append(Stage(stage, "expanded", f"{label} returned {quoted(reply.text)}"))
+            return True
+        if reply.kind == "nothing":
+            return self._end(
+                stage, "handled", f"{label} takes it; nothing is sent. {reply.text}".strip()
+            )
+        if reply.kind == "threw":
+            return self._end(stage, "handled", f"{label} threw: {reply.text}", reply.code)
+        outcome: Outcome = "not-run" if reply.kind == "not-run" else "error"
+        if outcome == "not-run":
+            self._warnings.append(reply.text)
+        return self._end(stage, outcome, f"{label}: {reply.text}", reply.code)
+
+    def _note_command(self, match: Match) -> None:
+        entry = match.entry
+        if entry.declaration.is_nameless:
+            entry = entry._replace(name=match.invocation.name, status="active", reason=None)
+        self._command = self._command or describe(self._router, entry)
 
     def _expand(self, match: Match) -> str:
         entry = match.entry
@@ -112,9 +162,10 @@ class _Run:
         self._stages.append(Stage("delivery", delivery, _DELIVERIES[delivery]))
         return self._finish("expanded" if self._command else "passthrough", delivery=delivery)
 
-    def _label(self, entry: Entry) -> str:
-        place = f", {entry.path}" if entry.path else ""
-        return f"{self._router.route.spelling(entry)} ({entry.origin.source.strip('()')}{place})"
+    def _label(self, match: Match) -> str:
+        entry = match.entry
+        origin = ", ".join(filter(None, (entry.origin.label, entry.path)))
+        return f"{match.step.sigil}{match.invocation.name} ({origin})"
 
     def _end(
         self, stage: str, outcome: Outcome, detail: str, code: str | None = None

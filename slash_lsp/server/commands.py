@@ -1,6 +1,9 @@
 """The `slash.*` commands."""
 
 import asyncio
+import os
+import threading
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -8,12 +11,13 @@ from pygls.exceptions import JsonRpcInternalError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features.sites import site_at
-from slash_lsp.pipeline.records import ExpandRequest, failed, to_json
-from slash_lsp.pipeline.run import expand
+from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
+from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.project import Project
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
+from slash_lsp.server.uris import to_path
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import Span
 
@@ -42,7 +46,34 @@ def register(server: LanguageServer, state: State) -> None:
             request = ExpandRequest.from_json(argument)
         except ValueError as error:
             raise JsonRpcInvalidParams(str(error)) from None
-        return {**to_json(await asyncio.to_thread(expand, snapshot.router, request)), **extra}
+        if _optional(argument, "preview", bool):
+            snapshot = snapshot._replace(settings=snapshot.settings._replace(trust_scripts=False))
+        return {**to_json(await state.scripts.run(partial(snapshot.expand, request))), **extra}
+
+    @server.command("slash.replay")
+    @guarded
+    async def replay_command(argument: Json) -> Json:
+        messages = _queued_messages(argument.get("messages"))
+        will_retry = bool(_optional(argument, "willRetry", bool))
+        snapshot = await _settled(state.project_for(_optional(argument, "uri", str)))
+
+        def run_all(cancelled: threading.Event) -> list[ExpandResult]:
+            run = partial(snapshot.expand, cancelled=cancelled)
+            return replay(snapshot.router, messages, run, will_retry=will_retry)
+
+        results = await state.scripts.run(run_all)
+        has_failed = any(result.outcome == "error" for result in results)
+        return {"results": to_json(results), "restored": argument["messages"] if has_failed else []}
+
+    @server.command("slash.move")
+    @guarded
+    async def move_command(argument: Json) -> Json:
+        given = _optional(argument, "cwd", str) or ""
+        target = os.path.expanduser(to_path(given) or given)
+        cwd = os.path.abspath(os.path.join(state.project_for(None).place.cwd, target))
+        if not given or not os.path.isdir(cwd):
+            raise JsonRpcInvalidParams(f"`cwd` must be a directory that exists, not {given!r}.")
+        return await _listing(state.move(cwd), argument)
 
     @server.command("slash.list")
     @guarded
@@ -73,6 +104,15 @@ def _optional(argument: Json, key: str, kind: type) -> Any:
     if value is not None and not isinstance(value, kind):
         raise JsonRpcInvalidParams(f"`{key}` must be a {'string' if kind is str else 'boolean'}.")
     return value
+
+
+def _queued_messages(value: object) -> list[QueuedMessage]:
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise JsonRpcInvalidParams("`messages` must be a list of {text, mode}.")
+    try:
+        return [QueuedMessage.checked(item.get("text"), item.get("mode")) for item in value]
+    except ValueError as error:
+        raise JsonRpcInvalidParams(str(error)) from None
 
 
 def _position(value: Any) -> types.Position:

@@ -13,7 +13,7 @@ from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
-    options = types.CompletionOptions(trigger_characters=["/"], resolve_provider=True)
+    options = types.CompletionOptions(trigger_characters=["/", " "], resolve_provider=True)
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     @guarded

@@ -13,6 +13,7 @@ from slash_lsp.catalog.scan import is_within
 from slash_lsp.features.documents import Document, agent_of, project_of
 from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.server.buffers import Buffer
+from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.project import Project
@@ -38,6 +39,7 @@ class State:
     def __init__(self, server: LanguageServer, flags: Mapping[str, Any]) -> None:
         self.client = Client(server)
         self.configuration = Configuration(self.client, flags)
+        self.scripts = CancellableWork()
         self.folders: list[str] = []
         self.buffers: dict[str, Buffer] = {}
         self._moved_to: str | None = None
@@ -113,6 +115,7 @@ class State:
         self._drop_unused_projects()
 
     def close(self) -> None:
+        self.scripts.close()
         for project in self.projects:
             project.close()
         for project in self.projects:

@@ -25,6 +25,10 @@ class Prompt(NamedTuple):
     def value(self, key: str) -> object:
         return self.header.value(key) if self.header else None
 
+    def span_of(self, key: str) -> Span | None:
+        field = self.header.fields.get(key) if self.header else None
+        return field.value_span if field else None
+
     def string(self, key: str) -> str:
         """A field's trimmed text; empty if it is missing or not a string."""
         value = self.value(key)

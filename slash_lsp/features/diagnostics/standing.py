@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator
 
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.problems import Problem, Related, quoted
 from slash_lsp.syntax.text import Span, first_line
 
 _MOST_NAMED = 3
+KIND_NAMES: dict[Kind, str] = {
+    "builtin": "built-ins",
+    "extension": "extension commands",
+    "custom": "custom commands",
+    "skill": "skills",
+    "file": "file commands",
+    "bundled": "bundled commands",
+    "template": "prompt templates",
+}
 
 
 def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
@@ -17,6 +26,8 @@ def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     if entry.status == "shadowed":
         if not entry.is_deliberate and (problem := _shadowed(snapshot, entry)):
             yield problem
+    elif interceptor := snapshot.router.interceptor(entry):
+        yield _intercepted(snapshot, entry, interceptor)
     elif entry.status == "active" and (problem := shadows(snapshot, entry)):
         yield problem._replace(span=name_span(entry))
 
@@ -31,11 +42,11 @@ def name_span(entry: Entry) -> Span:
 
 
 def label(snapshot: Snapshot, entry: Entry) -> str:
-    source = entry.origin.source.strip("()")
+    source = entry.origin.label
     return (
         f"{snapshot.place.shorten(entry.path)} ({source})"
         if entry.path
-        else f"the {source} command"
+        else f"the {source} {quoted(snapshot.host.route.spelling(entry))}"
     )
 
 
@@ -74,3 +85,17 @@ def _shadowed(snapshot: Snapshot, loser: Entry) -> Problem | None:
         sentences.append("Rename or remove one of them.")
     related = (Related(winner.path, "The copy that wins"),) if winner and winner.path else ()
     return Problem("shadowed", name_span(loser), " ".join(filter(None, sentences)), related=related)
+
+
+def _intercepted(snapshot: Snapshot, loser: Entry, winner: Entry) -> Problem:
+    route = snapshot.host.route
+    typed = quoted(route.spelling(loser))
+    message = (
+        f"{typed} runs {label(snapshot, winner)}, not this file: {snapshot.host.agent} tries "
+        f"{KIND_NAMES[winner.kind]} before {KIND_NAMES[loser.kind]}. "
+    )
+    if not winner.declaration.takes_arguments:
+        message += "This one runs only when it is given arguments. "
+    message += "Rename this one."
+    related = (Related(winner.path, "The command that wins"),) if winner.path else ()
+    return Problem("shadowed", name_span(loser), message, related=related)

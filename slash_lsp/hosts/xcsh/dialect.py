@@ -36,9 +36,8 @@ class CommandDialect(Dialect):
         return opening_line(prompt.body.text, trimmed=self.trims_fallback)
 
     def name_span(self, prompt: Prompt) -> Span | None:
-        if self.honours_name and prompt.header and javascript.is_truthy(prompt.value("name")):
-            return prompt.header.fields["name"].value_span
-        return None
+        is_renamed = self.honours_name and javascript.is_truthy(prompt.value("name"))
+        return prompt.span_of("name") if is_renamed else None
 
     def words(self, arguments: str) -> Sequence[Word]:
         return list(split_words(arguments))

@@ -20,3 +20,6 @@ class Edition(NamedTuple):
     cuts_renamed_header_twice: bool = False
     name_separators: str = WHITESPACE
     file_can_shadow_itself: bool = False
+    bundled_extensions: tuple[tuple[str, str], ...] = ()
+    """Names and descriptions."""
+    bundled_custom_commands: tuple[tuple[str, str], ...] = ()

@@ -1,0 +1,186 @@
+"""Discovering xcsh's extension commands and custom commands. Their code is read, never run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from slash_lsp.catalog.config_files import read_config, strings, table_at
+from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.hosts.xcsh.installation import Installation
+from slash_lsp.syntax.problems import Problem
+from slash_lsp.syntax.text import Span
+
+if TYPE_CHECKING:
+    from slash_lsp.syntax.scripts import Declared, ExtensionModule
+
+_ENDINGS = (".ts", ".js", ".mjs", ".cjs")
+_MOST_IMPORTS = 100
+_UNREADABLE = (
+    "This command's name cannot be read without running the code, so slash-lsp cannot list it or "
+    "tell what it shadows. xcsh is not affected. Write the name as a string literal."
+)
+
+
+def extension_commands(installation: Installation) -> list[Entry]:
+    scan = installation.scan
+    disabled = strings(installation.settings.get("disabledExtensions"))
+    entries: list[Entry] = []
+    for origin, path in _extension_modules(installation):
+        stem = os.path.splitext(os.path.basename(path))[0]
+        name = os.path.basename(os.path.dirname(path)) if stem == "index" else stem
+        if f"extension-module:{name}" not in disabled:
+            entries += _registered(scan, origin, path)
+    entries += _bundled("extension", installation.edition.bundled_extensions)
+    return first_wins(without_repeats(entries[::-1]), lambda *_: "The last extension to load wins.")
+
+
+def custom_commands(installation: Installation) -> list[Entry]:
+    scan = installation.scan
+    others = (".claude", ".codex", ".gemini")
+    user = (installation.user_directory, *(os.path.join(scan.home, name) for name in others))
+    project = [scan.absolute(name) for name in (".xcsh", *others)]
+    entries: list[Entry] = []
+    for level, root in (*(("user", r) for r in user), *(("project", r) for r in project)):
+        origin = _origin("custom", level, os.path.join(root, "commands"))
+        for folder in _listed(scan, origin):
+            if folder.is_directory and (path := _index(scan, folder.path, _ENDINGS)):
+                file = _source(scan, path)
+                entries += (
+                    _entries(scan, origin, path, file, file.fact(_custom_commands)) if file else ()
+                )
+    entries = first_wins(without_repeats(entries), _custom_rule)
+    taken = {entry.name for entry in entries if entry.status == "active"}
+    bundled = _bundled("custom", installation.edition.bundled_custom_commands)
+    return entries + [entry for entry in bundled if entry.name not in taken]
+
+
+def _custom_rule(winner: Entry, loser: Entry) -> str:
+    return "Among custom commands, xcsh takes the first it finds, and reads the user's first."
+
+
+def _origin(kind: Kind, level: str, directory: str | None = None) -> Origin:
+    return Origin(kind, kind, level, f"{kind} ({level})", directory)
+
+
+def _bundled(kind: Kind, commands: Iterable[tuple[str, str]]) -> list[Entry]:
+    origin = Origin(kind, "bundled", None, "bundled")
+    return [Entry(name, origin, declaration=Declaration(summary)) for name, summary in commands]
+
+
+class _Item(NamedTuple):
+    path: str
+    is_directory: bool
+
+
+def _listed(scan: Scan, origin: Origin) -> Iterator[_Item]:
+    if origin.directory:
+        scan.origins.append(origin)
+        for child in scan.children(origin.directory) if scan.exists(origin.directory) else ():
+            if child.name[0] != "." and (child.is_directory or child.name.endswith(_ENDINGS[:2])):
+                yield _Item(os.path.join(origin.directory, child.name), child.is_directory)
+
+
+def _index(scan: Scan, directory: str, endings: Iterable[str]) -> str | None:
+    present = {child.name for child in scan.children(directory)}
+    names = (f"index{ending}" for ending in endings)
+    return next((os.path.join(directory, name) for name in names if name in present), None)
+
+
+def _extension_modules(installation: Installation) -> Iterator[tuple[Origin, str]]:
+    """In loading order."""
+    scan = installation.scan
+    if not installation.is_disabled("native"):
+        for level, root in (
+            ("project", scan.absolute(".xcsh")),
+            ("user", installation.user_directory),
+        ):
+            origin = _origin("extension", level, os.path.join(root, "extensions"))
+            yield from ((origin, path) for path in _modules_in(scan, origin))
+    packages = os.path.join(installation.user_root, "plugins")
+    names = table_at(read_config(scan, os.path.join(packages, "package.json")), "dependencies")
+    folders = [os.path.join(packages, "node_modules", name) for name in names]
+    for folder in (*folders, *(plugin.directory for plugin in installation.plugins)):
+        yield from ((_origin("extension", "plugin"), path) for path in _manifest(scan, folder))
+    for setting in strings(installation.settings.get("extensions")):
+        origin, path = _origin("extension", "settings"), installation.configured_path(setting)
+        modules = [path]
+        if scan.exists(path) and os.path.isdir(path):
+            modules = _package(scan, path) or list(
+                _modules_in(scan, origin._replace(directory=path))
+            )
+        yield from ((origin, module) for module in modules)
+
+
+def _modules_in(scan: Scan, origin: Origin) -> Iterator[str]:
+    for item in _listed(scan, origin):
+        yield from _package(scan, item.path) if item.is_directory else [item.path]
+
+
+def _package(scan: Scan, directory: str) -> list[str]:
+    return _manifest(scan, directory) or list(filter(None, [_index(scan, directory, _ENDINGS[:2])]))
+
+
+def _manifest(scan: Scan, directory: str) -> list[str]:
+    package = read_config(scan, os.path.join(directory, "package.json"))
+    listed = strings((table_at(package, "xcsh") or table_at(package, "pi")).get("extensions"))
+    return list(filter(None, (_resolve(scan, directory, name) for name in listed)))
+
+
+def _resolve(scan: Scan, directory: str, specifier: str) -> str | None:
+    """The file that a relative import means. In TypeScript, `./a.js` may mean `a.ts`."""
+    path = os.path.normpath(os.path.join(directory, specifier))
+    stems = (path.removesuffix(".js"), os.path.join(path, "index"))
+    candidates = (path, *(stem + ending for stem in stems for ending in _ENDINGS))
+    files = (name for name in candidates if name.endswith(_ENDINGS) and scan.exists(name))
+    return next(files, None)
+
+
+def _registered(scan: Scan, origin: Origin, entry_point: str) -> Iterator[Entry]:
+    paths = [entry_point]
+    for path in paths:
+        if file := _source(scan, path):
+            module = file.fact(_extension)
+            yield from _entries(scan, origin, path, file, module.commands)
+            for specifier in module.imports[:_MOST_IMPORTS]:
+                imported = _resolve(scan, os.path.dirname(path), specifier)
+                if imported and imported not in paths and len(paths) < _MOST_IMPORTS:
+                    paths.append(imported)
+
+
+def _source(scan: Scan, path: str) -> SourceFile | None:
+    scan.exists(path)
+    file = None if "\0" in path else scan.load(file_key(path))
+    if file and file.fault:
+        scan.report(path, Problem(file.fault.code, Span(0, 0), file.fault.message))
+        return None
+    return file
+
+
+def _entries(
+    scan: Scan, origin: Origin, path: str, file: SourceFile, commands: Iterable[Declared]
+) -> Iterator[Entry]:
+    for name, description, span in commands:
+        declaration = Declaration(description, span=span, is_nameless=name is None)
+        entry = Entry(name or "?", origin, path, file, declaration=declaration)
+        if name is None:
+            scan.report(path, Problem("unreadable-name", span, _UNREADABLE))
+            entry = entry.not_loaded("Its name is computed, and cannot be read.", deliberate=True)
+        yield entry
+
+
+# The parser is imported only for a project that has scripts.
+def _extension(text: str) -> ExtensionModule:
+    from slash_lsp.syntax.scripts import read_extension
+
+    return read_extension(text)
+
+
+def _custom_commands(text: str) -> tuple[Declared, ...]:
+    from slash_lsp.syntax.scripts import read_custom_commands
+
+    return read_custom_commands(text)

@@ -1,0 +1,116 @@
+"""xcsh's skills, which are called as `/skill:<name>`."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from slash_lsp.catalog.config_files import strings, table_at
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.walk import SKILL_FILE, Layout, walk
+from slash_lsp.hosts.xcsh import header
+from slash_lsp.hosts.xcsh.commands import precedence_rule
+from slash_lsp.hosts.xcsh.edition import AGENT
+from slash_lsp.hosts.xcsh.installation import Installation
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.dialect import Call, Dialect, Prompt
+from slash_lsp.syntax.text import Excerpt, Span
+
+_PREFIX = "skill:"
+_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2), hidden="skipped")
+_SWITCHES = {
+    ("native", "user"): "enablePiUser",
+    ("native", "project"): "enablePiProject",
+    ("claude", "user"): "enableClaudeUser",
+    ("claude", "project"): "enableClaudeProject",
+    ("codex", "user"): "enableCodexUser",
+}
+
+
+class _SkillDialect(Dialect):
+    agent = AGENT
+
+    def read(self, text: str) -> Prompt:
+        # The message is cut from the file as it is, so comments survive.
+        _, body = header.FENCE.separate(Excerpt(text).with_line_feeds())
+        return header.read(text)._replace(body=body.stripped(javascript.WHITESPACE))
+
+    def expand(self, prompt: Prompt, call: Call) -> str:
+        arguments = javascript.trim(call.invocation.arguments)
+        message = f"{prompt.body.text}\n\n---\n\nSkill: {call.path}"
+        return f"{message}\nUser: {arguments}" if arguments else message
+
+    def name_span(self, prompt: Prompt) -> Span | None:
+        return prompt.span_of("name") if prompt.string("name") else None
+
+
+_DIALECT = _SkillDialect()
+
+
+class _Facts(NamedTuple):
+    name: str
+    has_description: bool
+    is_enabled: bool
+
+
+def _facts(text: str) -> _Facts:
+    prompt = header.read(text)
+    has_description = javascript.is_truthy(prompt.value("description"))
+    return _Facts(prompt.string("name"), has_description, prompt.value("enabled") is not False)
+
+
+def skills(installation: Installation) -> list[Entry]:
+    settings = table_at(installation.settings, "skills")
+    entries: list[Entry] = []
+    for provider in installation.edition.providers:
+        for root in installation.roots(provider, walk_up=provider in ("native", "claude")):
+            entries += _skills_in(installation, root.origin("skill", "skills"), root.plugin)
+    for setting in strings(settings.get("customDirectories")):
+        origin = Origin(
+            "skill", "custom", "user", "via Custom User", installation.configured_path(setting)
+        )
+        entries += _skills_in(installation, origin, None)
+    entries = first_wins(installation.switched_off(without_repeats(entries), ""), precedence_rule)
+    # xcsh filters after shadowing, so a skill that is switched off still hides its rivals.
+    return [_filtered(entry, settings) for entry in entries] if settings else entries
+
+
+def _skills_in(installation: Installation, origin: Origin, plugin: str | None) -> Iterator[Entry]:
+    for found in walk(installation.scan, origin, _LAYOUT):
+        facts = found.file.fact(_facts)
+        name = ":".join(filter(None, (plugin, facts.name or found.parts[-1])))
+        entry = found.entry(_PREFIX + name, origin, _DIALECT)
+        if not facts.is_enabled:
+            entry = entry.not_loaded("Its header says `enabled: false`.", deliberate=True)
+        elif not (found.skipped or facts.has_description) and origin.provider in (
+            "native",
+            "custom",
+        ):
+            entry = entry.not_loaded("xcsh skips a skill here that has no `description`. Add one.")
+        yield entry
+
+
+def _filtered(entry: Entry, settings: dict[str, Any]) -> Entry:
+    name = entry.name.removeprefix(_PREFIX)
+    switch = _SWITCHES.get((entry.origin.provider, entry.origin.level or ""))
+    is_off = {
+        key: settings.get(key) is False
+        for key in ("enabled", "enableSkillCommands", *_SWITCHES.values())
+    }
+    cause = next(
+        (key for key in ("enabled", "enableSkillCommands", switch) if key and is_off[key]), None
+    )
+    if (
+        not switch
+        and entry.origin.provider != "custom"
+        and all(is_off[key] for key in _SWITCHES.values())
+    ):
+        cause = "enable*"
+    if any(fnmatchcase(name, glob) for glob in strings(settings.get("ignoredSkills"))):
+        cause = "ignoredSkills"
+    included = strings(settings.get("includeSkills"))
+    if included and not any(fnmatchcase(name, glob) for glob in included):
+        cause = "includeSkills"
+    if not cause or entry.status == "not-loaded":
+        return entry
+    return entry.not_loaded(f"The setting `skills.{cause}` leaves it out.", deliberate=True)

@@ -1,0 +1,47 @@
+"""Sending the messages that were queued while the agent compacted its context."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
+from slash_lsp.pipeline.routing import Router
+
+_KNOWN_KINDS = ("extension", "custom", "file", "bundled")
+
+
+class QueuedMessage(NamedTuple):
+    text: str
+    mode: Mode
+
+    @classmethod
+    def checked(cls, text: object, mode: object) -> "QueuedMessage":
+        if not isinstance(text, str) or mode not in ("steer", "followUp"):
+            raise ValueError(
+                'A queued message has a `text`, and a `mode` of "steer" or "followUp".'
+            )
+        return cls(text, "steer" if mode == "steer" else "followUp")
+
+
+def replay(
+    router: Router,
+    messages: Sequence[QueuedMessage],
+    run: Callable[[ExpandRequest], ExpandResult],
+    *,
+    will_retry: bool,
+) -> list[ExpandResult]:
+    """In order, stopping at the first result whose outcome is `error`."""
+    results = []
+    # Unless the interrupted turn is retried, some plain message has to start the next one.
+    needs_prompt = not will_retry
+    for text, mode in messages:
+        match = router.first_match(text, interactive=False)
+        is_known = bool(match and match.entry.kind in _KNOWN_KINDS)
+        if is_known or needs_prompt:
+            request = ExpandRequest(text, interactive=False, streaming_behavior=mode)
+        else:
+            request = ExpandRequest(text, interactive=False, method=mode)
+        needs_prompt = needs_prompt and is_known
+        results.append(run(request))
+        if results[-1].outcome == "error":
+            break
+    return results

@@ -1,0 +1,95 @@
+"""Running a custom command in a child process. Reached only when the user has given trust."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+
+from slash_lsp import limits
+from slash_lsp.pipeline.handlers import Reply
+
+_RUNNER = os.path.join(os.path.dirname(__file__), "runner.mjs")
+_POLL_SECONDS = 0.01
+# JSON may spell each byte of the text as six.
+_LARGEST_REPLY = 7 * limits.OUTPUT_BYTES
+
+
+def find_runtime() -> list[str] | None:
+    if bun := shutil.which("bun"):
+        return [bun, "--no-install"]
+    node = shutil.which("node")
+    return [node] if node else None
+
+
+def run_script(
+    path: str, name: str, words: Sequence[str], cwd: str, cancelled: threading.Event | None
+) -> Reply:
+    if not (runtime := find_runtime()):
+        return Reply("not-run", "Running it needs bun or node on PATH. Install one of them.")
+    request = {"module": path, "name": name, "args": words, "cwd": cwd, "parent": os.getpid()}
+    with tempfile.TemporaryDirectory(prefix="slash-lsp-") as folder:
+        request_path, reply_path = (os.path.join(folder, n) for n in ("request.json", "reply.json"))
+        with open(request_path, "w", encoding="utf-8") as file:
+            json.dump(request, file)
+        try:
+            status = _supervise([*runtime, _RUNNER, request_path, reply_path], cwd, cancelled)
+        except OSError as error:
+            return Reply("not-run", f"{runtime[0]} could not be started: {error.strerror}.")
+        if cancelled and cancelled.is_set():
+            return Reply("error", "The request was cancelled.", "cancelled")
+        if status is None:
+            return Reply("error", f"It ran for {limits.SCRIPT_SECONDS:g} s and was ended.", "limit")
+        return _read_reply(reply_path, status)
+
+
+def _supervise(command: list[str], cwd: str, cancelled: threading.Event | None) -> int | None:
+    """The exit status; None if it had to be ended. Whatever it started ends with it."""
+    null = subprocess.DEVNULL
+    process = subprocess.Popen(
+        command, cwd=cwd, stdin=null, stdout=null, stderr=null, start_new_session=True
+    )
+    deadline = time.monotonic() + limits.SCRIPT_SECONDS
+    stop = cancelled or threading.Event()
+    try:
+        while (
+            process.poll() is None and time.monotonic() < deadline and not stop.wait(_POLL_SECONDS)
+        ):
+            pass
+        return process.returncode
+    finally:
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _read_reply(path: str, status: int) -> Reply:
+    try:
+        if os.path.getsize(path) > _LARGEST_REPLY:
+            return Reply("error", "It returned more than 8 MiB.", "limit")
+        with open(path, encoding="utf-8") as file:
+            reply = json.load(file)
+    except (OSError, ValueError):
+        return Reply(
+            "error", f"It exited with status {status} and gave no result.", "script-crashed"
+        )
+    kind, text = reply["kind"], reply["text"]
+    if kind == "needs-bun":
+        return Reply(
+            "not-run", "This node cannot run TypeScript. Install bun, or Node 22.18 or later."
+        )
+    if kind == "live-agent-only":
+        message = f"It uses `{text}`, which only the running agent has. Try it in the agent."
+        return Reply("error", message, kind)
+    missing = ", ".join(f"`{name}`" for name in dict.fromkeys(reply["missing"]))
+    caveat = f"It asked for {missing}, which only the running agent has." if missing else None
+    return Reply(kind, text, "handler-error" if kind == "threw" else None, caveat)
