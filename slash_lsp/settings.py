@@ -11,7 +11,7 @@ from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Problem, quoted
 
 SETTINGS_FILE = ".slash-lsp.toml"
 _LEVELS = ("error", "warning", "information", "hint", "off")
-_KEYS = ("host", "alsoCheck", "chatPatterns", "severity", "trustScripts")
+KEYS = ("host", "alsoCheck", "chatPatterns", "severity", "trustScripts")
 
 
 class Settings(NamedTuple):
@@ -31,7 +31,7 @@ def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[tuple[str, 
     """
     usable = {}
     complaints = []
-    for key in _KEYS:
+    for key in KEYS:
         value = given.get(key)
         if value in (None, "", [], {}):
             continue
@@ -92,9 +92,9 @@ def _read_file(scan: Scan, path: str) -> dict[str, Any]:
     if usable.pop("trustScripts", False):
         message = "A project cannot trust its own scripts. Pass --trust, or set it in your editor."
         complaints.append(("trustScripts", message))
-    known = ", ".join(_KEYS[:-1])
+    known = ", ".join(KEYS[:-1])
     for key in table:
-        if key not in _KEYS:
+        if key not in KEYS:
             complaints.append((key, f"{quoted(key)} is ignored: the settings are {known}."))
     for key, message in complaints:
         scan.report(path, Problem("settings", key_span(scan, path, key), message))

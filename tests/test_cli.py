@@ -82,7 +82,8 @@ def test_check_json_and_paths(box, cli):
         "host": "xcsh",
     }
     assert cli("check", ".xcsh/commands/ok.md").out == "Checked 1 file: no problems.\n"
-    assert cli("check", "sub/.xcsh/commands/b.md").status == 1
+    for path in ("sub/.xcsh/commands/b.md", "sub/.xcsh/commands", "sub/.xcsh", "sub"):
+        assert cli("check", path).status == 1
 
 
 @pytest.mark.parametrize(

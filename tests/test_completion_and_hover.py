@@ -57,7 +57,7 @@ def test_a_long_list_is_cut_and_marked_incomplete(box):
 
 @pytest.mark.parametrize("is_chat", [True, False])
 @pytest.mark.parametrize(
-    "text", ["/sh‸", "Text\n  /sh‸", "Run `/sh‸` now", "`a` and `/sh‸", "a\r\n/sh‸\r\n"]
+    "text", ["/sh‸", "Text\n  /sh‸", "Run `/sh‸` now", "`a` and `/sh‸", "a\r\n/sh‸\r\n", "a\r/sh‸"]
 )
 def test_places_that_complete(box, text, is_chat):
     assert "/ship" in labels(box, text, is_chat)

@@ -34,21 +34,25 @@ def decode(data: bytes) -> tuple[str, str]:
 class SourceFile:
     """Compared by identity: an unchanged file keeps its object, and with it all derived from it."""
 
-    __slots__ = ("_content", "_derived", "_facts", "fault", "key", "stamp")
+    __slots__ = ("_content", "_derived", "_facts", "fault", "is_draft", "key", "stamp")
 
     def __init__(self, key: str, content: bytes | str = b"", fault: Refusal | None = None) -> None:
         self.key = key
         # Kept as bytes: one emoji would make the whole text take four bytes a character.
         self._content = content
         self.fault = fault
+        self.is_draft = False
+        """An editor's buffer with changes of its own, which counts even with no file behind it."""
         self.stamp: tuple[int, ...] | None = None
         self._derived: dict[object, Any] = {}
         self._facts: dict[Callable[[str], Any], Any] = {}
 
     @classmethod
-    def unsaved(cls, key: str, text: str) -> SourceFile:
+    def unsaved(cls, key: str, text: str, *, is_draft: bool = True) -> SourceFile:
         too_large = is_too_large(text)
-        return cls(key, fault=Refusal("limit", _TOO_LARGE)) if too_large else cls(key, text)
+        file = cls(key, fault=Refusal("limit", _TOO_LARGE)) if too_large else cls(key, text)
+        file.is_draft = is_draft
+        return file
 
     @property
     def text(self) -> str:

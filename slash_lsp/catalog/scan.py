@@ -68,9 +68,9 @@ class Scan:
     ) -> None:
         self.cwd, self.home, self.environment, self._excluded_home = place
         self._known = known
-        self._unsaved = unsaved
+        self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
         self._unsaved_children: dict[str, dict[str, Child]] = {}
-        for key in unsaved:
+        for key in self._unsaved:
             for path in lineage(key):
                 parent, name = os.path.split(path)
                 child = Child(name, path, is_directory=path != key, is_link=False)

@@ -58,7 +58,7 @@ def _named(
         raise UsageError(f"{given}: there is no such file or directory.")
     key, is_directory = file_key(path), os.path.isdir(path)
     # A command folder that the project does not read belongs to an agent started beside it.
-    owner = project_of(os.path.join(path, "") if is_directory else path)
+    owner = _project_at(snapshot, path) if is_directory else project_of(path)
     if owner and owner != snapshot.place.home and key not in files and not snapshot.reads(path):
         if owner not in projects:
             other = open_snapshot(options, owner)
@@ -75,6 +75,14 @@ def _named(
         yield _Target(snapshot, key, path, is_chat=True)
     elif key not in snapshot.catalog.steering:
         complain(f"{given}: skipped, as {snapshot.host.agent} does not read it.", "note")
+
+
+def _project_at(snapshot: Snapshot, directory: str) -> str | None:
+    folders = snapshot.host.folders
+    if any(os.path.isdir(os.path.join(directory, name)) for name in folders):
+        return directory
+    parent, name = os.path.split(directory)
+    return parent if name in folders else project_of(os.path.join(directory, ""))
 
 
 def _report(target: _Target) -> Report | None:

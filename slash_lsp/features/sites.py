@@ -12,8 +12,8 @@ from slash_lsp.syntax.text import Span
 
 # A line that starts with a sigil, or a code span, which may still be open while it is typed.
 _CANDIDATE = re.compile(
-    r"^[ \t\ufeff]*+(?P<line>[/$][^\r\n]*)|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
-    re.MULTILINE,
+    r"(?<![^\r\n])[ \t\ufeff]*+(?P<line>[/$][^\r\n]*)"
+    r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
 )
 _TOKEN = re.compile(r"\S+")
 _MENTION = re.compile(r"\$[A-Za-z0-9_:-]*")

@@ -48,7 +48,9 @@ class Buffer(NamedTuple):
                 start, end = sorted(lines.offset(at.line, at.character) for at in ends)
                 text = lines.text[:start] + text + lines.text[end:]
             lines = Lines(text, lines.encoding)
-        return self._replace(version=version, lines=lines)
+        # The file may have become a link, or stopped being one, since it was opened.
+        key = file_key(self.path) if self.path else None
+        return self._replace(version=version, key=key, lines=lines)
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)

@@ -14,7 +14,6 @@ from slash_lsp.features.sites import site_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.server.convert import to_range
-from slash_lsp.server.project import Project
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path
@@ -29,7 +28,7 @@ def register(server: LanguageServer, state: State) -> None:
     @guarded
     async def expand_command(argument: Json) -> Json:
         uri = _optional(argument, "uri", str)
-        snapshot = await _settled(state.project_for(uri))
+        snapshot = await settled(state, uri)
         extra: Json = {}
         if argument.get("text") is None and uri:
             if not (buffer := state.buffers.get(uri)):
@@ -55,7 +54,7 @@ def register(server: LanguageServer, state: State) -> None:
     async def replay_command(argument: Json) -> Json:
         messages = _queued_messages(argument.get("messages"))
         will_retry = bool(_optional(argument, "willRetry", bool))
-        snapshot = await _settled(state.project_for(_optional(argument, "uri", str)))
+        snapshot = await settled(state, _optional(argument, "uri", str))
 
         def run_all(cancelled: threading.Event) -> list[ExpandResult]:
             run = partial(snapshot.expand, cancelled=cancelled)
@@ -68,35 +67,38 @@ def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.move")
     @guarded
     async def move_command(argument: Json) -> Json:
+        await state.configured()
         given = _optional(argument, "cwd", str) or ""
         target = os.path.expanduser(to_path(given) or given)
         cwd = os.path.abspath(os.path.join(state.project_for(None).place.cwd, target))
         if not given or not os.path.isdir(cwd):
             raise JsonRpcInvalidParams(f"`cwd` must be a directory that exists, not {given!r}.")
-        return await _listing(state.move(cwd), argument)
+        state.move(cwd)
+        return await _listing(state, {"all": argument.get("all")})
 
     @server.command("slash.list")
     @guarded
     async def list_command(argument: Json) -> Json:
-        return await _listing(state.project_for(_optional(argument, "uri", str)), argument)
+        return await _listing(state, argument)
 
     @server.command("slash.refresh")
     @guarded
     async def refresh_command(argument: Json) -> Json:
         for project in state.projects:
             project.rescan(drop_cache=True)
-        return await _listing(state.project_for(_optional(argument, "uri", str)), argument)
+        return await _listing(state, argument)
 
 
-async def _settled(project: Project) -> Snapshot:
-    if not (snapshot := await project.current()):
-        raise JsonRpcInternalError(f"{project.place.cwd} could not be indexed.")
+async def settled(state: State, uri: str | None) -> Snapshot:
+    if not (snapshot := await state.snapshot_for(uri)):
+        raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
     return snapshot
 
 
-async def _listing(project: Project, argument: Json) -> Json:
+async def _listing(state: State, argument: Json) -> Json:
     everything = bool(_optional(argument, "all", bool))
-    return await asyncio.to_thread((await _settled(project)).listing, include_inactive=everything)
+    snapshot = await settled(state, _optional(argument, "uri", str))
+    return await asyncio.to_thread(snapshot.listing, include_inactive=everything)
 
 
 def _optional(argument: Json, key: str, kind: type) -> Any:

@@ -5,9 +5,10 @@ from typing import Any
 
 from lsprotocol import types
 
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.server.client import Client
 from slash_lsp.server.uris import to_uri
-from slash_lsp.settings import validate
+from slash_lsp.settings import KEYS, validate
 
 SECTION = "slash"
 
@@ -25,7 +26,9 @@ class Configuration:
         self._initial |= self._usable(options)
 
     def set_pushed(self, settings: object) -> None:
-        self._shared = self._usable(settings)
+        """Some editors push every server's settings, or none, to say that something changed."""
+        if isinstance(settings, dict) and any(key in settings for key in (SECTION, *KEYS)):
+            self._shared = self._usable(settings)
 
     async def pull(self, folders: Sequence[str]) -> None:
         scopes = [None, *map(to_uri, folders)]
@@ -41,7 +44,10 @@ class Configuration:
             if section is not None
         }
 
-    def overrides(self, folder: str) -> dict[str, Any]:
+    def overrides(self, cwd: str) -> dict[str, Any]:
+        folder = max(
+            (name for name in self._by_folder if is_within(cwd, name)), key=len, default=""
+        )
         return self._initial | self._by_folder.get(folder, self._shared)
 
     def _usable(self, given: object) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def register(server: LanguageServer, state: State) -> None:
 
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
-        state.client.spawn(state.reconfigure())
+        state.reconfigure()
         if state.client.supports("workspace.did_change_configuration.dynamic_registration"):
             method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
             registration = types.Registration(method, method, {"section": SECTION})
@@ -34,7 +34,7 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def configuration_changed(params: types.DidChangeConfigurationParams) -> None:
         state.configuration.set_pushed(params.settings)
-        state.client.spawn(state.reconfigure())
+        state.reconfigure()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
@@ -42,7 +42,7 @@ def register(server: LanguageServer, state: State) -> None:
         kept = [folder for folder in state.folders if folder not in removed]
         added = (to_path(folder.uri) for folder in params.event.added)
         state.folders = list(dict.fromkeys((*kept, *filter(None, added))))
-        state.client.spawn(state.reconfigure())
+        state.reconfigure()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
@@ -56,7 +56,14 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
         if buffer := state.buffers.get(params.text_document.uri):
-            state.update(buffer.changed(params.text_document.version, params.content_changes))
+            state.update(
+                buffer.changed(params.text_document.version, params.content_changes), is_draft=True
+            )
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        if buffer := state.buffers.get(params.text_document.uri):
+            state.update(buffer.changed(buffer.version, ()), is_draft=False)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:

@@ -29,6 +29,7 @@ class Project:
         self.place = current_place(cwd)
         self.default_host = default_host
         self.snapshot: Snapshot | None = None
+        self.waiters = 0
         self._client = client
         self._unsaved = unsaved
         self._on_change = on_change
@@ -70,8 +71,12 @@ class Project:
     async def current(self, patience: float | None = None) -> Snapshot | None:
         """The snapshot once pending changes are in, or the one at hand when patience ends."""
         if not self._settled.is_set():
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._settled.wait(), patience)
+            self.waiters += 1
+            try:
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._settled.wait(), patience)
+            finally:
+                self.waiters -= 1
         return self.snapshot
 
     def close(self) -> None:

@@ -76,11 +76,35 @@ class BufferPublisher:
             self._running.discard(uri)
 
 
+class Board:
+    """What each folder says about unopened files. Several may read one registry."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._posts: dict[str, dict[object, list[types.Diagnostic]]] = {}
+
+    def post(self, author: object, uri: str, diagnostics: list[types.Diagnostic]) -> None:
+        posts = self._posts.setdefault(uri, {})
+        posts[author] = diagnostics
+        union = {(d.code, d.message, str(d.range)): d for found in posts.values() for d in found}
+        _send(self._client, uri, list(union.values()))
+        if not diagnostics:
+            self.forget(author, uri)
+
+    def forget(self, author: object, uri: str) -> None:
+        self._posts[uri].pop(author, None)
+        if not self._posts[uri]:
+            del self._posts[uri]
+
+
 class ProjectPublisher:
     """For a workspace folder's unopened files, and the registries and settings it reads."""
 
-    def __init__(self, client: Client, project: Project, unsaved: Mapping[str, SourceFile]) -> None:
+    def __init__(
+        self, client: Client, board: Board, project: Project, unsaved: Mapping[str, SourceFile]
+    ) -> None:
         self._client = client
+        self._board = board
         self._project = project
         self._open = unsaved
         self._paths: dict[str, str] = {}
@@ -97,14 +121,17 @@ class ProjectPublisher:
 
     def opened(self, key: str, uri: str) -> None:
         """The buffer's diagnostics take over, perhaps under another spelling of the URI."""
-        if (shown := self._shown.pop(key, None)) and shown.uri != uri:
-            _send(self._client, shown.uri, [])
+        shown = self._shown.pop(key, None)
+        if shown and shown.uri == uri:
+            self._board.forget(self, uri)
+        elif shown:
+            self._board.post(self, shown.uri, [])
 
     def close(self) -> None:
         if self._worker:
             self._worker.cancel()
         for shown in self._shown.values():
-            _send(self._client, shown.uri, [])
+            self._board.post(self, shown.uri, [])
 
     async def _publish(self) -> None:
         try:
@@ -143,12 +170,12 @@ class ProjectPublisher:
             return
         uri = to_uri(self._paths[key]) if problems else None
         if shown and shown.uri != uri:
-            _send(self._client, shown.uri, [])
+            self._board.post(self, shown.uri, [])
         if uri:
             self._shown[key] = _Shown(uri, file, problems)
             if shown != self._shown[key]:
                 lines = Lines(file.text if file else "", self._client.encoding)
-                _send(self._client, uri, [to_diagnostic(lines, problem) for problem in problems])
+                self._board.post(self, uri, [to_diagnostic(lines, problem) for problem in problems])
 
 
 def _own_files(snapshot: Snapshot) -> dict[str, str]:

@@ -17,7 +17,7 @@ from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.project import Project
-from slash_lsp.server.publisher import BufferPublisher, ProjectPublisher
+from slash_lsp.server.publisher import Board, BufferPublisher, ProjectPublisher
 from slash_lsp.server.uris import split_uri, to_path
 from slash_lsp.snapshot import Snapshot
 
@@ -46,6 +46,8 @@ class State:
         self._home = os.path.expanduser("~")
         self._start = os.getcwd()
         self._is_configured = False
+        self._configuring: asyncio.Task[None] | None = None
+        self._board = Board(self.client)
         self._unsaved: dict[str, SourceFile] = {}
         self._projects: dict[tuple[str, str], Project] = {}
         self._publishers: dict[Project, ProjectPublisher] = {}
@@ -55,6 +57,11 @@ class State:
     @property
     def projects(self) -> list[Project]:
         return list(self._projects.values())
+
+    async def snapshot_for(self, uri: str | None) -> Snapshot | None:
+        """Waits for pending settings and scans, however long they take."""
+        await self.configured()
+        return await self.project_for(uri).current()
 
     def project_for(self, uri: str | None) -> Project:
         if uri is None:
@@ -69,11 +76,20 @@ class State:
     async def view(self, uri: str) -> View | None:
         """None if the document is not open, or the first scan is still under way."""
         buffer = self.buffers.get(uri)
+        await self.configured(_PATIENCE_SECONDS)
         snapshot = buffer and await self._project_of_buffer(buffer).current(_PATIENCE_SECONDS)
         return View(snapshot, buffer, buffer.document(snapshot)) if buffer and snapshot else None
 
-    async def reconfigure(self) -> None:
+    def reconfigure(self) -> None:
         """Ask the editor for its settings, and bring the projects in line with the folders."""
+        self._configuring = self.client.spawn(self._pull_and_apply())
+
+    async def configured(self, patience: float | None = None) -> None:
+        """A request that follows a change of settings must see it."""
+        if self._configuring and not self._configuring.done():
+            await asyncio.wait([self._configuring], timeout=patience)
+
+    async def _pull_and_apply(self) -> None:
         if self.client.supports("workspace.configuration"):
             pull = self.client.spawn(self.configuration.pull(self.folders))
             await asyncio.wait([pull], timeout=_CONFIGURATION_SECONDS)
@@ -81,38 +97,44 @@ class State:
                 pull.add_done_callback(lambda _: self._apply_configuration())
         self._apply_configuration()
 
-    def move(self, cwd: str) -> Project:
+    def move(self, cwd: str) -> None:
         self._moved_to = cwd
         self._apply_configuration()
-        project = self.project_for(None)
-        project.rescan(drop_cache=True)
+        self.project_for(None).rescan(drop_cache=True)
         self.client.server.protocol.notify(LIST_CHANGED, {"cwd": cwd})
-        return project
 
     def open(self, item: types.TextDocumentItem) -> None:
         buffer = Buffer.opened(item, self.client.encoding)
+        self.update(buffer, is_draft=not (buffer.key and os.path.exists(buffer.key)))
+
+    def update(self, buffer: Buffer, *, is_draft: bool) -> None:
+        previous = self.buffers.get(buffer.uri)
+        self.buffers[buffer.uri] = buffer
+        if previous and previous.key != buffer.key:
+            self._release(previous.key)
         if buffer.key:
+            held = self._unsaved.get(buffer.key)
+            self._unsaved[buffer.key] = SourceFile.unsaved(
+                buffer.key, buffer.lines.text, is_draft=is_draft
+            )
             for publisher in self._publishers.values():
                 publisher.opened(buffer.key, buffer.uri)
-        self.update(buffer, is_new=True)
-
-    def update(self, buffer: Buffer, *, is_new: bool = False) -> None:
-        self.buffers[buffer.uri] = buffer
-        if buffer.key:
-            self._unsaved[buffer.key] = SourceFile.unsaved(buffer.key, buffer.lines.text)
             for project in self.projects:
-                project.file_changed(buffer.key, may_be_new=is_new)
+                project.file_changed(buffer.key, may_be_new=not (held and held.is_draft))
         self._buffer_publisher.refresh(buffer.uri)
 
     def close_document(self, uri: str) -> None:
-        if not (buffer := self.buffers.pop(uri, None)):
-            return
-        self._buffer_publisher.closed(uri)
-        if buffer.key and all(other.key != buffer.key for other in self.buffers.values()):
-            del self._unsaved[buffer.key]
+        if buffer := self.buffers.pop(uri, None):
+            self._buffer_publisher.closed(uri)
+            self._release(buffer.key)
+            self._drop_unused_projects()
+
+    def _release(self, key: str | None) -> None:
+        """The disk counts again, unless another buffer shows the same file."""
+        if key and all(other.key != key for other in self.buffers.values()):
+            del self._unsaved[key]
             for project in self.projects:
-                project.file_changed(buffer.key)
-        self._drop_unused_projects()
+                project.file_changed(key)
 
     def close(self) -> None:
         self.scripts.close()
@@ -143,7 +165,13 @@ class State:
 
     def _project_of_buffer(self, buffer: Buffer) -> Project:
         host = None if project_of(buffer.name) else agent_of(buffer.name)
-        return self._project(self._root_for(buffer.path), host or DEFAULT_HOST)
+        nearest = self._project(self._root_for(buffer.path), host or DEFAULT_HOST)
+        # The target of a link belongs to the folder that links to it.
+        candidates = (nearest, *self._publishers)
+        return next(
+            (p for p in candidates if p.snapshot and p.snapshot.catalog.in_file(buffer.key)),
+            nearest,
+        )
 
     def _project(self, cwd: str, default_host: str) -> Project:
         if (cwd, default_host) not in self._projects:
@@ -158,7 +186,9 @@ class State:
         for root in self._roots():
             project = self._project(root, DEFAULT_HOST)
             if project not in self._publishers:
-                self._publishers[project] = ProjectPublisher(self.client, project, self._unsaved)
+                self._publishers[project] = ProjectPublisher(
+                    self.client, self._board, project, self._unsaved
+                )
                 self._publishers[project].refresh(None)
         self._drop_unused_projects()
         for (cwd, _), project in self._projects.items():
@@ -172,7 +202,7 @@ class State:
         for key, project in list(self._projects.items()):
             if project not in of_folders and project in self._publishers:
                 self._publishers.pop(project).close()
-            if project not in in_use:
+            if project not in in_use and not project.waiters:
                 self._announced.pop(project, None)
                 self._projects.pop(key).close()
 

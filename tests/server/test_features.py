@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -194,3 +196,76 @@ module.load_settings = stalled"""
     (reports,) = editor.client.progress_reports.values()
     await eventually(lambda: [report.kind for report in reports] == ["begin", "end"])
     assert await editor.text_of("/zap x") == "Zap x"
+
+
+async def test_folders_share_a_registrys_diagnostics(box, editor):
+    box.write({REGISTRY: "{", "/two/" + A: "{{"})
+    await editor.start(folders=(".", "/two"))
+    await editor.diagnostics("/two/" + A, "template-syntax")
+    await editor.diagnostics(REGISTRY, "plugin-registry")
+    event = types.WorkspaceFoldersChangeEvent([], [editor.folder("/two")])
+    editor.client.workspace_did_change_workspace_folders(
+        types.DidChangeWorkspaceFoldersParams(event)
+    )
+    await editor.diagnostics("/two/" + A)
+    await editor.run("slash.list")
+    await editor.diagnostics(REGISTRY, "plugin-registry")
+
+
+async def test_a_request_outside_the_folders_survives_a_close(box, editor):
+    box.write({"/outside/" + A: "Outside"})
+    await editor.start()
+    await editor.run("slash.list")
+    editor.open("n.md", "")
+    request = asyncio.ensure_future(editor.text_of("/zap", uri=editor.uri("/outside/" + A)))
+    await asyncio.sleep(0)
+    editor.close("n.md")
+    assert await request == "Outside"
+
+
+async def test_the_target_of_a_link_is_judged_by_the_folder_that_links_to_it(box, editor):
+    box.write({"/shared/x.md": "{{", "/two/" + A: {"symlink": box.path("/shared/x.md")}})
+    await editor.start(folders=(".", "/two"))
+    await editor.diagnostics("/two/" + A, "template-syntax")
+    editor.open("/shared/x.md")
+    await editor.diagnostics("/shared/x.md", "template-syntax")
+
+
+async def test_an_unedited_buffer_stops_counting_when_its_file_goes(box, editor):
+    box.write({A: "Winner", LOSER: "Next"})
+    await editor.start()
+    editor.open(A)
+    await editor.expands("/zap", "Winner")
+    box.path(A).unlink()
+    await editor.expands("/zap", "Next")
+    editor.change(A, "Edited")
+    assert await editor.text_of("/zap") == "Edited"
+
+
+async def test_edits_count_after_a_link_is_replaced_by_a_file(box, editor):
+    box.write({"real.md": "Linked", A: {"symlink": "../../real.md"}})
+    await editor.start()
+    editor.open(A)
+    await editor.expands("/zap", "Linked")
+    box.path(A).unlink()
+    box.write({A: "Plain"})
+    editor.change(A, "Edited")
+    await editor.expands("/zap", "Edited")
+
+
+async def test_a_folders_settings_reach_its_subprojects_at_once(box, editor):
+    await editor.start()
+    editor.client.set_configuration({"host": "xcsh-17"}, section="slash", scope_uri=editor.uri("."))
+    editor.client.workspace_did_change_configuration(types.DidChangeConfigurationParams(None))
+    assert (await editor.run("slash.list", {"uri": editor.uri("package/" + A)}))[
+        "host"
+    ] == "xcsh-17"
+
+
+async def test_another_servers_settings_leave_ours_alone(box, editor):
+    await editor.start()
+    for settings in ({"slash": {"host": "xcsh-17"}}, {"python": {}}, None):
+        editor.client.workspace_did_change_configuration(
+            types.DidChangeConfigurationParams(settings)
+        )
+        assert (await editor.run("slash.list"))["host"] == "xcsh-17"

@@ -40,7 +40,12 @@ def render_body(body: Excerpt, words: list[str]) -> str:
         fault = _failure(with_stand_ins(body, "1" if words else ""), words)
         if fault:
             raise fault from None
-        cause = " xcsh renders the typed arguments too." if refusal.code != "limit" else ""
+        is_typed = any(is_template(word) for word in words)
+        cause = (
+            " xcsh renders the typed arguments too."
+            if is_typed
+            else " It fails with these arguments."
+        )
         raise Refusal(refusal.code, refusal.message + cause) from None
 
 
