@@ -1,0 +1,54 @@
+/** The language client, with the defaults replaced that would let a workspace reach too far. */
+
+import { homedir } from "node:os";
+import { commands, Uri } from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  type Middleware,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+} from "vscode-languageclient/node";
+import type { Selector } from "./documents";
+import { inform, log, warn } from "./messages";
+import { SECTION, settingsForServer } from "./settings";
+
+export const PREVIEW_FILE = "slashLsp.previewFile";
+
+export function createClient(command: string, documentSelector: Selector): LanguageClient {
+  const middleware: Middleware = {
+    executeCommand: (name, args, next) =>
+      name === "slash.preview"
+        ? commands.executeCommand(PREVIEW_FILE, Uri.parse(args[0].uri))
+        : next(name, args),
+    workspace: {
+      configuration: ({ items }) =>
+        items.map(({ section, scopeUri }) =>
+          section === SECTION ? settingsForServer(scopeUri ? Uri.parse(scopeUri) : undefined) : null,
+        ),
+      didChangeConfiguration: () => announceSettings(client),
+    },
+  };
+  const client: LanguageClient = new LanguageClient(
+    SECTION,
+    "slash-lsp",
+    // The default is the workspace, where a relative entry of PATH would find its programs.
+    { command, args: ["--stdio"], options: { cwd: homedir() } },
+    {
+      documentSelector,
+      middleware,
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+    },
+  );
+  client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
+    type <= MessageType.Warning ? warn(message) : inform(message),
+  );
+  return client;
+}
+
+/** Sends no values, so that the server asks for them and gets `settingsForServer`. */
+export function announceSettings(client: LanguageClient): Promise<void> {
+  return client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+}

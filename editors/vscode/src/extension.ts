@@ -1,0 +1,80 @@
+/** Wires the parts together and names the commands. */
+
+import { commands, type ExtensionContext, Position, type Uri, window, workspace } from "vscode";
+import { ChatInputs } from "./chatInput";
+import { PREVIEW_FILE } from "./client";
+import { CHAT_LANGUAGE } from "./documents";
+import { copyExpansion, type Cursor, expandInPlace } from "./expansion";
+import { selectHost, showHost } from "./host";
+import { describeError, log, warn } from "./messages";
+import { Previews } from "./preview";
+import { Server } from "./server";
+import { CommandTree } from "./tree";
+
+const server = new Server();
+
+export function activate(context: ExtensionContext): void {
+  const chatInputs = new ChatInputs();
+  const previews = new Previews(server);
+  context.subscriptions.push(
+    log,
+    chatInputs,
+    previews,
+    new CommandTree(server),
+    showHost(server),
+    command("slashLsp.newChatBuffer", newChatBuffer),
+    command("slashLsp.expandInPlace", () => expandInPlace(server, activeCursor())),
+    command("slashLsp.expandChatInput", () =>
+      expandInPlace(server, { document: chatInputs.current(), position: new Position(0, 0) }),
+    ),
+    command("slashLsp.copyExpansion", () => copyExpansion(server, activeCursor())),
+    command("slashLsp.previewExpansion", () => previews.show(activeCursor())),
+    command(PREVIEW_FILE, async (uri: Uri) =>
+      previews.show({ document: await workspace.openTextDocument(uri) }),
+    ),
+    command("slashLsp.selectHost", selectHost),
+    command("slashLsp.refresh", () => server.refresh()),
+    command("slashLsp.restartServer", () => server.restart()),
+    command("slashLsp.showLog", () => log.show()),
+    workspace.onDidChangeConfiguration(() => server.restartIfOutdated()),
+    workspace.onDidGrantWorkspaceTrust(() => server.resendSettings()),
+    window.onDidChangeActiveTextEditor(noteAttachment),
+    // A change of language opens the document again.
+    workspace.onDidOpenTextDocument(noteAttachment),
+  );
+  server.onDidChange(noteAttachment);
+  void server.restart().then(noteAttachment);
+}
+
+export function deactivate(): Promise<void> {
+  return server.stop();
+}
+
+/** VS Code's own report of a failed command would make links of what the error quotes. */
+function command<Arguments extends unknown[]>(id: string, run: (...args: Arguments) => unknown) {
+  return commands.registerCommand(id, async (...args: Arguments) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      warn(describeError(error));
+    }
+  });
+}
+
+function activeCursor(): Cursor {
+  const editor = window.activeTextEditor;
+  if (!editor || !server.isAttached(editor.document)) {
+    throw new Error("Put the cursor in a chat buffer, a command file or a Markdown file.");
+  }
+  return { document: editor.document, position: editor.selection.active };
+}
+
+function noteAttachment(): void {
+  const document = window.activeTextEditor?.document;
+  const isAttached = !!document && server.isAttached(document);
+  void commands.executeCommand("setContext", "slashLsp.isAttached", isAttached);
+}
+
+async function newChatBuffer(): Promise<void> {
+  await window.showTextDocument(await workspace.openTextDocument({ language: CHAT_LANGUAGE }));
+}

@@ -1,0 +1,126 @@
+/** A read-only document beside a buffer, which follows its text and its cursor. */
+
+import { posix } from "node:path";
+import {
+  Diagnostic,
+  DiagnosticSeverity,
+  Disposable,
+  EventEmitter,
+  languages,
+  type Position,
+  Range,
+  type TextDocument,
+  type TextDocumentContentProvider,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from "vscode";
+import { debounce } from "./debounce";
+import { requestAt } from "./expansion";
+import { describeError } from "./messages";
+import { expandedText, type Expansion, whyNotExpanded } from "./protocol";
+import type { Server } from "./server";
+
+const SCHEME = "slash-preview";
+const SETTLE_MILLISECONDS = 100;
+
+interface Subject {
+  document: TextDocument;
+  /** Without one, the document itself is expanded, as a command file. */
+  position?: Position;
+}
+
+/** Shows source text, not rendered Markdown, since that is what the model gets. */
+export class Previews implements TextDocumentContentProvider, Disposable {
+  private readonly subjects = new Map<string, Subject>();
+  private readonly changed = new EventEmitter<Uri>();
+  private readonly warnings = languages.createDiagnosticCollection(SCHEME);
+  private readonly subscriptions: Disposable;
+
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly server: Server) {
+    const update = debounce(SETTLE_MILLISECONDS, () =>
+      workspace.textDocuments.filter(isPreview).forEach(({ uri }) => this.changed.fire(uri)),
+    );
+    this.subscriptions = Disposable.from(
+      this.warnings,
+      workspace.registerTextDocumentContentProvider(SCHEME, this),
+      server.onDidChange(update),
+      // Any buffer may hold the command that a preview shows.
+      workspace.onDidChangeTextDocument(({ document }) => server.isAttached(document) && update()),
+      // Or another program changed that command's body, which no notification reports.
+      window.onDidChangeWindowState(update),
+      window.onDidChangeTextEditorSelection(({ textEditor }) => {
+        const subject = this.subjects.get(textEditor.document.uri.toString());
+        if (subject?.position) {
+          subject.position = textEditor.selection.active;
+          update();
+        }
+      }),
+      window.onDidChangeVisibleTextEditors(() => {
+        this.warnings.clear();
+        update();
+      }),
+    );
+  }
+
+  async show(subject: Subject): Promise<void> {
+    const source = subject.document.uri;
+    const path = `Expansion of ${posix.basename(source.path)}`;
+    const uri = Uri.from({ scheme: SCHEME, path, query: source.toString() });
+    this.subjects.set(uri.query, subject);
+    this.changed.fire(uri);
+    const preview = await workspace.openTextDocument(uri);
+    await languages.setTextDocumentLanguage(preview, "markdown");
+    await window.showTextDocument(preview, { viewColumn: ViewColumn.Beside, preserveFocus: true });
+  }
+
+  async provideTextDocumentContent(uri: Uri): Promise<string> {
+    const subject = this.subjects.get(uri.query);
+    this.warnings.delete(uri);
+    if (!subject || subject.document.isClosed) {
+      return note("The previewed document was closed.");
+    }
+    try {
+      const expansion = await this.expand(subject);
+      if (window.visibleTextEditors.some(({ document }) => document.uri.query === uri.query)) {
+        this.warnings.set(uri, expansion.warnings.map(toDiagnostic));
+      }
+      return expandedText(expansion) ?? note(whyNotExpanded(expansion));
+    } catch (error) {
+      return note(describeError(error));
+    }
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async expand({ document, position }: Subject): Promise<Expansion> {
+    const asFile = () =>
+      this.server.expand({ uri: document.uri.toString(), file: true, preview: true });
+    if (!position) {
+      return asFile();
+    }
+    const atCursor = await this.server.expand({
+      ...requestAt({ document, position }),
+      preview: true,
+    });
+    return atCursor.error?.code === "no-invocation" ? asFile() : atCursor;
+  }
+}
+
+function isPreview(document: TextDocument): boolean {
+  return document.uri.scheme === SCHEME;
+}
+
+/** A comment, so that it does not look like something the model would get. */
+function note(text: string): string {
+  return `<!-- ${text} -->`;
+}
+
+function toDiagnostic(warning: string): Diagnostic {
+  return new Diagnostic(new Range(0, 0, 0, 0), warning, DiagnosticSeverity.Information);
+}

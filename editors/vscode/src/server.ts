@@ -1,0 +1,128 @@
+/** The running server: starting it, restarting it, and asking it things. */
+
+import { commands, EventEmitter, languages, type TextDocument, window } from "vscode";
+import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
+import { announceSettings, createClient } from "./client";
+import { debounce } from "./debounce";
+import { documentSelector, type Selector } from "./documents";
+import { findServer } from "./executable";
+import { asPlainText, describeError, log } from "./messages";
+import type { ExpandRequest, Expansion, Listing, ListRequest } from "./protocol";
+import { serverPath } from "./settings";
+
+const SETTLE_MILLISECONDS = 150;
+
+export class Server {
+  private client: LanguageClient | undefined;
+  private selector: Selector = [];
+  private launchedWith = "";
+  /** Starts and stops take turns, because a client cannot be stopped while it starts. */
+  private transition = Promise.resolve();
+  private readonly changed = new EventEmitter<void>();
+  private readonly announceChange = debounce(SETTLE_MILLISECONDS, () => this.changed.fire());
+
+  /** The server started or stopped, or its commands changed. */
+  readonly onDidChange = this.changed.event;
+
+  get isRunning(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
+  isAttached(document: TextDocument): boolean {
+    return languages.match(this.selector, document) > 0;
+  }
+
+  restart(): Promise<void> {
+    this.launchedWith = launchSettings();
+    return this.inTurn(async () => {
+      await this.stopClient();
+      await this.startClient();
+    });
+  }
+
+  /** A running client cannot change its program or its documents. */
+  async restartIfOutdated(): Promise<void> {
+    if (this.launchedWith !== launchSettings()) {
+      await this.restart();
+    }
+  }
+
+  stop(): Promise<void> {
+    return this.inTurn(() => this.stopClient());
+  }
+
+  async resendSettings(): Promise<void> {
+    await this.transition;
+    if (this.client?.isRunning()) {
+      await announceSettings(this.client);
+    }
+  }
+
+  expand(request: ExpandRequest): Promise<Expansion> {
+    return this.execute("slash.expand", request);
+  }
+
+  list(request: ListRequest): Promise<Listing> {
+    return this.execute("slash.list", request);
+  }
+
+  async refresh(): Promise<void> {
+    await this.execute("slash.refresh", {});
+    this.announceChange();
+  }
+
+  private async execute<Result>(command: string, argument: object): Promise<Result> {
+    await this.transition;
+    if (!this.client?.isRunning()) {
+      throw new Error('The slash-lsp server is not running. Try "Slash: Restart Server".');
+    }
+    return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    // The client has already told the user if it could not start.
+    this.transition = this.transition.then(step).catch((error) => log.error(describeError(error)));
+    return this.transition;
+  }
+
+  private async startClient(): Promise<void> {
+    this.selector = documentSelector();
+    const program = findServer(serverPath());
+    if (!program) {
+      void reportMissing(serverPath());
+      return;
+    }
+    log.info(`Starting ${program}`);
+    this.client = createClient(program, this.selector);
+    this.client.onNotification("slash/listChanged", this.announceChange);
+    this.client.onDidChangeState(({ newState }) => {
+      void commands.executeCommand("setContext", "slashLsp.isRunning", newState === State.Running);
+      this.announceChange();
+    });
+    await this.client.start();
+  }
+
+  private async stopClient(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    // A server that hangs or never started must not keep the next one from starting.
+    await client?.dispose().catch((error) => log.warn(describeError(error)));
+  }
+}
+
+function launchSettings(): string {
+  return JSON.stringify([serverPath(), documentSelector()]);
+}
+
+async function reportMissing(configured: string): Promise<void> {
+  const problem = configured
+    ? `slash.serverPath is not the absolute path of a program: ${configured}.`
+    : "The slash-lsp server was not found.";
+  const message = `${problem} Install it with: pipx install <path to a clone of slash-lsp>`;
+  const choice = await window.showErrorMessage(asPlainText(message), "Try Again", "Set Path");
+  if (choice === "Try Again") {
+    await commands.executeCommand("slashLsp.restartServer");
+  } else if (choice === "Set Path") {
+    await commands.executeCommand("workbench.action.openSettings", "slash.serverPath");
+  }
+}

@@ -1,0 +1,67 @@
+/** The Slash Commands view, which lists what applies to the document that was used last. */
+
+import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, window } from "vscode";
+import { type CommandNode, groupBySource, type SourceNode } from "./grouping";
+import { describeError, log } from "./messages";
+import type { Listing } from "./protocol";
+import type { Server } from "./server";
+import { commandItem, sourceItem } from "./treeItems";
+
+type Node = SourceNode | CommandNode;
+
+const NOTHING: Listing = { host: "", commands: [] };
+
+export class CommandTree implements TreeDataProvider<Node>, Disposable {
+  private listing = NOTHING;
+  private uri: string | undefined;
+  private latestRequest = 0;
+  private readonly changed = new EventEmitter<void>();
+  private readonly subscriptions: Disposable;
+
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = window.createTreeView("slashLsp.commands", { treeDataProvider: this });
+
+  constructor(private readonly server: Server) {
+    const update = () => this.update().catch((error) => log.error(describeError(error)));
+    this.subscriptions = Disposable.from(
+      this.view,
+      this.view.onDidChangeVisibility(update),
+      server.onDidChange(update),
+      window.onDidChangeActiveTextEditor(update),
+    );
+  }
+
+  getChildren(node?: Node): Node[] {
+    if (!node) {
+      return groupBySource(this.listing.commands);
+    }
+    return "members" in node ? node.members : node.hidden;
+  }
+
+  getTreeItem(node: Node): TreeItem {
+    return "members" in node ? sourceItem(node) : commandItem(node, this.listing.host);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async update(): Promise<void> {
+    const document = window.activeTextEditor?.document;
+    if (document && this.server.isAttached(document)) {
+      this.uri = document.uri.toString();
+    }
+    if (!this.view.visible) {
+      return;
+    }
+    const request = ++this.latestRequest;
+    const { server, uri } = this;
+    const listing = server.isRunning ? await server.list({ all: true, uri }) : NOTHING;
+    // Most changes of editor leave the listing as it was, and a redraw would flicker.
+    if (request === this.latestRequest && JSON.stringify(listing) !== JSON.stringify(this.listing)) {
+      this.listing = listing;
+      this.view.description = listing.host;
+      this.changed.fire();
+    }
+  }
+}

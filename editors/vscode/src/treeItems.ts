@@ -1,0 +1,58 @@
+/** How the rows of the Slash Commands view look. Every string here is shown as plain text. */
+
+import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
+import type { CommandNode, SourceNode } from "./grouping";
+import type { SlashCommand } from "./protocol";
+
+const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
+const KIND_ICONS: Record<string, string> = {
+  builtin: "terminal",
+  extension: "extensions",
+  custom: "file-code",
+  skill: "lightbulb",
+};
+
+export function sourceItem({ source, members, isBuiltIn }: SourceNode): TreeItem {
+  const item = new TreeItem(source, isBuiltIn ? Collapsed : Expanded);
+  const hidden = members.reduce((count, member) => count + member.hidden.length, 0);
+  item.description = hidden ? `${members.length}, hiding ${hidden}` : `${members.length}`;
+  return item;
+}
+
+export function commandItem({ command, hidden, parent }: CommandNode, host: string): TreeItem {
+  const sigil = host === "codex" && command.kind === "skill" ? "$" : "/";
+  const item = new TreeItem(sigil + command.name, hidden.length > 0 ? Expanded : None);
+  const standing = standingOf(command);
+  const summary = standing ? [standing, parent ? command.source : command.reason] : [];
+  item.description = summary.filter(Boolean).join(" · ") || command.description;
+  item.iconPath = iconOf(command);
+  item.tooltip = [
+    `${sigil}${command.name} ${command.argumentHint ?? ""}`,
+    command.description,
+    command.reason ?? standing,
+    command.path,
+  ]
+    .filter(Boolean)
+    .join("\n");
+  if (command.path) {
+    item.command = { command: "vscode.open", title: "Open", arguments: [Uri.file(command.path)] };
+  }
+  return item;
+}
+
+function standingOf(command: SlashCommand): string | null {
+  if (command.status !== "active") {
+    return command.status === "shadowed" ? "shadowed" : "not loaded";
+  }
+  return command.interceptedBy && "intercepted";
+}
+
+function iconOf(command: SlashCommand): ThemeIcon {
+  if (command.status === "not-loaded") {
+    return new ThemeIcon("warning", new ThemeColor("list.warningForeground"));
+  }
+  if (standingOf(command)) {
+    return new ThemeIcon("eye-closed", new ThemeColor("disabledForeground"));
+  }
+  return new ThemeIcon(KIND_ICONS[command.kind] ?? "note");
+}
