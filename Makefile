@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: test test-scripts demo lint test-handlebars test-install
+.PHONY: vsix test-editors test test-scripts demo lint test-handlebars test-install
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -43,3 +43,19 @@ test-install:
 test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
 	PATH="$(TOOLS)/bun/node_modules/.bin:$$PATH" REQUIRE_RUNTIMES=1 \
 	  $(BIN)/python -m pytest tests/test_custom_commands.py tests/server/test_pipeline.py
+
+$(TOOLS)/editors/.installed:
+	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge \
+	  nvim=0.12.2 helix=25.07.1 tmux nodejs=24
+	touch $@
+
+$(VENV)/.editors: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[editors]'
+	touch $@
+
+vsix:
+	cd editors/vscode && npm install --silent --no-package-lock && npm run --silent check && npm run --silent package
+
+test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix
+	sh tests/editors/install_vscode.sh
+	$(BIN)/python -m pytest tests/editors/test_*.py

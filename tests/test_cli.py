@@ -21,6 +21,7 @@ def test_list_json_has_the_documented_shape(box, cli):
     assert (listing["host"], listing["warnings"]) == ("xcsh-17", [])
     assert next(command for command in listing["commands"] if command["name"] == "a") == {
         "name": "a",
+        "typed": "/a",
         "aliases": [],
         "kind": "file",
         "status": "active",

@@ -24,7 +24,7 @@ def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
     site = site_at(snapshot, document, offset)
     if not site or not (match := site.match(snapshot, document)):
         return None
-    typed = site.sent_text(snapshot, document).of(document.text)
+    typed = site.sent_text(document).of(document.text)
     sections = [card(snapshot, match.entry), "---"]
     if document.is_chat and not site.is_live:
         sections.append("**Not expanded here:** a command must start the message. There it gives:")

@@ -32,9 +32,12 @@ class Site(NamedTuple):
         """The command that takes it. Its spans count from the start of the site."""
         return snapshot.router.first_match(javascript.trim(self.message.of(document.text)))
 
-    def sent_text(self, snapshot: Snapshot, document: Document) -> Span:
+    def sent_text(self, document: Document) -> Span:
         """What to give the pipeline, and what its expansion would replace."""
-        return Span(0, len(document.text)) if self.is_live else self.message
+        if not self.is_live:
+            return self.message
+        # An editor's final line end is not part of the message.
+        return Span(0, len(document.text.removesuffix("\n").removesuffix("\r")))
 
 
 def sites(snapshot: Snapshot, document: Document, within: Span | None = None) -> Iterator[Site]:

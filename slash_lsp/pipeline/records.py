@@ -21,6 +21,8 @@ class Command:
     """One row of a listing."""
 
     name: str
+    typed: str
+    """The name with its `/` or `$`."""
     aliases: tuple[str, ...]
     kind: Kind
     status: Status
@@ -101,6 +103,7 @@ def describe(router: Router, entry: Entry) -> Command:
     interceptor = router.interceptor(entry)
     return Command(
         name=entry.name,
+        typed=router.route.spelling(entry),
         aliases=entry.aliases,
         kind=entry.kind,
         status=entry.status,

@@ -1,5 +1,6 @@
 """One message's way through a host's steps."""
 
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.pipeline.handlers import Reply, Trust, handle
 from slash_lsp.pipeline.records import (
@@ -16,14 +17,23 @@ from slash_lsp.pipeline.records import (
 from slash_lsp.pipeline.routing import Match, Router, Step
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call
+from slash_lsp.syntax.invocations import Invocation
 from slash_lsp.syntax.lines import Lines
 from slash_lsp.syntax.problems import Refusal, quoted
+from slash_lsp.syntax.text import Span
 
 
 def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:
     if is_too_large(request.text):
         return failed("limit", "The message is larger than 2 MiB.")
     return _Run(router, request, trust).result()
+
+
+def expand_entry(router: Router, entry: Entry, arguments: str) -> ExpandResult:
+    """One prompt file's expansion, as if nothing else wanted its name."""
+    step = router.route.step_for(entry.kind)
+    call = Invocation(entry.name, Span(0, 0), arguments)
+    return _Run(router, ExpandRequest(""), None).result_of(Match(step, entry, call))
 
 
 class _Run:
@@ -67,6 +77,13 @@ class _Run:
                 break
         return self._deliver()
 
+    def result_of(self, match: Match) -> ExpandResult:
+        try:
+            self._expand_all([match])
+        except Refusal as refusal:
+            return self._end(match.step.name, "error", refusal.message, refusal.code)
+        return self._deliver()
+
     def _why_skipped(self, step: Step) -> str | None:
         request = self._request
         if request.method != "prompt":
@@ -80,9 +97,7 @@ class _Run:
         """A result if the message ends here; else whether the step changed it."""
         matches = list(self._router.matches(step, self._text))
         if matches and matches[0].entry.dialect:
-            self._note_command(matches[0])
-            self._text = javascript.join(map(self._expand, matches), "\n\n")
-            self._stages.append(Stage(step.name, "expanded", ", ".join(map(self._label, matches))))
+            self._expand_all(matches)
             return True
         for match in matches or self._router.nameless(step, self._text):
             is_guess = not matches
@@ -126,6 +141,13 @@ class _Run:
         if entry.declaration.is_nameless:
             entry = entry._replace(name=match.invocation.name, status="active", reason=None)
         self._command = self._command or describe(self._router, entry)
+
+    def _expand_all(self, matches: list[Match]) -> None:
+        self._note_command(matches[0])
+        self._text = javascript.join(map(self._expand, matches), "\n\n")
+        self._stages.append(
+            Stage(matches[0].step.name, "expanded", ", ".join(map(self._label, matches)))
+        )
 
     def _expand(self, match: Match) -> str:
         entry = match.entry

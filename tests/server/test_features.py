@@ -269,3 +269,32 @@ async def test_another_servers_settings_leave_ours_alone(box, editor):
             types.DidChangeConfigurationParams(settings)
         )
         assert (await editor.run("slash.list"))["host"] == "xcsh-17"
+
+
+async def test_expansion_is_a_code_action(box, editor):
+    box.write({A: ZAP})
+    await editor.start()
+    document = editor.open("a.chat.md", "/zap it\n")["text_document"]
+    context = types.CodeActionContext([])
+    (action,) = await editor.ask(
+        types.TEXT_DOCUMENT_CODE_ACTION,
+        text_document=document,
+        range=span(0, 6, 0, 6),
+        context=context,
+    )
+    await editor.run(action.command.command, *action.command.arguments)
+    assert list(editor.edits[0].changes[document.uri]) == [
+        types.TextEdit(span(0, 0, 0, 7), "Zap it")
+    ]
+    editor.change("a.chat.md", "/plan")
+    await editor.run(action.command.command, *action.command.arguments)
+    assert (len(editor.edits), "nothing is sent" in editor.client.messages[-1].message) == (1, True)
+
+
+async def test_a_shadowed_file_can_be_previewed(box, editor):
+    box.write({A: "Winner", LOSER: ZAP})
+    await editor.start()
+    editor.open(LOSER)
+    assert (await editor.run("slash.expand", {"uri": editor.uri(LOSER), "file": True}))[
+        "text"
+    ] == "Zap <what>"

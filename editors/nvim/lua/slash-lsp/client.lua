@@ -1,0 +1,123 @@
+-- Starting the server and sending it commands.
+local buffers = require('slash-lsp.buffers')
+
+local M = { NAME = 'slash-lsp' }
+
+M.INSTALL_ADVICE = 'Run `pipx install .` in a clone of slash-lsp, or pass `cmd` to setup().'
+
+function M.is_installed()
+  return vim.fn.executable(vim.lsp.config[M.NAME].cmd[1]) == 1
+end
+
+local function warn_missing()
+  vim.notify_once('slash-lsp: the server was not found. ' .. M.INSTALL_ADVICE, vim.log.levels.WARN)
+end
+
+local function enable_completion(client, buffer)
+  -- Without `noselect`, typing `/` would insert the first command.
+  local choices = vim.split(vim.go.completeopt, ',', { trimempty = true })
+  if not vim.list_contains(choices, 'noselect') and not vim.list_contains(choices, 'noinsert') then
+    vim.bo[buffer].completeopt = table.concat(vim.list_extend(choices, { 'menuone', 'noselect' }), ',')
+  end
+  vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
+end
+
+local function enable_code_lens(buffer)
+  if vim.lsp.codelens.enable then
+    return vim.lsp.codelens.enable(true, { bufnr = buffer })
+  end
+  local function refresh()
+    vim.lsp.codelens.refresh({ bufnr = buffer })
+  end
+  vim.api.nvim_create_autocmd({ 'BufEnter', 'DiagnosticChanged' }, { buffer = buffer, callback = refresh })
+  refresh()
+end
+
+---@param options slash-lsp.Options
+function M.enable(options)
+  vim.lsp.config(M.NAME, {
+    cmd = options.cmd or { 'slash-lsp', '--stdio' },
+    filetypes = { 'markdown', 'toml', 'text' },
+    settings = { slash = options.settings or vim.empty_dict() },
+    root_dir = function(buffer, use)
+      local root = buffers.root(buffer)
+      if root then
+        use(root)
+      end
+    end,
+    commands = {
+      ['slash.preview'] = function(_, context)
+        require('slash-lsp.preview').open(context.bufnr)
+      end,
+    },
+    on_attach = function(client, buffer)
+      local has_completion_plugin = package.loaded['cmp'] or package.loaded['blink.cmp']
+      if options.autocomplete or (options.autocomplete == nil and not has_completion_plugin) then
+        enable_completion(client, buffer)
+      end
+      if buffers.is_chat(buffer) then
+        vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+      else
+        enable_code_lens(buffer)
+      end
+    end,
+  })
+  if not M.is_installed() then
+    return warn_missing()
+  end
+  vim.lsp.enable(M.NAME)
+  -- A plugin manager may call setup() after the first file has been opened.
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    local is_served = vim.list_contains(vim.lsp.config[M.NAME].filetypes, vim.bo[buffer].filetype)
+    if is_served and vim.bo[buffer].buftype == '' and buffers.root(buffer) then
+      M.start(buffer)
+    end
+  end
+end
+
+--- The client for a buffer's project. With `detached`, it is not attached to the buffer.
+function M.start(buffer, detached)
+  if not M.is_installed() then
+    return warn_missing()
+  end
+  local root = buffers.root(buffer) or vim.fn.getcwd()
+  local config = vim.tbl_extend('force', vim.lsp.config[M.NAME], { root_dir = root })
+  local id = vim.lsp.start(config, { bufnr = buffer, attach = not detached })
+  return id and vim.lsp.get_client_by_id(id)
+end
+
+--- Run a server command, and give its result to `on_result`.
+function M.execute(buffer, command, argument, on_result)
+  local client = vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1] or M.start(buffer, true)
+  if not client then
+    return
+  end
+  vim.wait(10000, function()
+    return client.initialized or client:is_stopped()
+  end)
+  local parameters = { command = command, arguments = { argument } }
+  client:request('workspace/executeCommand', parameters, function(failure, result)
+    if failure then
+      vim.notify('slash-lsp: ' .. failure.message, vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end, buffer)
+end
+
+--- The `{uri, position}` of a window's cursor; nil, with a message, if the server is not attached.
+function M.cursor(window)
+  local client = vim.lsp.get_clients({ name = M.NAME, bufnr = vim.api.nvim_win_get_buf(window) })[1]
+  if not client then
+    return vim.notify('slash-lsp is not attached to this buffer. Try :SlashChat.', vim.log.levels.WARN)
+  end
+  local place = vim.lsp.util.make_position_params(window, client.offset_encoding)
+  return { uri = place.textDocument.uri, position = place.position }
+end
+
+--- A JSON field, with null as nil.
+function M.present(value)
+  return value ~= vim.NIL and value or nil
+end
+
+return M

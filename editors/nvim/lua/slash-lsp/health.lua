@@ -1,0 +1,31 @@
+local M = {}
+
+function M.check()
+  vim.health.start('slash-lsp')
+  if vim.fn.has('nvim-0.11') == 0 then
+    return vim.health.error('Neovim 0.11 or later is needed.')
+  end
+  local client = require('slash-lsp.client')
+  local config = vim.lsp.config[client.NAME]
+  if not config or not config.cmd then
+    return vim.health.error('setup() has not run.', "Add require('slash-lsp').setup() to init.lua.")
+  end
+  if not client.is_installed() then
+    return vim.health.error(config.cmd[1] .. ' was not found.', client.INSTALL_ADVICE)
+  end
+  local run = vim.system(vim.list_extend(vim.deepcopy(config.cmd), { '--version' })):wait(10000)
+  if run.code ~= 0 then
+    return vim.health.error('The server does not start: ' .. vim.trim(run.stderr), client.INSTALL_ADVICE)
+  end
+  vim.health.ok(('%s at %s'):format(vim.trim(run.stdout), vim.fn.exepath(config.cmd[1])))
+  local running = vim.lsp.get_clients({ name = client.NAME })
+  for _, each in ipairs(running) do
+    vim.health.ok('Serving ' .. each.root_dir)
+  end
+  if #running == 0 then
+    vim.health.info('Not running: it starts with the first Markdown buffer, or :SlashChat.')
+  end
+  vim.health.info('`slash-lsp doctor` in a shell lists the folders that are searched.')
+end
+
+return M

@@ -1,0 +1,78 @@
+-- A window beside the buffer that shows what the model would get, and follows the typing.
+local client = require('slash-lsp.client')
+
+local M = {}
+
+local NAME = 'slash-preview://expansion'
+
+local function explain(result)
+  local failure = client.present(result.error)
+  return client.present(result.text) or (failure and failure.message) or result.stages[#result.stages].detail
+end
+
+local function open_window()
+  local buffer = vim.fn.bufnr(NAME)
+  if buffer == -1 then
+    buffer = vim.api.nvim_create_buf(false, true)
+    vim.api.nvim_buf_set_name(buffer, NAME)
+    vim.bo[buffer].bufhidden = 'wipe'
+    vim.bo[buffer].modeline = false
+    vim.bo[buffer].syntax = 'markdown'
+    vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer })
+  end
+  if vim.fn.bufwinid(buffer) == -1 then
+    vim.wo[vim.api.nvim_open_win(buffer, false, { split = 'right' })].linebreak = true
+  end
+  return buffer
+end
+
+local function show(buffer, result)
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(explain(result), '\n'))
+  vim.bo[buffer].modifiable = false
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    vim.wo[window].winbar = client.present(result.text) and 'The model gets' or 'Nothing is sent'
+  end
+end
+
+--- The invocation at the cursor, or else the command file itself.
+local function expand(source, place, on_result)
+  client.execute(source, 'slash.expand', vim.tbl_extend('force', place, { preview = true }), function(result)
+    if (client.present(result.error) or {}).code ~= 'no-invocation' then
+      return on_result(result)
+    end
+    client.execute(source, 'slash.expand', { uri = place.uri, file = true }, on_result)
+  end)
+end
+
+function M.open(source)
+  if not client.cursor(vim.fn.bufwinid(source)) then
+    return
+  end
+  local buffer = open_window()
+  local latest = 0
+
+  local function update()
+    local window = vim.fn.bufwinid(source)
+    local place = vim.api.nvim_buf_is_valid(buffer) and window ~= -1 and client.cursor(window)
+    if not place then
+      return true -- This removes the autocommand.
+    end
+    latest = latest + 1
+    local mine = latest
+    expand(source, place, function(result)
+      if mine == latest and vim.api.nvim_buf_is_valid(buffer) then
+        show(buffer, result)
+      end
+    end)
+  end
+
+  vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI', 'TextChangedP', 'CursorMoved' }, {
+    group = vim.api.nvim_create_augroup('slash-lsp.preview', {}),
+    buffer = source,
+    callback = update,
+  })
+  update()
+end
+
+return M

@@ -1,0 +1,15 @@
+"""What a command file gives, whether or not it is the copy that runs."""
+
+from slash_lsp.features.documents import Document
+from slash_lsp.pipeline.records import ExpandResult, failed
+from slash_lsp.pipeline.run import expand_entry
+from slash_lsp.snapshot import Snapshot
+
+
+def preview_file(snapshot: Snapshot, document: Document) -> ExpandResult:
+    entry = document.entry(snapshot)
+    if not entry or not entry.dialect:
+        return failed(
+            "no-invocation", "There is no command at the cursor, and this is no command file."
+        )
+    return expand_entry(snapshot.router, entry, entry.hint or "")

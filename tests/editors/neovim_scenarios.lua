@@ -1,0 +1,144 @@
+-- Each scenario runs in a coroutine, so that Neovim reads typed keys while it waits.
+local scenarios = {}
+
+local function wait_for(what, condition)
+  local deadline, running = vim.uv.now() + 40000, coroutine.running()
+  while not condition() do
+    assert(vim.uv.now() < deadline, 'timed out waiting for ' .. what)
+    vim.defer_fn(function()
+      coroutine.resume(running)
+    end, 20)
+    coroutine.yield()
+  end
+end
+
+local function text_of(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n')
+end
+
+local function shows(buffer, text)
+  wait_for(text, function()
+    return text_of(buffer):find(text, 1, true)
+  end)
+end
+
+local function attached()
+  wait_for('the server', function()
+    return vim.lsp.get_clients({ bufnr = 0, name = 'slash-lsp' })[1]
+  end)
+  local is_indexed = false
+  require('slash-lsp.client').execute(0, 'slash.list', { uri = vim.uri_from_bufnr(0) }, function()
+    is_indexed = true
+  end)
+  wait_for('the index', function()
+    return is_indexed
+  end)
+end
+
+local function edit(name)
+  require('slash-lsp').setup()
+  vim.cmd.edit(name)
+  attached()
+end
+
+local function normal_mode()
+  vim.api.nvim_input('<Esc>')
+  wait_for('normal mode', function()
+    return vim.fn.mode() == 'n'
+  end)
+end
+
+local function diagnostics(expected)
+  wait_for('diagnostics: ' .. expected, function()
+    local codes = vim.tbl_map(function(found)
+      return found.code
+    end, vim.diagnostic.get(0))
+    return table.concat(codes, ' ') == expected
+  end)
+end
+
+function scenarios.an_agents_prompt_has_the_projects_commands()
+  edit('../tmp/xcsh-editor-1.xcsh.md')
+  vim.api.nvim_input('i/')
+  wait_for('the menu', function()
+    return vim.fn.pumvisible() == 1
+  end)
+  local offered = vim.inspect(vim.fn.complete_info({ 'items' }).items)
+  assert(offered:find('/zap') and not offered:find('decoy'), offered)
+  assert(text_of(0) == '/', 'nothing is inserted unasked')
+  vim.api.nvim_input('za<C-n><C-y> ants')
+  shows(0, '/zap ants')
+  assert(text_of(0) == '/zap ants', text_of(0))
+  normal_mode()
+  vim.cmd.SlashExpand()
+  shows(0, 'Zap ants now')
+  assert(text_of(0) == 'Zap ants now', text_of(0))
+end
+
+function scenarios.K_hovers()
+  edit('notes.md')
+  vim.api.nvim_input('fzK')
+  wait_for('the hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  local hover = vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview)
+  shows(hover, 'Zap é😀 now')
+  shows(hover, '.codex/commands/zap.md')
+end
+
+function scenarios.diagnostics_show_when_setup_comes_late()
+  vim.cmd.edit('.xcsh/commands/bad.md')
+  require('slash-lsp').setup()
+  diagnostics('frontmatter-syntax')
+  local found = vim.diagnostic.get(0)[1]
+  assert(found.lnum == 1 and found.col == 15 and found.end_col == 22, vim.inspect(found))
+end
+
+function scenarios.a_chat_buffer_has_a_live_preview()
+  require('slash-lsp').setup()
+  vim.cmd.SlashChat()
+  attached()
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { '/zap one' })
+  diagnostics('shadows')
+  vim.cmd.SlashPreview()
+  local preview = vim.fn.bufnr('slash-preview://expansion')
+  shows(preview, 'Zap one now')
+  vim.api.nvim_input('Aself')
+  shows(preview, 'Zap oneself now')
+end
+
+function scenarios.a_command_file_has_a_preview()
+  edit('.claude/commands/zap.md')
+  vim.cmd.SlashPreview()
+  shows(vim.fn.bufnr('slash-preview://expansion'), 'Zap <bug> now')
+end
+
+function scenarios.the_list_works_from_any_buffer()
+  require('slash-lsp').setup()
+  vim.cmd('SlashList!')
+  shows(0, '/zap|1| [shadowed] Lost (via OpenAI Codex Project)')
+  vim.cmd('cfirst')
+  assert(vim.fn.expand('%:t') == 'bad.md')
+end
+
+function scenarios.health_and_help()
+  require('slash-lsp').setup()
+  vim.cmd.checkhealth('slash-lsp')
+  shows(0, 'OK slash-lsp ')
+  vim.cmd.help(':SlashExpand')
+  assert(vim.fn.expand('%:t') == 'slash-lsp.txt')
+end
+
+function scenarios.a_missing_server_says_how_to_install_it()
+  require('slash-lsp').setup({ cmd = { 'no-such-program' } })
+  vim.cmd.edit('notes.md')
+  vim.cmd.checkhealth('slash-lsp')
+  shows(0, 'pipx install')
+end
+
+vim.schedule(coroutine.wrap(function()
+  local passed, failure = xpcall(scenarios[vim.env.SCENARIO], debug.traceback)
+  io.stdout:write(passed and 'passed' or '')
+  io.stderr:write(passed and '' or failure .. '\n' .. text_of(0))
+  vim.cmd(passed and 'qall!' or 'cquit')
+end))
