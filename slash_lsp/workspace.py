@@ -27,6 +27,8 @@ class Workspace:
         home: _Path | None = None,
         trust_scripts: bool = False,
     ) -> None:
+        if not isinstance(trust_scripts, bool):
+            raise TypeError(f"trust_scripts must be True or False, not {trust_scripts!r}.")
         self._overrides: dict[str, object] = {"trustScripts": trust_scripts}
         if host is not None:
             self._overrides["host"] = get_host(host).name
@@ -76,8 +78,9 @@ class Workspace:
     ) -> None:
         """`handler` gets the text after the name. Nothing is sent, whatever it returns."""
 
-        def run(arguments: str) -> None:
-            handler(arguments)
+        def run(arguments: str) -> object:
+            result = handler(arguments)
+            return result if inspect.iscoroutine(result) else None
 
         self._register("extension", name, handler, Declaration(description, handler=run))
 

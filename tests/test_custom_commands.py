@@ -114,3 +114,18 @@ def test_nothing_runs_without_trust_and_no_project_file_can_give_it(box, runtime
     assert not box.path("marker").exists()
     cli("expand", "--trust", "/go")
     assert box.path("marker").exists()
+
+
+def test_a_broken_module_does_not_take_other_commands(box, runtime):
+    runtime("node")
+    result = box.write({GO: "export const helper = 1", ".xcsh/commands/lint.md": "Lint"}).expand(
+        "/lint"
+    )
+    assert (result.text, "not a function" in result.warnings[0]) == ("Lint", True)
+
+
+@each_runtime
+def test_execs_timeout_holds_when_a_grandchild_keeps_the_pipe(box, runtime, name):
+    runtime(name)
+    body = "await api.exec('sh', ['-c', 'sleep 60 & echo'], { timeout: 200 }); return 'Done'"
+    assert box.write({GO: script(body)}).expand("/go").text == "Done"

@@ -262,6 +262,7 @@ def test_wrong_usage_raises(agent):
 
     for error, call in [
         (ValueError, lambda: Workspace(host="nope")),
+        (TypeError, lambda: Workspace(trust_scripts="false")),
         (NotADirectoryError, lambda: Workspace("gone")),
         (ValueError, lambda: agent.workspace.register_custom("/a b", print)),
         (TypeError, lambda: agent.workspace.register_extension("a", handler)),

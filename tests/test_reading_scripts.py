@@ -17,9 +17,12 @@ from slash_lsp.syntax.scripts import read_custom_commands, read_extension
         ("let n = 'a'; n = 'b'; pi.registerCommand(n)", [(None, "")]),
         ("const n = 'a'; list.map((n) => pi.registerCommand(n))", [(None, "")]),
         ("const a = a + a; pi.registerCommand(a)", [(None, "")]),
-        ("(" * 20_000, []),
+        pytest.param("(" * 20_000, [], id="deep"),
+        ("enum N { A = 'a' }; pi['registerCommand'](N.A)", [("a", "")]),
+        ("const add = pi.registerCommand.bind(pi); add('a')", [(None, "")]),
+        ("const { registerCommand: add } = pi; add('a')", [(None, "")]),
+        ("export default pi => { pi.registerCommand('a', { description: 'b' ;", [(None, "")]),
     ],
-    ids=range(9),
 )
 def test_extension_names(source, expected):
     assert [command[:2] for command in read_extension(source).commands] == expected
@@ -42,8 +45,9 @@ def test_extension_names(source, expected):
         ("const all = [{name: 'a'}]; all.push(more); export default () => all", [None]),
         ("const f = () => f(); export default f", [None]),
         ("", [None]),
+        ("const meta = { name: 'a' }; export default () => ({ ...meta, execute() {} })", ["a"]),
+        ("class C { constructor() { this.name = 'a' } }; export default () => new C()", ["a"]),
     ],
-    ids=range(10),
 )
 def test_custom_command_names(source, names):
     assert [command.name for command in read_custom_commands(source)] == names
@@ -85,3 +89,18 @@ def test_a_computed_name_is_a_warning_in_the_file_the_listing_and_the_result(box
     assert "cannot be read" in box.snapshot().warnings()[0]
     assert "might take this" in box.expand("/anything").warnings[0]
     assert box.expand("plain").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("source", "says"),
+    [
+        ("export default () => ({ name: 'a', execute( {", "does not parse"),
+        ("export const helper = 1", "no default export"),
+        ("export { default } from './impl'", "without running"),
+    ],
+)
+def test_a_module_without_a_name_says_why(box, source, says):
+    (problem,) = box.write({".xcsh/commands/a/index.ts": source}).problems(
+        ".xcsh/commands/a/index.ts"
+    )
+    assert says in problem.message

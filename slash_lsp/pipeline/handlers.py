@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -31,6 +32,8 @@ class Reply(NamedTuple):
     """The new message, or else an explanation."""
     code: str | None = None
     caveat: str | None = None
+    is_supplied: bool = False
+    """A module was run, and did have the command."""
 
 
 def handle(match: Match, trust: Trust | None) -> Reply:
@@ -57,6 +60,9 @@ def _call(handler: Callable[[], object]) -> Reply:
         result = handler()
     except Exception as error:
         return Reply("threw", str(error) or repr(error), "handler-error")
+    if inspect.iscoroutine(result):
+        result.close()
+        return Reply("threw", "it returned a coroutine, which is never awaited", "handler-error")
     if result is None or isinstance(result, str):
         return Reply("nothing") if result is None else Reply("text", result)
     return Reply("threw", f"it returned {type(result).__name__}, not a string", "handler-error")

@@ -1,12 +1,14 @@
 """Sending the messages that were queued while the agent compacted its context."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
 from slash_lsp.pipeline.routing import Router
 
 _KNOWN_KINDS = ("extension", "custom", "file", "bundled")
+_UNSURE = "This was replayed as plain text, though a command with a computed name might take it."
 
 
 class QueuedMessage(NamedTuple):
@@ -41,7 +43,9 @@ def replay(
         else:
             request = ExpandRequest(text, interactive=False, method=mode)
         needs_prompt = needs_prompt and is_known
-        results.append(run(request))
+        results.append(result := run(request))
+        if request.method != "prompt" and any(router.nameless(s, text) for s in router.route.steps):
+            results[-1] = replace(result, warnings=(*result.warnings, _UNSURE))
         if results[-1].outcome == "error":
             break
     return results

@@ -103,9 +103,11 @@ class _Run:
             is_guess = not matches
             can_ask = match.entry.kind == "custom" and self._trust
             reply = handle(match, self._trust) if can_ask or not is_guess else None
-            if reply is None or (is_guess and reply.kind == "not-run"):
+            # A module that fails before it names its commands must not take the others' messages.
+            if reply is None or (is_guess and not reply.is_supplied and reply.kind != "absent"):
+                cause = f" Running it did not tell: {reply.text}" if reply else ""
                 self._warnings.append(
-                    f"{match.entry.path} computes a command's name, and might take this."
+                    f"{match.entry.path} has a command whose name cannot be read, and might take this.{cause}"
                 )
             elif reply.kind != "absent":
                 return self._follow(match, reply)

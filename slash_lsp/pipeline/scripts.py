@@ -89,7 +89,9 @@ def _read_reply(path: str, status: int) -> Reply:
         )
     if kind == "live-agent-only":
         message = f"It uses `{text}`, which only the running agent has. Try it in the agent."
-        return Reply("error", message, kind)
+        return Reply("error", message, kind, is_supplied=reply["supplied"])
     missing = ", ".join(f"`{name}`" for name in dict.fromkeys(reply["missing"]))
     caveat = f"It asked for {missing}, which only the running agent has." if missing else None
-    return Reply(kind, text, "handler-error" if kind == "threw" else None, caveat)
+    return Reply(
+        kind, text, "handler-error" if kind == "threw" else None, caveat, reply["supplied"]
+    )

@@ -6,12 +6,12 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from slash_lsp.syntax.text import Span
+from slash_lsp.syntax.text import Span, first_line
 
 _WRAPPERS = frozenset(
     ("parenthesized_expression", "as_expression", "satisfies_expression", "await_expression")
@@ -19,7 +19,7 @@ _WRAPPERS = frozenset(
 _FUNCTIONS = frozenset(
     ("arrow_function", "function_expression", "function_declaration", "method_definition")
 )
-_CLASSES = frozenset(("class", "class_declaration"))
+_CLASSES = frozenset(("class", "class_declaration", "enum_declaration"))
 _MOST_STEPS = 20_000
 _DEEPEST = 40
 _MOST_COMMANDS = 500
@@ -30,6 +30,8 @@ class Declared(NamedTuple):
     """None where it is computed."""
     description: str
     span: Span
+    fault: Literal["computed", "syntax", "no-export"] = "computed"
+    """Why there is no name."""
 
 
 class ExtensionModule(NamedTuple):
@@ -45,14 +47,19 @@ def read_extension(text: str) -> ExtensionModule:
     for node in module.nodes:
         callee = node.child_by_field_name("function") if node.type == "call_expression" else None
         arguments = _children(node.child_by_field_name("arguments")) if callee else []
-        called = _text(callee and (callee.child_by_field_name("property") or callee))
+        called = _member_name(callee)
         if called == "registerCommand" and arguments and len(commands) < _MOST_COMMANDS:
             options = module.resolve(arguments[1]) if len(arguments) > 1 else None
             commands.append(module.declared(arguments[0], module.member(options, "description")))
         elif called in ("require", "import") and arguments:
             imports.append(module.string(arguments[0]))
         elif node.type in ("import_statement", "export_statement"):
-            imports.append(module.string(node.child_by_field_name("source")))
+            if not any(child.type == "type" for child in node.children):
+                imports.append(module.string(node.child_by_field_name("source")))
+        elif _is_passed_on(node):
+            commands.append(Declared(None, "", module.span(node)))
+    if not commands and "registerCommand" in text and (broken := module.syntax_fault()):
+        commands.append(broken)
     return ExtensionModule(
         tuple(commands), tuple(path for path in imports if path and path[0] == ".")
     )
@@ -66,7 +73,26 @@ def read_custom_commands(text: str) -> tuple[Declared, ...]:
     found: list[Declared] = []
     if factory and factory.type in _FUNCTIONS:
         found += islice(module.commands_in(factory, 0), _MOST_COMMANDS)
-    return tuple(found) or (Declared(None, "", module.span(export) if export else Span(0, 0)),)
+    if not any(command.name for command in found) and (broken := module.syntax_fault()):
+        return (broken,)
+    if not export:
+        return (Declared(None, "", first_line(text), "no-export"),)
+    return tuple(found) or (Declared(None, "", module.span(export)),)
+
+
+def _member_name(node: Node | None) -> str:
+    """The `b` of `a.b`, `a["b"]` or `b`."""
+    name = node and (
+        node.child_by_field_name("property") or node.child_by_field_name("index") or node
+    )
+    return _text(name).strip("\"'") if name and name.end_byte - name.start_byte < 100 else ""
+
+
+def _is_passed_on(node: Node) -> bool:
+    """`registerCommand` under another name, whose calls cannot be followed."""
+    field = {"variable_declarator": "value", "pair_pattern": "key", "member_expression": "object"}
+    part = node.child_by_field_name(field[node.type]) if node.type in field else None
+    return _member_name(part) == "registerCommand"
 
 
 @cache
@@ -108,7 +134,7 @@ class _Module:
         value: Node | None = None
         if node.type == "variable_declarator":
             name, value = field("name"), field("value")
-        elif node.type in ("function_declaration", "class_declaration"):
+        elif node.type in ("function_declaration", "class_declaration", "enum_declaration"):
             name, value = field("name"), node
         elif node.type in (
             "assignment_expression",
@@ -129,6 +155,11 @@ class _Module:
         start = len(self._source[: node.start_byte].decode("utf-8", "replace"))
         return Span(start, start + len(_text(node).partition("\n")[0].rstrip()))
 
+    def syntax_fault(self) -> Declared | None:
+        """Consulted only where no name was found, as the grammar may lag behind the language."""
+        broken = next((node for node in self.nodes if node.is_error or node.is_missing), None)
+        return Declared(None, "", self.span(broken), "syntax") if broken else None
+
     def default_export(self) -> Node | None:
         for node in self.nodes:
             field = node.child_by_field_name
@@ -136,7 +167,7 @@ class _Module:
                 child.type == "default" for child in node.children
             ):
                 return field("value") or field("declaration")
-            if node.type == "export_specifier" and _text(field("alias")) == "default":
+            if node.type == "export_specifier" and _text(field("alias") or node) == "default":
                 return field("name")
             exports = ("module.exports", "exports.default", "module.exports.default")
             if node.type == "assignment_expression" and _text(field("left")) in exports:
@@ -156,16 +187,24 @@ class _Module:
         if node.type == "member_expression":
             owner = self.resolve(node.child_by_field_name("object"), depth + 1)
             key = _text(node.child_by_field_name("property"))
-            return self.resolve(self.member(owner, key), depth + 1)
+            return self.resolve(self.member(owner, key, depth), depth + 1)
         return node
 
-    def member(self, owner: Node | None, key: str) -> Node | None:
-        """A property of an object literal, or a field of a class."""
+    def member(self, owner: Node | None, key: str, depth: int = 0) -> Node | None:
+        """A property of an object literal, or a field of a class or enum."""
         if owner and owner.type in _CLASSES:
+            for node in _descendants(owner):
+                is_assignment = node.type == "assignment_expression"
+                if is_assignment and _text(node.child_by_field_name("left")) == f"this.{key}":
+                    return node.child_by_field_name("right")
             owner = owner.child_by_field_name("body")
-        if not owner or owner.type not in ("object", "class_body"):
+        if not owner or owner.type not in ("object", "class_body", "enum_body"):
             return None
         for item in reversed(_children(owner)):
+            if item.type == "spread_element" and (
+                found := self.member(self.resolve(item, depth + 1), key, depth + 1)
+            ):
+                return found
             name = item.child_by_field_name("key") or item.child_by_field_name("name") or item
             if _text(name).strip("\"'") == key:
                 return item.child_by_field_name("value") or item

@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 
 _ENDINGS = (".ts", ".js", ".mjs", ".cjs")
 _MOST_IMPORTS = 100
-_UNREADABLE = (
-    "This command's name cannot be read without running the code, so slash-lsp cannot list it or "
-    "tell what it shadows. xcsh is not affected. Write the name as a string literal."
-)
+_UNREADABLE = {
+    "computed": "This command's name cannot be read without running the code, so slash-lsp cannot "
+    "list it or tell what it shadows. xcsh is not affected. Give the name as a string literal here.",
+    "syntax": "This module does not parse, so xcsh will fail to load its commands. Mend the syntax.",
+    "no-export": "This module has no default export, so xcsh gets no command from it. Export a "
+    "function that returns one.",
+}
 
 
 def extension_commands(installation: Installation) -> list[Entry]:
@@ -164,12 +167,12 @@ def _source(scan: Scan, path: str) -> SourceFile | None:
 def _entries(
     scan: Scan, origin: Origin, path: str, file: SourceFile, commands: Iterable[Declared]
 ) -> Iterator[Entry]:
-    for name, description, span in commands:
+    for name, description, span, fault in commands:
         declaration = Declaration(description, span=span, is_nameless=name is None)
         entry = Entry(name or "?", origin, path, file, declaration=declaration)
         if name is None:
-            scan.report(path, Problem("unreadable-name", span, _UNREADABLE))
-            entry = entry.not_loaded("Its name is computed, and cannot be read.", deliberate=True)
+            scan.report(path, Problem("unreadable-name", span, _UNREADABLE[fault]))
+            entry = entry.not_loaded("Its name cannot be read.", deliberate=True)
         yield entry
 
 
