@@ -25,7 +25,9 @@ export function createClient(command: string, documentSelector: Selector): Langu
     workspace: {
       configuration: ({ items }) =>
         items.map(({ section, scopeUri }) =>
-          section === SECTION ? settingsForServer(scopeUri ? Uri.parse(scopeUri) : undefined) : null,
+          section === SECTION
+            ? settingsForServer(scopeUri ? Uri.parse(scopeUri) : undefined)
+            : null,
         ),
       didChangeConfiguration: () => announceSettings(client),
     },

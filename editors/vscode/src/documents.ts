@@ -6,7 +6,11 @@ export const CHAT_LANGUAGE = "slash-chat";
 export const CHAT_INPUT_SCHEMES = ["chatSessionInput", "sessions-chat"];
 
 const LANGUAGES = [CHAT_LANGUAGE, "markdown", "prompt", "skill", "chatagent", "instructions"];
-const GLOBS = ["**/.gemini/commands/**/*.toml", "**/gemini-edit-*/buffer.txt", "**/.slash-lsp.toml"];
+const GLOBS = [
+  "**/.gemini/commands/**/*.toml",
+  "**/gemini-edit-*/buffer.txt",
+  "**/.slash-lsp.toml",
+];
 
 export type Selector = { scheme: string; language?: string; pattern?: string }[];
 

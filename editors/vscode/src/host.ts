@@ -28,11 +28,18 @@ export function showHost(server: Server): Disposable {
   }
 
   const update = () => show().catch((error) => log.error(describeError(error)));
-  return Disposable.from(item, server.onDidChange(update), window.onDidChangeActiveTextEditor(update));
+  return Disposable.from(
+    item,
+    server.onDidChange(update),
+    window.onDidChangeActiveTextEditor(update),
+  );
 }
 
 export async function selectHost(): Promise<void> {
-  const section = workspace.getConfiguration(SECTION, window.activeTextEditor?.document.uri ?? null);
+  const section = workspace.getConfiguration(
+    SECTION,
+    window.activeTextEditor?.document.uri ?? null,
+  );
   const choices = HOSTS.map((host) => ({
     host,
     label: host || "Automatic",

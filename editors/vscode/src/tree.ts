@@ -58,7 +58,10 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
     const { server, uri } = this;
     const listing = server.isRunning ? await server.list({ all: true, uri }) : NOTHING;
     // Most changes of editor leave the listing as it was, and a redraw would flicker.
-    if (request === this.latestRequest && JSON.stringify(listing) !== JSON.stringify(this.listing)) {
+    if (
+      request === this.latestRequest &&
+      JSON.stringify(listing) !== JSON.stringify(this.listing)
+    ) {
       this.listing = listing;
       this.view.description = listing.host;
       this.changed.fire();

@@ -16,6 +16,8 @@ export function sourceItem({ source, members, isBuiltIn }: SourceNode): TreeItem
   const item = new TreeItem(source, isBuiltIn ? Collapsed : Expanded);
   const hidden = members.reduce((count, member) => count + member.hidden.length, 0);
   item.description = hidden ? `${members.length}, hiding ${hidden}` : `${members.length}`;
+  // Without an icon here, VS Code indents the members of some groups less than those of others.
+  item.iconPath = new ThemeIcon(isBuiltIn ? "package" : "library");
   return item;
 }
 
