@@ -1,0 +1,224 @@
+"""The packaged extension in real VS Code. Each class shares one window."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors.vscode import CODE_SERVER, launch, text_of
+from tests.sandbox import Sandbox, script
+
+SERVER = Path(sys.executable).with_name("slash-lsp")
+NODE_FOLDER = CODE_SERVER[0].parent
+PIPX_LINK = "~/.local/bin/slash-lsp"
+MARKUP = "[run](command:workbench.action.quit) $(bug)"
+
+PROJECT = {
+    ".xcsh/commands/greet.md": "---\ndescription: Greet someone\n---\nSay hello to $1.\n",
+    ".xcsh/commands/compare.md": "---\nargument-hint: [a] [b]\n---\nCompare $1 with $2.\n",
+    ".xcsh/commands/plan.md": "Never reached, since /plan is built in.\n",
+    ".xcsh/commands/go/index.js": script('return "The script ran.";'),
+    ".xcsh/commands/[run](command:x)/index.js": script('return "Never.";', name="odd"),
+    "~/.claude/commands/greet.md": "Wave at $1.\n",
+    "notes.md": "/greet Ada\n",
+    "drafts/idea.txt": "/greet Ada\n",
+    "question.chat.md": "",
+    # A workspace asks for its own server and for its scripts to run, in both ways of writing it.
+    ".vscode/settings.json": json.dumps(
+        {
+            "slash": {"serverPath": "{ROOT}/project/slash-lsp", "trustScripts": True},
+            "slash.serverPath": "{ROOT}/project/slash-lsp",
+            "slash.trustScripts": True,
+            "slash.chatPatterns": ["drafts/"],
+        }
+    ),
+    "slash-lsp": '#!/bin/sh\n: > "{ROOT}/impostor-ran"\n',
+}
+
+
+def sandbox(tmp_path_factory):
+    box = Sandbox(tmp_path_factory.mktemp("vscode")).write(PROJECT)
+    box.path("slash-lsp").chmod(0o755)
+    return box
+
+
+def install_as_pipx_does(box):
+    box.write({PIPX_LINK: {"symlink": SERVER}})
+
+
+@pytest.fixture
+def code(window, request):
+    window.reset()
+    yield window
+    window.page.screenshot(path=window.box.path(f"/{request.node.name}.png"))
+
+
+class TestTrustedWorkspace:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def window(tmp_path_factory):
+        path = os.pathsep.join(map(str, (".", SERVER.parent, NODE_FOLDER, os.defpath)))
+        with launch(sandbox(tmp_path_factory), path=path, trusted=True) as window:
+            expect(window.host).to_have_text("Slash: xcsh")
+            yield window
+
+    def test_the_chat_input_completes_and_expands(self, code):
+        ours = code.suggestions.filter(has_text="/greet")
+        code.retry(lambda: code.type_over(code.chat, "/gre"), ours)
+        ours.click()
+        code.keyboard.type(" Ada")
+        expect(text_of(code.chat)).to_have_text("/greet Ada")
+        code.keyboard.press("Alt+/")
+        expect(text_of(code.chat)).to_have_text("Say hello to Ada.")
+
+    def test_the_palette_expands_the_chat_input_and_not_the_open_file(self, code):
+        code.open("notes.md")
+        code.type_over(code.chat, "/greet Grace")
+        code.run("Slash: Expand in Chat Input")
+        expect(text_of(code.chat)).to_have_text("Say hello to Grace.")
+        expect(text_of(code.editor)).to_have_text("/greet Ada")
+
+    def test_a_line_of_markdown_has_a_hover_and_expands(self, code):
+        code.open("notes.md")
+        hover = code.page.locator(".monaco-hover", has_text="Greet someone")
+        code.retry(lambda: code.run("Show or Focus Hover"), hover)
+        code.keyboard.press("Escape")
+        code.keyboard.press("Alt+/")
+        expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
+
+    def test_a_chat_file_suggests_without_a_trigger_character(self, code):
+        code.open("question.chat.md")
+        code.keyboard.type("/g")
+        expect(code.suggestions.filter(has_text="/greet")).to_be_visible()
+        code.keyboard.press("Escape")
+        expect(code.suggestions).to_have_count(0)
+        code.keyboard.type("r")
+        expect(code.suggestions.filter(has_text="/greet")).to_be_visible()
+
+    def test_a_match_of_chat_patterns_is_checked(self, code):
+        code.open("drafts/idea.txt")
+        # Only a chat buffer is told that its command shadows another.
+        expect(code.squiggles.first).to_be_attached()
+
+    def test_bad_frontmatter_gets_a_squiggle(self, code):
+        code.open(".xcsh/commands/compare.md")
+        expect(code.squiggles.first).to_be_attached()
+
+    def test_the_preview_follows_typing(self, code):
+        code.new_chat_buffer("/greet Ad")
+        code.run("Slash: Preview Expansion")
+        expect(text_of(code.preview)).to_have_text("Say hello to Ad.")
+        code.keyboard.type("a")
+        expect(text_of(code.preview)).to_have_text("Say hello to Ada.")
+
+    def test_a_command_file_is_previewed_with_its_unsaved_edits(self, code):
+        code.open(".xcsh/commands/greet.md")
+        code.run("Slash: Preview Expansion")
+        expect(text_of(code.preview)).to_contain_text("Say hello to")
+        code.keyboard.press("Control+End")
+        code.keyboard.insert_text("Be brief.")
+        expect(text_of(code.preview)).to_contain_text("Be brief.")
+
+    def test_copying_leaves_the_buffer(self, code):
+        code.new_chat_buffer("/greet Ada")
+        code.run("Slash: Copy Expansion")
+        expect(code.status_bar).to_contain_text("Copied the expansion")
+        assert code.page.evaluate("navigator.clipboard.readText()") == "Say hello to Ada."
+        expect(text_of(code.editor)).to_have_text("/greet Ada")
+
+    def test_a_builtin_is_explained_and_left(self, code):
+        code.new_chat_buffer("/plan it")
+        code.run("Slash: Expand in Place")
+        expect(code.notifications.filter(has_text="nothing is sent")).to_be_visible()
+        expect(text_of(code.editor)).to_have_text("/plan it")
+
+    def test_a_workspace_picks_no_server_and_trusts_no_script(self, code):
+        code.new_chat_buffer("/go on")
+        code.run("Slash: Expand in Place")
+        expect(code.notifications.filter(has_text="trustScripts")).to_be_visible()
+        expect(text_of(code.editor)).to_have_text("/go on")
+        assert not code.box.path("/impostor-ran").exists()
+
+    def test_a_notification_makes_no_link_of_a_path(self, code):
+        code.new_chat_buffer("/odd one")
+        code.run("Slash: Expand in Place")
+        message = code.notifications.filter(has_text="(command:x)")
+        expect(message).to_be_visible()
+        expect(message.locator(".notification-list-item-message a")).to_have_count(0)
+
+    def test_the_tree_nests_hidden_commands_and_opens_them(self, code):
+        code.show_tree()
+        expect(code.tree_row("shadowed")).to_have_attribute("aria-level", "3")
+        code.tree_row("shadowed").click()
+        expect(text_of(code.editor)).to_have_text("Wave at $1.")
+        code.tree_row("built-in").click()
+        expect(code.tree_row("intercepted")).to_contain_text("/plan")
+        expect(code.tree_row("intercepted")).to_have_attribute("aria-level", "3")
+        code.tree_row("built-in").click()
+
+    def test_the_tree_follows_the_disk_and_shows_markup_as_text(self, code):
+        code.show_tree()
+        code.box.write({".xcsh/commands/added.md": f"---\ndescription: '{MARKUP}'\n---\nHi\n"})
+        expect(code.tree_row("/added")).to_contain_text(MARKUP)
+        code.box.path(".xcsh/commands/added.md").unlink()
+        expect(code.tree_row("/added")).to_have_count(0)
+
+    def test_the_status_bar_switches_the_host(self, code):
+        for choice, host in (("xcsh-17", "xcsh-17"), ("Automatic", "xcsh")):
+            code.host.click()
+            code.choose(choice)
+            expect(code.host).to_have_text(f"Slash: {host}")
+
+
+class TestRestrictedMode:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def window(tmp_path_factory):
+        box = sandbox(tmp_path_factory)
+        # In a browser, this file has the user's machine-scoped settings.
+        box.write({"/data/Machine/settings.json": '{"slash.trustScripts": true}'})
+        install_as_pipx_does(box)
+        box.path("/bin").mkdir()
+        box.path("/bin/node").symlink_to(NODE_FOLDER / "node")
+        # Only the workspace's impostor is on this PATH.
+        with launch(box, path=f".::{box.path('/bin')}", trusted=False) as window:
+            expect(window.host).to_have_text("Slash: xcsh")
+            expect(window.status_bar).to_contain_text("Restricted Mode")
+            yield window
+
+    def test_commands_expand(self, code):
+        code.new_chat_buffer("/greet Ada")
+        code.run("Slash: Expand in Place")
+        expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
+
+    def test_a_missing_server_gets_one_message(self, code):
+        code.new_chat_buffer("/greet Ada")
+        code.box.path(PIPX_LINK).unlink()
+        code.run("Slash: Restart Server")
+        message = code.notifications.filter(has_text="slash-lsp")
+        expect(message).to_contain_text("pipx install <path to a clone")
+        expect(code.host).to_be_hidden()
+        expect(message).to_have_count(1)
+        assert not code.box.path("/impostor-ran").exists()
+
+        install_as_pipx_does(code.box)
+        message.get_by_role("button", name="Try Again").click()
+        expect(code.host).to_have_text("Slash: xcsh")
+        code.run("Slash: Expand in Place")
+        expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
+
+    def test_scripts_wait_for_the_workspace_to_be_trusted(self, code):
+        code.new_chat_buffer("/go on")
+        code.run("Slash: Expand in Place")
+        expect(code.notifications.filter(has_text="trustScripts")).to_be_visible()
+
+        code.run("Workspaces: Manage Workspace Trust")
+        code.page.get_by_role("button", name="Trust", exact=True).click()
+        expect(code.status_bar).not_to_contain_text("Restricted Mode")
+        code.keyboard.press("Escape")
+        code.new_chat_buffer("/go on")
+        ran = text_of(code.editor).filter(has_text="The script ran.")
+        code.retry(lambda: code.run("Slash: Expand in Place"), ran)
