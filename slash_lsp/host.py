@@ -19,3 +19,5 @@ class Host(NamedTuple):
     """The project folders that it reads commands from, its own first."""
     prompt_files: tuple[str, ...] = ()
     """Globs for the file that the agent opens in `$EDITOR`."""
+    new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")
+    """The ending and first text of a new command."""

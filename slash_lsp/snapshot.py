@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Place, Scan, Signature, is_within
 from slash_lsp.catalog.shadowing import outranking
+from slash_lsp.catalog.walk import Layout, walk
 from slash_lsp.host import Host
 from slash_lsp.hosts import DEFAULT_HOST, get_host
 from slash_lsp.pipeline.handlers import Trust
@@ -90,6 +91,32 @@ class Snapshot(NamedTuple):
             for snapshot in (self, earlier)
         )
         return now == before
+
+    def supposing(self, file: SourceFile) -> Snapshot:
+        """What a scan would find if this file were there too."""
+        unsaved = {key: held for key, held in self.catalog.files.items() if held.data is None}
+        return take_snapshot(
+            self.place, {"host": self.host.name}, previous=self, unsaved=unsaved | {file.key: file}
+        )
+
+    def markdown_files(self) -> Iterator[tuple[str, SourceFile]]:
+        """The project's Markdown that is not ignored, and its command files even if they are."""
+        cwd = self.place.cwd
+        layout = Layout(
+            "",
+            ignore_files="anywhere",
+            follows_folder_links=False,
+            skips_node_modules=True,
+            finds_near_misses=False,
+        )
+        scan = Scan(self.place, self.catalog.files, {})
+        yield from (
+            (found.path, found.file)
+            for found in walk(scan, Origin("file", "", None, "", cwd), layout)
+        )
+        for entry in self.catalog.entries:
+            if entry.dialect and entry.file and entry.path and is_within(entry.path, cwd):
+                yield entry.path, entry.file
 
     def with_file(self, file: SourceFile) -> Snapshot | None:
         """This snapshot with one file's new content; None if that calls for a new scan."""

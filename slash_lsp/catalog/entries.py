@@ -25,6 +25,12 @@ class Origin(NamedTuple):
     directory: str | None = None
     variables: Mapping[str, str] = {}
     """Values that the dialect may put into the text, such as a plugin's root."""
+    prefix: str = ""
+    """What the host puts before each name from here, such as `skill:`."""
+    separator: str | None = None
+    """What joins folders in a name, if they are part of it."""
+    is_installed: bool = False
+    """A plugin's copy, which is not the user's to change."""
 
     @property
     def label(self) -> str:
@@ -70,6 +76,8 @@ class Entry(NamedTuple):
     is_deliberate: bool = False
     """Its status is what a setting asks for, or is explained elsewhere, so it needs no warning."""
     declaration: Declaration = Declaration()
+    proper_path: str | None = None
+    """Where a misnamed or misplaced file would load."""
 
     @property
     def kind(self) -> Kind:
@@ -82,9 +90,9 @@ class Entry(NamedTuple):
             return (self.name, *self.aliases)
         return self.aliases if self.status == "shadowed" else ()
 
-    @property
-    def prompt(self) -> Prompt | None:
-        return _read(self.file, self.dialect) if self.file and self.dialect else None
+    def read(self) -> Prompt:
+        assert self.file and self.dialect, "only an entry with a dialect is a prompt"
+        return _read(self.file, self.dialect)
 
     @property
     def description(self) -> str:

@@ -1,7 +1,7 @@
 """Finding the command files in one directory, and the near misses beside them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry, Origin
@@ -31,6 +31,7 @@ class Layout(NamedTuple):
     follows_folder_links: bool = True
     follows_file_links: bool = True
     skips_node_modules: bool = False
+    finds_near_misses: bool = True
 
 
 class Found(NamedTuple):
@@ -40,10 +41,15 @@ class Found(NamedTuple):
     file: SourceFile
     skipped: str | None
     """Why the host does not load it."""
+    proper_path: str | None = None
 
     def entry(self, name: str, origin: Origin, dialect: Dialect, *aliases: str) -> Entry:
-        status: Literal["active", "not-loaded"] = "not-loaded" if self.skipped else "active"
-        return Entry(name, origin, self.path, self.file, dialect, aliases, status, self.skipped)
+        entry = Entry(name, origin, self.path, self.file, dialect, aliases)
+        return (
+            entry.not_loaded(self.skipped)._replace(proper_path=self.proper_path)
+            if self.skipped
+            else entry
+        )
 
 
 def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
@@ -65,17 +71,8 @@ def misplaced(
     if scan.exists(directory):
         reason = f"{layout.agent} does not read this folder. Move the file to {meant.directory}."
         for found in _Walker(scan, layout).visit(directory, (), None, reason):
-            yield found.entry(found.parts[-1], meant, dialect)
-
-
-def file_commands(
-    scan: Scan,
-    origin: Origin,
-    layout: Layout,
-    dialect: Dialect,
-    name_of: Callable[[Found], str],
-) -> list[Entry]:
-    return [found.entry(name_of(found), origin, dialect) for found in walk(scan, origin, layout)]
+            proper = os.path.join(meant.directory or "", *found.parts) + layout.ending
+            yield found._replace(proper_path=proper).entry(found.parts[-1], meant, dialect)
 
 
 class _Walker:
@@ -100,11 +97,15 @@ class _Walker:
             reason = skipped
             if not reason and (child.name[0] == "." or (rules and rules.layers)):
                 reason = self._hiding(child, rules)
+            if reason and not self._layout.finds_near_misses:
+                continue
             if not child.is_directory:
                 if found := self._file(prefix + child.name, child, folders, reason):
                     yield found
             elif self._may_enter(child, len(folders), children, prefix):
                 if child.is_link and not self._layout.follows_folder_links:
+                    if not self._layout.finds_near_misses:
+                        continue
                     reason = reason or (
                         f"{self._layout.agent} does not follow links to folders, such as "
                         f"{quoted(child.name)}. Link to the file itself."
@@ -169,7 +170,8 @@ class _Walker:
             reason = self._wrong_depth()
         if not reason and child.is_link and not layout.follows_file_links:
             reason = f"{layout.agent} does not follow a link to this file. Link to its folder."
-        if reason and (name.startswith(_EDITOR_LITTER) or stem.upper() == "README"):
+        is_ordinary = name.startswith(_EDITOR_LITTER) or stem.upper() == "README"
+        if reason and (is_ordinary or not layout.finds_near_misses):
             return None
         file = self._scan.load(child.key)
         if file is None and child.is_link and not name.startswith(_EDITOR_LITTER):
@@ -180,7 +182,20 @@ class _Walker:
         # The host does load an oversized file, so that one keeps its name.
         if file.fault and (file.fault.code != "limit" or isinstance(file.fault, NotRegular)):
             reason = file.fault.message
-        return Found(path, (*folders, stem), file, reason)
+        proper = self._proper_path(path, folders, stem) if reason else None
+        return Found(path, (*folders, stem), file, reason, proper)
+
+    def _proper_path(self, path: str, folders: tuple[str, ...], stem: str) -> str | None:
+        directory = os.path.dirname(path)
+        if self._finds_skills:
+            proper = os.path.join(directory, SKILL_FILE)
+        elif path.endswith(".toml") != (self._layout.ending == ".toml"):
+            return None  # Its content is in the wrong format too.
+        else:
+            for _ in folders[self._layout.depths.stop - 1 :]:
+                directory = os.path.dirname(directory)
+            proper = os.path.join(directory, stem.lstrip(".") + self._layout.ending)
+        return proper if proper != path else None
 
     def _wrong_depth(self) -> str:
         agent, depths = self._layout.agent, self._layout.depths

@@ -39,6 +39,13 @@ def build_parser() -> argparse.ArgumentParser:
     _add_list(_subcommand(subcommands, "list", "listing", "list the commands that would run"))
     _add_expand(_subcommand(subcommands, "expand", "expand", "print what the model would get"))
     _add_check(_subcommand(subcommands, "check", "check", "report problems in command files"))
+    explain = _subcommand(
+        subcommands, "explain", "explain", "show every candidate for a name, and why one wins"
+    )
+    explain.add_argument("name", metavar="NAME", help="with or without its slash")
+    _subcommand(
+        subcommands, "doctor", "doctor", "show the host, the folders searched, and what works here"
+    )
     return parser
 
 
@@ -101,4 +108,16 @@ def _add_expand(parser: argparse.ArgumentParser) -> None:
 def _add_check(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: every command file)")
-    add("--format", choices=("text", "json"), default="text", help="default: text")
+    add(
+        "--format",
+        choices=("text", "json", "github", "sarif"),
+        default="text",
+        help="default: text",
+    )
+    add("--strict", action="store_true", help="exit 1 for warnings too")
+    add("--fix", action="store_true", help="apply the fixes that keep the author's meaning")
+    add(
+        "--no-home",
+        action="store_true",
+        help="leave out the home directory, so that a laptop and CI agree",
+    )

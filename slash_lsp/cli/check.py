@@ -29,12 +29,19 @@ class _Target(NamedTuple):
 def run(options: Namespace) -> int:
     snapshot = open_snapshot(options)
     targets = _targets(options, snapshot)
+    if options.fix:
+        from slash_lsp.cli.fixing import fix_file
+
+        if sum(fix_file(target.snapshot, target.key, target.path) for target in targets):
+            snapshot = open_snapshot(options)
+            targets = _targets(options, snapshot)
     found = [report for target in targets if (report := _report(target))]
     for warning in snapshot.catalog.warnings:
         if not warning.startswith(tuple(f"{path}: " for path in snapshot.catalog.problems)):
             complain(warning, "warning")
     reports.WRITERS[options.format](found, snapshot.place, len(targets))
-    return int(any(problem.severity == "error" for report in found for problem in report.problems))
+    failing = ("error", "warning") if options.strict else ("error",)
+    return int(any(problem.severity in failing for report in found for problem in report.problems))
 
 
 def _targets(options: Namespace, snapshot: Snapshot) -> list[_Target]:

@@ -1,16 +1,20 @@
 """The output formats of `check`."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.catalog.scan import Place
+from slash_lsp.catalog.scan import Place, is_within
 from slash_lsp.cli.terminal import Piece, write_json, write_lines
 from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import Problem
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Problem
 from slash_lsp.syntax.text import Span, visible
+from slash_lsp.version import __version__
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "cyan", "hint": "dim"}
 _CONTEXT = 70
@@ -105,7 +109,63 @@ def _write_json(reports: Sequence[Report], place: Place, checked: int) -> None:
     write_json({"diagnostics": diagnostics})
 
 
+def _from_here(path: str) -> str:
+    """CI services match paths against the checkout, which is where they run us."""
+    inside = is_within(path, os.getcwd())
+    return (os.path.relpath(path) if inside else path).replace(os.sep, "/")
+
+
+def _region(lines: Lines, span: Span) -> tuple[int, int, int, int]:
+    """The start's line and column, then the end's, counted from 1."""
+    (line, column), (end_line, end_column) = lines.position(span.start), lines.position(span.end)
+    return line + 1, column + 1, end_line + 1, end_column + 1
+
+
+def _write_github(reports: Sequence[Report], place: Place, checked: int) -> None:
+    def escaped(text: str, also: str = "") -> str:
+        # `##[` starts a workflow command of the older kind anywhere in a line.
+        text = re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
+        return visible(text).replace("##[", "## [")
+
+    for report, lines, problem in _located(reports):
+        level = problem.severity if problem.severity in ("error", "warning") else "notice"
+        line, column, end_line, end_column = _region(lines, problem.span)
+        where = f"file={escaped(_from_here(report.path), ':,')},line={line},endLine={end_line}"
+        if line == end_line:
+            where += f",col={column},endColumn={end_column}"
+        print(f"::{level} {where},title={problem.code}::{escaped(problem.message)}")
+
+
+def _write_sarif(reports: Sequence[Report], place: Place, checked: int) -> None:
+    from urllib.parse import quote
+
+    results = []
+    for report, lines, problem in _located(reports):
+        path = _from_here(report.path)
+        uri = Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="surrogateescape")
+        corners = ("startLine", "startColumn", "endLine", "endColumn")
+        region = dict(zip(corners, _region(lines, problem.span), strict=True))
+        results.append(
+            {
+                "ruleId": problem.code,
+                "level": problem.severity if problem.severity in ("error", "warning") else "note",
+                # In SARIF, brackets can make a link.
+                "message": {"text": visible(problem.message).replace("](", "] (")},
+                "locations": [
+                    {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+                ],
+            }
+        )
+    rules = [{"id": code} for code in DEFAULT_SEVERITY]
+    tool = {"driver": {"name": "slash-lsp", "version": __version__, "rules": rules}}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    run = {"tool": tool, "columnKind": "utf16CodeUnits", "results": results}
+    write_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
+
+
 WRITERS: dict[str, Callable[[Sequence[Report], Place, int], None]] = {
     "text": _write_text,
     "json": _write_json,
+    "github": _write_github,
+    "sarif": _write_sarif,
 }

@@ -1,11 +1,12 @@
 """Completing a command's name."""
 
 import re
-from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.documents import Document
-from slash_lsp.features.ranking import NameIndex
+from slash_lsp.features.items import Completions, Item
+from slash_lsp.features.ranking import name_index
 from slash_lsp.features.sites import Site, site_at
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import Span, one_line
@@ -15,28 +16,11 @@ MOST_ITEMS = 100
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
-class Item(NamedTuple):
-    label: str
-    """Also the text that is inserted."""
-    kind: Literal[
-        "command", "subcommand", "key", "value", "placeholder", "helper", "file", "folder"
-    ]
-    detail: str = ""
-    hint: str | None = None
-    source: str | None = None
-
-
-class Completions(NamedTuple):
-    span: Span
-    items: list[Item]
-    is_incomplete: bool = False
-
-
 def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
     site = site_at(snapshot, document, offset)
     if site and offset > site.span.start:
         return _names(snapshot, site, site.token[1 : offset - site.span.start])
-    return _subcommands(snapshot, document, offset)
+    return _subcommands(snapshot, document, offset) or complete_in_file(snapshot, document, offset)
 
 
 def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
@@ -52,25 +36,6 @@ def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Complet
         if typed.casefold() in name
     ]
     return Completions(Span(*word.span(1)), items) if items else None
-
-
-def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
-    """Every name that a person can type after this sigil."""
-    kinds = {
-        kind for step in snapshot.host.route.steps if step.sigil == sigil for kind in step.kinds
-    }
-
-    def build() -> NameIndex:
-        entries = (entry for entry in snapshot.catalog.entries if entry.origin.kind in kinds)
-        names = {name for entry in entries for name in _offered_names(entry)}
-        return NameIndex(name for name in names if name.isprintable() and " " not in name)
-
-    return snapshot.catalog.derived(("names", sigil), build)
-
-
-def _offered_names(entry: Entry) -> tuple[str, ...]:
-    """The agents do not list their built-ins' aliases either."""
-    return entry.callable_names[:1] if entry.kind == "builtin" else entry.callable_names
 
 
 def _names(snapshot: Snapshot, site: Site, typed: str) -> Completions | None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
+from slash_lsp.features.authoring import describe_in_file
 from slash_lsp.features.documents import Document
 from slash_lsp.features.sites import site_at
 from slash_lsp.pipeline.records import ExpandResult
@@ -23,7 +24,8 @@ class Hover(NamedTuple):
 def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
     site = site_at(snapshot, document, offset)
     if not site or not (match := site.match(snapshot, document)):
-        return None
+        found = describe_in_file(snapshot, document, offset)
+        return Hover(*found) if found else None
     typed = site.sent_text(document).of(document.text)
     sections = [card(snapshot, match.entry), "---"]
     if document.is_chat and not site.is_live:

@@ -1,6 +1,7 @@
 """What a command file gives, whether or not it is the copy that runs."""
 
 from slash_lsp.features.documents import Document
+from slash_lsp.features.signatures import parameters
 from slash_lsp.pipeline.records import ExpandResult, failed
 from slash_lsp.pipeline.run import expand_entry
 from slash_lsp.snapshot import Snapshot
@@ -12,4 +13,5 @@ def preview_file(snapshot: Snapshot, document: Document) -> ExpandResult:
         return failed(
             "no-invocation", "There is no command at the cursor, and this is no command file."
         )
-    return expand_entry(snapshot.router, entry, entry.hint or "")
+    samples = (f"<{'-'.join(parameter.name.split())}>" for parameter in parameters(entry))
+    return expand_entry(snapshot.router, entry, " ".join(samples))

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.snapshot import Snapshot
+
 
 class NameIndex:
     """Built once for a catalog, so that a keystroke stays cheap among 10,000 names."""
@@ -46,3 +49,22 @@ class NameIndex:
                 query, folded, scorer=scorer, score_cutoff=len(query), limit=limit * 2
             )
             yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
+
+
+def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
+    """Every name that a person can type after this sigil."""
+    kinds = {
+        kind for step in snapshot.host.route.steps if step.sigil == sigil for kind in step.kinds
+    }
+
+    def build() -> NameIndex:
+        entries = (entry for entry in snapshot.catalog.entries if entry.origin.kind in kinds)
+        names = {name for entry in entries for name in _offered_names(entry)}
+        return NameIndex(name for name in names if name.isprintable() and " " not in name)
+
+    return snapshot.catalog.derived(("names", sigil), build)
+
+
+def _offered_names(entry: Entry) -> tuple[str, ...]:
+    """The agents do not list their built-ins' aliases either."""
+    return entry.callable_names[:1] if entry.kind == "builtin" else entry.callable_names

@@ -1,5 +1,7 @@
 """One message's way through a host's steps."""
 
+from itertools import islice
+
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.pipeline.handlers import Reply, Trust, handle
@@ -107,7 +109,8 @@ class _Run:
             if reply is None or (is_guess and not reply.is_supplied and reply.kind != "absent"):
                 cause = f" Running it did not tell: {reply.text}" if reply else ""
                 self._warnings.append(
-                    f"{match.entry.path} has a command whose name cannot be read, and might take this.{cause}"
+                    f"{match.entry.path} has a command whose name cannot be read, and might take "
+                    f"this.{cause}"
                 )
             elif reply.kind != "absent":
                 return self._follow(match, reply)
@@ -153,8 +156,8 @@ class _Run:
 
     def _expand(self, match: Match) -> str:
         entry = match.entry
-        prompt, dialect = entry.prompt, entry.dialect
-        assert prompt and dialect, "only prompts are expanded"
+        prompt, dialect = entry.read(), entry.dialect
+        assert dialect, "only prompts are expanded"
         try:
             if prompt.refusal:
                 raise prompt.refusal
@@ -169,6 +172,8 @@ class _Run:
             raise Refusal(refusal.code, f"{place}: {refusal.message}") from None
         self._warnings += (f"{entry.path}: {problem.message}" for problem in prompt.problems)
         self._warnings += dialect.caveats(prompt, text)
+        altered = islice(dialect.alterations(prompt, match.invocation.arguments), 5)
+        self._warnings += (problem.message for problem in altered)
         if entry.declaration.caveat:
             self._warnings.append(entry.declaration.caveat)
         return text

@@ -6,7 +6,7 @@ import os
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.server import commands, editing, expansion, lifecycle, reading
+from slash_lsp.server import commands, editing, expansion, lifecycle, navigating, reading
 from slash_lsp.server.protocol import Protocol, QuietServer
 from slash_lsp.server.state import State
 from slash_lsp.version import __version__
@@ -16,7 +16,7 @@ def create_server(overrides: dict[str, object]) -> tuple[LanguageServer, State]:
     sync = types.TextDocumentSyncKind.Incremental
     server = QuietServer("slash-lsp", __version__, sync, protocol_cls=Protocol)
     state = State(server, overrides)
-    for handlers in (lifecycle, reading, editing, commands, expansion):
+    for handlers in (lifecycle, reading, navigating, editing, commands, expansion):
         handlers.register(server, state)
     return server, state
 

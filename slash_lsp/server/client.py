@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import uuid
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 from lsprotocol import types
@@ -48,6 +48,17 @@ class Client:
         self._tasks.add(task)
         task.add_done_callback(finished)
         return task
+
+    def refresh_annotations(self) -> None:
+        """Lenses, hints and tokens depend on other files, which the editor cannot know."""
+        refreshers: dict[str, Callable[[None], object]] = {
+            "code_lens": self.server.workspace_code_lens_refresh,
+            "inlay_hint": self.server.workspace_inlay_hint_refresh,
+            "semantic_tokens": self.server.workspace_semantic_tokens_refresh,
+        }
+        for name, refresh in refreshers.items():
+            if self.supports(f"workspace.{name}.refresh_support"):
+                refresh(None)
 
     def is_new(self, message: str) -> bool:
         is_new = message not in self._said

@@ -2,13 +2,16 @@
 
 from lsprotocol import types
 
-from slash_lsp.features.completion import Completions, Item
+from slash_lsp.features.authoring import Lens, Token
+from slash_lsp.features.items import Completions, Item
+from slash_lsp.features.signatures import InlayHint, Signature
 from slash_lsp.server.uris import to_uri
 from slash_lsp.syntax.lines import Lines
 from slash_lsp.syntax.problems import Problem
 from slash_lsp.syntax.text import Span, visible
 
 FILE_START = types.Range(types.Position(0, 0), types.Position(0, 0))
+TOKEN_LEGEND = types.SemanticTokensLegend(["property", "parameter", "function"], [])
 _ITEM_KINDS = {
     "command": types.CompletionItemKind.Function,
     "subcommand": types.CompletionItemKind.EnumMember,
@@ -71,3 +74,39 @@ def to_completion_list(
 
     items = [to_item(rank, item) for rank, item in enumerate(completions.items)]
     return types.CompletionList(is_incomplete=completions.is_incomplete, items=items)
+
+
+def to_signature_help(signature: Signature) -> types.SignatureHelp:
+    parameters = [types.ParameterInformation(label) for label in signature.parameters]
+    information = types.SignatureInformation(
+        signature.label, signature.description or None, parameters
+    )
+    # An index past the end highlights nothing; none at all would mean the first.
+    active = len(parameters) if signature.active is None else signature.active
+    return types.SignatureHelp([information], active_signature=0, active_parameter=active)
+
+
+def to_inlay_hint(lines: Lines, hint: InlayHint) -> types.InlayHint:
+    kind = types.InlayHintKind.Parameter
+    return types.InlayHint(to_position(lines, hint.offset), hint.label, kind, padding_right=True)
+
+
+def to_semantic_tokens(lines: Lines, tokens: list[Token]) -> types.SemanticTokens:
+    data: list[int] = []
+    last_line = last_column = 0
+    for span, kind in tokens:
+        line, column = lines.position(span.start)
+        step = column - last_column if line == last_line else column
+        length = lines.position(span.end)[1] - column
+        data += (line - last_line, step, length, TOKEN_LEGEND.token_types.index(kind), 0)
+        last_line, last_column = line, column
+    return types.SemanticTokens(data)
+
+
+def to_code_lens(uri: str, lens: Lens) -> types.CodeLens:
+    command, argument = (
+        ("slash.open", {"path": lens.opens}) if lens.opens else ("slash.preview", {"uri": uri})
+    )
+    return types.CodeLens(
+        FILE_START, types.Command(lens.title, command=command, arguments=[argument])
+    )

@@ -1,12 +1,18 @@
-"""Requests that offer to change something."""
+"""Code actions."""
+
+import asyncio
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.features.fixes import fixes_at
 from slash_lsp.features.sites import site_at
+from slash_lsp.server.convert import to_diagnostic, to_range
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State, View
-from slash_lsp.syntax.text import one_line
+from slash_lsp.server.workspace_edits import EditBuilder
+from slash_lsp.syntax.problems import Fix, Problem, Refusal
+from slash_lsp.syntax.text import Span, one_line
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
 
@@ -19,9 +25,34 @@ def register(server: LanguageServer, state: State) -> None:
     async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         if not (view := await state.view(params.text_document.uri)):
             return []
-        actions = _expand_action(view, params.range.start)
+        selection = Span(
+            view.buffer.offset(params.range.start), view.buffer.offset(params.range.end)
+        )
+        offers = await asyncio.to_thread(fixes_at, view.snapshot, view.document, selection)
+        fixes = filter(None, (_fix_action(state, view, *offer) for offer in offers))
+        actions = [*fixes, *await asyncio.to_thread(_expand_action, view, params.range.start)]
         wanted = tuple(params.context.only or [""])
         return [action for action in actions if (action.kind or "").startswith(wanted)]
+
+
+def _fix_action(
+    state: State, view: View, fix: Fix, problem: Problem | None
+) -> types.CodeAction | None:
+    buffer, title = view.buffer, one_line(fix.title)
+    action = types.CodeAction(title, _KINDS[problem is None], is_preferred=fix.safe or None)
+    if problem:
+        action.diagnostics = [to_diagnostic(buffer.lines, problem)]
+    if opened := fix.open or (
+        fix.create and state.client.supports("window.show_document.support") and fix.create[0]
+    ):
+        action.command = types.Command(title, command="slash.open", arguments=[{"path": opened}])
+    try:
+        action.edit = (
+            None if fix.open else EditBuilder(state).fix(buffer.uri, buffer.lines, fix).build()
+        )
+    except Refusal:
+        return None
+    return action
 
 
 def _expand_action(view: View, position: types.Position) -> list[types.CodeAction]:
@@ -29,10 +60,18 @@ def _expand_action(view: View, position: types.Position) -> list[types.CodeActio
     match = site and site.match(view.snapshot, view.document)
     if not site or not match or match.entry.kind in ("builtin", "extension"):
         return []
-    title = f"Expand {one_line(site.token, 60)}"
-    command = types.Command(
-        title,
-        command="slash.expandInPlace",
-        arguments=[{"uri": view.buffer.uri, "position": position}],
+    action = types.CodeAction(
+        f"Expand {one_line(site.token, 60)}", types.CodeActionKind.RefactorRewrite
     )
-    return [types.CodeAction(title, types.CodeActionKind.RefactorRewrite, command=command)]
+    span = site.sent_text(view.document)
+    result = view.snapshot.preview(span.of(view.document.text))
+    if result.text is not None:
+        edit = types.TextEdit(to_range(view.buffer.lines, span), result.text)
+        action.edit = types.WorkspaceEdit(changes={view.buffer.uri: [edit]})
+    else:
+        # A script runs, and a failure is explained, only once the action is chosen.
+        argument = {"uri": view.buffer.uri, "position": position}
+        action.command = types.Command(
+            action.title, command="slash.expandInPlace", arguments=[argument]
+        )
+    return [action]

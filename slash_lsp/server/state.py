@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.features.documents import Document, agent_of, project_of
 from slash_lsp.hosts import DEFAULT_HOST
@@ -18,7 +18,7 @@ from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.project import Project
 from slash_lsp.server.publisher import Board, BufferPublisher, ProjectPublisher
-from slash_lsp.server.uris import split_uri, to_path
+from slash_lsp.server.uris import split_uri, to_path, to_uri
 from slash_lsp.snapshot import Snapshot
 
 LIST_CHANGED = "slash/listChanged"
@@ -72,6 +72,11 @@ class State:
         return self._project(
             self._root_for(path), agent_of(path or split_uri(uri)[1]) or DEFAULT_HOST
         )
+
+    def uri_of(self, path: str) -> str:
+        """The editor's own spelling, if the file is open."""
+        key = file_key(path)
+        return next((b.uri for b in self.buffers.values() if b.key == key), None) or to_uri(path)
 
     async def view(self, uri: str) -> View | None:
         """None if the document is not open, or the first scan is still under way."""
@@ -216,6 +221,8 @@ class State:
         self._announced[project] = snapshot
         if not before or not snapshot.lists_same_as(before, keys):
             self.client.server.protocol.notify(LIST_CHANGED, {"cwd": project.place.cwd})
+            if self.buffers:
+                self.client.refresh_annotations()
         if keys is None:
             for warning in snapshot.catalog.warnings:
                 self.client.log_once(warning)

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.frontmatter import Header
-from slash_lsp.syntax.invocations import Invocation, Word
+from slash_lsp.syntax.invocations import Invocation, Word, plain_words
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Excerpt, Span
+from slash_lsp.syntax.vocabulary import Key, Mark, Placeholder, Term
 
 _DESCRIPTION_UNITS = 60
+_MOST_WORDS = 500
 
 
 class Prompt(NamedTuple):
@@ -48,6 +50,16 @@ class Dialect:
 
     agent: str
     """The agent's name, for messages."""
+    first_position = 1
+    """The number of the first argument's placeholder."""
+    literal_dollar: str | None = None
+    """How to write a `$` that starts no placeholder, if there is a way."""
+    key_separator = ": "
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        """The header keys that mean something to the host."""
+        return ()
 
     def read(self, text: str) -> Prompt:
         raise NotImplementedError
@@ -57,8 +69,36 @@ class Dialect:
         raise NotImplementedError
 
     def words(self, arguments: str) -> Sequence[Word]:
-        """The positional arguments, for a dialect that has them."""
+        return plain_words(arguments)
+
+    def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
+        """Every place that takes arguments, meant or not."""
         return ()
+
+    def lost_words(
+        self, prompt: Prompt, found: Sequence[Placeholder], words: Sequence[Word]
+    ) -> list[Word]:
+        """The arguments that never reach the model. Without placeholders, hosts append them."""
+        bounds = {(item.start, item.stop): item for item in found}.values()
+        indexed = enumerate(words[:_MOST_WORDS] if found else ())
+        return [word for index, word in indexed if not any(item.takes(index) for item in bounds)]
+
+    def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
+        """How the host will change typed arguments. Spans count from their start."""
+        return ()
+
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        """What completion offers in the body."""
+        return ()
+
+    def marks(self, prompt: Prompt) -> Iterable[Mark]:
+        """The helpers and variables that stand in the body."""
+        return ()
+
+    def is_in_header(self, prompt: Prompt, offset: int) -> bool:
+        """Also while the header is being typed, and has no closing fence yet."""
+        before = prompt.text[:offset]
+        return before.startswith("---") and "\n" in before and "\n---" not in before
 
     def body_problems(self, prompt: Prompt) -> Iterable[Problem]:
         return ()

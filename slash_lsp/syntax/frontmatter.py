@@ -8,7 +8,7 @@ from frontmatter.default_handlers import BaseHandler
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.problems import Fix, Problem, Refusal, Severity, quoted
-from slash_lsp.syntax.text import Edit, Excerpt, Span
+from slash_lsp.syntax.text import Edit, Excerpt, Span, find_all, insertion
 from slash_lsp.syntax.yaml_core import Field, parse_yaml
 
 _KEY_LINE = re.compile(r"^([A-Za-z0-9_-]+):(.*)$", re.MULTILINE)
@@ -114,6 +114,13 @@ def quote_scalar(value: str) -> str:
     return f'"{value}"'
 
 
+def quote_edits(span: Span, value: str) -> tuple[Edit, ...]:
+    """Insertions only, so that the value's own bytes are never rewritten."""
+    mark = quote_scalar(value)[0]
+    inside = find_all(value, "'") if mark == "'" else ()
+    return tuple(insertion(span.start + at, mark) for at in (0, *inside, len(value)))
+
+
 def quoting_edits(header: str) -> list[Edit]:
     """Quotes for each one-line value that is not YAML as it stands."""
     edits = []
@@ -166,7 +173,7 @@ def _invalid_yaml(
     values = [span.of(text) for span in spans]
     fix = Fix(
         "Quote the value" if len(edits) == 1 else "Quote the values",
-        tuple(Edit(span, quote_scalar(value)) for span, value in zip(spans, values, strict=True)),
+        tuple(edit for span in spans for edit in quote_edits(span, span.of(text))),
         safe=all(map(_is_meant_as_text, values)),
     )
     message = f"Invalid YAML: {quoted(values[0])} is not a value. {consequence} Put it in quotes."

@@ -36,3 +36,7 @@ def leading_slash(separators: str) -> InvocationReader:
         return [Invocation(match[1], Span(*match.span()), text[start:], start)]
 
     return read
+
+
+def plain_words(arguments: str) -> list[Word]:
+    return [Word(match[0], Span(*match.span())) for match in re.finditer(r"\S+", arguments)]

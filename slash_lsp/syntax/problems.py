@@ -35,7 +35,8 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...] = ()
     safe: bool = False
     """It keeps the author's meaning, so it may be applied unseen."""
-    rename_to: str | None = None
+    move: tuple[str, str] | None = None
+    """A file or folder, and its new path."""
     create: tuple[str, str] | None = None
     """A path and its text."""
     open: str | None = None
@@ -54,6 +55,15 @@ class Problem(NamedTuple):
     """Set where the host's reaction makes it graver or milder than its code's default."""
     fixes: tuple[Fix, ...] = ()
     related: tuple[Related, ...] = ()
+
+    def shifted(self, distance: int) -> "Problem":
+        fixes = tuple(
+            fix._replace(
+                edits=tuple(Edit(span.shifted(distance), text) for span, text in fix.edits)
+            )
+            for fix in self.fixes
+        )
+        return self._replace(span=self.span.shifted(distance), fixes=fixes)
 
 
 class Refusal(Exception):

@@ -30,6 +30,10 @@ class Edit(NamedTuple):
     text: str
 
 
+def insertion(offset: int, text: str) -> Edit:
+    return Edit(Span(offset, offset), text)
+
+
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Apply edits that do not overlap."""
     pieces: list[str] = []

@@ -28,7 +28,13 @@ class Editor:
         self.list_changes = []
         self.edits = []
         self.client.feature("slash/listChanged")(lambda params: self.list_changes.append(params))
-        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
+        for method in (
+            types.CLIENT_REGISTER_CAPABILITY,
+            types.WORKSPACE_CODE_LENS_REFRESH,
+            types.WORKSPACE_INLAY_HINT_REFRESH,
+            types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+        ):
+            self.client.feature(method)(lambda params: None)
 
         @self.client.feature(types.WORKSPACE_APPLY_EDIT)
         def apply_edit(params):

@@ -282,12 +282,13 @@ async def test_expansion_is_a_code_action(box, editor):
         range=span(0, 6, 0, 6),
         context=context,
     )
-    await editor.run(action.command.command, *action.command.arguments)
+    await editor.run("slash.expandInPlace", {"uri": document.uri})
+    assert action.edit == editor.edits[0]
     assert list(editor.edits[0].changes[document.uri]) == [
         types.TextEdit(span(0, 0, 0, 7), "Zap it")
     ]
     editor.change("a.chat.md", "/plan")
-    await editor.run(action.command.command, *action.command.arguments)
+    await editor.run("slash.expandInPlace", {"uri": document.uri})
     assert (len(editor.edits), "nothing is sent" in editor.client.messages[-1].message) == (1, True)
 
 

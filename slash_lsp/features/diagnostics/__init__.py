@@ -5,11 +5,13 @@ from itertools import islice
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
+from slash_lsp.features.diagnostics.arguments import placeholder_problems
 from slash_lsp.features.diagnostics.chat import chat_problems
+from slash_lsp.features.diagnostics.header import header_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
 from slash_lsp.features.documents import Document
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Problem, Severity
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Fix, Problem, Severity
 
 _MOST_PER_FILE = 200
 _SEVERITIES: dict[str, Severity] = {name: name for name in DEFAULT_SEVERITY.values()}
@@ -30,9 +32,22 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     loaded = [entry for entry in entries if entry.status != "not-loaded"] or entries[:1]
     for entry in loaded:
         problems += standing_problems(snapshot, entry)
-    if loaded:
+    if loaded and not (loaded[0].status == "not-loaded" and loaded[0].is_deliberate):
         problems += _content_problems(min(loaded, key=lambda entry: entry.status != "active"))
     return _finished(snapshot, problems) if problems else []
+
+
+def safe_fixes(snapshot: Snapshot, entry: Entry) -> list[Fix]:
+    """The fixes that may be applied unseen, and together."""
+    fixes, end = [], -1
+    for problem in _finished(snapshot, _content_problems(entry)):
+        # What one host needs in the body, another would send to the model.
+        is_shared = snapshot.settings.also_check and not problem.code.startswith("frontmatter")
+        for fix in problem.fixes[:1]:
+            if fix.safe and not is_shared and min(fix.edits).span.start > end:
+                fixes.append(fix)
+                end = max(fix.edits).span.end
+    return fixes
 
 
 def known_files(snapshot: Snapshot) -> dict[str, str]:
@@ -50,9 +65,11 @@ def _content_problems(entry: Entry) -> tuple[Problem, ...]:
         return ()
 
     def find() -> Iterator[Problem]:
-        if prompt := entry.prompt:
-            yield from prompt.problems
-            yield from dialect.body_problems(prompt)
+        prompt = entry.read()
+        yield from prompt.problems
+        yield from header_problems(dialect, prompt)
+        yield from dialect.body_problems(prompt)
+        yield from placeholder_problems(entry, dialect, prompt)
 
     return file.derived(("problems", dialect), lambda: tuple(islice(find(), _MOST_PER_FILE)))
 

@@ -1,14 +1,17 @@
 """Whether a file is the one that runs, and if not, why."""
 
+import contextlib
+import os
 from collections.abc import Iterator
 
 from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.features.naming import renaming
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import Problem, Related, quoted
+from slash_lsp.syntax.problems import Fix, Problem, Refusal, Related, quoted
 from slash_lsp.syntax.text import Span, first_line
 
 _MOST_NAMED = 3
-KIND_NAMES: dict[Kind, str] = {
+_KIND_NAMES: dict[Kind, str] = {
     "builtin": "built-ins",
     "extension": "extension commands",
     "custom": "custom commands",
@@ -23,7 +26,16 @@ def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     fault = entry.file.fault if entry.file else None
     if fault:
         yield Problem(fault.code, Span(0, 0), fault.message)
-    if entry.status == "shadowed":
+    if entry.status == "not-loaded":
+        if not fault and not entry.is_deliberate:
+            yield Problem(
+                "not-loaded", name_span(entry), entry.reason or "", fixes=_tidy_file_name(entry)
+            )
+    elif " " in entry.name and not entry.aliases:
+        message = f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."
+        fixes = _rename(snapshot, entry, "-".join(entry.name.split()))
+        yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
+    elif entry.status == "shadowed":
         if not entry.is_deliberate and (problem := _shadowed(snapshot, entry)):
             yield problem
     elif interceptor := snapshot.router.interceptor(entry):
@@ -36,8 +48,9 @@ def name_span(entry: Entry) -> Span:
     """Where a file says its name, or else its first line."""
     if entry.declaration.span:
         return entry.declaration.span
-    if not (prompt := entry.prompt) or not entry.dialect:
+    if not entry.dialect:
         return Span(0, 0)
+    prompt = entry.read()
     return entry.dialect.name_span(prompt) or first_line(prompt.text)
 
 
@@ -83,19 +96,54 @@ def _shadowed(snapshot: Snapshot, loser: Entry) -> Problem | None:
         sentences.append(f"Call it as {quoted(route.spelling(loser, loser.aliases[0]))}.")
     else:
         sentences.append("Rename or remove one of them.")
-    related = (Related(winner.path, "The copy that wins"),) if winner and winner.path else ()
-    return Problem("shadowed", name_span(loser), " ".join(filter(None, sentences)), related=related)
+    return _lost(snapshot, loser, winner, " ".join(filter(None, sentences)))
+
+
+def interception_rule(snapshot: Snapshot, winner: Entry, loser: Entry) -> str:
+    rule = (
+        f"{snapshot.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
+    )
+    if winner.declaration.takes_arguments:
+        return rule
+    return f"{rule} This one runs only when it is given arguments."
 
 
 def _intercepted(snapshot: Snapshot, loser: Entry, winner: Entry) -> Problem:
-    route = snapshot.host.route
-    typed = quoted(route.spelling(loser))
-    message = (
-        f"{typed} runs {label(snapshot, winner)}, not this file: {snapshot.host.agent} tries "
-        f"{KIND_NAMES[winner.kind]} before {KIND_NAMES[loser.kind]}. "
+    typed = quoted(snapshot.host.route.spelling(loser))
+    rule = interception_rule(snapshot, winner, loser)
+    message = f"{typed} runs {label(snapshot, winner)}, not this file: {rule} Rename this one."
+    return _lost(snapshot, loser, winner, message)
+
+
+def _lost(snapshot: Snapshot, loser: Entry, winner: Entry | None, message: str) -> Problem:
+    fixes = _rename(snapshot, loser, f"{loser.name}-{loser.origin.level or 'own'}")
+    if not winner or not winner.path:
+        return Problem("shadowed", name_span(loser), message, fixes=fixes)
+    fixes += (Fix(f"Open the winner, {snapshot.place.shorten(winner.path)}", open=winner.path),)
+    related = (Related(winner.path, "The copy that wins"),)
+    return Problem("shadowed", name_span(loser), message, fixes=fixes, related=related)
+
+
+def _rename(snapshot: Snapshot, entry: Entry, wanted: str) -> tuple[Fix, ...]:
+    """To the first free name of `wanted`, `wanted-2` and so on."""
+    if not entry.origin.separator:
+        wanted = entry.origin.prefix + wanted.removeprefix(entry.origin.prefix).replace(":", "-")
+    for name in (wanted, *(f"{wanted}-{number}" for number in range(2, 6))):
+        if not snapshot.catalog.named(name):
+            with contextlib.suppress(Refusal):
+                return (renaming(entry, name),)
+    return ()
+
+
+def _tidy_file_name(entry: Entry) -> tuple[Fix, ...]:
+    if (
+        not entry.path
+        or not entry.proper_path
+        or os.path.lexists(entry.proper_path)
+        or entry.origin.is_installed
+    ):
+        return ()
+    place = os.path.relpath(
+        entry.proper_path, os.path.dirname(entry.origin.directory or entry.path)
     )
-    if not winner.declaration.takes_arguments:
-        message += "This one runs only when it is given arguments. "
-    message += "Rename this one."
-    related = (Related(winner.path, "The command that wins"),) if winner.path else ()
-    return Problem("shadowed", name_span(loser), message, related=related)
+    return (Fix(f"Move to {place}", move=(entry.path, entry.proper_path)),)

@@ -11,7 +11,7 @@ _WORD = re.compile(r"""(?:[^ \t'"]++|"[^"]*+"?|'[^']*+'?)++""")
 _QUOTED = re.compile(r""""([^"]*)"?|'([^']*)'?""")
 _POSITION = re.compile(r"\$([0-9]+)")
 _SLICE = re.compile(r"\$@\[([0-9]+)(?::([0-9]*))?\]")
-_DOLLAR_PLACEHOLDER = re.compile(r"\$(?:ARGUMENTS|@|[0-9])")
+DOLLAR_PLACEHOLDER = re.compile(rf"{_POSITION.pattern}|{_SLICE.pattern}|\$ARGUMENTS|\$@")
 _TEMPLATE_PLACEHOLDER = (
     rf"(?a)\b(?:(?:args|arguments|ARGUMENTS)\b|arg[{javascript.WHITESPACE}][^}}])"
 )
@@ -31,7 +31,7 @@ def fill(body: str, words: list[str]) -> str:
         return words[number - 1] if 0 < number <= len(words) else ""
 
     def run(match: re.Match[str]) -> str:
-        start, stop = slice_bounds(match[1], match[2])
+        start, stop = _slice_bounds(match[1], match[2])
         return " ".join(words[start:stop])
 
     if "$" not in body:
@@ -42,7 +42,14 @@ def fill(body: str, words: list[str]) -> str:
     return text
 
 
-def slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
+def dollar_bounds(match: re.Match[str]) -> tuple[int, int | None]:
+    """Which words a match of `DOLLAR_PLACEHOLDER` takes."""
+    if match[1]:
+        return _slice_bounds(match[1], "1")
+    return _slice_bounds(match[2], match[3]) if match[2] else (0, None)
+
+
+def _slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
     start = javascript.whole_number(first) - 1
     if start < 0:
         return 0, 0
@@ -51,7 +58,7 @@ def slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
 
 def has_placeholder(body: str) -> bool:
     """xcsh's test of whether to append the arguments. It looks across tags, and so do we."""
-    if _DOLLAR_PLACEHOLDER.search(body):
+    if DOLLAR_PLACEHOLDER.search(body):
         return True
     opening, closing = body.find("{{"), body.rfind("}}")
     return 0 <= opening < closing and bool(re.search(_TEMPLATE_PLACEHOLDER, body[opening:closing]))

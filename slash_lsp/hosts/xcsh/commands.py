@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from slash_lsp.catalog.entries import Declaration, Entry, Origin
 from slash_lsp.catalog.files import SourceFile
@@ -51,9 +51,19 @@ def _provided(installation: Installation, provider: str) -> Iterator[Entry]:
         cuts_twice=renames and edition.cuts_renamed_header_twice,
     )
     layout = _layout(edition)
+
+    @cache
+    def holds_script(directory: str) -> bool:
+        return any(
+            child.name.startswith("index.") and child.name != "index.md"
+            for child in scan.children(directory)
+        )
+
     for root in installation.roots(provider):
         origin = root.origin("file", "commands")
         for found in walk(scan, origin, layout):
+            if found.skipped and len(found.parts) > 1 and holds_script(os.path.dirname(found.path)):
+                continue  # A custom command's own prompt or notes.
             name = found.parts[-1]
             if renames and (declared := found.file.fact(declared_name)) is not None:
                 name = declared

@@ -3,8 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from slash_lsp.hosts.xcsh import header, template
-from slash_lsp.hosts.xcsh.arguments import has_placeholder, split_words
+from slash_lsp.hosts.xcsh import header, losses, template
+from slash_lsp.hosts.xcsh.arguments import (
+    DOLLAR_PLACEHOLDER,
+    dollar_bounds,
+    has_placeholder,
+    split_words,
+)
 from slash_lsp.hosts.xcsh.edition import AGENT
 from slash_lsp.hosts.xcsh.formatter import format_prompt
 from slash_lsp.syntax import javascript
@@ -12,6 +17,25 @@ from slash_lsp.syntax.dialect import Call, Dialect, Prompt, opening_line
 from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.problems import Problem
 from slash_lsp.syntax.text import Excerpt, Span
+from slash_lsp.syntax.vocabulary import ANYTHING, ARGUMENT_HINT, Key, Mark, Placeholder, Term
+
+_DESCRIPTION = Key(
+    "description",
+    "What completion says of the command.",
+    otherwise="shows the body's first line instead",
+)
+_NAME = Key(
+    "name",
+    "The command's name, in place of the file's.",
+    ("text", "number", "nothing"),
+    otherwise="makes an odd name of it, or none",
+)
+_DOLLAR_TERMS = (
+    Term("$ARGUMENTS", "All the arguments."),
+    *(Term(f"${number}", f"Argument {number}; empty if it is missing.") for number in (1, 2, 3)),
+    Term("$@", "All the arguments."),
+    Term("$@[2]", "The arguments from the second on."),
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +46,11 @@ class CommandDialect(Dialect):
     cuts_twice: bool = False
 
     agent = AGENT
+    literal_dollar = "$" + losses.SPLITTER
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return (_DESCRIPTION, ARGUMENT_HINT, *([_NAME] if self.honours_name else []))
 
     def read(self, text: str) -> Prompt:
         prompt = header.read(text, yaml_is_fatal=self.yaml_is_fatal)
@@ -50,12 +79,60 @@ class CommandDialect(Dialect):
         return text
 
     def body_problems(self, prompt: Prompt) -> Iterable[Problem]:
-        return template.template_problems(prompt.body)
+        yield from losses.comments_in_code(prompt)
+        if self.cuts_twice:
+            yield from losses.second_header(prompt)
+        if template.is_template(prompt.body.text):
+            from slash_lsp.hosts.xcsh import template_analysis
+
+            yield from template_analysis.problems(prompt)
+
+    def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
+        body = prompt.body
+        # A `$1` between the first block's start and the last one's end may well be guarded.
+        guarded = range(max(0, body.text.find("{{#")), body.text.rfind("{{/"))
+        for match in DOLLAR_PLACEHOLDER.finditer(body.text):
+            is_optional, is_positional = (
+                match.start() in guarded or not match[1],
+                bool(match[1] or match[2]),
+            )
+            yield Placeholder(
+                body.locate(*match.span()), *dollar_bounds(match), None, is_optional, is_positional
+            )
+        if template.is_template(body.text):
+            from slash_lsp.hosts.xcsh import template_analysis
+
+            yield from template_analysis.placeholders(body)
+
+    def lost_words(
+        self, prompt: Prompt, found: Sequence[Placeholder], words: Sequence[Word]
+    ) -> list[Word]:
+        if not found and has_placeholder(prompt.body.text):
+            return list(words)
+        return super().lost_words(prompt, found, words)
+
+    def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
+        return losses.alterations(prompt.body.text, arguments)
+
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        from slash_lsp.hosts.xcsh import template_analysis
+
+        return (*_DOLLAR_TERMS, *template_analysis.TERMS.values())
+
+    def marks(self, prompt: Prompt) -> Iterable[Mark]:
+        from slash_lsp.hosts.xcsh import template_analysis
+
+        return template_analysis.marks(prompt.body)
 
 
 @dataclass(frozen=True)
 class TemplateDialect(CommandDialect):
     source: str = ""
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        """A template's description may be of any type."""
+        return (_DESCRIPTION._replace(types=ANYTHING), ARGUMENT_HINT)
 
     def description(self, prompt: Prompt) -> str:
         value = prompt.value("description")

@@ -35,7 +35,8 @@ class Root(NamedTuple):
 
     def origin(self, kind: Kind, folder: str) -> Origin:
         source = f"via {LABELS[self.provider]} {self.level.capitalize()}"
-        return Origin(kind, self.provider, self.level, source, os.path.join(self.directory, folder))
+        directory, is_installed = os.path.join(self.directory, folder), self.plugin is not None
+        return Origin(kind, self.provider, self.level, source, directory, is_installed=is_installed)
 
 
 class Installation:

@@ -22,8 +22,11 @@ _ENDINGS = (".ts", ".js", ".mjs", ".cjs")
 _MOST_IMPORTS = 100
 _UNREADABLE = {
     "computed": "This command's name cannot be read without running the code, so slash-lsp cannot "
-    "list it or tell what it shadows. xcsh is not affected. Give the name as a string literal here.",
-    "syntax": "This module does not parse, so xcsh will fail to load its commands. Mend the syntax.",
+    "list it or tell what it shadows. xcsh is not affected. Give the name as a string literal "
+    "here.",
+    "syntax": (
+        "This module does not parse, so xcsh will fail to load its commands. Mend the syntax."
+    ),
     "no-export": "This module has no default export, so xcsh gets no command from it. Export a "
     "function that returns one.",
 }
@@ -67,7 +70,7 @@ def _custom_rule(winner: Entry, loser: Entry) -> str:
 
 
 def _origin(kind: Kind, level: str, directory: str | None = None) -> Origin:
-    return Origin(kind, kind, level, f"{kind} ({level})", directory)
+    return Origin(kind, kind, level, f"{kind} ({level})", directory, is_installed=level == "plugin")
 
 
 def _bundled(kind: Kind, commands: Iterable[tuple[str, str]]) -> list[Entry]:

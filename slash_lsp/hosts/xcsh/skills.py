@@ -15,6 +15,7 @@ from slash_lsp.hosts.xcsh.installation import Installation
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt
 from slash_lsp.syntax.text import Excerpt, Span
+from slash_lsp.syntax.vocabulary import Key
 
 _PREFIX = "skill:"
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2), hidden="skipped")
@@ -29,6 +30,15 @@ _SWITCHES = {
 
 class _SkillDialect(Dialect):
     agent = AGENT
+    keys = (
+        Key(
+            "name",
+            "The skill's name, in place of its folder's.",
+            otherwise="uses the folder's name",
+        ),
+        Key("description", "When the model should use the skill."),
+        Key("enabled", "`false` switches the skill off.", ("boolean",)),
+    )
 
     def read(self, text: str) -> Prompt:
         # The message is cut from the file as it is, so comments survive.
@@ -76,6 +86,7 @@ def skills(installation: Installation) -> list[Entry]:
 
 
 def _skills_in(installation: Installation, origin: Origin, plugin: str | None) -> Iterator[Entry]:
+    origin = origin._replace(prefix=_PREFIX)
     for found in walk(installation.scan, origin, _LAYOUT):
         facts = found.file.fact(_facts)
         name = ":".join(filter(None, (plugin, facts.name or found.parts[-1])))

@@ -1,14 +1,8 @@
 """A command's body as Handlebars. Only a body with `{{` pays for importing the engine."""
 
-import re
-from collections.abc import Iterator
-
 from slash_lsp.hosts.xcsh import arguments
-from slash_lsp.syntax.problems import Problem, Refusal
+from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span
-
-_DOLLAR_PLACEHOLDER = re.compile(r"\$(?:[0-9]+|@\[[0-9]+(?::[0-9]*)?\]|ARGUMENTS|@)")
-_SAMPLE_WORDS = ["1", "2", "3"]
 
 
 def is_template(text: str) -> bool:
@@ -27,7 +21,7 @@ def render(text: str, words: list[str]) -> str:
 
 def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
     """The body as Handlebars will see it, since the `$` placeholders are filled first."""
-    matches = _DOLLAR_PLACEHOLDER.finditer(body.text)
+    matches = arguments.DOLLAR_PLACEHOLDER.finditer(body.text)
     return body.edited(Edit(Span(*match.span()), stand_in) for match in matches)
 
 
@@ -37,31 +31,20 @@ def render_body(body: Excerpt, words: list[str]) -> str:
     try:
         return render(filled, words)
     except Refusal as refusal:
-        fault = _failure(with_stand_ins(body, "1" if words else ""), words)
-        if fault:
+        if refusal.code == "limit":
+            raise Refusal("limit", refusal.message) from None
+        if fault := failure(with_stand_ins(body, "1" if words else ""), words):
             raise fault from None
         is_typed = any(is_template(word) for word in words)
         cause = (
-            " xcsh renders the typed arguments too."
+            "xcsh renders the typed arguments too."
             if is_typed
-            else " It fails with these arguments."
+            else "It fails with these arguments."
         )
-        raise Refusal(refusal.code, refusal.message + cause) from None
+        raise Refusal(refusal.code, f"{refusal.message} {cause}") from None
 
 
-def template_problems(body: Excerpt) -> Iterator[Problem]:
-    if not is_template(body.text):
-        return
-    condition = ""
-    fault = _failure(with_stand_ins(body, "1"), _SAMPLE_WORDS)
-    if not fault:
-        condition = " when it is called without arguments"
-        fault = _failure(with_stand_ins(body, ""), [])
-    if fault:
-        yield _problem(fault, body, condition)
-
-
-def _failure(template: Excerpt, words: list[str]) -> Refusal | None:
+def failure(template: Excerpt, words: list[str]) -> Refusal | None:
     try:
         render(template.text, words)
     except Refusal as refusal:
@@ -69,17 +52,3 @@ def _failure(template: Excerpt, words: list[str]) -> Refusal | None:
             refusal.code, refusal.message, refusal.span and template.locate(*refusal.span)
         )
     return None
-
-
-def _problem(fault: Refusal, body: Excerpt, condition: str) -> Problem:
-    opening = max(0, body.text.find("{{"))
-    span = fault.span or body.locate(opening, opening + 2)
-    if fault.code == "limit":
-        return Problem("limit", span, f"{fault.message} Simplify it.")
-    if fault.code == "not-modelled":
-        return Problem("template-syntax", span, f"{fault.message} Remove it to get a preview.")
-    advice = "Mend the tag, or write `\\{{` to keep it as text."
-    if "\0" in body.text:
-        advice = "Save the file as UTF-8 text."
-    message = f"{fault.message} xcsh fails to run this command{condition}. {advice}"
-    return Problem("template-syntax", span, message)

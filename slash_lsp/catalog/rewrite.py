@@ -1,0 +1,69 @@
+"""Changing a file on disk while keeping every byte that an edit does not touch."""
+
+import codecs
+import contextlib
+import os
+import shutil
+import tempfile
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from slash_lsp.catalog.files import decode
+from slash_lsp.syntax.text import Edit
+
+_MARKS = {
+    "utf-8": codecs.BOM_UTF8,
+    "utf-16le": codecs.BOM_UTF16_LE,
+    "utf-16be": codecs.BOM_UTF16_BE,
+}
+
+
+def splice(data: bytes, edits: Iterable[Edit]) -> bytes:
+    """Apply edits to the decoded text, in place in the bytes, so that invalid ones survive."""
+    encoding = decode(data)[1]
+    position = len(_MARKS[encoding]) if data.startswith(_MARKS[encoding]) else 0
+    pieces, offset = [data[:position]], 0
+    for (start, end), text in sorted(edits):
+        kept = _advance(data, position, start - offset, encoding)
+        pieces += (data[position:kept], text.encode(encoding))
+        position, offset = _advance(data, kept, end - start, encoding), end
+    return b"".join((*pieces, data[position:]))
+
+
+def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
+    """The furthest byte offset that is only so many characters on."""
+    ends = range(position, min(len(data), position + 4 * characters) + 1)
+    fitting = bisect_right(
+        ends, characters, key=lambda end: len(data[position:end].decode(encoding, "replace"))
+    )
+    return ends[fitting - 1]
+
+
+def replace_content(path: str, before: bytes, after: bytes) -> None:
+    """Atomically, through any link. Raises OSError, also if the file no longer holds `before`."""
+    real = os.path.realpath(path)
+    with open(real, "r+b") as file:
+        if file.read(len(before) + 1) != before:
+            raise OSError(0, "it changed while it was being checked")
+        status = os.fstat(file.fileno())
+        if status.st_nlink > 1:
+            # A rename would part it from its other names, so this one case is written in place.
+            file.seek(0)
+            file.write(after)
+            file.truncate()
+            return
+    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(real), prefix=".slash-lsp-")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(after)
+            file.flush()
+            os.fsync(descriptor)
+        if hasattr(os, "chown"):
+            with contextlib.suppress(PermissionError):
+                os.chown(temporary, status.st_uid, status.st_gid)
+        shutil.copystat(real, temporary)
+        os.utime(temporary)
+        os.replace(temporary, real)
+    except BaseException:
+        os.unlink(temporary)
+        raise

@@ -1,0 +1,88 @@
+"""`slash-lsp doctor`."""
+
+import os
+import platform
+import shutil
+import tempfile
+from argparse import Namespace
+from collections import Counter
+
+from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.terminal import columns, complain, write_lines
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.version import __version__
+
+
+def run(options: Namespace) -> int:
+    snapshot = open_snapshot(options)
+    settings, shorten = snapshot.settings, snapshot.place.shorten
+    why = (
+        "from --host"
+        if options.host
+        else f"from {shorten(settings.path or '')}"
+        if settings.host
+        else "the default"
+    )
+    facts = {
+        "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
+        "Project": snapshot.place.cwd,
+        "Host": f"{snapshot.host.name} ({why})",
+        "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
+        "Watcher": _watcher_status(snapshot),
+        "Scripts": _runtime_status(),
+    }
+    write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts.items()]))
+    write_lines(
+        [
+            [],
+            [("Directories, in the order they are searched", "bold")],
+            *columns(_directories(snapshot)),
+        ]
+    )
+    for warning in snapshot.warnings():
+        complain(warning, "warning")
+    return 0
+
+
+def _directories(snapshot: Snapshot) -> list[list[tuple[str, str]]]:
+    counts: dict[tuple[str, str | None], Counter[str]] = {}
+    for entry in snapshot.catalog.entries:
+        counts.setdefault((entry.kind, entry.origin.directory), Counter())[entry.status] += 1
+    rows = []
+    for kind, directory in dict.fromkeys(
+        (o.kind, o.directory or "") for o in snapshot.catalog.origins
+    ):
+        tally = counts.get((kind, directory), Counter())
+        summary = ", ".join(
+            f"{count} {status.replace('-', ' ')}" for status, count in tally.items()
+        )
+        summary = summary or ("0" if os.path.isdir(directory) else "does not exist")
+        style = "" if tally else "dim"
+        rows.append([(kind, style), (snapshot.place.shorten(directory), style), (summary, style)])
+    return rows
+
+
+def _watcher_status(snapshot: Snapshot) -> str:
+    """Really sets up a watch, since it is the system's limits that make one fail."""
+    import watchfiles
+
+    directories = snapshot.footprint.directories
+    try:
+        with tempfile.TemporaryDirectory() as spare:
+            next(
+                watchfiles.watch(
+                    spare, *directories, recursive=False, rust_timeout=1, yield_on_timeout=True
+                )
+            )
+    except (OSError, RuntimeError, ValueError) as error:
+        return f"unavailable ({error}); the server will poll every second"
+    return f"works; {len(directories)} directories to watch"
+
+
+def _runtime_status() -> str:
+    found = {name: shutil.which(name) for name in ("bun", "node")}
+    if found["bun"]:
+        return f"bun at {found['bun']}; they run only with trust"
+    if found["node"]:
+        return f"node at {found['node']}; they run only with trust, and TypeScript may need bun"
+    return "neither bun nor node is on PATH, so custom commands cannot run"

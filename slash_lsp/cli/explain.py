@@ -1,0 +1,57 @@
+"""`slash-lsp explain`."""
+
+from argparse import Namespace
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.terminal import Piece, complain, write_lines
+from slash_lsp.features.diagnostics.standing import interception_rule, label
+from slash_lsp.features.ranking import name_index
+from slash_lsp.snapshot import Snapshot
+
+
+def run(options: Namespace) -> int:
+    snapshot = open_snapshot(options)
+    route, name = snapshot.host.route, options.name.lstrip("/$")
+    sigils = list(dict.fromkeys(step.sigil for step in route.steps))
+    sigils.sort(key=lambda sigil: not options.name.startswith(sigil))
+    match = next(
+        filter(None, (snapshot.router.first_match(sigil + name) for sigil in sigils)), None
+    )
+    winner = match.entry if match else None
+    candidates = snapshot.catalog.named(name)
+    if winner and winner not in candidates:
+        candidates.append(winner)
+    if not candidates:
+        nearest = next(
+            filter(None, (name_index(snapshot, sigil).nearest(name) for sigil in sigils)), None
+        )
+        suggestion = (
+            f" Did you mean {nearest}?" if nearest else " `slash-lsp doctor` shows where it looks."
+        )
+        complain(f"{snapshot.host.agent} has no command named {name}.{suggestion}")
+        return 1
+    candidates.sort(
+        key=lambda entry: (entry != winner, route.steps.index(route.step_for(entry.kind)))
+    )
+    typed = route.spelling(winner or candidates[0], name)
+    verdict = f"runs {label(snapshot, winner)}" if winner else "runs nothing"
+    lines: list[list[Piece]] = [[(typed, "bold"), f" {verdict}, on the host {snapshot.host.name}."]]
+    for number, entry in enumerate(candidates, 1):
+        status, reason = _standing(snapshot, entry, winner)
+        style = "green" if entry == winner else "yellow"
+        lines += ([], [f"{number}. ", (f"{status}: ", style), label(snapshot, entry)])
+        lines += ([f"   {line}"] for line in (entry.description, reason) if line)
+    write_lines(lines)
+    return 0
+
+
+def _standing(snapshot: Snapshot, entry: Entry, winner: Entry | None) -> tuple[str, str | None]:
+    if entry == winner:
+        refusal = entry.read().refusal if entry.dialect else None
+        return "wins", f"It cannot run. {refusal.message}" if refusal else None
+    if entry.status != "active":
+        return entry.status.replace("-", " "), entry.reason
+    if winner and winner.kind != entry.kind:
+        return "shadowed", interception_rule(snapshot, winner, entry)
+    return "shadowed", f"It answers to {snapshot.host.route.spelling(entry)}."

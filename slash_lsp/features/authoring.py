@@ -1,0 +1,159 @@
+"""Inside a command file: its keys, placeholders and helpers, and whether it runs."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.features import markup
+from slash_lsp.features.diagnostics.standing import label, winner_over
+from slash_lsp.features.documents import Document
+from slash_lsp.features.items import Completions, Item
+from slash_lsp.features.signatures import parameters, placeholders
+from slash_lsp.features.sites import sites
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.dialect import Dialect, Prompt
+from slash_lsp.syntax.text import Span, one_line
+
+_MOST_TOKENS = 5000
+_KEY_SO_FAR = re.compile(r"[\w-]*")
+_VALUE_SO_FAR = re.compile(r"([\w-]+):[ \t]+([\w-]*)")
+_DOLLAR_SO_FAR = re.compile(r"\$[\w@{]*\Z")
+_TAG_SO_FAR = re.compile(r"\{\{(?:~?[#/]?|[^{}]*[( ])(\w*)\Z")
+
+
+class Token(NamedTuple):
+    span: Span
+    kind: Literal["property", "parameter", "function"]
+
+
+class Lens(NamedTuple):
+    title: str
+    opens: str | None = None
+    """A path; without one, the lens previews the file."""
+
+
+def _opened(snapshot: Snapshot, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
+    entry = document.entry(snapshot)
+    # During a scan the snapshot may lag behind the buffer, and its spans would not fit.
+    if entry and entry.dialect and (prompt := entry.read()).text == document.text:
+        return entry, entry.dialect, prompt
+    return None
+
+
+def complete_in_file(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
+    if not (opened := _opened(snapshot, document)):
+        return None
+    _, dialect, prompt = opened
+    line_start = document.text.rfind("\n", 0, offset) + 1
+    line = document.text[max(line_start, offset - 300) : offset]
+    if dialect.is_in_header(prompt, offset):
+        return _header_items(dialect, prompt, line, offset)
+    if tag := _TAG_SO_FAR.search(line):
+        terms = [term for term in dialect.terms(prompt) if term.kind == "helper"]
+        is_block = tag[0].rstrip("~").startswith(("{{#", "{{/")) and " " not in tag[0]
+        terms = [term for term in terms if is_block == (term.usage or "").startswith("{{#")]
+        typed = tag[1]
+    elif dollar := _DOLLAR_SO_FAR.search(line):
+        terms = [term for term in dialect.terms(prompt) if term.kind == "placeholder"]
+        typed = dollar[0]
+    else:
+        return None
+    items = [Item(term.text, term.kind, term.summary, term.usage) for term in terms]
+    return Completions(Span(offset - len(typed), offset), items)
+
+
+def _header_items(dialect: Dialect, prompt: Prompt, line: str, offset: int) -> Completions | None:
+    if _KEY_SO_FAR.fullmatch(line):
+        present = set(re.findall(r"(?m)^([\w-]+) ?[:=]", prompt.text[: offset + 4000]))
+        keys = (key for key in dialect.keys if key.name not in present)
+        items = [Item(key.name + dialect.key_separator, "key", key.summary) for key in keys]
+        return Completions(Span(offset - len(line), offset), items)
+    if value := _VALUE_SO_FAR.fullmatch(line):
+        for key in dialect.keys:
+            choices = ("true", "false") if key.types[0] == "boolean" else key.choices
+            if key.name == value[1] and choices:
+                items = [Item(choice, "value") for choice in choices]
+                return Completions(Span(offset - len(value[2]), offset), items)
+    return None
+
+
+def describe_in_file(
+    snapshot: Snapshot, document: Document, offset: int
+) -> tuple[Span, str] | None:
+    """Markdown for the key, helper or placeholder at the cursor."""
+    if not (opened := _opened(snapshot, document)):
+        return None
+    entry, dialect, prompt = opened
+    for key in dialect.keys:
+        field = prompt.header.fields.get(key.name) if prompt.header else None
+        if field and field.key_span.touches(offset):
+            return field.key_span, f"**`{key.name}`**\n\n{key.summary}"
+    for span, term in dialect.marks(prompt):
+        if span.touches(offset):
+            return span, f"**{markup.code(term.usage or term.text)}**\n\n{term.summary}"
+    for item in placeholders(entry):
+        if item.span.touches(offset):
+            heading = f"**{markup.code(item.span.of(prompt.text))}**"
+            names = [markup.code(part.text) for part in parameters(entry)[item.start : item.stop]]
+            named = f": {' '.join(names)}" if names and entry.hint else ""
+            return item.span, f"{heading}\n\n{_what_it_takes(item.start, item.stop)}{named}."
+    return None
+
+
+def _what_it_takes(start: int, stop: int | None) -> str:
+    if stop is None:
+        return f"The arguments from number {start + 1} on" if start else "All the arguments"
+    if stop <= start:
+        return "No argument"
+    return f"Argument {stop}" if stop == start + 1 else f"Arguments {start + 1} to {stop}"
+
+
+def tokens(snapshot: Snapshot, document: Document) -> list[Token]:
+    """In order, each on one line, and none overlapping."""
+    found = list(islice(_tokens(snapshot, document), _MOST_TOKENS))
+    kept: list[Token] = []
+    for token in sorted(found):
+        text = token.span.of(document.text)
+        if text and text.isprintable() and (not kept or kept[-1].span.end <= token.span.start):
+            kept.append(token)
+    return kept
+
+
+def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
+    for site in sites(snapshot, document):
+        if (site.is_live or not document.is_chat) and site.match(snapshot, document):
+            yield Token(site.span, "function")
+    if opened := _opened(snapshot, document):
+        entry, dialect, prompt = opened
+        fields = prompt.header.fields if prompt.header else {}
+        yield from (
+            Token(fields[key.name].key_span, "property")
+            for key in dialect.keys
+            if key.name in fields
+        )
+        for span, term in dialect.marks(prompt):
+            yield Token(span, "function" if term.usage else "parameter")
+        for item in placeholders(entry):
+            if prompt.text.startswith("$", item.span.start):
+                yield Token(item.span, "parameter")
+
+
+def lenses(snapshot: Snapshot, document: Document) -> list[Lens]:
+    entry = document.entry(snapshot)
+    if not entry or not entry.dialect:
+        return []
+    typed = snapshot.host.route.spelling(entry)
+    if winner := winner_over(snapshot, entry):
+        status = Lens(f"{typed}: shadowed by {label(snapshot, winner)}", winner.path)
+    elif entry.status == "active":
+        count = len(snapshot.router.losers(entry))
+        status = Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
+    else:
+        status = Lens(f"{typed}: {entry.status.replace('-', ' ')}")
+    # VS Code would draw `$(name)` as an icon.
+    return [
+        status._replace(title=one_line(status.title, 200).replace("$(", "$ (")),
+        Lens("Preview"),
+    ]

@@ -1,0 +1,101 @@
+"""Definitions, references, symbols and renaming."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.features.diagnostics.standing import label
+from slash_lsp.features.documents import Document, is_chat_file
+from slash_lsp.features.naming import renaming
+from slash_lsp.features.ranking import NameIndex
+from slash_lsp.features.sites import site_at, sites
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.problems import Fix, Refusal, quoted
+from slash_lsp.syntax.text import Span, apply_edits
+
+_MOST_SYMBOLS = 200
+
+
+class Target(NamedTuple):
+    entry: Entry
+    span: Span
+    """Its name at the cursor, without the sigil."""
+
+
+class Text(NamedTuple):
+    """A document to search. `place` is whatever the caller knows it by."""
+
+    place: str
+    document: Document
+
+
+class Reference(NamedTuple):
+    text: Text
+    span: Span
+    """Without the sigil."""
+
+
+def target_at(snapshot: Snapshot, document: Document, offset: int) -> Target | None:
+    """The command that is named at the cursor, or else the one that the document defines."""
+    if site := site_at(snapshot, document, offset):
+        match = site.match(snapshot, document)
+        return Target(match.entry, Span(site.span.start + 1, site.span.end)) if match else None
+    entries = snapshot.catalog.in_file(document.key)
+    declared = (e for e in entries if e.declaration.span and e.declaration.span.touches(offset))
+    entry = next(declared, None) or document.entry(snapshot)
+    is_named = entry and (entry.dialect or (entry.declaration.span or Span(-1, -1)).touches(offset))
+    return Target(entry, Span(offset, offset)) if entry and is_named else None
+
+
+def unopened_texts(snapshot: Snapshot, open_keys: set[str | None]) -> Iterator[Text]:
+    """The project's Markdown, each file under its path."""
+    seen = set(open_keys)
+    for path, file in snapshot.markdown_files():
+        if file.key not in seen:
+            seen.add(file.key)
+            yield Text(path, Document(file.text, file.key, is_chat_file(snapshot, path, file.key)))
+
+
+def references(snapshot: Snapshot, entry: Entry, texts: Iterable[Text]) -> Iterator[Reference]:
+    for text in texts:
+        if not any(name in text.document.text for name in entry.callable_names):
+            continue
+        for site in sites(snapshot, text.document):
+            if site.token[1:] in entry.callable_names:
+                match = site.match(snapshot, text.document)
+                if match and match.entry == entry:
+                    yield Reference(text, Span(site.span.start + 1, site.span.end))
+
+
+def symbols(snapshot: Snapshot, query: str) -> Iterator[Entry]:
+    catalog = snapshot.catalog
+    index = catalog.derived(
+        "symbols", lambda: NameIndex({e.name for e in catalog.entries if e.path})
+    )
+    for name in index.ranked(query.lstrip("/$"), _MOST_SYMBOLS):
+        yield from (e for e in catalog.named(name) if e.path and e.name == name)
+
+
+def checked_rename(snapshot: Snapshot, entry: Entry, typed: str) -> tuple[str, Fix]:
+    """The new name and the change to make. Raises Refusal unless that name would then run it."""
+    name = entry.origin.prefix + typed.strip().lstrip("/$").removeprefix(entry.origin.prefix)
+    fix = renaming(entry, name)
+    assert entry.file and entry.path, "`renaming` refuses the others"
+    path = fix.move[1] + entry.path[len(fix.move[0]) :] if fix.move else entry.path
+    file = SourceFile.unsaved(file_key(path), apply_edits(entry.file.text, fix.edits))
+    # Asking the host itself covers every rule: precedence, built-ins, ignore files, settings.
+    after = snapshot.supposing(file)
+    spelled = snapshot.host.route.spelling(entry, name)
+    match = after.router.first_match(spelled)
+    if match and match.entry.file is not file:
+        raise Refusal(
+            "shadowed",
+            f"{quoted(spelled)} would run {label(after, match.entry)}. Choose another name.",
+        )
+    if not match:
+        reason = next((e.reason for e in after.catalog.in_file(file.key) if e.reason), "")
+        raise Refusal(
+            "not-loaded", f"{quoted(spelled)} would not run this command. {reason}".strip()
+        )
+    return name, fix

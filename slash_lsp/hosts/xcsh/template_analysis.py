@@ -1,0 +1,191 @@
+"""What a body's Handlebars tags take, and what they break or lose."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from slash_lsp.hosts.xcsh.template import failure, with_stand_ins
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.dialect import Prompt
+from slash_lsp.syntax.handlebars import nodes
+from slash_lsp.syntax.handlebars.helpers import HELPERS, NOT_MODELLED
+from slash_lsp.syntax.handlebars.parser import parse
+from slash_lsp.syntax.handlebars.survey import Use, survey
+from slash_lsp.syntax.markdown import CodeRegions
+from slash_lsp.syntax.problems import Fix, Problem, Refusal, quoted
+from slash_lsp.syntax.text import Excerpt, Span, insertion
+from slash_lsp.syntax.vocabulary import Mark, Placeholder, Term
+
+_SAMPLE_WORDS = ["1", "2", "3"]
+# Each escape costs one more parse of the body.
+_MOST_CHARACTERS_TO_REPARSE = 400_000
+_ESCAPE = "write `\\{{` to keep it as text"
+_VARIABLES = {
+    "args": Term("args", "The arguments, as a list.", "helper"),
+    "arguments": Term("arguments", "All arguments, joined by spaces.", "helper"),
+    "ARGUMENTS": Term("ARGUMENTS", "All arguments, joined by spaces.", "helper"),
+}
+TERMS = _VARIABLES | {
+    name: Term(name, helper.summary, "helper", "{{" + helper.usage + "}}")
+    for name, helper in HELPERS.items()
+}
+
+
+@lru_cache(maxsize=4)
+def _uses(body: Excerpt) -> tuple[Excerpt, tuple[Use, ...]]:
+    """There are no uses if the body does not parse."""
+    template = with_stand_ins(body, "1")
+    try:
+        return template, tuple(survey(parse(template.text)))
+    except Refusal:
+        return template, ()
+
+
+def marks(body: Excerpt) -> Iterator[Mark]:
+    template, uses = _uses(body)
+    for use in uses:
+        name = use.path.parts[0] if use.path.parts else ""
+        if use.role in ("helper", "arguments") and name in TERMS:
+            yield Mark(template.locate(*use.path.span), TERMS[name])
+
+
+def placeholders(body: Excerpt) -> Iterator[Placeholder]:
+    template, uses = _uses(body)
+    for use in uses:
+        position: object = None
+        if use.role == "helper" and use.path.spelling == "arg" and use.call and use.call.parameters:
+            given = use.call.parameters[0]
+            position = (
+                javascript.parse_int(given.value) - 1 if isinstance(given, nodes.Constant) else None
+            )
+            span = use.call.span
+        elif use.role == "arguments":
+            parts = use.path.parts
+            position = (
+                javascript.parse_int(parts[1]) if len(parts) > 1 and parts[0] == "args" else None
+            )
+            span = use.path.span
+        else:
+            continue
+        if isinstance(position, float) and 0 <= position < 1000:
+            index = int(position)
+            yield Placeholder(
+                template.locate(*span), index, index + 1, None, use.is_conditional, True
+            )
+        else:
+            yield Placeholder(template.locate(*span), is_optional=True)
+
+
+def problems(prompt: Prompt) -> Iterator[Problem]:
+    body = prompt.body
+    template, uses = _uses(body)
+    code = CodeRegions(prompt.text)
+    condition = ""
+    fault = failure(template, _SAMPLE_WORDS)
+    if not fault:
+        condition = " when it is called without arguments"
+        fault = failure(with_stand_ins(body, ""), [])
+    if fault:
+        yield _syntax_problem(prompt, fault, condition, code)
+    seen = {fault.span if fault else None}
+    for use in uses:
+        tag = template.locate(*use.tag)
+        is_a_filled_dollar = template.locate(*use.path.span).of(prompt.text).startswith("$")
+        if tag in seen or (fault and fault.span and tag.touches(fault.span.start)):
+            continue
+        if use.role == "unknown-helper":
+            seen.add(tag)
+            yield _unknown_helper(prompt, use, tag, code)
+        elif use.role in ("undefined", "out-of-scope") and not (
+            is_a_filled_dollar and use.call is None
+        ):
+            seen.add(tag)
+            yield _dropped(prompt, use, tag, code)
+
+
+def _syntax_problem(prompt: Prompt, fault: Refusal, condition: str, code: CodeRegions) -> Problem:
+    opening = max(0, prompt.body.text.find("{{"))
+    span = fault.span or prompt.body.locate(opening, opening + 2)
+    if fault.code == "limit":
+        return Problem("limit", span, f"{fault.message} Simplify it.")
+    if fault.code == "not-modelled":
+        return Problem("template-syntax", span, f"{fault.message} Remove it to get a preview.")
+    message = f"{fault.message} xcsh fails to run this command{condition}."
+    if "\0" in prompt.body.text:
+        return Problem("template-syntax", span, f"{message} Save the file as UTF-8 text.")
+    fixes = () if condition else _escape_all(prompt, code)
+    return Problem("template-syntax", span, f"{message} Mend the tag, or {_ESCAPE}.", fixes=fixes)
+
+
+def _escape_all(prompt: Prompt, code: CodeRegions) -> tuple[Fix, ...]:
+    """Handlebars stops at its first fault, so escape and try again until it has none."""
+    template = with_stand_ins(prompt.body, "1")
+    starts: list[int] = []
+    for _ in range(min(50, _MOST_CHARACTERS_TO_REPARSE // len(template.text)) + 1):
+        escaped = Excerpt(template.text).edited(insertion(start, "\\") for start in starts)
+        if not (fault := failure(escaped, _SAMPLE_WORDS)):
+            return (_escape(prompt, [template.locate(at, at + 2).start for at in starts], code),)
+        start = template.text.rfind("{{", 0, fault.span.start + 2) if fault.span else -1
+        if start < 0 or start in starts or fault.code == "limit":
+            break
+        starts.append(start)
+    return ()
+
+
+def _escape(prompt: Prompt, starts: list[int], code: CodeRegions) -> Fix:
+    edits = tuple(insertion(start, "\\") for start in sorted(starts))
+    is_safe = all(_is_foreign(prompt.text, start, code) for start in starts)
+    return Fix(
+        "Escape `{{`" if len(edits) == 1 else f"Escape `{{{{` in {len(edits)} places",
+        edits,
+        is_safe,
+    )
+
+
+def _is_foreign(text: str, start: int, code: CodeRegions) -> bool:
+    """Plainly another language's braces, not a slip in a tag that was meant for xcsh."""
+    tag = text[start : start + 200].partition("}}")[0]
+    if text[start - 1 : start] == "\\" or re.match(r"\{\{~?\s*(?:[#/^>]|else)", tag):
+        return False
+    if text[start - 1 : start] == "$" or re.match(r"\{\{-?\s*\.\w", tag):
+        return "arg" not in tag.lower().replace("target", "")
+    return bool(code.at(start)) and not re.search(r"(?i)\barg|\$", tag)
+
+
+def _unknown_helper(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> Problem:
+    name = quoted(use.path.spelling)
+    if use.path.spelling in NOT_MODELLED:
+        message = f"{name} is a helper internal to xcsh, whose output slash-lsp cannot know."
+        return Problem("template-syntax", tag, f"{message} Remove it to get a preview.")
+    message = (
+        f"{name} is not a helper. xcsh fails when it reaches this. Mend the tag, or {_ESCAPE}."
+    )
+    return Problem("template-syntax", tag, message, fixes=_escape_tag(prompt, use, tag, code))
+
+
+def _dropped(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> Problem:
+    name, text = use.path.spelling, quoted(tag.of(prompt.text))
+    if use.role == "out-of-scope":
+        instead = "`lookup @root.args 0`" if name == "arg" else quoted(f"@root.{name}")
+        message = (
+            f"Inside this block {quoted(name)} is empty, so xcsh sends nothing for it. Use "
+            f"{instead}."
+        )
+        return Problem("template-drops-text", tag, message)
+    if not use.path.parts:
+        effect = f"xcsh sends {text} as `[object Object]`"
+    elif use.call and isinstance(use.statement, nodes.Mustache) and use.call is use.statement.call:
+        effect = f"xcsh deletes {text}: it is a Handlebars tag, and {quoted(name)} has no value"
+    else:
+        effect = f"{quoted(name)} has no value, so xcsh takes it as empty in {text}"
+    advice = f"Use `args` or `arg 1`, or {_ESCAPE}."
+    return Problem(
+        "template-drops-text", tag, f"{effect}. {advice}", fixes=_escape_tag(prompt, use, tag, code)
+    )
+
+
+def _escape_tag(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> tuple[Fix, ...]:
+    """A block has a closing tag too, so one escape would break it."""
+    return (
+        (_escape(prompt, [tag.start], code),) if isinstance(use.statement, nodes.Mustache) else ()
+    )

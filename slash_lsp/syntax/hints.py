@@ -1,0 +1,54 @@
+"""Reading an `argument-hint` such as `<file> [focus...]`."""
+
+import re
+from typing import NamedTuple
+
+_OPENERS, _CLOSERS = "<[({", ">])}"
+_LONGEST_HINT = 500
+
+
+class Parameter(NamedTuple):
+    text: str
+
+    @property
+    def name(self) -> str:
+        return self.text.strip(_OPENERS + _CLOSERS + ".\"'") or self.text
+
+    @property
+    def is_required(self) -> bool:
+        return self.text.startswith("<") and "optional" not in self.text.lower()
+
+    @property
+    def is_flag(self) -> bool:
+        return self.name.startswith("-")
+
+    @property
+    def is_repeated(self) -> bool:
+        return "..." in self.text or "\u2026" in self.text
+
+
+class Hint(NamedTuple):
+    parameters: tuple[Parameter, ...]
+
+    @property
+    def is_plain(self) -> bool:
+        """Each part stands for one word in a fixed place, so the parts can be counted."""
+        return bool(self.parameters) and all(
+            part.text[0] in "<[" and not part.is_flag and not re.search(r"[<\[]", part.text[1:])
+            for part in self.parameters
+        )
+
+    @property
+    def is_open_ended(self) -> bool:
+        return any(parameter.is_repeated for parameter in self.parameters)
+
+
+def parse_hint(text: str | None) -> Hint:
+    parts, depth = [""], 0
+    for character in (text or "")[:_LONGEST_HINT]:
+        depth = max(0, depth + (character in _OPENERS) - (character in _CLOSERS))
+        if character == " " and not depth:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return Hint(tuple(Parameter(part) for part in parts if part))
