@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.editors.vscode import CODE_SERVER, launch, text_of
+from tests.editors.vscode import CODE_SERVER, launch, text_of, wait_for
 from tests.sandbox import Sandbox, script
 
 SERVER = Path(sys.executable).with_name("slash-lsp")
@@ -23,6 +23,8 @@ PROJECT = {
     ".xcsh/commands/go/index.js": script('return "The script ran.";'),
     ".xcsh/commands/[run](command:x)/index.js": script('return "Never.";', name="odd"),
     "~/.claude/commands/greet.md": "Wave at $1.\n",
+    ".xcsh/commands/ship.md": "Ship it.\n",
+    "release.md": "/ship\n",
     "notes.md": "/greet Ada\n",
     "drafts/idea.txt": "/greet Ada\n",
     "question.chat.md": "",
@@ -71,6 +73,7 @@ class TestTrustedWorkspace:
         ours.click()
         code.keyboard.type(" Ada")
         expect(text_of(code.chat)).to_have_text("/greet Ada")
+        expect(code.chat.locator(".squiggly-info")).to_be_attached()  # It shadows another.
         code.keyboard.press("Alt+/")
         expect(text_of(code.chat)).to_have_text("Say hello to Ada.")
 
@@ -103,9 +106,35 @@ class TestTrustedWorkspace:
         # Only a chat buffer is told that its command shadows another.
         expect(code.squiggles.first).to_be_attached()
 
-    def test_bad_frontmatter_gets_a_squiggle(self, code):
+    def test_bad_frontmatter_gets_a_squiggle_and_a_quick_fix(self, code):
         code.open(".xcsh/commands/compare.md")
-        expect(code.squiggles.first).to_be_attached()
+        error = code.editor.locator(".squiggly-error")
+        expect(error.first).to_be_attached()
+        code.keyboard.press("ArrowDown")
+        code.keyboard.press("End")
+        fix = code.page.locator(".action-widget .monaco-list-row", has_text="Quote the value")
+        code.retry(lambda: code.keyboard.press("Control+."), fix)
+        code.keyboard.press("Enter")
+        expect(text_of(code.editor)).to_contain_text('argument-hint: "[a] [b]"')
+        expect(error).to_have_count(0)
+
+    def test_renaming_moves_the_file_and_changes_the_invocation(self, code):
+        code.open("release.md")
+        code.keyboard.press("ArrowRight")
+        name = code.page.locator(".rename-box input:focus")
+        code.retry(lambda: code.keyboard.press("F2"), name)
+        name.fill("deliver")
+        code.keyboard.press("Enter")
+        expect(text_of(code.editor)).to_have_text("/deliver")
+        moved = code.box.path(".xcsh/commands/deliver.md")
+        wait_for(moved.exists, moved)
+        assert moved.read_text() == "Ship it.\n"
+        assert not code.box.path(".xcsh/commands/ship.md").exists()
+
+    def test_the_code_lens_opens_the_preview(self, code):
+        code.open(".xcsh/commands/greet.md")
+        code.editor.locator(".codelens-decoration a", has_text="Preview").click()
+        expect(text_of(code.preview)).to_contain_text("Say hello to")
 
     def test_the_preview_follows_typing(self, code):
         code.new_chat_buffer("/greet Ad")

@@ -26,6 +26,7 @@ ATTEMPT_MILLISECONDS = 5000
 USER_SETTINGS = {
     "chat.tips.enabled": False,
     "editor.editContext": False,
+    "editor.inlayHints.enabled": "off",  # They would be read as part of the text.
     "editor.minimap.enabled": False,
     "extensions.autoCheckUpdates": False,
     "files.autoSave": "off",
@@ -132,6 +133,7 @@ class Window:
         self.status_bar = page.locator(".statusbar")
         self.host = self.status_bar.locator(".statusbar-item", has_text="Slash: ")
         self.tree = page.get_by_role("tree", name="Slash Commands")
+        self._tabs = page.locator(".tabs-container .tab")
         self._picker = page.locator(".quick-input-widget")
 
     def retry(self, act, shown):
@@ -158,7 +160,9 @@ class Window:
         self.keyboard.press("Control+Home")
 
     def new_chat_buffer(self, text):
+        count = self._tabs.count()
         self.run("Slash: New Chat Buffer")
+        expect(self._tabs).to_have_count(count + 1)
         expect(self.editor.locator('.monaco-editor.focused[data-uri^="untitled:"]')).to_be_visible()
         self.keyboard.insert_text(text)
 
@@ -177,11 +181,10 @@ class Window:
 
     def reset(self):
         self.keyboard.press("Escape")
-        tabs = self.page.locator(".tabs-container .tab")
-        while count := tabs.count():
-            tabs.last.click()
+        while count := self._tabs.count():
+            self._tabs.last.click()
             self.run("View: Revert and Close Editor")
-            expect(tabs).to_have_count(count - 1)
+            expect(self._tabs).to_have_count(count - 1)
         if self.notifications.count():
             self.run("Notifications: Clear All Notifications")
 
