@@ -40,6 +40,8 @@ def test_invalid_yaml_is_a_warning_elsewhere(box, host, name):
         ("{{shout args}}", [("template-syntax", "{{shout args}}")]),
         ("{{#if $1}}x{{/if}}", [("template-syntax", "{{#if $1}}")]),
         ("{{hline 1}}", [("template-syntax", "{{hline 1}}")]),
+        ('{{#when (arg 1) "==" "x"}}{{shout 1}}{{/when}}', [("template-syntax", "{{shout 1}}")]),
+        ("{{#if false}}{{shout 1}}{{/if}}", []),
         ("a\0b", [("template-syntax", "\0")]),
         ("{{#if args}}" * 101 + "{{/if}}" * 101, [("limit", "{{#if args}}")]),
         ("{{#if args}}" * 100 + "{{/if}}" * 100, []),

@@ -28,7 +28,7 @@ class NameIndex:
         """The name that this one is probably a slip for."""
         from rapidfuzz import distance, process
 
-        allowed = 1 if len(name) <= 4 else 2
+        allowed = 1 if len(name) <= 6 else 2
         best = process.extractOne(
             name.casefold(), self._folded, scorer=distance.OSA.distance, score_cutoff=allowed
         )

@@ -45,7 +45,9 @@ def literal_dollars(
         return
     code = CodeRegions(text)
     declared = len(parse_hint(hint).parameters)
-    in_prose = {item.start for item in placeholders if not code.at(item.span.start)}
+    in_prose = {
+        item.start for item in placeholders if item.is_positional and not code.at(item.span.start)
+    }
     positions = {item.start for item in placeholders if item.is_positional}
     takes_everything = any(not item.is_positional and item not in dollars for item in placeholders)
     for item in dollars:

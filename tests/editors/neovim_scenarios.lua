@@ -121,6 +121,23 @@ function scenarios.the_list_works_from_any_buffer()
   assert(vim.fn.expand('%:t') == 'bad.md')
 end
 
+function scenarios.a_quick_fix_applies()
+  edit('.xcsh/commands/bad.md')
+  diagnostics('frontmatter-syntax')
+  vim.api.nvim_win_set_cursor(0, { 2, 0 })
+  vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })
+  shows(0, 'argument-hint: "[a] [b]"')
+  diagnostics('')
+end
+
+function scenarios.a_rename_moves_the_file_and_its_invocations()
+  edit('notes.md')
+  vim.api.nvim_win_set_cursor(0, { 1, 7 })
+  vim.lsp.buf.rename('swat')
+  shows(0, 'Try `/swat é😀`')
+  assert(vim.uv.fs_stat('.claude/commands/swat.md') and not vim.uv.fs_stat('.claude/commands/zap.md'))
+end
+
 function scenarios.health_and_help()
   require('slash-lsp').setup()
   vim.cmd.checkhealth('slash-lsp')

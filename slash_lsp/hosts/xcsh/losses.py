@@ -63,7 +63,7 @@ def alterations(body: str, typed: str) -> Iterator[Problem]:
 
 
 def _read_again(typed: str, word: Word) -> Iterator[Problem]:
-    for match in re.finditer(r"(?<!\\)\{\{+|\$@", word.span.of(typed)):
+    for match in re.finditer(r"(?<!\\)\{\{++(?!!\}\})|\$@", word.span.of(typed)):
         span = Span(*match.span()).shifted(word.span.start)
         if match[0] == "$@":
             message = f"xcsh may replace this {quoted(match[0])} with all the arguments."

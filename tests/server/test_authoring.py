@@ -1,0 +1,97 @@
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from tests.server.editor import CHAT, span
+
+A = ".claude/commands/zap.md"
+FILES = {
+    A: '---\nargument-hint: "<what>"\n---\n😀 $1',
+    "docs/guide.md": "😀 `/zap it`\r\n/zap\r\n/zapper and/zap /zap/x",
+    ".claude/commands/caller.md": "Then run `/zap`.",
+    "build/ignored.md": "/zap",
+    "node_modules/x/README.md": "/zap",
+    ".gitignore": "build/",
+}
+
+
+async def test_definition_references_and_symbols(box, editor):
+    box.write(FILES)
+    await editor.start()
+    place = editor.open(CHAT, "/z‸ap x")
+    (location,) = await editor.ask(types.TEXT_DOCUMENT_DEFINITION, **place)
+    assert location.uri == editor.uri(A)
+    found = await editor.ask(
+        types.TEXT_DOCUMENT_REFERENCES, context=types.ReferenceContext(False), **place
+    )
+    assert [(item.uri, item.range) for item in found] == [
+        (CHAT, span(0, 0, 0, 4)),
+        (editor.uri(".claude/commands/caller.md"), span(0, 10, 0, 14)),
+        (editor.uri("docs/guide.md"), span(0, 4, 0, 8)),
+        (editor.uri("docs/guide.md"), span(1, 0, 1, 4)),
+    ]
+    (symbol,) = await editor.ask(types.WORKSPACE_SYMBOL, query="zp")
+    assert (symbol.name, symbol.location.uri) == ("/zap", editor.uri(A))
+
+
+async def test_rename(box, editor):
+    box.write(FILES)
+    await editor.start()
+    place = editor.open(A)
+    assert (await editor.ask(types.TEXT_DOCUMENT_PREPARE_RENAME, **place)).placeholder == "zap"
+    *edits, move = (
+        await editor.ask(types.TEXT_DOCUMENT_RENAME, new_name="swat", **place)
+    ).document_changes
+    assert (move.old_uri, move.new_uri) == (editor.uri(A), editor.uri(".claude/commands/swat.md"))
+    assert [edit.text_document.uri for edit in edits] == [
+        editor.uri(".claude/commands/caller.md"),
+        editor.uri("docs/guide.md"),
+    ]
+    assert edits[1].edits[0] == types.TextEdit(span(0, 5, 0, 8), "swat")
+    with pytest.raises(JsonRpcException, match="would run the built-in"):
+        await editor.ask(types.TEXT_DOCUMENT_RENAME, new_name="plan", **place)
+
+
+async def test_signature_hints_tokens_and_lens(box, editor):
+    box.write(FILES)
+    await editor.start()
+    call = editor.open(CHAT, "/zap x‸")
+    assert (await editor.ask(types.TEXT_DOCUMENT_SIGNATURE_HELP, **call)).signatures[
+        0
+    ].label == "/zap <what>"
+    (hint,) = await editor.ask(
+        types.TEXT_DOCUMENT_INLAY_HINT, text_document=call["text_document"], range=span(0, 0, 1, 0)
+    )
+    assert (hint.label, hint.position.character) == ("what:", 5)
+    file = {"text_document": editor.open(A)["text_document"]}
+    tokens = await editor.ask(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, **file)
+    assert list(tokens.data) == [1, 0, 13, 0, 0, 2, 3, 2, 1, 0]
+    status, preview = await editor.ask(types.TEXT_DOCUMENT_CODE_LENS, **file)
+    assert status.command.title == "/zap: active"
+    await editor.run(preview.command.command, *preview.command.arguments)
+    assert editor.client.messages[-1].message == "😀 <what>"
+
+
+async def test_quick_fixes_that_edit_move_create_and_open(box, editor):
+    box.write({A: "${{ a }}", "~/" + A: "Winner"})
+    await editor.start()
+
+    async def actions(name, text=None):
+        document = editor.open(name, text)["text_document"]
+        context = types.CodeActionContext([], only=["quickfix"])
+        return await editor.ask(
+            types.TEXT_DOCUMENT_CODE_ACTION,
+            text_document=document,
+            range=span(0, 0, 0, 0),
+            context=context,
+        )
+
+    rename, open_winner, escape = await actions(A)
+    assert rename.edit.document_changes[0].new_uri == editor.uri(".claude/commands/zap-project.md")
+    assert list(escape.edit.changes[editor.uri(A)]) == [types.TextEdit(span(0, 1, 0, 1), "\\")]
+    assert open_winner.title == f"Open the winner, ~/{A}"
+    await editor.run("slash.open", {"path": str(box.path("~/" + A))})
+    assert editor.client.shown_documents[0].uri == editor.uri("~/" + A)
+    assert [action.title for action in await actions(CHAT, "/novel")] == [
+        "Create .claude/commands/novel.md"
+    ]

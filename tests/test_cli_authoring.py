@@ -1,0 +1,141 @@
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import yaml
+
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY
+
+ROOT = Path(__file__).parent.parent
+A = ".claude/commands/a.md"
+BEFORE = (
+    "---\r\ndescripton: café 😀\r\nargument-hint: [é] [b]\r\n---\r\n$1\t$2 ${{ a.b }} {{.X}} "
+    "{{mine}} $40"
+)
+AFTER = '---\r\ndescription: café 😀\r\nargument-hint: "[é] [b]"\r\n---\r\n'
+AFTER += "$1\t$2 $\\{{ a.b }} \\{{.X}} {{mine}} $40"
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        ("", "utf-8"),
+        ("\ufeff", "utf-8"),
+        ("\ufeff", "utf-16-le"),
+        ("\ufeff", "utf-16-be"),
+        ("", "cp1252"),
+    ],
+)
+def test_fix_applies_the_safe_fixes_and_keeps_every_other_byte(box, cli, mark, encoding):
+    box.write({A: (mark + BEFORE).encode(encoding, "replace")})
+    run = cli("check", "--fix")
+    assert box.path(A).read_bytes() == (mark + AFTER).encode(encoding, "replace")
+    assert ("fixed" in run.err, "2 warnings" in run.out) == (True, True)
+    assert "fixed" not in cli("check", "--fix").err
+
+
+def test_fix_keeps_permissions_and_links(box, cli):
+    box.write({"real.md": BEFORE, A: {"symlink": "../../real.md"}, ".codex/commands/b.md": BEFORE})
+    box.path("real.md").chmod(0o640)
+    os.link(box.path(".codex/commands/b.md"), box.path("twin"))
+    inode = box.path("real.md").stat().st_ino
+    cli("check", "--fix")
+    assert box.path(A).is_symlink()
+    assert box.path("real.md").stat().st_mode & 0o777 == 0o640
+    assert box.path("real.md").stat().st_ino != inode, "it is replaced whole"
+    assert box.path("real.md").read_bytes() == box.path("twin").read_bytes() == AFTER.encode()
+
+
+def test_a_failed_write_loses_nothing(box, cli, monkeypatch):
+    def refuse(*_):
+        raise OSError(28, "No space left on device")
+
+    box.write({A: BEFORE})
+    monkeypatch.setattr(os, "fsync", refuse)
+    assert "left as it is: No space" in cli("check", "--fix").err
+    assert (box.path(A).read_bytes(), os.listdir(box.path(A).parent)) == (BEFORE.encode(), ["a.md"])
+
+
+def test_strict_and_no_home(box, cli):
+    box.write({A: "Project", "~/" + A: "User"})
+    assert [
+        cli("check", *flags).status for flags in ([], ["--strict"], ["--strict", "--no-home"])
+    ] == [0, 1, 0]
+
+
+def test_github_format(box, cli):
+    box.write({".claude/commands/a,b.md": "x\n{{ 100% }}"})
+    assert re.fullmatch(
+        r"::error "
+        r"file=.claude/commands/a%2Cb.md,line=2,endLine=2,col=1,endColumn=11,title=template-syntax::.*100%25.*\n",
+        cli("check", "--format", "github").out,
+    )
+
+
+def test_sarif_format(box, cli):
+    box.write({".claude/commands/é.md": "x\n😀{{y}}"})
+    report = json.loads(cli("check", "--format", "sarif").out)
+    (result,) = report["runs"][0]["results"]
+    assert (report["version"], result["ruleId"], result["level"]) == (
+        "2.1.0",
+        "template-drops-text",
+        "warning",
+    )
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": ".claude/commands/%C3%A9.md"},
+        "region": {"startLine": 2, "startColumn": 3, "endLine": 2, "endColumn": 8},
+    }
+
+
+def test_check_takes_a_chat_file(box, cli):
+    box.write({"a.chat.md": "/nope"})
+    assert "[unknown-command]" in cli("check", "a.chat.md").out
+
+
+def test_explain(box, cli):
+    box.write(
+        {
+            A: "Project",
+            "~/" + A: "User",
+            ".claude/commands/x/a.md": "Nested",
+            ".xcsh/prompts/a.md": "T",
+        }
+    )
+    assert re.findall(r"(?m)^\d\. ([\w ]+): (\S+)", out := cli("explain", "/a").out) == [
+        ("wins", "~/" + A),
+        ("shadowed", A),
+        ("not loaded", ".claude/commands/x/a.md"),
+        ("shadowed", ".xcsh/prompts/a.md"),
+    ]
+    assert "ranks user above project" in out
+    assert "tries file commands before prompt templates" in out
+    missing = cli("explain", "int")
+    assert (missing.status, "Did you mean init?" in missing.err) == (1, True)
+
+
+def test_doctor(box, cli):
+    box.write({A: "A", ".slash-lsp.toml": 'host = "xcsh-17"'})
+    out = cli("doctor").out
+    for line in (
+        r"Host +xcsh-17 \(from .slash-lsp.toml\)",
+        r"file +.claude/commands +1 active",
+        r"~/.codex/commands +does not exist",
+        "Watcher +works",
+        "Scripts ",
+    ):
+        assert re.search(line, out), out
+
+
+def test_the_pre_commit_hooks_run(box, cli):
+    box.write({".xcsh/commands/a.md": "---\na: b: c\n---\n"})
+    hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert [cli(*shlex.split(hook["entry"])[1:]).status for hook in hooks] == [1, 0]
+
+
+def test_every_code_has_a_docs_entry():
+    assert set(re.findall(r"(?m)^### `(.*)`", (ROOT / "docs/diagnostics.md").read_text())) == set(
+        DEFAULT_SEVERITY
+    )
