@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.catalog.scan import Place, Scan, Signature, is_within
+from slash_lsp.catalog.scan import Child, Place, Scan, Signature, is_within
 from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.catalog.walk import Layout, walk
 from slash_lsp.host import Host
@@ -24,11 +24,16 @@ if TYPE_CHECKING:
     from threading import Event
 
 
+_MOST_POLLED = 300
+
+
 class Footprint(NamedTuple):
     """What a scan looked at. While none of it changes, a new scan would find the same."""
 
     directories: frozenset[str]
     probes: Mapping[str, Signature]
+    attached: dict[str, bool]
+    """Whether each path that a diagnostic asked about was there. It grows as files are checked."""
 
 
 class Snapshot(NamedTuple):
@@ -37,6 +42,8 @@ class Snapshot(NamedTuple):
     settings: Settings
     catalog: Catalog
     footprint: Footprint
+    others: tuple[Snapshot, ...] = ()
+    """The same directory as each `alsoCheck` host sees it."""
 
     @property
     def router(self) -> Router:
@@ -92,6 +99,19 @@ class Snapshot(NamedTuple):
         )
         return now == before
 
+    def has(self, path: str) -> bool:
+        """Whether a path exists. The watcher will notice if that changes."""
+        exists = os.path.exists(path)
+        if len(self.footprint.attached) < _MOST_POLLED:
+            self.footprint.attached.setdefault(path, exists)
+        return exists
+
+    def children(self, directory: str) -> list[Child]:
+        return Scan(self.place, {}, {}).children(directory)
+
+    def as_host(self, name: str) -> Snapshot:
+        return take_snapshot(self.place, {"host": name}, previous=self)
+
     def supposing(self, file: SourceFile) -> Snapshot:
         """What a scan would find if this file were there too."""
         unsaved = {key: held for key, held in self.catalog.files.items() if held.data is None}
@@ -123,7 +143,9 @@ class Snapshot(NamedTuple):
         catalog = self.catalog.with_file(file)
         if catalog is self.catalog:
             return self
-        return self._replace(catalog=catalog) if catalog else None
+        others = tuple(filter(None, (other.with_file(file) for other in self.others)))
+        is_swapped = catalog and len(others) == len(self.others)
+        return self._replace(catalog=catalog, others=others) if catalog and is_swapped else None
 
 
 def current_place(cwd: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> Place:
@@ -144,7 +166,21 @@ def take_snapshot(
     scan = Scan(place, previous.catalog.files if previous else {}, unsaved or {})
     settings = load_settings(scan, overrides)
     host = get_host(settings.host or default_host)
+    also = [get_host(name) for name in settings.also_check if name != host.name]
+    other_catalogs = [_catalog(scan.for_another_host(), other, ()) for other in also]
+    # Built last, so that it knows every file whose change could matter to any of them.
+    catalog = _catalog(scan, host, registered)
+    footprint = Footprint(frozenset(scan.listed), scan.probes, {})
+    others = tuple(
+        Snapshot(place, other, settings, found, footprint)
+        for other, found in zip(also, other_catalogs, strict=True)
+    )
+    return Snapshot(place, host, settings, catalog, footprint, others)
+
+
+def _catalog(scan: Scan, host: Host, registered: Sequence[Entry]) -> Catalog:
     entries = scan.isolated(host.name, lambda: host.discover(scan))
     kinds = {kind for step in host.route.steps for kind in step.kinds}
-    catalog = Catalog(outranking([e for e in registered if e.kind in kinds], entries), scan)
-    return Snapshot(place, host, settings, catalog, Footprint(frozenset(scan.listed), scan.probes))
+    return Catalog(
+        outranking([entry for entry in registered if entry.kind in kinds], entries), scan
+    )

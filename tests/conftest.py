@@ -14,8 +14,9 @@ def box(tmp_path, monkeypatch):
     sandbox = Sandbox(tmp_path)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(sandbox.home))
-    for name in ("XDG_CONFIG_HOME", "PI_CONFIG_DIR", "PI_CODING_AGENT_DIR", "CLAUDE_CONFIG_DIR"):
-        monkeypatch.delenv(name, raising=False)
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "PI_", "CLAUDE_", "OPENCODE_", "GEMINI_", "CODEX_")):
+            monkeypatch.delenv(name)
     monkeypatch.chdir(sandbox.project)
     return sandbox
 

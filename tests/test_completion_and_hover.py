@@ -1,8 +1,9 @@
 import pytest
 
-from slash_lsp.features.completion import MOST_ITEMS, complete
+from slash_lsp.features.completion import complete
 from slash_lsp.features.documents import Document
 from slash_lsp.features.hover import hover
+from slash_lsp.features.items import MOST_ITEMS
 from tests.sandbox import REGISTRY, cursor, registry
 
 SHIP = "---\ndescription: Ship it\nargument-hint: [env]\n---\nShip to $1"

@@ -32,7 +32,9 @@ class Catalog:
         self._by_file: dict[str, list[int]] = {}
         for position, entry in enumerate(self.entries):
             self._by_name.setdefault(entry.name, []).append(position)
-            for alias in entry.aliases:
+            for alias in (
+                (*entry.aliases, entry.former_name) if entry.former_name else entry.aliases
+            ):
                 self._by_name.setdefault(alias, []).append(position)
             if entry.file:
                 self._by_file.setdefault(entry.file.key, []).append(position)
@@ -80,6 +82,8 @@ class Catalog:
             return None
         if old is None or old is file:
             return self
+        if any(entry.status == "not-loaded" for entry in self.in_file(file.key)):
+            return None  # The cause may lie outside the text, as a byte order mark does.
         changed = copy.copy(self)
         changed.files = {**self.files, file.key: file}
         changed.entries = self.entries.copy()

@@ -37,10 +37,11 @@ def read_config(
     return table if isinstance(table, dict) else {}
 
 
-def key_span(scan: Scan, path: str, key: str) -> Span:
+def key_span(scan: Scan, path: str, key: str, after: str = "") -> Span:
     """Where a key is first written, for a message about it."""
     text = file.text if (file := scan.read(path)) else ""
-    match = re.search(rf"""(?<![\w-])(["']?){re.escape(key)}\1(?=[ \t]*[:=\]])""", text)
+    pattern = re.compile(rf"""(?<![\w-])(["']?){re.escape(key)}\1(?=[ \t]*[:=\]])""")
+    match = pattern.search(text, key_span(scan, path, after).end if after else 0)
     return Span(*match.span()) if match else first_line(text)
 
 
@@ -53,6 +54,10 @@ def table_at(table: object, *keys: str) -> dict[str, Any]:
 
 def strings(value: object) -> list[str]:
     return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
+def tables(value: object) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _parse(path: str, text: str, comments: bool) -> object:

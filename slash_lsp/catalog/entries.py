@@ -55,6 +55,8 @@ class Declaration(NamedTuple):
     """Its name in the source file."""
     handler: Callable[..., object] | None = None
     caveat: str | None = None
+    is_hidden: bool = False
+    """Completion leaves it out."""
     is_nameless: bool = False
     """Its name is computed, so any message might be for it."""
 
@@ -76,6 +78,8 @@ class Entry(NamedTuple):
     is_deliberate: bool = False
     """Its status is what a setting asks for, or is explained elsewhere, so it needs no warning."""
     declaration: Declaration = Declaration()
+    former_name: str | None = None
+    """The name that a clash cost it, on a host that renames."""
     proper_path: str | None = None
     """Where a misnamed or misplaced file would load."""
 

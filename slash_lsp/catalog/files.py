@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import stat
 import time
@@ -14,6 +15,11 @@ from slash_lsp import limits
 from slash_lsp.syntax.problems import Refusal
 
 _Fact = TypeVar("_Fact")
+BYTE_ORDER_MARKS = {
+    "utf-8": codecs.BOM_UTF8,
+    "utf-16le": codecs.BOM_UTF16_LE,
+    "utf-16be": codecs.BOM_UTF16_BE,
+}
 # File times move in ticks, so a file read this soon after a write can change again unseen.
 _CLOCK_TICK_NS = 50_000_000
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -63,6 +69,10 @@ class SourceFile:
         """The bytes on disk; None for an editor's buffer."""
         return self._content if isinstance(self._content, bytes) else None
 
+    @property
+    def has_byte_order_mark(self) -> bool:
+        return (self.data or b"").startswith(tuple(BYTE_ORDER_MARKS.values()))
+
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
         """Something in the text that discovery depends on, such as a `name` key."""
         if derive not in self._facts:
@@ -79,7 +89,7 @@ class SourceFile:
 
     def has_same_facts(self, other: SourceFile) -> bool:
         """Whether discovery would come out the same with `other` in this file's place."""
-        if self.fault or other.fault:
+        if self.fault or other.fault or other.has_byte_order_mark > self.has_byte_order_mark:
             return False
         return all(other.fact(derive) == fact for derive, fact in list(self._facts.items()))
 

@@ -7,7 +7,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan, is_within, lineage
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
@@ -141,6 +140,5 @@ def _global_ignore_file(scan: Scan) -> str:
             r'(?im)^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n\0]+)', file.text
         )
         if setting:
-            name = setting[1].strip()
-            return file_key(scan.absolute(scan.home + name[1:] if name.startswith("~") else name))
+            return scan.configured_path(setting[1].strip())
     return os.path.join(configuration, "git", "ignore")

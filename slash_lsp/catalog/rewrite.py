@@ -1,6 +1,5 @@
 """Changing a file on disk while keeping every byte that an edit does not touch."""
 
-import codecs
 import contextlib
 import os
 import shutil
@@ -8,20 +7,14 @@ import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from slash_lsp.catalog.files import decode
+from slash_lsp.catalog.files import BYTE_ORDER_MARKS, decode
 from slash_lsp.syntax.text import Edit
-
-_MARKS = {
-    "utf-8": codecs.BOM_UTF8,
-    "utf-16le": codecs.BOM_UTF16_LE,
-    "utf-16be": codecs.BOM_UTF16_BE,
-}
 
 
 def splice(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Apply edits to the decoded text, in place in the bytes, so that invalid ones survive."""
     encoding = decode(data)[1]
-    position = len(_MARKS[encoding]) if data.startswith(_MARKS[encoding]) else 0
+    position = len(BYTE_ORDER_MARKS[encoding]) if data.startswith(BYTE_ORDER_MARKS[encoding]) else 0
     pieces, offset = [data[:position]], 0
     for (start, end), text in sorted(edits):
         kept = _advance(data, position, start - offset, encoding)

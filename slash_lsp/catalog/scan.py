@@ -1,5 +1,6 @@
 """One pass over the disk. It notes all that it looks at, so that the watcher knows what matters."""
 
+import copy
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -91,6 +92,10 @@ class Scan:
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.cwd, path))
 
+    def configured_path(self, setting: str) -> str:
+        is_in_home = setting == "~" or setting.startswith("~/")
+        return self.absolute(self.home + setting[1:] if is_in_home else setting)
+
     def exists(self, path: str) -> bool:
         if path not in self.probes:
             self.probes[path] = signature(path)
@@ -155,6 +160,17 @@ class Scan:
         self.exists(path)
         self.steering.add(key := file_key(path))
         return self.load(key)
+
+    def has_byte_order_mark(self, file: SourceFile) -> bool:
+        """An editor's buffer does not show one, so this asks the disk."""
+        on_disk = file if file.data is not None else read_file(file.key)
+        return bool(on_disk and on_disk.has_byte_order_mark)
+
+    def for_another_host(self) -> "Scan":
+        """Shares the files and the footprint, but not the findings."""
+        other = copy.copy(self)
+        other.origins, other.problems, other.warnings = [], {}, []
+        return other
 
     def report(self, path: str, problem: Problem) -> None:
         """A problem in a file that `read` gave."""

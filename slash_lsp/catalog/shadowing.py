@@ -9,19 +9,19 @@ Rule = Callable[[Entry, Entry], str]
 
 
 def first_wins(entries: Iterable[Entry], rule: Rule) -> list[Entry]:
-    """Mark each later entry of a name as shadowed by the first."""
-    winners: dict[str, Entry] = {}
+    """Mark each later entry of a kind and name as shadowed by the first."""
+    winners: dict[tuple[str, str], Entry] = {}
     settled = []
     for entry in entries:
         if entry.status != "active":
             settled.append(entry)
-        elif winner := winners.get(entry.name):
+        elif winner := winners.get((entry.origin.kind, entry.name)):
             reason = rule(winner, entry)
             settled.append(
                 entry._replace(status="shadowed", shadowed_by=winner.path, reason=reason)
             )
         else:
-            winners[entry.name] = entry
+            winners[entry.origin.kind, entry.name] = entry
             settled.append(entry)
     return settled
 

@@ -1,7 +1,7 @@
 """Finding the command files in one directory, and the near misses beside them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry, Origin
@@ -73,6 +73,17 @@ def misplaced(
         for found in _Walker(scan, layout).visit(directory, (), None, reason):
             proper = os.path.join(meant.directory or "", *found.parts) + layout.ending
             yield found._replace(proper_path=proper).entry(found.parts[-1], meant, dialect)
+
+
+def refusing_marks(scan: Scan, agent: str, files: Iterable[Found]) -> Iterator[Found]:
+    """For a host whose parser fails on a byte order mark."""
+    for found in files:
+        if not found.skipped and scan.has_byte_order_mark(found.file):
+            reason = (
+                f"{agent} skips a file that starts with a byte order mark. Save it as plain UTF-8."
+            )
+            found = found._replace(skipped=reason)
+        yield found
 
 
 class _Walker:

@@ -46,6 +46,14 @@ def build_parser() -> argparse.ArgumentParser:
     _subcommand(
         subcommands, "doctor", "doctor", "show the host, the folders searched, and what works here"
     )
+    _add_compare(
+        _subcommand(
+            subcommands, "compare", "compare", "show a message on several hosts, side by side"
+        )
+    )
+    _subcommand(
+        subcommands, "init", "init", "write .slash-lsp.toml for the agents this project uses"
+    )
     return parser
 
 
@@ -121,3 +129,17 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="leave out the home directory, so that a laptop and CI agree",
     )
+
+
+def _add_compare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", metavar="TEXT", help="a message such as '/name args'; - reads stdin")
+    add(
+        "--with",
+        dest="others",
+        action="append",
+        choices=host_names(),
+        metavar="NAME",
+        help="a host to compare with; repeatable (default: alsoCheck, else all)",
+    )
+    add("--json", action="store_true", help="print each host's expand result")

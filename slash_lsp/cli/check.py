@@ -9,7 +9,7 @@ from slash_lsp.catalog.files import file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.opening import open_snapshot, snapshot_of
 from slash_lsp.cli.reports import Report
 from slash_lsp.cli.terminal import complain
 from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
         from slash_lsp.cli.fixing import fix_file
 
         if sum(fix_file(target.snapshot, target.key, target.path) for target in targets):
-            snapshot = open_snapshot(options)
+            snapshot = snapshot_of(options, snapshot.place.cwd)
             targets = _targets(options, snapshot)
     found = [report for target in targets if (report := _report(target))]
     for warning in snapshot.catalog.warnings:
@@ -68,7 +68,7 @@ def _named(
     owner = _project_at(snapshot, path) if is_directory else project_of(path)
     if owner and owner != snapshot.place.home and key not in files and not snapshot.reads(path):
         if owner not in projects:
-            other = open_snapshot(options, owner)
+            other = snapshot_of(options, owner)
             projects[owner] = (other, known_files(other))
         snapshot, files = projects[owner]
     if key in files:

@@ -52,6 +52,8 @@ def _standing(snapshot: Snapshot, entry: Entry, winner: Entry | None) -> tuple[s
         return "wins", f"It cannot run. {refusal.message}" if refusal else None
     if entry.status != "active":
         return entry.status.replace("-", " "), entry.reason
+    if entry.former_name:
+        return "renamed", entry.reason
     if winner and winner.kind != entry.kind:
         return "shadowed", interception_rule(snapshot, winner, entry)
     return "shadowed", f"It answers to {snapshot.host.route.spelling(entry)}."

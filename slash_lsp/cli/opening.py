@@ -3,14 +3,30 @@
 import os
 from argparse import Namespace
 
+from slash_lsp.adoption import advice, likelier_host
 from slash_lsp.cli.arguments import UsageError
+from slash_lsp.cli.terminal import complain
 from slash_lsp.snapshot import Snapshot, current_place, take_snapshot
 
 
-def open_snapshot(options: Namespace, cwd: str | None = None) -> Snapshot:
+def working_directory(options: Namespace) -> str:
     if not os.path.isdir(options.cwd):
         raise UsageError(f"--cwd {options.cwd}: there is no such directory.")
-    place = current_place(cwd or options.cwd)
-    overrides = {"host": options.host} if options.host else {}
-    overrides["trustScripts"] = options.trust
+    return os.path.abspath(str(options.cwd))
+
+
+def open_snapshot(options: Namespace) -> Snapshot:
+    """For the working directory, with a word on the host if the default seems wrong."""
+    snapshot = snapshot_of(options, working_directory(options))
+    if not snapshot.settings.host and (host := likelier_host(snapshot.place, snapshot.host)):
+        complain(
+            f"{advice(host, snapshot.host)} Run `slash-lsp init`, or pass --host {host.name}.",
+            "note",
+        )
+    return snapshot
+
+
+def snapshot_of(options: Namespace, cwd: str) -> Snapshot:
+    place = current_place(cwd)
+    overrides = {"trustScripts": options.trust} | ({"host": options.host} if options.host else {})
     return take_snapshot(place.without_home() if options.no_home else place, overrides)

@@ -136,7 +136,7 @@ def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
         for span, term in dialect.marks(prompt):
             yield Token(span, "function" if term.usage else "parameter")
         for item in placeholders(entry):
-            if prompt.text.startswith("$", item.span.start):
+            if prompt.text.startswith(("$", "{{args}}"), item.span.start):
                 yield Token(item.span, "parameter")
 
 

@@ -3,24 +3,29 @@
 import re
 
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.features.attachments import complete_path
 from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.documents import Document
-from slash_lsp.features.items import Completions, Item
+from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.ranking import name_index
 from slash_lsp.features.sites import Site, site_at
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import Span, one_line
 
-# Editors ask again as the name grows, and encoding the items is most of a request's cost.
-MOST_ITEMS = 100
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
 def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
     site = site_at(snapshot, document, offset)
     if site and offset > site.span.start:
-        return _names(snapshot, site, site.token[1 : offset - site.span.start])
-    return _subcommands(snapshot, document, offset) or complete_in_file(snapshot, document, offset)
+        names = _names(snapshot, site, site.token[1 : offset - site.span.start])
+        return (
+            names
+            if names and names.items
+            else complete_in_file(snapshot, document, offset) or names
+        )
+    sources = (complete_path, _subcommands, complete_in_file)
+    return next(filter(None, (source(snapshot, document, offset) for source in sources)), None)
 
 
 def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:

@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.syntax.text import Span
 
+# Editors ask again as the name grows, and encoding the items is most of a request's cost.
+MOST_ITEMS = 100
+
 
 class Item(NamedTuple):
     label: str

@@ -88,13 +88,23 @@ def renaming(entry: Entry, name: str) -> Fix:
         if span.of(file.text) != mark + entry.name + mark:
             raise Refusal("invalid-name", "Its name is not one string literal. Change it by hand.")
         return Fix(title, (Edit(span, mark + own + mark),))
-    if entry.dialect and (span := entry.dialect.name_span(entry.read())):
-        return Fix(title, (Edit(span, _as_yaml(own)),))
     is_skill = os.path.basename(path) == SKILL_FILE
     moved = os.path.dirname(path) if is_skill else path
+    prompt = entry.read() if entry.dialect else None
+    span = entry.dialect.name_span(prompt) if entry.dialect and prompt else None
+    # A skill whose `name` is its folder's stays that way.
+    twin = (
+        prompt.span_of("name")
+        if prompt and is_skill and prompt.string("name") == os.path.basename(moved)
+        else None
+    )
+    if span and not twin:
+        return Fix(title, (Edit(span, _as_yaml(own)),))
     base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
     target = os.path.join(base, *parts) + ("" if is_skill else os.path.splitext(path)[1])
-    return Fix(title, move=(moved, _inside(origin, target)))
+    return Fix(
+        title, (Edit(twin, _as_yaml(own)),) if twin else (), move=(moved, _inside(origin, target))
+    )
 
 
 def _as_yaml(name: str) -> str:

@@ -58,7 +58,11 @@ def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
     }
 
     def build() -> NameIndex:
-        entries = (entry for entry in snapshot.catalog.entries if entry.origin.kind in kinds)
+        entries = (
+            entry
+            for entry in snapshot.catalog.entries
+            if entry.origin.kind in kinds and not entry.declaration.is_hidden
+        )
         names = {name for entry in entries for name in _offered_names(entry)}
         return NameIndex(name for name in names if name.isprintable() and " " not in name)
 

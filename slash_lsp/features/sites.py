@@ -8,6 +8,7 @@ from slash_lsp.features.documents import Document
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax import javascript
+from slash_lsp.syntax.invocations import MENTION
 from slash_lsp.syntax.text import Span
 
 # A line that starts with a sigil, or a code span, which may still be open while it is typed.
@@ -16,7 +17,6 @@ _CANDIDATE = re.compile(
     r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
 )
 _TOKEN = re.compile(r"\S+")
-_MENTION = re.compile(r"\$[A-Za-z0-9_:-]*")
 
 
 class Site(NamedTuple):
@@ -34,7 +34,7 @@ class Site(NamedTuple):
 
     def sent_text(self, document: Document) -> Span:
         """What to give the pipeline, and what its expansion would replace."""
-        if not self.is_live:
+        if not self.is_live or self.token.startswith("$"):
             return self.message
         # An editor's final line end is not part of the message.
         return Span(0, len(document.text.removesuffix("\n").removesuffix("\r")))
@@ -46,8 +46,8 @@ def sites(snapshot: Snapshot, document: Document, within: Span | None = None) ->
     steps = snapshot.host.route.steps
     anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
     if anywhere:
-        for mention in _MENTION.finditer(text, start, end):
-            yield Site(mention[0], Span(*mention.span()), Span(*mention.span()), True)
+        for mention in MENTION.finditer(text, start, end):
+            yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
     sigils = tuple({step.sigil for step in steps} - anywhere)
     opening = len(text) - len(text.lstrip(javascript.WHITESPACE)) if document.is_chat else None
     for candidate in _CANDIDATE.finditer(text, start, end):

@@ -1,4 +1,4 @@
-"""One module for each agent. Each has a `HOST`, and is found by its name."""
+"""One module or package for each agent. Each has a `HOST`, and is found by its name."""
 
 import importlib
 import os
@@ -10,11 +10,15 @@ DEFAULT_HOST = "xcsh"
 
 
 @cache
-def host_names() -> tuple[str, ...]:
+def _module_names() -> tuple[str, ...]:
+    stems = (name.removesuffix(".py") for name in os.listdir(__path__[0]) if name[0].isalpha())
+    return tuple(stem for stem in stems if stem.isidentifier())
+
+
+def host_names() -> list[str]:
     """The default first."""
-    modules = (name.removesuffix(".py") for name in os.listdir(__path__[0]) if name[0].isalpha())
-    names = (module.replace("_", "-") for module in modules if module.isidentifier())
-    return tuple(sorted(names, key=lambda name: (name != DEFAULT_HOST, name)))
+    names = (module.replace("_", "-") for module in _module_names())
+    return sorted(names, key=lambda name: (name != DEFAULT_HOST, name))
 
 
 def get_host(name: str) -> Host:

@@ -54,6 +54,12 @@ class Router(NamedTuple):
     def matches(self, step: Step, text: str) -> Iterator[Match]:
         for invocation in step.read(text):
             entry = self.catalog.find(invocation.name, step.kinds)
+            if invocation.path:
+                named = self.catalog.named(invocation.name)
+                entry = next(
+                    (e for e in named if e.path == invocation.path and e.status != "not-loaded"),
+                    None,
+                )
             has_arguments = bool(javascript.trim(invocation.arguments))
             if entry and (entry.declaration.takes_arguments or not has_arguments):
                 yield Match(step, entry, invocation)
@@ -71,18 +77,22 @@ class Router(NamedTuple):
         return next((match for step in steps for match in self.matches(step, text)), None)
 
     def interceptor(self, entry: Entry) -> Entry | None:
-        """The command of an earlier step that takes an active entry's name."""
+        """The command of another kind that takes an active entry's name."""
         if entry.status != "active" or not (
             ":" in entry.name or self.catalog.is_contested(entry.name)
         ):
             return None
         match = self.first_match(self.route.spelling(entry))
-        return match.entry if match and entry.kind not in match.step.kinds else None
+        return match.entry if match and match.entry.kind != entry.kind else None
 
     def losers(self, winner: Entry) -> list[Entry]:
         """The files that would answer to this name if `winner` did not."""
         if not self.catalog.is_contested(winner.name):
             return []
         named = self.catalog.named(winner.name)
-        intercepted = [entry for entry in named if entry.path and self.interceptor(entry) is winner]
+        intercepted = [
+            entry
+            for entry in named
+            if entry.path and entry.file is not winner.file and self.interceptor(entry) is winner
+        ]
         return [*self.catalog.shadowed_by(winner), *intercepted]

@@ -34,7 +34,9 @@ def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -
 def expand_entry(router: Router, entry: Entry, arguments: str) -> ExpandResult:
     """One prompt file's expansion, as if nothing else wanted its name."""
     step = router.route.step_for(entry.kind)
-    call = Invocation(entry.name, Span(0, 0), arguments)
+    call = Invocation(
+        entry.name, Span(0, 0), arguments, line=f"{step.sigil}{entry.name} {arguments}"
+    )
     return _Run(router, ExpandRequest(""), None).result_of(Match(step, entry, call))
 
 

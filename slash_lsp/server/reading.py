@@ -5,12 +5,13 @@ import asyncio
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.features import authoring, signatures
+from slash_lsp.features import attachments, authoring, signatures
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import card, hover
 from slash_lsp.server import convert
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
+from slash_lsp.server.uris import to_uri
 from slash_lsp.syntax.text import Span
 
 
@@ -92,4 +93,15 @@ def register(server: LanguageServer, state: State) -> None:
         return [
             convert.to_code_lens(view.buffer.uri, lens)
             for lens in authoring.lenses(view.snapshot, view.document)
+        ]
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    @guarded
+    async def document_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
+        if not (view := await state.view(params.text_document.uri)):
+            return None
+        links = await asyncio.to_thread(list, attachments.links(view.snapshot, view.document))
+        return [
+            types.DocumentLink(convert.to_range(view.buffer.lines, span), to_uri(path))
+            for span, path in links
         ]

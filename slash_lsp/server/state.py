@@ -16,6 +16,7 @@ from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
+from slash_lsp.server.host_offer import offer_host
 from slash_lsp.server.project import Project
 from slash_lsp.server.publisher import Board, BufferPublisher, ProjectPublisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
@@ -223,6 +224,9 @@ class State:
             self.client.server.protocol.notify(LIST_CHANGED, {"cwd": project.place.cwd})
             if self.buffers:
                 self.client.refresh_annotations()
+        is_in_agent = any(agent_of(buffer.name) for buffer in self.buffers.values())
+        if not before and project in self._publishers and not is_in_agent:
+            self.client.spawn(offer_host(self.client, snapshot))
         if keys is None:
             for warning in snapshot.catalog.warnings:
                 self.client.log_once(warning)

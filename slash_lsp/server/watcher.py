@@ -71,6 +71,8 @@ class Watcher:
             changed = _changed_files(plan, batch)
             # The first batch shows that the watch is live, so a scan now misses nothing.
             is_due = count == 0 or (self._is_polling and count % _RESCAN_TICKS == 0)
+            attached = list(plan.snapshot.footprint.attached.items())
+            is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
             if is_due or was_replaced or changed is None:
                 self._on_change(None)
             elif changed:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.frontmatter import Header
+from slash_lsp.syntax.inclusions import AttachmentSyntax
 from slash_lsp.syntax.invocations import Invocation, Word, plain_words
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Excerpt, Span
@@ -43,6 +44,8 @@ class Call(NamedTuple):
     invocation: Invocation
     path: str = ""
     variables: Mapping[str, str] = {}
+    is_bare: bool = False
+    """Leave out what the host wraps around every skill, so that hosts can be compared."""
 
 
 class Dialect:
@@ -52,9 +55,12 @@ class Dialect:
     """The agent's name, for messages."""
     first_position = 1
     """The number of the first argument's placeholder."""
+    keeps_unfilled = False
+    """A position that has no argument stays as it is written."""
     literal_dollar: str | None = None
     """How to write a `$` that starts no placeholder, if there is a way."""
     key_separator = ": "
+    attachments: AttachmentSyntax | None = None
 
     @property
     def keys(self) -> Sequence[Key]:
@@ -78,7 +84,9 @@ class Dialect:
     def lost_words(
         self, prompt: Prompt, found: Sequence[Placeholder], words: Sequence[Word]
     ) -> list[Word]:
-        """The arguments that never reach the model. Without placeholders, hosts append them."""
+        """The arguments that never reach the model. If none is used, hosts append them."""
+        if self.keeps_unfilled and not any(item.name or item.start < len(words) for item in found):
+            return []
         bounds = {(item.start, item.stop): item for item in found}.values()
         indexed = enumerate(words[:_MOST_WORDS] if found else ())
         return [word for index, word in indexed if not any(item.takes(index) for item in bounds)]
@@ -105,7 +113,7 @@ class Dialect:
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         """Where the host's text will differ from `expansion`, or add to it."""
-        return ()
+        return self.attachments.caveats(self.agent, expansion) if self.attachments else ()
 
     def description(self, prompt: Prompt) -> str:
         return prompt.string("description") or opening_line(prompt.body.text)

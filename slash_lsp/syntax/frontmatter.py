@@ -1,7 +1,7 @@
 """The YAML header of a Markdown file: where it is, what it says, and what is wrong with it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from frontmatter.default_handlers import BaseHandler
@@ -13,7 +13,7 @@ from slash_lsp.syntax.yaml_core import Field, parse_yaml
 
 _KEY_LINE = re.compile(r"^([A-Za-z0-9_-]+):(.*)$", re.MULTILINE)
 # A `key: value` line that no indented line continues.
-_ONE_LINE_ENTRY = r"(?m)^[A-Za-z0-9_-]+:[ \t]+(\S.*)$(?!\n+[ \t]+[^\s#])"
+_ONE_LINE_ENTRY = r"(?m)^[A-Za-z0-9_-]+:[ \t]+(\S.*)$(?![\r\n]+[ \t]+[^\s#])"
 _MISPLACED = re.compile(r"(\s*+)---[ \t]*\r?\n(?=[a-z][a-z_-]*:\s)")
 _MOST_ENTRIES_TO_REPAIR = 200
 
@@ -25,6 +25,7 @@ class Header(NamedTuple):
     error: Refusal | None = None
     """Like the fields' spans, its span is in the file."""
     is_mapping: bool = True
+    was_repaired: bool = False
 
     def value(self, key: str) -> object:
         field = self.fields.get(key)
@@ -65,7 +66,15 @@ class Fence(BaseHandler):
         start = self._header_start(file.text)
         return file.cut(start, start + len(header)), file.cut(len(file.text) - len(rest))
 
-    def read(self, source: Excerpt) -> Header:
+    def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
+        """`repair` gives the edits after which the host tries invalid YAML once more."""
+        header = self._read(source)
+        if header.error and repair and (edits := repair(source.text)):
+            repaired = self._read(source.edited(edits))
+            return header if repaired.error else repaired._replace(source=source, was_repaired=True)
+        return header
+
+    def _read(self, source: Excerpt) -> Header:
         try:
             fields: dict[str, Field] = self.load(source.text)
         except TypeError:
@@ -78,6 +87,9 @@ class Fence(BaseHandler):
     def _header_start(self, text: str) -> int:
         opening = self._opening.match(text)
         return opening.end() if opening else 0
+
+
+LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---")
 
 
 class _LocatedFields(Mapping[str, Field]):
@@ -132,6 +144,22 @@ def quoting_edits(header: str) -> list[Edit]:
         if not is_alias and not _is_yaml(line[0]):
             edits.append(Edit(Span(line.start(1), line.start(1) + len(value)), quote_scalar(value)))
     return edits
+
+
+def special_values(header: str) -> list[Edit]:
+    """A repair that quotes the invalid values with a colon, bracket or other indicator in them."""
+    edits = quoting_edits(header)
+    return [edit for edit in edits if re.search(r"[][{}*&#!|>%@`:]", edit.span.of(header))]
+
+
+def colon_values(header: str) -> list[Edit]:
+    """A repair that quotes each unquoted value with a colon in it, valid or not."""
+    values = re.finditer(r"""(?m)^[\w-]+[ \t]*:[ \t]*+(?!["'])([^\r\n:]*:[^\r\n]*)""", header)
+    return [Edit(Span(*value.span(1)), quote_scalar(value[1].rstrip())) for value in values]
+
+
+def limit_refusal(header: Header | None) -> Refusal | None:
+    return header.error if header and header.error and header.error.code == "limit" else None
 
 
 def _is_yaml(text: str) -> bool:

@@ -13,6 +13,10 @@ class Invocation(NamedTuple):
     """The name with its `/` or `$`."""
     arguments: str = ""
     arguments_start: int = 0
+    line: str = ""
+    """All that was typed, for a host that passes it on."""
+    path: str | None = None
+    """The file that was chosen, where several have the name."""
 
 
 class Word(NamedTuple):
@@ -21,6 +25,12 @@ class Word(NamedTuple):
     text: str
     span: Span
 
+
+MENTION = re.compile(
+    r"(?P<link>\[(?=\$[\w:-]++\]\([^()\n]{1,1000}\)))?"
+    r"(?P<token>\$(?P<name>[A-Za-z0-9_:-]*+))(?(link)\]\((?P<path>[^()\n]+)\))"
+)
+"""`$name` anywhere in a message, or `[$name](path)`."""
 
 InvocationReader = Callable[[str], list[Invocation]]
 

@@ -14,7 +14,7 @@ _PATTERN_EFFECTS = {
 }
 
 
-def protect_word(typed: str, at: int, effect: str) -> Problem:
+def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem:
     """For a quote mark that was not meant as one."""
     window = max(0, at - 200)
     before = re.search(r"(?<!\S)\S*\Z", typed[window:at])
@@ -27,7 +27,7 @@ def protect_word(typed: str, at: int, effect: str) -> Problem:
         if other in word
         else (Fix(f"Quote {quoted(word)}", (Edit(span, other + word + other),)),)
     )
-    changed = quoted(word.replace(typed[at], ""))
+    changed = quoted(word.replace(typed[at], becomes))
     message = (
         f"{effect}: {quoted(word)} reaches the model as {changed}. Put the word in `{other}` "
         "quotes."

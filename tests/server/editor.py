@@ -27,6 +27,8 @@ class Editor:
         self.versions = defaultdict(int)
         self.list_changes = []
         self.edits = []
+        self.offers = []
+        self.accepts_offers = False
         self.client.feature("slash/listChanged")(lambda params: self.list_changes.append(params))
         for method in (
             types.CLIENT_REGISTER_CAPABILITY,
@@ -35,6 +37,11 @@ class Editor:
             types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
         ):
             self.client.feature(method)(lambda params: None)
+
+        @self.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+        def answer(params):
+            self.offers.append(params.message)
+            return params.actions[0] if self.accepts_offers else None
 
         @self.client.feature(types.WORKSPACE_APPLY_EDIT)
         def apply_edit(params):

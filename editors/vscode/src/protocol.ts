@@ -4,6 +4,7 @@ import type { Position, Range } from "vscode-languageclient/node";
 
 export interface SlashCommand {
   name: string;
+  typed: string;
   aliases: string[];
   description: string;
   argumentHint: string | null;

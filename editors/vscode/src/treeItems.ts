@@ -21,15 +21,14 @@ export function sourceItem({ source, members, isBuiltIn }: SourceNode): TreeItem
   return item;
 }
 
-export function commandItem({ command, hidden, parent }: CommandNode, host: string): TreeItem {
-  const sigil = host === "codex" && command.kind === "skill" ? "$" : "/";
-  const item = new TreeItem(sigil + command.name, hidden.length > 0 ? Expanded : None);
+export function commandItem({ command, hidden, parent }: CommandNode): TreeItem {
+  const item = new TreeItem(command.typed, hidden.length > 0 ? Expanded : None);
   const standing = standingOf(command);
   const summary = standing ? [standing, parent ? command.source : command.reason] : [];
   item.description = summary.filter(Boolean).join(" · ") || command.description;
   item.iconPath = iconOf(command);
   item.tooltip = [
-    `${sigil}${command.name} ${command.argumentHint ?? ""}`,
+    `${command.typed} ${command.argumentHint ?? ""}`,
     command.description,
     command.reason ?? standing,
     command.path,

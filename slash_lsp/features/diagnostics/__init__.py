@@ -5,9 +5,11 @@ from itertools import islice
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
+from slash_lsp.features import attachments
 from slash_lsp.features.diagnostics.arguments import placeholder_problems
 from slash_lsp.features.diagnostics.chat import chat_problems
 from slash_lsp.features.diagnostics.header import header_problems
+from slash_lsp.features.diagnostics.portability import portability_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
 from slash_lsp.features.documents import Document
 from slash_lsp.snapshot import Snapshot
@@ -33,7 +35,11 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     for entry in loaded:
         problems += standing_problems(snapshot, entry)
     if loaded and not (loaded[0].status == "not-loaded" and loaded[0].is_deliberate):
-        problems += _content_problems(min(loaded, key=lambda entry: entry.status != "active"))
+        best = min(loaded, key=lambda entry: entry.status != "active") if loaded[1:] else loaded[0]
+        problems += _content_problems(best)
+        problems += attachments.missing_files(snapshot, attachments.in_file(best))
+        if snapshot.others:
+            problems += portability_problems(snapshot, best)
     return _finished(snapshot, problems) if problems else []
 
 

@@ -12,7 +12,7 @@ from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.literals import literal_dollars
 from slash_lsp.syntax.problems import Fix, Problem, quoted
 from slash_lsp.syntax.text import Edit, Span, insertion
-from slash_lsp.syntax.vocabulary import Placeholder
+from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Placeholder
 
 _CODE = "argument-mismatch"
 
@@ -36,6 +36,7 @@ def _literal_dollar(
     text = item.span.of(prompt.text)
     taken = f"argument {item.start + 1}" if item.is_positional else "all the arguments"
     effect = "deletes it" if item.stop == 0 else f"replaces it with {taken}"
+    effect += ", if there is one" if dialect.keeps_unfilled else ""
     message = f"{quoted(text)} looks like {looks_like}, but {dialect.agent} {effect}."
     if not dialect.literal_dollar:
         advice = f"{dialect.agent} has no escape for it, so reword it."
@@ -67,9 +68,7 @@ def _mismatches(
     skips_first = lowest.start > 0 and not any(item.takes(0) for item in meant)
     # Where counting starts at 0, `$1` alone is the usual slip, even beside `$ARGUMENTS`.
     is_miscounted = dialect.first_position == 0 and lowest.span.of(prompt.text) == "$1"
-    if (skips_first and not lowest.name) or (
-        is_miscounted and len(hint.parameters) <= max(p.start for p in positions)
-    ):
+    if (skips_first and not lowest.name) or is_miscounted:
         message = (
             f"In {agent}, {quoted(lowest.span.of(prompt.text))} is argument {lowest.start + 1}, "
             "and the "
@@ -86,7 +85,7 @@ def _mismatches(
         for index in range(max(count if hint.is_plain else 0, min(highest.start, 100)))
         if not any(item.takes(index) for item in meant)
     )
-    rewrite = write_hint(prompt, meant, hint)
+    rewrite = write_hint(prompt, meant, hint) if ARGUMENT_HINT in dialect.keys else ()
     if hint.is_plain and not hint.is_open_ended and highest.start >= count:
         message = (
             f"This is argument {highest.start + 1}, but the hint names {count}, so callers will "

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.catalog.files import is_too_large
+from slash_lsp.features import attachments
 from slash_lsp.features.diagnostics.arguments import call_problems
 from slash_lsp.features.diagnostics.standing import shadows
 from slash_lsp.features.documents import Document
@@ -37,6 +38,7 @@ def chat_problems(snapshot: Snapshot, document: Document) -> Iterator[Problem]:
             yield from _call_problems(snapshot, site, match)
         elif problem := _unknown(snapshot, site):
             yield problem
+    yield from attachments.missing_files(snapshot, attachments.in_document(snapshot, document))
     yield from _misplaced(snapshot, document, {site.span.start for site in live})
 
 

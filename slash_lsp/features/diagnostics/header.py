@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from slash_lsp.syntax.dialect import Dialect, Prompt
 from slash_lsp.syntax.frontmatter import quote_edits
+from slash_lsp.syntax.javascript import to_string
 from slash_lsp.syntax.problems import Fix, Problem, quoted
 from slash_lsp.syntax.text import Edit, Span
 from slash_lsp.syntax.vocabulary import Key, type_of
@@ -68,7 +69,9 @@ def _value_problem(dialect: Dialect, prompt: Prompt, key: Key, field: Field) -> 
     kind, span = type_of(field.value), field.value_span
     written = span.of(prompt.text)
     effect = f"{dialect.agent} {key.otherwise}"
-    if kind not in key.types and not (key.choices and written.lower() in key.choices):
+    if kind not in key.types and not (
+        key.choices and to_string(field.value).lower() in key.choices
+    ):
         wanted = " or ".join(_TYPE_NAMES[name] for name in key.types if name != "nothing")
         message = f"`{key.name}` must be {wanted}, and this is {_TYPE_NAMES[kind]}, so {effect}."
         if (

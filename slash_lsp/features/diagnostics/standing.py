@@ -27,7 +27,13 @@ def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     if fault:
         yield Problem(fault.code, Span(0, 0), fault.message)
     if entry.status == "not-loaded":
-        if not fault and not entry.is_deliberate:
+        # Where the file's own syntax is the cause, its diagnostic says so, at the right place.
+        refusal = entry.read().refusal if entry.dialect else None
+        if (
+            not fault
+            and not entry.is_deliberate
+            and not (refusal and refusal.message == entry.reason)
+        ):
             yield Problem(
                 "not-loaded", name_span(entry), entry.reason or "", fixes=_tidy_file_name(entry)
             )
@@ -35,6 +41,21 @@ def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
         message = f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."
         fixes = _rename(snapshot, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
+    elif entry.former_name:
+        rival = next(
+            (e for e in snapshot.catalog.named(entry.former_name) if e is not entry and e.path),
+            None,
+        )
+        related = (Related(rival.path, "The other one"),) if rival and rival.path else ()
+        fixes = _rename(snapshot, entry, f"{entry.former_name}-{entry.origin.level}")
+        yield Problem(
+            "shadowed",
+            name_span(entry),
+            f"{entry.reason} Rename one of them.",
+            None,
+            fixes,
+            related,
+        )
     elif entry.status == "shadowed":
         if not entry.is_deliberate and (problem := _shadowed(snapshot, entry)):
             yield problem
@@ -49,7 +70,7 @@ def name_span(entry: Entry) -> Span:
     if entry.declaration.span:
         return entry.declaration.span
     if not entry.dialect:
-        return Span(0, 0)
+        return first_line(entry.file.text) if entry.file else Span(0, 0)
     prompt = entry.read()
     return entry.dialect.name_span(prompt) or first_line(prompt.text)
 

@@ -25,7 +25,7 @@ def _discover(edition: Edition, scan: Scan) -> Iterator[Entry]:
         yield from scan.isolated(load.__name__, partial(load, installation))
 
 
-def make_host(name: str, edition: Edition) -> Host:
+def make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host:
     read = leading_slash(edition.name_separators)
     steps = (
         Step("builtin", ("builtin",), leading_slash(WHITESPACE + ":"), interactive_only=True),
@@ -39,7 +39,9 @@ def make_host(name: str, edition: Edition) -> Host:
     if "agents" in edition.providers:
         folders += (".agent", ".agents", ".opencode")
     prompt_files = ("xcsh-editor-*.md", "*.xcsh.md")
-    return Host(name, AGENT, partial(_discover, edition), Route(steps), folders, prompt_files)
+    return Host(
+        name, AGENT, partial(_discover, edition), Route(steps), folders, signs, prompt_files
+    )
 
 
-HOST = make_host("xcsh", Edition())
+HOST = make_host("xcsh", Edition(), signs=(".xcsh",))

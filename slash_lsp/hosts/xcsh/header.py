@@ -2,7 +2,13 @@
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Prompt
-from slash_lsp.syntax.frontmatter import Fence, Header, header_problems, read_line_by_line
+from slash_lsp.syntax.frontmatter import (
+    Fence,
+    Header,
+    header_problems,
+    limit_refusal,
+    read_line_by_line,
+)
 from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span
 
@@ -39,7 +45,7 @@ def read(text: str, *, yaml_is_fatal: bool = False) -> Prompt:
         problems = header_problems(text, header, _FATAL, "error")
     else:
         problems = header_problems(text, header, _FALLBACK)
-    refusal = None
-    if header and header.error and (yaml_is_fatal or header.error.code == "limit"):
+    refusal = limit_refusal(header)
+    if header and header.error and yaml_is_fatal:
         refusal = Refusal(problems[0].code, problems[0].message, problems[0].span)
     return Prompt(text, header, body, problems, refusal)

@@ -68,10 +68,6 @@ class Installation:
             "claude-plugins", lambda: installed_plugins(self.scan, self.user_root)
         )
 
-    def configured_path(self, setting: str) -> str:
-        is_in_home = setting == "~" or setting.startswith("~/")
-        return self.scan.absolute(self.scan.home + setting[1:] if is_in_home else setting)
-
     def is_disabled(self, provider: str) -> bool:
         return provider in strings(self.settings.get("disabledProviders"))
 

@@ -113,7 +113,7 @@ def _extension_modules(installation: Installation) -> Iterator[tuple[Origin, str
     for folder in (*folders, *(plugin.directory for plugin in installation.plugins)):
         yield from ((_origin("extension", "plugin"), path) for path in _manifest(scan, folder))
     for setting in strings(installation.settings.get("extensions")):
-        origin, path = _origin("extension", "settings"), installation.configured_path(setting)
+        origin, path = _origin("extension", "settings"), installation.scan.configured_path(setting)
         modules = [path]
         if scan.exists(path) and os.path.isdir(path):
             modules = _package(scan, path) or list(

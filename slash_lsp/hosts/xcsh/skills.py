@@ -46,6 +46,8 @@ class _SkillDialect(Dialect):
         return header.read(text)._replace(body=body.stripped(javascript.WHITESPACE))
 
     def expand(self, prompt: Prompt, call: Call) -> str:
+        if call.is_bare:
+            return prompt.body.text
         arguments = javascript.trim(call.invocation.arguments)
         message = f"{prompt.body.text}\n\n---\n\nSkill: {call.path}"
         return f"{message}\nUser: {arguments}" if arguments else message
@@ -77,7 +79,7 @@ def skills(installation: Installation) -> list[Entry]:
             entries += _skills_in(installation, root.origin("skill", "skills"), root.plugin)
     for setting in strings(settings.get("customDirectories")):
         origin = Origin(
-            "skill", "custom", "user", "via Custom User", installation.configured_path(setting)
+            "skill", "custom", "user", "via Custom User", installation.scan.configured_path(setting)
         )
         entries += _skills_in(installation, origin, None)
     entries = first_wins(installation.switched_off(without_repeats(entries), ""), precedence_rule)

@@ -45,6 +45,13 @@ function M.enable(options)
         use(root)
       end
     end,
+    handlers = {
+      -- Neovim's own handler stops everything for an answer, and the offer needs none.
+      ['window/showMessageRequest'] = function(_, request)
+        vim.notify_once('slash-lsp: ' .. request.message)
+        return vim.NIL
+      end,
+    },
     commands = {
       ['slash.preview'] = function(_, context)
         require('slash-lsp.preview').open(context.bufnr)

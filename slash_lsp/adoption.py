@@ -1,0 +1,50 @@
+"""Telling which agents a project uses, and writing that into its settings."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+
+from slash_lsp.catalog.scan import Place
+from slash_lsp.host import Host
+from slash_lsp.hosts import get_host, host_names
+from slash_lsp.syntax.text import insertion
+
+
+def hosts_in_use(cwd: str) -> Iterator[Host]:
+    """The default first."""
+    for host in map(get_host, host_names()):
+        if any(os.path.exists(os.path.join(cwd, sign)) for sign in host.signs):
+            yield host
+
+
+def likelier_host(place: Place, default: Host) -> Host | None:
+    """Another agent that is plainly in use where there is no sign of the default one."""
+    folders = (
+        os.path.join(directory, sign)
+        for directory in (place.cwd, place.home)
+        for sign in default.signs
+    )
+    return None if any(map(os.path.exists, folders)) else next(hosts_in_use(place.cwd), None)
+
+
+def advice(host: Host, default: Host) -> str:
+    return (
+        f"This project seems to use {host.agent}, but {default.agent}'s rules apply until a host "
+        "is set."
+    )
+
+
+def write_settings(path: str, host: str, also_check: Sequence[str] = ()) -> None:
+    """Create the file, or put the host at the top of one that names none. Raises OSError."""
+    text = f"host = {json.dumps(host)}\n"
+    if also_check:
+        text += f"alsoCheck = {json.dumps(also_check)}\n"
+    if not os.path.lexists(path):
+        with open(path, "x", encoding="utf-8") as file:
+            file.write(text)
+        return
+    from slash_lsp.catalog.rewrite import replace_content, splice
+
+    with open(path, "rb") as existing:
+        before = existing.read()
+    replace_content(path, before, splice(before, [insertion(0, text)]))

@@ -1,0 +1,101 @@
+"""`slash-lsp compare`."""
+
+import shutil
+from argparse import Namespace
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from slash_lsp.cli.expand import message_text
+from slash_lsp.cli.opening import snapshot_of, working_directory
+from slash_lsp.cli.terminal import complain, write_json, write_lines
+from slash_lsp.hosts import host_names
+from slash_lsp.pipeline.records import ExpandResult, to_json
+from slash_lsp.snapshot import Snapshot
+from slash_lsp.syntax.text import visible
+
+_NARROWEST_COLUMN = 32
+
+
+def run(options: Namespace) -> int:
+    text = message_text(options.text)
+    main = snapshot_of(options, working_directory(options))
+    chosen = options.others or main.settings.also_check
+    names = [name for name in dict.fromkeys(chosen or host_names()) if name != main.host.name]
+    snapshots = [main, *(main.as_host(name) for name in names)]
+    results = [(snapshot, snapshot.preview(text)) for snapshot in snapshots]
+    if options.json:
+        write_json({snapshot.host.name: to_json(result) for snapshot, result in results})
+        return 0
+    shown = [
+        (snapshot, result)
+        for snapshot, result in results
+        if chosen or result.outcome != "passthrough"
+    ]
+    if not shown:
+        complain("no host has a command for this message.")
+        return 1
+    width = max(shutil.get_terminal_size((120, 24)).columns, _NARROWEST_COLUMN * len(shown))
+    Console(width=width).print(_table(shown))
+    files = {result.command.path for _, result in results if result.command}
+    notes = [
+        _absence(snapshot, files) for snapshot, result in results if result.outcome == "passthrough"
+    ]
+    is_same = len({_words(result.text or result.outcome) for _, result in shown}) == 1
+    notes.insert(
+        0, "The text is the same, blank space aside." if is_same else "`!` marks lines that differ."
+    )
+    write_lines([note] for note in notes)
+    return 0
+
+
+def _words(text: str) -> str:
+    return "".join(text.split())
+
+
+def _table(shown: Sequence[tuple[Snapshot, ExpandResult]]) -> Table:
+    table = Table(box=box.SQUARE, show_lines=True)
+    for snapshot, _ in shown:
+        table.add_column(snapshot.host.name, overflow="fold", ratio=1)
+    table.add_row(*(Text(visible(_source(*column)), "cyan") for column in shown))
+    texts = [result.text or "" for _, result in shown]
+    common = set.intersection(*({_words(line) for line in text.split("\n")} for text in texts)) | {
+        ""
+    }
+    table.add_row(*(_marked(result, common) for _, result in shown))
+    if any(result.warnings for _, result in shown):
+        table.add_row(*(Text(visible("\n".join(result.warnings)), "dim") for _, result in shown))
+    return table
+
+
+def _source(snapshot: Snapshot, result: ExpandResult) -> str:
+    command = result.command
+    return snapshot.place.shorten(command.path or command.source) if command else "no such command"
+
+
+def _marked(result: ExpandResult, common: set[str]) -> Text:
+    if result.text is None:
+        return Text(
+            visible(f"! {result.outcome}: {result.stages[-1].detail if result.stages else ''}"),
+            "red",
+        )
+    lines = (
+        Text(f"  {line}") if _words(line) in common else Text(f"! {line}", "yellow")
+        for line in visible(result.text.replace("\r\n", "\n").rstrip()).split("\n")
+    )
+    return Text("\n").join(lines)
+
+
+def _absence(snapshot: Snapshot, files: set[str | None]) -> str:
+    for entry in snapshot.catalog.entries:
+        if entry.path and entry.path in files:
+            if entry.status == "active":
+                return (
+                    f"{snapshot.host.name}: that file is called "
+                    f"{snapshot.host.route.spelling(entry)}."
+                )
+            return f"{snapshot.host.name}: that file does not run. {entry.reason}"
+    return f"{snapshot.host.name}: no such command."

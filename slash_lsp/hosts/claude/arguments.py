@@ -1,0 +1,70 @@
+"""How Claude Code splits arguments, and finds the places for them."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from slash_lsp.syntax.invocations import Word
+from slash_lsp.syntax.javascript import whole_number
+from slash_lsp.syntax.text import Span
+
+_PIECE = re.compile(
+    r"""(?P<gap>[ \t\r\n]+)|'(?P<single>[^']*+)'|"(?P<double>(?:\\[\s\S]|[^"\\])*+)\""""
+    rf"""|(?<![^ \t\r\n])(?P<rest>['"][^\n]*)|\\(?P<escaped>[ {re.escape(string.punctuation)}])"""
+    r"""|(?P<plain>[^ \t\r\n'"\\]+|[\s\S])"""
+)
+# The release's rule is known only from samples. This is the simplest that fits them all.
+_EXEMPT_AWK = re.compile(r"\b[gm]?awk +(?:-F ?\S{1,20} +)?'\{ *print[^'\n]*'")
+
+
+class Slot(NamedTuple):
+    """A `$` form in the body. With neither field set, it takes all the arguments."""
+
+    span: Span
+    position: int | None = None
+    name: str | None = None
+    is_escape: bool = False
+    """It is a backslash and a dollar, of which the dollar stays."""
+
+
+def split_words(arguments: str) -> Iterator[Word]:
+    for is_gap, group in groupby(
+        _PIECE.finditer(arguments), lambda piece: piece.lastgroup == "gap"
+    ):
+        if not is_gap:
+            pieces = list(group)
+            text = "".join(piece[piece.lastgroup or 0] for piece in pieces)
+            yield Word(text, Span(pieces[0].start(), pieces[-1].end()))
+
+
+def defused(text: str) -> str:
+    """Claude Code keeps a typed `!` from starting a shell command."""
+    if "!" not in text:
+        return text
+    return re.sub(r"(?<!\S)!", r"\\!", text.replace("`!", "` !").replace("!`", "! `"))
+
+
+def exempt_programs(body: str) -> list[Span]:
+    return [Span(*match.span()) for match in _EXEMPT_AWK.finditer(body)] if "awk" in body else []
+
+
+def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
+    if "$" not in body:
+        return
+    declared = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    named = rf"(?:{declared})(?![\w\[])"
+    pattern = (
+        rf"(?a)(?P<escape>(?<!\\)\\\$(?=\d|ARGUMENTS|{named}))|\$(?:ARGUMENTS(?:\[(?P<index>\d+)\])?"
+        rf"|(?P<name>{named})|(?P<digit>\d)(?!\w|[.,]\d))"
+    )
+    exempt = {offset for span in exempt_programs(body) for offset in range(*span)}
+    for match in re.finditer(pattern, body):
+        span, number = Span(*match.span()), match["index"] or match["digit"]
+        if match["name"]:
+            yield Slot(span, names.index(match["name"]), match["name"])
+        elif not (match["digit"] and span.start in exempt):
+            yield Slot(
+                span, whole_number(number) if number else None, is_escape=bool(match["escape"])
+            )

@@ -1,0 +1,39 @@
+"""The frontmatter keys that Claude Code documents."""
+
+from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Key, ValueType
+
+_TEXT: tuple[ValueType, ...] = ("text", "nothing")
+_LIST: tuple[ValueType, ...] = ("text", "list", "nothing")
+_MAPPING: tuple[ValueType, ...] = ("mapping", "nothing")
+FALSE_WORDS = ("false", "no", "off", "0")
+
+
+def _switch(name: str, summary: str) -> Key:
+    return Key(name, summary, ("boolean",), ("true", "yes", "on", "1", *FALSE_WORDS))
+
+
+COMMAND_KEYS = (
+    Key("description", "What it does. The model reads this to decide when to use it.", _LIST),
+    ARGUMENT_HINT,
+    Key("arguments", "Names for the arguments, to use as `$name`.", _LIST),
+    Key("allowed-tools", "Tools that need no approval, such as `Bash(npm run *)`.", _LIST),
+    Key("disallowed-tools", "Tools that the model may not use meanwhile.", _LIST),
+    Key("model", "A model's alias or id, or `inherit`.", _TEXT),
+    Key("effort", "How hard the model thinks.", _TEXT, ("low", "medium", "high", "xhigh", "max")),
+    Key("context", "`fork` runs it in a subagent.", _TEXT, ("fork",)),
+    Key("agent", "Which subagent runs it, with `context: fork`.", _TEXT),
+    Key("shell", "The shell for `!` inclusions.", _TEXT, ("bash", "powershell")),
+    Key("when_to_use", "More on when the model should use it.", _TEXT),
+    _switch("disable-model-invocation", "Only a person may call it."),
+    _switch("user-invocable", "With `false`, only the model may call it."),
+    _switch("background", "Whether a forked run goes on in the background."),
+    Key("hooks", "Hooks that apply while it runs.", _MAPPING),
+    Key("metadata", "Anything of your own.", _MAPPING),
+    Key("license", "Its licence.", _TEXT),
+    Key("compatibility", "What it needs, in at most 500 characters.", _TEXT),
+)
+SKILL_KEYS = (
+    Key("name", "A second name, beside the folder's.", _TEXT),
+    *COMMAND_KEYS,
+    Key("paths", "Globs for the files that it applies to.", _LIST),
+)

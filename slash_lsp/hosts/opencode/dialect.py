@@ -1,0 +1,219 @@
+"""How OpenCode reads and expands commands and skills."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from slash_lsp.syntax import javascript
+from slash_lsp.syntax.dialect import Call, Dialect, Prompt
+from slash_lsp.syntax.frontmatter import LINE_FENCE, colon_values, header_problems, limit_refusal
+from slash_lsp.syntax.inclusions import AT_PATH, shell_caveats
+from slash_lsp.syntax.invocations import Word
+from slash_lsp.syntax.problems import Problem, Refusal, quoted
+from slash_lsp.syntax.text import Edit, Excerpt, Span
+from slash_lsp.syntax.typed import protect_word, replacement_patterns
+from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Key, Placeholder, Term, ValueType, type_of
+
+AGENT = "OpenCode"
+_WORD = re.compile(rf""""([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")
+_POSITION = re.compile(r"\$([0-9]+)")
+_SHELL = re.compile(r"!`([^`]++)`")
+_LEAKS = f"{AGENT} sends the whole frontmatter to the model as text, and ignores its keys."
+_DROPS = f"{AGENT} silently drops this file."
+_SKILL_ENDING = (
+    "\n\nBase directory for this skill: {}\n"
+    "Relative paths in this skill (e.g., scripts/, references/) are relative to this base "
+    "directory."
+)
+
+
+def _strict(name: str, summary: str, kind: ValueType = "text") -> Key:
+    return Key(
+        name,
+        summary,
+        (kind,),
+        otherwise="fails on every command, not just this one",
+        severity="error",
+    )
+
+
+_STRICT_KEYS = (
+    _strict("description", "What completion says of the command."),
+    _strict("agent", "The agent that runs it."),
+    _strict("model", "The model, as `provider/model`."),
+    _strict("variant", "The model's variant."),
+    _strict("name", "The command's name, in place of the file's."),
+    _strict("subtask", "Whether it runs in a subagent.", "boolean"),
+)
+_SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "When to use it."))
+
+
+@dataclass(frozen=True)
+class Markdown(Dialect):
+    is_skill: bool = False
+    is_repeat: bool = False
+    """A byte-identical file was repaired earlier, and OpenCode's cache holds the failure."""
+    broken_by: str | None = None
+    """A file whose header makes the whole configuration invalid."""
+
+    agent = AGENT
+    attachments = AT_PATH
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return _SKILL_KEYS if self.is_skill else (*_STRICT_KEYS, ARGUMENT_HINT)
+
+    def read(self, text: str) -> Prompt:
+        prompt = self._parsed(text)
+        model, span = prompt.string("model"), prompt.span_of("model")
+        if self.broken_by and not prompt.refusal:
+            message = (
+                f"{AGENT} fails on every command until the header of {self.broken_by} is mended."
+            )
+            return prompt._replace(refusal=Refusal("frontmatter-value", message))
+        if model and span and "/" not in model and not self.is_skill:
+            message = (
+                f"{AGENT} fails to run this: {quoted(model)} is no model. Write `provider/model`."
+            )
+            problem = Problem("frontmatter-value", span, message, "error")
+            return prompt._replace(
+                problems=(problem,), refusal=Refusal(problem.code, message, span)
+            )
+        return prompt
+
+    def _parsed(self, text: str) -> Prompt:
+        whole = Excerpt(text)
+        source, body = LINE_FENCE.separate(whole)
+        header = (
+            LINE_FENCE.read(source, repair=None if self.is_repeat else colon_values)
+            if source
+            else None
+        )
+        refusal = limit_refusal(header)
+        if source and header and header.error and not refusal:
+            is_dropped = bool(colon_values(source.text)) and not self.is_repeat
+            problems = header_problems(text, header, _DROPS if is_dropped else _LEAKS, "error")
+            refusal = (
+                Refusal("frontmatter-syntax", problems[0].message, problems[0].span)
+                if is_dropped
+                else None
+            )
+            return Prompt(text, None, whole.stripped(javascript.WHITESPACE), problems, refusal)
+        line_end = len(body.text) - len(body.text.removeprefix("\r").removeprefix("\n"))
+        body = body.cut(line_end) if self.is_skill else body.stripped(javascript.WHITESPACE)
+        return Prompt(text, header, body, header_problems(text, header, _LEAKS), refusal)
+
+    def name_span(self, prompt: Prompt) -> Span | None:
+        return prompt.span_of("name") if prompt.string("name") else None
+
+    def words(self, arguments: str) -> Sequence[Word]:
+        return [
+            Word(match[match.lastindex or 0], Span(*match.span()))
+            for match in _WORD.finditer(arguments)
+        ]
+
+    def expand(self, prompt: Prompt, call: Call) -> str:
+        body, typed = prompt.body.text, call.invocation.arguments
+        if self.is_skill and not call.is_bare:
+            body += _SKILL_ENDING.format(os.path.dirname(call.path))
+        words, highest = [word.text for word in self.words(typed)], _highest(body)
+
+        def position(match: re.Match[str]) -> str:
+            number = javascript.whole_number(match[1])
+            if number == highest or number > len(words):
+                return " ".join(words[number - 1 :])
+            return words[number - 1] if number else "undefined"
+
+        text = javascript.replace_all(
+            javascript.substitute(_POSITION, position, body), "$ARGUMENTS", typed
+        )
+        if highest is None and "$ARGUMENTS" not in body and javascript.trim(typed):
+            text += f"\n\n{typed}"
+        return javascript.trim(text)
+
+    def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
+        yield from shell_caveats(AGENT, (match[1] for match in _SHELL.finditer(expansion)))
+        yield from super().caveats(prompt, expansion)
+
+    def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
+        highest = _highest(prompt.body.text)
+        for match in re.finditer(rf"{_POSITION.pattern}|\$ARGUMENTS", prompt.body.text):
+            span = prompt.body.locate(*match.span())
+            number = javascript.whole_number(match[1] or "0")
+            stop = None if number and number == highest else number
+            yield (
+                Placeholder(span, max(0, number - 1), stop, is_positional=True)
+                if match[1]
+                else Placeholder(span)
+            )
+
+    def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
+        if "$ARGUMENTS" in prompt.body.text:
+            yield from replacement_patterns(arguments, AGENT)
+        for match in _SHELL.finditer(arguments):
+            message = f"{AGENT} runs this in a shell, without asking. Put a space after the `!`."
+            yield Problem("argument-altered", Span(*match.span()), message)
+        if _POSITION.search(prompt.body.text):
+            for match in re.finditer(r"""\"[^"]*"|(?<=\w)(')(?=\w)""", arguments):
+                if match[1]:
+                    yield protect_word(
+                        arguments, match.start(), f"{AGENT} splits the word at this `'`", " "
+                    )
+
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        yield Term("$ARGUMENTS", "All the arguments, as typed.")
+        yield from (
+            Term(f"${n}", f"Argument {n}. The highest one used takes the rest too.")
+            for n in (1, 2, 3)
+        )
+
+
+@dataclass(frozen=True)
+class Declared(Markdown):
+    """A command in `opencode.json`. All its spans are its name there."""
+
+    template: str = ""
+    summary: str = ""
+    span: tuple[int, int] = (0, 0)
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return ()
+
+    def _parsed(self, text: str) -> Prompt:
+        name = Excerpt(text).cut(*self.span)
+        return Prompt(text, None, name.edited([Edit(Span(0, len(name.text)), self.template)]))
+
+    def description(self, prompt: Prompt) -> str:
+        return self.summary or super().description(prompt)
+
+
+def _highest(body: str) -> int | None:
+    return max(
+        (javascript.whole_number(digits) for digits in _POSITION.findall(body)), default=None
+    )
+
+
+class Facts(NamedTuple):
+    name: str
+    dropped: str | None
+    has_wrong_type: bool
+    repaired_text: str | None
+
+
+def read_facts(text: str) -> Facts:
+    prompt = Markdown(is_skill=True).read(text)
+    fields = prompt.header.fields if prompt.header else {}
+    wrong = any(
+        key.name in fields and type_of(fields[key.name].value) not in key.types
+        for key in _STRICT_KEYS
+    )
+    dropped = prompt.refusal.message if prompt.refusal else None
+    return Facts(
+        prompt.string("name"),
+        dropped,
+        wrong,
+        text if prompt.header and prompt.header.was_repaired else None,
+    )

@@ -1,0 +1,30 @@
+"""Offers, once, to switch a project to the agent that it plainly uses."""
+
+import os
+
+from lsprotocol import types
+
+from slash_lsp.adoption import advice, likelier_host, write_settings
+from slash_lsp.server.client import Client
+from slash_lsp.settings import SETTINGS_FILE
+from slash_lsp.snapshot import Snapshot
+
+
+async def offer_host(client: Client, snapshot: Snapshot) -> None:
+    host = None if snapshot.settings.host else likelier_host(snapshot.place, snapshot.host)
+    if not host or not client.is_new(f"offer {host.name}"):
+        return
+    message = (
+        f'{advice(host, snapshot.host)} To switch, put host = "{host.name}" in {SETTINGS_FILE}.'
+    )
+    if not client.supports("window.show_message"):
+        client.show(message, types.MessageType.Info)
+        return
+    button = types.MessageActionItem(f"Use {host.agent}")
+    request = types.ShowMessageRequestParams(types.MessageType.Info, message, [button])
+    if await client.server.window_show_message_request_async(request):
+        path = snapshot.settings.path or os.path.join(snapshot.place.cwd, SETTINGS_FILE)
+        try:
+            write_settings(path, host.name)
+        except OSError as error:
+            client.show(f"{path} could not be written: {error.strerror}.", types.MessageType.Error)

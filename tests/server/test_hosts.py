@@ -1,0 +1,66 @@
+import pytest
+from lsprotocol import types
+
+from tests.server.editor import eventually
+
+A = ".claude/commands/a.md"
+
+
+async def test_an_agents_prompt_selects_it_unless_a_host_is_set(box, editor):
+    box.write({A: "Got $1"})
+    await editor.start()
+    editor.open("/tmp/claude-prompt-1.md", "/a x y")
+    place = {"uri": editor.uri("/tmp/claude-prompt-1.md")}
+    assert (await editor.run("slash.expand", place))["text"] == "Got y"
+    assert await editor.text_of("/a x y") == "Got x"
+    box.write({".slash-lsp.toml": 'host = "xcsh-17"'})
+    await editor.run("slash.refresh")
+    assert (await editor.run("slash.expand", place))["text"] == "Got x"
+
+
+async def test_the_offers_button_switches_the_host(box, editor):
+    box.write({A: "Got $1", ".slash-lsp.toml": "# Mine\r\n[severity]\r\n"})
+    editor.accepts_offers = True
+    await editor.start()
+    await editor.expands("/a x y", "Got y")
+    assert len(editor.offers) == 1
+    assert box.path(".slash-lsp.toml").read_bytes() == b'host = "claude"\n# Mine\r\n[severity]\r\n'
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "form", "message"),
+    [
+        ("claude", "~/.claude/commands/git/pr.md", "{}", "/git:pr"),
+        ("opencode", "~/.config/opencode/command/git/pr.md", "{}", "/git/pr"),
+        ("gemini", ".gemini/commands/git/pr.toml", "prompt = '{}'", "/git:pr"),
+        ("codex", ".agents/skills/git/pr/SKILL.md", "---\ndescription: d\n---\n{}", "$pr"),
+    ],
+)
+async def test_watching_follows_the_host(box, editor, host, name, form, message):
+    await editor.start(options={"host": host})
+    await editor.expands(message, message)
+    for word in ("One", "Two"):
+        box.write({name: form.format(word)})
+        await editor.expands(message, form.format(word) if host == "codex" else word)
+
+
+async def test_a_missing_file_clears_and_links_when_it_appears(box, editor):
+    box.write({A: "Read @docs/x.md"})
+    await editor.start(options={"host": "claude"})
+    await editor.diagnostics(A, "missing-file")
+    await eventually(lambda: editor.list_changes)
+    box.write({"docs/x.md": ""})
+    await editor.diagnostics(A)
+    (link,) = await editor.ask(
+        types.TEXT_DOCUMENT_DOCUMENT_LINK, text_document=editor.open(A)["text_document"]
+    )
+    assert link.target == editor.uri("docs/x.md")
+
+
+async def test_portability_follows_unsaved_edits(box, editor):
+    box.write({A: "$ARGUMENTS"})
+    await editor.start(options={"alsoCheck": ["claude"]})
+    editor.open(A)
+    await editor.expands("/a x", "x")
+    editor.change(A, "$1")
+    await editor.diagnostics(A, "portability")

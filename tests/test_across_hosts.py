@@ -1,0 +1,128 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import slash_lsp
+from slash_lsp import hosts
+
+A = ".claude/commands/a.md"
+
+
+@pytest.mark.parametrize(
+    ("host", "other", "name", "text", "underlined", "says"),
+    [
+        ("xcsh", "claude", A, "Fix $1", "$1", "On claude, `$1` is argument 2, not argument 1."),
+        ("xcsh", "claude", A, "Do $@", "$@", "is plain text, not all the arguments"),
+        ("xcsh", "claude", A, "Do {{join args}}", "{{join", "the model gets `{{join args}}"),
+        ("claude", "xcsh", A, "Use ${{ secrets.X }}", "${{", "gets `$` where here"),
+        ("claude", "xcsh", A, "Go {{.Name}}", "{{.Name}}", "this command fails"),
+        ("claude", "xcsh", ".claude/commands/git/pr.md", "PR", "PR", "does not load"),
+        ("claude", "xcsh-17", ".claude/commands/git/pr.md", "PR", "PR", "is `/pr`, not `/git:pr`"),
+        ("claude", "xcsh", ".claude/commands/plan.md", "P", "P", "runs the built-in"),
+        ("claude", "opencode", ".claude/skills/a/SKILL.md", "Bare", "Bare", "has no `name`"),
+    ],
+)
+def test_portability(box, host, other, name, text, underlined, says):
+    box.host, box.settings["alsoCheck"] = host, [other]
+    (problem,) = (p for p in box.write({name: text}).problems(name) if p.code == "portability")
+    assert (problem.span.of(text), says in problem.message) == (underlined, True), problem.message
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (A, "Plain text.\n\n\n\n- a  \n\n| a | b |\n|-----|:----:|\n"),
+        (A, "---\ndescription: d\n---\n\nDo $ARGUMENTS\n"),
+        (".claude/skills/a/SKILL.md", "---\nname: a\ndescription: d\n---\nSteps\n"),
+        (".xcsh/commands/a.md", "Only xcsh reads this: $1"),
+    ],
+)
+def test_no_portability_warning(box, name, text):
+    box.settings["alsoCheck"] = ["claude", "opencode", "gemini", "codex", "xcsh"]
+    assert box.write({name: text}).marks(name) == []
+
+
+def test_fix_leaves_a_shared_body_alone(box, cli):
+    box.write({A: "${{ a }}", ".slash-lsp.toml": 'alsoCheck = ["claude"]'})
+    cli("check", "--fix")
+    assert box.path(A).read_text() == "${{ a }}"
+
+
+def test_compare_marks_the_differences(box, cli):
+    box.write({A: "Same line\nFix $1", ".claude/commands/git/pr.md": "PR"})
+    out = cli("compare", "/a x y", "--with", "claude").out
+    assert re.search(r"│   Same line +│   Same line +│\n│ ! Fix x +│ ! Fix y +│", out), out
+    out = cli("compare", "/git:pr").out
+    assert "xcsh-17: that file is called /pr." in out
+    assert "gemini: no such command." in out
+    assert (
+        json.loads(cli("compare", "/a x y", "--json").out)["claude"]["text"] == "Same line\nFix y"
+    )
+
+
+def test_init_writes_what_it_finds_and_never_overwrites(box, cli):
+    box.write({A: "A", ".gemini/settings.json": "{}"})
+    assert cli("init").status == 0
+    settings = box.snapshot().settings
+    assert (settings.host, settings.also_check) == ("claude", ("gemini",))
+    assert (cli("init", "--host", "codex").status, box.snapshot().settings) == (1, settings)
+
+
+def test_the_first_settings_format_still_opens_whole(box):
+    text = (
+        'host = "claude"\nalsoCheck = ["xcsh-17"]\nchatPatterns = ["*.txt"]\n[severity]\nshadows = '
+        '"off"\n'
+    )
+    snapshot = box.write({".slash-lsp.toml": text}).snapshot()
+    assert snapshot.settings[:4] == ("claude", ("xcsh-17",), ("*.txt",), {"shadows": "off"})
+    assert snapshot.warnings() == []
+
+
+def test_the_way_to_switch_is_said_once(box, cli):
+    box.write({A: "A"})
+    (line,) = cli("check").err.splitlines()
+    assert "--host claude" in line
+    assert cli("check", "--host", "xcsh").err == ""
+    box.write({"~/.xcsh/agent/config.yml": ""})
+    assert cli("check").err == ""
+
+
+def test_a_new_host_is_one_module(box, cli, monkeypatch):
+    source = """
+from slash_lsp.catalog.entries import Origin
+from slash_lsp.catalog.walk import Layout, walk
+from slash_lsp.host import Host
+from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.syntax.dialect import Dialect, Prompt
+from slash_lsp.syntax.invocations import leading_slash
+from slash_lsp.syntax.text import Excerpt
+
+class Loud(Dialect):
+    agent = "Loud"
+    def read(self, text): return Prompt(text, None, Excerpt(text))
+    def expand(self, prompt, call): return prompt.text.upper()
+
+def discover(scan):
+    origin = Origin("file", "loud", "project", "via Loud", scan.absolute(".loud/commands"))
+    files = walk(scan, origin, Layout("Loud"))
+    return [found.entry(found.parts[-1], origin, Loud()) for found in files]
+
+route = Route((Step("file", ("file",), leading_slash(" ")),))
+HOST = Host("loud", "Loud", discover, route, (".loud",))
+"""
+    box.write({"/hosts/loud.py": source, ".loud/commands/a.md": "hello"})
+    monkeypatch.setattr(hosts, "__path__", [str(box.path("/hosts")), *hosts.__path__])
+    monkeypatch.setattr(hosts, "_module_names", lambda: ("loud", "xcsh"))
+    assert cli("expand", "--host", "loud", "/a").out == "HELLO\n"
+    assert "no problems" in cli("check", "--host", "loud").out
+
+
+def test_no_host_is_named_in_code_outside_hosts():
+    names = "|".join(hosts.host_names())
+    package = Path(slash_lsp.__file__).parent
+    sources = (
+        path for path in package.rglob("*.py") if "hosts" not in path.relative_to(package).parts
+    )
+    assert [path.name for path in sources if re.search(f'"(?:{names})"', path.read_text())] == []
