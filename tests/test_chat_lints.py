@@ -35,6 +35,8 @@ def problems(box, text, is_chat=True):
         ("/swallow x", "argument-mismatch", "x", "never sees"),
         ("/fix it's broken", "argument-altered", "it's", "reaches the model as `its`"),
         ('/append a 5" disk', "argument-altered", '5"', "opening a quote"),
+        ('/fix print("hi")', "argument-altered", 'print("hi")', "as `print(hi)`"),
+        ("/fix if x:\n    y", "argument-altered", "    ", "indentation is lost"),
         ("/fix echo $$", "argument-altered", "$$", "one `$`"),
         ("/fix {{name}}", "argument-altered", "{{", "Handlebars"),
         ("/broken", "frontmatter-syntax", "/broken", "cannot run"),
@@ -78,6 +80,7 @@ def test_other_documents_get_nothing(box):
         ("/fix it's broken", "Fix it's broken"),
         ("/fix {{name}}", "Fix {{name}}"),
         ("/fix $@", "Fix $@"),
+        ("/fix $$", "Fix $$"),
     ],
 )
 def test_a_fix_clears_its_diagnostic(box, text, expansion):

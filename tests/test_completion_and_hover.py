@@ -106,3 +106,8 @@ def test_hover_explains_a_failure(box):
 @pytest.mark.parametrize("text", ["/nop‸e", "/ship ar‸g", "/sh‸ip/x", "a /sh‸ip"])
 def test_no_hover(box, text):
     assert ask(hover, box, text) is None
+
+
+def test_the_users_commands_come_before_built_ins_unless_one_is_typed_in_full(box):
+    box.write({".xcsh/commands/tree-shake.md": "T"})
+    assert (labels(box, "/tre‸")[0], labels(box, "/tree‸")[0]) == ("/tree-shake", "/tree")

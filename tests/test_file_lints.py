@@ -51,6 +51,7 @@ FIRES = {
         ("$ARGUMENTS\n```bash\necho $1\n```", "$1"),
         ("```sql\nselect * from t where id = $1\n```", "$1"),
         ("Run `SELECT a FROM t WHERE b = $2`", "$2"),
+        ('$ARGUMENTS\n```sh\nfor f in "$@"; do :; done\n```', "$@"),
         ("perl -pe 's/(a)/$1/'", "$1"),
     ],
     "argument-mismatch": [
@@ -58,6 +59,9 @@ FIRES = {
         (hinted("<a> <b>", "$1"), '"<a> <b>"'),
         (hinted("<a>", "$1 {{arg 2}}"), "{{arg 2}}"),
         ("Only $2", "$2"),
+        (hinted("<files...>", "$1"), '"<files...>"'),
+        ("Move $ARGUMENTS[0]", "$ARGUMENTS[0]"),
+        ("Fix ${ARGUMENTS}", "${ARGUMENTS}"),
         ("$1 and $3", "$3"),
         ("First is $0", "$0"),
     ],
@@ -72,6 +76,9 @@ ORDINARY = [
     hinted("<amount>", "Refund $1/month"),
     "Tag v$1.0, $HOME and ${1}",
     "Pay $1 to $2",
+    "Bump to version $1.0",
+    "```sh\necho ${1} $ARGS\n```",
+    hinted("<from> to <to>", "$1 $3"),
     " ".join(f"${number}" for number in range(1, 13)),
     "<!-- a note to the team -->\n{{! and another }}Text \\{{kept}}",
     "{{#if args}}{{join args}}{{else}}None{{/if}}",
@@ -117,6 +124,9 @@ def test_stays_quiet(box, text):
         ),
         ("$@ ${{ secrets.X }}", "Escape `{{`", True, "x y ${{ secrets.X }}"),
         ("$@ {{version}}", "Escape `{{`", False, "x y {{version}}"),
+        ("$@ `git checkout {{branch}}`", "Escape `{{`", False, "x y `git checkout {{branch}}`"),
+        ("$ARGUMENTS[1] $1", "Change to `$2`", False, "y x"),
+        ("Fix $ARGUMENT", "Change to `$ARGUMENTS`", False, "Fix x y"),
         ("$@ {{.A}} {{.B}}", "Escape `{{` in 2 places", True, "x y {{.A}} {{.B}}"),
         ("$@ {{#if args}}", "Escape `{{`", False, "x y {{#if args}}"),
         ("$@ `<!-- c -->`", "Keep the comment", False, "x y `<!-- c -->`"),
@@ -213,3 +223,9 @@ def test_a_codes_severity_can_be_set_or_turned_off(box):
     assert [(problem.code, problem.severity) for problem in box.problems(A)] == [
         ("literal-dollar", "error")
     ]
+
+
+def test_a_go_template_inside_a_block_is_not_fixed_unseen(box, cli):
+    text = "{{#if args}}\n```\n{{if .Items}}{{.Name}}{{else}}none{{end}}\n```\n{{/if}}"
+    box.write({A: text})
+    assert (cli("check", "--fix").status, box.path(A).read_text()) == (1, text)

@@ -147,6 +147,8 @@ def lenses(snapshot: Snapshot, document: Document) -> list[Lens]:
     typed = snapshot.host.route.spelling(entry)
     if winner := winner_over(snapshot, entry):
         status = Lens(f"{typed}: shadowed by {label(snapshot, winner)}", winner.path)
+    elif entry.status == "active" and entry.read().refusal:
+        status = Lens(f"{typed}: active, but cannot run")
     elif entry.status == "active":
         count = len(snapshot.router.losers(entry))
         status = Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))

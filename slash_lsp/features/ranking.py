@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from slash_lsp.catalog.entries import Entry
 from slash_lsp.snapshot import Snapshot
 
 
 class NameIndex:
     """Built once for a catalog, so that a keystroke stays cheap among 10,000 names."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = sorted(names, key=lambda name: (name.casefold(), name))
+    def __init__(self, names: Iterable[str], later: Iterable[str] = ()) -> None:
+        """Among equally good matches, `later` names follow the others."""
+        own = set(names)
+        groups = (sorted(sorted(group), key=str.casefold) for group in (own, set(later) - own))
+        self._names = [name for group in groups for name in group]
         self._folded = [name.casefold() for name in self._names]
 
     def ranked(self, query: str, limit: int) -> list[str]:
-        """Prefixes, then matches at a word's start, anywhere, and as scattered letters."""
+        """The name itself, prefixes, then matches at a word's start, anywhere, and scattered."""
         found: dict[int, None] = {}
         for position in self._candidates(query.casefold(), limit):
             found[position] = None
@@ -37,6 +39,8 @@ class NameIndex:
     def _candidates(self, query: str, limit: int) -> Iterator[int]:
         folded = self._folded
         containing = [position for position, name in enumerate(folded) if query in name]
+        if query in folded:
+            yield folded.index(query)
         yield from islice((at for at in containing if folded[at].startswith(query)), limit)
         word_start = re.compile(r"[\W_]" + re.escape(query))
         yield from (at for at in containing[: limit * 10] if word_start.search(folded[at]))
@@ -58,17 +62,13 @@ def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
     }
 
     def build() -> NameIndex:
-        entries = (
-            entry
-            for entry in snapshot.catalog.entries
-            if entry.origin.kind in kinds and not entry.declaration.is_hidden
-        )
-        names = {name for entry in entries for name in _offered_names(entry)}
-        return NameIndex(name for name in names if name.isprintable() and " " not in name)
+        own: list[str] = []
+        built_in: list[str] = []
+        for entry in snapshot.catalog.entries:
+            if entry.origin.kind == "builtin" and "builtin" in kinds:
+                built_in.append(entry.name)  # The agents do not list their aliases either.
+            elif entry.origin.kind in kinds and not entry.declaration.is_hidden:
+                own += entry.callable_names
+        return NameIndex((name for name in own if name.isprintable() and " " not in name), built_in)
 
     return snapshot.catalog.derived(("names", sigil), build)
-
-
-def _offered_names(entry: Entry) -> tuple[str, ...]:
-    """The agents do not list their built-ins' aliases either."""
-    return entry.callable_names[:1] if entry.kind == "builtin" else entry.callable_names

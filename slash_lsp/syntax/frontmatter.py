@@ -195,7 +195,11 @@ def _invalid_yaml(
 ) -> Problem:
     edits = quoting_edits(source.text)
     if not edits or not _is_yaml(source.edited(edits).text):
-        message = f"Invalid YAML: {error.message}. {consequence} Check the quotes and indentation."
+        is_colon = error.message.startswith("mapping values")
+        advice = (
+            "Quote any value that holds `: `." if is_colon else "Check the quotes and indentation."
+        )
+        message = f"Invalid YAML: {error.message}. {consequence} {advice}"
         return Problem("frontmatter-syntax", error.span or Span(0, 0), message, severity)
     spans = [source.locate(*edit.span) for edit in edits]
     values = [span.of(text) for span in spans]

@@ -14,7 +14,8 @@ _LOOK_BACK = 600
 _MOST_EXAMINED = 500
 _SHELLS = ("sh", "bash", "zsh", "shell")
 _AFTER_A_PRICE = re.compile(
-    r"[.,][0-9]|[kKMB]\b|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b"
+    r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
+    r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b"
     r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}"
 )
 _BEFORE_A_PRICE = re.compile(
@@ -66,7 +67,8 @@ def literal_dollars(
         elif region and not is_needed and (is_script or _IN_SCRIPT.search(before)):
             yield item, "a shell parameter"
         elif not item.is_positional:
-            continue
+            if language in _SHELLS and takes_everything and before.endswith('"'):
+                yield item, "a shell parameter"
         elif (
             language == "sql"
             or _SQL_STATEMENT.search(before if region else before.rpartition("\n")[2])

@@ -37,6 +37,14 @@ def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem
 
 def replacement_patterns(typed: str, agent: str, patterns: str = r"\$[$&`']") -> Iterator[Problem]:
     """For a host that inserts the arguments with JavaScript's `replaceAll`."""
-    for match in re.finditer(patterns, typed):
-        message = f"{agent} turns this into {_PATTERN_EFFECTS[match[0]]}. Write `$$` for each `$`."
-        yield Problem("argument-altered", Span(*match.span()), message)
+    # `$$$$` and `$$&` are how one writes `$$` and `$&`, so they are taken as meant.
+    for match in re.finditer(rf"\$\$\$\$|\$\$[&`']|({patterns})", typed):
+        if match[1]:
+            kept, span = match[1].replace("$", "$$"), Span(*match.span())
+            message = f"{agent} turns this into {_PATTERN_EFFECTS[match[1]]}. Double each `$`."
+            yield Problem(
+                "argument-altered",
+                span,
+                message,
+                fixes=(Fix("Double each `$`", (Edit(span, kept),)),),
+            )

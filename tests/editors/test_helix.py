@@ -56,7 +56,7 @@ def test_an_agents_prompt_hovers_expands_and_completes(helix):
     helix.press("Enter")
     helix.shows("1  Zap ants now")
     helix.press("%", "c", "/")
-    helix.shows("/agents")
+    helix.shows("/bad")
     helix.press("z", "a")
     helix.shows("~    /zap ")
     helix.press("Tab", "Enter")

@@ -39,7 +39,7 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
   }
 
   getTreeItem(node: Node): TreeItem {
-    return "members" in node ? sourceItem(node) : commandItem(node, this.listing.host);
+    return "members" in node ? sourceItem(node) : commandItem(node);
   }
 
   dispose(): void {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features.signatures import deliberate_placeholders, hint_from, placeholders
@@ -10,24 +11,62 @@ from slash_lsp.syntax.frontmatter import quote_scalar
 from slash_lsp.syntax.hints import Hint, parse_hint
 from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.literals import literal_dollars
+from slash_lsp.syntax.markdown import CodeRegions
 from slash_lsp.syntax.problems import Fix, Problem, quoted
 from slash_lsp.syntax.text import Edit, Span, insertion
 from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Placeholder
 
 _CODE = "argument-mismatch"
+_INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
+_NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]rguments)\b")
 
 
 def placeholder_problems(entry: Entry, dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
-    found = placeholders(entry)
-    if not found:
+    if "$" not in prompt.text and "{{" not in prompt.text:
         return
-    hint = dialect.hint(prompt)
+    found, hint = placeholders(entry), dialect.hint(prompt)
     literal = dict(literal_dollars(prompt.text, found, hint))
     for item, looks_like in literal.items():
         yield _literal_dollar(dialect, prompt, item, looks_like)
     meant = [item for item in found if item not in literal]
-    if any(item.is_positional for item in meant):
-        yield from _mismatches(dialect, prompt, meant, parse_hint(hint))
+    yield from _indexed(dialect, prompt, meant) if meant else _near_misses(dialect, prompt)
+    positions = [item for item in meant if item.is_positional]
+    if (
+        positions and (problem := _miscounted(dialect, prompt, meant, positions, parse_hint(hint)))
+    ) or (
+        positions
+        and (problem := _against_hint(dialect, prompt, meant, positions, parse_hint(hint)))
+    ):
+        yield problem
+
+
+def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iterator[Problem]:
+    """`$ARGUMENTS[0]` on a host that has no such form."""
+    for item in meant:
+        if not item.is_positional and (match := _INDEXED.match(prompt.text, item.span.start)):
+            span, own = Span(*match.span()), f"${int(match[1]) + dialect.first_position}"
+            message = (
+                f"{dialect.agent} puts all the arguments here, and then `[{match[1]}]`. Write "
+                f"`{own}`."
+            )
+            yield Problem(
+                _CODE, span, message, fixes=(Fix(f"Change to `{own}`", (Edit(span, own),)),)
+            )
+
+
+def _near_misses(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
+    """In a body with no placeholder, what its author probably took for one."""
+    matches = list(islice(_NEAR_MISS.finditer(prompt.body.text), 20))
+    if not matches or all(term.text != "$ARGUMENTS" for term in dialect.terms(prompt)):
+        return
+    code = CodeRegions(prompt.body.text)
+    for match in matches:
+        if not code.at(match.start()):
+            span, own = prompt.body.locate(*match.span()), f"${match[1] or 'ARGUMENTS'}"
+            message = f"{dialect.agent} sends {quoted(match[0])} as it is. Write `{own}`."
+            yield Problem(
+                _CODE, span, message, fixes=(Fix(f"Change to `{own}`", (Edit(span, own),)),)
+            )
 
 
 def _literal_dollar(
@@ -48,67 +87,70 @@ def _literal_dollar(
     )
 
 
-def _mismatches(
-    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], hint: Hint
-) -> Iterator[Problem]:
-    positions = [item for item in meant if item.is_positional]
+def _miscounted(
+    dialect: Dialect,
+    prompt: Prompt,
+    meant: list[Placeholder],
+    positions: list[Placeholder],
+    hint: Hint,
+) -> Problem | None:
+    """The numbers start at the wrong one."""
     agent, first = dialect.agent, f"`${dialect.first_position}`"
-    if void := next((item for item in positions if item.stop == 0), None):
+    lowest = min(positions, key=lambda item: (item.stop != 0, item.start))
+    written = lowest.span.of(prompt.text)
+    if lowest.stop == 0:
         message = (
-            f"{agent} counts from {first}, so {quoted(void.span.of(prompt.text))} is no argument."
+            f"{agent} counts from {first}, so {quoted(written)} is no argument. Renumber them."
         )
-        yield Problem(
-            _CODE,
-            void.span,
-            f"{message} Renumber the placeholders.",
-            fixes=_renumber(prompt, positions, 1),
-        )
-        return
-    lowest = min(positions, key=lambda item: item.start)
-    skips_first = lowest.start > 0 and not any(item.takes(0) for item in meant)
-    # Where counting starts at 0, `$1` alone is the usual slip, even beside `$ARGUMENTS`.
-    is_miscounted = dialect.first_position == 0 and lowest.span.of(prompt.text) == "$1"
-    if (skips_first and not lowest.name) or is_miscounted:
-        message = (
-            f"In {agent}, {quoted(lowest.span.of(prompt.text))} is argument {lowest.start + 1}, "
-            "and the "
-            f"first, {first}, is not used. Renumber the placeholders."
-        )
-        yield Problem(
-            _CODE, lowest.span, message, fixes=_renumber(prompt, positions, -lowest.start)
-        )
-        return
-    count = len(hint.parameters)
-    highest = max(positions, key=lambda item: item.start)
-    unused = (
-        index
-        for index in range(max(count if hint.is_plain else 0, min(highest.start, 100)))
-        if not any(item.takes(index) for item in meant)
+        return Problem(_CODE, lowest.span, message, fixes=_renumber(prompt, positions, 1))
+    starts_with_word = bool(hint.parameters) and hint.parameters[0].text[0].isalpha()
+    skips_first = (
+        not any(item.takes(0) for item in meant) and not lowest.name and not starts_with_word
     )
+    # Where counting starts at 0, `$1` without `$0` is the usual slip, even beside `$ARGUMENTS`.
+    if not skips_first and not (dialect.first_position == 0 and written == "$1"):
+        return None
+    message = (
+        f"In {agent}, {quoted(written)} is argument {lowest.start + 1}, and the first, {first}, "
+        "is not used. Renumber the placeholders."
+    )
+    return Problem(_CODE, lowest.span, message, fixes=_renumber(prompt, positions, -lowest.start))
+
+
+def _against_hint(
+    dialect: Dialect,
+    prompt: Prompt,
+    meant: list[Placeholder],
+    positions: list[Placeholder],
+    hint: Hint,
+) -> Problem | None:
+    if (hint.parameters and not hint.is_plain) or any(item.name for item in positions):
+        return None
+    count, highest = len(hint.parameters), max(positions, key=lambda item: item.start)
     rewrite = write_hint(prompt, meant, hint) if ARGUMENT_HINT in dialect.keys else ()
-    if hint.is_plain and not hint.is_open_ended and highest.start >= count:
-        message = (
-            f"This is argument {highest.start + 1}, but the hint names {count}, so callers will "
-            "leave it out."
+    if count and not hint.is_open_ended and highest.start >= count:
+        message = f"This is argument {highest.start + 1}, but the hint names {count}."
+        return Problem(
+            _CODE,
+            highest.span,
+            f"{message} Add it there, or callers will leave it out.",
+            fixes=rewrite,
         )
-        yield Problem(_CODE, highest.span, f"{message} Add it to the hint.", fixes=rewrite)
-    elif (index := next(unused, None)) is not None and not any(item.name for item in positions):
-        is_named = hint.is_plain and index < count
-        subject = f"Argument {index + 1}" + (
-            f", {quoted(hint.parameters[index].text)}," if is_named else ""
-        )
-        message = (
-            f"{subject} is never used, so {agent} drops it. Use "
-            f"`${index + dialect.first_position}` in the body"
-        )
-        span = prompt.span_of("argument-hint") if is_named else None
-        is_trailing = index > highest.start
-        ending = (
-            ", or take it out of the hint." if is_trailing else ", or renumber the placeholders."
-        )
-        yield Problem(
-            _CODE, span or highest.span, message + ending, fixes=rewrite if is_trailing else ()
-        )
+    expected = range(max(count + hint.is_open_ended, min(highest.start, 100)))
+    unused = next(
+        (index for index in expected if not any(item.takes(index) for item in meant)), None
+    )
+    if unused is None:
+        return None
+    name = f", {quoted(hint.parameters[min(unused, count - 1)].text)}," if count else ""
+    message = f"Argument {unused + 1}{name} is never used, so {dialect.agent} drops it."
+    span = prompt.span_of("argument-hint") or highest.span
+    if unused >= count > 0:
+        return Problem(_CODE, span, f"{message} Use `$ARGUMENTS` for any number of them.")
+    use = f"Use `${unused + dialect.first_position}` in the body"
+    if unused > highest.start:
+        return Problem(_CODE, span, f"{message} {use}, or take it out of the hint.", fixes=rewrite)
+    return Problem(_CODE, span, f"{message} {use}, or renumber the placeholders.")
 
 
 def _renumber(prompt: Prompt, positions: list[Placeholder], change: int) -> tuple[Fix, ...]:
@@ -157,7 +199,9 @@ def call_problems(
             f"This lacks {names}. {dialect.agent} runs it all the same. Add what is missing.",
         )
     lost = dialect.lost_words(entry.read(), placeholders(entry), words)
-    if lost:
+    # The `to` of a hint such as `<from> to <into>` is there to be dropped.
+    fillers = {part.text for part in hint.parameters}
+    if lost := [word for word in lost if word.text not in fillers]:
         message = (
             f"The model never sees {quoted(' '.join(word.text for word in lost))}: the command has "
             "no "

@@ -22,8 +22,10 @@ def comments_in_code(prompt: Prompt) -> Iterator[Problem]:
     code = CodeRegions(prompt.text)
     for span in header.comment_spans(prompt.text):
         if code.at(span.start):
+            lines = span.of(prompt.text).count("\n") + 1
+            lost = "this" if lines == 1 else f"these {lines} lines, up to the next `-->`"
             message = (
-                "xcsh deletes every HTML comment, even in code, so the model never sees this. "
+                f"xcsh deletes every HTML comment, even in code, so the model never sees {lost}. "
                 f"Write `<{SPLITTER}!--` to keep it."
             )
             starts = re.finditer("<!--", span.of(prompt.text))
@@ -47,10 +49,19 @@ def alterations(body: str, typed: str) -> Iterator[Problem]:
     for group in _QUOTE_GROUP.finditer(typed):
         at, mark = group.start(), group[0][0]
         is_unclosed = len(group[0]) == 1 or group[0][-1] != mark
-        if is_unclosed or typed[at - 1 : at].isalnum():
+        # Quotes around a word, or after `key=`, are meant to group. Others are part of the text.
+        if is_unclosed or typed[at - 1 : at] not in " \t\n=":
             yield protect_word(
                 typed, at, f"xcsh reads this `{mark}` as opening a quote, and removes it"
             )
+    if indent := re.search(
+        r"(?<=\n)(?: {2,}|\t)[ \t]*", _QUOTE_GROUP.sub(lambda m: "x" * len(m[0]), typed)
+    ):
+        message = (
+            "xcsh shrinks each run of spaces to one, so indentation is lost. Put the text in "
+            "quotes."
+        )
+        yield Problem("argument-altered", Span(*indent.span()), message)
     used = {arguments.dollar_bounds(match) for match in arguments.DOLLAR_PLACEHOLDER.finditer(body)}
     if re.search(r"\$ARGUMENTS|\$@(?!\[[0-9])", body):
         yield from replacement_patterns(typed, "xcsh", r"\$[$&`]")

@@ -134,7 +134,13 @@ def _escape_all(prompt: Prompt, code: CodeRegions) -> tuple[Fix, ...]:
 
 def _escape(prompt: Prompt, starts: list[int], code: CodeRegions) -> Fix:
     edits = tuple(insertion(start, "\\") for start in sorted(starts))
-    is_safe = all(_is_foreign(prompt.text, start, code) for start in starts)
+    # A Go template's `else` would stay live, and cut a block of ours short.
+    has_foreign_else = all(
+        re.search(rf"\{{\{{-?\s*{word}\b", prompt.text) for word in ("else", "end")
+    )
+    is_safe = not has_foreign_else and all(
+        _is_foreign(prompt.text, start, code) for start in starts
+    )
     return Fix(
         "Escape `{{`" if len(edits) == 1 else f"Escape `{{{{` in {len(edits)} places",
         edits,
@@ -149,7 +155,8 @@ def _is_foreign(text: str, start: int, code: CodeRegions) -> bool:
         return False
     if text[start - 1 : start] == "$" or re.match(r"\{\{-?\s*\.\w", tag):
         return "arg" not in tag.lower().replace("target", "")
-    return bool(code.at(start)) and not re.search(r"(?i)\barg|\$", tag)
+    # A bare name, even in code, may be a placeholder that its author expects to be filled.
+    return bool(code.at(start) and re.search(r"[:|,]", tag)) and not re.search(r"(?i)\barg|\$", tag)
 
 
 def _unknown_helper(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> Problem:
