@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: vsix test-editors test test-scripts demo lint test-handlebars test-install
+.PHONY: bench vsix test-editors test test-scripts demo lint test-handlebars test-install
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -59,3 +59,11 @@ vsix:
 test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix
 	sh tests/editors/install_vscode.sh
 	$(BIN)/python -m pytest tests/editors/test_*.py
+
+$(TOOLS)/agnix/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check agnix==0.59.3
+	touch $@
+
+bench: $(VENV)/.installed $(TOOLS)/agnix/.installed
+	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix

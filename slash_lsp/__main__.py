@@ -1,5 +1,3 @@
-import sys
+from slash_lsp.cli import script
 
-from slash_lsp.cli import main
-
-sys.exit(main())
+script()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from slash_lsp import queries
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.workspace import Workspace, require_plain_function
@@ -68,7 +69,9 @@ class Session:
         return results
 
     def _run(self, request: ExpandRequest) -> ExpandResult:
-        result = self.workspace._snapshot.expand(replace(request, streaming=self.streaming))
+        result = queries.expand(
+            self.workspace._snapshot, replace(request, streaming=self.streaming)
+        )
         if result.delivery and result.text is not None:
             self._deliver[result.delivery](result.text)
         return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Origin
@@ -14,15 +14,8 @@ from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.catalog.walk import Layout, walk
 from slash_lsp.host import Host
 from slash_lsp.hosts import DEFAULT_HOST, get_host
-from slash_lsp.pipeline.handlers import Trust
-from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, describe, to_json
 from slash_lsp.pipeline.routing import Router
-from slash_lsp.pipeline.run import expand
 from slash_lsp.settings import Settings, load_settings
-
-if TYPE_CHECKING:
-    from threading import Event
-
 
 _MOST_POLLED = 300
 
@@ -49,23 +42,6 @@ class Snapshot(NamedTuple):
     def router(self) -> Router:
         return Router(self.catalog, self.host.route)
 
-    def commands(self, *, include_inactive: bool = False) -> list[Command]:
-        router = self.router
-        return [
-            describe(router, entry)
-            for entry in self.catalog.entries
-            if include_inactive or entry.status == "active"
-        ]
-
-    def expand(self, request: ExpandRequest, cancelled: Event | None = None) -> ExpandResult:
-        """An expansion that the user asked for, which runs scripts if they are trusted."""
-        trust = Trust(self.place.cwd, cancelled) if self.settings.trust_scripts else None
-        return expand(self.router, request, trust)
-
-    def preview(self, text: str) -> ExpandResult:
-        """An expansion that nobody asked for, which therefore never runs a script."""
-        return expand(self.router, ExpandRequest(text))
-
     def warnings(self) -> list[str]:
         faults = (
             f"{entry.path}: {entry.file.fault.message}"
@@ -73,10 +49,6 @@ class Snapshot(NamedTuple):
             if entry.file and entry.file.fault
         )
         return list(dict.fromkeys((*self.catalog.warnings, *faults)))
-
-    def listing(self, *, include_inactive: bool = False) -> dict[str, Any]:
-        commands = to_json(self.commands(include_inactive=include_inactive))
-        return {"host": self.host.name, "commands": commands, "warnings": self.warnings()}
 
     def command_directories(self) -> list[str]:
         """The key of each directory that the host reads, whether or not it exists."""

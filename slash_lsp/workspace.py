@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Callable
 
+from slash_lsp import queries
 from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.hosts import get_host
 from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, Method, Mode
@@ -50,7 +51,7 @@ class Workspace:
         return self._snapshot.warnings()
 
     def commands(self, *, include_inactive: bool = False) -> list[Command]:
-        return self._snapshot.commands(include_inactive=include_inactive)
+        return queries.commands(self._snapshot, include_inactive=include_inactive)
 
     def expand(
         self,
@@ -64,7 +65,7 @@ class Workspace:
     ) -> ExpandResult:
         """Run the pipeline, handlers included, and deliver nothing. A failure is a result."""
         options = (interactive, expand_prompt_templates, streaming, streaming_behavior, method)
-        return self._snapshot.expand(ExpandRequest(text, *options))
+        return queries.expand(self._snapshot, ExpandRequest(text, *options))
 
     def refresh(self) -> None:
         self._snapshot = self._scan(self.cwd, self._snapshot)

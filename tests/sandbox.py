@@ -5,6 +5,7 @@ import json
 import os
 from pathlib import Path
 
+from slash_lsp import queries
 from slash_lsp.catalog.files import decode, file_key
 from slash_lsp.catalog.scan import Place
 from slash_lsp.features.diagnostics import diagnose_file
@@ -52,10 +53,10 @@ class Sandbox:
         return take_snapshot(place, self.settings | ({"host": self.host} if self.host else {}))
 
     def expand(self, text, **request):
-        return self.snapshot().expand(ExpandRequest(text, **request))
+        return queries.expand(self.snapshot(), ExpandRequest(text, **request))
 
     def statuses(self):
-        commands = self.snapshot().commands(include_inactive=True)
+        commands = queries.commands(self.snapshot(), include_inactive=True)
         return {self.short(command.path): command.status for command in commands if command.path}
 
     def problems(self, name):

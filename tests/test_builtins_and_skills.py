@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from slash_lsp import queries
 from slash_lsp.features.completion import complete
 from slash_lsp.features.documents import Document
 from slash_lsp.features.hover import hover
@@ -124,7 +125,7 @@ def test_skills_are_found_up_to_the_repository_root(box):
         }
     )
     box.project = box.path("sub")
-    assert [c.name for c in box.snapshot().commands() if c.kind == "skill"] == ["skill:a"]
+    assert [c.name for c in queries.commands(box.snapshot()) if c.kind == "skill"] == ["skill:a"]
 
 
 ALL_OFF = dict.fromkeys(
@@ -164,4 +165,6 @@ def test_skill_settings(box, settings, left):
         )
     )
     box.write({".xcsh/settings.json": json.dumps(settings)})
-    assert "".join(c.name[-1] for c in box.snapshot().commands() if c.kind == "skill") == left
+    assert (
+        "".join(c.name[-1] for c in queries.commands(box.snapshot()) if c.kind == "skill") == left
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from slash_lsp import queries
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.run import expand
@@ -42,7 +43,7 @@ def test_case(box, host, line):
     if "commands" in case:
         listed = [
             {**command, "path": os.path.relpath(command["path"], box.root)}
-            for command in snapshot.listing(include_inactive=True)["commands"]
+            for command in queries.listing(snapshot, include_inactive=True)["commands"]
             if command["kind"] in ("file", "template")
         ]
         for key, status, fields in (

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from slash_lsp import queries
 from slash_lsp.catalog import files
 from slash_lsp.hosts.xcsh import installation
 from tests.sandbox import REGISTRY, registry
@@ -13,7 +14,9 @@ GOOD = {".xcsh/commands/good.md": "Fine"}
 
 def test_a_loser_is_kept_with_its_winner_and_the_rule(box):
     box.write({"~/.claude/commands/a.md": "User", ".claude/commands/a.md": "Project"})
-    (loser,) = (c for c in box.snapshot().commands(include_inactive=True) if c.status == "shadowed")
+    (loser,) = (
+        c for c in queries.commands(box.snapshot(), include_inactive=True) if c.status == "shadowed"
+    )
     assert box.short(loser.shadowed_by) == "~/.claude/commands/a.md"
     assert loser.reason == "In the Claude Code provider, xcsh ranks user above project."
 
@@ -22,7 +25,7 @@ def test_a_loser_is_kept_with_its_winner_and_the_rule(box):
 def test_a_file_does_not_shadow_itself_when_the_project_is_home(box, host):
     box.host, box.project = host, box.home
     box.write({"~/.claude/commands/a.md": "A", "~/.codex/commands/b.md": "B"})
-    commands = box.snapshot().commands(include_inactive=True)
+    commands = queries.commands(box.snapshot(), include_inactive=True)
     assert [(c.name, c.status) for c in commands if c.path] == [("a", "active"), ("b", "active")]
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Span, first_line
-from slash_lsp.syntax.toml import parse_toml
 from slash_lsp.syntax.yaml_core import parse_yaml
 
 _IGNORED = "It is ignored until that is mended."
@@ -62,6 +61,8 @@ def tables(value: object) -> list[dict[str, Any]]:
 
 def _parse(path: str, text: str, comments: bool) -> object:
     if path.endswith(".toml"):
+        from slash_lsp.syntax.toml import parse_toml
+
         return parse_toml(text)
     if path.endswith(".yml"):
         return parse_yaml(text).value

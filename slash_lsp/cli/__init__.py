@@ -1,13 +1,23 @@
 """The command line. Each subcommand is imported only when it runs, to start quickly."""
 
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from slash_lsp.cli.arguments import UsageError, build_parser
 from slash_lsp.cli.terminal import complain
+
+
+def script() -> NoReturn:
+    """The `slash-lsp` program. Collecting garbage and tearing down would take a tenth of a run."""
+    gc.disable()
+    status = main()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,9 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has gone, as after `| head`. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # The reader has gone, as after `| head`.
         return 1
     except Exception as error:
         if os.environ.get("SLASH_LSP_DEBUG"):

@@ -1,6 +1,7 @@
 """The subcommands and their flags."""
 
 import argparse
+from functools import partial
 from typing import Any
 
 from slash_lsp.hosts import host_names
@@ -13,6 +14,8 @@ examples:
   slash-lsp check                   the editor's diagnostics, for CI
 
 exit status: 0 fine; 1 errors found, or the expansion failed; 2 wrong usage"""
+# Without a width, argparse imports shutil and its compressors to ask the terminal.
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=88)
 
 
 class UsageError(Exception):
@@ -25,13 +28,15 @@ def build_parser() -> argparse.ArgumentParser:
         description="Shows which slash command will run, why, and what the model will get.\n"
         "With no subcommand, runs the language server.",
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_FORMATTER,
     )
     parser.add_argument("--version", action="version", version=f"slash-lsp {__version__}")
     parser.set_defaults(module="serve", host=None)
     subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
 
-    serve = subcommands.add_parser("serve", help="run the language server on stdio")
+    serve = subcommands.add_parser(
+        "serve", help="run the language server on stdio", formatter_class=_FORMATTER
+    )
     for owner in (parser, serve):
         owner.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
         owner.add_argument("--clientProcessId", help=argparse.SUPPRESS)
@@ -60,7 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
 def _subcommand(subcommands: Any, name: str, module: str, summary: str) -> argparse.ArgumentParser:
     description = f"{summary[0].upper()}{summary[1:]}."
     parser: argparse.ArgumentParser = subcommands.add_parser(
-        name, help=summary, description=description
+        name, help=summary, description=description, formatter_class=_FORMATTER
     )
     parser.set_defaults(module=module, no_home=False, trust=False)
     parser.add_argument("--cwd", default=".", metavar="DIR", help="where the agent is started")

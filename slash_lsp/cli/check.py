@@ -5,11 +5,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slash_lsp.catalog.files import file_key, read_file
+from slash_lsp.catalog.files import SourceFile, file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.opening import open_snapshot, snapshot_of
+from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.reports import Report
 from slash_lsp.cli.terminal import complain
 from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
@@ -23,7 +24,11 @@ class _Target(NamedTuple):
     snapshot: Snapshot
     key: str
     path: str
-    is_chat: bool = False
+    chat: SourceFile | None = None
+
+    @property
+    def file(self) -> SourceFile:
+        return self.chat or self.snapshot.catalog.files[self.key]
 
 
 def run(options: Namespace) -> int:
@@ -35,7 +40,11 @@ def run(options: Namespace) -> int:
         if sum(fix_file(target.snapshot, target.key, target.path) for target in targets):
             snapshot = snapshot_of(options, snapshot.place.cwd)
             targets = _targets(options, snapshot)
-    found = [report for target in targets if (report := _report(target))]
+    found = [
+        Report(target.path, target.file, target.snapshot.host.name, problems)
+        for target, problems in zip(targets, map_forked(_problems, targets), strict=True)
+        if problems
+    ]
     for warning in snapshot.catalog.warnings:
         if not warning.startswith(tuple(f"{path}: " for path in snapshot.catalog.problems)):
             complain(warning, "warning")
@@ -79,7 +88,7 @@ def _named(
             complain(f"{given}: {snapshot.host.agent} reads no command file in there.", "note")
         yield from (_Target(snapshot, *file) for file in inside)
     elif is_chat_file(snapshot, path, key):
-        yield _Target(snapshot, key, path, is_chat=True)
+        yield _Target(snapshot, key, path, read_file(key) or SourceFile(key))
     elif key not in snapshot.catalog.steering:
         complain(f"{given}: skipped, as {snapshot.host.agent} does not read it.", "note")
 
@@ -92,15 +101,10 @@ def _project_at(snapshot: Snapshot, directory: str) -> str | None:
     return parent if name in folders else project_of(os.path.join(directory, ""))
 
 
-def _report(target: _Target) -> Report | None:
-    snapshot, key, path, is_chat = target
-    file = read_file(key) if is_chat else snapshot.catalog.files.get(key)
-    if not file:
-        return None
-    if not is_chat:
-        problems = diagnose_file(snapshot, key)
-    elif file.fault:
-        problems = [Problem(file.fault.code, Span(0, 0), file.fault.message, "error")]
-    else:
-        problems = diagnose(snapshot, Document(file.text, key, is_chat=True))
-    return Report(path, file, snapshot.host.name, problems) if problems else None
+def _problems(target: _Target) -> list[Problem]:
+    snapshot, key, _, chat = target
+    if not chat:
+        return diagnose_file(snapshot, key)
+    if chat.fault:
+        return [Problem(chat.fault.code, Span(0, 0), chat.fault.message, "error")]
+    return diagnose(snapshot, Document(chat.text, key, is_chat=True))

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from slash_lsp import queries
 from slash_lsp.cli.expand import message_text
 from slash_lsp.cli.opening import snapshot_of, working_directory
 from slash_lsp.cli.terminal import complain, write_json, write_lines
@@ -26,7 +27,7 @@ def run(options: Namespace) -> int:
     chosen = options.others or main.settings.also_check
     names = [name for name in dict.fromkeys(chosen or host_names()) if name != main.host.name]
     snapshots = [main, *(main.as_host(name) for name in names)]
-    results = [(snapshot, snapshot.preview(text)) for snapshot in snapshots]
+    results = [(snapshot, queries.preview(snapshot, text)) for snapshot in snapshots]
     if options.json:
         write_json({snapshot.host.name: to_json(result) for snapshot, result in results})
         return 0

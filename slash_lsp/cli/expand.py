@@ -1,11 +1,12 @@
 """`slash-lsp expand`."""
 
+import gc
 import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from slash_lsp import limits
+from slash_lsp import limits, queries
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.opening import open_snapshot
@@ -23,6 +24,7 @@ def run(options: Namespace) -> int:
         raise UsageError("give either a message, such as '/name args', or --batch.")
     snapshot = open_snapshot(options)
     if options.batch:
+        gc.enable()  # A batch may run for as long as its writer does.
         for line in _request_lines():
             write_json(to_json(_answer(snapshot, line)), indent=None)
             sys.stdout.flush()
@@ -35,7 +37,7 @@ def run(options: Namespace) -> int:
         options.streaming_behavior,
         options.method,
     )
-    result = snapshot.expand(request)
+    result = queries.expand(snapshot, request)
     if options.trace:
         _trace(result)
     if options.json:
@@ -70,7 +72,7 @@ def _answer(snapshot: Snapshot, line: bytes | None) -> ExpandResult:
         request = ExpandRequest.from_json(json.loads(line))
     except (ValueError, RecursionError) as error:
         return failed("invalid-request", f"This line is not an expand request: {error}")
-    return snapshot.expand(request)
+    return queries.expand(snapshot, request)
 
 
 def _trace(result: ExpandResult) -> None:

@@ -3,6 +3,7 @@
 import textwrap
 from argparse import Namespace
 
+from slash_lsp import queries
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.cli.opening import open_snapshot
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
@@ -14,7 +15,7 @@ from slash_lsp.syntax.text import one_line
 def run(options: Namespace) -> int:
     snapshot = open_snapshot(options)
     if options.json:
-        write_json(snapshot.listing(include_inactive=options.all))
+        write_json(queries.listing(snapshot, include_inactive=options.all))
         return 0
     entries = [
         entry for entry in snapshot.catalog.entries if options.all or entry.status == "active"

@@ -87,7 +87,7 @@ def describe_in_file(
         return None
     entry, dialect, prompt = opened
     for key in dialect.keys:
-        field = prompt.header.fields.get(key.name) if prompt.header else None
+        field = prompt.field(key.name)
         if field and field.key_span.touches(offset):
             return field.key_span, f"**`{key.name}`**\n\n{key.summary}"
     for span, term in dialect.marks(prompt):
@@ -127,12 +127,8 @@ def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
             yield Token(site.span, "function")
     if opened := _opened(snapshot, document):
         entry, dialect, prompt = opened
-        fields = prompt.header.fields if prompt.header else {}
-        yield from (
-            Token(fields[key.name].key_span, "property")
-            for key in dialect.keys
-            if key.name in fields
-        )
+        fields = (prompt.field(key.name) for key in dialect.keys)
+        yield from (Token(field.key_span, "property") for field in fields if field)
         for span, term in dialect.marks(prompt):
             yield Token(span, "function" if term.usage else "parameter")
         for item in placeholders(entry):

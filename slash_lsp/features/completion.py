@@ -9,6 +9,7 @@ from slash_lsp.features.documents import Document
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.ranking import name_index
 from slash_lsp.features.sites import Site, site_at
+from slash_lsp.pipeline.routing import Router
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import Span, one_line
 
@@ -52,16 +53,15 @@ def _names(snapshot: Snapshot, site: Site, typed: str) -> Completions | None:
         if not folder or not any(found.startswith(folder) for found in index.ranked(folder, 1)):
             return None
     names = index.ranked(typed, MOST_ITEMS + 1)
-    matches = (
-        (sigil + name, snapshot.router.first_match(sigil + name)) for name in names[:MOST_ITEMS]
-    )
-    items = [_item(snapshot, label, match.entry) for label, match in matches if match]
+    router = snapshot.router
+    entries = ((sigil + name, router.answering(sigil, name)) for name in names[:MOST_ITEMS])
+    items = [_item(router, label, entry) for label, entry in entries if entry]
     return Completions(site.span, items, is_incomplete=len(names) > MOST_ITEMS)
 
 
-def _item(snapshot: Snapshot, label: str, entry: Entry) -> Item:
+def _item(router: Router, label: str, entry: Entry) -> Item:
     source = entry.origin.source
-    if losers := snapshot.router.losers(entry):
+    if losers := router.losers(entry):
         sources = dict.fromkeys(loser.origin.source.removeprefix("via ") for loser in losers)
         source += f", shadows {', '.join(sources)}"
     hint = one_line(entry.hint, 80) if entry.hint else None

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from slash_lsp import queries
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
@@ -30,7 +31,7 @@ def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
     sections = [card(snapshot, match.entry), "---"]
     if document.is_chat and not site.is_live:
         sections.append("**Not expanded here:** a command must start the message. There it gives:")
-    sections += _preview(snapshot.preview(typed))
+    sections += _preview(queries.preview(snapshot, typed))
     return Hover(site.span, "\n\n".join(sections))
 
 

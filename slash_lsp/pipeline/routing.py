@@ -76,6 +76,13 @@ class Router(NamedTuple):
         steps = (step for step in self.route.steps if interactive or not step.interactive_only)
         return next((match for step in steps for match in self.matches(step, text)), None)
 
+    def answering(self, sigil: str, name: str) -> Entry | None:
+        """What runs when one of the catalog's callable names is typed alone."""
+        if ":" not in name and not self.catalog.is_contested(name):
+            return self.catalog.named(name)[0]
+        match = self.first_match(sigil + name)
+        return match.entry if match else None
+
     def interceptor(self, entry: Entry) -> Entry | None:
         """The command of another kind that takes an active entry's name."""
         if entry.status != "active" or not (

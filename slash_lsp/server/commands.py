@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInternalError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp import queries
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
@@ -71,4 +72,4 @@ async def _listing(state: State, argument: Json) -> Json:
     snapshot = await settled(state, optional(argument, "uri", str))
     if optional(argument, "hostOnly", bool):
         return {"host": snapshot.host.name, "commands": [], "warnings": []}
-    return await asyncio.to_thread(snapshot.listing, include_inactive=everything)
+    return await asyncio.to_thread(queries.listing, snapshot, include_inactive=everything)

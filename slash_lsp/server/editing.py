@@ -5,6 +5,7 @@ import asyncio
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp import queries
 from slash_lsp.features.fixes import fixes_at
 from slash_lsp.features.sites import site_at
 from slash_lsp.server.convert import to_diagnostic, to_range
@@ -64,7 +65,7 @@ def _expand_action(view: View, position: types.Position) -> list[types.CodeActio
         f"Expand {one_line(site.token, 60)}", types.CodeActionKind.RefactorRewrite
     )
     span = site.sent_text(view.document)
-    result = view.snapshot.preview(span.of(view.document.text))
+    result = queries.preview(view.snapshot, span.of(view.document.text))
     if result.text is not None:
         edit = types.TextEdit(to_range(view.buffer.lines, span), result.text)
         action.edit = types.WorkspaceEdit(changes={view.buffer.uri: [edit]})

@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp import queries
 from slash_lsp.features.previews import preview_file
 from slash_lsp.features.sites import site_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
@@ -67,7 +68,7 @@ def register(server: LanguageServer, state: State) -> None:
         snapshot = await settled(state, optional(argument, "uri", str))
 
         def run_all(cancelled: threading.Event) -> list[ExpandResult]:
-            run = partial(snapshot.expand, cancelled=cancelled)
+            run = partial(queries.expand, snapshot, cancelled=cancelled)
             return replay(snapshot.router, messages, run, will_retry=will_retry)
 
         results = await state.scripts.run(run_all)
@@ -101,7 +102,7 @@ async def _expand(
         raise JsonRpcInvalidParams(str(error)) from None
     if optional(argument, "preview", bool):
         snapshot = snapshot._replace(settings=snapshot.settings._replace(trust_scripts=False))
-    return await state.scripts.run(partial(snapshot.expand, request)), buffer, replaced
+    return await state.scripts.run(partial(queries.expand, snapshot, request)), buffer, replaced
 
 
 def _message_at(snapshot: Snapshot, buffer: Buffer, position: Any) -> Span | None:

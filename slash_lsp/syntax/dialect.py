@@ -10,6 +10,7 @@ from slash_lsp.syntax.invocations import Invocation, Word, plain_words
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Excerpt, Span
 from slash_lsp.syntax.vocabulary import Key, Mark, Placeholder, Term
+from slash_lsp.syntax.yaml_core import Field
 
 _DESCRIPTION_UNITS = 60
 _MOST_WORDS = 500
@@ -28,8 +29,11 @@ class Prompt(NamedTuple):
     def value(self, key: str) -> object:
         return self.header.value(key) if self.header else None
 
+    def field(self, key: str) -> Field | None:
+        return self.header.field(key) if self.header else None
+
     def span_of(self, key: str) -> Span | None:
-        field = self.header.fields.get(key) if self.header else None
+        field = self.field(key)
         return field.value_span if field else None
 
     def string(self, key: str) -> str:
@@ -49,7 +53,7 @@ class Call(NamedTuple):
 
 
 class Dialect:
-    """Subclasses are hashable and hold no state, so what they derive can be cached."""
+    """What a dialect derives is cached under it, so equal ones should be one shared instance."""
 
     agent: str
     """The agent's name, for messages."""
@@ -61,11 +65,8 @@ class Dialect:
     """How to write a `$` that starts no placeholder, if there is a way."""
     key_separator = ": "
     attachments: AttachmentSyntax | None = None
-
-    @property
-    def keys(self) -> Sequence[Key]:
-        """The header keys that mean something to the host."""
-        return ()
+    keys: Sequence[Key] = ()
+    """The header keys that mean something to the host."""
 
     def read(self, text: str) -> Prompt:
         raise NotImplementedError
@@ -119,12 +120,11 @@ class Dialect:
         return prompt.string("description") or opening_line(prompt.body.text)
 
     def hint(self, prompt: Prompt) -> str | None:
-        field = prompt.header.fields.get("argument-hint") if prompt.header else None
-        if field is None or field.value is None:
-            return None
+        value = prompt.value("argument-hint")
         # `[file]` is a list to YAML, but its author means the text.
-        text = field.value if isinstance(field.value, str) else field.value_span.of(prompt.text)
-        return " ".join(text.split()) or None
+        if not isinstance(value, str | None) and (span := prompt.span_of("argument-hint")):
+            value = span.of(prompt.text)
+        return " ".join(str(value or "").split()) or None
 
     def name_span(self, prompt: Prompt) -> Span | None:
         """Where the file names itself, if that outranks its path."""

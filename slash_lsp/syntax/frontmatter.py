@@ -1,7 +1,7 @@
 """The YAML header of a Markdown file: where it is, what it says, and what is wrong with it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from frontmatter.default_handlers import BaseHandler
@@ -21,15 +21,25 @@ _MOST_ENTRIES_TO_REPAIR = 200
 class Header(NamedTuple):
     source: Excerpt
     """The text between the fences."""
-    fields: Mapping[str, Field]
+    written: Mapping[str, Field]
+    """With spans in `traced`. They are followed back to the file only when asked for."""
+    traced: Excerpt
     error: Refusal | None = None
-    """Like the fields' spans, its span is in the file."""
+    """Its span is in the file."""
     is_mapping: bool = True
     was_repaired: bool = False
 
     def value(self, key: str) -> object:
-        field = self.fields.get(key)
+        field = self.written.get(key)
         return field.value if field else None
+
+    def field(self, key: str) -> Field | None:
+        """With spans in the file."""
+        if not (field := self.written.get(key)):
+            return None
+        return Field(
+            field.value, self.traced.locate(*field.key_span), self.traced.locate(*field.value_span)
+        )
 
 
 class Fence(BaseHandler):
@@ -78,11 +88,11 @@ class Fence(BaseHandler):
         try:
             fields: dict[str, Field] = self.load(source.text)
         except TypeError:
-            return Header(source, {}, is_mapping=False)
+            return Header(source, {}, source, is_mapping=False)
         except Refusal as error:
             span = source.locate(*(error.span or (0, 0)))
-            return Header(source, {}, Refusal(error.code, error.message, span))
-        return Header(source, _LocatedFields(fields, source))
+            return Header(source, {}, source, Refusal(error.code, error.message, span))
+        return Header(source, fields, source)
 
     def _header_start(self, text: str) -> int:
         opening = self._opening.match(text)
@@ -92,24 +102,6 @@ class Fence(BaseHandler):
 LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---")
 
 
-class _LocatedFields(Mapping[str, Field]):
-    """Fields whose spans are traced back to the file only when asked for."""
-
-    def __init__(self, fields: dict[str, Field], source: Excerpt) -> None:
-        self._fields = fields
-        self._source = source
-
-    def __getitem__(self, key: str) -> Field:
-        value, key_span, value_span = self._fields[key]
-        return Field(value, self._source.locate(*key_span), self._source.locate(*value_span))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._fields)
-
-    def __len__(self) -> int:
-        return len(self._fields)
-
-
 def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
     """Each `key:` line's raw text, quotes and `#` included."""
     fields = {}
@@ -117,7 +109,7 @@ def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
         value = javascript.trim(line[2])
         start = line.start(2) + line[2].find(value)
         fields[line[1]] = Field(value, Span(*line.span(1)), Span(start, start + len(value)))
-    return _LocatedFields(fields, source)
+    return fields
 
 
 def quote_scalar(value: str) -> str:

@@ -1,6 +1,7 @@
 """Reading an `argument-hint` such as `<file> [focus...]`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _OPENERS, _CLOSERS = "<[({", ">])}"
@@ -43,6 +44,7 @@ class Hint(NamedTuple):
         return any(parameter.is_repeated for parameter in self.parameters)
 
 
+@lru_cache(maxsize=256)
 def parse_hint(text: str | None) -> Hint:
     parts, depth = [""], 0
     for character in (text or "")[:_LONGEST_HINT]:

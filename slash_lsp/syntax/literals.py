@@ -12,6 +12,7 @@ from slash_lsp.syntax.vocabulary import Placeholder
 
 _LOOK_BACK = 600
 _MOST_EXAMINED = 500
+_NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
 _SHELLS = ("sh", "bash", "zsh", "shell")
 _AFTER_A_PRICE = re.compile(
     r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
@@ -37,11 +38,8 @@ def literal_dollars(
     text: str, placeholders: Sequence[Placeholder], hint: str | None
 ) -> Iterator[tuple[Placeholder, str]]:
     """Each placeholder that is probably not meant as one, with what it looks like."""
-    dollars = [
-        item
-        for item in placeholders[:_MOST_EXAMINED]
-        if not item.name and re.fullmatch(r"\$(?:[0-9]+|@)", item.span.of(text))
-    ]
+    placeholders = placeholders[:_MOST_EXAMINED]
+    dollars = [item for item in placeholders if _NUMBERED.fullmatch(text, *item.span)]
     if not dollars:
         return
     code = CodeRegions(text)
@@ -60,9 +58,9 @@ def literal_dollars(
         is_needed = is_declared and item.start not in in_prose
         language = region.language if region else None
         is_script = bool(region and language is not None and "#!" in text[region.span.start :][:20])
-        if _IN_AWK.search(before):
+        if "awk" in before and _IN_AWK.search(before):
             yield item, "an awk field"
-        elif _IN_REPLACEMENT.search(before.rpartition("\n")[2]) and not is_needed:
+        elif not is_needed and _IN_REPLACEMENT.search(before.rpartition("\n")[2]):
             yield item, "a regular expression's group"
         elif region and not is_needed and (is_script or _IN_SCRIPT.search(before)):
             yield item, "a shell parameter"

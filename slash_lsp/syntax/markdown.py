@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
-from slash_lsp.syntax.text import Span
+from slash_lsp.syntax.text import Span, find_all
 
-_FENCE_OR_SPAN = re.compile(
-    r"^[ \t>]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)[ \t]*+(?P<language>[\w+-]*)"
-    r"|(?<!`)(?P<ticks>`{1,2}+)(?!`)[^`\n]++(?P=ticks)",
-    re.MULTILINE,
-)
+_FENCE = re.compile(r"(`{3,}+(?![^\n`]*+`)|~{3,}+)[ \t]*+([\w+-]*)")
+_INLINE = re.compile(r"(?<!`)(`{1,2}+)(?!`)[^`\n]++\1")
+_DEEPEST_INDENT = 40
 
 
 class Code(NamedTuple):
@@ -20,28 +19,46 @@ class Code(NamedTuple):
 
 
 class CodeRegions:
+    """Lazy, because most files are asked about one or two places, or none."""
+
     def __init__(self, text: str) -> None:
-        self._regions: list[Code] = []
-        opening: re.Match[str] | None = None
-        for match in _FENCE_OR_SPAN.finditer(text):
-            if opening is None and match["fence"]:
-                opening = match
-            elif opening is None:
-                self._regions.append(Code(Span(*match.span()), None))
-            elif (
-                match["fence"]
-                and match["fence"].startswith(opening["fence"])
-                and not match["language"]
-            ):
-                self._regions.append(
-                    Code(Span(opening.end(), match.start()), opening["language"].lower())
-                )
-                opening = None
-        if opening:
-            self._regions.append(Code(Span(opening.end(), len(text)), opening["language"].lower()))
+        self._text = text
+        self._line = Span(0, 0)
+        self._inline: list[Code] = []
 
     def at(self, offset: int) -> Code | None:
-        index = bisect_right(self._regions, offset, key=lambda code: code.span.start) - 1
+        if fenced := _holding(self._fences, offset):
+            return fenced
+        if not self._line.start <= offset < self._line.end:
+            text = self._text
+            end = text.find("\n", offset)
+            self._line = Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
+            self._inline = [
+                Code(Span(*m.span()), None) for m in _INLINE.finditer(text, *self._line)
+            ]
+        return _holding(self._inline, offset)
+
+    @cached_property
+    def _fences(self) -> list[Code]:
+        text = self._text
+        fences = []
+        opening: re.Match[str] | None = None
+        for at in sorted((*find_all(text, "```"), *find_all(text, "~~~"))):
+            before = text[max(0, at - _DEEPEST_INDENT) : at].rstrip(" \t>")
+            if before[-1:] not in "\n" or not (fence := _FENCE.match(text, at)):
+                continue
+            if not opening:
+                opening = fence
+            elif fence[1].startswith(opening[1]) and not fence[2]:
+                fences.append(Code(Span(opening.end(), at), opening[2].lower()))
+                opening = None
         return (
-            self._regions[index] if index >= 0 and offset < self._regions[index].span.end else None
+            [*fences, Code(Span(opening.end(), len(text)), opening[2].lower())]
+            if opening
+            else fences
         )
+
+
+def _holding(regions: list[Code], offset: int) -> Code | None:
+    index = bisect_right(regions, offset, key=lambda code: code.span.start) - 1
+    return regions[index] if index >= 0 and offset < regions[index].span.end else None

@@ -84,7 +84,7 @@ class Excerpt:
         return self.edited(Edit(Span(at, at + len(old)), new) for at in find_all(self.text, old))
 
     def with_line_feeds(self) -> Excerpt:
-        return self.replaced("\r\n", "\n").replaced("\r", "\n")
+        return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
 
     def stripped(self, characters: str) -> Excerpt:
         start = len(self.text) - len(self.text.lstrip(characters))
@@ -92,13 +92,15 @@ class Excerpt:
 
     def locate(self, start: int, end: int) -> Span:
         """The span of the file that this text's `start:end` came from."""
-        first = self._in_parent(start, is_end=False)
-        last = max(first, self._in_parent(end, is_end=True))
-        return self._parent.locate(first, last) if self._parent else Span(first, last)
+        excerpt: Excerpt | None = self
+        while excerpt:
+            if excerpt._edits:
+                start = excerpt._in_parent(start, is_end=False)
+                end = max(start, excerpt._in_parent(end, is_end=True))
+            start, end, excerpt = start + excerpt._shift, end + excerpt._shift, excerpt._parent
+        return Span(start, end)
 
     def _in_parent(self, offset: int, *, is_end: bool) -> int:
-        if not self._edits:
-            return offset + self._shift
         placed = self._placements()
         index = (bisect_left if is_end else bisect_right)(placed, offset) - 1
         if index < 0:

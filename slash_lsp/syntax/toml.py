@@ -1,6 +1,7 @@
 """TOML, with its errors as spans."""
 
 import re
+import tomllib
 from typing import Any
 
 from slash_lsp.syntax.lines import Lines
@@ -22,8 +23,6 @@ _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Raises Refusal, with the code `frontmatter-syntax` or `limit`."""
-    import tomllib
-
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -7,6 +7,13 @@ from slash_lsp.syntax.text import Span
 
 ValueType = Literal["text", "boolean", "number", "list", "mapping", "nothing"]
 ANYTHING: tuple[ValueType, ...] = ("text", "boolean", "number", "list", "mapping", "nothing")
+_TYPES: dict[type, ValueType] = {
+    str: "text",
+    bool: "boolean",
+    float: "number",
+    list: "list",
+    type(None): "nothing",
+}
 
 
 class Key(NamedTuple):
@@ -58,7 +65,4 @@ class Placeholder(NamedTuple):
 
 
 def type_of(value: object) -> ValueType:
-    if value is None:
-        return "nothing"
-    types: dict[type, ValueType] = {str: "text", bool: "boolean", list: "list", dict: "mapping"}
-    return types.get(type(value), "number" if isinstance(value, int | float) else "mapping")
+    return _TYPES.get(type(value), "mapping")

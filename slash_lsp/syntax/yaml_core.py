@@ -27,9 +27,15 @@ _NUMBER = re.compile(
 )
 # The hosts read these as plain characters and libyaml does not. Each hides behind a
 # private-use twin while it is parsed, which keeps every position.
-_MASKED = re.compile(r"[\x7f-\x9f\u2028\u2029]|(?<=: )\?(?= )")
+_MASKED = r"[\x7f-\x9f\u2028\u2029]|(?<=: )\?(?= )"
 _MASK_DISTANCE = 0x10D000
 _UNMASK = {code + _MASK_DISTANCE: code for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, ord("?"))}
+
+_FLAT_LINE = re.compile(
+    r"""([A-Za-z][A-Za-z_-]{0,99}): ++("[^"\\\n]*+"|'[^'\n]*+'"""
+    r"|[A-Za-z<](?:[^ :\n]++|:(?=[^ \n])| ++(?=[^#\n]))*+) *+(?:\n|\Z)"
+)
+_MOST_FLAT_KEYS = 100
 
 
 class Field(NamedTuple):
@@ -46,9 +52,39 @@ class YamlDocument(NamedTuple):
 
 def parse_yaml(text: str) -> YamlDocument:
     """Raises Refusal, with the code `frontmatter-syntax` or `limit`."""
+    if flat := _read_flat(text):
+        return flat
+    return compose(text)
+
+
+def _read_flat(text: str) -> YamlDocument | None:
+    """Most headers are plain `key: value` lines, which need no parser. None for any other."""
+    fields: dict[str, Field] = {}
+    position = 0
+    while position < len(text):
+        line = _FLAT_LINE.match(text, position)
+        if (
+            not line
+            or line[1] in _CONSTANTS
+            or len(fields) > _MOST_FLAT_KEYS
+            or not line[2].isprintable()
+        ):
+            return None
+        written = line[2]
+        value = written[1:-1] if written[0] in "\"'" else _CONSTANTS.get(written, written)
+        fields[line[1]] = Field(value, Span(position, line.end(1)), Span(*line.span(2)))
+        position = line.end()
+    return (
+        YamlDocument({key: field.value for key, field in fields.items()}, fields)
+        if fields
+        else None
+    )
+
+
+def compose(text: str) -> YamlDocument:
     masked = text
     if not text.isascii() or "? " in text:
-        masked = _MASKED.sub(lambda match: chr(ord(match[0]) + _MASK_DISTANCE), text)
+        masked = re.sub(_MASKED, lambda match: chr(ord(match[0]) + _MASK_DISTANCE), text)
     try:
         return _Composer(masked + "\n", unmask=masked != text).document()
     except yaml.MarkedYAMLError as error:

@@ -7,9 +7,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.features import attachments
 from slash_lsp.features.diagnostics.arguments import placeholder_problems
-from slash_lsp.features.diagnostics.chat import chat_problems
 from slash_lsp.features.diagnostics.header import header_problems
-from slash_lsp.features.diagnostics.portability import portability_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
 from slash_lsp.features.documents import Document
 from slash_lsp.snapshot import Snapshot
@@ -22,6 +20,8 @@ _SEVERITIES: dict[str, Severity] = {name: name for name in DEFAULT_SEVERITY.valu
 def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
     """In order of position, each with its final severity."""
     if document.is_chat:
+        from slash_lsp.features.diagnostics.chat import chat_problems
+
         return _finished(snapshot, chat_problems(snapshot, document))
     return diagnose_file(snapshot, document.key) if document.key else []
 
@@ -39,6 +39,8 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
         problems += _content_problems(best)
         problems += attachments.missing_files(snapshot, attachments.in_file(best))
         if snapshot.others:
+            from slash_lsp.features.diagnostics.portability import portability_problems
+
             problems += portability_problems(snapshot, best)
     return _finished(snapshot, problems) if problems else []
 

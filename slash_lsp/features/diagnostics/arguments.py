@@ -31,13 +31,9 @@ def placeholder_problems(entry: Entry, dialect: Dialect, prompt: Prompt) -> Iter
     meant = [item for item in found if item not in literal]
     yield from _indexed(dialect, prompt, meant) if meant else _near_misses(dialect, prompt)
     positions = [item for item in meant if item.is_positional]
-    if (
-        positions and (problem := _miscounted(dialect, prompt, meant, positions, parse_hint(hint)))
-    ) or (
-        positions
-        and (problem := _against_hint(dialect, prompt, meant, positions, parse_hint(hint)))
-    ):
-        yield problem
+    if positions:
+        facts = (dialect, prompt, meant, positions, parse_hint(hint))
+        yield from filter(None, [_miscounted(*facts) or _against_hint(*facts)])
 
 
 def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iterator[Problem]:

@@ -28,14 +28,17 @@ _CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
 def header_problems(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
     if not prompt.header or prompt.header.error:
         return
-    fields = prompt.header.fields
+    header = prompt.header
     known = {key.name: key for key in dialect.keys}
-    for name in fields:
+    has_comments = " #" in header.source.text
+    for name, (value, _, _) in header.written.items():
         if key := known.get(name):
-            if problem := _value_problem(dialect, prompt, key, fields[name]):
+            is_suspect = has_comments or key.choices or type_of(value) not in key.types
+            field = header.field(name) if is_suspect else None
+            if field and (problem := _value_problem(dialect, prompt, key, field)):
                 yield problem
-        elif (meant := _meant_key(name, tuple(known))) and meant not in fields:
-            span = fields[name].key_span
+        elif (meant := _meant_key(name, tuple(known))) and meant not in header.written:
+            span = header.traced.locate(*header.written[name].key_span)
             message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{meant}`?"
             # Correcting any other key would switch on a behaviour, such as allowing tools.
             fix = Fix(

@@ -14,7 +14,7 @@ from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.syntax.typed import protect_word
-from slash_lsp.syntax.vocabulary import Key, Placeholder, Term
+from slash_lsp.syntax.vocabulary import Placeholder, Term
 
 AGENT = "Claude Code"
 _KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
@@ -33,10 +33,7 @@ class _ClaudeDialect(Dialect):
 
     def __init__(self, *, is_skill: bool) -> None:
         self._is_skill = is_skill
-
-    @property
-    def keys(self) -> Sequence[Key]:
-        return SKILL_KEYS if self._is_skill else COMMAND_KEYS
+        self.keys = SKILL_KEYS if is_skill else COMMAND_KEYS
 
     def read(self, text: str) -> Prompt:
         source, body = LINE_FENCE.separate(Excerpt(text))

@@ -50,7 +50,9 @@ class _Command(Dialect):
             message = f"There is no `prompt`, so {_SKIPS}. Add one."
             return _skipped(text, Problem("frontmatter-value", first_line(text), message, "error"))
         return Prompt(
-            text, Header(whole, fields), string_content(whole.cut(*fields["prompt"].value_span))
+            text,
+            Header(whole, fields, whole),
+            string_content(whole.cut(*fields["prompt"].value_span)),
         )
 
     def hint(self, prompt: Prompt) -> str | None:

@@ -50,7 +50,7 @@ _STRICT_KEYS = (
 _SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "When to use it."))
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Markdown(Dialect):
     is_skill: bool = False
     is_repeat: bool = False
@@ -61,9 +61,8 @@ class Markdown(Dialect):
     agent = AGENT
     attachments = AT_PATH
 
-    @property
-    def keys(self) -> Sequence[Key]:
-        return _SKILL_KEYS if self.is_skill else (*_STRICT_KEYS, ARGUMENT_HINT)
+    def __post_init__(self) -> None:
+        self.keys = _SKILL_KEYS if self.is_skill else (*_STRICT_KEYS, ARGUMENT_HINT)
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
@@ -170,7 +169,7 @@ class Markdown(Dialect):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Declared(Markdown):
     """A command in `opencode.json`. All its spans are its name there."""
 
@@ -178,9 +177,8 @@ class Declared(Markdown):
     summary: str = ""
     span: tuple[int, int] = (0, 0)
 
-    @property
-    def keys(self) -> Sequence[Key]:
-        return ()
+    def __post_init__(self) -> None:
+        self.keys = ()
 
     def _parsed(self, text: str) -> Prompt:
         name = Excerpt(text).cut(*self.span)
@@ -205,7 +203,7 @@ class Facts(NamedTuple):
 
 def read_facts(text: str) -> Facts:
     prompt = Markdown(is_skill=True).read(text)
-    fields = prompt.header.fields if prompt.header else {}
+    fields = prompt.header.written if prompt.header else {}
     wrong = any(
         key.name in fields and type_of(fields[key.name].value) not in key.types
         for key in _STRICT_KEYS

@@ -8,7 +8,7 @@ from slash_lsp.catalog.entries import Declaration, Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Layout, misplaced, walk
-from slash_lsp.hosts.xcsh.dialect import CommandDialect, TemplateDialect, declared_name
+from slash_lsp.hosts.xcsh.dialect import command_dialect, declared_name, template_dialect
 from slash_lsp.hosts.xcsh.edition import AGENT, Edition
 from slash_lsp.hosts.xcsh.installation import LABELS, Installation, Root
 from slash_lsp.hosts.xcsh.plugins import VALID_LEVELS
@@ -36,7 +36,7 @@ def file_commands(installation: Installation) -> list[Entry]:
         origin = Origin("bundled", "bundled", None, "bundled")
         declaration = Declaration(caveat=_INIT_CAVEAT)
         entries.append(
-            Entry("init", origin, None, _INIT, CommandDialect(), declaration=declaration)
+            Entry("init", origin, None, _INIT, command_dialect(), declaration=declaration)
         )
     return entries
 
@@ -44,7 +44,7 @@ def file_commands(installation: Installation) -> list[Entry]:
 def _provided(installation: Installation, provider: str) -> Iterator[Entry]:
     scan, edition = installation.scan, installation.edition
     renames = provider in ("codex", "opencode")
-    dialect = CommandDialect(
+    dialect = command_dialect(
         yaml_is_fatal=edition.native_yaml_is_fatal and provider == "native",
         trims_fallback=edition.trims_fallback_description,
         honours_name=renames,
@@ -137,7 +137,7 @@ def prompt_templates(installation: Installation) -> list[Entry]:
         origin = Origin("template", "prompts", level, f"({level})", os.path.join(root, "prompts"))
         for found in sorted(walk(scan, origin, layout), key=lambda found: len(found.parts)):
             source = f"({':'.join((level, *found.parts[:-1]))})"
-            dialect = TemplateDialect(
+            dialect = template_dialect(
                 trims_fallback=installation.edition.trims_fallback_description, source=source
             )
             entries.append(found.entry(found.parts[-1], origin._replace(source=source), dialect))

@@ -1,7 +1,7 @@
 """xcsh's Markdown commands and prompt templates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from functools import cache
 
 from slash_lsp.hosts.xcsh import header, losses, template
 from slash_lsp.hosts.xcsh.arguments import (
@@ -38,19 +38,23 @@ _DOLLAR_TERMS = (
 )
 
 
-@dataclass(frozen=True)
 class CommandDialect(Dialect):
-    yaml_is_fatal: bool = False
-    trims_fallback: bool = True
-    honours_name: bool = False
-    cuts_twice: bool = False
-
     agent = AGENT
     literal_dollar = "$" + losses.SPLITTER
 
-    @property
-    def keys(self) -> Sequence[Key]:
-        return (_DESCRIPTION, ARGUMENT_HINT, *([_NAME] if self.honours_name else []))
+    def __init__(
+        self,
+        *,
+        yaml_is_fatal: bool = False,
+        trims_fallback: bool = True,
+        honours_name: bool = False,
+        cuts_twice: bool = False,
+    ) -> None:
+        self.yaml_is_fatal = yaml_is_fatal
+        self.trims_fallback = trims_fallback
+        self.honours_name = honours_name
+        self.cuts_twice = cuts_twice
+        self.keys = (_DESCRIPTION, ARGUMENT_HINT, *([_NAME] if honours_name else []))
 
     def read(self, text: str) -> Prompt:
         prompt = header.read(text, yaml_is_fatal=self.yaml_is_fatal)
@@ -90,7 +94,8 @@ class CommandDialect(Dialect):
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
         body = prompt.body
         # A `$1` between the first block's start and the last one's end may well be guarded.
-        guarded = range(max(0, body.text.find("{{#")), body.text.rfind("{{/"))
+        is_template = template.is_template(body.text)
+        guarded = range(body.text.find("{{#"), body.text.rfind("{{/")) if is_template else ()
         for match in DOLLAR_PLACEHOLDER.finditer(body.text):
             is_optional, is_positional = (
                 match.start() in guarded or not match[1],
@@ -99,7 +104,7 @@ class CommandDialect(Dialect):
             yield Placeholder(
                 body.locate(*match.span()), *dollar_bounds(match), None, is_optional, is_positional
             )
-        if template.is_template(body.text):
+        if is_template:
             from slash_lsp.hosts.xcsh import template_analysis
 
             yield from template_analysis.placeholders(body)
@@ -125,20 +130,21 @@ class CommandDialect(Dialect):
         return template_analysis.marks(prompt.body)
 
 
-@dataclass(frozen=True)
 class TemplateDialect(CommandDialect):
-    source: str = ""
-
-    @property
-    def keys(self) -> Sequence[Key]:
-        """A template's description may be of any type."""
-        return (_DESCRIPTION._replace(types=ANYTHING), ARGUMENT_HINT)
+    def __init__(self, *, trims_fallback: bool, source: str) -> None:
+        super().__init__(trims_fallback=trims_fallback)
+        self.source = source
+        self.keys = (_DESCRIPTION._replace(types=ANYTHING), ARGUMENT_HINT)
 
     def description(self, prompt: Prompt) -> str:
         value = prompt.value("description")
         text = javascript.to_string(value) if javascript.is_truthy(value) else ""
         text = text or self._fallback(prompt)
         return f"{text} {self.source}" if text else self.source
+
+
+command_dialect = cache(CommandDialect)
+template_dialect = cache(TemplateDialect)
 
 
 def declared_name(text: str) -> str | None:

@@ -19,7 +19,7 @@ _FALLBACK = "xcsh falls back to reading `key: value` lines as raw text, quotes a
 
 
 def comment_spans(text: str) -> list[Span]:
-    spans = []
+    spans: list[Span] = []
     position = 0
     while (start := text.find("<!--", position)) >= 0:
         if (end := text.find("-->", start + 4)) < 0:
@@ -30,12 +30,14 @@ def comment_spans(text: str) -> list[Span]:
 
 def split(file: Excerpt) -> tuple[Header | None, Excerpt]:
     file = file.with_line_feeds()
-    source, body = FENCE.separate(file.edited(Edit(span, "") for span in comment_spans(file.text)))
+    if comments := comment_spans(file.text):
+        file = file.edited(Edit(span, "") for span in comments)
+    source, body = FENCE.separate(file)
     if source is None:
         return None, body
     header = FENCE.read(source.replaced("\t", "  "))
     if header.error:
-        header = header._replace(fields=read_line_by_line(source))
+        header = header._replace(written=read_line_by_line(source), traced=source)
     return header, body.stripped(javascript.WHITESPACE)
 
 

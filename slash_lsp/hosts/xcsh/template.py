@@ -6,7 +6,8 @@ from slash_lsp.syntax.text import Edit, Excerpt, Span
 
 
 def is_template(text: str) -> bool:
-    return "{{" in text or "\0" in text
+    # A search for one character is many times quicker, and settles most bodies.
+    return ("{" in text and "{{" in text) or "\0" in text
 
 
 def render(text: str, words: list[str]) -> str:

@@ -84,7 +84,9 @@ def problems(prompt: Prompt) -> Iterator[Problem]:
     fault = failure(template, _SAMPLE_WORDS)
     if not fault:
         condition = " when it is called without arguments"
-        fault = failure(with_stand_ins(body, ""), [])
+        # Unless a `$` placeholder stands in a tag, the tree at hand serves for this too.
+        is_in_tag = re.search(r"\{(?:[^{}$]*+\$)", body.text)
+        fault = failure(with_stand_ins(body, "") if is_in_tag else template, [])
     if fault:
         yield _syntax_problem(prompt, fault, condition, code)
     seen = {fault.span if fault else None}

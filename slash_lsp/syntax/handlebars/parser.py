@@ -1,6 +1,7 @@
 """Tokens to a tree. A fault raises Refusal with the span of the tag that has it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from slash_lsp import limits
@@ -30,7 +31,9 @@ class _Tag(NamedTuple):
         return nodes.Call(self.span, _as_path(self.head), self.parameters, self.hash)
 
 
+@lru_cache(maxsize=4)
 def parse(source: str) -> nodes.Program:
+    """Cached, because checking a body renders it and surveys it. Nothing changes the result."""
     program = _Parser(source).template()
     control_whitespace(program, is_root=True)
     return program

@@ -1,0 +1,176 @@
+"""Measures slash-lsp beside its baselines, in one run, and prints a Markdown table. Linux only."""
+
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import slash_lsp
+from benchmarks.client import CHAT, Client
+from benchmarks.corpus import FOLDER, command_text, name_of, write_project
+
+SERVER = [str(Path(sys.executable).with_name("slash-lsp"))]
+BARE = [sys.executable, str(Path(__file__).with_name("bare_server.py"))]
+rows = []
+
+
+def interleaved(rounds, *actions):
+    """Each action's median seconds. They take turns, so that a change in load hits all alike."""
+    samples = [[] for _ in actions]
+    for _ in range(rounds):
+        for action, times in zip(actions, samples, strict=True):
+            start = time.perf_counter()
+            afterwards = action()
+            times.append(time.perf_counter() - start)
+            if callable(afterwards):
+                afterwards()
+    return [median(times) for times in samples]
+
+
+def ratio_row(measure, ours, baseline, bar):
+    shown = [f"{seconds * 1000:,.{0 if seconds > 0.05 else 1}f} ms" for seconds in (ours, baseline)]
+    rows.append((measure, *shown, f"{ours / baseline:.2f}x", f"{bar}x", ours / baseline <= bar))
+
+
+def first_completion(command, project, environment):
+    client = Client(command, project, environment)
+    client.open(CHAT, "/")
+    while not client.at("completion", CHAT, 1)["items"]:
+        pass
+    return client.close
+
+
+def measure_processes(small, large, environment, agnix):
+    starts = [
+        partial(first_completion, *pair, environment)
+        for pair in ((SERVER, small), (BARE, small), (SERVER, large))
+    ]
+    ours, bare, tenfold = interleaved(9, *starts)
+    ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare, 1.35)
+    ratio_row("The same at 10,000; at 1,000", tenfold, ours, 11)
+
+    def run(command, project):
+        done = subprocess.run(command, cwd=project, env=environment, capture_output=True)
+        assert done.returncode in (0, 1) and done.stdout, done.stderr
+
+    check = [*SERVER, "check"]
+    runs = [
+        partial(run, check, small),
+        partial(run, [agnix, "."], small),
+        partial(run, check, large),
+    ]
+    ours, linter, tenfold = interleaved(9, *runs)
+    ratio_row("`check`, 1,000 files; `agnix .`", ours, linter, 2)
+    ratio_row("`check`, 10,000 files; 1,000", tenfold, ours, 11)
+
+
+def measure_requests(ours, bare, uri):
+    typed = f"/{name_of(5001)} app.py errors"
+    for client in (ours, bare):
+        client.open(CHAT, typed)
+        client.open("untitled:scattered", "/rvwch")
+        client.open(uri, command_text(11))
+    ours.expand(typed)
+    ours.settle()
+    requests = [(CHAT, 1), (CHAT, 4), ("untitled:scattered", 6)]
+    assert all(ours.at("completion", *request)["items"] for request in requests)
+    assert "app.py" in ours.at("hover", CHAT, 2)["contents"]["value"]
+    completions = [partial(ours.at, "completion", *request) for request in requests]
+    baseline, hover, *each = interleaved(
+        300,
+        partial(bare.at, "completion", CHAT, 1),
+        partial(ours.at, "hover", CHAT, 2),
+        *completions,
+    )
+    ratio_row(
+        "Warm completion at 10,000, slowest of three queries; bare completion",
+        max(each),
+        baseline,
+        2,
+    )
+    ratio_row("Hover at 10,000; bare completion", hover, baseline, 2)
+    edits = interleaved(300, partial(ours.edit, uri), partial(bare.edit, uri))
+    ratio_row("Edit to diagnostics at 10,000; bare publishing", *edits, 5)
+
+
+def measure_disk_change(client, project, label, name, bar):
+    def change():
+        text = f"Changed at {time.time()}"
+        stem = name or f"new-{time.time_ns()}"
+        (project / FOLDER / f"{stem}.md").write_text(text)
+        while client.expand(f"/{stem}") != text:
+            time.sleep(0.005)
+        return client.settle
+
+    (seconds,) = interleaved(5, change)
+    rows.append(
+        (
+            label,
+            f"{seconds * 1000:.0f} ms",
+            "",
+            "",
+            f"{bar * 1000:.0f} ms" if bar else "",
+            not bar or seconds <= bar,
+        )
+    )
+
+
+def measure_memory(client, uri):
+    before = client.megabytes()
+    for _ in range(5000):
+        client.edit(uri)
+    after = client.megabytes()
+    rows.append(("Memory at 10,000 commands", f"{before:.0f} MB", "", "", "150 MB", before <= 150))
+    rows.append(
+        ("The same after 5,000 edits", f"{after:.0f} MB", "", "", "flat", after <= before + 2)
+    )
+
+
+def measure_idle(label, client):
+    client.settle()
+    before = client.cpu_seconds()
+    time.sleep(10)
+    share = (client.cpu_seconds() - before) / 10
+    rows.append((label, f"{share:.1%} of a core", "", "", "1%", share <= 0.01))
+
+
+def main(agnix):
+    compileall.compile_dir(Path(slash_lsp.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder).resolve()
+        (root / "home").mkdir()
+        environment = {"PATH": os.environ["PATH"], "HOME": str(root / "home")}
+        small, large = write_project(root / "small", 1000), write_project(root / "large", 10_000)
+        measure_processes(small, large, environment, agnix)
+        ours, bare = (Client(command, large, environment) for command in (SERVER, BARE))
+        uri = (large / FOLDER / f"{name_of(11)}.md").as_uri()
+        try:
+            measure_requests(ours, bare, uri)
+            measure_memory(ours, uri)
+            measure_disk_change(
+                ours, large, "A file changed on disk, until visible, at 10,000", name_of(12), 0.2
+            )
+            measure_disk_change(
+                ours, large, "A file added on disk, until visible, at 10,000", None, None
+            )
+            measure_idle("Idle at 10,000 commands", ours)
+            for number in range(20_000):
+                (large / "src" / str(number // 10) / str(number)).mkdir(parents=True)
+            measure_idle("The same with 20,000 more source folders", ours)
+        finally:
+            ours.close()
+            bare.close()
+    print(
+        "| Measure; baseline | slash-lsp | Baseline | Ratio | Bar | Met |\n"
+        "|---|---|---|---|---|---|"
+    )
+    for *cells, is_met in rows:
+        print(f"| {' | '.join(cells)} | {'' if not cells[-1] else 'yes' if is_met else 'NO'} |")
+
+
+main(os.path.abspath(sys.argv[1]))

@@ -1,0 +1,43 @@
+"""Seeded command files of about 4 kB, in the proportions of published ones."""
+
+import random
+from pathlib import Path
+
+PROSE = """review the changes and list each defect with its file before you edit run tests then
+explain why a check failed keep names short update docs release branch commit message coverage"""
+WORDS = PROSE.split()
+FOLDER = ".claude/commands"
+
+
+def name_of(number):
+    return f"{WORDS[number % len(WORDS)]}-{WORDS[number // len(WORDS) % len(WORDS)]}-{number}"
+
+
+def command_text(number):
+    """One in 10 uses Handlebars, one in 10 has an emoji, and one in 50 has invalid YAML."""
+    generator = random.Random(number)
+
+    def sentence():
+        return " ".join(generator.choices(WORDS, k=generator.randint(6, 14))).capitalize() + "."
+
+    is_positional = number % 4 == 0
+    hint = "[file] [focus]" if number % 50 == 7 else '"<file> [focus]"'
+    lines = ["---", f"description: {sentence()}", f"argument-hint: {hint}"]
+    lines += ["allowed-tools: Read, Grep, Bash(git diff:*)", "---", "", f"# {sentence()}", ""]
+    lines += ["Work on $1, minding $2." if is_positional else "Work on $ARGUMENTS.", ""]
+    if number % 10 == 1:
+        lines += ["{{#if (arg 2)}}", "Focus on {{arg 2}}.", "{{/if}}", ""]
+    if number % 10 == 2:
+        lines += ["Done \N{WHITE HEAVY CHECK MARK} \N{ROCKET}", ""]
+    while sum(map(len, lines)) < 3700:
+        lines += [f"## {sentence()}", "", f"{sentence()} {sentence()} Use `git status`.", ""]
+        lines += [*(f"- {sentence()}" for _ in range(3)), ""]
+        lines += ["```sh", 'git diff "$BASE" --stat', "```", ""] if generator.random() < 0.3 else []
+    return "\n".join(lines)
+
+
+def write_project(root: Path, count):
+    (root / FOLDER).mkdir(parents=True)
+    for number in range(count):
+        (root / FOLDER / f"{name_of(number)}.md").write_text(command_text(number), "utf-8")
+    return root
