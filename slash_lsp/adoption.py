@@ -4,27 +4,39 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 
-from slash_lsp.catalog.scan import Place
+from slash_lsp.catalog.scan import Place, lineage
 from slash_lsp.host import Host
 from slash_lsp.hosts import get_host, host_names
 from slash_lsp.syntax.text import insertion
 
 
 def hosts_in_use(cwd: str) -> Iterator[Host]:
-    """The default first."""
+    """Those whose own folder is there come before those with a lesser sign."""
+    above = list(lineage(cwd))
+    roots = (
+        count for count, place in enumerate(above, 1) if os.path.exists(os.path.join(place, ".git"))
+    )
+    home = os.path.expanduser("~")
+    places = [place for place in above[: next(roots, 1)] if place == cwd or place != home]
+    lesser = []
     for host in map(get_host, host_names()):
-        if any(os.path.exists(os.path.join(cwd, sign)) for sign in host.signs):
+        found = [
+            any(os.path.exists(os.path.join(place, sign)) for place in places)
+            for sign in host.signs
+        ]
+        if found and found[0]:
             yield host
+        elif any(found):
+            lesser.append(host)
+    yield from lesser
 
 
 def likelier_host(place: Place, default: Host) -> Host | None:
     """Another agent that is plainly in use where there is no sign of the default one."""
-    folders = (
-        os.path.join(directory, sign)
-        for directory in (place.cwd, place.home)
-        for sign in default.signs
-    )
-    return None if any(map(os.path.exists, folders)) else next(hosts_in_use(place.cwd), None)
+    if any(os.path.exists(os.path.join(place.home, sign)) for sign in default.signs):
+        return None
+    host = next(hosts_in_use(place.cwd), None)
+    return None if host is default else host
 
 
 def advice(host: Host, default: Host) -> str:

@@ -18,7 +18,7 @@ class Host(NamedTuple):
     folders: tuple[str, ...]
     """The project folders that it reads commands from, its own first."""
     signs: tuple[str, ...] = ()
-    """Paths in a project that show that it uses this agent."""
+    """Paths in a project that show that it uses this agent, its own folder first."""
     prompt_files: tuple[str, ...] = ()
     """Globs for the file that the agent opens in `$EDITOR`."""
     new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")

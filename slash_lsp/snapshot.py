@@ -1,7 +1,5 @@
 """One directory as one host sees it at one moment. Everything above this layer reads these."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -35,7 +33,7 @@ class Snapshot(NamedTuple):
     settings: Settings
     catalog: Catalog
     footprint: Footprint
-    others: tuple[Snapshot, ...] = ()
+    others: tuple["Snapshot", ...] = ()
     """The same directory as each `alsoCheck` host sees it."""
 
     @property
@@ -61,7 +59,7 @@ class Snapshot(NamedTuple):
         """Whether a path lies in a directory that the host reads from here."""
         return any(o.directory and is_within(path, o.directory) for o in self.catalog.origins)
 
-    def lists_same_as(self, earlier: Snapshot, changed: set[str] | None) -> bool:
+    def lists_same_as(self, earlier: "Snapshot", changed: set[str] | None) -> bool:
         """Whether a listing is unchanged, given the files that changed, or None after a scan."""
         if changed is None:
             return self.host is earlier.host and self.catalog.entries == earlier.catalog.entries
@@ -81,10 +79,10 @@ class Snapshot(NamedTuple):
     def children(self, directory: str) -> list[Child]:
         return Scan(self.place, {}, {}).children(directory)
 
-    def as_host(self, name: str) -> Snapshot:
+    def as_host(self, name: str) -> "Snapshot":
         return take_snapshot(self.place, {"host": name}, previous=self)
 
-    def supposing(self, file: SourceFile) -> Snapshot:
+    def supposing(self, file: SourceFile) -> "Snapshot":
         """What a scan would find if this file were there too."""
         unsaved = {key: held for key, held in self.catalog.files.items() if held.data is None}
         return take_snapshot(
@@ -110,7 +108,7 @@ class Snapshot(NamedTuple):
             if entry.dialect and entry.file and entry.path and is_within(entry.path, cwd):
                 yield entry.path, entry.file
 
-    def with_file(self, file: SourceFile) -> Snapshot | None:
+    def with_file(self, file: SourceFile) -> "Snapshot | None":
         """This snapshot with one file's new content; None if that calls for a new scan."""
         catalog = self.catalog.with_file(file)
         if catalog is self.catalog:

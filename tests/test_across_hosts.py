@@ -17,6 +17,15 @@ A = ".claude/commands/a.md"
         ("xcsh", "claude", A, "Do $@", "$@", "is plain text, not all the arguments"),
         ("xcsh", "claude", A, "Do {{join args}}", "{{join", "the model gets `{{join args}}"),
         ("claude", "xcsh", A, "Use ${{ secrets.X }}", "${{", "gets `$` where here"),
+        ("claude", "xcsh", A, "Status: !`git status`", "git status", "is sent as text"),
+        (
+            "claude",
+            "xcsh",
+            A,
+            "Fix $ARGUMENTS[0]",
+            "$ARGUMENTS[0]",
+            "is all the arguments, not argument 1",
+        ),
         ("claude", "xcsh", A, "Go {{.Name}}", "{{.Name}}", "this command fails"),
         ("claude", "xcsh", ".claude/commands/git/pr.md", "PR", "PR", "does not load"),
         ("claude", "xcsh-17", ".claude/commands/git/pr.md", "PR", "PR", "is `/pr`, not `/git:pr`"),
@@ -126,3 +135,8 @@ def test_no_host_is_named_in_code_outside_hosts():
         path for path in package.rglob("*.py") if "hosts" not in path.relative_to(package).parts
     )
     assert [path.name for path in sources if re.search(f'"(?:{names})"', path.read_text())] == []
+
+
+def test_init_looks_up_to_the_repositorys_root_and_prefers_a_folder_to_a_file(box, cli):
+    box.write({".git/HEAD": "", ".opencode/commands/a.md": "A", "CLAUDE.md": "", "sub/x": ""})
+    assert "the host opencode, also checking claude" in cli("init", "--cwd", "sub").out

@@ -90,6 +90,7 @@ def chat(box, text):
         ("gemini", 'prompt = "@{gone.md}"', ("missing-file", "warning", "gone.md")),
         ("gemini", '\ufeffprompt = "x"', ("not-loaded", "warning", 'prompt = "x"')),
         ("codex", headed("description: a: b\nargument-hint: [a] [b]", "$1 {{"), None),
+        ("codex", headed("name: a.js\ndescription: d"), ("not-loaded", "warning", "a.js")),
         ("codex", headed("name: a"), ("frontmatter-value", "error", "---")),
         ("codex", headed("name: path\ndescription: d"), ("not-loaded", "warning", "path")),
     ],
@@ -107,6 +108,7 @@ def test_a_files_diagnostics_follow_the_host(box, host, text, expected):
     ("host", "text", "expansion"),
     [
         ("claude", "$1 then $2", "x then y"),
+        ("claude", "Fix ${1}", "Fix x"),
         ("claude", "$ARGUMENTS for $5", "x y for $5"),
         ("opencode", headed("argument-hint: [a] [b]", "$1 $2"), "x y"),
         ("gemini", "prompt = 'Do $ARGUMENTS'", "Do x y"),
@@ -335,3 +337,25 @@ def test_a_codex_link_picks_one_of_two_skills(box):
 )
 def test_an_agents_prompt_file_names_it(path, host):
     assert agent_of(path) == host
+
+
+def test_a_claude_skills_second_name_beats_a_command(box):
+    on(box, "claude", {".claude/skills/other/SKILL.md": SKILL, FILES["claude"]: "Command"})
+    assert (box.expand("/a").command.kind, box.marks(FILES["claude"])) == (
+        "skill",
+        [("shadowed", "Command")],
+    )
+
+
+def test_opencodes_config_is_validated_like_its_files(box):
+    on(
+        box,
+        "opencode",
+        {"opencode.json": '{"command": {"a": {"template": "A", "model": "sonnet"}}}'},
+    )
+    assert "provider/model" in box.expand("/a").error.message
+    box.write({"opencode.json": '{"command": {"a": {"template": "A"}, "b": {"description": []}}}'})
+    assert (box.expand("/a").outcome, box.marks("opencode.json")) == (
+        "error",
+        [("frontmatter-value", '"b"')],
+    )

@@ -61,9 +61,10 @@ class Catalog:
         return value
 
     def find(self, name: str, kinds: Collection[Kind]) -> Entry | None:
-        """The entry that answers to a name. A command's own name outranks another's alias."""
+        """The entry that answers to a name. Within a kind, a name outranks another's alias."""
         answering = [e for e in self.named(name) if e.kind in kinds and name in e.callable_names]
-        return min(answering, key=lambda entry: entry.name != name, default=None)
+        first_kind = (entry for entry in answering if entry.kind == answering[0].kind)
+        return min(first_kind, key=lambda entry: entry.name != name, default=None)
 
     def shadowed_by(self, winner: Entry) -> list[Entry]:
         return [

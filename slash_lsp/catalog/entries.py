@@ -1,7 +1,5 @@
 """A candidate for a command name, and where it came from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -106,7 +104,7 @@ class Entry(NamedTuple):
     def hint(self) -> str | None:
         return self._summary()[1]
 
-    def not_loaded(self, reason: str, *, deliberate: bool = False) -> Entry:
+    def not_loaded(self, reason: str, *, deliberate: bool = False) -> "Entry":
         return self._replace(
             status="not-loaded", reason=reason, shadowed_by=None, is_deliberate=deliberate
         )

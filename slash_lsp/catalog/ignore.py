@@ -1,7 +1,5 @@
 """Ignore files, applied as xcsh's scanner applies them."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import lru_cache
@@ -45,7 +43,7 @@ class IgnoreRules(NamedTuple):
     layers: tuple[_Layer, ...] = ()
 
     @classmethod
-    def around(cls, scan: Scan, directory: str, *, needs_repository: bool) -> IgnoreRules:
+    def around(cls, scan: Scan, directory: str, *, needs_repository: bool) -> "IgnoreRules":
         real = os.path.realpath(directory)
         top = repository = scan.repository_root(real)
         if not repository and not needs_repository:
@@ -62,7 +60,7 @@ class IgnoreRules(NamedTuple):
             layers += _layer(scan, 3, repository, _global_ignore_file(scan))
         return cls(scan, real, top is not None, _by_strength(layers))
 
-    def below(self, name: str) -> IgnoreRules:
+    def below(self, name: str) -> "IgnoreRules":
         directory = os.path.join(self.directory, name)
         uses_gitignore = self.uses_gitignore or self.scan.exists(os.path.join(directory, ".git"))
         layers = _layer(self.scan, 0, directory, ".ignore")

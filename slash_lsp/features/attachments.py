@@ -16,9 +16,7 @@ from slash_lsp.syntax.problems import Problem, quoted
 from slash_lsp.syntax.text import Excerpt, Span
 
 _MOST_ATTACHMENTS = 200
-_PLAINLY_A_PATH = re.compile(
-    r"(?:\.\.?|~)/[^$<>{}*\[\]]*|[^$<>{}*\[\]@:]*[^\W\d]\w*\.[A-Za-z]\w{0,7}"
-)
+_PLAINLY_A_PATH = re.compile(r"(?:\.\.?|~)/[^$<>{}*\[\]]*|[^$<>{}*\[\]@:]*\w\.[A-Za-z]\w{0,7}")
 _DOMAIN = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev)")
 
 
@@ -57,6 +55,12 @@ def in_document(snapshot: Snapshot, document: Document) -> tuple[Attachment, ...
     return _in(syntax, Excerpt(document.text)) if syntax else ()
 
 
+def is_plainly_a_path(path: str) -> bool:
+    return (
+        len(path) < 1000 and bool(_PLAINLY_A_PATH.fullmatch(path)) and not _DOMAIN.fullmatch(path)
+    )
+
+
 def resolve(snapshot: Snapshot, path: str) -> str:
     path = snapshot.place.home + path[1:] if path.startswith("~/") else path
     return os.path.normpath(os.path.join(snapshot.place.cwd, path))
@@ -70,7 +74,7 @@ def links(snapshot: Snapshot, document: Document) -> Iterator[tuple[Span, str]]:
 
 def missing_files(snapshot: Snapshot, attachments: tuple[Attachment, ...]) -> Iterator[Problem]:
     for span, path in attachments:
-        if not _PLAINLY_A_PATH.fullmatch(path) or _DOMAIN.fullmatch(path):
+        if not is_plainly_a_path(path):
             continue
         target = resolve(snapshot, path)
         # The absence of a folder that a tool makes later, or another machine has, tells nothing.

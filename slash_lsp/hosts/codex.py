@@ -18,6 +18,7 @@ from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.syntax.dialect import Call, Prompt
 from slash_lsp.syntax.invocations import MENTION, Invocation, leading_slash
 from slash_lsp.syntax.javascript import WHITESPACE
+from slash_lsp.syntax.problems import quoted
 from slash_lsp.syntax.skills import WholeSkill
 from slash_lsp.syntax.text import Span
 
@@ -129,6 +130,11 @@ def _skills(scan: Scan, origin: Origin, disabled: set[str]) -> Iterator[Entry]:
         if entry.name.upper() in _VARIABLE_NAMES:
             reason = (
                 f"{_AGENT} takes `${entry.name}` for an environment variable. Rename the skill."
+            )
+        elif not MENTION.fullmatch(f"${entry.name}"):
+            reason = (
+                f"A mention ends at any character but `A-Za-z0-9_:-`, so {quoted(entry.name)} "
+                "cannot be typed. Rename it."
             )
         if found.file.key in disabled:
             entry = entry.not_loaded(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.frontmatter import Header
-from slash_lsp.syntax.inclusions import AttachmentSyntax
+from slash_lsp.syntax.inclusions import AttachmentSyntax, shell_caveats
 from slash_lsp.syntax.invocations import Invocation, Word, plain_words
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Excerpt, Span
@@ -114,7 +114,12 @@ class Dialect:
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         """Where the host's text will differ from `expansion`, or add to it."""
-        return self.attachments.caveats(self.agent, expansion) if self.attachments else ()
+        yield from shell_caveats(self.agent, self.shell_commands(expansion))
+        yield from self.attachments.caveats(self.agent, expansion) if self.attachments else ()
+
+    def shell_commands(self, text: str) -> Iterable[str]:
+        """What the host would run, to put the output into this text."""
+        return ()
 
     def description(self, prompt: Prompt) -> str:
         return prompt.string("description") or opening_line(prompt.body.text)

@@ -1,7 +1,5 @@
 """Spans, edits, and text that remembers where in the file it came from."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +16,7 @@ class Span(NamedTuple):
         """A cursor just after the last character still counts."""
         return self.start <= offset <= self.end
 
-    def shifted(self, distance: int) -> Span:
+    def shifted(self, distance: int) -> "Span":
         return Span(self.start + distance, self.end + distance)
 
     def of(self, text: str) -> str:
@@ -63,7 +61,7 @@ class Excerpt:
     __slots__ = ("_edits", "_parent", "_placed", "_shift", "text")
 
     def __init__(
-        self, text: str, parent: Excerpt | None = None, edits: Sequence[Edit] = (), shift: int = 0
+        self, text: str, parent: "Excerpt | None" = None, edits: Sequence[Edit] = (), shift: int = 0
     ) -> None:
         self.text = text
         self._parent = parent
@@ -71,22 +69,22 @@ class Excerpt:
         self._shift = shift
         self._placed: list[int] | None = None
 
-    def cut(self, start: int, end: int | None = None) -> Excerpt:
+    def cut(self, start: int, end: int | None = None) -> "Excerpt":
         return Excerpt(self.text[start:end], self, shift=start)
 
-    def edited(self, edits: Iterable[Edit]) -> Excerpt:
+    def edited(self, edits: Iterable[Edit]) -> "Excerpt":
         ordered = sorted(edits)
         return Excerpt(apply_edits(self.text, ordered), self, ordered) if ordered else self
 
-    def replaced(self, old: str, new: str) -> Excerpt:
+    def replaced(self, old: str, new: str) -> "Excerpt":
         if old not in self.text:
             return self
         return self.edited(Edit(Span(at, at + len(old)), new) for at in find_all(self.text, old))
 
-    def with_line_feeds(self) -> Excerpt:
+    def with_line_feeds(self) -> "Excerpt":
         return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
 
-    def stripped(self, characters: str) -> Excerpt:
+    def stripped(self, characters: str) -> "Excerpt":
         start = len(self.text) - len(self.text.lstrip(characters))
         return self.cut(start, max(start, len(self.text.rstrip(characters))))
 

@@ -1,11 +1,13 @@
-"""Everything that is wrong with a document. The editor and `check` both ask here."""
+"""Everything that is wrong with a document. The editor and `check` both ask here.
+
+What only some documents need is imported where it is used, since imports are half of a `check`.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
-from slash_lsp.features import attachments
 from slash_lsp.features.diagnostics.arguments import placeholder_problems
 from slash_lsp.features.diagnostics.header import header_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
@@ -37,7 +39,10 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     if loaded and not (loaded[0].status == "not-loaded" and loaded[0].is_deliberate):
         best = min(loaded, key=lambda entry: entry.status != "active") if loaded[1:] else loaded[0]
         problems += _content_problems(best)
-        problems += attachments.missing_files(snapshot, attachments.in_file(best))
+        if best.dialect and best.dialect.attachments:
+            from slash_lsp.features import attachments
+
+            problems += attachments.missing_files(snapshot, attachments.in_file(best))
         if snapshot.others:
             from slash_lsp.features.diagnostics.portability import portability_problems
 

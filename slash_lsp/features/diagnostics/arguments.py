@@ -22,9 +22,8 @@ _NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]r
 
 
 def placeholder_problems(entry: Entry, dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
-    if "$" not in prompt.text and "{{" not in prompt.text:
-        return
-    found, hint = placeholders(entry), dialect.hint(prompt)
+    found = placeholders(entry)
+    hint = dialect.hint(prompt) if any(item.is_positional for item in found) else None
     literal = dict(literal_dollars(prompt.text, found, hint))
     for item, looks_like in literal.items():
         yield _literal_dollar(dialect, prompt, item, looks_like)
@@ -58,7 +57,9 @@ def _near_misses(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
     code = CodeRegions(prompt.body.text)
     for match in matches:
         if not code.at(match.start()):
-            span, own = prompt.body.locate(*match.span()), f"${match[1] or 'ARGUMENTS'}"
+            # Whoever writes `${1}` counts from 1, as a shell does.
+            meant = max(0, int(match[1]) - 1) + dialect.first_position if match[1] else "ARGUMENTS"
+            span, own = prompt.body.locate(*match.span()), f"${meant}"
             message = f"{dialect.agent} sends {quoted(match[0])} as it is. Write `{own}`."
             yield Problem(
                 _CODE, span, message, fixes=(Fix(f"Change to `{own}`", (Edit(span, own),)),)
@@ -123,14 +124,17 @@ def _against_hint(
     if (hint.parameters and not hint.is_plain) or any(item.name for item in positions):
         return None
     count, highest = len(hint.parameters), max(positions, key=lambda item: item.start)
-    rewrite = write_hint(prompt, meant, hint) if ARGUMENT_HINT in dialect.keys else ()
+
+    def rewrite() -> tuple[Fix, ...]:
+        return write_hint(prompt, meant, hint) if ARGUMENT_HINT in dialect.keys else ()
+
     if count and not hint.is_open_ended and highest.start >= count:
         message = f"This is argument {highest.start + 1}, but the hint names {count}."
         return Problem(
             _CODE,
             highest.span,
             f"{message} Add it there, or callers will leave it out.",
-            fixes=rewrite,
+            fixes=rewrite(),
         )
     expected = range(max(count + hint.is_open_ended, min(highest.start, 100)))
     unused = next(
@@ -145,7 +149,9 @@ def _against_hint(
         return Problem(_CODE, span, f"{message} Use `$ARGUMENTS` for any number of them.")
     use = f"Use `${unused + dialect.first_position}` in the body"
     if unused > highest.start:
-        return Problem(_CODE, span, f"{message} {use}, or take it out of the hint.", fixes=rewrite)
+        return Problem(
+            _CODE, span, f"{message} {use}, or take it out of the hint.", fixes=rewrite()
+        )
     return Problem(_CODE, span, f"{message} {use}, or renumber the placeholders.")
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.features import attachments
 from slash_lsp.features.diagnostics.standing import label, name_span, winner_over
 from slash_lsp.features.signatures import placeholders
 from slash_lsp.snapshot import Snapshot
@@ -65,22 +66,41 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     except Refusal as refusal:
         return refusal.span or name_span(entry), f"this command fails. {refusal.message}"
     if "".join(here) == "".join(there):
-        return None
-    meanings = [{item.span: item for item in found} for found in (ours, theirs)]
-    for span in sorted({*meanings[0], *meanings[1]}):
-        own, foreign = (_meaning(found.get(span)) for found in meanings)
+        return _inclusion_difference(entry, twin)
+    meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
+    for start in sorted({*meanings[0], *meanings[1]}):
+        pair = [found.get(start) for found in meanings]
+        own, foreign = map(_meaning, pair)
+        span = max(item.span for item in pair if item)
         if own != foreign and (text := span.of(entry.read().text)).startswith("$"):
-            return (
-                span,
-                f"{quoted(text)} is {foreign}, not {own}. `$ARGUMENTS` means the same in most "
-                "hosts.",
-            )
+            return span, f"{quoted(text)} is {foreign}, not {own}. Plain `$ARGUMENTS` travels best."
     same = next(at for at, (one, other) in enumerate(zip_longest(here, there)) if one != other)
     own, foreign = (" ".join(words[same : same + 6]) for words in (here, there))
     said = [quoted(text) if text else "nothing" for text in (foreign, own)]
     return _place(
         entry, here[same : same + 1] + there[same : same + 1]
     ), f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
+
+
+def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
+    """Previews show a shell command or `@path` as written, but only some hosts leave it so."""
+    here, there = _inclusions(entry), _inclusions(twin)
+    if not (differing := [item for item in (*here, *there) if (item in here) != (item in there)]):
+        return None
+    effect = (
+        "is sent as text, and nothing is put in for it"
+        if differing[0] in here
+        else "is run or attached"
+    )
+    return _place(
+        entry, differing[:1]
+    ), f"{quoted(differing[0])} {effect}. Say it in words instead."
+
+
+def _inclusions(entry: Entry) -> list[str]:
+    assert entry.dialect, "checked by the caller"
+    paths = [path for _, path in attachments.in_file(entry) if attachments.is_plainly_a_path(path)]
+    return [*islice(entry.dialect.shell_commands(entry.read().body.text), _MOST_SAMPLES), *paths]
 
 
 def _sample(entry: Entry, arguments: str) -> list[str]:

@@ -124,6 +124,9 @@ def interception_rule(snapshot: Snapshot, winner: Entry, loser: Entry) -> str:
     rule = (
         f"{snapshot.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
     )
+    route = snapshot.host.route
+    if loser.origin.is_installed and route.step_for(loser.kind) is route.step_for(winner.kind):
+        return f"{snapshot.host.agent} ranks a plugin's below others of its name."
     if winner.declaration.takes_arguments:
         return rule
     return f"{rule} This one runs only when it is given arguments."

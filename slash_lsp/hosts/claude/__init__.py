@@ -95,7 +95,10 @@ def _commands(scan: Scan, origin: Origin) -> Iterator[Entry]:
 
 
 def _skills(scan: Scan, origin: Origin) -> Iterator[Entry]:
-    for found in walk(scan, origin, _SKILLS):
+    # A manifest may name a skill's own folder.
+    for found in walk(
+        scan, origin, _SKILLS._replace(depths=range(2)) if origin.is_installed else _SKILLS
+    ):
         folder, declared = found.parts[-1], found.file.fact(skill_name)
         names = [folder, declared]
         if origin.prefix:
@@ -138,6 +141,8 @@ def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:
 def _rule(winner: Entry, loser: Entry) -> str:
     if loser.origin.is_installed:
         return f"{AGENT} ranks a plugin's command below others of its name."
+    if winner.origin.separator != loser.origin.separator:
+        return f"{AGENT} ranks `skills` above `commands`."
     if winner.origin.level != loser.origin.level:
         return f"{AGENT} ranks user above project."
     return f"{AGENT} takes the one nearest to the working directory."

@@ -9,7 +9,7 @@ from slash_lsp.hosts.claude.keys import COMMAND_KEYS, FALSE_WORDS, SKILL_KEYS
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt
 from slash_lsp.syntax.frontmatter import LINE_FENCE, header_problems, limit_refusal, special_values
-from slash_lsp.syntax.inclusions import AT_PATH, shell_caveats
+from slash_lsp.syntax.inclusions import AT_PATH
 from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits
@@ -85,10 +85,10 @@ class _ClaudeDialect(Dialect):
             else text
         )
 
+    def shell_commands(self, text: str) -> Iterable[str]:
+        return (match[1] or match[2] or "" for match in _SHELL.finditer(text))
+
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
-        yield from shell_caveats(
-            AGENT, (match[1] or match[2] or "" for match in _SHELL.finditer(expansion))
-        )
         yield from super().caveats(prompt, expansion)
         yield from (f"{AGENT} fills in `{name}`." for name in _LIVE_VARIABLES if name in expansion)
         if any("$" in span.of(prompt.body.text) for span in exempt_programs(prompt.body.text)):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt
 from slash_lsp.syntax.frontmatter import Header
-from slash_lsp.syntax.inclusions import AttachmentSyntax, shell_caveats
+from slash_lsp.syntax.inclusions import AttachmentSyntax
 from slash_lsp.syntax.problems import Fix, Problem, Refusal, quoted
 from slash_lsp.syntax.skills import WholeSkill
 from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits, find_all, first_line
@@ -24,7 +24,7 @@ class _Command(Dialect):
     agent = AGENT
     key_separator = " = "
     attachments = AttachmentSyntax(
-        "@{", r"@\{([^{}\n]*+)", False, "puts the file's text in its place"
+        "@{", r"@\{([^{}\n]*+)", False, "puts the file's text in its place unless it is ignored"
     )
     keys = (
         Key("prompt", "What the model gets. Required."),
@@ -78,9 +78,12 @@ class _Command(Dialect):
         return apply_edits(body, edits)
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
-        body = prompt.body.text
-        yield from shell_caveats(AGENT, (span.of(body)[2:-1] for span in _shell_spans(prompt.body)))
-        yield from super().caveats(prompt, body)
+        """Gemini CLI looks for inclusions in the file alone, not in the arguments."""
+        return super().caveats(prompt, prompt.body.text)
+
+    def shell_commands(self, text: str) -> Iterable[str]:
+        commands = (span.of(text)[2:-1] for span in _shell_spans(Excerpt(text)))
+        return (command.replace(_ARGS, "<the arguments, quoted>") for command in commands)
 
     def body_problems(self, prompt: Prompt) -> Iterable[Problem]:
         try:

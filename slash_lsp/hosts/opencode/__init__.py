@@ -13,7 +13,7 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout, walk
 from slash_lsp.host import Host
-from slash_lsp.hosts.opencode.dialect import AGENT, Declared, Markdown, read_facts
+from slash_lsp.hosts.opencode.dialect import AGENT, Declared, Markdown, read_facts, wrongly_typed
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.syntax import javascript as javascript
 from slash_lsp.syntax.dialect import Call as Call
@@ -27,9 +27,8 @@ from slash_lsp.syntax.inclusions import AT_PATH as AT_PATH
 from slash_lsp.syntax.inclusions import shell_caveats as shell_caveats
 from slash_lsp.syntax.invocations import Invocation
 from slash_lsp.syntax.invocations import Word as Word
-from slash_lsp.syntax.problems import Problem as Problem
+from slash_lsp.syntax.problems import Problem, quoted
 from slash_lsp.syntax.problems import Refusal as Refusal
-from slash_lsp.syntax.problems import quoted as quoted
 from slash_lsp.syntax.text import Edit as Edit
 from slash_lsp.syntax.text import Excerpt as Excerpt
 from slash_lsp.syntax.text import Span
@@ -98,6 +97,9 @@ def _discover(scan: Scan) -> list[Entry]:
         ),
         None,
     )
+    culprit = culprit or next(
+        (path for _, path, config in configs if _is_invalid(scan, path, config)), None
+    )
     if culprit:
         entries = [
             e._replace(dialect=replace(e.dialect, broken_by=culprit))
@@ -108,6 +110,27 @@ def _discover(scan: Scan) -> list[Entry]:
     return [*entries, *_BUILTINS]
 
 
+def _is_invalid(scan: Scan, path: str, config: dict[str, Any]) -> bool:
+    for name, command in table_at(config, "command").items():
+        key = wrongly_typed(table_at(command))
+        if key or not isinstance(table_at(command).get("template"), str):
+            message = (
+                f"The `{key or 'template'}` of {quoted(name)} is missing or of the wrong type, so "
+                f"{AGENT} fails on every command. Mend it."
+            )
+            scan.report(
+                path,
+                Problem(
+                    "frontmatter-value",
+                    key_span(scan, path, name, after="command"),
+                    message,
+                    "error",
+                ),
+            )
+            return True
+    return False
+
+
 def _is_set(scan: Scan, variable: str) -> bool:
     return scan.environment.get(variable, "").lower() in ("1", "true")
 
@@ -116,11 +139,14 @@ def _declared_commands(
     scan: Scan, level: str, path: str, config: dict[str, Any]
 ) -> Iterator[Entry]:
     for name, command in table_at(config, "command").items():
-        template, summary = (table_at(command).get(key) for key in ("template", "description"))
-        if isinstance(template, str):
+        texts = {key: value for key, value in table_at(command).items() if isinstance(value, str)}
+        if "template" in texts:
             span = key_span(scan, path, name, after="command")
             dialect = Declared(
-                template=template, summary=summary if isinstance(summary, str) else "", span=span
+                template=texts["template"],
+                summary=texts.get("description", ""),
+                model=texts.get("model", ""),
+                span=span,
             )
             origin = _origin("file", level, None)
             yield Entry(
@@ -162,7 +188,12 @@ def _skills(
         for found in walk(scan, origin, Layout(AGENT, SKILL_FILE)):
             facts = found.file.fact(read_facts)
             entry = found.entry(facts.name or found.parts[-1], origin, dialect)
-            reason = facts.dropped or f"{AGENT} skips a skill that has no `name`. Add one."
+            cause = (
+                "whose header is invalid YAML. Mend it"
+                if facts.has_invalid_yaml
+                else "that has no `name`. Add one"
+            )
+            reason = facts.dropped or f"{AGENT} skips a skill {cause}."
             yield entry if facts.name or found.skipped else entry.not_loaded(reason)
 
 

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt
 from slash_lsp.syntax.frontmatter import LINE_FENCE, colon_values, header_problems, limit_refusal
-from slash_lsp.syntax.inclusions import AT_PATH, shell_caveats
+from slash_lsp.syntax.inclusions import AT_PATH
 from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.problems import Problem, Refusal, quoted
 from slash_lsp.syntax.text import Edit, Excerpt, Span
@@ -66,10 +66,11 @@ class Markdown(Dialect):
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
-        model, span = prompt.string("model"), prompt.span_of("model")
+        model, span = self._model(prompt)
         if self.broken_by and not prompt.refusal:
             message = (
-                f"{AGENT} fails on every command until the header of {self.broken_by} is mended."
+                f"{AGENT} fails on every command until a value of the wrong type in "
+                f"{self.broken_by} is mended."
             )
             return prompt._replace(refusal=Refusal("frontmatter-value", message))
         if model and span and "/" not in model and not self.is_skill:
@@ -81,6 +82,9 @@ class Markdown(Dialect):
                 problems=(problem,), refusal=Refusal(problem.code, message, span)
             )
         return prompt
+
+    def _model(self, prompt: Prompt) -> tuple[str, Span | None]:
+        return prompt.string("model"), prompt.span_of("model")
 
     def _parsed(self, text: str) -> Prompt:
         whole = Excerpt(text)
@@ -132,9 +136,8 @@ class Markdown(Dialect):
             text += f"\n\n{typed}"
         return javascript.trim(text)
 
-    def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
-        yield from shell_caveats(AGENT, (match[1] for match in _SHELL.finditer(expansion)))
-        yield from super().caveats(prompt, expansion)
+    def shell_commands(self, text: str) -> Iterable[str]:
+        return (match[1] for match in _SHELL.finditer(text))
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
         highest = _highest(prompt.body.text)
@@ -175,10 +178,14 @@ class Declared(Markdown):
 
     template: str = ""
     summary: str = ""
+    model: str = ""
     span: tuple[int, int] = (0, 0)
 
     def __post_init__(self) -> None:
         self.keys = ()
+
+    def _model(self, prompt: Prompt) -> tuple[str, Span | None]:
+        return self.model, Span(*self.span)
 
     def _parsed(self, text: str) -> Prompt:
         name = Excerpt(text).cut(*self.span)
@@ -199,19 +206,28 @@ class Facts(NamedTuple):
     dropped: str | None
     has_wrong_type: bool
     repaired_text: str | None
+    has_invalid_yaml: bool
+
+
+def wrongly_typed(values: Mapping[str, object]) -> str | None:
+    """The first key whose value makes OpenCode's whole configuration invalid."""
+    wrong = (
+        key
+        for key in _STRICT_KEYS
+        if key.name in values and type_of(values[key.name]) not in key.types
+    )
+    return next((key.name for key in wrong), None)
 
 
 def read_facts(text: str) -> Facts:
     prompt = Markdown(is_skill=True).read(text)
     fields = prompt.header.written if prompt.header else {}
-    wrong = any(
-        key.name in fields and type_of(fields[key.name].value) not in key.types
-        for key in _STRICT_KEYS
-    )
+    wrong = wrongly_typed({name: field.value for name, field in fields.items()}) is not None
     dropped = prompt.refusal.message if prompt.refusal else None
     return Facts(
         prompt.string("name"),
         dropped,
         wrong,
         text if prompt.header and prompt.header.was_repaired else None,
+        bool(prompt.problems),
     )

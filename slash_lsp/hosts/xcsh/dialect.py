@@ -11,7 +11,6 @@ from slash_lsp.hosts.xcsh.arguments import (
     split_words,
 )
 from slash_lsp.hosts.xcsh.edition import AGENT
-from slash_lsp.hosts.xcsh.formatter import format_prompt
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt, opening_line
 from slash_lsp.syntax.invocations import Word
@@ -76,6 +75,8 @@ class CommandDialect(Dialect):
         return list(split_words(arguments))
 
     def expand(self, prompt: Prompt, call: Call) -> str:
+        from slash_lsp.hosts.xcsh.formatter import format_prompt
+
         words = [word.text for word in self.words(call.invocation.arguments)]
         text = format_prompt(template.render_body(prompt.body, words))
         if words and not has_placeholder(prompt.body.text):

@@ -20,6 +20,8 @@ _FALLBACK = "xcsh falls back to reading `key: value` lines as raw text, quotes a
 
 def comment_spans(text: str) -> list[Span]:
     spans: list[Span] = []
+    if "!" not in text:  # Many times quicker than the search below.
+        return spans
     position = 0
     while (start := text.find("<!--", position)) >= 0:
         if (end := text.find("-->", start + 4)) < 0:

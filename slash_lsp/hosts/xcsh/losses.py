@@ -17,8 +17,6 @@ _QUOTE_GROUP = re.compile(r""""[^"]*"?|'[^']*'?""")
 
 
 def comments_in_code(prompt: Prompt) -> Iterator[Problem]:
-    if "<!--" not in prompt.text:
-        return
     code = CodeRegions(prompt.text)
     for span in header.comment_spans(prompt.text):
         if code.at(span.start):

@@ -1,7 +1,5 @@
 """Discovering xcsh's extension commands and custom commands. Their code is read, never run."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -168,7 +166,7 @@ def _source(scan: Scan, path: str) -> SourceFile | None:
 
 
 def _entries(
-    scan: Scan, origin: Origin, path: str, file: SourceFile, commands: Iterable[Declared]
+    scan: Scan, origin: Origin, path: str, file: SourceFile, commands: "Iterable[Declared]"
 ) -> Iterator[Entry]:
     for name, description, span, fault in commands:
         declaration = Declaration(description, span=span, is_nameless=name is None)
@@ -180,13 +178,13 @@ def _entries(
 
 
 # The parser is imported only for a project that has scripts.
-def _extension(text: str) -> ExtensionModule:
+def _extension(text: str) -> "ExtensionModule":
     from slash_lsp.syntax.scripts import read_extension
 
     return read_extension(text)
 
 
-def _custom_commands(text: str) -> tuple[Declared, ...]:
+def _custom_commands(text: str) -> "tuple[Declared, ...]":
     from slash_lsp.syntax.scripts import read_custom_commands
 
     return read_custom_commands(text)

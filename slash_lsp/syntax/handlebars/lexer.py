@@ -8,10 +8,12 @@ from slash_lsp.syntax.javascript import WHITESPACE
 from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Span
 
-_SPACE = f"[{WHITESPACE}]"
-_NAME = rf"""[^{WHITESPACE}!"#%&'()*+,./;<=>@\[\\\]^`{{|}}~]++"""
-_NAME_ENDS = rf"(?=[=~}}/.)|{WHITESPACE}])"
-_VALUE_ENDS = rf"(?=[~}}){WHITESPACE}])"
+# Patterns with the wider spaces in them are slow to compile, so those are matched as U+0020.
+_BLANKS = "\t-\r "
+_SPACE = f"[{_BLANKS}]"
+_NAME = rf"""[^{_BLANKS}!"#%&'()*+,./;<=>@\[\\\]^`{{|}}~]++"""
+_NAME_ENDS = rf"(?=[=~}}/.)|{_BLANKS}])"
+_VALUE_ENDS = rf"(?=[~}}){_BLANKS}])"
 
 # The first pattern that matches wins.
 _TAG_TOKENS = {
@@ -60,6 +62,9 @@ class Token(NamedTuple):
 
 def tokenize(source: str) -> Iterator[Token]:
     """Yields `end` tokens for ever once the text is used up."""
+    plain = source
+    for space in () if source.isascii() else WHITESPACE.lstrip("\t\n\v\f\r "):
+        plain = plain.replace(space, " ")
     position = 0
     while (tag := source.find("{{", position)) >= 0:
         before = source[position:tag]
@@ -70,7 +75,7 @@ def tokenize(source: str) -> Iterator[Token]:
             position = ending.start() if ending else len(source)
             yield _text(source, tag, position)
         else:
-            position = yield from _tag(source, tag)
+            position = yield from _tag(source, plain, tag)
     if position < len(source):
         yield _text(source, position, len(source))
     while True:
@@ -83,23 +88,27 @@ def _text(source: str, start: int, end: int) -> Token:
     return Token("text", source[start:end], start, end)
 
 
-def _tag(source: str, position: int) -> Generator[Token, None, int]:
-    while match := _IN_TAG.match(source, position):
+def _tag(source: str, plain: str, position: int) -> Generator[Token, None, int]:
+    while match := _IN_TAG.match(plain, position):
         kind = match.lastgroup or "invalid"
         position = match.end()
         if kind != "space":
-            yield Token("name" if kind in ("word", "bracketed") else kind, match[0], *match.span())
+            yield Token(
+                "name" if kind in ("word", "bracketed") else kind,
+                source[match.start() : position],
+                *match.span(),
+            )
         if kind == "close_raw":
-            return (yield from _raw_body(source, position))
+            return (yield from _raw_body(source, plain, position))
         if kind in _TAG_ENDINGS:
             break
     return position
 
 
-def _raw_body(source: str, position: int) -> Generator[Token, None, int]:
+def _raw_body(source: str, plain: str, position: int) -> Generator[Token, None, int]:
     depth = 1
     while True:
-        if ending := _RAW_END.match(source, position):
+        if ending := _RAW_END.match(plain, position):
             depth -= 1
             if not depth:
                 yield Token("end_raw", ending[1], *ending.span())
