@@ -122,7 +122,7 @@ def tokens(snapshot: Snapshot, document: Document) -> list[Token]:
 
 
 def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
-    for site in sites(snapshot, document):
+    for site in islice(sites(snapshot, document), _MOST_TOKENS):
         if (site.is_live or not document.is_chat) and site.match(snapshot, document):
             yield Token(site.span, "function")
     if opened := _opened(snapshot, document):

@@ -13,6 +13,7 @@ from slash_lsp.pipeline.routing import Router
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import Span, one_line
 
+_LONGEST_NAME = 1000
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
@@ -46,6 +47,8 @@ def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Complet
 
 def _names(snapshot: Snapshot, site: Site, typed: str) -> Completions | None:
     sigil, name = site.token[0], site.token[1:]
+    if len(name) > _LONGEST_NAME:
+        return None
     index = name_index(snapshot, sigil)
     if "/" in name or "\\" in name:
         # A path, unless the host puts slashes in names and this is the start of one.

@@ -73,7 +73,7 @@ def symbols(snapshot: Snapshot, query: str) -> Iterator[Entry]:
     index = catalog.derived(
         "symbols", lambda: NameIndex({e.name for e in catalog.entries if e.path})
     )
-    for name in index.ranked(query.lstrip("/$"), _MOST_SYMBOLS):
+    for name in index.ranked(" ".join(query.lstrip("/$").split())[:200], _MOST_SYMBOLS):
         yield from (e for e in catalog.named(name) if e.path and e.name == name)
 
 

@@ -1,8 +1,9 @@
 """Ordering names by how well they fit what was typed."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate
 
 from slash_lsp.snapshot import Snapshot
 
@@ -16,6 +17,9 @@ class NameIndex:
         groups = (sorted(sorted(group), key=str.casefold) for group in (own, set(later) - own))
         self._names = [name for group in groups for name in group]
         self._folded = [name.casefold() for name in self._names]
+        # One string to search, in which a line end stands on each side of each name.
+        self._joined = "".join(f"\n{name}" for name in self._folded) + "\n"
+        self._starts = list(accumulate((len(name) + 1 for name in self._folded[:-1]), initial=0))
 
     def ranked(self, query: str, limit: int) -> list[str]:
         """The name itself, prefixes, then matches at a word's start, anywhere, and scattered."""
@@ -37,22 +41,26 @@ class NameIndex:
         return self._names[best[2]] if best else None
 
     def _candidates(self, query: str, limit: int) -> Iterator[int]:
-        folded = self._folded
-        containing = [position for position, name in enumerate(folded) if query in name]
-        if query in folded:
-            yield folded.index(query)
-        yield from islice((at for at in containing if folded[at].startswith(query)), limit)
-        word_start = re.compile(r"[\W_]" + re.escape(query))
-        yield from (at for at in containing[: limit * 10] if word_start.search(folded[at]))
-        yield from containing
-        if query:
-            from rapidfuzz import distance, process
+        """Lazily, best first, so that the later searches seldom run."""
+        if not query:
+            yield from range(len(self._names))
+            return
+        literal = re.escape(query)
+        for pattern in (
+            f"\n{literal}(?=\n)",
+            f"\n{literal}",
+            rf"{literal}(?<=[\W_]{literal})",
+            literal,
+        ):
+            for match in re.finditer(pattern, self._joined):
+                yield bisect_right(self._starts, match.start()) - 1
+        from rapidfuzz import distance, process
 
-            scorer = distance.LCSseq.similarity
-            scattered = process.extract(
-                query, folded, scorer=scorer, score_cutoff=len(query), limit=limit * 2
-            )
-            yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
+        folded, scorer = self._folded, distance.LCSseq.similarity
+        scattered = process.extract(
+            query, folded, scorer=scorer, score_cutoff=len(query), limit=limit * 2
+        )
+        yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
 
 
 def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:

@@ -1,6 +1,7 @@
 """A command's parameters, from its hint or its placeholders, and the words typed for them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry
@@ -15,6 +16,7 @@ from slash_lsp.syntax.text import Span, one_line
 from slash_lsp.syntax.vocabulary import Placeholder
 
 _MOST_PARAMETERS = 20
+_MOST_EXAMINED = 500
 
 
 class Signature(NamedTuple):
@@ -33,9 +35,13 @@ def placeholders(entry: Entry) -> tuple[Placeholder, ...]:
     file, dialect = entry.file, entry.dialect
     if not file or not dialect:
         return ()
-    return file.derived(
-        ("placeholders", dialect), lambda: tuple(dialect.placeholders(entry.read()))
-    )
+
+    def find() -> tuple[Placeholder, ...]:
+        found = tuple(islice(dialect.placeholders(entry.read()), _MOST_EXAMINED))
+        # The rest might take any argument, so none is reported as unused.
+        return (*found, Placeholder(Span(0, 0))) if len(found) == _MOST_EXAMINED else found
+
+    return file.derived(("placeholders", dialect), find)
 
 
 def deliberate_placeholders(entry: Entry) -> list[Placeholder]:
@@ -70,7 +76,10 @@ def typed_words(site: Site, match: Match) -> list[Word]:
     arguments, dialect = match.invocation.arguments, match.entry.dialect
     split = dialect.words if dialect else match.step.split or plain_words
     start = site.span.start + match.invocation.arguments_start
-    return [Word(word.text, word.span.shifted(start)) for word in split(arguments)]
+    return [
+        Word(word.text, word.span.shifted(start))
+        for word in islice(split(arguments), _MOST_EXAMINED)
+    ]
 
 
 def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature | None:
@@ -96,7 +105,7 @@ def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature 
 
 
 def inlay_hints(snapshot: Snapshot, document: Document, within: Span) -> Iterator[InlayHint]:
-    for site in sites(snapshot, document):
+    for site in islice(sites(snapshot, document), 10 * _MOST_EXAMINED):
         is_shown = site.message.end >= within.start and site.span.start <= within.end
         match = (
             site.match(snapshot, document)

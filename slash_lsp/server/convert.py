@@ -58,16 +58,16 @@ def to_completion_list(
 
     def to_item(rank: int, item: Item) -> types.CompletionItem:
         hint = f" {item.hint}" if item.hint else None
-        details = types.CompletionItemLabelDetails(hint, item.source)
+        has_details = label_details and (hint or item.source)
         return types.CompletionItem(
             label=item.label,
-            label_details=details if label_details and (hint or item.source) else None,
+            label_details=types.CompletionItemLabelDetails(hint, item.source)
+            if has_details
+            else None,
             kind=_ITEM_KINDS[item.kind],
             detail=" · ".join(filter(None, (item.detail, item.hint, item.source))),
             sort_text=f"{rank:03}",
-            filter_text=item.label,
-            # Never a snippet, so that `$1` in a name or placeholder is inserted as it is.
-            insert_text_format=types.InsertTextFormat.PlainText,
+            # Plain text, the default. As a snippet, `$1` in a name or placeholder would be lost.
             text_edit=types.TextEdit(replaced, item.label),
             data=uri if item.kind == "command" else None,
         )

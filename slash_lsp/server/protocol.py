@@ -3,7 +3,7 @@
 import functools
 import logging
 import sys
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Callable
 from typing import Any, ParamSpec, TypeVar
 
 from lsprotocol import types
@@ -51,7 +51,10 @@ class Protocol(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
         """pygls drops a request that it cannot read, and the client would wait for ever."""
         if "jsonrpc" not in data or "id" not in data or "method" not in data:
-            return super().structure_message(data)
+            try:
+                return super().structure_message(data)
+            except JsonRpcException:
+                return data  # This sees every object, and one inside a request may look like this.
         method, codes = data["method"], types.ErrorCodes
         if self.is_shut_down:
             refusal = (codes.InvalidRequest, "The server has been shut down.")
@@ -96,14 +99,15 @@ class Protocol(LanguageServerProtocol):
         sys.exit()
 
     # pygls' copy of each document would go unused: it splits lines at U+2028 and form feeds.
+    # Its handlers are also generators, each call of which leaves a future behind for good.
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
-    def lsp_text_document__did_open(self, params: Any) -> Generator[Any, Any, None]:
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_OPEN], (params,), None
+    def lsp_text_document__did_open(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_OPEN](params)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: Any) -> Generator[Any, Any, None]:
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+    def lsp_text_document__did_change(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
-    def lsp_text_document__did_close(self, params: Any) -> Generator[Any, Any, None]:
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE], (params,), None
+    def lsp_text_document__did_close(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE](params)

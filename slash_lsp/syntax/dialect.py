@@ -13,7 +13,6 @@ from slash_lsp.syntax.vocabulary import Key, Mark, Placeholder, Term
 from slash_lsp.syntax.yaml_core import Field
 
 _DESCRIPTION_UNITS = 60
-_MOST_WORDS = 500
 
 
 class Prompt(NamedTuple):
@@ -75,7 +74,7 @@ class Dialect:
         """What the model gets. Raises Refusal where the host fails."""
         raise NotImplementedError
 
-    def words(self, arguments: str) -> Sequence[Word]:
+    def words(self, arguments: str) -> Iterable[Word]:
         return plain_words(arguments)
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
@@ -89,7 +88,7 @@ class Dialect:
         if self.keeps_unfilled and not any(item.name or item.start < len(words) for item in found):
             return []
         bounds = {(item.start, item.stop): item for item in found}.values()
-        indexed = enumerate(words[:_MOST_WORDS] if found else ())
+        indexed = enumerate(words if found else ())
         return [word for index, word in indexed if not any(item.takes(index) for item in bounds)]
 
     def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:

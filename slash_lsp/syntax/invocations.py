@@ -1,7 +1,7 @@
 """What a person types to call a command: `/name` and its arguments."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from slash_lsp.syntax.text import Span
@@ -48,5 +48,5 @@ def leading_slash(separators: str) -> InvocationReader:
     return read
 
 
-def plain_words(arguments: str) -> list[Word]:
-    return [Word(match[0], Span(*match.span())) for match in re.finditer(r"\S+", arguments)]
+def plain_words(arguments: str) -> Iterator[Word]:
+    return (Word(match[0], Span(*match.span())) for match in re.finditer(r"\S+", arguments))

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 
 class Span(NamedTuple):
@@ -55,6 +56,24 @@ def find_all(text: str, needle: str) -> Iterator[int]:
         position = text.find(needle, position + len(needle))
 
 
+class _Occurrences(Sequence[Edit]):
+    """One replacement made everywhere. It may be a million line ends, so it is found lazily."""
+
+    def __init__(self, text: str, old: str, new: str) -> None:
+        self._text, self._old, self._new = text, old, new
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(find_all(self._text, self._old))
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, index: Any) -> Any:
+        start = self._starts[index]
+        return Edit(Span(start, start + len(self._old)), self._new)
+
+
 class Excerpt:
     """Text derived from a file by cuts and replacements, with a way back to the file."""
 
@@ -79,7 +98,7 @@ class Excerpt:
     def replaced(self, old: str, new: str) -> "Excerpt":
         if old not in self.text:
             return self
-        return self.edited(Edit(Span(at, at + len(old)), new) for at in find_all(self.text, old))
+        return Excerpt(self.text.replace(old, new), self, _Occurrences(self.text, old, new))
 
     def with_line_feeds(self) -> "Excerpt":
         return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
@@ -130,5 +149,7 @@ def visible(text: str) -> str:
 
 
 def one_line(text: str, width: int = 10_000) -> str:
+    if len(text) <= width and text.isprintable():
+        return text.strip()
     line = visible(" ".join(text[: width * 4].split()))
     return line if len(line) <= width else line[: width - 3] + "..."

@@ -36,6 +36,12 @@ _FLAT_LINE = re.compile(
     r"|[A-Za-z<](?:[^ :\n]++|:(?=[^ \n])| ++(?=[^#\n]))*+) *+(?:\n|\Z)"
 )
 _MOST_FLAT_KEYS = 100
+_TOO_LARGE = (
+    f"The YAML nests deeper than {limits.NESTING} or holds over {limits.YAML_NODES:,} values. "
+    "Simplify it."
+)
+# Long strings count for more, or a few aliases of one would make gigabytes.
+_CHARACTERS_PER_NODE = 100
 
 
 class Field(NamedTuple):
@@ -91,6 +97,9 @@ def compose(text: str) -> YamlDocument:
         at = error.problem_mark.index if error.problem_mark else 0
         if error.context_mark and (at >= len(text) or "simple key" in str(error.context)):
             at = error.context_mark.index
+        # libyaml reads ahead, so its own bound can be met before ours.
+        if "depth" in str(error.problem):
+            raise Refusal("limit", _TOO_LARGE, _invalid(text, at, "").span) from None
         raise _invalid(text, at, str(error.problem)) from None
     except (yaml.YAMLError, ValueError):
         control = re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", text)
@@ -139,8 +148,7 @@ class _Composer:
             self._deepest += height
         if self._deepest > limits.NESTING or self._nodes > limits.YAML_NODES:
             at = min(event.start_mark.index, len(self._text) - 2)
-            cause = f"nests deeper than {limits.NESTING} or holds over {limits.YAML_NODES:,} values"
-            raise Refusal("limit", f"The YAML {cause}.", Span(at, at + 1))
+            raise Refusal("limit", _TOO_LARGE, Span(at, at + 1))
         self._end = event.end_mark.index
         if kind is yaml.ScalarEvent:
             value = self._scalar(event)
@@ -155,6 +163,7 @@ class _Composer:
 
     def _scalar(self, event: Any) -> object:
         text: str = event.value.translate(_UNMASK) if self._unmask else event.value
+        self._nodes += len(text) // _CHARACTERS_PER_NODE
         if event.style or event.tag in ("!", "tag:yaml.org,2002:str"):
             return text
         if text in _CONSTANTS:

@@ -38,7 +38,7 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
         problems += standing_problems(snapshot, entry)
     if loaded and not (loaded[0].status == "not-loaded" and loaded[0].is_deliberate):
         best = min(loaded, key=lambda entry: entry.status != "active") if loaded[1:] else loaded[0]
-        problems += _content_problems(best)
+        problems += content_problems(best)
         if best.dialect and best.dialect.attachments:
             from slash_lsp.features import attachments
 
@@ -53,7 +53,7 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
 def safe_fixes(snapshot: Snapshot, entry: Entry) -> list[Fix]:
     """The fixes that may be applied unseen, and together."""
     fixes, end = [], -1
-    for problem in _finished(snapshot, _content_problems(entry)):
+    for problem in _finished(snapshot, content_problems(entry)):
         # What one host needs in the body, another would send to the model.
         is_shared = snapshot.settings.also_check and not problem.code.startswith("frontmatter")
         for fix in problem.fixes[:1]:
@@ -72,7 +72,7 @@ def known_files(snapshot: Snapshot) -> dict[str, str]:
     return files
 
 
-def _content_problems(entry: Entry) -> tuple[Problem, ...]:
+def content_problems(entry: Entry) -> tuple[Problem, ...]:
     file, dialect = entry.file, entry.dialect
     if not file or not dialect or file.fault:
         return ()

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 from slash_lsp.hosts.claude.arguments import defused, exempt_programs, slots, split_words
 from slash_lsp.hosts.claude.keys import COMMAND_KEYS, FALSE_WORDS, SKILL_KEYS
@@ -50,12 +51,17 @@ class _ClaudeDialect(Dialect):
             )
         return prompt
 
-    def words(self, arguments: str) -> Sequence[Word]:
-        return list(split_words(arguments))
+    def words(self, arguments: str) -> Iterable[Word]:
+        return split_words(arguments)
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         body, typed = prompt.body.text, javascript.trim(call.invocation.arguments)
-        everything, words = defused(typed), [defused(word.text) for word in split_words(typed)]
+        found = list(slots(body, _names(prompt)))
+        needed = max((slot.position + 1 for slot in found if slot.position is not None), default=0)
+        everything, words = (
+            defused(typed),
+            [defused(word.text) for word in islice(split_words(typed), needed)],
+        )
         directory = os.path.dirname(call.path)
         variables = {
             **call.variables,
@@ -67,7 +73,7 @@ class _ClaudeDialect(Dialect):
             if m[1] in variables
         ]
         was_filled = False
-        for span, index, name, is_escape in slots(body, _names(prompt)):
+        for span, index, name, is_escape in found:
             if is_escape:
                 edits.append(Edit(span, "$"))
             elif index is None or index < len(words) or name:
@@ -108,7 +114,9 @@ class _ClaudeDialect(Dialect):
         for bang in re.finditer(r"(?<![^\s`])!", arguments):
             message = f"{AGENT} turns this `!` into `\\!`. Put it in quotes, or right after a word."
             yield Problem("argument-altered", Span(*bang.span()), message)
-        if not any(item.is_positional for item in self.placeholders(prompt)):
+        if "'" not in arguments or not any(
+            item.is_positional for item in self.placeholders(prompt)
+        ):
             return
         for word in split_words(arguments):
             typed = word.span.of(arguments)

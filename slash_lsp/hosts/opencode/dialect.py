@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -111,17 +111,17 @@ class Markdown(Dialect):
     def name_span(self, prompt: Prompt) -> Span | None:
         return prompt.span_of("name") if prompt.string("name") else None
 
-    def words(self, arguments: str) -> Sequence[Word]:
-        return [
+    def words(self, arguments: str) -> Iterable[Word]:
+        return (
             Word(match[match.lastindex or 0], Span(*match.span()))
             for match in _WORD.finditer(arguments)
-        ]
+        )
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         body, typed = prompt.body.text, call.invocation.arguments
         if self.is_skill and not call.is_bare:
             body += _SKILL_ENDING.format(os.path.dirname(call.path))
-        words, highest = [word.text for word in self.words(typed)], _highest(body)
+        words, highest = list(map("".join, _WORD.findall(typed))), _highest(body)
 
         def position(match: re.Match[str]) -> str:
             number = javascript.whole_number(match[1])

@@ -23,6 +23,15 @@ def split_words(arguments: str) -> Iterator[Word]:
             yield Word(text, Span(*match.span()))
 
 
+def word_texts(arguments: str) -> list[str]:
+    """As `split_words`, but several times quicker on a long message."""
+    words: list[str] = _WORD.findall(arguments)
+    unquoted = (
+        _QUOTED.sub(r"\1\2", word) if "'" in word or '"' in word else word for word in words
+    )
+    return list(filter(None, unquoted))
+
+
 def fill(body: str, words: list[str]) -> str:
     """Four passes, each of which sees what the one before put in."""
 

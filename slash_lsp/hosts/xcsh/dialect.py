@@ -9,6 +9,7 @@ from slash_lsp.hosts.xcsh.arguments import (
     dollar_bounds,
     has_placeholder,
     split_words,
+    word_texts,
 )
 from slash_lsp.hosts.xcsh.edition import AGENT
 from slash_lsp.syntax import javascript
@@ -71,13 +72,13 @@ class CommandDialect(Dialect):
         is_renamed = self.honours_name and javascript.is_truthy(prompt.value("name"))
         return prompt.span_of("name") if is_renamed else None
 
-    def words(self, arguments: str) -> Sequence[Word]:
-        return list(split_words(arguments))
+    def words(self, arguments: str) -> Iterable[Word]:
+        return split_words(arguments)
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         from slash_lsp.hosts.xcsh.formatter import format_prompt
 
-        words = [word.text for word in self.words(call.invocation.arguments)]
+        words = word_texts(call.invocation.arguments)
         text = format_prompt(template.render_body(prompt.body, words))
         if words and not has_placeholder(prompt.body.text):
             return "\n\n".join(filter(None, (text, " ".join(words))))

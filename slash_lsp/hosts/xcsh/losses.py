@@ -63,7 +63,9 @@ def alterations(body: str, typed: str) -> Iterator[Problem]:
     used = {arguments.dollar_bounds(match) for match in arguments.DOLLAR_PLACEHOLDER.finditer(body)}
     if re.search(r"\$ARGUMENTS|\$@(?!\[[0-9])", body):
         yield from replacement_patterns(typed, "xcsh", r"\$[$&`]")
-    for index, word in enumerate(arguments.split_words(typed)):
+    for index, word in enumerate(
+        arguments.split_words(typed) if "{{" in typed or "$@" in typed else ()
+    ):
         # Only what goes in through a `$` placeholder is read again.
         if "{{" not in word.text and "$" not in word.text:
             continue

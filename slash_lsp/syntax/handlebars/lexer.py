@@ -37,14 +37,15 @@ _TAG_TOKENS = {
     "space": f"{_SPACE}+",
     "close_triple": r"\}~?\}\}",
     "close": r"~?\}\}",
-    "string": r""""(?:\\"|[^"])*"|'(?:\\'|[^'])*'""",
+    # Up to the first mark with no backslash before it; failing that, up to the last.
+    "string": r""""[\s\S]*?(?<!\\)"|"[\s\S]*"|'[\s\S]*?(?<!\\)'|'[\s\S]*'""",
     "at": "@",
     "keyword": f"(?:true|false|undefined|null){_VALUE_ENDS}",
     "number": rf"-?[0-9]++(?:\.[0-9]++)?{_VALUE_ENDS}",
     "open_parameters": rf"as{_SPACE}++\|",
     "close_parameters": r"\|",
     "word": _NAME + _NAME_ENDS,
-    "bracketed": r"\[(?:\\\]|[^\]])*\]",
+    "bracketed": r"\[[\s\S]*?(?<!\\)\]|\[[\s\S]*\]",
     "invalid": rf"{_NAME}|[\s\S]",
 }
 _IN_TAG = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _TAG_TOKENS.items()))

@@ -31,10 +31,20 @@ class _Tag(NamedTuple):
         return nodes.Call(self.span, _as_path(self.head), self.parameters, self.hash)
 
 
-@lru_cache(maxsize=4)
 def parse(source: str) -> nodes.Program:
+    result = _parse(source)
+    if isinstance(result, Refusal):
+        raise Refusal(result.code, result.message, result.span)
+    return result
+
+
+@lru_cache(maxsize=2)
+def _parse(source: str) -> nodes.Program | Refusal:
     """Cached, because checking a body renders it and surveys it. Nothing changes the result."""
-    program = _Parser(source).template()
+    try:
+        program = _Parser(source).template()
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
     control_whitespace(program, is_root=True)
     return program
 

@@ -1,0 +1,185 @@
+"""Inputs that are meant to hurt. `python -m tests.hostile` times each, under caps.
+
+HOSTILE_SIZE=2000000 makes them as large as the limit allows.
+"""
+
+import os
+import signal
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from slash_lsp import queries
+from slash_lsp.features import authoring
+from slash_lsp.features.completion import complete
+from slash_lsp.features.diagnostics import diagnose
+from slash_lsp.features.documents import Document
+from tests.sandbox import Sandbox
+
+SIZE = int(os.environ.get("HOSTILE_SIZE", 400_000))
+ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(
+    f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30)
+)
+
+
+def repeated(piece):
+    return piece * (SIZE // len(piece.encode()))
+
+
+def headed(header):
+    return f"---\n{header}\n---\nBody $1"
+
+
+BODIES = {
+    "alias bomb": headed(ALIAS_BOMB + "description: *a29"),
+    "string alias bomb": headed(
+        f"a: &a {'x' * 10**6}\nname: [{'*a, ' * 5000}]\ndescription: [{'*a, ' * 5000}]"
+    ),
+    "merge bomb": headed(
+        "a: &a {" + ", ".join(f"k{n}: 1" for n in range(5000)) + "}\n" + "<<: *a\n" * 50_000
+    ),
+    "deep flow": headed("a: " + repeated("[")),
+    "deep block": headed("".join(" " * n + "a:\n" for n in range(1900))),
+    "many keys": headed("".join(f"key{n}: v\n" for n in range(150_000))),
+    "many bad keys": headed(repeated("a: b: c\n")),
+    "long hint": headed("argument-hint: " + repeated("<a> ")),
+    "many names": headed(f"arguments: {repeated('a ')}"),
+    "blank header": headed("a: [\n" + repeated("\n")),
+    "nested each": "{{#each @root.args}}" * 90 + "x" + "{{/each}}" * 90,
+    "recursive partial": '{{#*inline "p"}}{{> p}}{{> p}}{{/inline}}{{> p}}',
+    "doubling": "{{#with arguments}}"
+    + "{{#with (add this this)}}" * 90
+    + "{{this}}"
+    + "{{/with}}" * 91,
+    "many escapes": '{{"' + repeated("\\\\"),
+    "deep calls": "{{not " + repeated("(not "),
+    "many blocks": "{{#if args}}x{{/if}}" * 30_000,
+    "many numbers": "{{len args}}" * 40_000,
+    "many drops": "${{ a }} " * 40_000,
+    "long tag": "{{" + repeated("a"),
+    "long path": "{{" + repeated("a.") + "a}}",
+    "long else": "{{#if a}}" + "{{else if a}}" * 9000 + "{{/if}}",
+    "long position": "$" + repeated("9"),
+    "binary": bytes(range(256)).decode("latin-1") * 4000,
+    **{
+        f"repeated {piece!r}": repeated(piece)
+        for piece in (
+            *[
+                "{{",
+                "{",
+                "{{!",
+                "{{!--",
+                '{{"',
+                "{{[",
+                "\\{{",
+                "{{{{a}}}}",
+                "{{~!~}} ",
+                "<!--",
+                "`<!---->`",
+                "<!--x-->",
+            ],
+            *[
+                "$1",
+                "$@",
+                "$@[1",
+                "$ARGUMENTS",
+                "$ARGUMENTS[1]",
+                "${1}",
+                "\\",
+                "awk '{print $1",
+                "awk -F",
+                "awk ",
+            ],
+            *[
+                "`",
+                "``` ",
+                "```\n",
+                "`a` $1",
+                "!`",
+                "```!",
+                "!{",
+                "@{",
+                " @a.md",
+                "@",
+                "|",
+                "| a ",
+                " ",
+                "\n",
+                "\r\n",
+            ],
+            *["'", '"', "/a\n", "`/a` ", "[$a](", "$a ", "---\n", "😀"],
+        )
+    },
+}
+MESSAGES = {
+    f"repeated {piece!r}": "/a " + repeated(piece)
+    for piece in (
+        "a ",
+        "'",
+        "it's ",
+        '"a\\" ',
+        "$`",
+        "$$",
+        "{{",
+        "! ",
+        "\n  a",
+        "@a.md ",
+        " /a",
+        "$a ",
+        "`",
+        "\\",
+    )
+}
+CHECKOUT = Path(__file__).parent.parent
+FILES = {
+    "xcsh": ".codex/commands/a.md",
+    "claude": ".claude/commands/a.md",
+    "opencode": ".opencode/commands/a.md",
+    "gemini": ".gemini/commands/a.toml",
+    "codex": ".agents/skills/a/SKILL.md",
+}
+MEMORY_CAP = 1_000_000_000
+SECONDS_CAP = 60
+
+
+def exercise(host, body, message):
+    """Everything that an editor would ask for."""
+    if host == "gemini":
+        body = f"prompt = '''{body}'''"
+    elif host == "codex" and not body.startswith("---"):
+        body = f"---\ndescription: d\n---\n{body}"
+    with tempfile.TemporaryDirectory() as root:
+        box = Sandbox(Path(root)).write({FILES[host]: body})
+        box.host = host
+        snapshot = box.snapshot()
+        assert not any("failed" in warning for warning in snapshot.warnings())
+        chat = Document(message + " $a" * (host == "codex"), is_chat=True)
+        queries.listing(snapshot)
+        queries.preview(snapshot, chat.text)
+        for document in (Document(body, str(box.path(FILES[host]))), chat):
+            diagnose(snapshot, document)
+            complete(snapshot, document, len(document.text))
+            authoring.tokens(snapshot, document)
+
+
+def main(hosts):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    cases = [(f"file: {name}", body, "/a x y") for name, body in BODIES.items()]
+    cases += [
+        (f"message: {name}", "$1 $ARGUMENTS {{args}}", text) for name, text in MESSAGES.items()
+    ]
+    for host in hosts or FILES:
+        for name, body, message in cases:
+            start = time.process_time()
+            # Counts the process's own time, so that a busy machine cannot trip it.
+            signal.setitimer(signal.ITIMER_PROF, SECONDS_CAP)
+            print(f"{host}: {name}: ", end="", flush=True)
+            exercise(host, body, message)
+            print(f"{time.process_time() - start:.2f} s")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,81 @@
+"""What must hold for any text. The seeded tests and the fuzzer both call these."""
+
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.features.diagnostics import content_problems
+from slash_lsp.hosts.claude import dialect as claude
+from slash_lsp.hosts.gemini import dialect as gemini
+from slash_lsp.hosts.opencode import dialect as opencode
+from slash_lsp.hosts.xcsh import arguments
+from slash_lsp.hosts.xcsh.dialect import command_dialect
+from slash_lsp.syntax import yaml_core
+from slash_lsp.syntax.dialect import Call
+from slash_lsp.syntax.invocations import Invocation
+from slash_lsp.syntax.problems import Refusal
+from slash_lsp.syntax.text import Span
+
+XCSH = command_dialect(yaml_is_fatal=True)
+DIALECTS = [
+    XCSH,
+    command_dialect(honours_name=True, cuts_twice=True),
+    claude.SKILL,
+    opencode.Markdown(),
+    gemini.COMMAND,
+    gemini.SKILL,
+]
+
+
+def assert_inside(text, spans):
+    assert all(0 <= start <= end <= len(text) for start, end in spans), (text, spans)
+
+
+def spans_of(problems):
+    return [
+        span
+        for p in problems
+        for span in (p.span, *(edit.span for fix in p.fixes for edit in fix.edits))
+    ]
+
+
+def expand(dialect, prompt, typed):
+    try:
+        return dialect.expand(prompt, Call(Invocation("a", Span(0, 2), typed)))
+    except Refusal as refusal:
+        assert_inside(prompt.text, [refusal.span] if refusal.span else [])
+        return None
+
+
+def check_file(text, dialects=DIALECTS):
+    for dialect in dialects:
+        entry = Entry("a", Origin("file", "", None, ""), "a.md", SourceFile("a.md", text), dialect)
+        prompt = entry.read()
+        assert isinstance(entry.description, str)
+        marked = [item.span for item in (*dialect.placeholders(prompt), *dialect.marks(prompt))]
+        assert_inside(text, [*spans_of(content_problems(entry)), *marked])
+        expand(dialect, prompt, "x 'y z'")
+
+
+def check_header(text):
+    """The short cut for plain headers gives what the parser gives."""
+
+    def outcome(parse):
+        try:
+            return repr(parse(text))
+        except Refusal as refusal:
+            return refusal.message
+
+    assert outcome(yaml_core.parse_yaml) == outcome(yaml_core.compose), text
+    check_file(f"---\n{text}\n---\n$1")
+
+
+def check_template(text):
+    check_file(text, [XCSH])
+
+
+def check_arguments(text):
+    assert arguments.word_texts(text) == [word.text for word in arguments.split_words(text)]
+    for dialect in DIALECTS:
+        prompt = dialect.read("prompt = '$0 $1 $@[2] $ARGUMENTS {{args}}'")
+        assert_inside(text, [word.span for word in dialect.words(text)])
+        assert_inside(text, spans_of(dialect.alterations(prompt, text)))
+        expand(dialect, prompt, text)

@@ -1,0 +1,152 @@
+"""Hostile input. Each case runs in a child, under caps that only a runaway would reach."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from slash_lsp.catalog import scan
+from slash_lsp.server.uris import to_path, to_uri
+from tests import hostile
+
+GOOD = {".xcsh/commands/good.md": "Fine"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux")
+@pytest.mark.parametrize("host", hostile.FILES)
+def test_hostile_input_ends_under_caps_on_memory_and_time(host):
+    run = subprocess.run(
+        [sys.executable, "-m", "tests.hostile", host],
+        capture_output=True,
+        text=True,
+        cwd=hostile.CHECKOUT,
+    )
+    assert run.returncode == 0, run.stdout[-300:] + run.stderr[-3000:]
+    assert len(run.stdout.splitlines()) == len(hostile.BODIES) + len(hostile.MESSAGES)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "alias bomb",
+        "string alias bomb",
+        "merge bomb",
+        "deep flow",
+        "deep block",
+        "nested each",
+        "recursive partial",
+        "doubling",
+        "deep calls",
+        "many blocks",
+    ],
+)
+def test_a_bomb_is_refused_and_the_rest_keeps_working(box, name):
+    box.write({".xcsh/commands/a.md": hostile.BODIES[name], **GOOD})
+    assert box.expand("/a x y").error.code == "limit"
+    assert "limit" in [problem.code for problem in box.problems(".xcsh/commands/a.md")]
+    assert box.expand("/good").text == "Fine"
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "body"),
+    [
+        ("xcsh", ".xcsh/commands/a.md", "$1" * 100),
+        ("xcsh", ".xcsh/commands/a.md", "$@" * 100),
+        ("claude", ".claude/commands/a.md", "$0" * 100),
+        ("opencode", ".opencode/commands/a.md", "$ARGUMENTS" * 100),
+        ("gemini", ".gemini/commands/a.toml", f"prompt = '{'{{args}}' * 100}'"),
+    ],
+    ids=range(5),
+)
+def test_the_limits_on_a_message_and_its_expansion(box, host, name, body):
+    box.host = host
+    assert box.write({name: body}).expand("/a " + "x" * 80_000).outcome == "expanded"
+    assert box.expand("/a " + "x" * 90_000).error.code == "limit"
+    assert box.expand("é" * (2**20 + 1)).error.code == "limit"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8(box, cli):
+    box.write({os.fsdecode(b".xcsh/commands/caf\xe9.md"): "{{", **GOOD})
+    assert "caf\\udce9" in cli("list").out
+    for form in ("text", "github", "sarif", "json"):
+        assert cli("check", "--format", form).status == 1
+    (found,) = json.loads(cli("check", "--format", "json").out)["diagnostics"]
+    assert to_uri(found["path"]).endswith("caf%E9.md")
+    assert to_path(to_uri(found["path"])) == found["path"]
+
+
+def test_a_file_that_vanishes_during_the_scan(box, monkeypatch):
+    read = scan.read_file
+
+    def vanish(key, known=None):
+        if key.endswith("a.md"):
+            os.unlink(key)
+        return read(key, known)
+
+    box.write({".xcsh/commands/a.md": "A", **GOOD})
+    monkeypatch.setattr(scan, "read_file", vanish)
+    assert box.statuses() == {".xcsh/commands/good.md": "active"}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX users")
+def test_no_permission(box):
+    """In a child that gives up root, whom permissions do not bind."""
+    box.write({".xcsh/commands/secret.md": "S", ".claude/commands/a.md": "A", **GOOD})
+    for name in (".xcsh/commands/secret.md", ".claude/commands"):
+        box.path(name).chmod(0)
+    program = """
+import os, slash_lsp, slash_lsp.hosts.xcsh.formatter
+workspace = slash_lsp.Workspace(os.environ["HOME"])
+if os.getuid() == 0:
+    os.chroot(".")
+    os.setuid(65534)
+workspace.move(os.getcwd())
+print(workspace.expand("/good").text, *workspace.warnings, sep="\\n")"""
+    text, *warnings = subprocess.check_output(
+        [sys.executable, "-c", program], text=True
+    ).splitlines()
+    box.path(".claude/commands").chmod(0o700)
+    assert text == "Fine"
+    assert any(".claude/commands: cannot be listed: Permission denied" in line for line in warnings)
+    assert any("secret.md: It cannot be read: Permission denied" in line for line in warnings)
+
+
+def test_links_that_fan_out_do_not_multiply_the_walk(box):
+    box.host = "claude"
+    for level in range(30):
+        box.write({f"/d{level}/{name}": {"symlink": box.path(f"/d{level + 1}")} for name in "ab"})
+    box.write({"/d30/x.md": "X", ".claude/commands/d": {"symlink": box.path("/d0")}})
+    assert list(box.statuses().values()).count("active") == 1
+
+
+def test_a_forked_check_reports_what_a_plain_one_does(box):
+    box.write({f".xcsh/commands/c{n:03}.md": "{{" if n % 7 == 0 else "Fine" for n in range(450)})
+    run = subprocess.run(
+        [sys.executable, "-m", "slash_lsp", "check", "--format", "json"], capture_output=True
+    )
+    paths = [box.short(found["path"]) for found in json.loads(run.stdout)["diagnostics"]]
+    assert (run.returncode, paths) == (1, [f".xcsh/commands/c{n:03}.md" for n in range(0, 450, 7)])
+
+
+@pytest.mark.parametrize(
+    ("uri", "path"),
+    [
+        ("file:///c%3A/My%20Work/caf%C3%A9.md", "C:\\My Work\\café.md"),
+        ("file:///C:/a%23b/100%25.md", "C:\\a#b\\100%.md"),
+        ("file:///d:", "D:\\"),
+        ("file://server/share/a.md", "\\\\server\\share\\a.md"),
+    ],
+)
+def test_windows_uris(uri, path):
+    assert to_path(uri, windows=True) == path
+    assert to_path(to_uri(path, windows=True), windows=True) == path
+
+
+@pytest.mark.parametrize(
+    "uri", ["file://", "untitled:Untitled-1", "slash://chat/1", "", "file:///a%00"]
+)
+def test_uris_without_a_file(uri):
+    assert to_path(uri, windows=False) is None

@@ -1,0 +1,151 @@
+import random
+
+import pytest
+
+from slash_lsp.catalog.files import decode
+from slash_lsp.catalog.rewrite import splice
+from slash_lsp.features import authoring, signatures
+from slash_lsp.features.completion import complete
+from slash_lsp.features.diagnostics import diagnose
+from slash_lsp.features.documents import Document
+from slash_lsp.features.hover import hover
+from slash_lsp.hosts import host_names
+from slash_lsp.syntax.lines import Lines
+from slash_lsp.syntax.text import Edit, Span, apply_edits
+from tests import properties
+from tests.handlebars.templates import SOUP, Generator
+
+ODD = [
+    " ",
+    "\n",
+    "\r\n",
+    "\r",
+    "\t",
+    "é",
+    "😀",
+    "\u2028",
+    "\x0c",
+    "\x85",
+    "\ufeff",
+    "\ud800",
+    "\0",
+    "\\",
+]
+HEADER = [
+    *ODD,
+    "a: ",
+    "\ndescription: ",
+    "\nargument-hint: ",
+    "\nname: ",
+    "\narguments: ",
+    "word",
+    "true",
+    "1",
+    *"\"'[]{}<>:#&*!|?-,%@`",
+]
+DOLLARS = [
+    "$1",
+    "$0",
+    "$40",
+    "$@",
+    "$@[2:",
+    "$ARGUMENTS",
+    "$$",
+    "$&",
+    "${1}",
+    "[0]",
+    "awk '{print ",
+    "!`",
+    "@a.md",
+    "it's",
+]
+BODY = [
+    *ODD,
+    *DOLLARS,
+    *SOUP,
+    "---\n",
+    "\n---",
+    "<!--",
+    "-->",
+    "```",
+    "`",
+    "!{",
+    "prompt = ",
+    '"""',
+    "{{args}}",
+]
+
+
+def soups(pieces, count):
+    generator = random.Random(1)
+    return ["".join(generator.choices(pieces, k=generator.randint(0, 10))) for _ in range(count)]
+
+
+def test_any_header():
+    for text in soups(HEADER, 1500):
+        properties.check_header("a: b" + text)
+
+
+def test_any_file():
+    for text in soups(BODY, 1000):
+        properties.check_file(text)
+        properties.check_file(f'prompt = """{text}"""')
+
+
+def test_any_template():
+    generator = Generator(random.Random(1))
+    for _ in range(500):
+        properties.check_template(generator.case()[0])
+
+
+def test_any_arguments():
+    for text in soups([*ODD, *DOLLARS, "a", "'", '"', "{{", "!"], 1000):
+        properties.check_arguments(text)
+
+
+@pytest.mark.parametrize("host", host_names())
+def test_every_range_in_a_message_lies_inside_it(box, host):
+    box.host = host
+    box.write(dict.fromkeys([".claude/commands/a.md", ".opencode/commands/a.md"], "$1 $ARGUMENTS"))
+    snapshot = box.write(
+        {
+            ".gemini/commands/a.toml": "prompt = ''",
+            ".agents/skills/a/SKILL.md": "---\ndescription: d\n---\n",
+        }
+    ).snapshot()
+    for text in soups([*ODD, *DOLLARS, "/a", "/a ", "/", "$a", "`", "'", "/mcp ", "@"], 200):
+        document = Document(text, is_chat=True)
+        found = [
+            feature(snapshot, document, at)
+            for feature in (hover, complete)
+            for at in range(len(text) + 1)
+        ]
+        spans = [
+            item.span for item in (*filter(None, found), *authoring.tokens(snapshot, document))
+        ]
+        spans += [
+            (hint.offset, hint.offset)
+            for hint in signatures.inlay_hints(snapshot, document, Span(0, len(text)))
+        ]
+        properties.assert_inside(text, spans + properties.spans_of(diagnose(snapshot, document)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_positions_and_offsets_are_inverse(encoding):
+    for text in soups([*ODD, "a"], 300):
+        lines = Lines(text, encoding)
+        offsets = [at for at in range(len(text) + 1) if text[at - 1 : at + 1] != "\r\n"]
+        assert [lines.offset(*lines.position(at)) for at in offsets] == offsets
+
+
+def test_splicing_bytes_is_editing_text():
+    generator = random.Random(1)
+    for _ in range(500):
+        data = b"a" + b"".join(
+            generator.choices(
+                [b"a", b"\xe9 ", b"\xc3\xa9", b"\xf0\x9f\x98\x80", b"\xf0\x9f ", b"\r\n"], k=6
+            )
+        )
+        text = decode(data)[0]
+        edit = Edit(Span(*sorted(generator.choices(range(len(text) + 1), k=2))), "é")
+        assert decode(splice(data, [edit]))[0] == apply_edits(text, [edit])
