@@ -113,6 +113,7 @@ def test_stays_quiet(box, text):
         (headed("argument-hint: [a] [b]", "$1 $2"), "Quote the value", True, "x y"),
         (headed('description: Say: "it\'s"\nx: a: b'), "Quote the values", True, "Body\n\nx y"),
         (headed('description: "Open'), "Quote the value", False, "Body\n\nx y"),
+        (headed("a: b\ndescription:\u00a0d"), "Use a plain space", True, "Body\n\nx y"),
         (headed("description: 42"), "Quote the value", True, "Body\n\nx y"),
         (headed("description: Bug #1"), "Quote the value", False, "Body\n\nx y"),
         (headed("descripton: d"), "Change to `description`", True, "Body\n\nx y"),

@@ -59,6 +59,7 @@ def chat(box, text):
         ("claude", "$ARGUMENTS, above all $1", ("argument-mismatch", "warning", "$1")),
         ("claude", "`awk 'NR>1 {print $1}'`", ("literal-dollar", "warning", "$1")),
         ("claude", headed('description: "open'), ("frontmatter-syntax", "warning", '"open')),
+        ("claude", "---\rdescription: d\r---\rBody", ("frontmatter-syntax", "warning", "---")),
         ("claude", headed("effort: huge"), ("frontmatter-value", "warning", "huge")),
         (
             "claude",
@@ -359,3 +360,34 @@ def test_opencodes_config_is_validated_like_its_files(box):
         "error",
         [("frontmatter-value", '"b"')],
     )
+
+
+def test_an_expansion_names_the_file_that_did_not_load(box):
+    result = on(box, "gemini", {FILES["gemini"]: "prompt = 'a'\rb = 1"}).expand("/a")
+    assert (result.outcome, "a.toml does not answer: Invalid TOML" in result.warnings[0]) == (
+        "passthrough",
+        True,
+    )
+
+
+@pytest.mark.parametrize("host", ["xcsh", "claude", "opencode"])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(": ", ":\t"),
+    ],
+    ids=["bom", "crlf", "tabs"],
+)
+def test_a_file_as_people_save_it_gives_the_clean_files_result(box, host, save):
+    name = FILES.get(host, ".xcsh/commands/a.md")
+    result = on(
+        box, host, {name: save(headed("description: Café\nargument-hint: <x>", "Do $ARGUMENTS"))}
+    ).expand("/a é")
+    assert (result.text, result.command.description, result.command.argument_hint) == (
+        "Do é",
+        "Café",
+        "<x>",
+    )
+    assert box.marks(name) == []

@@ -7,8 +7,8 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.frontmatter import quote_scalar
 from slash_lsp.syntax.problems import Fix, Refusal, quoted
+from slash_lsp.syntax.quoting import quote_scalar
 from slash_lsp.syntax.text import Edit
 
 _PART = re.compile(r"\w(?:[\w.-]{0,100}[\w-])?")

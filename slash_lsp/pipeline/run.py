@@ -79,7 +79,18 @@ class _Run:
                 self._stages.append(Stage(step.name, "no-match", ""))
             elif not step.passes_on:
                 break
+        if not self._command:
+            self._note_near_misses()
         return self._deliver()
+
+    def _note_near_misses(self) -> None:
+        """Files that have the name which was typed, and do not answer to it."""
+        names = {call.name for step in self._router.route.steps for call in step.read(self._text)}
+        for entry in (
+            entry for name in sorted(names) for entry in self._router.catalog.named(name)
+        ):
+            if entry.path and entry.reason:
+                self._warnings.append(f"{entry.path} does not answer: {entry.reason}")
 
     def result_of(self, match: Match) -> ExpandResult:
         try:

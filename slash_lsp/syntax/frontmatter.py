@@ -1,4 +1,4 @@
-"""The YAML header of a Markdown file: where it is, what it says, and what is wrong with it."""
+"""The YAML header of a Markdown file: where it is, and what it says."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,15 +7,11 @@ from typing import Any, NamedTuple
 from frontmatter.default_handlers import BaseHandler
 
 from slash_lsp.syntax import javascript
-from slash_lsp.syntax.problems import Fix, Problem, Refusal, Severity, quoted
-from slash_lsp.syntax.text import Edit, Excerpt, Span, find_all, insertion
+from slash_lsp.syntax.problems import Refusal
+from slash_lsp.syntax.text import Edit, Excerpt, Span
 from slash_lsp.syntax.yaml_core import Field, parse_yaml
 
 _KEY_LINE = re.compile(r"^([A-Za-z0-9_-]+):(.*)$", re.MULTILINE)
-# A `key: value` line that no indented line continues.
-_ONE_LINE_ENTRY = r"(?m)^[A-Za-z0-9_-]+:[ \t]+(\S.*)$(?![\r\n]+[ \t]+[^\s#])"
-_MISPLACED = re.compile(r"(\s*+)---[ \t]*\r?\n(?=[a-z][a-z_-]*:\s)")
-_MOST_ENTRIES_TO_REPAIR = 200
 
 
 class Header(NamedTuple):
@@ -112,123 +108,5 @@ def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
     return fields
 
 
-def quote_scalar(value: str) -> str:
-    if '"' in value or "\\" in value:
-        return "'" + value.replace("'", "''") + "'"
-    return f'"{value}"'
-
-
-def quote_edits(span: Span, value: str) -> tuple[Edit, ...]:
-    """Insertions only, so that the value's own bytes are never rewritten."""
-    mark = quote_scalar(value)[0]
-    inside = find_all(value, "'") if mark == "'" else ()
-    return tuple(insertion(span.start + at, mark) for at in (0, *inside, len(value)))
-
-
-def quoting_edits(header: str) -> list[Edit]:
-    """Quotes for each one-line value that is not YAML as it stands."""
-    edits = []
-    for count, line in enumerate(re.finditer(_ONE_LINE_ENTRY, header)):
-        if count == _MOST_ENTRIES_TO_REPAIR:
-            break
-        value = line[1].rstrip()
-        is_alias = value.startswith("*") and len(value) > 1 and f"&{value[1:]}" in header
-        if not is_alias and not _is_yaml(line[0]):
-            edits.append(Edit(Span(line.start(1), line.start(1) + len(value)), quote_scalar(value)))
-    return edits
-
-
-def special_values(header: str) -> list[Edit]:
-    """A repair that quotes the invalid values with a colon, bracket or other indicator in them."""
-    edits = quoting_edits(header)
-    return [edit for edit in edits if re.search(r"[][{}*&#!|>%@`:]", edit.span.of(header))]
-
-
-def colon_values(header: str) -> list[Edit]:
-    """A repair that quotes each unquoted value with a colon in it, valid or not."""
-    values = re.finditer(r"""(?m)^[\w-]+[ \t]*:[ \t]*+(?!["'])([^\r\n:]*:[^\r\n]*)""", header)
-    return [Edit(Span(*value.span(1)), quote_scalar(value[1].rstrip())) for value in values]
-
-
 def limit_refusal(header: Header | None) -> Refusal | None:
     return header.error if header and header.error and header.error.code == "limit" else None
-
-
-def _is_yaml(text: str) -> bool:
-    try:
-        parse_yaml(text.replace("\t", "  "))
-    except Refusal:
-        return False
-    return True
-
-
-def header_problems(
-    text: str, header: Header | None, consequence: str, severity: Severity | None = None
-) -> tuple[Problem, ...]:
-    """What is wrong with a header's syntax. `consequence` is the host's answer to bad YAML."""
-    if header is None:
-        return _misplaced_header(text)
-    if header.error and header.error.code == "limit":
-        return (Problem("limit", header.error.span or Span(0, 0), header.error.message),)
-    if header.error:
-        return (_invalid_yaml(text, header.source, header.error, consequence, severity),)
-    if not header.is_mapping:
-        content = header.source.stripped(javascript.WHITESPACE)
-        message = (
-            "This is cut off as frontmatter but is not `key: value` lines, so it sets nothing "
-            "and the model never sees it. Put a space after each key's colon, or remove the fences."
-        )
-        return (Problem("frontmatter-syntax", content.locate(0, len(content.text)), message),)
-    return ()
-
-
-def _invalid_yaml(
-    text: str, source: Excerpt, error: Refusal, consequence: str, severity: Severity | None
-) -> Problem:
-    edits = quoting_edits(source.text)
-    if not edits or not _is_yaml(source.edited(edits).text):
-        is_colon = error.message.startswith("mapping values")
-        advice = (
-            "Quote any value that holds `: `." if is_colon else "Check the quotes and indentation."
-        )
-        message = f"Invalid YAML: {error.message}. {consequence} {advice}"
-        return Problem("frontmatter-syntax", error.span or Span(0, 0), message, severity)
-    spans = [source.locate(*edit.span) for edit in edits]
-    values = [span.of(text) for span in spans]
-    fix = Fix(
-        "Quote the value" if len(edits) == 1 else "Quote the values",
-        tuple(edit for span in spans for edit in quote_edits(span, span.of(text))),
-        safe=all(map(_is_meant_as_text, values)),
-    )
-    message = f"Invalid YAML: {quoted(values[0])} is not a value. {consequence} Put it in quotes."
-    return Problem("frontmatter-syntax", spans[0], message, severity, (fix,))
-
-
-def _is_meant_as_text(value: str) -> bool:
-    """Not a string or list with a slip in it, nor a value followed by a comment."""
-    if " #" in value or "\n" in value or "<!--" in value:
-        return False
-    if value[0] in "\"'":
-        return value.count(value[0]) % 2 == 0 and value[-1] != value[0]
-    if value[0] in "[{":
-        balanced = value.count("[") == value.count("]") and value.count("{") == value.count("}")
-        return balanced and "," not in value.partition("]")[0]
-    return True
-
-
-def _misplaced_header(text: str) -> tuple[Problem, ...]:
-    start = 0
-    if text.startswith("<!--"):
-        start = text.find("-->") + 3
-    start += text.startswith("\ufeff", start)
-    opening = _MISPLACED.match(text, start)
-    if not opening:
-        return ()
-    fence = Span(opening.end(1), opening.end(1) + 3)
-    effect = "so its keys are ignored and it is sent to the model as text"
-    if fence.start == 0 or "\n---" not in text[fence.end :]:
-        message = f"This frontmatter is never closed, {effect}. End it with a `---` line."
-        return (Problem("frontmatter-syntax", fence, message),)
-    message = f"This frontmatter is not at the very start of the file, {effect}. Move it there."
-    fix = Fix("Remove the space before the frontmatter", (Edit(Span(0, fence.start), ""),), True)
-    return (Problem("frontmatter-syntax", fence, message, fixes=() if start > 1 else (fix,)),)

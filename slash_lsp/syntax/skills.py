@@ -1,8 +1,10 @@
 """A `SKILL.md` in which nothing is substituted, and without whose header the host skips it."""
 
 from slash_lsp.syntax.dialect import Dialect, Prompt
-from slash_lsp.syntax.frontmatter import LINE_FENCE, header_problems, special_values
+from slash_lsp.syntax.frontmatter import LINE_FENCE
+from slash_lsp.syntax.header_faults import header_problems
 from slash_lsp.syntax.problems import Problem, Refusal
+from slash_lsp.syntax.quoting import special_values
 from slash_lsp.syntax.text import Excerpt, Span, first_line
 from slash_lsp.syntax.vocabulary import Key
 

@@ -7,12 +7,12 @@ from itertools import islice
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features.signatures import deliberate_placeholders, hint_from, placeholders
 from slash_lsp.syntax.dialect import Dialect, Prompt
-from slash_lsp.syntax.frontmatter import quote_scalar
 from slash_lsp.syntax.hints import Hint, parse_hint
 from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.literals import literal_dollars
 from slash_lsp.syntax.markdown import CodeRegions
 from slash_lsp.syntax.problems import Fix, Problem, quoted
+from slash_lsp.syntax.quoting import quote_scalar
 from slash_lsp.syntax.text import Edit, Span, insertion
 from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Placeholder
 

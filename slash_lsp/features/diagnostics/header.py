@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from slash_lsp.syntax.dialect import Dialect, Prompt
-from slash_lsp.syntax.frontmatter import quote_edits
 from slash_lsp.syntax.javascript import to_string
 from slash_lsp.syntax.problems import Fix, Problem, quoted
+from slash_lsp.syntax.quoting import quote_edits
 from slash_lsp.syntax.text import Edit, Span
 from slash_lsp.syntax.vocabulary import Key, type_of
 from slash_lsp.syntax.yaml_core import Field

@@ -9,10 +9,12 @@ from slash_lsp.hosts.claude.arguments import defused, exempt_programs, slots, sp
 from slash_lsp.hosts.claude.keys import COMMAND_KEYS, FALSE_WORDS, SKILL_KEYS
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt
-from slash_lsp.syntax.frontmatter import LINE_FENCE, header_problems, limit_refusal, special_values
+from slash_lsp.syntax.frontmatter import LINE_FENCE, limit_refusal
+from slash_lsp.syntax.header_faults import header_problems
 from slash_lsp.syntax.inclusions import AT_PATH
 from slash_lsp.syntax.invocations import Word
 from slash_lsp.syntax.problems import Problem, Refusal
+from slash_lsp.syntax.quoting import special_values
 from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.syntax.typed import protect_word
 from slash_lsp.syntax.vocabulary import Placeholder, Term

@@ -2,13 +2,8 @@
 
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Prompt
-from slash_lsp.syntax.frontmatter import (
-    Fence,
-    Header,
-    header_problems,
-    limit_refusal,
-    read_line_by_line,
-)
+from slash_lsp.syntax.frontmatter import Fence, Header, limit_refusal, read_line_by_line
+from slash_lsp.syntax.header_faults import header_problems
 from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span
 
