@@ -173,4 +173,5 @@ def main(agnix):
         print(f"| {' | '.join(cells)} | {'' if not cells[-1] else 'yes' if is_met else 'NO'} |")
 
 
-main(os.path.abspath(sys.argv[1]))
+if __name__ == "__main__":
+    main(os.path.abspath(sys.argv[1]))

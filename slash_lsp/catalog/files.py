@@ -33,7 +33,7 @@ def file_key(path: str) -> str:
 
 def decode(data: bytes) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    text, encoding = webencodings.decode(data, "utf-8")
+    text, encoding = webencodings.decode(data, webencodings.UTF8)
     return text, encoding.name
 
 

@@ -4,47 +4,56 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Sequence
-from itertools import pairwise
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _ITEMS_PER_WORKER = 200
 _MOST_WORKERS = 8
+_BATCHES = 100
 
 
 def map_forked(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
     """In order. Only on Linux, where forking is safe and quick; `function` must change nothing."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    workers = max(1, min(cores, _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER))
-    bounds = [len(items) * number // workers for number in range(workers + 1)]
-    own, *shares = (items[start:end] for start, end in pairwise(bounds))
-    children = [_start(function, share) for share in shares]
-    results = list(map(function, own))
-    for child, share in zip(children, shares, strict=True):
-        # Whatever stopped a child will happen again here, where it can be reported.
-        results += (child and _collect(*child)) or map(function, share)
-    return results
+    workers = min(cores, _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER)
+    if workers < 2:
+        return list(map(function, items))
+    # Each worker takes a batch's number from this pipe when it is free, so that all end together.
+    numbers, filling = os.pipe()
+    os.write(filling, bytes(range(_BATCHES)))
+    os.close(filling)
+
+    def batch(number: int) -> list[_Result]:
+        start, end = (len(items) * bound // _BATCHES for bound in (number, number + 1))
+        return list(map(function, items[start:end]))
+
+    def work() -> dict[int, list[_Result]]:
+        return {byte[0]: batch(byte[0]) for byte in iter(lambda: os.read(numbers, 1), b"")}
+
+    children = [_start(work) for _ in range(workers - 1)]
+    done = work()
+    os.close(numbers)
+    for child in filter(None, children):
+        done |= _collect(*child)
+    # Whatever stopped a child will happen again here, where it can be reported.
+    return [result for n in range(_BATCHES) for result in done.get(n) or batch(n)]
 
 
-def _start(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> tuple[int, int] | None:
+def _start(work: Callable[[], object]) -> tuple[int, int] | None:
     try:
         reading, writing = os.pipe()
         process = os.fork()
     except OSError:
         return None
-    if not process:
-        os.close(reading)
-        _work(function, items, writing)
-    os.close(writing)
-    return process, reading
-
-
-def _work(function: Callable[[_Item], _Result], items: Sequence[_Item], pipe: int) -> NoReturn:
+    if process:
+        os.close(writing)
+        return process, reading
     status = 1
     try:
-        with open(pipe, "wb") as output:
-            pickle.dump(list(map(function, items)), output)
+        os.close(reading)
+        with open(writing, "wb") as output:
+            pickle.dump(work(), output)
         status = 0
     finally:
         os._exit(status)
@@ -53,4 +62,4 @@ def _work(function: Callable[[_Item], _Result], items: Sequence[_Item], pipe: in
 def _collect(process: int, pipe: int) -> Any:
     with open(pipe, "rb") as stream:
         data = stream.read()
-    return None if os.waitpid(process, 0)[1] else pickle.loads(data)
+    return {} if os.waitpid(process, 0)[1] else pickle.loads(data)

@@ -10,7 +10,7 @@ from slash_lsp.features import markup
 from slash_lsp.features.diagnostics.standing import label, winner_over
 from slash_lsp.features.documents import Document
 from slash_lsp.features.items import Completions, Item
-from slash_lsp.features.signatures import parameters, placeholders
+from slash_lsp.features.parameters import parameters, placeholders
 from slash_lsp.features.sites import sites
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.dialect import Dialect, Prompt

@@ -3,7 +3,7 @@
 from slash_lsp.features.diagnostics import diagnose
 from slash_lsp.features.diagnostics.arguments import write_hint
 from slash_lsp.features.documents import Document
-from slash_lsp.features.signatures import deliberate_placeholders
+from slash_lsp.features.parameters import deliberate_placeholders
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.hints import Hint
 from slash_lsp.syntax.problems import Fix, Problem

@@ -25,8 +25,12 @@ class CodeRegions:
         self._text = text
         self._line = Span(0, 0)
         self._inline: list[Code] = []
+        marks = (text.find(mark) for mark in "`~")
+        self._first_mark = min((at for at in marks if at >= 0), default=len(text))
 
     def at(self, offset: int) -> Code | None:
+        if offset < self._first_mark:
+            return None
         if fenced := _holding(self._fences, offset):
             return fenced
         if not self._line.start <= offset < self._line.end:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.features.signatures import deliberate_placeholders, hint_from, placeholders
+from slash_lsp.features.parameters import deliberate_placeholders, hint_from, placeholders
 from slash_lsp.syntax.dialect import Dialect, Prompt
 from slash_lsp.syntax.hints import Hint, parse_hint
 from slash_lsp.syntax.invocations import Word

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import attachments
 from slash_lsp.features.diagnostics.standing import label, name_span, winner_over
-from slash_lsp.features.signatures import placeholders
+from slash_lsp.features.parameters import placeholders
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.dialect import Call
 from slash_lsp.syntax.invocations import Invocation

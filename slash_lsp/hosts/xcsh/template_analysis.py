@@ -91,6 +91,8 @@ def problems(prompt: Prompt) -> Iterator[Problem]:
         yield _syntax_problem(prompt, fault, condition, code)
     seen = {fault.span if fault else None}
     for use in uses:
+        if use.role in ("helper", "arguments", "local"):
+            continue
         tag = template.locate(*use.tag)
         is_a_filled_dollar = template.locate(*use.path.span).of(prompt.text).startswith("$")
         if tag in seen or (fault and fault.span and tag.touches(fault.span.start)):
@@ -98,9 +100,7 @@ def problems(prompt: Prompt) -> Iterator[Problem]:
         if use.role == "unknown-helper":
             seen.add(tag)
             yield _unknown_helper(prompt, use, tag, code)
-        elif use.role in ("undefined", "out-of-scope") and not (
-            is_a_filled_dollar and use.call is None
-        ):
+        elif use.call or not is_a_filled_dollar:
             seen.add(tag)
             yield _dropped(prompt, use, tag, code)
 

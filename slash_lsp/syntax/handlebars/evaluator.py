@@ -37,7 +37,8 @@ def render(program: nodes.Program, context: dict[str, object]) -> str:
     except RecursionError:
         raise _too_deep() from None
     # Indexing a string can split a surrogate pair, and the halves can meet again.
-    return js.from_code_units(js.code_units(js.to_string(rendered)))
+    text = js.to_string(rendered)
+    return text if text.isascii() else js.from_code_units(js.code_units(text))
 
 
 def _too_deep() -> Refusal:
