@@ -5,23 +5,6 @@ TOOLS := $(CURDIR)/.tools
 
 .PHONY: bench vsix test-editors test test-scripts demo lint test-handlebars test-install
 
-$(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
-	touch $@
-
-$(VENV)/.linters: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint]'
-	touch $@
-
-$(TOOLS)/handlebars/.installed:
-	npm install --silent --prefix $(@D) --no-save --no-package-lock handlebars@4.7.9
-	touch $@
-
-$(TOOLS)/bun/.installed:
-	npm install --silent --prefix $(@D) --no-save --no-package-lock bun@1.5.0
-	touch $@
-
 test: $(VENV)/.installed
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
@@ -44,6 +27,35 @@ test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
 	PATH="$(TOOLS)/bun/node_modules/.bin:$$PATH" REQUIRE_RUNTIMES=1 \
 	  $(BIN)/python -m pytest tests/test_custom_commands.py tests/server/test_pipeline.py
 
+vsix:
+	cd editors/vscode && npm install --silent --no-package-lock && npm run --silent check && npm run --silent package
+
+test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix
+	sh tests/editors/install_vscode.sh
+	$(BIN)/python -m pytest tests/editors/test_*.py
+
+bench: $(VENV)/.installed $(TOOLS)/agnix/.installed
+	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix
+
+# Each of these installs something once.
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
+	touch $@
+
+$(VENV)/.linters: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint]'
+	touch $@
+
+$(TOOLS)/handlebars/.installed:
+	npm install --silent --prefix $(@D) --no-save --no-package-lock handlebars@4.7.9
+	touch $@
+
+$(TOOLS)/bun/.installed:
+	npm install --silent --prefix $(@D) --no-save --no-package-lock bun@1.5.0
+	touch $@
+
 $(TOOLS)/editors/.installed:
 	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge \
 	  nvim=0.12.2 helix=25.07.1 tmux nodejs=24
@@ -53,17 +65,7 @@ $(VENV)/.editors: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[editors]'
 	touch $@
 
-vsix:
-	cd editors/vscode && npm install --silent --no-package-lock && npm run --silent check && npm run --silent package
-
-test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix
-	sh tests/editors/install_vscode.sh
-	$(BIN)/python -m pytest tests/editors/test_*.py
-
 $(TOOLS)/agnix/.installed:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check agnix==0.59.3
 	touch $@
-
-bench: $(VENV)/.installed $(TOOLS)/agnix/.installed
-	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix

@@ -92,6 +92,8 @@ class State:
 
     async def configured(self, patience: float | None = None) -> None:
         """A request that follows a change of settings must see it."""
+        if not self._configuring:  # The client has skipped `initialized`.
+            self.reconfigure()
         if self._configuring and not self._configuring.done():
             await asyncio.wait([self._configuring], timeout=patience)
 

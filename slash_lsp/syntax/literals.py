@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slash_lsp.syntax.hints import parse_hint
-from slash_lsp.syntax.markdown import CodeRegions
+from slash_lsp.syntax.markdown import Code, CodeRegions
 from slash_lsp.syntax.vocabulary import Placeholder
 
 _LOOK_BACK = 600
-_MOST_EXAMINED = 500
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
 _SHELLS = ("sh", "bash", "zsh", "shell")
 _AFTER_A_PRICE = re.compile(
@@ -38,16 +37,14 @@ def literal_dollars(
     text: str, placeholders: Sequence[Placeholder], hint: str | None
 ) -> Iterator[tuple[Placeholder, str]]:
     """Each placeholder that is probably not meant as one, with what it looks like."""
-    placeholders = placeholders[:_MOST_EXAMINED]
     dollars = [item for item in placeholders if _NUMBERED.fullmatch(text, *item.span)]
     if not dollars:
         return
     code = CodeRegions(text)
     declared = len(parse_hint(hint).parameters)
-    in_prose = {
-        item.start for item in placeholders if item.is_positional and not code.at(item.span.start)
-    }
-    positions = {item.start for item in placeholders if item.is_positional}
+    positional = [item for item in placeholders if item.is_positional]
+    positions = {item.start for item in positional}
+    in_prose = {item.start for item in positional if not code.at(item.span.start)}
     takes_everything = any(not item.is_positional and item not in dollars for item in placeholders)
     for item in dollars:
         start, end = item.span
@@ -56,32 +53,36 @@ def literal_dollars(
         is_declared = item.is_positional and item.start < declared
         # A declared argument that is used nowhere else must be meant here.
         is_needed = is_declared and item.start not in in_prose
-        language = region.language if region else None
-        is_script = bool(region and language is not None and "#!" in text[region.span.start :][:20])
+        is_own_shell_word = (
+            not is_declared and item.start not in in_prose
+            if item.is_positional
+            else before.endswith('"')
+        )
         if "awk" in before and _IN_AWK.search(before):
             yield item, "an awk field"
-        elif not is_needed and _IN_REPLACEMENT.search(before.rpartition("\n")[2]):
-            yield item, "a regular expression's group"
-        elif region and not is_needed and (is_script or _IN_SCRIPT.search(before)):
-            yield item, "a shell parameter"
-        elif not item.is_positional:
-            if language in _SHELLS and takes_everything and before.endswith('"'):
-                yield item, "a shell parameter"
-        elif (
-            language == "sql"
-            or _SQL_STATEMENT.search(before if region else before.rpartition("\n")[2])
-        ) and _SQL_OPERAND.search(before[-30:]):
-            if not is_needed:
-                yield item, "an SQL parameter"
-        elif _is_price(before, text[end : end + 20], item, is_declared, positions):
-            yield item, "a price"
-        elif (
-            language in _SHELLS
-            and takes_everything
-            and not is_declared
-            and item.start not in in_prose
+        elif not is_needed and (language := _other_language(text, region, before, item)):
+            yield item, language
+        elif item.is_positional and _is_price(
+            before, text[end : end + 20], item, is_declared, positions
         ):
+            yield item, "a price"
+        elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
             yield item, "a shell parameter"
+
+
+def _other_language(text: str, region: Code | None, before: str, item: Placeholder) -> str | None:
+    line = before.rpartition("\n")[2]
+    if _IN_REPLACEMENT.search(line):
+        return "a regular expression's group"
+    opening = text[region.span.start : region.span.start + 20] if region else ""
+    if region and (opening.lstrip().startswith("#!") or _IN_SCRIPT.search(before)):
+        return "a shell parameter"
+    if not item.is_positional or not _SQL_OPERAND.search(before[-30:]):
+        return None
+    is_sql = (region and region.language == "sql") or _SQL_STATEMENT.search(
+        before if region else line
+    )
+    return "an SQL parameter" if is_sql else None
 
 
 def _is_price(

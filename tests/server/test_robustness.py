@@ -64,8 +64,6 @@ def test_every_request_gets_an_answer(box):
         for number, (method, params, code) in enumerate(exchanges):
             noise = [b"{not json", {"method": "textDocument/didChange", "params": {}}]
             server.stdin.write(framed(*noise, {"id": number, "method": method, "params": params}))
-            if method == "initialize" and code is None:
-                server.stdin.write(framed({"method": "initialized", "params": {}}))
             server.stdin.flush()
             answer = answer_to(server, number)
             assert answer.get("error", {}).get("code") == code, (method, answer)

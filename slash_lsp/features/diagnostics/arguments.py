@@ -29,9 +29,8 @@ def placeholder_problems(entry: Entry, dialect: Dialect, prompt: Prompt) -> Iter
         yield _literal_dollar(dialect, prompt, item, looks_like)
     meant = [item for item in found if item not in literal]
     yield from _indexed(dialect, prompt, meant) if meant else _near_misses(dialect, prompt)
-    positions = [item for item in meant if item.is_positional]
-    if positions:
-        facts = (dialect, prompt, meant, positions, parse_hint(hint))
+    if any(item.is_positional for item in meant):
+        facts = (dialect, prompt, meant, parse_hint(hint))
         yield from filter(None, [_miscounted(*facts) or _against_hint(*facts)])
 
 
@@ -85,13 +84,10 @@ def _literal_dollar(
 
 
 def _miscounted(
-    dialect: Dialect,
-    prompt: Prompt,
-    meant: list[Placeholder],
-    positions: list[Placeholder],
-    hint: Hint,
+    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], hint: Hint
 ) -> Problem | None:
     """The numbers start at the wrong one."""
+    positions = [item for item in meant if item.is_positional]
     agent, first = dialect.agent, f"`${dialect.first_position}`"
     lowest = min(positions, key=lambda item: (item.stop != 0, item.start))
     written = lowest.span.of(prompt.text)
@@ -115,12 +111,9 @@ def _miscounted(
 
 
 def _against_hint(
-    dialect: Dialect,
-    prompt: Prompt,
-    meant: list[Placeholder],
-    positions: list[Placeholder],
-    hint: Hint,
+    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], hint: Hint
 ) -> Problem | None:
+    positions = [item for item in meant if item.is_positional]
     if (hint.parameters and not hint.is_plain) or any(item.name for item in positions):
         return None
     count, highest = len(hint.parameters), max(positions, key=lambda item: item.start)

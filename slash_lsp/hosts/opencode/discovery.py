@@ -31,56 +31,57 @@ def _origin(kind: Kind, level: str, directory: str | None) -> Origin:
 
 
 def discover(scan: Scan) -> list[Entry]:
+    projects = _project_directories(scan)
+    roots = _roots(scan, projects)
+    configs = list(_configs(scan, roots, projects))
+    files = list(_markdown_commands(scan, roots))
+    declared = [entry for config in configs for entry in _declared_commands(scan, *config)]
+    settings = (table_at(config, "skills") for _, _, config in configs)
+    skills = _skills(
+        scan, roots, projects, [p for table in settings for p in strings(table.get("paths"))]
+    )
+    entries = first_wins(without_repeats([*reversed([*declared, *files]), *skills]), _rule)
+    culprits = [entry.path for entry in files if _has_wrong_type(entry)]
+    culprits += [path for _, path, config in configs if _is_invalid(scan, path, config)]
+    return [*(_broken(entry, culprits[0]) if culprits else entry for entry in entries), *_BUILTINS]
+
+
+def _project_directories(scan: Scan) -> list[str]:
+    if _is_set(scan, "OPENCODE_DISABLE_PROJECT_CONFIG"):
+        return []
+    return [place for place in scan.upwards(scan.repository_root(scan.cwd)) if place != scan.home]
+
+
+def _roots(scan: Scan, projects: list[str]) -> list[tuple[str, str]]:
+    """Each configuration folder with its level, weakest first, as OpenCode loads them."""
     settings = scan.directory_from("XDG_CONFIG_HOME", os.path.join(scan.home, ".config"))
-    projects = [
-        place for place in scan.upwards(scan.repository_root(scan.cwd)) if place != scan.home
-    ]
-    projects = [] if _is_set(scan, "OPENCODE_DISABLE_PROJECT_CONFIG") else projects
-    # Weakest first, as OpenCode loads them.
     roots = [("user", os.path.join(settings, "opencode"))]
     roots += [("project", os.path.join(place, ".opencode")) for place in projects]
     roots.append(("user", os.path.join(scan.home, ".opencode")))
-    if scan.environment.get("OPENCODE_CONFIG_DIR"):
-        roots.append(("user", scan.directory_from("OPENCODE_CONFIG_DIR", "")))
-    holders = [roots[0], *(("project", place) for place in reversed(projects)), *roots[1:]]
-    paths = [
-        (level, os.path.join(d, f"opencode.{end}"))
-        for level, d in holders
-        for end in ("json", "jsonc")
-    ]
-    configs = [(level, path, read_config(scan, path, comments=True)) for level, path in paths]
-    commands = [entry for config in configs for entry in _declared_commands(scan, *config)]
-    commands += _markdown_commands(scan, roots)
-    more = [
-        path for *_, config in configs for path in strings(table_at(config, "skills").get("paths"))
-    ]
-    entries = first_wins(
-        without_repeats([*commands[::-1], *_skills(scan, roots, projects, more)]), _rule
+    if added := scan.environment.get("OPENCODE_CONFIG_DIR"):
+        roots.append(("user", scan.absolute(added)))
+    return roots
+
+
+def _configs(
+    scan: Scan, roots: list[tuple[str, str]], projects: list[str]
+) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    beside_code = (("project", place) for place in reversed(projects))
+    for level, directory in (roots[0], *beside_code, *roots[1:]):
+        for name in ("opencode.json", "opencode.jsonc"):
+            path = os.path.join(directory, name)
+            yield level, path, read_config(scan, path, comments=True)
+
+
+def _has_wrong_type(entry: Entry) -> bool:
+    return bool(
+        entry.status == "active" and entry.file and entry.file.fact(read_facts).has_wrong_type
     )
-    loaded = (
-        entry
-        for entry in commands
-        if entry.status == "active" and entry.file and not entry.declaration.span
-    )
-    culprit = next(
-        (
-            entry.path
-            for entry in loaded
-            if entry.file and entry.file.fact(read_facts).has_wrong_type
-        ),
-        None,
-    )
-    culprit = culprit or next(
-        (path for _, path, config in configs if _is_invalid(scan, path, config)), None
-    )
-    if culprit:
-        entries = [
-            e._replace(dialect=replace(e.dialect, broken_by=culprit))
-            if isinstance(e.dialect, Markdown)
-            else e
-            for e in entries
-        ]
-    return [*entries, *_BUILTINS]
+
+
+def _broken(entry: Entry, culprit: str | None) -> Entry:
+    assert isinstance(entry.dialect, Markdown)
+    return entry._replace(dialect=replace(entry.dialect, broken_by=culprit))
 
 
 def _is_invalid(scan: Scan, path: str, config: dict[str, Any]) -> bool:
