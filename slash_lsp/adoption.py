@@ -2,26 +2,25 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 
-from slash_lsp.catalog.scan import Place, lineage
+from slash_lsp.catalog.files import decode
+from slash_lsp.catalog.scan import Place, Scan
 from slash_lsp.host import Host
 from slash_lsp.hosts import get_host, host_names
 from slash_lsp.syntax.text import insertion
 
 
-def hosts_in_use(cwd: str) -> Iterator[Host]:
+def hosts_in_use(place: Place) -> Iterator[Host]:
     """Those whose own folder is there come before those with a lesser sign."""
-    above = list(lineage(cwd))
-    roots = (
-        count for count, place in enumerate(above, 1) if os.path.exists(os.path.join(place, ".git"))
-    )
-    home = os.path.expanduser("~")
-    places = [place for place in above[: next(roots, 1)] if place == cwd or place != home]
+    scan = Scan(place, {}, {})
+    above = scan.upwards(scan.repository_root(place.cwd) or place.cwd)
+    folders = [folder for folder in above if folder == place.cwd or folder != place.home]
     lesser = []
     for host in map(get_host, host_names()):
         found = [
-            any(os.path.exists(os.path.join(place, sign)) for place in places)
+            any(os.path.exists(os.path.join(folder, sign)) for folder in folders)
             for sign in host.signs
         ]
         if found and found[0]:
@@ -35,7 +34,7 @@ def likelier_host(place: Place, default: Host) -> Host | None:
     """Another agent that is plainly in use where there is no sign of the default one."""
     if any(os.path.exists(os.path.join(place.home, sign)) for sign in default.signs):
         return None
-    host = next(hosts_in_use(place.cwd), None)
+    host = next(hosts_in_use(place), None)
     return None if host is default else host
 
 
@@ -59,4 +58,6 @@ def write_settings(path: str, host: str, also_check: Sequence[str] = ()) -> None
 
     with open(path, "rb") as existing:
         before = existing.read()
+    if re.search(r"(?m)^[ \t]*host\b", decode(before)[0]):
+        raise OSError(0, "it names a host already")
     replace_content(path, before, splice(before, [insertion(0, text)]))

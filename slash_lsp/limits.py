@@ -6,4 +6,5 @@ NESTING = 100
 # Counted, not timed, so that an input gets the same answer on every machine.
 TEMPLATE_STEPS = 200_000
 YAML_NODES = 50_000
+PROBLEMS_PER_FILE = 200
 SCRIPT_SECONDS = 10.0

@@ -72,8 +72,11 @@ class Snapshot(NamedTuple):
     def has(self, path: str) -> bool:
         """Whether a path exists. The watcher will notice if that changes."""
         exists = os.path.exists(path)
-        if len(self.footprint.attached) < _MOST_POLLED:
-            self.footprint.attached.setdefault(path, exists)
+        attached = self.footprint.attached
+        attached[path] = attached.pop(path, exists)
+        # The paths asked about longest ago make way, such as those typed half-way.
+        for stale in list(attached)[:-_MOST_POLLED] if len(attached) > _MOST_POLLED else ():
+            attached.pop(stale, None)
         return exists
 
     def children(self, directory: str) -> list[Child]:
@@ -96,6 +99,7 @@ class Snapshot(NamedTuple):
             "",
             ignore_files="anywhere",
             follows_folder_links=False,
+            follows_file_links=False,
             skips_node_modules=True,
             finds_near_misses=False,
         )
@@ -104,8 +108,9 @@ class Snapshot(NamedTuple):
             (found.path, found.file)
             for found in walk(scan, Origin("file", "", None, "", cwd), layout)
         )
+        real = file_key(cwd)
         for entry in self.catalog.entries:
-            if entry.dialect and entry.file and entry.path and is_within(entry.path, cwd):
+            if entry.dialect and entry.file and entry.path and is_within(entry.file.key, real):
                 yield entry.path, entry.file
 
     def with_file(self, file: SourceFile) -> "Snapshot | None":

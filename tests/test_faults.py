@@ -10,6 +10,7 @@ import pytest
 from slash_lsp.catalog import scan
 from slash_lsp.server.uris import to_path, to_uri
 from tests import hostile
+from tests.sandbox import REGISTRY
 
 GOOD = {".xcsh/commands/good.md": "Fine"}
 
@@ -150,3 +151,11 @@ def test_windows_uris(uri, path):
 )
 def test_uris_without_a_file(uri):
     assert to_path(uri, windows=False) is None
+
+
+def test_a_registry_full_of_faults_is_reported_up_to_the_cap(box):
+    box.write(
+        {REGISTRY: json.dumps({"version": 2, "plugins": {f"p{n}": [] for n in range(30_000)}})}
+    )
+    marks = box.marks(REGISTRY)
+    assert (len(marks), marks[-1]) == (200, ("plugin-registry", '"p199"'))

@@ -391,3 +391,14 @@ def test_a_file_as_people_save_it_gives_the_clean_files_result(box, host, save):
         "<x>",
     )
     assert box.marks(name) == []
+
+
+def test_a_rename_breaks_no_link_and_edits_nothing_outside_the_project(box):
+    links = {
+        FILES["opencode"]: {"symlink": "../../real.md"},
+        "notes.md": {"symlink": "../outside.md"},
+    }
+    snapshot = on(box, "opencode", {"real.md": "A", "/outside.md": "/a", **links}).snapshot()
+    with pytest.raises(Refusal, match="relative link"):
+        checked_rename(snapshot, snapshot.catalog.named("a")[0], "sub/a")
+    assert {file.key for _, file in snapshot.markdown_files()} == {str(box.path("real.md"))}

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Span, first_line
@@ -37,11 +38,24 @@ def read_config(
 
 
 def key_span(scan: Scan, path: str, key: str, after: str = "") -> Span:
-    """Where a key is first written, for a message about it."""
-    text = file.text if (file := scan.read(path)) else ""
-    pattern = re.compile(rf"""(?<![\w-])(["']?){re.escape(key)}\1(?=[ \t]*[:=\]])""")
-    match = pattern.search(text, key_span(scan, path, after).end if after else 0)
-    return Span(*match.span()) if match else first_line(text)
+    """Where a key is first written, or first after another key, for a message about it."""
+    file = scan.files.get(file_key(path))
+    if not file:
+        return Span(0, 0)
+    index = file.derived("keys", lambda: _key_spans(file.text))
+    start = index[after][0].end if after and after in index else 0
+    return next((span for span in index.get(key, ()) if span.start >= start), index[None][0])
+
+
+def _key_spans(text: str) -> dict[str | None, list[Span]]:
+    """Under None is the place for a key that is not found."""
+    spans: dict[str | None, list[Span]] = {None: [first_line(text)]}
+    for match in re.finditer(
+        r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w-]++))(?=([ \t]*[:=\]])?)""", text
+    ):
+        if match[4]:
+            spans.setdefault(match[1] or match[2] or match[3] or "", []).append(Span(*match.span()))
+    return spans
 
 
 def table_at(table: object, *keys: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
+from slash_lsp import limits
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.files import SourceFile, file_key, read_file
 from slash_lsp.syntax.problems import Problem
@@ -174,8 +175,9 @@ class Scan:
 
     def report(self, path: str, problem: Problem) -> None:
         """A problem in a file that `read` gave."""
-        if problem not in self.problems.setdefault(path, []):
-            self.problems[path].append(problem)
+        found = self.problems.setdefault(path, [])
+        if len(found) < limits.PROBLEMS_PER_FILE and problem not in found:
+            found.append(problem)
             self.warnings.append(f"{path}: {problem.message}")
 
     def isolated(self, provider: str, load: Callable[[], Iterable[_Item]]) -> list[_Item]:

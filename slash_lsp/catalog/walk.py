@@ -13,6 +13,8 @@ from slash_lsp.syntax.problems import Refusal, quoted
 
 SKILL_FILE = "SKILL.md"
 _DEEPEST = 40
+# A skipped folder may be huge, as a link to a source tree is, and all that is entered is watched.
+_DEEPEST_NEAR_MISS = 2
 _NEAR_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt", ".toml")
 _EDITOR_LITTER = (".#", "._")
 
@@ -113,6 +115,8 @@ class _Walker:
             if not child.is_directory:
                 if found := self._file(prefix + child.name, child, folders, reason):
                     yield found
+            elif reason and len(folders) >= _DEEPEST_NEAR_MISS:
+                continue
             elif self._may_enter(child, len(folders), children, prefix):
                 if child.is_link and not self._layout.follows_folder_links:
                     if not self._layout.finds_near_misses:

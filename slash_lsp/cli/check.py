@@ -14,7 +14,7 @@ from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.reports import Report
 from slash_lsp.cli.terminal import complain
 from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
-from slash_lsp.features.documents import Document, is_chat_file, project_of
+from slash_lsp.features.documents import Document, is_chat_file, other_project, project_of
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.problems import Problem
 from slash_lsp.syntax.text import Span
@@ -73,9 +73,9 @@ def _named(
     if not os.path.lexists(path):
         raise UsageError(f"{given}: there is no such file or directory.")
     key, is_directory = file_key(path), os.path.isdir(path)
-    # A command folder that the project does not read belongs to an agent started beside it.
     owner = _project_at(snapshot, path) if is_directory else project_of(path)
-    if owner and owner != snapshot.place.home and key not in files and not snapshot.reads(path):
+    owner = other_project(owner, snapshot.place.cwd, snapshot.place.home)
+    if owner and key not in files and not snapshot.reads(path):
         if owner not in projects:
             other = snapshot_of(options, owner)
             projects[owner] = (other, known_files(other))

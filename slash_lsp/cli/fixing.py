@@ -14,7 +14,7 @@ def fix_file(snapshot: Snapshot, key: str, path: str) -> bool:
     """Whether the file was changed."""
     entry = next(iter(snapshot.catalog.in_file(key)), None)
     before = entry.file.data if entry and entry.file else None
-    if not entry or before is None or entry.origin.is_installed:
+    if not entry or before is None or entry.origin.is_installed or entry.is_deliberate:
         return False
     after = before
     titles: list[str] = []

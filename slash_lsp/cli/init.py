@@ -8,6 +8,7 @@ from slash_lsp.cli.opening import working_directory
 from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.settings import SETTINGS_FILE
+from slash_lsp.snapshot import current_place
 
 
 def run(options: Namespace) -> int:
@@ -16,7 +17,7 @@ def run(options: Namespace) -> int:
     if os.path.lexists(path):
         complain(f"{path} already exists, and was left as it is. Edit it, or remove it first.")
         return 1
-    found = [host.name for host in hosts_in_use(cwd)]
+    found = [host.name for host in hosts_in_use(current_place(cwd))]
     host = options.host or next(iter(found), DEFAULT_HOST)
     others = [name for name in found if name != host]
     write_settings(path, host, others)

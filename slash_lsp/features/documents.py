@@ -61,3 +61,9 @@ def project_of(path: str) -> str | None:
     """For a file in a folder such as `.claude/commands`, the directory that holds `.claude`."""
     match = _COMMAND_FOLDER.match(path)
     return os.path.normpath(match[1] + os.sep) if match else None
+
+
+def other_project(owner: str | None, cwd: str, home: str) -> str | None:
+    """A command folder that `cwd` does not read belongs to an agent started beside it."""
+    is_own = owner and os.path.normcase(owner) in map(os.path.normcase, (cwd, home))
+    return None if is_own else owner

@@ -102,6 +102,9 @@ def renaming(entry: Entry, name: str) -> Fix:
         return Fix(title, (Edit(span, _as_yaml(own)),))
     base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
     target = os.path.join(base, *parts) + ("" if is_skill else os.path.splitext(path)[1])
+    is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
+    if is_relative_link and os.path.dirname(target) != os.path.dirname(moved):
+        raise Refusal("invalid-name", "It is a relative link, which would break in another folder.")
     return Fix(
         title, (Edit(twin, _as_yaml(own)),) if twin else (), move=(moved, _inside(origin, target))
     )

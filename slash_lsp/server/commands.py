@@ -1,20 +1,17 @@
-"""The commands about the catalog, and the reading of any command's argument."""
+"""The commands about the catalog."""
 
 import asyncio
 import os
-from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInternalError, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp import queries
+from slash_lsp.server.arguments import Json, optional, settled
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
-from slash_lsp.snapshot import Snapshot
-
-Json = dict[str, Any]
 
 
 def register(server: LanguageServer, state: State) -> None:
@@ -52,19 +49,6 @@ def register(server: LanguageServer, state: State) -> None:
             await server.window_show_document_async(request)
         else:
             state.client.show(f"The file is {path}", types.MessageType.Info)
-
-
-async def settled(state: State, uri: str | None) -> Snapshot:
-    if not (snapshot := await state.snapshot_for(uri)):
-        raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
-    return snapshot
-
-
-def optional(argument: Json, key: str, kind: type) -> Any:
-    value = argument.get(key)
-    if value is not None and not isinstance(value, kind):
-        raise JsonRpcInvalidParams(f"`{key}` must be a {'string' if kind is str else 'boolean'}.")
-    return value
 
 
 async def _listing(state: State, argument: Json) -> Json:

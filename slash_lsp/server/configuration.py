@@ -14,16 +14,17 @@ SECTION = "slash"
 
 
 class Configuration:
-    """Weakest first: the server's flags, `initializationOptions`, the `slash` section."""
+    """Weakest first: `initializationOptions`, the `slash` section, the server's flags."""
 
     def __init__(self, client: Client, flags: Mapping[str, Any]) -> None:
         self._client = client
-        self._initial = dict(flags)
+        self._flags = dict(flags)
+        self._initial: dict[str, Any] = {}
         self._shared: dict[str, Any] = {}
         self._by_folder: dict[str, dict[str, Any]] = {}
 
     def set_initial(self, options: object) -> None:
-        self._initial |= self._usable(options)
+        self._initial = self._usable(options)
 
     def set_pushed(self, settings: object) -> None:
         """Some editors push every server's settings, or none, to say that something changed."""
@@ -48,7 +49,7 @@ class Configuration:
         folder = max(
             (name for name in self._by_folder if is_within(cwd, name)), key=len, default=""
         )
-        return self._initial | self._by_folder.get(folder, self._shared)
+        return self._initial | self._by_folder.get(folder, self._shared) | self._flags
 
     def _usable(self, given: object) -> dict[str, Any]:
         if isinstance(given, dict) and isinstance(given.get(SECTION), dict):

@@ -13,8 +13,8 @@ from slash_lsp.features.previews import preview_file
 from slash_lsp.features.sites import site_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
+from slash_lsp.server.arguments import Json, optional, settled
 from slash_lsp.server.buffers import Buffer
-from slash_lsp.server.commands import Json, optional, settled
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State

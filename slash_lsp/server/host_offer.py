@@ -11,7 +11,9 @@ from slash_lsp.snapshot import Snapshot
 
 
 async def offer_host(client: Client, snapshot: Snapshot) -> None:
-    host = None if snapshot.settings.host else likelier_host(snapshot.place, snapshot.host)
+    # A settings file with a fault may name a host already, and has a diagnostic of its own.
+    is_settled = snapshot.settings.host or snapshot.settings.path in snapshot.catalog.problems
+    host = None if is_settled else likelier_host(snapshot.place, snapshot.host)
     if not host or not client.is_new(f"offer {host.name}"):
         return
     message = (

@@ -39,8 +39,12 @@ class Project:
         self._changed: set[str] = set()
         self._worker: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
+        self._rounds = 0
+        self._round_ended = asyncio.Event()
         self._loop = asyncio.get_running_loop()
-        self.watcher = Watcher(self._from_watcher, self._watching_failed)
+        self.watcher = Watcher(
+            self._from_watcher, self._watching_failed, lambda: self._worker is None
+        )
 
     def configure(self, overrides: Mapping[str, Any]) -> None:
         """Nothing is scanned before the first call, so the wrong host is never shown."""
@@ -74,15 +78,30 @@ class Project:
             self.waiters += 1
             try:
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._settled.wait(), patience)
+                    await asyncio.wait_for(self._caught_up(), patience)
             finally:
                 self.waiters -= 1
         return self.snapshot
+
+    async def _caught_up(self) -> None:
+        """The round under way may predate the caller's change; the one after it cannot.
+
+        Waiting for a quiet moment instead would never end under a stream of changes.
+        """
+        last = self._rounds + 2
+        while not self._settled.is_set() and self._rounds < last:
+            await self._round_ended.wait()
+
+    def _end_round(self) -> None:
+        self._rounds += 1
+        self._round_ended.set()
+        self._round_ended = asyncio.Event()
 
     def close(self) -> None:
         self.watcher.stop()
         self._overrides = None
         self._settled.set()
+        self._end_round()
 
     def _could_hold(self, snapshot: Snapshot, key: str) -> bool:
         return key in snapshot.catalog.steering or any(
@@ -102,13 +121,16 @@ class Project:
                     swap = asyncio.to_thread(_swapped, self.snapshot, changed, dict(self._unsaved))
                     if snapshot := await swap:
                         self._adopt(snapshot, changed)
+                        self._end_round()
                         continue
                 await self._scan(self._overrides or {})
+                self._end_round()
         except Exception as error:
             self._client.report_bug(error)
         finally:
             self._worker = None
             self._settled.set()
+            self._end_round()
 
     async def _scan(self, overrides: Mapping[str, Any]) -> None:
         previous = None if self._drops_cache else self.snapshot

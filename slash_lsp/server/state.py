@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.features.documents import Document, agent_of, project_of
+from slash_lsp.features.documents import Document, agent_of, other_project, project_of
 from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.cancellable import CancellableWork
@@ -82,8 +83,10 @@ class State:
     async def view(self, uri: str) -> View | None:
         """None if the document is not open, or the first scan is still under way."""
         buffer = self.buffers.get(uri)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
         await self.configured(_PATIENCE_SECONDS)
-        snapshot = buffer and await self._project_of_buffer(buffer).current(_PATIENCE_SECONDS)
+        patience = max(0.0, deadline - time.monotonic())
+        snapshot = buffer and await self._project_of_buffer(buffer).current(patience)
         return View(snapshot, buffer, buffer.document(snapshot)) if buffer and snapshot else None
 
     def reconfigure(self) -> None:
@@ -139,7 +142,11 @@ class State:
 
     def _release(self, key: str | None) -> None:
         """The disk counts again, unless another buffer shows the same file."""
-        if key and all(other.key != key for other in self.buffers.values()):
+        if twin := next(
+            (other for other in self.buffers.values() if key and other.key == key), None
+        ):
+            self.update(twin, is_draft=True)
+        elif key:
             del self._unsaved[key]
             for project in self.projects:
                 project.file_changed(key)
@@ -164,12 +171,9 @@ class State:
             root for root in roots if is_within(os.path.normcase(path), os.path.normcase(root))
         )
         root = max(holders, key=len, default=roots[0])
-        # A command folder that the workspace does not read belongs to an agent started beside it.
-        owner = project_of(path)
         known = self._projects.get((root, DEFAULT_HOST))
-        if not owner or os.path.normcase(owner) in map(os.path.normcase, (root, self._home)):
-            return root
-        return root if known and known.snapshot and known.snapshot.reads(path) else owner
+        is_read = bool(known and known.snapshot and known.snapshot.reads(path))
+        return root if is_read else other_project(project_of(path), root, self._home) or root
 
     def _project_of_buffer(self, buffer: Buffer) -> Project:
         host = None if project_of(buffer.name) else agent_of(buffer.name)

@@ -26,11 +26,15 @@ class _Plan(NamedTuple):
 
 class Watcher:
     def __init__(
-        self, on_change: Callable[[set[str] | None], None], on_fallback: Callable[[str], None]
+        self,
+        on_change: Callable[[set[str] | None], None],
+        on_fallback: Callable[[str], None],
+        is_idle: Callable[[], bool],
     ) -> None:
         """`on_change` gets the files whose content changed, or None if a scan is due."""
         self._on_change = on_change
         self._on_fallback = on_fallback
+        self._is_idle = is_idle
         self._snapshot: Snapshot | None = None
         self._plan: _Plan | None = None
         self._is_polling = False
@@ -65,12 +69,16 @@ class Watcher:
     def _watch(self) -> None:
         """Returns when the watch has to be set up afresh."""
         watched = self._current_plan().watched
+        idle_ticks = 0
         for count, batch in enumerate(self._batches(watched)):
             plan = self._current_plan()
             was_replaced = self._poll(plan)
             changed = _changed_files(plan, batch)
             # The first batch shows that the watch is live, so a scan now misses nothing.
-            is_due = count == 0 or (self._is_polling and count % _RESCAN_TICKS == 0)
+            idle_ticks = idle_ticks + 1 if self._is_idle() else 0
+            is_due = count == 0 or (
+                self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
+            )
             attached = list(plan.snapshot.footprint.attached.items())
             is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
             if is_due or was_replaced or changed is None:
@@ -127,7 +135,7 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     polled = {
         path: was
         for path, was in snapshot.footprint.probes.items()
-        if os.path.dirname(path) not in listed or os.path.islink(path)
+        if os.path.normcase(os.path.dirname(path)) not in listed or os.path.islink(path)
     }
     return _Plan(snapshot, watched, polled)
 

@@ -299,3 +299,13 @@ async def test_a_shadowed_file_can_be_previewed(box, editor):
     assert (await editor.run("slash.expand", {"uri": editor.uri(LOSER), "file": True}))[
         "text"
     ] == "Zap <what>"
+
+
+async def test_closing_one_of_two_views_of_a_file_discards_its_edits(box, editor):
+    box.write({"real.md": "Saved", A: {"symlink": "../../real.md"}})
+    await editor.start()
+    editor.open(A)
+    editor.open("real.md")
+    editor.change("real.md", "Discarded")
+    editor.close("real.md")
+    assert await editor.text_of("/zap") == "Saved"

@@ -64,3 +64,10 @@ async def test_portability_follows_unsaved_edits(box, editor):
     await editor.expands("/a x", "x")
     editor.change(A, "$1")
     await editor.diagnostics(A, "portability")
+
+
+async def test_no_offer_is_made_over_a_mistyped_host(box, editor):
+    box.write({A: "A", ".slash-lsp.toml": 'host = "claud"'})
+    await editor.start()
+    await editor.diagnostics(".slash-lsp.toml", "settings")
+    assert editor.offers == []

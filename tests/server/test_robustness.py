@@ -229,3 +229,18 @@ async def test_a_percent_encoded_uri_names_the_same_file(box, editor):
     await editor.diagnostics(".xcsh/commands/é #.md", "not-loaded", "template-syntax")
     editor.open(editor.uri(A).replace("/a.md", "/%61%2Emd"), "Unsaved")
     assert await editor.text_of("/a") == "Unsaved"
+
+
+async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
+    slow = "import time, slash_lsp.snapshot as s\nload = s.load_settings\n"
+    slow += "s.load_settings = lambda *a: time.sleep(0.3) or load(*a)"
+    box.write({A: "A"})
+    await editor.start(prelude=slow)
+    request = asyncio.ensure_future(editor.text_of("/a"))
+
+    def is_answered():
+        editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([]))
+        return request.done()
+
+    await eventually(is_answered)
+    assert request.result() == "A"

@@ -6,6 +6,7 @@ What only some documents need is imported where it is used, since imports are ha
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from slash_lsp import limits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.features.diagnostics.arguments import placeholder_problems
@@ -15,7 +16,6 @@ from slash_lsp.features.documents import Document
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Fix, Problem, Severity
 
-_MOST_PER_FILE = 200
 _SEVERITIES: dict[str, Severity] = {name: name for name in DEFAULT_SEVERITY.values()}
 
 
@@ -84,12 +84,14 @@ def content_problems(entry: Entry) -> tuple[Problem, ...]:
         yield from dialect.body_problems(prompt)
         yield from placeholder_problems(entry, dialect, prompt)
 
-    return file.derived(("problems", dialect), lambda: tuple(islice(find(), _MOST_PER_FILE)))
+    return file.derived(
+        ("problems", dialect), lambda: tuple(islice(find(), limits.PROBLEMS_PER_FILE))
+    )
 
 
 def _finished(snapshot: Snapshot, problems: Iterable[Problem]) -> list[Problem]:
     finished = []
-    for problem in dict.fromkeys(islice(problems, _MOST_PER_FILE)):
+    for problem in dict.fromkeys(islice(problems, limits.PROBLEMS_PER_FILE)):
         level = snapshot.settings.severity.get(problem.code)
         if level != "off":
             severity = _SEVERITIES[level] if level else problem.severity

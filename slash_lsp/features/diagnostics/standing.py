@@ -167,6 +167,10 @@ def _tidy_file_name(entry: Entry) -> tuple[Fix, ...]:
         or entry.origin.is_installed
     ):
         return ()
+    if os.path.islink(entry.path) and os.path.dirname(entry.path) != os.path.dirname(
+        entry.proper_path
+    ):
+        return ()  # A link may break when it is moved.
     place = os.path.relpath(
         entry.proper_path, os.path.dirname(entry.origin.directory or entry.path)
     )

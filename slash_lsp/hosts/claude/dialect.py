@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import defused, exempt_programs, slots, split_words
 from slash_lsp.hosts.claude.keys import COMMAND_KEYS, FALSE_WORDS, SKILL_KEYS
 from slash_lsp.syntax import javascript
@@ -19,7 +20,6 @@ from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.syntax.typed import protect_word
 from slash_lsp.syntax.vocabulary import Placeholder, Term
 
-AGENT = "Claude Code"
 _KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
 _SHELL = re.compile(r"```!\s*+((?:[^`]|`(?!``))*+)```|(?<!\S)!`([^`]++)`")
 _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]+)\}")
