@@ -58,15 +58,12 @@ def measure_processes(small, large, environment, agnix):
         done = subprocess.run(command, cwd=project, env=environment, capture_output=True)
         assert done.returncode in (0, 1) and done.stdout, done.stderr
 
-    check = [*SERVER, "check"]
-    runs = [
-        partial(run, check, small),
-        partial(run, [agnix, "."], small),
-        partial(run, check, large),
-    ]
-    ours, linter, tenfold = interleaved(9, *runs)
-    ratio_row("`check`, 1,000 files; `agnix .`", ours, linter, 2)
-    ratio_row("`check`, 10,000 files; 1,000", tenfold, ours, 11)
+    # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
+    check = partial(run, [*SERVER, "check"])
+    times = interleaved(15, partial(check, small), partial(run, [agnix, "."], small))
+    ratio_row("`check`, 1,000 files; `agnix .`", *times, 2)
+    times = interleaved(5, partial(check, large), partial(check, small))
+    ratio_row("`check`, 10,000 files; 1,000", *times, 11)
 
 
 def measure_requests(ours, bare, uri):

@@ -56,6 +56,7 @@ BODIES = {
     "deep calls": "{{not " + repeated("(not "),
     "many blocks": "{{#if args}}x{{/if}}" * 30_000,
     "many numbers": "{{len args}}" * 40_000,
+    "many dollars in a template": "{{!}}" + repeated("$1"),
     "many drops": "${{ a }} " * 40_000,
     "long tag": "{{" + repeated("a"),
     "long path": "{{" + repeated("a.") + "a}}",

@@ -66,9 +66,10 @@ def site_at(
     line_end = text.find("\n", offset)
     line = Span(text.rfind("\n", 0, offset) + 1, len(text) if line_end < 0 else line_end)
     if in_arguments and document.is_chat:
-        live = (site for site in sites(snapshot, document) if site.is_live)
-        if site := next((site for site in live if site.message.touches(offset)), None):
-            return site
+        # The arguments of the command that starts a message may run over many lines.
+        first = next(sites(snapshot, document), None)
+        if first and first.is_live and first.message.touches(offset):
+            return first
     for site in sites(snapshot, document, line):
         if (site.message if in_arguments else site.span).touches(offset):
             return site

@@ -169,6 +169,7 @@ def _mentions(text: str) -> list[Invocation]:
             match["name"], Span(*match.span("token")), path=match["path"]
         )
         for match in MENTION.finditer(text)
+        if match["name"]
     }
     return list(found.values())
 

@@ -138,6 +138,20 @@ function scenarios.a_rename_moves_the_file_and_its_invocations()
   assert(vim.uv.fs_stat('.claude/commands/swat.md') and not vim.uv.fs_stat('.claude/commands/zap.md'))
 end
 
+function scenarios.another_hosts_files_attach()
+  vim.fn.mkdir('.gemini/commands', 'p')
+  vim.fn.mkdir('../tmp/gemini-edit-abc123', 'p')
+  vim.fn.writefile({ 'prompt = "Go {{args}}"' }, '.gemini/commands/go.toml')
+  vim.fn.writefile({ '/go home' }, '../tmp/gemini-edit-abc123/buffer.txt')
+  edit('../tmp/gemini-edit-abc123/buffer.txt')
+  vim.cmd.SlashExpand()
+  shows(0, 'Go home')
+  vim.fn.writefile({ 'host = "gemini"' }, '.slash-lsp.toml')
+  vim.cmd('edit! .gemini/commands/go.toml')
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { 'prompt = oops' })
+  diagnostics('frontmatter-syntax')
+end
+
 function scenarios.health_and_help()
   require('slash-lsp').setup()
   vim.cmd.checkhealth('slash-lsp')

@@ -129,7 +129,9 @@ class CommandDialect(Dialect):
     def marks(self, prompt: Prompt) -> Iterable[Mark]:
         from slash_lsp.hosts.xcsh import template_analysis
 
-        return template_analysis.marks(prompt.body)
+        return (
+            template_analysis.marks(prompt.body) if template.is_template(prompt.body.text) else ()
+        )
 
 
 class TemplateDialect(CommandDialect):

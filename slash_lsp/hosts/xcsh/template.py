@@ -1,8 +1,13 @@
 """A command's body as Handlebars. Only a body with `{{` pays for importing the engine."""
 
+from itertools import islice
+
 from slash_lsp.hosts.xcsh import arguments
 from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span
+
+# Each takes memory to trace, and one left as it is can matter only inside a tag.
+_MOST_STAND_INS = 20_000
 
 
 def is_template(text: str) -> bool:
@@ -22,7 +27,7 @@ def render(text: str, words: list[str]) -> str:
 
 def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
     """The body as Handlebars will see it, since the `$` placeholders are filled first."""
-    matches = arguments.DOLLAR_PLACEHOLDER.finditer(body.text)
+    matches = islice(arguments.DOLLAR_PLACEHOLDER.finditer(body.text), _MOST_STAND_INS)
     return body.edited(Edit(Span(*match.span()), stand_in) for match in matches)
 
 
