@@ -7,7 +7,7 @@ from slash_lsp.features.parameters import deliberate_placeholders
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.hints import Hint
 from slash_lsp.syntax.problems import Fix, Problem
-from slash_lsp.syntax.text import Span, first_line
+from slash_lsp.syntax.text import Span, first_line, line_around
 from slash_lsp.syntax.vocabulary import ARGUMENT_HINT
 
 
@@ -18,8 +18,7 @@ def fixes_at(
     text, entry = document.text, document.entry(snapshot)
     if entry and entry.file and not entry.file.fault and entry.file.text != text:
         return []  # The snapshot lags behind the buffer, so its edits would land askew.
-    end = text.find("\n", selection.end)
-    lines = Span(text.rfind("\n", 0, selection.start) + 1, len(text) if end < 0 else end)
+    lines = Span(line_around(text, selection.start).start, line_around(text, selection.end).end)
 
     def is_near(span: Span) -> bool:
         return span.start <= lines.end and lines.start <= span.end

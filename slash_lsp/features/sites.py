@@ -9,7 +9,7 @@ from slash_lsp.pipeline.routing import Match
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.invocations import MENTION
-from slash_lsp.syntax.text import Span
+from slash_lsp.syntax.text import Span, line_around
 
 # A line that starts with a sigil, or a code span, which may still be open while it is typed.
 _CANDIDATE = re.compile(
@@ -63,8 +63,7 @@ def site_at(
     snapshot: Snapshot, document: Document, offset: int, *, in_arguments: bool = False
 ) -> Site | None:
     text = document.text
-    line_end = text.find("\n", offset)
-    line = Span(text.rfind("\n", 0, offset) + 1, len(text) if line_end < 0 else line_end)
+    line = line_around(text, offset)
     if in_arguments and document.is_chat:
         # The arguments of the command that starts a message may run over many lines.
         first = next(sites(snapshot, document), None)

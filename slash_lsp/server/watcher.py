@@ -74,8 +74,8 @@ class Watcher:
             plan = self._current_plan()
             was_replaced = self._poll(plan)
             changed = _changed_files(plan, batch)
-            # The first batch shows that the watch is live, so a scan now misses nothing.
             idle_ticks = idle_ticks + 1 if self._is_idle() else 0
+            # The first batch shows that the watch is live, so a scan now misses nothing.
             is_due = count == 0 or (
                 self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
             )

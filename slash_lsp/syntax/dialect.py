@@ -8,7 +8,7 @@ from slash_lsp.syntax.frontmatter import Header
 from slash_lsp.syntax.inclusions import AttachmentSyntax, shell_caveats
 from slash_lsp.syntax.invocations import Invocation, Word, plain_words
 from slash_lsp.syntax.problems import Problem, Refusal
-from slash_lsp.syntax.text import Excerpt, Span
+from slash_lsp.syntax.text import Excerpt, Span, line_around
 from slash_lsp.syntax.vocabulary import Key, Mark, Placeholder, Term
 from slash_lsp.syntax.yaml_core import Field
 
@@ -140,8 +140,7 @@ def opening_line(body: str, *, trimmed: bool = True) -> str:
     content = len(body) - len(body.lstrip(javascript.WHITESPACE))
     if content == len(body):
         return ""
-    end = body.find("\n", content)
-    line = body[body.rfind("\n", 0, content) + 1 : end if end >= 0 else None]
+    line = line_around(body, content).of(body)
     line = javascript.trim(line) if trimmed else line
     if javascript.length(line) <= _DESCRIPTION_UNITS:
         return line

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from slash_lsp.syntax.text import Span, find_all
+from slash_lsp.syntax.text import Span, find_all, line_around
 
 _FENCE = re.compile(r"(`{3,}+(?![^\n`]*+`)|~{3,}+)[ \t]*+([\w+-]*)")
 _INLINE = re.compile(r"(?<!`)(`{1,2}+)(?!`)[^`\n]++\1")
@@ -35,8 +35,7 @@ class CodeRegions:
             return fenced
         if not self._line.start <= offset < self._line.end:
             text = self._text
-            end = text.find("\n", offset)
-            self._line = Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
+            self._line = line_around(text, offset)
             self._inline = [
                 Code(Span(*m.span()), None) for m in _INLINE.finditer(text, *self._line)
             ]

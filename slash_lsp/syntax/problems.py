@@ -65,6 +65,9 @@ class Problem(NamedTuple):
         )
         return self._replace(span=self.span.shifted(distance), fixes=fixes)
 
+    def as_refusal(self) -> "Refusal":
+        return Refusal(self.code, self.message, self.span)
+
 
 class Refusal(Exception):
     """An input that the host fails on, or that is past a limit."""

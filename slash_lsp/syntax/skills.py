@@ -3,7 +3,7 @@
 from slash_lsp.syntax.dialect import Dialect, Prompt
 from slash_lsp.syntax.frontmatter import LINE_FENCE
 from slash_lsp.syntax.header_faults import header_problems
-from slash_lsp.syntax.problems import Problem, Refusal
+from slash_lsp.syntax.problems import Problem
 from slash_lsp.syntax.quoting import special_values
 from slash_lsp.syntax.text import Excerpt, Span, first_line
 from slash_lsp.syntax.vocabulary import Key
@@ -24,7 +24,7 @@ class WholeSkill(Dialect):
             return prompt
         return prompt._replace(
             problems=problems,
-            refusal=Refusal(problems[0].code, problems[0].message, problems[0].span),
+            refusal=problems[0].as_refusal(),
         )
 
     def _value_problems(self, prompt: Prompt) -> tuple[Problem, ...]:

@@ -29,6 +29,12 @@ class Edit(NamedTuple):
     text: str
 
 
+def line_around(text: str, offset: int) -> Span:
+    """The line that holds the offset, without its line feed."""
+    end = text.find("\n", offset)
+    return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
+
+
 def insertion(offset: int, text: str) -> Edit:
     return Edit(Span(offset, offset), text)
 

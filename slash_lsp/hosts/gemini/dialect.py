@@ -115,9 +115,7 @@ class _Command(Dialect):
 
 
 def _skipped(text: str, problem: Problem) -> Prompt:
-    return Prompt(
-        text, None, Excerpt(""), (problem,), Refusal(problem.code, problem.message, problem.span)
-    )
+    return Prompt(text, None, Excerpt(""), (problem,), problem.as_refusal())
 
 
 def _shell_spans(body: Excerpt) -> Iterator[Span]:

@@ -80,9 +80,7 @@ class Markdown(Dialect):
                 f"{AGENT} fails to run this: {quoted(model)} is no model. Write `provider/model`."
             )
             problem = Problem("frontmatter-value", span, message, "error")
-            return prompt._replace(
-                problems=(problem,), refusal=Refusal(problem.code, message, span)
-            )
+            return prompt._replace(problems=(problem,), refusal=problem.as_refusal())
         return prompt
 
     def _model(self, prompt: Prompt) -> tuple[str, Span | None]:

@@ -4,7 +4,6 @@ from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Prompt
 from slash_lsp.syntax.frontmatter import Fence, Header, limit_refusal, read_line_by_line
 from slash_lsp.syntax.header_faults import header_problems
-from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span
 
 # Whatever follows the opening dashes is skipped unseen, and the closing ones need not end a line.
@@ -46,5 +45,5 @@ def read(text: str, *, yaml_is_fatal: bool = False) -> Prompt:
         problems = header_problems(text, header, _FALLBACK)
     refusal = limit_refusal(header)
     if header and header.error and yaml_is_fatal:
-        refusal = Refusal(problems[0].code, problems[0].message, problems[0].span)
+        refusal = problems[0].as_refusal()
     return Prompt(text, header, body, problems, refusal)
