@@ -136,9 +136,11 @@ def take_snapshot(
     previous: Snapshot | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
     registered: Sequence[Entry] = (),
+    defers_reading: bool = False,
 ) -> Snapshot:
     """Scan the disk. Files that are unchanged since `previous` are not read again."""
-    scan = Scan(place, previous.catalog.files if previous else {}, unsaved or {})
+    known = previous.catalog.files if previous else {}
+    scan = Scan(place, known, unsaved or {}, defers_reading=defers_reading)
     settings = load_settings(scan, overrides)
     host = get_host(settings.host or default_host)
     also = [get_host(name) for name in settings.also_check if name != host.name]

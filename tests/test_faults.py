@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from slash_lsp.catalog import scan
+from slash_lsp.cli import check
 from slash_lsp.server.uris import to_path, to_uri
 from tests import hostile
 from tests.sandbox import REGISTRY
@@ -130,6 +131,43 @@ def test_a_forked_check_reports_what_a_plain_one_does(box):
     )
     paths = [box.short(found["path"]) for found in json.loads(run.stdout)["diagnostics"]]
     assert (run.returncode, paths) == (1, [f".xcsh/commands/c{n:03}.md" for n in range(0, 450, 7)])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("host", ["xcsh", "claude"])
+def test_check_reads_files_late_and_finds_what_the_editor_does(box, cli, host):
+    box.host = host
+    files = {
+        "~/.claude/commands/large.md": "x" * (2**21 + 1),
+        ".claude/commands/large.md": "Shadowed by a file that is too large to read",
+        ".claude/commands/dangling.md": {"symlink": "nowhere"},
+        ".claude/commands/wide.md": "---\ndescripton: é\n---\n".encode("utf-16"),
+    }
+    box.write(files)
+    os.mkfifo(box.path(pipe := ".claude/commands/pipe.md"))
+    report = json.loads(cli("check", "--host", host, "--format", "json").out)["diagnostics"]
+    expected = [(name, p.message) for name in (*files, pipe) for p in box.problems(name)]
+    assert {name for name, _ in expected} >= {*list(files)[:3], pipe}
+    assert sorted((box.short(d["path"]), d["message"]) for d in report) == sorted(expected)
+
+
+def test_a_file_that_changes_between_the_scan_and_its_check(box, cli, monkeypatch):
+    box.write({f".xcsh/commands/{name}.md": "Fine" for name in ("gone", "grown", "replaced")})
+    targets = check._targets
+
+    def meddle(*arguments):
+        box.write({".xcsh/commands/grown.md": "Fine until {{"})
+        for name in ("gone", "replaced"):
+            box.path(f".xcsh/commands/{name}.md").unlink()
+        box.path(".xcsh/commands/replaced.md").mkdir()
+        return targets(*arguments)
+
+    monkeypatch.setattr(check, "_targets", meddle)
+    report = json.loads(cli("check", "--format", "json").out)["diagnostics"]
+    assert [(os.path.basename(found["path"]), found["code"]) for found in report] == [
+        ("grown.md", "template-syntax"),
+        ("replaced.md", "limit"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -46,6 +45,10 @@ class Catalog:
     def is_contested(self, name: str) -> bool:
         return len(self._by_name.get(name, ())) > 1
 
+    def may_clash(self, name: str) -> bool:
+        """Whether typing it might reach another entry. A built-in's name ends at a colon."""
+        return ":" in name or self.is_contested(name)
+
     def in_file(self, key: str | None) -> list[Entry]:
         return [self.entries[position] for position in self._by_file.get(key or "", ())]
 
@@ -85,6 +88,8 @@ class Catalog:
             return self
         if any(entry.status == "not-loaded" for entry in self.in_file(file.key)):
             return None  # The cause may lie outside the text, as a byte order mark does.
+        import copy
+
         changed = copy.copy(self)
         changed.files = {**self.files, file.key: file}
         changed.entries = self.entries.copy()

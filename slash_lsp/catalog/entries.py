@@ -122,7 +122,7 @@ class Entry(NamedTuple):
 
 
 # Small, because a prompt holds its text two or three times over.
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _read(file: SourceFile, dialect: Dialect) -> Prompt:
     prompt = dialect.read(file.text)
     return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt

@@ -40,13 +40,16 @@ def decode(data: bytes) -> tuple[str, str]:
 class SourceFile:
     """Compared by identity: an unchanged file keeps its object, and with it all derived from it."""
 
-    __slots__ = ("_content", "_derived", "_facts", "fault", "is_draft", "key", "stamp")
+    __slots__ = ("_content", "_derived", "_facts", "_fault", "is_draft", "key", "stamp")
 
-    def __init__(self, key: str, content: bytes | str = b"", fault: Refusal | None = None) -> None:
+    def __init__(
+        self, key: str, content: bytes | str | None = b"", fault: Refusal | None = None
+    ) -> None:
+        """With None for its content, it is read when that is first wanted."""
         self.key = key
         # Kept as bytes: one emoji would make the whole text take four bytes a character.
         self._content = content
-        self.fault = fault
+        self._fault = fault
         self.is_draft = False
         """An editor's buffer with changes of its own, which counts even with no file behind it."""
         self.stamp: tuple[int, ...] | None = None
@@ -61,13 +64,31 @@ class SourceFile:
         return file
 
     @property
+    def is_read(self) -> bool:
+        return self._content is not None
+
+    def _loaded(self) -> bytes | str:
+        if self._content is None:
+            found = read_file(self.key) or SourceFile(self.key)
+            self._content, self._fault = found._loaded(), found._fault
+        return self._content
+
+    @property
+    def fault(self) -> Refusal | None:
+        """Why it has no content."""
+        self._loaded()
+        return self._fault
+
+    @property
     def text(self) -> str:
-        return self._content if isinstance(self._content, str) else decode(self._content)[0]
+        content = self._loaded()
+        return content if isinstance(content, str) else decode(content)[0]
 
     @property
     def data(self) -> bytes | None:
         """The bytes on disk; None for an editor's buffer."""
-        return self._content if isinstance(self._content, bytes) else None
+        content = self._loaded()
+        return content if isinstance(content, bytes) else None
 
     @property
     def has_byte_order_mark(self) -> bool:

@@ -1,6 +1,5 @@
 """One pass over the disk. It notes all that it looks at, so that the watcher knows what matters."""
 
-import copy
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -40,6 +39,8 @@ class Child(NamedTuple):
     key: str
     is_directory: bool
     is_link: bool
+    is_plain_file: bool = False
+    """A regular file on disk, and no link."""
 
 
 def signature(path: str) -> Signature:
@@ -66,8 +67,15 @@ def is_within(path: str, directory: str) -> bool:
 
 class Scan:
     def __init__(
-        self, place: Place, known: Mapping[str, SourceFile], unsaved: Mapping[str, SourceFile]
+        self,
+        place: Place,
+        known: Mapping[str, SourceFile],
+        unsaved: Mapping[str, SourceFile],
+        *,
+        defers_reading: bool = False,
     ) -> None:
+        """`defers_reading` suits only a catalog that is used at once, and by one thread."""
+        self._defers_reading = defers_reading
         self.cwd, self.home, self.environment, self._excluded_home = place
         self._known = known
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
@@ -77,6 +85,7 @@ class Scan:
                 parent, name = os.path.split(path)
                 child = Child(name, path, is_directory=path != key, is_link=False)
                 self._unsaved_children.setdefault(parent, {})[name] = child
+        self._listings: dict[str, list[Child]] = {}
         self.files: dict[str, SourceFile] = {}
         self.steering: set[str] = set()
         """Keys of the settings, registries and ignore files that were looked for."""
@@ -122,6 +131,11 @@ class Scan:
         """In byte order, with files that so far exist only in the editor."""
         if "\0" in directory:
             return []
+        if directory not in self._listings:
+            self._listings[directory] = self._list(directory)
+        return self._listings[directory]
+
+    def _list(self, directory: str) -> list[Child]:
         key = file_key(directory)
         found = dict(self._unsaved_children.get(key, {}))
         prefix = os.path.join(key, "")
@@ -133,7 +147,7 @@ class Scan:
                         found[name] = self._link(entry.path, name)
                     else:
                         path = prefix + os.path.normcase(name)
-                        found[name] = Child(name, path, entry.is_dir(), False)
+                        found[name] = Child(name, path, entry.is_dir(), False, entry.is_file())
             self.listed.add(key)
         except (FileNotFoundError, NotADirectoryError):
             pass
@@ -146,6 +160,12 @@ class Scan:
         if not os.path.exists(path):
             self.exists(path)
         return Child(name, file_key(path), os.path.isdir(path), is_link=True)
+
+    def load_child(self, child: Child) -> SourceFile | None:
+        # No fault of a readable, regular file costs it its name, so discovery need not wait.
+        if self._defers_reading and child.is_plain_file and os.access(child.key, os.R_OK):
+            return self.files.setdefault(child.key, SourceFile(child.key, None))
+        return self.load(child.key)
 
     def load(self, key: str) -> SourceFile | None:
         """A command file. Discovery may use its text only through `SourceFile.fact`."""
@@ -169,8 +189,10 @@ class Scan:
 
     def for_another_host(self) -> "Scan":
         """Shares the files and the footprint, but not the findings."""
+        import copy
+
         other = copy.copy(self)
-        other.origins, other.problems, other.warnings = [], {}, []
+        other.origins, other.problems, other.warnings, other._listings = [], {}, [], {}
         return other
 
     def report(self, path: str, problem: Problem) -> None:

@@ -88,6 +88,10 @@ def refusing_marks(scan: Scan, agent: str, files: Iterable[Found]) -> Iterator[F
         yield found
 
 
+def _is_ordinary(name: str, stem: str) -> bool:
+    return name.startswith(_EDITOR_LITTER) or stem.upper() == "README"
+
+
 class _Walker:
     def __init__(self, scan: Scan, layout: Layout) -> None:
         self._scan = scan
@@ -185,18 +189,18 @@ class _Walker:
             reason = self._wrong_depth()
         if not reason and child.is_link and not layout.follows_file_links:
             reason = f"{layout.agent} does not follow a link to this file. Link to its folder."
-        is_ordinary = name.startswith(_EDITOR_LITTER) or stem.upper() == "README"
-        if reason and (is_ordinary or not layout.finds_near_misses):
+        if reason and (_is_ordinary(name, stem) or not layout.finds_near_misses):
             return None
-        file = self._scan.load(child.key)
+        file = self._scan.load_child(child)
         if file is None and child.is_link and not name.startswith(_EDITOR_LITTER):
             message = "It is a link to a file that does not exist. Mend or remove the link."
             file = SourceFile(child.key, fault=Refusal("not-loaded", message))
         if file is None:
             return None
         # The host does load an oversized file, so that one keeps its name.
-        if file.fault and (file.fault.code != "limit" or isinstance(file.fault, NotRegular)):
-            reason = file.fault.message
+        fault = file.fault if file.is_read else None
+        if fault and (fault.code != "limit" or isinstance(fault, NotRegular)):
+            reason = fault.message
         proper = self._proper_path(path, folders, stem) if reason else None
         return Found(path, (*folders, stem), file, reason, proper)
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from slash_lsp.cli.arguments import UsageError, build_parser
+from slash_lsp.cli.arguments import UsageError, parse_arguments
 from slash_lsp.cli.terminal import complain
 
 
@@ -22,7 +22,7 @@ def script() -> NoReturn:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 if all is well, 1 for errors found or a failed expansion, 2 for wrong usage."""
-    options = build_parser().parse_args(argv)
+    options = parse_arguments(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")

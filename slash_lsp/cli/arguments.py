@@ -1,8 +1,8 @@
 """The subcommands and their flags."""
 
 import argparse
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from slash_lsp.hosts import host_names
 from slash_lsp.version import __version__
@@ -22,7 +22,7 @@ class UsageError(Exception):
     pass
 
 
-def build_parser() -> argparse.ArgumentParser:
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="slash-lsp",
         description="Shows which slash command will run, why, and what the model will get.\n"
@@ -31,46 +31,30 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=_FORMATTER,
     )
     parser.add_argument("--version", action="version", version=f"slash-lsp {__version__}")
-    parser.set_defaults(module="serve", host=None)
+    parser.set_defaults(module="serve", host=None, no_home=False, trust=False)
+    _add_editor_flags(parser)
     subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
-
-    serve = subcommands.add_parser(
-        "serve", help="run the language server on stdio", formatter_class=_FORMATTER
-    )
-    for owner in (parser, serve):
-        owner.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
-        owner.add_argument("--clientProcessId", help=argparse.SUPPRESS)
-    _add_host(serve)
-    _add_list(_subcommand(subcommands, "list", "listing", "list the commands that would run"))
-    _add_expand(_subcommand(subcommands, "expand", "expand", "print what the model would get"))
-    _add_check(_subcommand(subcommands, "check", "check", "report problems in command files"))
-    explain = _subcommand(
-        subcommands, "explain", "explain", "show every candidate for a name, and why one wins"
-    )
-    explain.add_argument("name", metavar="NAME", help="with or without its slash")
-    _subcommand(
-        subcommands, "doctor", "doctor", "show the host, the folders searched, and what works here"
-    )
-    _add_compare(
-        _subcommand(
-            subcommands, "compare", "compare", "show a message on several hosts, side by side"
+    # A parser is slow to build, and only help and errors need them all.
+    for name in [name for name in argv[:1] if name in _SUBCOMMANDS] or _SUBCOMMANDS:
+        module, summary, *adders = _SUBCOMMANDS[name]
+        description = f"{summary[0].upper()}{summary[1:]}."
+        subcommand = subcommands.add_parser(
+            name, help=summary, description=description, formatter_class=_FORMATTER
         )
-    )
-    _subcommand(
-        subcommands, "init", "init", "write .slash-lsp.toml for the agents this project uses"
-    )
-    return parser
+        subcommand.set_defaults(module=module)
+        (_add_editor_flags if name == "serve" else _add_cwd)(subcommand)
+        for add in (_add_host, *adders):
+            add(subcommand)
+    return parser.parse_args(argv)
 
 
-def _subcommand(subcommands: Any, name: str, module: str, summary: str) -> argparse.ArgumentParser:
-    description = f"{summary[0].upper()}{summary[1:]}."
-    parser: argparse.ArgumentParser = subcommands.add_parser(
-        name, help=summary, description=description, formatter_class=_FORMATTER
-    )
-    parser.set_defaults(module=module, no_home=False, trust=False)
+def _add_editor_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+
+
+def _add_cwd(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cwd", default=".", metavar="DIR", help="where the agent is started")
-    _add_host(parser)
-    return parser
 
 
 def _add_host(parser: argparse.ArgumentParser) -> None:
@@ -136,6 +120,10 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_explain(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="with or without its slash")
+
+
 def _add_compare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("text", metavar="TEXT", help="a message such as '/name args'; - reads stdin")
@@ -148,3 +136,16 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
         help="a host to compare with; repeatable (default: alsoCheck, else all)",
     )
     add("--json", action="store_true", help="print each host's expand result")
+
+
+# For each name: its module, its summary, and what adds its own arguments.
+_SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser], None], ...]]] = {
+    "serve": ("serve", "run the language server on stdio"),
+    "list": ("listing", "list the commands that would run", _add_list),
+    "expand": ("expand", "print what the model would get", _add_expand),
+    "check": ("check", "report problems in command files", _add_check),
+    "explain": ("explain", "show every candidate for a name, and why one wins", _add_explain),
+    "doctor": ("doctor", "show the host, the folders searched, and what works here"),
+    "compare": ("compare", "show a message on several hosts, side by side", _add_compare),
+    "init": ("init", "write .slash-lsp.toml for the agents this project uses"),
+}

@@ -16,8 +16,11 @@ from slash_lsp.cli.terminal import complain
 from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
 from slash_lsp.features.documents import Document, is_chat_file, other_project, project_of
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import Problem
+from slash_lsp.syntax.problems import Problem, Severity
 from slash_lsp.syntax.text import Span
+
+# A file's text and what a report shows of its problems, in types that can cross from a worker.
+_Findings = tuple[str, list[tuple[str, int, int, str, Severity | None]]]
 
 
 class _Target(NamedTuple):
@@ -27,8 +30,10 @@ class _Target(NamedTuple):
     chat: SourceFile | None = None
 
     @property
-    def file(self) -> SourceFile:
-        return self.chat or self.snapshot.catalog.files[self.key]
+    def text(self) -> str:
+        """Empty for a link that leads nowhere."""
+        file = self.chat or self.snapshot.catalog.files.get(self.key)
+        return file.text if file else ""
 
 
 def run(options: Namespace) -> int:
@@ -41,9 +46,9 @@ def run(options: Namespace) -> int:
             snapshot = snapshot_of(options, snapshot.place.cwd)
             targets = _targets(options, snapshot)
     found = [
-        Report(target.path, target.file, target.snapshot.host.name, problems)
-        for target, problems in zip(targets, map_forked(_problems, targets), strict=True)
-        if problems
+        _report(target, findings)
+        for target, findings in zip(targets, map_forked(_findings, targets), strict=True)
+        if findings
     ]
     for warning in snapshot.catalog.warnings:
         if not warning.startswith(tuple(f"{path}: " for path in snapshot.catalog.problems)):
@@ -108,3 +113,14 @@ def _problems(target: _Target) -> list[Problem]:
     if chat.fault:
         return [Problem(chat.fault.code, Span(0, 0), chat.fault.message, "error")]
     return diagnose(snapshot, Document(chat.text, key, is_chat=True))
+
+
+def _findings(target: _Target) -> _Findings | None:
+    problems = [(p.code, *p.span, p.message, p.severity) for p in _problems(target)]
+    return (target.text, problems) if problems else None
+
+
+def _report(target: _Target, findings: _Findings) -> Report:
+    text, packed = findings
+    problems = [Problem(code, Span(a, b), message, level) for code, a, b, message, level in packed]
+    return Report(target.path, text, target.snapshot.host.name, problems)

@@ -29,4 +29,6 @@ def open_snapshot(options: Namespace) -> Snapshot:
 def snapshot_of(options: Namespace, cwd: str) -> Snapshot:
     place = current_place(cwd)
     overrides = {"trustScripts": options.trust} | ({"host": options.host} if options.host else {})
-    return take_snapshot(place.without_home() if options.no_home else place, overrides)
+    place = place.without_home() if options.no_home else place
+    # `check` reads the files on every core, and only those that it is asked about.
+    return take_snapshot(place, overrides, defers_reading=options.module == "check")

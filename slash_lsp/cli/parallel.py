@@ -1,7 +1,7 @@
 """Spreading work over the cores. A fork shares the snapshot; a fresh worker would rebuild it."""
 
+import marshal
 import os
-import pickle
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -14,7 +14,10 @@ _BATCHES = 100
 
 
 def map_forked(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """In order. Only on Linux, where forking is safe and quick; `function` must change nothing."""
+    """In order. It forks only on Linux, where that is safe and quick.
+
+    `function` must change nothing, and return built-in types alone.
+    """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     workers = min(cores, _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER)
     if workers < 2:
@@ -40,7 +43,7 @@ def map_forked(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> 
     return [result for n in range(_BATCHES) for result in done.get(n) or batch(n)]
 
 
-def _start(work: Callable[[], object]) -> tuple[int, int] | None:
+def _start(work: Callable[[], Any]) -> tuple[int, int] | None:
     try:
         reading, writing = os.pipe()
         process = os.fork()
@@ -53,7 +56,7 @@ def _start(work: Callable[[], object]) -> tuple[int, int] | None:
     try:
         os.close(reading)
         with open(writing, "wb") as output:
-            pickle.dump(work(), output)
+            output.write(marshal.dumps(work()))
         status = 0
     finally:
         os._exit(status)
@@ -62,4 +65,4 @@ def _start(work: Callable[[], object]) -> tuple[int, int] | None:
 def _collect(process: int, pipe: int) -> Any:
     with open(pipe, "rb") as stream:
         data = stream.read()
-    return {} if os.waitpid(process, 0)[1] else pickle.loads(data)
+    return {} if os.waitpid(process, 0)[1] else marshal.loads(data)

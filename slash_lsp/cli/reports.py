@@ -8,7 +8,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import Place, is_within
 from slash_lsp.cli.terminal import Piece, write_json, write_lines
 from slash_lsp.syntax.lines import Lines
@@ -24,14 +23,14 @@ class Report(NamedTuple):
     """One file's problems."""
 
     path: str
-    file: SourceFile
+    text: str
     host: str
     problems: list[Problem]
 
 
 def _located(reports: Sequence[Report]) -> Iterator[tuple[Report, Lines, Problem]]:
     for report in reports:
-        lines = Lines(report.file.text)
+        lines = Lines(report.text)
         for problem in report.problems:
             yield report, lines, problem
 

@@ -10,8 +10,8 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.hosts import get_host, host_names
 from slash_lsp.snapshot import Snapshot
 
-_COMMAND_FOLDER = re.compile(
-    r"(.*)[\\/]\.[\w-]+[\\/](?:agent[\\/])?(?:commands?|skills|prompts|extensions)[\\/]", re.DOTALL
+_COMMAND_FOLDER = (
+    r"(?s)(.*)[\\/]\.[\w-]+[\\/](?:agent[\\/])?(?:commands?|skills|prompts|extensions)[\\/]"
 )
 
 
@@ -59,7 +59,7 @@ def _matches(patterns: tuple[str, ...], path: str) -> bool:
 
 def project_of(path: str) -> str | None:
     """For a file in a folder such as `.claude/commands`, the directory that holds `.claude`."""
-    match = _COMMAND_FOLDER.match(path)
+    match = re.match(_COMMAND_FOLDER, path)
     return os.path.normpath(match[1] + os.sep) if match else None
 
 

@@ -5,7 +5,7 @@ from slash_lsp.features.diagnostics.arguments import write_hint
 from slash_lsp.features.documents import Document
 from slash_lsp.features.parameters import deliberate_placeholders
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.hints import Hint
+from slash_lsp.syntax.hints import parse_hint
 from slash_lsp.syntax.problems import Fix, Problem
 from slash_lsp.syntax.text import Span, first_line, line_around
 from slash_lsp.syntax.vocabulary import ARGUMENT_HINT
@@ -29,5 +29,5 @@ def fixes_at(
     if entry and entry.dialect and not entry.hint and ARGUMENT_HINT in entry.dialect.keys:
         meant = deliberate_placeholders(entry)
         if is_near(first_line(text)) or any(is_near(item.span) for item in meant):
-            offers += ((fix, None) for fix in write_hint(entry.read(), meant, Hint(())))
+            offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
     return offers

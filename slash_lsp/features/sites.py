@@ -46,7 +46,7 @@ def sites(snapshot: Snapshot, document: Document, within: Span | None = None) ->
     steps = snapshot.host.route.steps
     anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
     if anywhere:
-        for mention in MENTION.finditer(text, start, end):
+        for mention in re.compile(MENTION).finditer(text, start, end):
             yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
     sigils = tuple({step.sigil for step in steps} - anywhere)
     opening = len(text) - len(text.lstrip(javascript.WHITESPACE)) if document.is_chat else None

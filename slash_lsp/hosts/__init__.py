@@ -3,8 +3,10 @@
 import importlib
 import os
 from functools import cache
+from typing import TYPE_CHECKING
 
-from slash_lsp.host import Host
+if TYPE_CHECKING:  # Naming the hosts, as `--help` does, should not load the whole core.
+    from slash_lsp.host import Host
 
 DEFAULT_HOST = "xcsh"
 
@@ -21,7 +23,7 @@ def host_names() -> list[str]:
     return sorted(names, key=lambda name: (name != DEFAULT_HOST, name))
 
 
-def get_host(name: str) -> Host:
+def get_host(name: str) -> "Host":
     if name not in host_names():
         raise ValueError(f"There is no host {name!r}. Choose from {', '.join(host_names())}.")
     host: Host = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").HOST

@@ -131,7 +131,7 @@ def _skills(scan: Scan, origin: Origin, disabled: set[str]) -> Iterator[Entry]:
             reason = (
                 f"{_AGENT} takes `${entry.name}` for an environment variable. Rename the skill."
             )
-        elif not MENTION.fullmatch(f"${entry.name}"):
+        elif not re.fullmatch(MENTION, f"${entry.name}"):
             reason = (
                 f"A mention ends at any character but `A-Za-z0-9_:-`, so {quoted(entry.name)} "
                 "cannot be typed. Rename it."
@@ -168,7 +168,7 @@ def _mentions(text: str) -> list[Invocation]:
         (match["name"], match["path"]): Invocation(
             match["name"], Span(*match.span("token")), path=match["path"]
         )
-        for match in MENTION.finditer(text)
+        for match in re.finditer(MENTION, text)
         if match["name"]
     }
     return list(found.values())

@@ -78,16 +78,14 @@ class Router(NamedTuple):
 
     def answering(self, sigil: str, name: str) -> Entry | None:
         """What runs when one of the catalog's callable names is typed alone."""
-        if ":" not in name and not self.catalog.is_contested(name):
+        if not self.catalog.may_clash(name):
             return self.catalog.named(name)[0]
         match = self.first_match(sigil + name)
         return match.entry if match else None
 
     def interceptor(self, entry: Entry) -> Entry | None:
         """The command of another kind that takes an active entry's name."""
-        if entry.status != "active" or not (
-            ":" in entry.name or self.catalog.is_contested(entry.name)
-        ):
+        if entry.status != "active" or not self.catalog.may_clash(entry.name):
             return None
         match = self.first_match(self.route.spelling(entry))
         return match.entry if match and match.entry.kind != entry.kind else None

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from slash_lsp.syntax import javascript
-from slash_lsp.syntax.frontmatter import Header
+from slash_lsp.syntax.frontmatter import Field, Header
 from slash_lsp.syntax.inclusions import AttachmentSyntax, shell_caveats
 from slash_lsp.syntax.invocations import Invocation, Word, plain_words
 from slash_lsp.syntax.problems import Problem, Refusal
 from slash_lsp.syntax.text import Excerpt, Span, line_around
 from slash_lsp.syntax.vocabulary import Key, Mark, Placeholder, Term
-from slash_lsp.syntax.yaml_core import Field
 
 _DESCRIPTION_UNITS = 60
 

@@ -9,15 +9,21 @@ from frontmatter.default_handlers import BaseHandler
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span
-from slash_lsp.syntax.yaml_core import Field, parse_yaml
+from slash_lsp.syntax.yaml_core import Written, parse_yaml
 
 _KEY_LINE = re.compile(r"^([A-Za-z0-9_-]+):(.*)$", re.MULTILINE)
+
+
+class Field(NamedTuple):
+    value: object
+    key_span: Span
+    value_span: Span
 
 
 class Header(NamedTuple):
     source: Excerpt
     """The text between the fences."""
-    written: Mapping[str, Field]
+    written: Mapping[str, Written]
     """With spans in `traced`. They are followed back to the file only when asked for."""
     traced: Excerpt
     error: Refusal | None = None
@@ -27,15 +33,14 @@ class Header(NamedTuple):
 
     def value(self, key: str) -> object:
         field = self.written.get(key)
-        return field.value if field else None
+        return field[0] if field else None
 
     def field(self, key: str) -> Field | None:
         """With spans in the file."""
         if not (field := self.written.get(key)):
             return None
-        return Field(
-            field.value, self.traced.locate(*field.key_span), self.traced.locate(*field.value_span)
-        )
+        value, key_bounds, value_bounds = field
+        return Field(value, self.traced.locate(*key_bounds), self.traced.locate(*value_bounds))
 
 
 class Fence(BaseHandler):
@@ -69,8 +74,10 @@ class Fence(BaseHandler):
             header, rest = self.split(file.text)
         except ValueError:
             return None, file
-        start = self._header_start(file.text)
-        return file.cut(start, start + len(header)), file.cut(len(file.text) - len(rest))
+        return (
+            Excerpt(header, file, shift=self._header_start(file.text)),
+            Excerpt(rest, file, shift=len(file.text) - len(rest)),
+        )
 
     def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
         """`repair` gives the edits after which the host tries invalid YAML once more."""
@@ -82,7 +89,7 @@ class Fence(BaseHandler):
 
     def _read(self, source: Excerpt) -> Header:
         try:
-            fields: dict[str, Field] = self.load(source.text)
+            fields: dict[str, Written] = self.load(source.text)
         except TypeError:
             return Header(source, {}, source, is_mapping=False)
         except Refusal as error:

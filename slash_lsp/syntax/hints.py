@@ -30,18 +30,9 @@ class Parameter(NamedTuple):
 
 class Hint(NamedTuple):
     parameters: tuple[Parameter, ...]
-
-    @property
-    def is_plain(self) -> bool:
-        """Each part stands for one word in a fixed place, so the parts can be counted."""
-        return bool(self.parameters) and all(
-            part.text[0] in "<[" and not part.is_flag and not re.search(r"[<\[]", part.text[1:])
-            for part in self.parameters
-        )
-
-    @property
-    def is_open_ended(self) -> bool:
-        return any(parameter.is_repeated for parameter in self.parameters)
+    is_plain: bool
+    """Each part stands for one word in a fixed place, so the parts can be counted."""
+    is_open_ended: bool
 
 
 @lru_cache(maxsize=256)
@@ -53,4 +44,9 @@ def parse_hint(text: str | None) -> Hint:
             parts.append("")
         else:
             parts[-1] += character
-    return Hint(tuple(Parameter(part) for part in parts if part))
+    parameters = tuple(Parameter(part) for part in parts if part)
+    is_plain = bool(parameters) and all(
+        part.text[0] in "<[" and not part.is_flag and not re.search(r"[<\[]", part.text[1:])
+        for part in parameters
+    )
+    return Hint(parameters, is_plain, any(part.is_repeated for part in parameters))

@@ -26,7 +26,7 @@ class Word(NamedTuple):
     span: Span
 
 
-MENTION = re.compile(
+MENTION = (
     r"(?P<link>\[(?=\$[\w:-]++\]\([^()\n]{1,1000}\)))?"
     r"(?P<token>\$(?P<name>[A-Za-z0-9_:-]*+))(?(link)\]\((?P<path>[^()\n]+)\))"
 )
@@ -37,10 +37,10 @@ InvocationReader = Callable[[str], list[Invocation]]
 
 def leading_slash(separators: str) -> InvocationReader:
     """A reader for a message that starts `/name`, up to any one of `separators`."""
-    pattern = re.compile(f"/([^{re.escape(separators)}]*)")
+    pattern = f"/([^{re.escape(separators)}]*)"
 
     def read(text: str) -> list[Invocation]:
-        if not (match := pattern.match(text)):
+        if not (match := re.match(pattern, text)):
             return []
         start = min(match.end() + 1, len(text))
         return [Invocation(match[1], Span(*match.span()), text[start:], start)]

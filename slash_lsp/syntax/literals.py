@@ -13,21 +13,21 @@ from slash_lsp.syntax.vocabulary import Placeholder
 _LOOK_BACK = 600
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
 _SHELLS = ("sh", "bash", "zsh", "shell")
-_AFTER_A_PRICE = re.compile(
+_AFTER_A_PRICE = (
     r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
     r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b"
     r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}"
 )
-_BEFORE_A_PRICE = re.compile(
+_BEFORE_A_PRICE = (
     r"(?i)\b(?:costs?|prices?d?|pays?|paid|charges?|spends?|fee|worth|budget)\b[\w :]{0,12}\Z"
 )
-_IN_AWK = re.compile(
+_IN_AWK = (
     r"""\b[gmn]?awk\b(?:[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+(?:'[^']*|"[^"\n]*\{[^"\n]*)\Z"""
 )
-_IN_REPLACEMENT = re.compile(r"(?:\bs([/#|])[^\n]*\([^\n]*\)[^\n]*\1|\.replace(?:All)?\(/)[^\n]*\Z")
-_SQL_STATEMENT = re.compile(r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z")
-_SQL_OPERAND = re.compile(r"(?i)(?:[=<>(,]|\b(?:LIKE|LIMIT|OFFSET|BETWEEN|AND))\s*\Z")
-_IN_SCRIPT = re.compile(
+_IN_REPLACEMENT = r"(?:\bs([/#|])[^\n]*\([^\n]*\)[^\n]*\1|\.replace(?:All)?\(/)[^\n]*\Z"
+_SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z"
+_SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
+_IN_SCRIPT = (
     r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z|\b(?:ba|z)?sh -c '[^']*\Z|"
     r"\blocal \w+=\"?\Z"
 )
@@ -58,7 +58,7 @@ def literal_dollars(
             if item.is_positional
             else before.endswith('"')
         )
-        if "awk" in before and _IN_AWK.search(before):
+        if "awk" in before and re.search(_IN_AWK, before):
             yield item, "an awk field"
         elif not is_needed and (language := _other_language(text, region, before, item)):
             yield item, language
@@ -72,17 +72,24 @@ def literal_dollars(
 
 def _other_language(text: str, region: Code | None, before: str, item: Placeholder) -> str | None:
     line = before.rpartition("\n")[2]
-    if _IN_REPLACEMENT.search(line):
+    if "(" in line and re.search(_IN_REPLACEMENT, line):
         return "a regular expression's group"
     opening = text[region.span.start : region.span.start + 20] if region else ""
-    if region and (opening.lstrip().startswith("#!") or _IN_SCRIPT.search(before)):
+    if region and (opening.lstrip().startswith("#!") or re.search(_IN_SCRIPT, before)):
         return "a shell parameter"
-    if not item.is_positional or not _SQL_OPERAND.search(before[-30:]):
+    if not item.is_positional or not _wants_sql_operand(before[-30:]):
         return None
-    is_sql = (region and region.language == "sql") or _SQL_STATEMENT.search(
-        before if region else line
+    is_sql = (region and region.language == "sql") or re.search(
+        _SQL_STATEMENT, before if region else line
     )
     return "an SQL parameter" if is_sql else None
+
+
+def _wants_sql_operand(before: str) -> bool:
+    tail = before.rstrip().upper()
+    if tail.endswith(_SQL_WORDS):
+        return re.split(r"\W", tail)[-1] in _SQL_WORDS
+    return tail.endswith(("=", "<", ">", "(", ","))
 
 
 def _is_price(
@@ -90,11 +97,11 @@ def _is_price(
 ) -> bool:
     if before[-1:].isalnum():
         return False
-    if _AFTER_A_PRICE.match(after):
+    if re.match(_AFTER_A_PRICE, after):
         return not is_declared or bool(re.match(r"[.,][0-9]{2}", after))
     is_isolated = item.start >= 3 and not positions & {item.start - 1, item.start - 2}
     is_large = item.start >= 9 and not positions >= set(range(min(item.start, 100)))
     is_first = item.start == 0 and item.stop != 0
     return not is_declared and (
-        is_isolated or is_large or (not is_first and bool(_BEFORE_A_PRICE.search(before[-40:])))
+        is_isolated or is_large or (not is_first and bool(re.search(_BEFORE_A_PRICE, before[-40:])))
     )

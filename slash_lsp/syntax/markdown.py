@@ -10,6 +10,7 @@ from slash_lsp.syntax.text import Span, find_all, line_around
 _FENCE = re.compile(r"(`{3,}+(?![^\n`]*+`)|~{3,}+)[ \t]*+([\w+-]*)")
 _INLINE = re.compile(r"(?<!`)(`{1,2}+)(?!`)[^`\n]++\1")
 _DEEPEST_INDENT = 40
+_NOWHERE = Span(0, 0)
 
 
 class Code(NamedTuple):
@@ -23,10 +24,12 @@ class CodeRegions:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._line = Span(0, 0)
+        self._line = _NOWHERE
         self._inline: list[Code] = []
-        marks = (text.find(mark) for mark in "`~")
-        self._first_mark = min((at for at in marks if at >= 0), default=len(text))
+        self._first_mark = len(text)
+        for mark in "`~":
+            if (at := text.find(mark, 0, self._first_mark)) >= 0:
+                self._first_mark = at
 
     def at(self, offset: int) -> Code | None:
         if offset < self._first_mark:

@@ -110,8 +110,8 @@ class Excerpt:
         return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
 
     def stripped(self, characters: str) -> "Excerpt":
-        start = len(self.text) - len(self.text.lstrip(characters))
-        return self.cut(start, max(start, len(self.text.rstrip(characters))))
+        kept = self.text.strip(characters)
+        return Excerpt(kept, self, shift=self.text.index(kept[0]) if kept else len(self.text))
 
     def locate(self, start: int, end: int) -> Span:
         """The span of the file that this text's `start:end` came from."""

@@ -4,10 +4,10 @@ import re
 import tomllib
 from typing import Any
 
+from slash_lsp.syntax.frontmatter import Field
 from slash_lsp.syntax.lines import Lines
 from slash_lsp.syntax.problems import Refusal
 from slash_lsp.syntax.text import Edit, Excerpt, Span, first_line
-from slash_lsp.syntax.yaml_core import Field
 
 _BASIC = r'''"""(?:\\[\s\S]|"{1,2}(?!")|[^"\\])*+"{3,5}|"(?:\\.|[^"\\])*+"'''
 _LITERAL = r"'''[\s\S]*?'{3,5}|'[^']*'"

@@ -21,7 +21,7 @@ _CONSTANTS: dict[str, object] = {
     for word, value in (("null", None), ("true", True), ("false", False))
     for spelling in (word, word.title(), word.upper())
 } | {"": None, "~": None, ".nan": math.nan, ".NaN": math.nan, ".NAN": math.nan}
-_NUMBER = re.compile(
+_NUMBER = (
     r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|0o[0-7]+|0x[0-9a-fA-F]+"
     r"|(?P<infinite>[-+]?\.(?:inf|Inf|INF))"
 )
@@ -32,8 +32,7 @@ _MASK_DISTANCE = 0x10D000
 _UNMASK = {code + _MASK_DISTANCE: code for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, ord("?"))}
 
 _FLAT_LINE = re.compile(
-    r"""([A-Za-z][A-Za-z_-]{0,99}): ++("[^"\\\n]*+"|'[^'\n]*+'"""
-    r"|[A-Za-z<](?:[^ :\n]++|:(?=[^ \n])| ++(?=[^#\n]))*+) *+(?:\n|\Z)"
+    r"""([A-Za-z][A-Za-z_-]{0,99}): ++("[^"\\\n]*+"|'[^'\n]*+'|[A-Za-z<].*+(?<![ :]))(?:\n|\Z)"""
 )
 _MOST_FLAT_KEYS = 100
 _TOO_LARGE = (
@@ -44,15 +43,13 @@ _TOO_LARGE = (
 _CHARACTERS_PER_NODE = 100
 
 
-class Field(NamedTuple):
-    value: object
-    key_span: Span
-    value_span: Span
+Written = tuple[object, tuple[int, int], tuple[int, int]]
+"""A value, with the bounds of its key and of itself. A plain tuple, as every header has several."""
 
 
 class YamlDocument(NamedTuple):
     value: object
-    fields: dict[str, Field]
+    fields: dict[str, Written]
     """The entries of a top-level mapping."""
 
 
@@ -65,26 +62,22 @@ def parse_yaml(text: str) -> YamlDocument:
 
 def _read_flat(text: str) -> YamlDocument | None:
     """Most headers are plain `key: value` lines, which need no parser. None for any other."""
-    fields: dict[str, Field] = {}
+    values: dict[str, object] = {}
+    fields: dict[str, Written] = {}
     position = 0
-    while position < len(text):
-        line = _FLAT_LINE.match(text, position)
-        if (
-            not line
-            or line[1] in _CONSTANTS
-            or len(fields) > _MOST_FLAT_KEYS
-            or not line[2].isprintable()
-        ):
+    while line := _FLAT_LINE.match(text, position):
+        key, written = line.groups()
+        if key in _CONSTANTS or len(fields) > _MOST_FLAT_KEYS or not written.isprintable():
             return None
-        written = line[2]
-        value = written[1:-1] if written[0] in "\"'" else _CONSTANTS.get(written, written)
-        fields[line[1]] = Field(value, Span(position, line.end(1)), Span(*line.span(2)))
+        if written[0] in "\"'":
+            values[key] = written[1:-1]
+        elif ": " in written or " #" in written:
+            return None
+        else:
+            values[key] = _CONSTANTS.get(written, written)
+        fields[key] = (values[key], line.span(1), line.span(2))
         position = line.end()
-    return (
-        YamlDocument({key: field.value for key, field in fields.items()}, fields)
-        if fields
-        else None
-    )
+    return YamlDocument(values, fields) if 0 < position == len(text) else None
 
 
 def compose(text: str) -> YamlDocument:
@@ -119,7 +112,7 @@ class _Composer:
         self._unmask = unmask
         self._next: Any = _Parser(text).get_event
         self._anchors: dict[str, tuple[object, int, int]] = {}
-        self._fields: dict[str, Field] = {}
+        self._fields: dict[str, Written] = {}
         self._nodes = 0
         self._deepest = 0
         self._end = 0
@@ -168,7 +161,7 @@ class _Composer:
             return text
         if text in _CONSTANTS:
             return _CONSTANTS[text]
-        if number := _NUMBER.fullmatch(text):
+        if number := re.fullmatch(_NUMBER, text):
             return (
                 float(text.replace(".", "")) if number["infinite"] else javascript.to_number(text)
             )
@@ -185,14 +178,14 @@ class _Composer:
         mapping: dict[str, object] = {}
         while not isinstance(event := self._next(), yaml.MappingEndEvent):
             key = javascript.to_string(self._node(event, depth + 1))
-            key_span = self._span_from(event)
+            key_bounds = self._bounds_from(event)
             value = self._node(event := self._next(), depth + 1)
             entries = _merged(value, mapping) if key == "<<" else {key: value}
             mapping.update(entries)
             if depth == 0:
-                value_span = self._span_from(event)
+                value_bounds = self._bounds_from(event)
                 for name, item in entries.items():
-                    self._fields[name] = Field(item, key_span, value_span)
+                    self._fields[name] = (item, key_bounds, value_bounds)
         self._close(opening, event)
         return mapping
 
@@ -201,9 +194,9 @@ class _Composer:
         if opening.flow_style:
             self._end = closing.end_mark.index
 
-    def _span_from(self, event: Any) -> Span:
+    def _bounds_from(self, event: Any) -> tuple[int, int]:
         end = min(self._end, len(self._text) - 1)
-        return Span(min(event.start_mark.index, end), end)
+        return min(event.start_mark.index, end), end
 
 
 def _merged(sources: object, present: dict[str, object]) -> dict[str, object]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from slash_lsp.syntax.dialect import Dialect, Prompt
+from slash_lsp.syntax.frontmatter import Field
 from slash_lsp.syntax.javascript import to_string
 from slash_lsp.syntax.problems import Fix, Problem, quoted
 from slash_lsp.syntax.quoting import quote_edits
 from slash_lsp.syntax.text import Edit, Span
 from slash_lsp.syntax.vocabulary import Key, type_of
-from slash_lsp.syntax.yaml_core import Field
 
 # Short keys lie one letter from ordinary words: `mode`, `agents`, `content`.
 _SHORTEST_KEY_TO_GUESS = 9
@@ -31,14 +31,14 @@ def header_problems(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
     header = prompt.header
     known = {key.name: key for key in dialect.keys}
     has_comments = " #" in header.source.text
-    for name, (value, _, _) in header.written.items():
+    for name, (value, key_bounds, _) in header.written.items():
         if key := known.get(name):
             is_suspect = has_comments or key.choices or type_of(value) not in key.types
             field = header.field(name) if is_suspect else None
             if field and (problem := _value_problem(dialect, prompt, key, field)):
                 yield problem
         elif (meant := _meant_key(name, tuple(known))) and meant not in header.written:
-            span = header.traced.locate(*header.written[name].key_span)
+            span = header.traced.locate(*key_bounds)
             message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{meant}`?"
             # Correcting any other key would switch on a behaviour, such as allowing tools.
             fix = Fix(

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 
 from slash_lsp.catalog.entries import Entry, Kind
-from slash_lsp.features.naming import renaming
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.problems import Fix, Problem, Refusal, Related, quoted
 from slash_lsp.syntax.text import Span, first_line
@@ -59,6 +58,8 @@ def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     elif entry.status == "shadowed":
         if not entry.is_deliberate and (problem := _shadowed(snapshot, entry)):
             yield problem
+    elif not snapshot.catalog.may_clash(entry.name):
+        return
     elif interceptor := snapshot.router.interceptor(entry):
         yield _intercepted(snapshot, entry, interceptor)
     elif entry.status == "active" and (problem := shadows(snapshot, entry)):
@@ -150,6 +151,8 @@ def _lost(snapshot: Snapshot, loser: Entry, winner: Entry | None, message: str) 
 
 def _rename(snapshot: Snapshot, entry: Entry, wanted: str) -> tuple[Fix, ...]:
     """To the first free name of `wanted`, `wanted-2` and so on."""
+    from slash_lsp.features.naming import renaming
+
     if not entry.origin.separator:
         wanted = entry.origin.prefix + wanted.removeprefix(entry.origin.prefix).replace(":", "-")
     for name in (wanted, *(f"{wanted}-{number}" for number in range(2, 6))):

@@ -222,7 +222,7 @@ def wrongly_typed(values: Mapping[str, object]) -> str | None:
 def read_facts(text: str) -> Facts:
     prompt = Markdown(is_skill=True).read(text)
     fields = prompt.header.written if prompt.header else {}
-    wrong = wrongly_typed({name: field.value for name, field in fields.items()}) is not None
+    wrong = wrongly_typed({name: prompt.value(name) for name in fields}) is not None
     dropped = prompt.refusal.message if prompt.refusal else None
     return Facts(
         prompt.string("name"),

@@ -17,8 +17,10 @@ _QUOTE_GROUP = re.compile(r""""[^"]*"?|'[^']*'?""")
 
 
 def comments_in_code(prompt: Prompt) -> Iterator[Problem]:
+    if not (comments := header.comment_spans(prompt.text)):
+        return
     code = CodeRegions(prompt.text)
-    for span in header.comment_spans(prompt.text):
+    for span in comments:
         if code.at(span.start):
             lines = span.of(prompt.text).count("\n") + 1
             lost = "this" if lines == 1 else f"these {lines} lines, up to the next `-->`"

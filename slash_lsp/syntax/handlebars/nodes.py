@@ -1,7 +1,5 @@
 """The syntax tree."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from slash_lsp.syntax.text import Span
@@ -30,8 +28,8 @@ class Constant(NamedTuple):
 class Call(NamedTuple):
     span: Span
     path: Path
-    parameters: tuple[Expression, ...]
-    hash: tuple[tuple[str, Expression], ...]
+    parameters: tuple["Expression", ...]
+    hash: tuple[tuple[str, "Expression"], ...]
 
 
 Expression = Path | Constant | Call
@@ -67,7 +65,7 @@ class Mustache(NamedTuple):
 
 
 class Program(NamedTuple):
-    body: list[Statement]
+    body: list["Statement"]
     block_parameters: tuple[str, ...] = ()
     is_chained: bool = False
     """It holds just the block of an `{{else if ...}}`."""
