@@ -60,7 +60,7 @@ def measure_processes(small, large, environment, agnix):
 
     # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
     check = partial(run, [*SERVER, "check"])
-    times = interleaved(15, partial(check, small), partial(run, [agnix, "."], small))
+    times = interleaved(51, partial(check, small), partial(run, [agnix, "."], small))
     ratio_row("`check`, 1,000 files; `agnix .`", *times, 2)
     times = interleaved(5, partial(check, large), partial(check, small))
     ratio_row("`check`, 10,000 files; 1,000", *times, 11)
@@ -111,8 +111,8 @@ def measure_disk_change(client, project, label, name, bar):
             f"{seconds * 1000:.0f} ms",
             "",
             "",
-            f"{bar * 1000:.0f} ms" if bar else "",
-            not bar or seconds <= bar,
+            f"{bar * 1000:.0f} ms",
+            seconds <= bar,
         )
     )
 
@@ -153,7 +153,7 @@ def main(agnix):
                 ours, large, "A file changed on disk, until visible, at 10,000", name_of(12), 0.2
             )
             measure_disk_change(
-                ours, large, "A file added on disk, until visible, at 10,000", None, None
+                ours, large, "A file added on disk, until visible, at 10,000", None, 0.2
             )
             measure_idle("Idle at 10,000 commands", ours)
             for number in range(20_000):

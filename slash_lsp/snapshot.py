@@ -1,7 +1,7 @@
 """One directory as one host sees it at one moment. Everything above this layer reads these."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
@@ -134,13 +134,17 @@ def take_snapshot(
     *,
     default_host: str = DEFAULT_HOST,
     previous: Snapshot | None = None,
+    changed: Collection[str] | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
     registered: Sequence[Entry] = (),
     defers_reading: bool = False,
 ) -> Snapshot:
-    """Scan the disk. Files that are unchanged since `previous` are not read again."""
+    """Scan the disk. Files that are unchanged since `previous` are not read again.
+
+    If the keys of all that have `changed` are given, the others are not even looked at.
+    """
     known = previous.catalog.files if previous else {}
-    scan = Scan(place, known, unsaved or {}, defers_reading=defers_reading)
+    scan = Scan(place, known, unsaved or {}, changed=changed, defers_reading=defers_reading)
     settings = load_settings(scan, overrides)
     host = get_host(settings.host or default_host)
     also = [get_host(name) for name in settings.also_check if name != host.name]

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from slash_lsp import limits
@@ -72,12 +72,14 @@ class Scan:
         known: Mapping[str, SourceFile],
         unsaved: Mapping[str, SourceFile],
         *,
+        changed: Collection[str] | None = None,
         defers_reading: bool = False,
     ) -> None:
         """`defers_reading` suits only a catalog that is used at once, and by one thread."""
         self._defers_reading = defers_reading
         self.cwd, self.home, self.environment, self._excluded_home = place
         self._known = known
+        self._changed = changed
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
         self._unsaved_children: dict[str, dict[str, Child]] = {}
         for key in self._unsaved:
@@ -162,10 +164,16 @@ class Scan:
         return Child(name, file_key(path), os.path.isdir(path), is_link=True)
 
     def load_child(self, child: Child) -> SourceFile | None:
-        # No fault of a readable, regular file costs it its name, so discovery need not wait.
-        if self._defers_reading and child.is_plain_file and os.access(child.key, os.R_OK):
-            return self.files.setdefault(child.key, SourceFile(child.key, None))
-        return self.load(child.key)
+        """As `load`, but it spares the disk where a listing says enough."""
+        key = child.key
+        if child.is_plain_file and key not in self._unsaved:
+            known = self._known.get(key)
+            if known and known.stamp and self._changed is not None and key not in self._changed:
+                return self.files.setdefault(key, known)
+            # No fault of a readable, regular file costs it its name, so discovery need not wait.
+            if self._defers_reading and os.access(key, os.R_OK):
+                return self.files.setdefault(key, SourceFile(key, None))
+        return self.load(key)
 
     def load(self, key: str) -> SourceFile | None:
         """A command file. Discovery may use its text only through `SourceFile.fact`."""

@@ -10,10 +10,11 @@ from typing import Any
 from slash_lsp.catalog.files import SourceFile, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.server.client import Client
-from slash_lsp.server.watcher import Watcher
+from slash_lsp.server.watcher import Changes, Watcher
 from slash_lsp.snapshot import Snapshot, current_place, take_snapshot
 
-_MOST_FILES_TO_SWAP = 20
+# Past this many changes at once, the system may have dropped events, so every file is looked at.
+_MOST_CHANGES_TO_TRUST = 20
 
 
 class Project:
@@ -35,10 +36,11 @@ class Project:
         self._on_change = on_change
         self._overrides: Mapping[str, Any] | None = None
         self._needs_scan = False
+        self._needs_listing = False
         self._drops_cache = False
         self._changed: set[str] = set()
         self._worker: asyncio.Task[None] | None = None
-        self._settled = asyncio.Event()
+        self._is_settled = False
         self._rounds = 0
         self._round_ended = asyncio.Event()
         self._loop = asyncio.get_running_loop()
@@ -74,7 +76,7 @@ class Project:
 
     async def current(self, patience: float | None = None) -> Snapshot | None:
         """The snapshot once pending changes are in, or the one at hand when patience ends."""
-        if not self._settled.is_set():
+        if not self._is_settled:
             self.waiters += 1
             try:
                 with contextlib.suppress(TimeoutError):
@@ -89,7 +91,7 @@ class Project:
         Waiting for a quiet moment instead would never end under a stream of changes.
         """
         last = self._rounds + 2
-        while not self._settled.is_set() and self._rounds < last:
+        while not self._is_settled and self._rounds < last:
             await self._round_ended.wait()
 
     def _end_round(self) -> None:
@@ -100,7 +102,7 @@ class Project:
     def close(self) -> None:
         self.watcher.stop()
         self._overrides = None
-        self._settled.set()
+        self._is_settled = True
         self._end_round()
 
     def _could_hold(self, snapshot: Snapshot, key: str) -> bool:
@@ -110,30 +112,33 @@ class Project:
 
     def _wake(self) -> None:
         if self._overrides is not None and not self._worker:
-            self._settled.clear()
+            self._is_settled = False
             self._worker = asyncio.create_task(self._work())
 
     async def _work(self) -> None:
         try:
             while self._overrides is not None and (self._needs_scan or self._changed):
                 changed, self._changed = self._changed, set()
-                if not self._needs_scan and self.snapshot:
+                is_exact = not self._needs_scan and len(changed) <= _MOST_CHANGES_TO_TRUST
+                needs_listing, self._needs_listing = self._needs_listing, False
+                if is_exact and not needs_listing and self.snapshot:
                     swap = asyncio.to_thread(_swapped, self.snapshot, changed, dict(self._unsaved))
                     if snapshot := await swap:
                         self._adopt(snapshot, changed)
                         self._end_round()
                         continue
-                await self._scan(self._overrides or {})
+                await self._scan(self._overrides or {}, changed if is_exact else None)
                 self._end_round()
         except Exception as error:
             self._client.report_bug(error)
         finally:
             self._worker = None
-            self._settled.set()
+            self._is_settled = True
             self._end_round()
 
-    async def _scan(self, overrides: Mapping[str, Any]) -> None:
+    async def _scan(self, overrides: Mapping[str, Any], changed: set[str] | None) -> None:
         previous = None if self._drops_cache else self.snapshot
+        changed = None if self._needs_scan else changed
         self._needs_scan = self._drops_cache = False
         with self._client.progress_if_slow("Indexing slash commands"):
             snapshot = await asyncio.to_thread(
@@ -142,6 +147,7 @@ class Project:
                 overrides,
                 default_host=self.default_host,
                 previous=previous,
+                changed=changed,
                 unsaved=dict(self._unsaved),
             )
         self._adopt(snapshot, None)
@@ -152,10 +158,13 @@ class Project:
             self.watcher.follow(snapshot)
             self._on_change(self, changed)
 
-    def _from_watcher(self, changed: set[str] | None) -> None:
+    def _from_watcher(self, changes: Changes | None) -> None:
         def apply() -> None:
-            self._changed |= changed or set()
-            self._needs_scan |= changed is None
+            if changes:
+                self._changed |= changes.keys
+                self._needs_listing |= changes.alter_listings
+            else:
+                self._needs_scan = True
             self._wake()
 
         self._on_loop(apply)
@@ -176,8 +185,6 @@ def _swapped(
     snapshot: Snapshot, keys: set[str], unsaved: Mapping[str, SourceFile]
 ) -> Snapshot | None:
     """The snapshot with these files read again; None if that is not enough."""
-    if len(keys) > _MOST_FILES_TO_SWAP:
-        return None
     for key in keys:
         known = snapshot.catalog.files.get(key)
         if known or key in snapshot.catalog.steering:

@@ -18,6 +18,14 @@ _Batch = set[tuple[bool, str]]
 """Whether each event is an edit in place, and its path."""
 
 
+class Changes(NamedTuple):
+    """All that has changed, when the watcher knows it."""
+
+    keys: set[str]
+    alter_listings: bool
+    """A file has come or gone."""
+
+
 class _Plan(NamedTuple):
     snapshot: Snapshot
     watched: frozenset[str]
@@ -27,11 +35,11 @@ class _Plan(NamedTuple):
 class Watcher:
     def __init__(
         self,
-        on_change: Callable[[set[str] | None], None],
+        on_change: Callable[[Changes | None], None],
         on_fallback: Callable[[str], None],
         is_idle: Callable[[], bool],
     ) -> None:
-        """`on_change` gets the files whose content changed, or None if a scan is due."""
+        """`on_change` gets None if anything may have changed."""
         self._on_change = on_change
         self._on_fallback = on_fallback
         self._is_idle = is_idle
@@ -73,7 +81,7 @@ class Watcher:
         for count, batch in enumerate(self._batches(watched)):
             plan = self._current_plan()
             was_replaced = self._poll(plan)
-            changed = _changed_files(plan, batch)
+            changes = _changes(plan, batch)
             idle_ticks = idle_ticks + 1 if self._is_idle() else 0
             # The first batch shows that the watch is live, so a scan now misses nothing.
             is_due = count == 0 or (
@@ -81,10 +89,10 @@ class Watcher:
             )
             attached = list(plan.snapshot.footprint.attached.items())
             is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
-            if is_due or was_replaced or changed is None:
+            if is_due or was_replaced or changes is None:
                 self._on_change(None)
-            elif changed:
-                self._on_change(changed)
+            elif changes.keys:
+                self._on_change(changes)
             if was_replaced or plan.watched != watched or any(path in watched for _, path in batch):
                 return
 
@@ -140,14 +148,15 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     return _Plan(snapshot, watched, polled)
 
 
-def _changed_files(plan: _Plan, batch: _Batch) -> set[str] | None:
+def _changes(plan: _Plan, batch: _Batch) -> Changes | None:
     listed, catalog = plan.snapshot.footprint.directories, plan.snapshot.catalog
-    changed = set()
+    edited, come_or_gone = set(), set()
     for is_edit, path in batch:
-        is_known = path in catalog.files or path in plan.watched
-        is_listed = os.path.dirname(path) in listed and (not is_edit or os.path.isdir(path))
-        if path in catalog.files and os.path.isfile(path) and not os.path.islink(path):
-            changed.add(path)
-        elif is_known or is_listed:
+        is_listed = os.path.dirname(path) in listed
+        if path in plan.watched or (is_listed and os.path.isdir(path)):
             return None
-    return changed
+        if path in catalog.files and os.path.isfile(path) and not os.path.islink(path):
+            edited.add(path)
+        elif path in catalog.files or (is_listed and not is_edit):
+            come_or_gone.add(path)
+    return Changes(edited | come_or_gone, bool(come_or_gone))

@@ -223,6 +223,27 @@ header.read = logged"""
     assert set(log.read_text().split()) == {"Changed", "Added"}
 
 
+async def test_a_file_that_comes_or_goes_is_the_only_one_looked_at(box, editor):
+    log = box.path("/examined")
+    prelude = f"""
+import slash_lsp.catalog.scan as scan
+read = scan.read_file
+def logged(key, known):
+    print(key, file=open({str(log)!r}, "a"), flush=True)
+    return read(key, known)
+scan.read_file = logged"""
+    box.write({A: "Old"})
+    await editor.start(prelude=prelude)
+    # The watcher scans once more when it is live.
+    await eventually(lambda: log.exists() and log.read_text().count(A) >= 2)
+    log.write_text("")
+    box.write({".xcsh/commands/b.md": "Added"})
+    await editor.expands("/b", "Added")
+    box.path(".xcsh/commands/b.md").unlink()
+    await editor.expands("/b", "/b")
+    assert "b.md" in log.read_text() and A not in log.read_text()
+
+
 async def test_a_percent_encoded_uri_names_the_same_file(box, editor):
     box.write({".xcsh/commands/é #.md": "{{", A: "Saved"})
     await editor.start()
