@@ -78,13 +78,13 @@ def is_nullish(value: object) -> bool:
 
 
 def is_primitive(value: object) -> bool:
-    return is_nullish(value) or isinstance(value, str | float | bool)
+    return is_nullish(value) or isinstance(value, (str, float, bool))
 
 
 def is_truthy(value: object) -> bool:
     if isinstance(value, float):
         return value != 0 and not math.isnan(value)
-    return bool(value) if isinstance(value, str | bool) else not is_nullish(value)
+    return bool(value) if isinstance(value, (str, bool)) else not is_nullish(value)
 
 
 def to_string(value: object) -> str:
@@ -126,7 +126,7 @@ def _number_text(number: float) -> str:
 
 
 def to_number(value: object) -> float:
-    if isinstance(value, bool | float):
+    if isinstance(value, (bool, float)):
         return float(value)
     if value is None:
         return 0.0
@@ -156,7 +156,7 @@ def add(left: object, right: object) -> object:
 
 
 def strictly_equal(left: object, right: object) -> bool:
-    if isinstance(left, str | float):
+    if isinstance(left, (str, float)):
         return type(left) is type(right) and left == right
     return left is right
 
@@ -181,7 +181,7 @@ def compare(left: object, right: object) -> float:
 def own_property(owner: object, key: str) -> object:
     if isinstance(owner, dict):
         return owner.get(key, UNDEFINED)
-    if not isinstance(owner, str | list):
+    if not isinstance(owner, (str, list)):
         return UNDEFINED
     size = length(owner) if isinstance(owner, str) else len(owner)
     if key == "length":
@@ -197,7 +197,7 @@ def own_keys(owner: object) -> list[str]:
     """Integer keys come first, in order."""
     if isinstance(owner, dict):
         return sorted(owner, key=lambda key: int(key) if re.fullmatch(_INDEX, key) else math.inf)
-    if isinstance(owner, str | list):
+    if isinstance(owner, (str, list)):
         return [str(n) for n in range(length(owner) if isinstance(owner, str) else len(owner))]
     return []
 

@@ -66,7 +66,7 @@ class _Evaluator:
         self._steps += 1
         if isinstance(value, str):
             self._steps += len(value) // _CHARACTERS_PER_STEP
-        elif isinstance(value, list | dict):
+        elif isinstance(value, (list, dict)):
             self._steps += len(value)
         if self._steps > limits.TEMPLATE_STEPS:
             raise Refusal("limit", "The template takes too many steps to render.")
@@ -103,7 +103,7 @@ class _Evaluator:
         self._steps += len(program.body) // 8
         partials = {}
         for node in program.body:
-            if isinstance(node, nodes.Mustache | nodes.Block) and node.is_decorator:
+            if isinstance(node, (nodes.Mustache, nodes.Block)) and node.is_decorator:
                 if node.call.path.spelling != "inline":
                     raise _fault(node.call.path.spelling, "is not a decorator", node.span)
                 scope = outer._replace(context=outer.parents[0] if outer.parents else js.UNDEFINED)

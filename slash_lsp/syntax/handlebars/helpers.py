@@ -131,7 +131,7 @@ def _arg(this: object, position: object) -> object:
 
 @_helper("len value", "The length of a list or text, else 0.", 1)
 def _len(this: object, value: object) -> object:
-    return js.own_property(value, "length") if isinstance(value, str | list) else 0.0
+    return js.own_property(value, "length") if isinstance(value, (str, list)) else 0.0
 
 
 @_helper("not value", "True if the value is false. An empty list counts as true.", 1)
@@ -204,7 +204,7 @@ def _if_all(this: object, *values: object) -> object:
 
 @_helper("#has list item", "The block, if the list holds the item.", 3)
 def _has(this: object, collection: object, item: object, options: object) -> object:
-    if isinstance(collection, dict) and isinstance(item, str | float):
+    if isinstance(collection, dict) and isinstance(item, (str, float)):
         found = js.to_string(item) in collection or item in _INHERITED_KEYS
     else:
         found = bool(_includes(this, collection, item))

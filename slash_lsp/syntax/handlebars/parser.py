@@ -291,7 +291,9 @@ def _unbracketed(name: str) -> str:
 def _path(
     span: Span, spelling: str, parts: tuple[str, ...], depth: int = 0, is_data: bool = False
 ) -> nodes.Path:
-    is_scoped = bool(re.search(r"^\.|this\b", spelling, re.ASCII))
+    is_scoped = spelling.startswith(".") or (
+        "this" in spelling and bool(re.search(r"this\b", spelling, re.ASCII))
+    )
     return nodes.Path(span, spelling, parts, depth, is_data, is_scoped)
 
 

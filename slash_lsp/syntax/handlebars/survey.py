@@ -39,7 +39,8 @@ def survey(program: nodes.Program) -> Iterator[Use]:
 def _program(program: nodes.Program | None, context: _Context) -> Iterator[Use]:
     if not program:
         return
-    context = context._replace(names=context.names.union(program.block_parameters))
+    if program.block_parameters:
+        context = context._replace(names=context.names.union(program.block_parameters))
     for node in program.body:
         if isinstance(node, nodes.Partial):
             for expression in (*node.parameters, *(value for _, value in node.hash)):
@@ -47,7 +48,7 @@ def _program(program: nodes.Program | None, context: _Context) -> Iterator[Use]:
             yield from _program(node.program, context._replace(is_root=None))
         elif isinstance(node, nodes.Block) and node.is_decorator:
             yield from _program(node.program, _Context(None, context.names, True))
-        elif isinstance(node, nodes.Mustache | nodes.Block) and not node.is_decorator:
+        elif isinstance(node, (nodes.Mustache, nodes.Block)) and not node.is_decorator:
             yield from _expression(node.call, node, context)
             if isinstance(node, nodes.Block):
                 yield from _branches(node, context)
