@@ -67,6 +67,11 @@ class SourceFile:
     def is_read(self) -> bool:
         return self._content is not None
 
+    @property
+    def is_watchable(self) -> bool:
+        """It is settled on disk, with no second hard link through which it could change unseen."""
+        return self.stamp is not None and self.stamp[0] == 1
+
     def _loaded(self) -> bytes | str:
         if self._content is None:
             found = read_file(self.key) or SourceFile(self.key)
@@ -123,7 +128,13 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
     """None if nothing is there. `known` is returned if the file is still the same."""
     try:
         status = os.stat(key)
-        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        stamp = (
+            status.st_nlink,
+            status.st_mtime_ns,
+            status.st_ctime_ns,
+            status.st_size,
+            status.st_ino,
+        )
         if known and known.stamp == stamp:
             return known
         file = _read(key, status)

@@ -168,7 +168,8 @@ class Scan:
         key = child.key
         if child.is_plain_file and key not in self._unsaved:
             known = self._known.get(key)
-            if known and known.stamp and self._changed is not None and key not in self._changed:
+            is_unchanged = self._changed is not None and key not in self._changed
+            if known and known.is_watchable and is_unchanged:
                 return self.files.setdefault(key, known)
             # No fault of a readable, regular file costs it its name, so discovery need not wait.
             if self._defers_reading and os.access(key, os.R_OK):

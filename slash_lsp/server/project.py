@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from slash_lsp.catalog.files import SourceFile, read_file
@@ -13,8 +14,28 @@ from slash_lsp.server.client import Client
 from slash_lsp.server.watcher import Changes, Watcher
 from slash_lsp.snapshot import Snapshot, current_place, take_snapshot
 
-# Past this many changes at once, the system may have dropped events, so every file is looked at.
+# A cautious cut-off: a larger burst may have cost events, so every file is looked at.
 _MOST_CHANGES_TO_TRUST = 20
+
+
+@dataclass
+class _Pending:
+    """What the next round of work has to take up."""
+
+    keys: set[str] = field(default_factory=set)
+    alters_listings: bool = False
+    needs_scan: bool = False
+    """Anything may have changed."""
+    drops_cache: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.needs_scan and not self.keys
+
+    @property
+    def is_exact(self) -> bool:
+        """No file has changed but those in `keys`."""
+        return not self.needs_scan and len(self.keys) <= _MOST_CHANGES_TO_TRUST
 
 
 class Project:
@@ -35,10 +56,7 @@ class Project:
         self._unsaved = unsaved
         self._on_change = on_change
         self._overrides: Mapping[str, Any] | None = None
-        self._needs_scan = False
-        self._needs_listing = False
-        self._drops_cache = False
-        self._changed: set[str] = set()
+        self._pending = _Pending()
         self._worker: asyncio.Task[None] | None = None
         self._is_settled = False
         self._rounds = 0
@@ -55,23 +73,25 @@ class Project:
             self.rescan()
 
     def rescan(self, *, drop_cache: bool = False) -> None:
-        self._needs_scan = True
-        self._drops_cache |= drop_cache
+        self._pending.needs_scan = True
+        self._pending.drops_cache |= drop_cache
         self._wake()
 
     def file_changed(self, key: str, *, may_be_new: bool = False) -> None:
         """Take up a file's content from its buffer, if it has one, or else from the disk."""
         snapshot = self.snapshot
         if not snapshot or self._worker:
-            self._changed.add(key)
-            self._needs_scan |= may_be_new and (not snapshot or self._could_hold(snapshot, key))
+            self._pending.keys.add(key)
+            self._pending.needs_scan |= may_be_new and (
+                not snapshot or self._could_hold(snapshot, key)
+            )
         elif key not in snapshot.catalog.files and key not in snapshot.catalog.steering:
             if may_be_new and self._could_hold(snapshot, key):
                 self.rescan()
         elif key in self._unsaved and (edited := snapshot.with_file(self._unsaved[key])):
             self._adopt(edited, {key})
         else:
-            self._changed.add(key)
+            self._pending.keys.add(key)
             self._wake()
 
     async def current(self, patience: float | None = None) -> Snapshot | None:
@@ -117,17 +137,10 @@ class Project:
 
     async def _work(self) -> None:
         try:
-            while self._overrides is not None and (self._needs_scan or self._changed):
-                changed, self._changed = self._changed, set()
-                is_exact = not self._needs_scan and len(changed) <= _MOST_CHANGES_TO_TRUST
-                needs_listing, self._needs_listing = self._needs_listing, False
-                if is_exact and not needs_listing and self.snapshot:
-                    swap = asyncio.to_thread(_swapped, self.snapshot, changed, dict(self._unsaved))
-                    if snapshot := await swap:
-                        self._adopt(snapshot, changed)
-                        self._end_round()
-                        continue
-                await self._scan(self._overrides or {}, changed if is_exact else None)
+            while self._overrides is not None and not self._pending.is_empty:
+                pending, self._pending = self._pending, _Pending()
+                if not await self._swap(pending):
+                    await self._scan(pending)
                 self._end_round()
         except Exception as error:
             self._client.report_bug(error)
@@ -136,18 +149,24 @@ class Project:
             self._is_settled = True
             self._end_round()
 
-    async def _scan(self, overrides: Mapping[str, Any], changed: set[str] | None) -> None:
-        previous = None if self._drops_cache else self.snapshot
-        changed = None if self._needs_scan else changed
-        self._needs_scan = self._drops_cache = False
+    async def _swap(self, pending: _Pending) -> bool:
+        """Whether taking up the files' new content was enough."""
+        if not pending.is_exact or pending.alters_listings or not self.snapshot:
+            return False
+        unsaved = dict(self._unsaved)
+        if snapshot := await asyncio.to_thread(_swapped, self.snapshot, pending.keys, unsaved):
+            self._adopt(snapshot, pending.keys)
+        return snapshot is not None
+
+    async def _scan(self, pending: _Pending) -> None:
         with self._client.progress_if_slow("Indexing slash commands"):
             snapshot = await asyncio.to_thread(
                 take_snapshot,
                 self.place,
-                overrides,
+                self._overrides or {},
                 default_host=self.default_host,
-                previous=previous,
-                changed=changed,
+                previous=None if pending.drops_cache else self.snapshot,
+                changed=pending.keys if pending.is_exact else None,
                 unsaved=dict(self._unsaved),
             )
         self._adopt(snapshot, None)
@@ -161,19 +180,15 @@ class Project:
     def _from_watcher(self, changes: Changes | None) -> None:
         def apply() -> None:
             if changes:
-                self._changed |= changes.keys
-                self._needs_listing |= changes.alter_listings
+                self._pending.keys |= changes.keys
+                self._pending.alters_listings |= changes.alter_listings
             else:
-                self._needs_scan = True
+                self._pending.needs_scan = True
             self._wake()
 
         self._on_loop(apply)
 
-    def _watching_failed(self, cause: str) -> None:
-        message = (
-            f"slash-lsp cannot watch the command folders ({cause}), so it polls them every second. "
-            "On Linux, raising fs.inotify.max_user_watches and max_user_instances mends this."
-        )
+    def _watching_failed(self, message: str) -> None:
         self._on_loop(lambda: self._client.warn_once(message))
 
     def _on_loop(self, callback: Callable[[], None]) -> None:

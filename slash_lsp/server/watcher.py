@@ -39,7 +39,7 @@ class Watcher:
         on_fallback: Callable[[str], None],
         is_idle: Callable[[], bool],
     ) -> None:
-        """`on_change` gets None if anything may have changed."""
+        """`on_change` gets None if anything may have changed; `on_fallback`, what to tell users."""
         self._on_change = on_change
         self._on_fallback = on_fallback
         self._is_idle = is_idle
@@ -71,18 +71,22 @@ class Watcher:
                 self._on_change(None)
                 self._stop.wait(_TICK_SECONDS)
             except (OSError, RuntimeError, ValueError) as error:
-                self._is_polling = True
-                self._on_fallback(str(error))
+                # An event for a name that is not UTF-8 ends a watch, but a new one will work.
+                if "Unable to decode path" not in str(error):
+                    self._is_polling = True
+                    self._on_fallback(_fallback_message(error))
 
     def _watch(self) -> None:
         """Returns when the watch has to be set up afresh."""
         watched = self._current_plan().watched
         idle_ticks = 0
         for count, batch in enumerate(self._batches(watched)):
+            # Asked first: if no scan is under way now, the plan below is the latest.
+            is_idle = self._is_idle()
             plan = self._current_plan()
             was_replaced = self._poll(plan)
-            changes = _changes(plan, batch)
-            idle_ticks = idle_ticks + 1 if self._is_idle() else 0
+            changes = _changes(plan, batch, is_current=is_idle)
+            idle_ticks = idle_ticks + 1 if is_idle else 0
             # The first batch shows that the watch is live, so a scan now misses nothing.
             is_due = count == 0 or (
                 self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
@@ -133,6 +137,18 @@ class Watcher:
         return bool(changes)
 
 
+def _fallback_message(error: Exception) -> str:
+    cause = str(error).partition(". about [")[0]  # What follows is watchfiles' own debugging.
+    message = (
+        f"slash-lsp cannot watch the command folders ({cause}), so it polls them every second."
+    )
+    if "limit" in cause or "Too many" in cause:
+        message += (
+            " On Linux, raising fs.inotify.max_user_watches and max_user_instances mends this."
+        )
+    return message
+
+
 def _plan_for(snapshot: Snapshot) -> _Plan:
     listed, catalog = snapshot.footprint.directories, snapshot.catalog
     # A linked command file changes where it really is.
@@ -148,7 +164,8 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     return _Plan(snapshot, watched, polled)
 
 
-def _changes(plan: _Plan, batch: _Batch) -> Changes | None:
+def _changes(plan: _Plan, batch: _Batch, *, is_current: bool) -> Changes | None:
+    """Unless the plan `is_current`, a scan under way may have read a file that it lacks."""
     listed, catalog = plan.snapshot.footprint.directories, plan.snapshot.catalog
     edited, come_or_gone = set(), set()
     for is_edit, path in batch:
@@ -159,4 +176,6 @@ def _changes(plan: _Plan, batch: _Batch) -> Changes | None:
             edited.add(path)
         elif path in catalog.files or (is_listed and not is_edit):
             come_or_gone.add(path)
+        elif not is_current:
+            edited.add(path)
     return Changes(edited | come_or_gone, bool(come_or_gone))

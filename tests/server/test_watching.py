@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -74,3 +76,51 @@ async def test_a_deleted_file_loses_its_diagnostics(box, editor):
     await editor.diagnostics(".xcsh/commands/a.md", "template-syntax")
     box.path(".xcsh/commands/a.md").unlink()
     await editor.diagnostics(".xcsh/commands/a.md")
+
+
+async def test_a_file_that_is_filled_while_the_scan_that_found_it_runs(box, editor):
+    """The scan is held, after it has read the empty file, until the write's event is in."""
+    found, heard = box.path("/found"), box.path("/heard")
+    prelude = f"""
+import os, time
+from slash_lsp.server import project, watcher
+take, changes = project.take_snapshot, watcher._changes
+def held(*arguments, **options):
+    snapshot = take(*arguments, **options)
+    while snapshot.catalog.named("b") and not os.path.exists({str(heard)!r}):
+        open({str(found)!r}, "w").close()
+        time.sleep(0.01)
+    return snapshot
+def noted(plan, batch, **options):
+    result = changes(plan, batch, **options)
+    open({str(box.path("/live"))!r}, "w").close()
+    if any(is_edit and path.endswith("b.md") for is_edit, path in batch):
+        open({str(heard)!r}, "w").close()
+    return result
+project.take_snapshot, watcher._changes = held, noted"""
+    box.write({".xcsh/commands/a.md": "A"})
+    await editor.start(prelude=prelude)
+    await eventually(box.path("/live").exists)
+    box.path(".xcsh/commands/b.md").open("x").close()
+    await eventually(found.exists)
+    box.write({".xcsh/commands/b.md": "Filled"})
+    await editor.expands("/b", "Filled")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+async def test_a_name_that_is_not_utf8_does_not_end_the_watch(box, editor):
+    box.write({".xcsh/commands/a.md": "One"})
+    await editor.start()
+    for text in ("Two", "Three", "Four"):
+        box.write({os.fsdecode(b".xcsh/commands/caf\xe9.txt"): text, ".xcsh/commands/a.md": text})
+        await editor.expands("/a", text)
+    assert not editor.client.messages
+
+
+async def test_a_scan_finds_an_edit_made_through_another_hard_link(box, editor):
+    box.write({"/dotfiles/a.md": "One", ".xcsh/commands/b.md": "B"})
+    os.link(box.path("/dotfiles/a.md"), box.path(".xcsh/commands/a.md"))
+    await editor.start()
+    for text in ("Two", "Three", "Four"):
+        box.write({"/dotfiles/a.md": text, f".xcsh/commands/{text}.md": ""})
+        await editor.expands("/a", text)
