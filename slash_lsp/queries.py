@@ -27,6 +27,7 @@ def expand(
     return run.expand(snapshot.router, request, trust)
 
 
-def preview(snapshot: Snapshot, text: str) -> ExpandResult:
+def preview(snapshot: Snapshot, message: str | ExpandRequest) -> ExpandResult:
     """An expansion that nobody asked for, which therefore never runs a script."""
-    return run.expand(snapshot.router, ExpandRequest(text))
+    request = ExpandRequest(message) if isinstance(message, str) else message
+    return run.expand(snapshot.router, request)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from slash_lsp.catalog.config_files import key_span, read_config
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts import host_names
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Problem, quoted
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, SEVERITIES, Problem, quoted
 
 SETTINGS_FILE = ".slash-lsp.toml"
-_LEVELS = ("error", "warning", "information", "hint", "off")
+_LEVELS = (*SEVERITIES, "off")
 KEYS = ("host", "alsoCheck", "chatPatterns", "severity", "trustScripts")
 
 

@@ -102,3 +102,11 @@ def test_the_missing_command_can_be_created(box, text, path):
 def test_an_unknown_command_points_at_a_file_that_did_not_load(box):
     (problem,) = problems(box.write({".claude/commands/git/pr.md": "PR"}), "/pr")
     assert "git/pr.md does not answer: xcsh does not read subfolders" in problem.message
+
+
+@pytest.mark.parametrize(("host", "codes"), [("opencode", ["not-at-start"]), ("xcsh-17", [])])
+def test_a_leading_space_matters_where_the_host_does_not_trim(box, host, codes):
+    box.host = host
+    box.write({".opencode/commands/go.md": "Go $ARGUMENTS"})
+    assert [problem.code for problem in problems(box, " /go x")] == codes
+    assert box.expand(" /go x").outcome == ("passthrough" if codes else "expanded")

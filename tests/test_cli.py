@@ -105,6 +105,8 @@ def test_wrong_usage_exits_2(cli, arguments):
 
 def test_version(cli):
     assert cli("--version").out == f"slash-lsp {__version__}\n"
+    # Neovim's health check appends the flag to the server's command.
+    assert cli("serve", "--host", "claude", "--version").out == cli("--version").out
 
 
 def test_the_settings_file_sets_the_host_and_a_flag_beats_it(box, cli):

@@ -139,3 +139,24 @@ def test_every_code_has_a_docs_entry():
     assert set(re.findall(r"(?m)^### `(.*)`", (ROOT / "docs/diagnostics.md").read_text())) == set(
         DEFAULT_SEVERITY
     )
+
+
+def test_fix_leaves_the_body_of_a_file_that_only_another_agent_reads(box, cli):
+    files = {
+        ".claude/commands/a.toml": 'prompt = "Use ${{ secrets.X }}"',
+        ".claude/commands/nested/b.md": "Use ${{ secrets.X }}",
+    }
+    box.write(files)
+    cli("check", "--fix")
+    assert {name: box.path(name).read_text() for name in files} == files
+    assert [problem.code for problem in box.problems(".claude/commands/a.toml")] == ["not-loaded"]
+
+
+@pytest.mark.parametrize("given", [A, f"sub/{A}", "."])
+def test_a_path_inside_cwd_is_preferred(box, cli, given):
+    box.write({A: "${{ a.b }}", f"sub/{A}": "${{ a.b }}"})
+    cli("check", "--cwd", "sub", "--fix", given)
+    assert [box.path(name).read_text() for name in (A, f"sub/{A}")] == [
+        "${{ a.b }}",
+        "$\\{{ a.b }}",
+    ]

@@ -230,3 +230,11 @@ def test_a_go_template_inside_a_block_is_not_fixed_unseen(box, cli):
     text = "{{#if args}}\n```\n{{if .Items}}{{.Name}}{{else}}none{{end}}\n```\n{{/if}}"
     box.write({A: text})
     assert (cli("check", "--fix").status, box.path(A).read_text()) == (1, text)
+
+
+@pytest.mark.parametrize(("level", "count"), [("off", 1), ("warning", 200)])
+def test_a_flood_of_one_code_does_not_hide_an_error(box, level, count):
+    box.settings["severity"] = {"template-drops-text": level, "literal-dollar": "error"}
+    box.write({".xcsh/commands/a.md": "{{x}}\n" * 300 + "It costs $40."})
+    marks = box.marks(".xcsh/commands/a.md")
+    assert (len(marks), marks[-1]) == (count, ("literal-dollar", "$40"))

@@ -11,6 +11,7 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.syntax.problems import Problem
 
 _Value = TypeVar("_Value")
+_STATUS_RANKS = {"active": 0, "shadowed": 1, "not-loaded": 2}
 
 
 class Catalog:
@@ -51,6 +52,13 @@ class Catalog:
 
     def in_file(self, key: str | None) -> list[Entry]:
         return [self.entries[position] for position in self._by_file.get(key or "", ())]
+
+    def best_in_file(self, key: str | None) -> Entry | None:
+        """A file that is reached by several routes is judged by the best of them."""
+        entries = self.in_file(key)
+        if len(entries) < 2:
+            return entries[0] if entries else None
+        return min(entries, key=lambda entry: _STATUS_RANKS[entry.status])
 
     def problems_in(self, key: str) -> tuple[Problem, ...]:
         """What discovery found wrong with a registry, settings file or script."""

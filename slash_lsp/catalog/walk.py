@@ -44,14 +44,17 @@ class Found(NamedTuple):
     skipped: str | None
     """Why the host does not load it."""
     proper_path: str | None = None
+    is_foreign: bool = False
+    """It is TOML where Markdown is read, or the reverse, so its content is not judged."""
 
     def entry(self, name: str, origin: Origin, dialect: Dialect, *aliases: str) -> Entry:
         entry = Entry(name, origin, self.path, self.file, dialect, aliases)
-        return (
-            entry.not_loaded(self.skipped)._replace(proper_path=self.proper_path)
-            if self.skipped
-            else entry
-        )
+        if not self.skipped:
+            return entry
+        entry = entry.not_loaded(self.skipped)
+        if self.is_foreign:
+            return entry._replace(dialect=None)
+        return entry._replace(proper_path=self.proper_path)
 
 
 def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
@@ -201,15 +204,16 @@ class _Walker:
         fault = file.fault if file.is_read else None
         if fault and (fault.code != "limit" or isinstance(fault, NotRegular)):
             reason = fault.message
-        proper = self._proper_path(path, folders, stem) if reason else None
-        return Found(path, (*folders, stem), file, reason, proper)
+        if not reason:
+            return Found(path, (*folders, stem), file, None)
+        is_foreign = name.lower().endswith(".toml") != (layout.ending == ".toml")
+        proper = self._proper_path(path, folders, stem)
+        return Found(path, (*folders, stem), file, reason, proper, is_foreign)
 
     def _proper_path(self, path: str, folders: tuple[str, ...], stem: str) -> str | None:
         directory = os.path.dirname(path)
         if self._finds_skills:
             proper = os.path.join(directory, SKILL_FILE)
-        elif path.endswith(".toml") != (self._layout.ending == ".toml"):
-            return None  # Its content is in the wrong format too.
         else:
             for _ in folders[self._layout.depths.stop - 1 :]:
                 directory = os.path.dirname(directory)

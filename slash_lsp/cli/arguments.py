@@ -30,7 +30,6 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         epilog=_EPILOG,
         formatter_class=_FORMATTER,
     )
-    parser.add_argument("--version", action="version", version=f"slash-lsp {__version__}")
     parser.set_defaults(module="serve", host=None, no_home=False, trust=False)
     _add_editor_flags(parser)
     subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
@@ -49,6 +48,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _add_editor_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"slash-lsp {__version__}")
     parser.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
 

@@ -37,7 +37,8 @@ class _Target(NamedTuple):
 
 
 def run(options: Namespace) -> int:
-    snapshot = open_snapshot(options)
+    # The files that discovery has no need of are then read by the workers, on every core.
+    snapshot = open_snapshot(options, defers_reading=True)
     targets = _targets(options, snapshot)
     if options.fix:
         from slash_lsp.cli.fixing import fix_file
@@ -74,9 +75,7 @@ def _named(
 ) -> Iterator[_Target]:
     """`projects` holds each directory that is scanned so far, the working one first."""
     snapshot, files = next(iter(projects.values()))
-    path = os.path.abspath(given if os.path.lexists(given) else os.path.join(options.cwd, given))
-    if not os.path.lexists(path):
-        raise UsageError(f"{given}: there is no such file or directory.")
+    path = _located(given, snapshot.place.cwd)
     key, is_directory = file_key(path), os.path.isdir(path)
     owner = _project_at(snapshot, path) if is_directory else project_of(path)
     owner = other_project(owner, snapshot.place.cwd, snapshot.place.home)
@@ -96,6 +95,15 @@ def _named(
         yield _Target(snapshot, key, path, read_file(key) or SourceFile(key))
     elif key not in snapshot.catalog.steering:
         complain(f"{given}: skipped, as {snapshot.host.agent} does not read it.", "note")
+
+
+def _located(given: str, cwd: str) -> str:
+    """A path counts from the shell's directory or from `--cwd`. One inside `--cwd` is preferred."""
+    readings = (os.path.abspath(given), os.path.normpath(os.path.join(cwd, given)))
+    existing = [path for path in readings if os.path.lexists(path)]
+    if not existing:
+        raise UsageError(f"{given}: there is no such file or directory.")
+    return min(existing, key=lambda path: not is_within(path, cwd))
 
 
 def _project_at(snapshot: Snapshot, directory: str) -> str | None:

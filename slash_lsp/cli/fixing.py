@@ -12,7 +12,7 @@ _MOST_ROUNDS = 10
 
 def fix_file(snapshot: Snapshot, key: str, path: str) -> bool:
     """Whether the file was changed."""
-    entry = next(iter(snapshot.catalog.in_file(key)), None)
+    entry = snapshot.catalog.best_in_file(key)
     before = entry.file.data if entry and entry.file else None
     if not entry or before is None or entry.origin.is_installed or entry.is_deliberate:
         return False

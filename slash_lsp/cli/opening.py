@@ -15,9 +15,9 @@ def working_directory(options: Namespace) -> str:
     return os.path.abspath(str(options.cwd))
 
 
-def open_snapshot(options: Namespace) -> Snapshot:
+def open_snapshot(options: Namespace, *, defers_reading: bool = False) -> Snapshot:
     """For the working directory, with a word on the host if the default seems wrong."""
-    snapshot = snapshot_of(options, working_directory(options))
+    snapshot = snapshot_of(options, working_directory(options), defers_reading=defers_reading)
     if not snapshot.settings.host and (host := likelier_host(snapshot.place, snapshot.host)):
         complain(
             f"{advice(host, snapshot.host)} Run `slash-lsp init`, or pass --host {host.name}.",
@@ -26,9 +26,8 @@ def open_snapshot(options: Namespace) -> Snapshot:
     return snapshot
 
 
-def snapshot_of(options: Namespace, cwd: str) -> Snapshot:
+def snapshot_of(options: Namespace, cwd: str, *, defers_reading: bool = False) -> Snapshot:
     place = current_place(cwd)
     overrides = {"trustScripts": options.trust} | ({"host": options.host} if options.host else {})
     place = place.without_home() if options.no_home else place
-    # `check` reads the files on every core, and only those that it is asked about.
-    return take_snapshot(place, overrides, defers_reading=options.module == "check")
+    return take_snapshot(place, overrides, defers_reading=defers_reading)

@@ -24,8 +24,7 @@ class Document(NamedTuple):
 
     def entry(self, snapshot: Snapshot) -> Entry | None:
         """The command that this document defines."""
-        entries = snapshot.catalog.in_file(self.key)
-        return min(entries, key=lambda entry: entry.status != "active", default=None)
+        return snapshot.catalog.best_in_file(self.key)
 
 
 @lru_cache(maxsize=256)

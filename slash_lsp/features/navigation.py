@@ -7,7 +7,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.features.diagnostics.standing import label
 from slash_lsp.features.documents import Document, is_chat_file
-from slash_lsp.features.naming import renaming
+from slash_lsp.features.naming import renaming, require_own_file
 from slash_lsp.features.ranking import NameIndex
 from slash_lsp.features.sites import site_at, sites
 from slash_lsp.snapshot import Snapshot
@@ -75,6 +75,14 @@ def symbols(snapshot: Snapshot, query: str) -> Iterator[Entry]:
     )
     for name in index.ranked(" ".join(query.lstrip("/$").split())[:200], _MOST_SYMBOLS):
         yield from (e for e in catalog.named(name) if e.path and e.name == name)
+
+
+def require_renamable(target: Target, document: Document) -> None:
+    """Raises Refusal if a rename would not change the name at the cursor."""
+    require_own_file(target.entry)
+    if (typed := target.span.of(document.text)) in target.entry.aliases:
+        message = f"{quoted(typed)} is a second name of {quoted(target.entry.name)}."
+        raise Refusal("invalid-name", f"{message} Change it in the command's frontmatter.")
 
 
 def checked_rename(snapshot: Snapshot, entry: Entry, typed: str) -> tuple[str, Fix]:

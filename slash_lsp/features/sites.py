@@ -40,6 +40,12 @@ class Site(NamedTuple):
         return Span(0, len(document.text.removesuffix("\n").removesuffix("\r")))
 
 
+class Message(NamedTuple):
+    sent: Span
+    replaced: Span | None
+    """What its expansion stands for, if that is one stretch of the text."""
+
+
 def sites(snapshot: Snapshot, document: Document, within: Span | None = None) -> Iterator[Site]:
     text = document.text
     start, end = within or (0, len(text))
@@ -49,7 +55,9 @@ def sites(snapshot: Snapshot, document: Document, within: Span | None = None) ->
         for mention in re.compile(MENTION).finditer(text, start, end):
             yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
     sigils = tuple({step.sigil for step in steps} - anywhere)
-    opening = len(text) - len(text.lstrip(javascript.WHITESPACE)) if document.is_chat else None
+    opening = 0 if document.is_chat else None
+    if document.is_chat and snapshot.host.route.trims_interactive_input:
+        opening = len(text) - len(text.lstrip(javascript.WHITESPACE))
     for candidate in _CANDIDATE.finditer(text, start, end):
         part = candidate.lastgroup or ""
         token = _TOKEN.match(text, *candidate.span(part))
@@ -73,3 +81,19 @@ def site_at(
         if (site.message if in_arguments else site.span).touches(offset):
             return site
     return None
+
+
+def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message | None:
+    """The invocation at the cursor, or else the whole of a chat buffer."""
+    if site := site_at(snapshot, document, offset, in_arguments=True):
+        return Message(span := site.sent_text(document), span)
+    if not document.is_chat:
+        return None
+    whole = Span(0, len(document.text))
+    # What a mention attaches is sent beside the message, so the rest of that must stay.
+    matches = ((site, site.match(snapshot, document)) for site in sites(snapshot, document))
+    mentions = (
+        s.message for s, match in matches if s.is_live and match and match.step.calls_anywhere
+    )
+    first, second = next(mentions, whole), next(mentions, None)
+    return Message(whole, None if second else first)

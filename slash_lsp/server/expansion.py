@@ -10,7 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp import queries
 from slash_lsp.features.previews import preview_file
-from slash_lsp.features.sites import site_at
+from slash_lsp.features.sites import message_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.server.arguments import Json, optional, settled
@@ -18,8 +18,6 @@ from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.text import Span
 
 _LONGEST_MESSAGE = 2000
 
@@ -35,7 +33,9 @@ def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.expandInPlace")
     @guarded
     async def expand_in_place(argument: Json) -> Json:
-        result, buffer, replaced = await _expand(state, argument | {"text": None})
+        if not optional(argument, "uri", str):
+            raise JsonRpcInvalidParams("`uri` is required.")
+        result, buffer, replaced = await _expand(state, argument | {"text": None, "file": None})
         if result.outcome != "expanded" or result.text is None or not (buffer and replaced):
             state.client.show(_why_unchanged(result), types.MessageType.Warning)
         elif state.buffers.get(buffer.uri) is not buffer:
@@ -90,36 +90,37 @@ async def _expand(
         document = buffer.document(snapshot)
         if optional(argument, "file", bool):
             return await state.scripts.run(lambda _: preview_file(snapshot, document)), None, None
-        if not (span := _message_at(snapshot, buffer, argument.get("position"))):
+        offset = _offset(buffer, argument.get("position"))
+        if not (message := message_at(snapshot, document, offset)):
             return failed("no-invocation", "There is no command at the cursor."), None, None
-        argument, replaced = (
-            argument | {"text": span.of(document.text)},
-            to_range(buffer.lines, span),
-        )
+        argument = argument | {"text": message.sent.of(document.text)}
+        replaced = message.replaced and to_range(buffer.lines, message.replaced)
     try:
         request = ExpandRequest.from_json(argument)
     except ValueError as error:
         raise JsonRpcInvalidParams(str(error)) from None
     if optional(argument, "preview", bool):
-        snapshot = snapshot._replace(settings=snapshot.settings._replace(trust_scripts=False))
+        return (
+            await state.scripts.run(lambda _: queries.preview(snapshot, request)),
+            buffer,
+            replaced,
+        )
     return await state.scripts.run(partial(queries.expand, snapshot, request)), buffer, replaced
 
 
-def _message_at(snapshot: Snapshot, buffer: Buffer, position: Any) -> Span | None:
+def _offset(buffer: Buffer, position: Any) -> int:
     given = {"line": 0, "character": 0} if position is None else position
     try:
-        offset = buffer.offset(types.Position(given["line"], given["character"]))
+        return buffer.offset(types.Position(given["line"], given["character"]))
     except (TypeError, KeyError, ValueError):
         raise JsonRpcInvalidParams("`position` must be {line, character}.") from None
-    document = buffer.document(snapshot)
-    if site := site_at(snapshot, document, offset, in_arguments=True):
-        return site.sent_text(document)
-    return Span(0, len(document.text)) if document.is_chat else None
 
 
 def _why_unchanged(result: ExpandResult) -> str:
     if result.outcome == "passthrough":
         return "No command takes this message, so the model gets it as it is."
+    if result.outcome == "expanded":
+        return "This message names several commands. Put the cursor on the one to expand."
     return result.error.message if result.error else result.stages[-1].detail
 
 

@@ -12,7 +12,6 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
 from slash_lsp.features.diagnostics.standing import name_span
-from slash_lsp.features.naming import require_own_file
 from slash_lsp.features.navigation import Target, Text
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.protocol import guarded
@@ -39,9 +38,11 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     @guarded
     async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
-        found = await target_of(params)
-        is_on_a_name = found and found[1].span.start < found[1].span.end
-        return _locations(state, found[1].entry) or None if found and is_on_a_name else None
+        if not (found := await target_of(params)):
+            return None
+        _, (entry, span) = found
+        is_on_a_name = span.start < span.end
+        return (_locations(state, entry) if is_on_a_name else []) or None
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     @guarded
@@ -81,19 +82,21 @@ def register(server: LanguageServer, state: State) -> None:
     ) -> types.PrepareRenamePlaceholder | None:
         if not (found := await target_of(params)):
             return None
-        view, (entry, span) = found
+        view, target = found
         with _refusals_as_errors():
-            require_own_file(entry)
-        return types.PrepareRenamePlaceholder(to_range(view.buffer.lines, span), entry.name)
+            navigation.require_renamable(target, view.document)
+        where = to_range(view.buffer.lines, target.span)
+        return types.PrepareRenamePlaceholder(where, target.entry.name)
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     @guarded
     async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
         if not (found := await target_of(params)):
             return None
-        view, (entry, _) = found
-        builder = EditBuilder(state)
+        view, target = found
+        entry, builder = target.entry, EditBuilder(state)
         with _refusals_as_errors():
+            navigation.require_renamable(target, view.document)
             name, fix = await asyncio.to_thread(
                 navigation.checked_rename, view.snapshot, entry, params.new_name
             )

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 from slash_lsp.syntax.text import Edit, Span, one_line
 
 Severity = Literal["error", "warning", "information", "hint"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "information", "hint")
+"""The gravest first."""
 
 DEFAULT_SEVERITY: dict[str, Severity] = {
     "shadowed": "warning",

@@ -1,7 +1,8 @@
 import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
-from tests.server.editor import eventually
+from tests.server.editor import CHAT, eventually
 
 A = ".claude/commands/a.md"
 
@@ -71,3 +72,26 @@ async def test_no_offer_is_made_over_a_mistyped_host(box, editor):
     await editor.start()
     await editor.diagnostics(".slash-lsp.toml", "settings")
     assert editor.offers == []
+
+
+async def test_expanding_a_mention_in_place_keeps_the_rest_of_the_message(box, editor):
+    skill = "---\ndescription: d\n---\nSteps"
+    box.write({f".agents/skills/{name}/SKILL.md": skill for name in ("pr", "qa")})
+    await editor.start(options={"host": "codex"})
+    editor.open(CHAT, "Pay $cash, then use $pr to open it")
+    result = await editor.run("slash.expand", {"uri": CHAT})
+    assert result["text"] == skill
+    assert [result["range"][end]["character"] for end in ("start", "end")] == [20, 23]
+    editor.change(CHAT, "Use $pr and $qa")
+    assert "range" not in await editor.run("slash.expand", {"uri": CHAT})
+    await editor.run("slash.expandInPlace", {"uri": CHAT})
+    assert editor.edits == []
+    assert "Put the cursor on the one" in editor.client.messages[-1].message
+
+
+async def test_rename_is_refused_on_a_name_that_it_would_not_change(box, editor):
+    box.write({".claude/skills/dep/SKILL.md": "---\nname: deploy\n---\nSteps"})
+    await editor.start(options={"host": "claude"})
+    place = editor.open(CHAT, "/dep‸loy")
+    with pytest.raises(JsonRpcException, match="`deploy` is a second name of `dep`"):
+        await editor.ask(types.TEXT_DOCUMENT_RENAME, new_name="ship", **place)

@@ -55,5 +55,8 @@ export function whyNotExpanded(expansion: Expansion): string {
   if (expansion.outcome === "passthrough") {
     return "No command takes this text, so the model would get it as it is.";
   }
+  if (expansion.outcome === "expanded") {
+    return "This message names several commands. Put the cursor on the one to expand.";
+  }
   return expansion.error?.message ?? expansion.stages.at(-1)?.detail ?? "Nothing was expanded.";
 }

@@ -3,20 +3,21 @@
 What only some documents need is imported where it is used, since imports are half of a `check`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 
 from slash_lsp import limits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.features.diagnostics.arguments import placeholder_problems
-from slash_lsp.features.diagnostics.header import header_problems
+from slash_lsp.features.diagnostics.header import key_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
 from slash_lsp.features.documents import Document
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Fix, Problem, Severity
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, SEVERITIES, Fix, Problem, Severity
 
-_SEVERITIES: dict[str, Severity] = {name: name for name in DEFAULT_SEVERITY.values()}
+_SEVERITIES: dict[str, Severity] = {name: name for name in SEVERITIES}
+_MOST_CONSIDERED = 5 * limits.PROBLEMS_PER_FILE
 
 
 def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
@@ -31,13 +32,11 @@ def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
 def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     """For a file that discovery read: a command file, a registry or a settings file."""
     problems = list(snapshot.catalog.problems_in(key))
-    entries = snapshot.catalog.in_file(key)
-    # A file that is reached by several routes is judged by the best of them.
-    loaded = [entry for entry in entries if entry.status != "not-loaded"] or entries[:1]
-    for entry in loaded:
-        problems += standing_problems(snapshot, entry)
-    if loaded and not (loaded[0].status == "not-loaded" and loaded[0].is_deliberate):
-        best = min(loaded, key=lambda entry: entry.status != "active") if loaded[1:] else loaded[0]
+    best = snapshot.catalog.best_in_file(key)
+    for entry in snapshot.catalog.in_file(key):
+        if entry is best or entry.status != "not-loaded":
+            problems += standing_problems(snapshot, entry)
+    if best and not (best.status == "not-loaded" and best.is_deliberate):
         problems += content_problems(best)
         if best.dialect and best.dialect.attachments:
             from slash_lsp.features import attachments
@@ -53,9 +52,10 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
 def safe_fixes(snapshot: Snapshot, entry: Entry) -> list[Fix]:
     """The fixes that may be applied unseen, and together."""
     fixes, end = [], -1
+    # What one host needs in the body, another would send to the model.
+    is_for_another_host = snapshot.settings.also_check or entry.status == "not-loaded"
     for problem in _finished(snapshot, content_problems(entry)):
-        # What one host needs in the body, another would send to the model.
-        is_shared = snapshot.settings.also_check and not problem.code.startswith("frontmatter")
+        is_shared = is_for_another_host and not problem.code.startswith("frontmatter")
         for fix in problem.fixes[:1]:
             if fix.safe and not is_shared and min(fix.edits).span.start > end:
                 fixes.append(fix)
@@ -77,23 +77,27 @@ def content_problems(entry: Entry) -> tuple[Problem, ...]:
     if not file or not dialect or file.fault:
         return ()
 
-    def find() -> Iterator[Problem]:
+    def find() -> tuple[Problem, ...]:
         prompt = entry.read()
-        yield from prompt.problems
-        yield from header_problems(dialect, prompt)
-        yield from dialect.body_problems(prompt)
-        yield from placeholder_problems(entry, dialect, prompt)
+        # Each has its own cap, so that a flood from one cannot hide the others.
+        return (
+            *prompt.problems,
+            *islice(key_problems(dialect, prompt), limits.PROBLEMS_PER_FILE),
+            *islice(dialect.body_problems(prompt), limits.PROBLEMS_PER_FILE),
+            *islice(placeholder_problems(entry, dialect, prompt), limits.PROBLEMS_PER_FILE),
+        )
 
-    return file.derived(
-        ("problems", dialect), lambda: tuple(islice(find(), limits.PROBLEMS_PER_FILE))
-    )
+    return file.derived(("problems", dialect), find)
 
 
 def _finished(snapshot: Snapshot, problems: Iterable[Problem]) -> list[Problem]:
+    """Past the cap, the gravest are kept."""
     finished = []
-    for problem in dict.fromkeys(islice(problems, limits.PROBLEMS_PER_FILE)):
+    for problem in dict.fromkeys(islice(problems, _MOST_CONSIDERED)):
         level = snapshot.settings.severity.get(problem.code)
         if level != "off":
             severity = _SEVERITIES[level] if level else problem.severity
             finished.append(problem._replace(severity=severity or DEFAULT_SEVERITY[problem.code]))
-    return sorted(finished, key=lambda problem: problem.span)
+    if len(finished) > limits.PROBLEMS_PER_FILE:
+        finished.sort(key=lambda problem: SEVERITIES.index(problem.severity))
+    return sorted(finished[: limits.PROBLEMS_PER_FILE], key=lambda problem: problem.span)

@@ -25,7 +25,7 @@ _TYPE_NAMES = {
 _CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
 
 
-def header_problems(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
+def key_problems(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
     if not prompt.header or prompt.header.error:
         return
     header = prompt.header

@@ -22,8 +22,8 @@ def portability_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     if not entry.file or not entry.dialect or entry.file.fault or entry.status == "not-loaded":
         return
     for other in snapshot.others:
-        twins = [twin for twin in other.catalog.in_file(entry.file.key) if twin.dialect]
-        if twin := min(twins, key=lambda twin: twin.status != "active", default=None):
+        twin = other.catalog.best_in_file(entry.file.key)
+        if twin and twin.dialect:
             for span, difference in _differences(snapshot, entry, other, twin):
                 yield Problem("portability", span, f"On {other.host.name}, {difference}")
 

@@ -108,8 +108,6 @@ def _why_skipped(text: str) -> str | None:
 def _commands(scan: Scan, origin: Origin) -> Iterator[Entry]:
     for found in refusing_marks(scan, AGENT, walk(scan, origin, Layout(AGENT, ".toml"))):
         entry = found.entry(":".join(map(_cleaned, found.parts)), origin, COMMAND)
-        if not found.path.endswith(".toml"):
-            entry = entry._replace(dialect=None)  # It was never meant to be read as TOML.
         reason = None if found.skipped or found.file.fault else found.file.fact(_why_skipped)
         yield entry.not_loaded(reason) if reason else entry
 
