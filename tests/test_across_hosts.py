@@ -71,6 +71,11 @@ def test_compare_marks_the_differences(box, cli):
     )
 
 
+def test_compare_does_not_call_two_failures_the_same_text(box, cli):
+    box.write({A: "{{#if"})
+    assert cli("compare", "/a", "--with", "xcsh-17").out.endswith("No host gives any text.\n")
+
+
 def test_init_writes_what_it_finds_and_never_overwrites(box, cli):
     box.write({A: "A", ".gemini/settings.json": "{}"})
     assert cli("init").status == 0

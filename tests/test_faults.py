@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from slash_lsp.catalog import scan
-from slash_lsp.cli import check
+from slash_lsp.cli import check, main
 from slash_lsp.server.uris import to_path, to_uri
 from tests import hostile
 from tests.sandbox import REGISTRY
@@ -112,7 +112,9 @@ print(workspace.expand("/good").text, *workspace.warnings, sep="\\n")"""
     ).splitlines()
     box.path(".claude/commands").chmod(0o700)
     assert text == "Fine"
-    assert any(".claude/commands: cannot be listed: Permission denied" in line for line in warnings)
+    assert any(
+        ".claude/commands: It cannot be listed: Permission denied" in line for line in warnings
+    )
     assert any("secret.md: It cannot be read: Permission denied" in line for line in warnings)
 
 
@@ -197,3 +199,34 @@ def test_a_registry_full_of_faults_is_reported_up_to_the_cap(box):
     )
     marks = box.marks(REGISTRY)
     assert (len(marks), marks[-1]) == (200, ("plugin-registry", '"p199"'))
+
+
+@pytest.mark.parametrize("path", ["a\0", "\ud800", "~/\ud800"])
+@pytest.mark.parametrize("host", ["xcsh", "xcsh-17", "claude", "opencode"])
+def test_an_impossible_path_in_a_setting_costs_nothing_else(box, cli, host, path):
+    plugins = {"bad@shop": [{"installPath": path}]}
+    skills = {"paths": [path], "customDirectories": [path]}
+    box.write(
+        {
+            REGISTRY: json.dumps({"version": 2, "plugins": plugins}),
+            ".claude/settings.json": json.dumps({"enabledPlugins": {"bad@shop": True}}),
+            ".xcsh/settings.json": json.dumps({"skills": skills, "extensions": [path]}),
+            "opencode.json": json.dumps({"skills": skills}),
+            ".claude/commands/ok.md": "Fine",
+            ".opencode/commands/ok.md": "Fine",
+        }
+    )
+    box.host = host
+    assert box.expand("/ok").text == "Fine"
+    assert not any("The provider" in warning for warning in box.snapshot().warnings())
+    assert cli("doctor", "--host", host).status == 0
+
+
+def test_an_oversized_ignore_file_is_reported(box):
+    box.write({".gitignore": "good.md\n" + "#" * 2**21, **GOOD})
+    assert box.marks(".gitignore") == [("limit", "")]
+
+
+def test_a_closed_input_is_wrong_usage(box, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert [main(["expand", flag]) for flag in ("-", "--batch")] == [2, 2]

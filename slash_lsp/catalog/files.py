@@ -23,12 +23,21 @@ BYTE_ORDER_MARKS = {
 # File times move in ticks, so a file read this soon after a write can change again unseen.
 _CLOCK_TICK_NS = 50_000_000
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-_TOO_LARGE = "It is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
 
 
 def file_key(path: str) -> str:
-    """The same for every spelling of a file and every link to it."""
-    return os.path.normcase(os.path.realpath(path))
+    """The same for every spelling of a file and every link to it. A broken link stands alone."""
+    try:
+        if is_broken_link(path):
+            directory, name = os.path.split(path)
+            return os.path.normcase(os.path.join(os.path.realpath(directory), name))
+        return os.path.normcase(os.path.realpath(path))
+    except ValueError:  # A setting may spell what no path can hold, such as NUL.
+        return path
+
+
+def is_broken_link(path: str) -> bool:
+    return os.path.islink(path) and not os.path.exists(path)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -59,7 +68,7 @@ class SourceFile:
     @classmethod
     def unsaved(cls, key: str, text: str, *, is_draft: bool = True) -> SourceFile:
         too_large = is_too_large(text)
-        file = cls(key, fault=Refusal("limit", _TOO_LARGE)) if too_large else cls(key, text)
+        file = cls(key, fault=TooLarge()) if too_large else cls(key, text)
         file.is_draft = is_draft
         return file
 
@@ -139,7 +148,7 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
             return known
         file = _read(key, status)
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        return None
+        return SourceFile(key, fault=BrokenLink()) if os.path.islink(key) else None
     except OSError as error:
         message = f"It cannot be read: {error.strerror}. Check its permissions and links."
         return SourceFile(key, fault=Refusal("not-loaded", message))
@@ -153,13 +162,25 @@ def _read(key: str, status: os.stat_result) -> SourceFile:
     if not stat.S_ISREG(status.st_mode):
         return SourceFile(key, fault=NotRegular())
     if status.st_size > limits.INPUT_BYTES:
-        return SourceFile(key, fault=Refusal("limit", _TOO_LARGE))
+        return SourceFile(key, fault=TooLarge())
     # Not blocking, in case a pipe has taken the file's place since it was examined.
     descriptor = os.open(key, _OPEN_FLAGS)
     try:
         return SourceFile(key, os.read(descriptor, status.st_size))
     finally:
         os.close(descriptor)
+
+
+class BrokenLink(Refusal):
+    def __init__(self) -> None:
+        super().__init__("not-loaded", "It is a link that leads nowhere. Mend or remove it.")
+
+
+class TooLarge(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "limit", "It is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
+        )
 
 
 class NotRegular(Refusal):

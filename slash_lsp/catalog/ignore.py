@@ -5,7 +5,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from slash_lsp.catalog.files import TooLarge
 from slash_lsp.catalog.scan import Scan, is_within, lineage
+from slash_lsp.syntax.problems import Problem
+from slash_lsp.syntax.text import Span
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
 # both pattern and path, only the entry itself can match.
@@ -89,6 +92,9 @@ def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
 def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
     path = os.path.join(base, name)
     file = scan.read(path)
+    if file and isinstance(file.fault, TooLarge):
+        message = f"{file.fault.message} Until then, what it ignores is shown as loaded."
+        scan.report(path, Problem("limit", Span(0, 0), message))
     if not file or not (rules := _compile(file.text)):
         return []
     any_rule = re.compile("|".join(f"(?:{rule.pattern.pattern})" for rule in rules))

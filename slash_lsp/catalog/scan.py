@@ -1,5 +1,6 @@
 """One pass over the disk. It notes all that it looks at, so that the watcher knows what matters."""
 
+import contextlib
 import os
 import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -7,11 +8,14 @@ from typing import NamedTuple, TypeVar
 
 from slash_lsp import limits
 from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.files import SourceFile, file_key, read_file
+from slash_lsp.catalog.files import BrokenLink, SourceFile, file_key, is_broken_link, read_file
 from slash_lsp.syntax.problems import Problem
+from slash_lsp.syntax.text import Span
 
 _Item = TypeVar("_Item")
 Signature = tuple[int, ...] | None
+"""None if nothing is there, and empty for a broken link."""
+_LONGEST_CHAIN = 8
 
 
 class Place(NamedTuple):
@@ -45,10 +49,14 @@ class Child(NamedTuple):
 
 def signature(path: str) -> Signature:
     """Changes when a file does, and when a directory is made, replaced or removed."""
+    failure: Signature = None
     try:
-        status = os.stat(path)
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            failure = ()
+            status = os.stat(path)
     except (OSError, ValueError):
-        return None
+        return failure
     if stat.S_ISDIR(status.st_mode):
         return (status.st_ino, status.st_mode)
     return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
@@ -111,7 +119,7 @@ class Scan:
     def exists(self, path: str) -> bool:
         if path not in self.probes:
             self.probes[path] = signature(path)
-        return self.probes[path] is not None
+        return bool(self.probes[path])
 
     def repository_root(self, directory: str) -> str | None:
         roots = (above for above in lineage(directory) if self.exists(os.path.join(above, ".git")))
@@ -131,8 +139,6 @@ class Scan:
 
     def children(self, directory: str) -> list[Child]:
         """In byte order, with files that so far exist only in the editor."""
-        if "\0" in directory:
-            return []
         if directory not in self._listings:
             self._listings[directory] = self._list(directory)
         return self._listings[directory]
@@ -151,17 +157,35 @@ class Scan:
                         path = prefix + os.path.normcase(name)
                         found[name] = Child(name, path, entry.is_dir(), False, entry.is_file())
             self.listed.add(key)
-        except (FileNotFoundError, NotADirectoryError):
-            pass
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            self.report_if_broken(directory)
         except OSError as error:
-            self.warnings.append(f"{directory}: cannot be listed: {error.strerror}.")
+            message = f"It cannot be listed: {error.strerror}. Check its permissions and links."
+            self.report(directory, Problem("not-loaded", Span(0, 0), message))
         is_plain = "".join(found).isascii()
         return [found[name] for name in sorted(found, key=None if is_plain else os.fsencode)]
 
     def _link(self, path: str, name: str) -> Child:
-        if not os.path.exists(path):
+        if os.path.isfile(path):
+            with contextlib.suppress(OSError):  # It has just changed, which the watcher will see.
+                self._probe_route(path)
+        else:
             self.exists(path)
         return Child(name, file_key(path), os.path.isdir(path), is_link=True)
+
+    def _probe_route(self, link: str) -> None:
+        """The folders and further links on the way to a file, which many links tend to share."""
+        for _ in range(_LONGEST_CHAIN):
+            link = os.path.join(os.path.dirname(link), os.readlink(link))
+            self.exists(os.path.dirname(link))
+            if not os.path.islink(link):
+                return
+            self.exists(link)
+
+    def report_if_broken(self, path: str) -> None:
+        if is_broken_link(path):
+            fault = BrokenLink()
+            self.report(path, Problem(fault.code, Span(0, 0), fault.message))
 
     def load_child(self, child: Child) -> SourceFile | None:
         """As `load`, but it spares the disk where a listing says enough."""
@@ -185,8 +209,6 @@ class Scan:
 
     def read(self, path: str) -> SourceFile | None:
         """A file that steers discovery: any change to it means a new scan."""
-        if "\0" in path:
-            return None
         self.exists(path)
         self.steering.add(key := file_key(path))
         return self.load(key)
@@ -205,7 +227,7 @@ class Scan:
         return other
 
     def report(self, path: str, problem: Problem) -> None:
-        """A problem in a file that `read` gave."""
+        """A problem with a folder, or in a file that `read` gave."""
         found = self.problems.setdefault(path, [])
         if len(found) < limits.PROBLEMS_PER_FILE and problem not in found:
             found.append(problem)

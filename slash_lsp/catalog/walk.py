@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry, Origin
-from slash_lsp.catalog.files import NotRegular, SourceFile
+from slash_lsp.catalog.files import SourceFile, TooLarge, file_key
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Child, Scan
 from slash_lsp.syntax.dialect import Dialect
-from slash_lsp.syntax.problems import Refusal, quoted
+from slash_lsp.syntax.problems import quoted
 
 SKILL_FILE = "SKILL.md"
 _DEEPEST = 40
@@ -110,7 +110,7 @@ class _Walker:
         rules: IgnoreRules | None,
         skipped: str | None,
     ) -> Iterator[Found]:
-        self._entered.append(os.path.normcase(os.path.realpath(directory)))
+        self._entered.append(file_key(directory))
         children = self._scan.children(directory)
         prefix = os.path.join(directory, "")
         for child in children:
@@ -122,6 +122,8 @@ class _Walker:
             if not child.is_directory:
                 if found := self._file(prefix + child.name, child, folders, reason):
                     yield found
+                elif child.is_link and self._finds_skills and not folders and not reason:
+                    self._scan.report_if_broken(prefix + child.name)
             elif reason and len(folders) >= _DEEPEST_NEAR_MISS:
                 continue
             elif self._may_enter(child, len(folders), children, prefix):
@@ -195,14 +197,12 @@ class _Walker:
         if reason and (_is_ordinary(name, stem) or not layout.finds_near_misses):
             return None
         file = self._scan.load_child(child)
-        if file is None and child.is_link and not name.startswith(_EDITOR_LITTER):
-            message = "It is a link to a file that does not exist. Mend or remove the link."
-            file = SourceFile(child.key, fault=Refusal("not-loaded", message))
-        if file is None:
+        # Emacs marks a file as being edited with a link to nowhere.
+        if file is None or (name.startswith(_EDITOR_LITTER) and file.fault):
             return None
         # The host does load an oversized file, so that one keeps its name.
         fault = file.fault if file.is_read else None
-        if fault and (fault.code != "limit" or isinstance(fault, NotRegular)):
+        if fault and not isinstance(fault, TooLarge):
             reason = fault.message
         if not reason:
             return Found(path, (*folders, stem), file, None)

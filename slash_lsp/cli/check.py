@@ -31,7 +31,7 @@ class _Target(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Empty for a link that leads nowhere."""
+        """Empty for a folder."""
         file = self.chat or self.snapshot.catalog.files.get(self.key)
         return file.text if file else ""
 

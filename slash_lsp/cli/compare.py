@@ -45,12 +45,15 @@ def run(options: Namespace) -> int:
     notes = [
         _absence(snapshot, files) for snapshot, result in results if result.outcome == "passthrough"
     ]
-    is_same = len({_words(result.text or result.outcome) for _, result in shown}) == 1
-    notes.insert(
-        0, "The text is the same, blank space aside." if is_same else "`!` marks lines that differ."
-    )
-    write_lines([note] for note in notes)
+    write_lines([note] for note in (_verdict([result for _, result in shown]), *notes))
     return 0
+
+
+def _verdict(results: Sequence[ExpandResult]) -> str:
+    if all(result.text is None for result in results):
+        return "No host gives any text."
+    is_same = len({_words(result.text or result.outcome) for result in results}) == 1
+    return "The text is the same, blank space aside." if is_same else "`!` marks lines that differ."
 
 
 def _words(text: str) -> str:
@@ -63,9 +66,8 @@ def _table(shown: Sequence[tuple[Snapshot, ExpandResult]]) -> Table:
         table.add_column(snapshot.host.name, overflow="fold", ratio=1)
     table.add_row(*(Text(visible(_source(*column)), "cyan") for column in shown))
     texts = [result.text or "" for _, result in shown]
-    common = set.intersection(*({_words(line) for line in text.split("\n")} for text in texts)) | {
-        ""
-    }
+    lines = ({_words(line) for line in text.split("\n")} for text in texts)
+    common = set.intersection(*lines) | {""}
     table.add_row(*(_marked(result, common) for _, result in shown))
     if any(result.warnings for _, result in shown):
         table.add_row(*(Text(visible("\n".join(result.warnings)), "dim") for _, result in shown))

@@ -5,13 +5,14 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from typing import BinaryIO
 
 from slash_lsp import limits, queries
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.opening import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
-from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
+from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.text import visible
 
@@ -50,24 +51,30 @@ def run(options: Namespace) -> int:
 def message_text(argument: str) -> str:
     if argument != "-":
         return argument
-    return decode(sys.stdin.buffer.read(2 * limits.INPUT_BYTES + 4))[0]
+    return decode(_input().read(2 * limits.INPUT_BYTES + 4))[0]
+
+
+def _input() -> BinaryIO:
+    if not sys.stdin:
+        raise UsageError("standard input is closed.")
+    return sys.stdin.buffer
 
 
 def _request_lines() -> Iterator[bytes | None]:
     """None stands for a line that is too long to hold."""
-    while line := sys.stdin.buffer.readline(_LONGEST_REQUEST):
+    while line := _input().readline(_LONGEST_REQUEST):
         if len(line) < _LONGEST_REQUEST:
             if line.strip():
                 yield line
             continue
         while line and not line.endswith(b"\n"):
-            line = sys.stdin.buffer.readline(_LONGEST_REQUEST)
+            line = _input().readline(_LONGEST_REQUEST)
         yield None
 
 
 def _answer(snapshot: Snapshot, line: bytes | None) -> ExpandResult:
     if line is None:
-        return failed("limit", "The message is larger than 2 MiB.")
+        return TOO_LARGE
     try:
         request = ExpandRequest.from_json(json.loads(line))
     except (ValueError, RecursionError) as error:

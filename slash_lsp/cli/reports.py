@@ -1,5 +1,6 @@
 """The output formats of `check`."""
 
+import contextlib
 import os
 import re
 from collections import Counter
@@ -110,8 +111,12 @@ def _write_json(reports: Sequence[Report], place: Place, checked: int) -> None:
 
 def _from_here(path: str) -> str:
     """CI services match paths against the checkout, which is where they run us."""
-    inside = is_within(path, os.getcwd())
-    return (os.path.relpath(path) if inside else path).replace(os.sep, "/")
+    # The system knows the working directory only by its real path.
+    real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    with contextlib.suppress(FileNotFoundError):  # It has been deleted.
+        inside = (spelling for spelling in (path, real) if is_within(spelling, os.getcwd()))
+        path = next(map(os.path.relpath, inside), path)
+    return path.replace(os.sep, "/")
 
 
 def _region(lines: Lines, span: Span) -> tuple[int, int, int, int]:

@@ -84,7 +84,7 @@ def _discover(scan: Scan) -> list[Entry]:
     origins += scan.isolated("plugins", lambda: _plugin_origins(scan, home, config))
     settings = tables(table_at(config, "skills").get("config"))
     paths = strings([item.get("path") for item in settings if item.get("enabled") is False])
-    disabled = {file_key(scan.configured_path(path)) for path in paths if "\0" not in path}
+    disabled = {file_key(scan.configured_path(path)) for path in paths}
     skills = without_repeats(
         entry for origin in origins for entry in _skills(scan, origin, disabled)
     )

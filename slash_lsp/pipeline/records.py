@@ -123,6 +123,9 @@ def failed(code: str, message: str) -> ExpandResult:
     return ExpandResult(outcome="error", error=Failure(code, message))
 
 
+TOO_LARGE = failed("limit", "The message is larger than 2 MiB.")
+
+
 def to_json(record: object) -> Any:
     """A record as the command line and the server send it."""
     if isinstance(record, tuple | list):

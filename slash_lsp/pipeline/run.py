@@ -6,6 +6,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.pipeline.handlers import Reply, Trust, handle
 from slash_lsp.pipeline.records import (
+    TOO_LARGE,
     Command,
     Delivery,
     ExpandRequest,
@@ -14,7 +15,6 @@ from slash_lsp.pipeline.records import (
     Outcome,
     Stage,
     describe,
-    failed,
 )
 from slash_lsp.pipeline.routing import Match, Router, Step
 from slash_lsp.syntax import javascript
@@ -27,7 +27,7 @@ from slash_lsp.syntax.text import Span
 
 def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:
     if is_too_large(request.text):
-        return failed("limit", "The message is larger than 2 MiB.")
+        return TOO_LARGE
     return _Run(router, request, trust).result()
 
 

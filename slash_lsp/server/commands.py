@@ -1,6 +1,7 @@
 """The commands about the catalog."""
 
 import asyncio
+import contextlib
 import os
 
 from lsprotocol import types
@@ -32,7 +33,9 @@ def register(server: LanguageServer, state: State) -> None:
     async def move_command(argument: Json) -> Json:
         await state.configured()
         given = optional(argument, "cwd", str) or ""
-        target = os.path.expanduser(to_path(given) or given)
+        target = to_path(given) or given
+        with contextlib.suppress(ValueError):  # No user has such a name.
+            target = os.path.expanduser(target)
         cwd = os.path.abspath(os.path.join(state.project_for(None).place.cwd, target))
         if not given or not os.path.isdir(cwd):
             raise JsonRpcInvalidParams(f"`cwd` must be a directory that exists, not {given!r}.")

@@ -3,6 +3,7 @@
 import asyncio
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp import queries
@@ -24,6 +25,9 @@ def register(server: LanguageServer, state: State) -> None:
     )
     @guarded
     async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        wanted = tuple(params.context.only or [""])
+        if not all(isinstance(kind, str) for kind in wanted):
+            raise JsonRpcInvalidParams("`only` must be a list of strings.")
         if not (view := await state.view(params.text_document.uri)):
             return []
         selection = Span(
@@ -32,7 +36,6 @@ def register(server: LanguageServer, state: State) -> None:
         offers = await asyncio.to_thread(fixes_at, view.snapshot, view.document, selection)
         fixes = filter(None, (_fix_action(state, view, *offer) for offer in offers))
         actions = [*fixes, *await asyncio.to_thread(_expand_action, view, params.range.start)]
-        wanted = tuple(params.context.only or [""])
         return [action for action in actions if (action.kind or "").startswith(wanted)]
 
 

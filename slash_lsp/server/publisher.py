@@ -77,7 +77,10 @@ class BufferPublisher:
 
 
 class Board:
-    """What each folder says about unopened files. Several may read one registry."""
+    """What is said about each unopened file, by every author.
+
+    Several folders may read one registry, and a link may lead to one file and then to another.
+    """
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -123,22 +126,21 @@ class ProjectPublisher:
         """The buffer's diagnostics take over, perhaps under another spelling of the URI."""
         shown = self._shown.pop(key, None)
         if shown and shown.uri == uri:
-            self._board.forget(self, uri)
+            self._board.forget((self, key), uri)
         elif shown:
-            self._board.post(self, shown.uri, [])
+            self._board.post((self, key), shown.uri, [])
 
     def close(self) -> None:
         if self._worker:
             self._worker.cancel()
-        for shown in self._shown.values():
-            self._board.post(self, shown.uri, [])
+        for key, shown in self._shown.items():
+            self._board.post((self, key), shown.uri, [])
 
     async def _publish(self) -> None:
         try:
             if self._was_scanned:
-                await asyncio.sleep(
-                    _HEAD_START_SECONDS
-                )  # Requests that waited for the scan go first.
+                # Requests that waited for the scan go first.
+                await asyncio.sleep(_HEAD_START_SECONDS)
             while (self._was_scanned or self._pending) and (
                 snapshot := await self._project.current()
             ):
@@ -170,12 +172,14 @@ class ProjectPublisher:
             return
         uri = to_uri(self._paths[key]) if problems else None
         if shown and shown.uri != uri:
-            self._board.post(self, shown.uri, [])
+            self._board.post((self, key), shown.uri, [])
         if uri:
             self._shown[key] = _Shown(uri, file, problems)
             if shown != self._shown[key]:
                 lines = Lines(file.text if file else "", self._client.encoding)
-                self._board.post(self, uri, [to_diagnostic(lines, problem) for problem in problems])
+                self._board.post(
+                    (self, key), uri, [to_diagnostic(lines, problem) for problem in problems]
+                )
 
 
 def _own_files(snapshot: Snapshot) -> dict[str, str]:

@@ -39,6 +39,7 @@ def test_every_request_gets_an_answer(box):
         "textDocument": {"uri": "file:///not/open.md"},
         "position": {"line": 0, "character": 0},
     }
+    whole = place | {"range": dict.fromkeys(("start", "end"), place["position"])}
     exchanges = [
         ("textDocument/hover", place, -32002),
         ("initialize", {"capabilities": 7}, -32602),
@@ -55,6 +56,17 @@ def test_every_request_gets_an_answer(box):
             "workspace/executeCommand",
             {"command": "slash.expand", "arguments": [{"text": "hi", "jsonrpc": "x"}]},
             None,
+        ),
+        ("workspace/executeCommand", {"command": "slash.expandInPlace"}, -32602),
+        (
+            "workspace/executeCommand",
+            {"command": "slash.move", "arguments": [{"cwd": "~\0"}]},
+            -32602,
+        ),
+        (
+            "textDocument/codeAction",
+            whole | {"context": {"diagnostics": [], "only": [None]}},
+            -32602,
         ),
         ("shutdown", None, None),
         ("textDocument/hover", place, -32600),

@@ -124,3 +124,51 @@ async def test_a_scan_finds_an_edit_made_through_another_hard_link(box, editor):
     for text in ("Two", "Three", "Four"):
         box.write({"/dotfiles/a.md": text, f".xcsh/commands/{text}.md": ""})
         await editor.expands("/a", text)
+
+
+def relink(box, name, target):
+    box.write({"/new-link": {"symlink": target}}).path("/new-link").replace(box.path(name))
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "turned", "ending"),
+    [
+        (".claude/commands/a.md", "/now/a/SKILL.md", "/now", ""),
+        (".claude/commands/a.md", "/now.md", "/now.md", "/a/SKILL.md"),
+        (".claude/skills/a", "/now/a", "/now", ""),
+    ],
+    ids=["a folder on the way", "a chain", "a linked folder"],
+)
+async def test_a_link_further_along_is_turned(box, editor, link, target, turned, ending):
+    box.write({f"/v{number}/a/SKILL.md": f"Version {number}" for number in range(4)})
+    box.write({turned: {"symlink": f"v0{ending}"}, link: {"symlink": box.path(target)}})
+    await editor.start(options={"host": "claude"})
+    for number in range(4):
+        relink(box, turned, f"v{number}{ending}")
+
+        async def is_current(number=number):
+            return (await editor.text_of("/a")).endswith(f"Version {number}")
+
+        await eventually(is_current)
+
+
+async def test_diagnostics_stay_when_a_path_leads_to_another_file(box, editor):
+    name = ".xcsh/commands/a.md"
+    box.write({"t.md": "It costs $40", "u.md": "{{", name: {"symlink": box.path("t.md")}})
+    await editor.start()
+    await editor.diagnostics(name, "literal-dollar")
+    relink(box, name, box.path("u.md"))
+    await editor.diagnostics(name, "template-syntax")
+    await editor.run("slash.list")
+    assert [found.code for found in editor.client.diagnostics[editor.uri(name)]] == [
+        "template-syntax"
+    ]
+
+
+async def test_a_broken_link_to_settings_comes_and_goes(box, editor):
+    await editor.start()
+    for target in (".slash-lsp.toml", "nowhere"):
+        box.write({".slash-lsp.toml": {"symlink": target}})
+        await editor.diagnostics(".slash-lsp.toml", "settings")
+        box.path(".slash-lsp.toml").unlink()
+        await editor.diagnostics(".slash-lsp.toml")

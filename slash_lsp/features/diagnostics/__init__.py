@@ -3,6 +3,7 @@
 What only some documents need is imported where it is used, since imports are half of a `check`.
 """
 
+import os
 from collections.abc import Iterable
 from itertools import islice
 
@@ -35,7 +36,9 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     best = snapshot.catalog.best_in_file(key)
     for entry in snapshot.catalog.in_file(key):
         if entry is best or entry.status != "not-loaded":
-            problems += standing_problems(snapshot, entry)
+            found = standing_problems(snapshot, entry)
+            is_by_another_path = best and entry.path != best.path
+            problems += _by_path(snapshot, entry, found) if is_by_another_path else found
     if best and not (best.status == "not-loaded" and best.is_deliberate):
         problems += content_problems(best)
         if best.dialect and best.dialect.attachments:
@@ -47,6 +50,12 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
 
             problems += portability_problems(snapshot, best)
     return _finished(snapshot, problems) if problems else []
+
+
+def _by_path(snapshot: Snapshot, entry: Entry, problems: Iterable[Problem]) -> list[Problem]:
+    """Says which of a linked file's paths is meant, lest the wrong one be removed."""
+    path = snapshot.place.shorten(entry.path or "")
+    return [problem._replace(message=f"As {path}: {problem.message}") for problem in problems]
 
 
 def safe_fixes(snapshot: Snapshot, entry: Entry) -> list[Fix]:
@@ -66,9 +75,16 @@ def safe_fixes(snapshot: Snapshot, entry: Entry) -> list[Fix]:
 def known_files(snapshot: Snapshot) -> dict[str, str]:
     """The key and path of each file that can have diagnostics."""
     files = {file_key(path): path for path in snapshot.catalog.problems}
+    cwd = snapshot.place.cwd
+    project, real = os.path.join(cwd, ""), os.path.join(file_key(cwd), "")
     for entry in snapshot.catalog.entries:
-        if entry.file and entry.path:
-            files.setdefault(entry.file.key, entry.path)
+        if entry.file and (path := entry.path):
+            key = entry.file.key
+            # A file that home links to is the project's all the same.
+            if not path.startswith(project) and key.startswith(real):
+                path = project + key[len(real) :]
+            if key not in files or (os.path.islink(files[key]) and not os.path.islink(path)):
+                files[key] = path
     return files
 
 

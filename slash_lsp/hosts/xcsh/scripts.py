@@ -158,7 +158,7 @@ def _registered(scan: Scan, origin: Origin, entry_point: str) -> Iterator[Entry]
 
 def _source(scan: Scan, path: str) -> SourceFile | None:
     scan.exists(path)
-    file = None if "\0" in path else scan.load(file_key(path))
+    file = scan.load(file_key(path))
     if file and file.fault:
         scan.report(path, Problem(file.fault.code, Span(0, 0), file.fault.message))
         return None
