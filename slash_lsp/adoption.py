@@ -40,8 +40,8 @@ def likelier_host(place: Place, default: Host) -> Host | None:
 
 def advice(host: Host, default: Host) -> str:
     return (
-        f"This project seems to use {host.agent}, but {default.agent}'s rules apply until a host "
-        "is set."
+        f"This project seems to use {host.agent}, "
+        f"but {default.agent}'s rules apply until a host is set."
     )
 
 

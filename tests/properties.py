@@ -12,7 +12,6 @@ from slash_lsp.syntax import yaml_core
 from slash_lsp.syntax.dialect import Call
 from slash_lsp.syntax.invocations import Invocation
 from slash_lsp.syntax.problems import Refusal
-from slash_lsp.syntax.text import Span
 
 XCSH = command_dialect(yaml_is_fatal=True)
 DIALECTS = [
@@ -39,7 +38,7 @@ def spans_of(problems):
 
 def expand(dialect, prompt, typed):
     try:
-        return dialect.expand(prompt, Call(Invocation("a", Span(0, 2), typed)))
+        return dialect.expand(prompt, Call(Invocation("a", typed)))
     except Refusal as refusal:
         assert_inside(prompt.text, [refusal.span] if refusal.span else [])
         return None

@@ -86,6 +86,10 @@ class Entry(NamedTuple):
         return self.origin.kind
 
     @property
+    def status_in_words(self) -> str:
+        return self.status.replace("-", " ")
+
+    @property
     def callable_names(self) -> tuple[str, ...]:
         """An alias still answers when the name is lost."""
         if self.status == "active":

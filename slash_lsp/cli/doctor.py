@@ -2,13 +2,13 @@
 
 import os
 import platform
-import shutil
 import tempfile
 from argparse import Namespace
 from collections import Counter
 
 from slash_lsp.cli.opening import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_lines
+from slash_lsp.pipeline.scripts import find_runtime
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.version import __version__
 
@@ -16,13 +16,9 @@ from slash_lsp.version import __version__
 def run(options: Namespace) -> int:
     snapshot = open_snapshot(options)
     settings, shorten = snapshot.settings, snapshot.place.shorten
-    why = (
-        "from --host"
-        if options.host
-        else f"from {shorten(settings.path or '')}"
-        if settings.host
-        else "the default"
-    )
+    why = "the default"
+    if settings.host:
+        why = f"from {'--host' if options.host else shorten(settings.path or '')}"
     facts = {
         "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
         "Project": snapshot.place.cwd,
@@ -47,15 +43,15 @@ def run(options: Namespace) -> int:
 def _directories(snapshot: Snapshot) -> list[list[tuple[str, str]]]:
     counts: dict[tuple[str, str | None], Counter[str]] = {}
     for entry in snapshot.catalog.entries:
-        counts.setdefault((entry.kind, entry.origin.directory), Counter())[entry.status] += 1
+        counts.setdefault((entry.kind, entry.origin.directory), Counter())[
+            entry.status_in_words
+        ] += 1
     rows = []
     for kind, directory in dict.fromkeys(
         (o.kind, o.directory or "") for o in snapshot.catalog.origins
     ):
         tally = counts.get((kind, directory), Counter())
-        summary = ", ".join(
-            f"{count} {status.replace('-', ' ')}" for status, count in tally.items()
-        )
+        summary = ", ".join(f"{count} {status}" for status, count in tally.items())
         summary = summary or ("0" if os.path.isdir(directory) else "does not exist")
         style = "" if tally else "dim"
         rows.append([(kind, style), (snapshot.place.shorten(directory), style), (summary, style)])
@@ -80,9 +76,9 @@ def _watcher_status(snapshot: Snapshot) -> str:
 
 
 def _runtime_status() -> str:
-    found = {name: shutil.which(name) for name in ("bun", "node")}
-    if found["bun"]:
-        return f"bun at {found['bun']}; they run only with trust"
-    if found["node"]:
-        return f"node at {found['node']}; they run only with trust, and TypeScript may need bun"
-    return "neither bun nor node is on PATH, so custom commands cannot run"
+    if not (runtime := find_runtime()):
+        return "neither bun nor node is on PATH, so custom commands cannot run"
+    program = runtime[0]
+    if os.path.basename(program).startswith("bun"):
+        return f"bun at {program}; they run only with trust"
+    return f"node at {program}; they run only with trust, and TypeScript may need bun"

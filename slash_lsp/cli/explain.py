@@ -5,7 +5,7 @@ from argparse import Namespace
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.cli.opening import open_snapshot
 from slash_lsp.cli.terminal import Piece, complain, write_lines
-from slash_lsp.features.diagnostics.standing import interception_rule, label
+from slash_lsp.features.precedence import interception_rule, label
 from slash_lsp.features.ranking import name_index
 from slash_lsp.snapshot import Snapshot
 
@@ -51,7 +51,7 @@ def _standing(snapshot: Snapshot, entry: Entry, winner: Entry | None) -> tuple[s
         refusal = entry.read().refusal if entry.dialect else None
         return "wins", f"It cannot run. {refusal.message}" if refusal else None
     if entry.status != "active":
-        return entry.status.replace("-", " "), entry.reason
+        return entry.status_in_words, entry.reason
     if entry.former_name:
         return "renamed", entry.reason
     if winner and winner.kind != entry.kind:

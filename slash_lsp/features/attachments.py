@@ -87,8 +87,7 @@ def missing_files(snapshot: Snapshot, attachments: tuple[Attachment, ...]) -> It
         if not snapshot.has(target):
             message = (
                 f"{quoted(path, 80)} does not exist, so {snapshot.host.agent} silently attaches "
-                "nothing. "
-                "Paths count from the working directory."
+                "nothing. Paths count from the working directory."
             )
             yield Problem("missing-file", span, message)
 

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
-from slash_lsp.features.diagnostics.standing import label, winner_over
 from slash_lsp.features.documents import Document
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.features.parameters import parameters, placeholders
+from slash_lsp.features.precedence import label, winner_over
 from slash_lsp.features.sites import sites
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.dialect import Dialect, Prompt
@@ -132,7 +132,7 @@ def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
         for span, term in dialect.marks(prompt):
             yield Token(span, "function" if term.usage else "parameter")
         for item in placeholders(entry):
-            if prompt.text.startswith(("$", "{{args}}"), item.span.start):
+            if prompt.text.startswith(dialect.placeholder_opening, item.span.start):
                 yield Token(item.span, "parameter")
 
 
@@ -149,7 +149,7 @@ def lenses(snapshot: Snapshot, document: Document) -> list[Lens]:
         count = len(snapshot.router.losers(entry))
         status = Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
     else:
-        status = Lens(f"{typed}: {entry.status.replace('-', ' ')}")
+        status = Lens(f"{typed}: {entry.status_in_words}")
     # VS Code would draw `$(name)` as an icon.
     return [
         status._replace(title=one_line(status.title, 200).replace("$(", "$ (")),

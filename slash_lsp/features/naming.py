@@ -59,10 +59,8 @@ def new_command(snapshot: Snapshot, typed: str) -> tuple[str, str] | None:
         parts = _parts(origin, name)
         stem = os.path.join(origin.directory, *parts)
         if origin.kind == "skill":
-            text = (
-                f"---\nname: {_as_yaml(parts[-1])}\ndescription: Say when to use it\n---\nThe "
-                "steps.\n"
-            )
+            header = f"name: {_as_yaml(parts[-1])}\ndescription: Say when to use it"
+            text = f"---\n{header}\n---\nThe steps.\n"
             return _inside(origin, os.path.join(stem, SKILL_FILE)), text
         ending, text = snapshot.host.new_file
         return _inside(origin, stem + ending), text

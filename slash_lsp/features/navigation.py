@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.features.diagnostics.standing import label
 from slash_lsp.features.documents import Document, is_chat_file
 from slash_lsp.features.naming import renaming, require_own_file
+from slash_lsp.features.precedence import label
 from slash_lsp.features.ranking import NameIndex
 from slash_lsp.features.sites import site_at, sites
 from slash_lsp.snapshot import Snapshot

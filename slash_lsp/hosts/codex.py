@@ -20,7 +20,6 @@ from slash_lsp.syntax.invocations import MENTION, Invocation, leading_slash
 from slash_lsp.syntax.javascript import WHITESPACE
 from slash_lsp.syntax.problems import quoted
 from slash_lsp.syntax.skills import WholeSkill
-from slash_lsp.syntax.text import Span
 
 _AGENT = "Codex"
 _LAYOUT = Layout(_AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
@@ -165,9 +164,7 @@ def _old_prompts(scan: Scan, home: str) -> Iterator[Entry]:
 def _mentions(text: str) -> list[Invocation]:
     """A repeat attaches once."""
     found = {
-        (match["name"], match["path"]): Invocation(
-            match["name"], Span(*match.span("token")), path=match["path"]
-        )
+        (match["name"], match["path"]): Invocation(match["name"], path=match["path"])
         for match in re.finditer(MENTION, text)
         if match["name"]
     }

@@ -19,10 +19,9 @@ from slash_lsp.pipeline.records import (
 from slash_lsp.pipeline.routing import Match, Router, Step
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call
-from slash_lsp.syntax.invocations import Invocation
+from slash_lsp.syntax.invocations import made_up_call
 from slash_lsp.syntax.lines import Lines
 from slash_lsp.syntax.problems import Refusal, quoted
-from slash_lsp.syntax.text import Span
 
 
 def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:
@@ -34,9 +33,7 @@ def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -
 def expand_entry(router: Router, entry: Entry, arguments: str) -> ExpandResult:
     """One prompt file's expansion, as if nothing else wanted its name."""
     step = router.route.step_for(entry.kind)
-    call = Invocation(
-        entry.name, Span(0, 0), arguments, line=f"{step.sigil}{entry.name} {arguments}"
-    )
+    call = made_up_call(step.sigil, entry.name, arguments)
     return _Run(router, ExpandRequest(""), None).result_of(Match(step, entry, call))
 
 
@@ -122,8 +119,8 @@ class _Run:
             if reply is None or (is_guess and not reply.is_supplied and reply.kind != "absent"):
                 cause = f" Running it did not tell: {reply.text}" if reply else ""
                 self._warnings.append(
-                    f"{match.entry.path} has a command whose name cannot be read, and might take "
-                    f"this.{cause}"
+                    f"{match.entry.path} has a command whose name cannot be read, "
+                    f"and might take this.{cause}"
                 )
             elif reply.kind != "absent":
                 return self._follow(match, reply)

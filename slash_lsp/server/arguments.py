@@ -2,18 +2,9 @@
 
 from typing import Any
 
-from pygls.exceptions import JsonRpcInternalError, JsonRpcInvalidParams
-
-from slash_lsp.server.state import State
-from slash_lsp.snapshot import Snapshot
+from pygls.exceptions import JsonRpcInvalidParams
 
 Json = dict[str, Any]
-
-
-async def settled(state: State, uri: str | None) -> Snapshot:
-    if not (snapshot := await state.snapshot_for(uri)):
-        raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
-    return snapshot
 
 
 def optional(argument: Json, key: str, kind: type) -> Any:

@@ -9,7 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp import queries
-from slash_lsp.server.arguments import Json, optional, settled
+from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
@@ -56,7 +56,7 @@ def register(server: LanguageServer, state: State) -> None:
 
 async def _listing(state: State, argument: Json) -> Json:
     everything = bool(optional(argument, "all", bool))
-    snapshot = await settled(state, optional(argument, "uri", str))
+    snapshot = await state.snapshot_for(optional(argument, "uri", str))
     if optional(argument, "hostOnly", bool):
         return {"host": snapshot.host.name, "commands": [], "warnings": []}
     return await asyncio.to_thread(queries.listing, snapshot, include_inactive=everything)

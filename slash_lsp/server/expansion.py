@@ -13,7 +13,7 @@ from slash_lsp.features.previews import preview_file
 from slash_lsp.features.sites import message_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
-from slash_lsp.server.arguments import Json, optional, settled
+from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.protocol import guarded
@@ -65,7 +65,7 @@ def register(server: LanguageServer, state: State) -> None:
     async def replay_command(argument: Json) -> Json:
         messages = _queued_messages(argument.get("messages"))
         will_retry = bool(optional(argument, "willRetry", bool))
-        snapshot = await settled(state, optional(argument, "uri", str))
+        snapshot = await state.snapshot_for(optional(argument, "uri", str))
 
         def run_all(cancelled: threading.Event) -> list[ExpandResult]:
             run = partial(queries.expand, snapshot, cancelled=cancelled)
@@ -82,7 +82,7 @@ async def _expand(
     """The result, and for a request by position, what it would replace."""
     uri = optional(argument, "uri", str)
     buffer = state.buffers.get(uri)
-    snapshot = await settled(state, uri)
+    snapshot = await state.snapshot_for(uri)
     replaced = None
     if argument.get("text") is None and uri:
         if not buffer:

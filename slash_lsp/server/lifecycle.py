@@ -46,6 +46,7 @@ def register(server: LanguageServer, state: State) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
+        """We ask for none, but a client may be set up to send them, as for a network drive."""
         for project in state.projects:
             project.rescan()
 

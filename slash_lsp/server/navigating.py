@@ -11,8 +11,8 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
-from slash_lsp.features.diagnostics.standing import name_span
 from slash_lsp.features.navigation import Target, Text
+from slash_lsp.features.precedence import name_span
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State, View
@@ -66,7 +66,7 @@ def register(server: LanguageServer, state: State) -> None:
             snapshot = await project.current()
             for entry in navigation.symbols(snapshot, params.query) if snapshot else ():
                 assert snapshot
-                status = "" if entry.status == "active" else f", {entry.status.replace('-', ' ')}"
+                status = "" if entry.status == "active" else f", {entry.status_in_words}"
                 found[entry.path, entry.name] = types.SymbolInformation(
                     location=_locations(state, entry)[0],
                     name=one_line(snapshot.host.route.spelling(entry)),

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.files import SourceFile, file_key
@@ -60,10 +61,12 @@ class State:
     def projects(self) -> list[Project]:
         return list(self._projects.values())
 
-    async def snapshot_for(self, uri: str | None) -> Snapshot | None:
+    async def snapshot_for(self, uri: str | None) -> Snapshot:
         """Waits for pending settings and scans, however long they take."""
         await self.configured()
-        return await self.project_for(uri).current()
+        if not (snapshot := await self.project_for(uri).current()):
+            raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
+        return snapshot
 
     def project_for(self, uri: str | None) -> Project:
         if uri is None:
@@ -71,9 +74,7 @@ class State:
         if buffer := self.buffers.get(uri):
             return self._project_of_buffer(buffer)
         path = to_path(uri)
-        return self._project(
-            self._root_for(path), agent_of(path or split_uri(uri)[1]) or DEFAULT_HOST
-        )
+        return self._project(self._root_for(path), _default_host(path or split_uri(uri)[1]))
 
     def uri_of(self, path: str) -> str:
         """The editor's own spelling, if the file is open."""
@@ -176,8 +177,7 @@ class State:
         return root if is_read else other_project(project_of(path), root, self._home) or root
 
     def _project_of_buffer(self, buffer: Buffer) -> Project:
-        host = None if project_of(buffer.name) else agent_of(buffer.name)
-        nearest = self._project(self._root_for(buffer.path), host or DEFAULT_HOST)
+        nearest = self._project(self._root_for(buffer.path), _default_host(buffer.name))
         # The target of a link belongs to the folder that links to it.
         candidates = (nearest, *self._publishers)
         return next(
@@ -236,3 +236,8 @@ class State:
         if keys is None:
             for warning in snapshot.catalog.warnings:
                 self.client.log_once(warning)
+
+
+def _default_host(name: str) -> str:
+    """An agent's own prompt file selects it, unless it is a command that is named like one."""
+    return (None if project_of(name) else agent_of(name)) or DEFAULT_HOST

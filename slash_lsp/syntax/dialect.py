@@ -55,10 +55,13 @@ class Dialect:
 
     agent: str
     """The agent's name, for messages."""
+    placeholder_opening = "$"
     first_position = 1
     """The number of the first argument's placeholder."""
     keeps_unfilled = False
     """A position that has no argument stays as it is written."""
+    honours_name = False
+    """A `name` key replaces the name that the path gives."""
     literal_dollar: str | None = None
     """How to write a `$` that starts no placeholder, if there is a way."""
     key_separator = ": "
@@ -131,7 +134,7 @@ class Dialect:
 
     def name_span(self, prompt: Prompt) -> Span | None:
         """Where the file names itself, if that outranks its path."""
-        return None
+        return prompt.span_of("name") if self.honours_name and prompt.string("name") else None
 
 
 def opening_line(body: str, *, trimmed: bool = True) -> str:

@@ -85,8 +85,8 @@ def _is_meant_as_text(value: str) -> bool:
 def _misplaced_header(text: str) -> tuple[Problem, ...]:
     if re.match(r"---\r[a-z][a-z_-]*:", text) and "\r---" in text:
         message = (
-            "This file's lines end in CR alone, so its frontmatter is sent as text. Save it with "
-            "LF."
+            "This file's lines end in CR alone, so its frontmatter is sent as text. "
+            "Save it with LF."
         )
         return (Problem("frontmatter-syntax", Span(0, 3), message),)
     start = 0

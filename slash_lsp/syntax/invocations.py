@@ -9,14 +9,17 @@ from slash_lsp.syntax.text import Span
 
 class Invocation(NamedTuple):
     name: str
-    span: Span
-    """The name with its `/` or `$`."""
     arguments: str = ""
     arguments_start: int = 0
     line: str = ""
     """All that was typed, for a host that passes it on."""
     path: str | None = None
     """The file that was chosen, where several have the name."""
+
+
+def made_up_call(sigil: str, name: str, arguments: str) -> Invocation:
+    """For a preview of a command that nobody has typed."""
+    return Invocation(name, arguments, line=f"{sigil}{name} {arguments}")
 
 
 class Word(NamedTuple):
@@ -43,7 +46,7 @@ def leading_slash(separators: str) -> InvocationReader:
         if not (match := re.match(pattern, text)):
             return []
         start = min(match.end() + 1, len(text))
-        return [Invocation(match[1], Span(*match.span()), text[start:], start)]
+        return [Invocation(match[1], text[start:], start)]
 
     return read
 

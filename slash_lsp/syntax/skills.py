@@ -5,11 +5,12 @@ from slash_lsp.syntax.frontmatter import LINE_FENCE
 from slash_lsp.syntax.header_faults import header_problems
 from slash_lsp.syntax.problems import Problem
 from slash_lsp.syntax.quoting import special_values
-from slash_lsp.syntax.text import Excerpt, Span, first_line
+from slash_lsp.syntax.text import Excerpt, first_line
 from slash_lsp.syntax.vocabulary import Key
 
 
 class WholeSkill(Dialect):
+    honours_name = True
     required: tuple[str, ...]
     longest_name: int | None = None
     keys = (Key("name", "The skill's name."), Key("description", "When the model should use it."))
@@ -40,9 +41,6 @@ class WholeSkill(Dialect):
             )
             return (Problem("frontmatter-value", span, message, "error"),)
         return ()
-
-    def name_span(self, prompt: Prompt) -> Span | None:
-        return prompt.span_of("name") if prompt.string("name") else None
 
     def name_and_fault(self, text: str) -> tuple[str, str | None]:
         """What discovery needs: the declared name, and why the skill is skipped."""

@@ -109,6 +109,9 @@ class Excerpt:
     def with_line_feeds(self) -> "Excerpt":
         return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
 
+    def without_first_line_end(self) -> "Excerpt":
+        return self.cut(len(self.text) - len(self.text.removeprefix("\r").removeprefix("\n")))
+
     def stripped(self, characters: str) -> "Excerpt":
         kept = self.text.strip(characters)
         return Excerpt(kept, self, shift=self.text.index(kept[0]) if kept else len(self.text))

@@ -54,9 +54,7 @@ def string_content(literal: Excerpt) -> Excerpt:
     marks = 3 if literal.text[:3] in ('"""', "'''") else 1
     content = literal.cut(marks, len(literal.text) - marks)
     if marks == 3:
-        content = content.cut(
-            len(content.text) - len(content.text.removeprefix("\r").removeprefix("\n"))
-        )
+        content = content.without_first_line_end()
     if not literal.text.startswith('"'):
         return content
 

@@ -29,8 +29,8 @@ def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem
     )
     changed = quoted(word.replace(typed[at], becomes))
     message = (
-        f"{effect}: {quoted(word)} reaches the model as {changed}. Put the word in `{other}` "
-        "quotes."
+        f"{effect}: {quoted(word)} reaches the model as {changed}. "
+        f"Put the word in `{other}` quotes."
     )
     return Problem("argument-altered", span, message, fixes=fixes)
 

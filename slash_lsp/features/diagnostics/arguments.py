@@ -40,8 +40,8 @@ def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iter
         if not item.is_positional and (match := _INDEXED.match(prompt.text, item.span.start)):
             span, own = Span(*match.span()), f"${int(match[1]) + dialect.first_position}"
             message = (
-                f"{dialect.agent} puts all the arguments here, and then `[{match[1]}]`. Write "
-                f"`{own}`."
+                f"{dialect.agent} puts all the arguments here, and then `[{match[1]}]`. "
+                f"Write `{own}`."
             )
             yield Problem(
                 _CODE, span, message, fixes=(Fix(f"Change to `{own}`", (Edit(span, own),)),)
@@ -198,8 +198,7 @@ def call_problems(
     fillers = {part.text for part in hint.parameters}
     if lost := [word for word in lost if word.text not in fillers]:
         message = (
-            f"The model never sees {quoted(' '.join(word.text for word in lost))}: the command has "
-            "no "
-            "placeholder for it. Put quotes around words that belong together."
+            f"The model never sees {quoted(' '.join(word.text for word in lost))}: "
+            "the command has no placeholder for it. Put quotes around words that belong together."
         )
         yield Problem(_CODE, Span(lost[0].span.start, lost[-1].span.end), message)

@@ -6,11 +6,11 @@ from itertools import islice, zip_longest
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import attachments
-from slash_lsp.features.diagnostics.standing import label, name_span, winner_over
 from slash_lsp.features.parameters import placeholders
+from slash_lsp.features.precedence import label, name_span, winner_over
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.dialect import Call
-from slash_lsp.syntax.invocations import Invocation
+from slash_lsp.syntax.invocations import made_up_call
 from slash_lsp.syntax.problems import Problem, Refusal, quoted
 from slash_lsp.syntax.text import Span
 from slash_lsp.syntax.vocabulary import Placeholder
@@ -77,9 +77,8 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     same = next(at for at, (one, other) in enumerate(zip_longest(here, there)) if one != other)
     own, foreign = (" ".join(words[same : same + 6]) for words in (here, there))
     said = [quoted(text) if text else "nothing" for text in (foreign, own)]
-    return _place(
-        entry, here[same : same + 1] + there[same : same + 1]
-    ), f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
+    span = _place(entry, here[same : same + 1] + there[same : same + 1])
+    return span, f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
 
 
 def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
@@ -87,14 +86,10 @@ def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     here, there = _inclusions(entry), _inclusions(twin)
     if not (differing := [item for item in (*here, *there) if (item in here) != (item in there)]):
         return None
-    effect = (
-        "is sent as text, and nothing is put in for it"
-        if differing[0] in here
-        else "is run or attached"
-    )
-    return _place(
-        entry, differing[:1]
-    ), f"{quoted(differing[0])} {effect}. Say it in words instead."
+    first, effect = differing[0], "is run or attached"
+    if first in here:
+        effect = "is sent as text, and nothing is put in for it"
+    return _place(entry, [first]), f"{quoted(first)} {effect}. Say it in words instead."
 
 
 def _inclusions(entry: Entry) -> list[str]:
@@ -109,7 +104,7 @@ def _sample(entry: Entry, arguments: str) -> list[str]:
     assert entry.dialect, "checked by the caller"
     if prompt.refusal and prompt.refusal.code != "not-loaded":
         raise prompt.refusal
-    invocation = Invocation(entry.name, Span(0, 0), arguments, line=f"/{entry.name} {arguments}")
+    invocation = made_up_call("/", entry.name, arguments)
     text = entry.dialect.expand(
         prompt, Call(invocation, entry.path or "", entry.origin.variables, is_bare=True)
     )

@@ -4,21 +4,13 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.features.precedence import interception_rule, label, name_span, winner_over
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.problems import Fix, Problem, Refusal, Related, quoted
-from slash_lsp.syntax.text import Span, first_line
+from slash_lsp.syntax.text import Span
 
 _MOST_NAMED = 3
-_KIND_NAMES: dict[Kind, str] = {
-    "builtin": "built-ins",
-    "extension": "extension commands",
-    "custom": "custom commands",
-    "skill": "skills",
-    "file": "file commands",
-    "bundled": "bundled commands",
-    "template": "prompt templates",
-}
 
 
 def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
@@ -58,31 +50,12 @@ def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     elif entry.status == "shadowed":
         if not entry.is_deliberate and (problem := _shadowed(snapshot, entry)):
             yield problem
-    elif not snapshot.catalog.may_clash(entry.name):
+    elif not snapshot.catalog.may_clash(entry.name):  # As for nearly every file.
         return
     elif interceptor := snapshot.router.interceptor(entry):
         yield _intercepted(snapshot, entry, interceptor)
-    elif entry.status == "active" and (problem := shadows(snapshot, entry)):
+    elif problem := shadows(snapshot, entry):
         yield problem._replace(span=name_span(entry))
-
-
-def name_span(entry: Entry) -> Span:
-    """Where a file says its name, or else its first line."""
-    if entry.declaration.span:
-        return entry.declaration.span
-    if not entry.dialect:
-        return first_line(entry.file.text) if entry.file else Span(0, 0)
-    prompt = entry.read()
-    return entry.dialect.name_span(prompt) or first_line(prompt.text)
-
-
-def label(snapshot: Snapshot, entry: Entry) -> str:
-    source = entry.origin.label
-    return (
-        f"{snapshot.place.shorten(entry.path)} ({source})"
-        if entry.path
-        else f"the {source} {quoted(snapshot.host.route.spelling(entry))}"
-    )
 
 
 def shadows(snapshot: Snapshot, winner: Entry) -> Problem | None:
@@ -96,12 +69,6 @@ def shadows(snapshot: Snapshot, winner: Entry) -> Problem | None:
     message = f"{typed} runs {label(snapshot, winner)}, which shadows {', '.join(labels)}."
     related = tuple(Related(loser.path, "Shadowed copy") for loser in losers[:20] if loser.path)
     return Problem("shadows", Span(0, 0), message, related=related)
-
-
-def winner_over(snapshot: Snapshot, loser: Entry) -> Entry | None:
-    rivals = snapshot.catalog.named(loser.name)
-    winners = (e for e in rivals if (e.path, e.kind) == (loser.shadowed_by, loser.kind))
-    return next(winners, None) if loser.status == "shadowed" else snapshot.router.interceptor(loser)
 
 
 def _shadowed(snapshot: Snapshot, loser: Entry) -> Problem | None:
@@ -119,18 +86,6 @@ def _shadowed(snapshot: Snapshot, loser: Entry) -> Problem | None:
     else:
         sentences.append("Rename or remove one of them.")
     return _lost(snapshot, loser, winner, " ".join(filter(None, sentences)))
-
-
-def interception_rule(snapshot: Snapshot, winner: Entry, loser: Entry) -> str:
-    rule = (
-        f"{snapshot.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
-    )
-    route = snapshot.host.route
-    if loser.origin.is_installed and route.step_for(loser.kind) is route.step_for(winner.kind):
-        return f"{snapshot.host.agent} ranks a plugin's below others of its name."
-    if winner.declaration.takes_arguments:
-        return rule
-    return f"{rule} This one runs only when it is given arguments."
 
 
 def _intercepted(snapshot: Snapshot, loser: Entry, winner: Entry) -> Problem:

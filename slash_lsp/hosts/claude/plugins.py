@@ -75,14 +75,13 @@ def _source_folder(scan: Scan, root: str, name: str, marketplace: str) -> str | 
 def _plugin(scan: Scan, name: str, level: str, directory: str) -> Plugin:
     manifest = read_config(scan, os.path.join(directory, ".claude-plugin", "plugin.json"))
 
-    def paths(key: str, *defaults: str) -> list[str]:
+    def listed(key: str) -> list[str]:
         value = manifest.get(key)
-        listed = strings([value] if isinstance(value, str) else value)
-        return list(
-            dict.fromkeys(
-                os.path.normpath(os.path.join(directory, p)) for p in (*defaults, *listed)
-            )
-        )
+        return strings([value] if isinstance(value, str) else value)
 
-    commands = paths("commands") or paths("commands", "commands")
-    return Plugin(name, level, directory, commands, paths("skills", "skills"))
+    def paths(names: list[str]) -> list[str]:
+        return list(dict.fromkeys(os.path.normpath(os.path.join(directory, n)) for n in names))
+
+    # Listed commands replace the usual folder, but listed skills add to theirs.
+    commands, skills = listed("commands") or ["commands"], ["skills", *listed("skills")]
+    return Plugin(name, level, directory, paths(commands), paths(skills))

@@ -18,9 +18,9 @@ from slash_lsp.hosts.gemini.dialect import AGENT, COMMAND, SKILL
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.invocations import Invocation
-from slash_lsp.syntax.text import Span
 
 _LONGEST_PART = 50
+_EXTENSION_SOURCE = "via extension "
 _NAME = re.compile(f"/[{javascript.WHITESPACE}]*([^{javascript.WHITESPACE}]*)")
 _BUILTINS = named_builtins(
     AGENT,
@@ -62,18 +62,11 @@ def _discover(scan: Scan) -> list[Entry]:
 
 
 def _origin(kind: Kind, level: str, directory: str, extension: str | None = None) -> Origin:
-    source = f"via extension {extension}" if extension else f"via {AGENT} {level.title()}"
-    variables = {
-        "clash_prefix": f"{extension}:"
-        if extension
-        else "user."
-        if level == "user"
-        else "workspace."
-    }
+    source = _EXTENSION_SOURCE + extension if extension else f"via {AGENT} {level.title()}"
     separator = ":" if kind == "file" else None
     provider = "gemini-extensions" if extension else "gemini"
     return Origin(
-        kind, provider, level, source, directory, variables, "", separator, bool(extension)
+        kind, provider, level, source, directory, separator=separator, is_installed=bool(extension)
     )
 
 
@@ -119,6 +112,12 @@ def _skills(scan: Scan, origin: Origin) -> Iterator[Entry]:
         yield entry.not_loaded(reason) if reason and not found.skipped else entry
 
 
+def _clash_prefix(origin: Origin) -> str:
+    if origin.is_installed:
+        return origin.source.removeprefix(_EXTENSION_SOURCE) + ":"
+    return "user." if origin.level == "user" else "workspace."
+
+
 def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
     """Nobody keeps a name that is wanted twice."""
     wanted = Counter(entry.name for entry in (*_BUILTINS, *commands) if entry.status == "active")
@@ -127,7 +126,7 @@ def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
         if entry.status != "active" or wanted[entry.name] == 1:
             yield entry
             continue
-        base = entry.origin.variables["clash_prefix"] + entry.name
+        base = _clash_prefix(entry.origin) + entry.name
         name = next(
             name for name in chain([base], (f"{base}{n}" for n in count(1))) if name not in taken
         )
@@ -140,11 +139,7 @@ def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
 
 def _read(text: str) -> list[Invocation]:
     match = _NAME.match(text)
-    return (
-        [Invocation(match[1], Span(*match.span()), text[match.end() :], match.end(), text)]
-        if match
-        else []
-    )
+    return [Invocation(match[1], text[match.end() :], match.end(), text)] if match else []
 
 
 HOST = Host(

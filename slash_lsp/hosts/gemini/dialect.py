@@ -22,6 +22,7 @@ _LOOKALIKE = re.compile(r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)
 
 class _Command(Dialect):
     agent = AGENT
+    placeholder_opening = _ARGS
     key_separator = " = "
     attachments = AttachmentSyntax(
         "@{", r"@\{([^{}\n]*+)", False, "puts the file's text in its place unless it is ignored"

@@ -7,17 +7,12 @@ from slash_lsp.hosts.opencode.dialect import AGENT
 from slash_lsp.hosts.opencode.discovery import discover
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.syntax.invocations import Invocation
-from slash_lsp.syntax.text import Span
 
 
 def _read(text: str) -> list[Invocation]:
     """A space after the name is dropped, but a line end is part of the arguments."""
     match = re.match(r"/([^ \n]*) ?", text)
-    return (
-        [Invocation(match[1], Span(0, match.end(1)), text[match.end() :], match.end())]
-        if match
-        else []
-    )
+    return [Invocation(match[1], text[match.end() :], match.end())] if match else []
 
 
 HOST = Host(

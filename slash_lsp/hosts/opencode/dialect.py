@@ -61,6 +61,7 @@ class Markdown(Dialect):
     """A file whose header makes the whole configuration invalid."""
 
     agent = AGENT
+    honours_name = True
     attachments = AT_PATH
 
     def __post_init__(self) -> None:
@@ -104,12 +105,10 @@ class Markdown(Dialect):
                 else None
             )
             return Prompt(text, None, whole.stripped(javascript.WHITESPACE), problems, refusal)
-        line_end = len(body.text) - len(body.text.removeprefix("\r").removeprefix("\n"))
-        body = body.cut(line_end) if self.is_skill else body.stripped(javascript.WHITESPACE)
+        body = (
+            body.without_first_line_end() if self.is_skill else body.stripped(javascript.WHITESPACE)
+        )
         return Prompt(text, header, body, header_problems(text, header, _LEAKS), refusal)
-
-    def name_span(self, prompt: Prompt) -> Span | None:
-        return prompt.span_of("name") if prompt.string("name") else None
 
     def words(self, arguments: str) -> Iterable[Word]:
         return (

@@ -175,6 +175,6 @@ def _rule(winner: Entry, loser: Entry) -> str:
     if loser.kind == "skill":
         return f"{AGENT} loads skills concurrently, so in fact either may win."
     return (
-        f"{AGENT} lets the last one loaded win: its config folder, the project's upwards, then "
-        "~/.opencode."
+        f"{AGENT} lets the last one loaded win: "
+        "its config folder, the project's upwards, then ~/.opencode."
     )

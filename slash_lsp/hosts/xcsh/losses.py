@@ -58,8 +58,8 @@ def alterations(body: str, typed: str) -> Iterator[Problem]:
         r"(?<=\n)(?: {2,}|\t)[ \t]*", _QUOTE_GROUP.sub(lambda m: "x" * len(m[0]), typed)
     ):
         message = (
-            "xcsh shrinks each run of spaces to one, so indentation is lost. Put the text in "
-            "quotes."
+            "xcsh shrinks each run of spaces to one, so indentation is lost. "
+            "Put the text in quotes."
         )
         yield Problem("argument-altered", Span(*indent.span()), message)
     used = {arguments.dollar_bounds(match) for match in arguments.DOLLAR_PLACEHOLDER.finditer(body)}

@@ -14,7 +14,7 @@ from slash_lsp.hosts.xcsh.edition import AGENT
 from slash_lsp.hosts.xcsh.installation import Installation
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Call, Dialect, Prompt
-from slash_lsp.syntax.text import Excerpt, Span
+from slash_lsp.syntax.text import Excerpt
 from slash_lsp.syntax.vocabulary import Key
 
 _PREFIX = "skill:"
@@ -30,6 +30,7 @@ _SWITCHES = {
 
 class _SkillDialect(Dialect):
     agent = AGENT
+    honours_name = True
     keys = (
         Key(
             "name",
@@ -51,9 +52,6 @@ class _SkillDialect(Dialect):
         arguments = javascript.trim(call.invocation.arguments)
         message = f"{prompt.body.text}\n\n---\n\nSkill: {call.path}"
         return f"{message}\nUser: {arguments}" if arguments else message
-
-    def name_span(self, prompt: Prompt) -> Span | None:
-        return prompt.span_of("name") if prompt.string("name") else None
 
 
 _DIALECT = _SkillDialect()

@@ -177,8 +177,8 @@ def _dropped(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> Problem:
     if use.role == "out-of-scope":
         instead = "`lookup @root.args 0`" if name == "arg" else quoted(f"@root.{name}")
         message = (
-            f"Inside this block {quoted(name)} is empty, so xcsh sends nothing for it. Use "
-            f"{instead}."
+            f"Inside this block {quoted(name)} is empty, so xcsh sends nothing for it. "
+            f"Use {instead}."
         )
         return Problem("template-drops-text", tag, message)
     if not use.path.parts:
