@@ -60,8 +60,10 @@ def measure_processes(small, large, environment, agnix):
 
     # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
     check = partial(run, [*SERVER, "check"])
-    times = interleaved(51, partial(check, small), partial(run, [agnix, "."], small))
-    ratio_row("`check`, 1,000 files; `agnix .`", *times, 2)
+    for label, flags in (("`check`, 1,000 files", []), ("The same on `claude`", ["--host=claude"])):
+        commands = ([*SERVER, "check", *flags], [agnix, "."])
+        times = interleaved(51, *(partial(run, command, small) for command in commands))
+        ratio_row(f"{label}; `agnix .`", *times, 2)
     times = interleaved(5, partial(check, large), partial(check, small))
     ratio_row("`check`, 10,000 files; 1,000", *times, 11)
 

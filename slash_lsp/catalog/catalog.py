@@ -102,5 +102,7 @@ class Catalog:
         changed.files = {**self.files, file.key: file}
         changed.entries = self.entries.copy()
         for position in self._by_file.get(file.key, ()):
-            changed.entries[position] = self.entries[position]._replace(file=file)
+            changed.entries[position] = entry = self.entries[position]._replace(file=file)
+            if entry.is_hidden != self.entries[position].is_hidden:
+                return None  # The names that completion offers are kept with the catalog.
         return changed

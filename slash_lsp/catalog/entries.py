@@ -53,8 +53,6 @@ class Declaration(NamedTuple):
     """Its name in the source file."""
     handler: Callable[..., object] | None = None
     caveat: str | None = None
-    is_hidden: bool = False
-    """Completion leaves it out."""
     is_nameless: bool = False
     """Its name is computed, so any message might be for it."""
 
@@ -107,6 +105,12 @@ class Entry(NamedTuple):
     @property
     def hint(self) -> str | None:
         return self._summary()[1]
+
+    @property
+    def is_hidden(self) -> bool:
+        """Completion leaves it out."""
+        hides = self.dialect.hides if self.dialect else None
+        return bool(hides and self.file and self.file.fact(hides))
 
     def not_loaded(self, reason: str, *, deliberate: bool = False) -> "Entry":
         return self._replace(

@@ -17,9 +17,9 @@ from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
 from slash_lsp.features.documents import Document, is_chat_file, other_project, project_of
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.problems import Problem, Severity
-from slash_lsp.syntax.text import Span
+from slash_lsp.syntax.text import Span, line_around
 
-# A file's text and what a report shows of its problems, in types that can cross from a worker.
+# What a report shows of a file's text and of its problems, in types that can cross from a worker.
 _Findings = tuple[str, list[tuple[str, int, int, str, Severity | None]]]
 
 
@@ -124,8 +124,11 @@ def _problems(target: _Target) -> list[Problem]:
 
 
 def _findings(target: _Target) -> _Findings | None:
-    problems = [(p.code, *p.span, p.message, p.severity) for p in _problems(target)]
-    return (target.text, problems) if problems else None
+    if not (problems := _problems(target)):
+        return None
+    text = target.text
+    shown = text[: line_around(text, max(problem.span.end for problem in problems)).end + 1]
+    return shown, [(p.code, *p.span, p.message, p.severity) for p in problems]
 
 
 def _report(target: _Target, findings: _Findings) -> Report:

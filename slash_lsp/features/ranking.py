@@ -75,7 +75,7 @@ def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
         for entry in snapshot.catalog.entries:
             if entry.origin.kind == "builtin" and "builtin" in kinds:
                 built_in.append(entry.name)  # The agents do not list their aliases either.
-            elif entry.origin.kind in kinds and not entry.declaration.is_hidden:
+            elif entry.origin.kind in kinds and not entry.is_hidden:
                 own += entry.callable_names
         return NameIndex((name for name in own if name.isprintable() and " " not in name), built_in)
 

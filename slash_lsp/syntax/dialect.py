@@ -1,6 +1,6 @@
 """How one kind of command file is read and expanded. Hosts subclass this."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from slash_lsp.syntax import javascript
@@ -66,6 +66,8 @@ class Dialect:
     """How to write a `$` that starts no placeholder, if there is a way."""
     key_separator = ": "
     attachments: AttachmentSyntax | None = None
+    hides: Callable[[str], bool] | None = None
+    """Whether a file's text keeps it out of completion."""
     keys: Sequence[Key] = ()
     """The header keys that mean something to the host."""
 

@@ -36,7 +36,7 @@ class AttachmentSyntax(NamedTuple):
             yield f"{agent} {self.effect}, for each that exists: {', '.join(map(quoted, paths))}."
 
 
-AT_PATH = AttachmentSyntax("@", r"(?<!\S)@([^\s`]*)", True, "also sends the file's content")
+AT_PATH = AttachmentSyntax("@", r"@(?<!\S@)([^\s`]*)", True, "also sends the file's content")
 
 
 def shell_caveats(agent: str, commands: Iterable[str]) -> Iterator[str]:

@@ -95,3 +95,18 @@ async def test_rename_is_refused_on_a_name_that_it_would_not_change(box, editor)
     place = editor.open(CHAT, "/dep‸loy")
     with pytest.raises(JsonRpcException, match="`deploy` is a second name of `dep`"):
         await editor.ask(types.TEXT_DOCUMENT_RENAME, new_name="ship", **place)
+
+
+async def test_completion_follows_an_edit_that_hides_a_command(box, editor):
+    box.write({".claude/commands/zap.md": "Zap"})
+    await editor.start(options={"host": "claude"})
+    editor.open(".claude/commands/zap.md")
+    place = editor.open(CHAT, "/zap")
+    for text, is_offered in [
+        ("Zap", True),
+        ("---\nuser-invocable: false\n---\n", False),
+        ("Z", True),
+    ]:
+        editor.change(".claude/commands/zap.md", text)
+        found = await editor.ask(types.TEXT_DOCUMENT_COMPLETION, **place)
+        assert any("zap" in item.label for item in found.items) == is_offered

@@ -55,16 +55,17 @@ def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
         return
     declared = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     named = rf"(?:{declared})(?![\w\[])"
+    # Starting at the dollar, and looking back for an escape, is many times quicker.
     pattern = (
-        rf"(?a)(?P<escape>(?<!\\)\\\$(?=\d|ARGUMENTS|{named}))|\$(?:ARGUMENTS(?:\[(?P<index>\d+)\])?"
-        rf"|(?P<name>{named})|(?P<digit>\d)(?!\w|[.,]\d))"
+        rf"(?a)\$(?:(?P<escape>(?<=\\\$)(?<!\\\\\$)(?=\d|ARGUMENTS|{named}))"
+        rf"|ARGUMENTS(?:\[(?P<index>\d+)\])?|(?P<name>{named})|(?P<digit>\d)(?!\w|[.,]\d))"
     )
     exempt = {offset for span in exempt_programs(body) for offset in range(*span)}
     for match in re.finditer(pattern, body):
         span, number = Span(*match.span()), match["index"] or match["digit"]
-        if match["name"]:
+        if match["escape"] is not None:
+            yield Slot(Span(span.start - 1, span.end), is_escape=True)
+        elif match["name"]:
             yield Slot(span, names.index(match["name"]), match["name"])
         elif not (match["digit"] and span.start in exempt):
-            yield Slot(
-                span, whole_number(number) if number else None, is_escape=bool(match["escape"])
-            )
+            yield Slot(span, whole_number(number) if number else None)

@@ -36,6 +36,7 @@ class _ClaudeDialect(Dialect):
 
     def __init__(self, *, is_skill: bool) -> None:
         self._is_skill = is_skill
+        self.hides = _is_for_model_only
         self.keys = SKILL_KEYS if is_skill else COMMAND_KEYS
 
     def read(self, text: str) -> Prompt:
@@ -143,6 +144,10 @@ class _ClaudeDialect(Dialect):
             yield Term("${CLAUDE_SKILL_DIR}", "This skill's folder.")
 
 
+def _is_for_model_only(text: str) -> bool:
+    return "user-invocable" in text and COMMAND.read(text).refusal is not None
+
+
 COMMAND = _ClaudeDialect(is_skill=False)
 SKILL = _ClaudeDialect(is_skill=True)
 
@@ -157,7 +162,3 @@ def _names(prompt: Prompt) -> list[str]:
 
 def skill_name(text: str) -> str:
     return SKILL.read(text).string("name")
-
-
-def is_for_model_only(text: str) -> bool:
-    return "user-invocable" in text and COMMAND.read(text).refusal is not None

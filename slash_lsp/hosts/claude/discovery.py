@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from slash_lsp.catalog.builtins import named_builtins
-from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
+from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import SKILL_FILE, Found, Layout, misplaced, walk
 from slash_lsp.hosts.claude import AGENT
-from slash_lsp.hosts.claude.dialect import COMMAND, SKILL, is_for_model_only, skill_name
+from slash_lsp.hosts.claude.dialect import COMMAND, SKILL, skill_name
 from slash_lsp.hosts.claude.plugins import Plugin, enabled_plugins
 
 _COMMANDS = Layout(AGENT)
@@ -70,9 +70,7 @@ def _origin(
 
 
 def _entry(found: Found, name: str, origin: Origin, *aliases: str) -> Entry:
-    entry = found.entry(name, origin, SKILL if origin.kind == "skill" else COMMAND, *aliases)
-    is_hidden = found.file.fact(is_for_model_only)
-    return entry._replace(declaration=Declaration(is_hidden=True)) if is_hidden else entry
+    return found.entry(name, origin, SKILL if origin.kind == "skill" else COMMAND, *aliases)
 
 
 def _commands(scan: Scan, origin: Origin) -> Iterator[Entry]:
