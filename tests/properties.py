@@ -6,12 +6,14 @@ from slash_lsp.features.diagnostics import content_problems
 from slash_lsp.hosts.claude import dialect as claude
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.opencode import dialect as opencode
-from slash_lsp.hosts.xcsh import arguments
+from slash_lsp.hosts.xcsh import arguments, template
 from slash_lsp.hosts.xcsh.dialect import command_dialect
 from slash_lsp.syntax import yaml_core
 from slash_lsp.syntax.dialect import Call
+from slash_lsp.syntax.handlebars.certainty import always_renders
 from slash_lsp.syntax.invocations import Invocation
 from slash_lsp.syntax.problems import Refusal
+from slash_lsp.syntax.text import Excerpt
 
 XCSH = command_dialect(yaml_is_fatal=True)
 DIALECTS = [
@@ -69,6 +71,15 @@ def check_header(text):
 
 def check_template(text):
     check_file(text, [XCSH])
+    check_certainty(text)
+
+
+def check_certainty(text):
+    """A template that is spared its trial runs would have passed them."""
+    is_spared = always_renders(text)
+    for words in ([], ["1", "2", "3"]) if is_spared else ():
+        assert template.failure(Excerpt(text), words) is None, text
+    return is_spared
 
 
 def check_arguments(text):

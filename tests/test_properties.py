@@ -98,6 +98,37 @@ def test_any_template():
         properties.check_template(generator.case()[0])
 
 
+def test_a_template_that_is_spared_its_trial_renders():
+    tags = [
+        "#if x",
+        "#if",
+        "#unless (arg 1)",
+        "#if a b",
+        "/if",
+        "/unless",
+        "else",
+        "else if (if 1)",
+    ]
+    tags += [
+        "arg 1",
+        "arg",
+        "arg (x 1)",
+        "x",
+        "x 1",
+        "x k=1",
+        "if",
+        "@each",
+        "sel",
+        "helperMissing",
+    ]
+    tags += ["> p", "* d", "#if x as |y|", "y", "#each args", "/each", "this.arg 1", "a.b"]
+    pieces = ["{{" + tag + "}}" for tag in tags]
+    generator = random.Random(1)
+    bodies = ["".join(generator.choices(pieces, k=generator.randint(1, 3))) for _ in range(3000)]
+    texts = [*bodies, *("{{#if args}}" + body + "{{/if}}" for body in bodies)]
+    assert sum(map(properties.check_certainty, texts)) > 300
+
+
 def test_any_arguments():
     for text in soups([*ODD, *DOLLARS, "a", "'", '"', "{{", "!"], 1000):
         properties.check_arguments(text)

@@ -8,6 +8,7 @@ from slash_lsp.hosts.xcsh.template import failure, with_stand_ins
 from slash_lsp.syntax import javascript
 from slash_lsp.syntax.dialect import Prompt
 from slash_lsp.syntax.handlebars import nodes
+from slash_lsp.syntax.handlebars.certainty import always_renders
 from slash_lsp.syntax.handlebars.helpers import HELPERS, NOT_MODELLED
 from slash_lsp.syntax.handlebars.parser import parse
 from slash_lsp.syntax.handlebars.survey import Use, survey
@@ -81,12 +82,12 @@ def problems(prompt: Prompt) -> Iterator[Problem]:
     template, uses = _uses(body)
     code = CodeRegions(prompt.text)
     condition = ""
-    fault = failure(template, _SAMPLE_WORDS)
+    fault = _trial(template, _SAMPLE_WORDS)
     if not fault:
         condition = " when it is called without arguments"
         # Unless a `$` placeholder stands in a tag, the tree at hand serves for this too.
         is_in_tag = re.search(r"\{(?:[^{}$]*+\$)", body.text)
-        fault = failure(with_stand_ins(body, "") if is_in_tag else template, [])
+        fault = _trial(with_stand_ins(body, "") if is_in_tag else template, [])
     if fault:
         yield _syntax_problem(prompt, fault, condition, code)
     seen = {fault.span if fault else None}
@@ -103,6 +104,10 @@ def problems(prompt: Prompt) -> Iterator[Problem]:
         elif use.call or not is_a_filled_dollar:
             seen.add(tag)
             yield _dropped(prompt, use, tag, code)
+
+
+def _trial(template: Excerpt, words: list[str]) -> Refusal | None:
+    return None if always_renders(template.text) else failure(template, words)
 
 
 def _syntax_problem(prompt: Prompt, fault: Refusal, condition: str, code: CodeRegions) -> Problem:

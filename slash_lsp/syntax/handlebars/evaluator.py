@@ -6,7 +6,7 @@ from typing import NamedTuple
 from slash_lsp import limits
 from slash_lsp.syntax import javascript as js
 from slash_lsp.syntax.handlebars import nodes
-from slash_lsp.syntax.handlebars.helpers import BUILT_IN, HELPERS, NOT_MODELLED, each
+from slash_lsp.syntax.handlebars.helpers import BUILT_IN, HELPERS, HOOKS, NOT_MODELLED, each
 from slash_lsp.syntax.handlebars.runtime import Frame, HelperError, Options, Renderer, child_frame
 from slash_lsp.syntax.problems import Refusal, quoted
 from slash_lsp.syntax.text import Span
@@ -185,7 +185,7 @@ class _Evaluator:
             complaint = "is a helper internal to xcsh, whose output slash-lsp cannot know"
             raise Refusal("not-modelled", f"{quoted(name)} {complaint}.", call.span)
         value = self._resolve(path, scope, stop_at_falsy=has_arguments)
-        is_hook = name in ("helperMissing", "blockHelperMissing") and not is_bound
+        is_hook = name in HOOKS and not is_bound
         if values or (has_arguments and js.is_truthy(value)) or (is_hook and may_be_helper):
             raise _fault(path.spelling, "is not a helper", call.span)
         if has_arguments or (may_be_helper and value is None):

@@ -7,6 +7,7 @@ from slash_lsp.syntax import javascript as js
 from slash_lsp.syntax.handlebars.runtime import Helper, HelperError, Options, child_frame
 
 BUILT_IN = frozenset(("each", "if", "unless", "with", "log", "lookup"))
+HOOKS = frozenset(("helperMissing", "blockHelperMissing"))
 # These read the running agent's state.
 NOT_MODELLED = frozenset(("SECTION_SEPERATOR", "anchor", "sel", "jtdToTypeScript", "href", "hline"))
 _INHERITED_KEYS = frozenset(
