@@ -112,7 +112,7 @@ class Watcher:
             watch_filter=None,
             recursive=False,
             debounce=300,
-            step=40,
+            step=25,
             rust_timeout=int(_TICK_SECONDS * 1000),
             yield_on_timeout=True,
             stop_event=self._stop,
