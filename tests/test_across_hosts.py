@@ -76,6 +76,13 @@ def test_compare_does_not_call_two_failures_the_same_text(box, cli):
     assert cli("compare", "/a", "--with", "xcsh-17").out.endswith("No host gives any text.\n")
 
 
+def test_the_note_on_the_host_does_not_advise_an_init_that_would_refuse(box, cli):
+    box.write({A: "A"})
+    assert "Run `slash-lsp init`" in cli("list").err
+    box.write({".slash-lsp.toml": "[severity]"})
+    assert "Set `host` in .slash-lsp.toml" in cli("list").err
+
+
 def test_init_writes_what_it_finds_and_never_overwrites(box, cli):
     box.write({A: "A", ".gemini/settings.json": "{}"})
     assert cli("init").status == 0

@@ -19,10 +19,9 @@ def open_snapshot(options: Namespace, *, defers_reading: bool = False) -> Snapsh
     """For the working directory, with a word on the host if the default seems wrong."""
     snapshot = snapshot_of(options, working_directory(options), defers_reading=defers_reading)
     if not snapshot.settings.host and (host := likelier_host(snapshot.place, snapshot.host)):
-        complain(
-            f"{advice(host, snapshot.host)} Run `slash-lsp init`, or pass --host {host.name}.",
-            "note",
-        )
+        path = snapshot.settings.path
+        remedy = f"Set `host` in {snapshot.place.shorten(path)}" if path else "Run `slash-lsp init`"
+        complain(f"{advice(host, snapshot.host)} {remedy}, or pass --host {host.name}.", "note")
     return snapshot
 
 
