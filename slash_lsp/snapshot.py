@@ -23,6 +23,7 @@ class Footprint(NamedTuple):
 
     directories: frozenset[str]
     probes: Mapping[str, Signature]
+    routes: Mapping[str, Signature]
     attached: dict[str, bool]
     """Whether each path that a diagnostic asked about was there. It grows as files are checked."""
 
@@ -151,7 +152,7 @@ def take_snapshot(
     other_catalogs = [_catalog(scan.for_another_host(), other, ()) for other in also]
     # Built last, so that it knows every file whose change could matter to any of them.
     catalog = _catalog(scan, host, registered)
-    footprint = Footprint(frozenset(scan.listed), scan.probes, {})
+    footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {})
     others = tuple(
         Snapshot(place, other, settings, found, footprint)
         for other, found in zip(also, other_catalogs, strict=True)

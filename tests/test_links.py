@@ -23,6 +23,7 @@ def reported(box, cli, *arguments):
         ("xcsh", ".xcsh/commands/a/index.js", "not-loaded"),
         ("xcsh", ".slash-lsp.toml", "settings"),
         ("xcsh", REGISTRY, "plugin-registry"),
+        ("claude", ".claude/commands/team", "not-loaded"),
         ("claude", ".claude/skills/a", "not-loaded"),
         ("claude", ".claude/skills/a/SKILL.md", "not-loaded"),
         ("gemini", ".gemini/commands/a.toml", "not-loaded"),
@@ -34,16 +35,20 @@ def test_a_broken_link_is_reported(box, cli, host, name, code):
     assert cli("check", "--strict", "--host", host).status == 1
 
 
-def test_each_broken_link_is_reported_by_its_own_path(box, cli):
+def test_each_broken_link_to_one_place_is_named(box, cli):
     a, b = ".xcsh/commands/a.md", ".xcsh/commands/b.md"
     box.write(dict.fromkeys([a, b, "x.chat.md"], NOWHERE))
-    assert reported(box, cli) == [(a, "not-loaded"), (b, "not-loaded")]
-    assert reported(box, cli, b, "x.chat.md") == [(b, "not-loaded"), ("x.chat.md", "not-loaded")]
+    assert [problem.message[: len(b) + 3] for problem in box.problems(a)] == [
+        "It is a link that lead",
+        f"As {b}",
+    ]
+    assert reported(box, cli, "x.chat.md") == [("x.chat.md", "not-loaded")]
 
 
 @pytest.mark.parametrize("host", ["xcsh", "claude"])
-def test_the_lock_link_of_emacs_is_left_alone(box, cli, host):
-    box.write({".claude/commands/.#a.md": NOWHERE})
+def test_broken_links_that_are_no_commands_are_left_alone(box, cli, host):
+    names = ["commands/.#a.md", "skills/.#README.md", "skills/README.md", "skills/LICENSE"]
+    box.write({f".claude/{name}": NOWHERE for name in (*names, "skills/node_modules")})
     assert reported(box, cli, "--host", host) == []
 
 
@@ -51,6 +56,13 @@ def test_a_file_that_home_links_to_is_reported_in_the_project(box, cli):
     name = ".claude/commands/a.md"
     box.write({name: "{{#if", f"~/{name}": {"symlink": box.path(name)}})
     assert reported(box, cli) == [(name, "template-syntax")]
+    assert reported(box, cli, str(box.path("~/.claude"))) == [(name, "template-syntax")]
+
+
+def test_in_a_dotfiles_project_the_link_is_what_is_reported(box, cli):
+    link = "~/.claude/commands/a.markdown"
+    box.write({"dotfiles/a.md": "A", link: {"symlink": box.path("dotfiles/a.md")}})
+    assert reported(box, cli, str(box.path("~/.claude"))) == [(link, "not-loaded")]
 
 
 def test_a_shadowed_link_is_named_on_the_file_that_it_leads_to(box):

@@ -26,18 +26,11 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 
 
 def file_key(path: str) -> str:
-    """The same for every spelling of a file and every link to it. A broken link stands alone."""
+    """The same for every spelling of a file and every link to it, broken or not."""
     try:
-        if is_broken_link(path):
-            directory, name = os.path.split(path)
-            return os.path.normcase(os.path.join(os.path.realpath(directory), name))
         return os.path.normcase(os.path.realpath(path))
     except ValueError:  # A setting may spell what no path can hold, such as NUL.
         return path
-
-
-def is_broken_link(path: str) -> bool:
-    return os.path.islink(path) and not os.path.exists(path)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -148,7 +141,7 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
             return known
         file = _read(key, status)
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        return SourceFile(key, fault=BrokenLink()) if os.path.islink(key) else None
+        return None
     except OSError as error:
         message = f"It cannot be read: {error.strerror}. Check its permissions and links."
         return SourceFile(key, fault=Refusal("not-loaded", message))
@@ -156,6 +149,12 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
         file = known
     file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
     return file
+
+
+def broken_link(path: str) -> SourceFile | None:
+    """A stand-in that holds the fault, if the path is a link that leads nowhere."""
+    is_broken = os.path.islink(path) and not os.path.exists(path)
+    return SourceFile(file_key(path), fault=BrokenLink()) if is_broken else None
 
 
 def _read(key: str, status: os.stat_result) -> SourceFile:

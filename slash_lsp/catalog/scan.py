@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from slash_lsp import limits
 from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.files import BrokenLink, SourceFile, file_key, is_broken_link, read_file
+from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 from slash_lsp.syntax.problems import Problem
 from slash_lsp.syntax.text import Span
 
@@ -101,6 +101,8 @@ class Scan:
         """Keys of the settings, registries and ignore files that were looked for."""
         self.listed: set[str] = set()
         self.probes: dict[str, Signature] = {}
+        self.routes: dict[str, Signature] = {}
+        """The folders and further links that links lead through."""
         self.origins: list[Origin] = []
         self.problems: dict[str, list[Problem]] = {}
         self.warnings: list[str] = []
@@ -166,25 +168,30 @@ class Scan:
         return [found[name] for name in sorted(found, key=None if is_plain else os.fsencode)]
 
     def _link(self, path: str, name: str) -> Child:
-        if os.path.isfile(path):
-            with contextlib.suppress(OSError):  # It has just changed, which the watcher will see.
-                self._probe_route(path)
-        else:
+        is_directory = os.path.isdir(path)
+        if is_directory:
+            self._note_route(path)
+        elif not os.path.exists(path):
             self.exists(path)
-        return Child(name, file_key(path), os.path.isdir(path), is_link=True)
+        else:
+            with contextlib.suppress(OSError):  # It has just changed, which the watcher will see.
+                self._follow(path)
+        return Child(name, file_key(path), is_directory, is_link=True)
 
-    def _probe_route(self, link: str) -> None:
-        """The folders and further links on the way to a file, which many links tend to share."""
+    def _note_route(self, path: str) -> None:
+        if path not in self.routes:
+            self.routes[path] = signature(path)
+
+    def _follow(self, link: str) -> None:
         for _ in range(_LONGEST_CHAIN):
             link = os.path.join(os.path.dirname(link), os.readlink(link))
-            self.exists(os.path.dirname(link))
+            self._note_route(os.path.dirname(link))
             if not os.path.islink(link):
                 return
-            self.exists(link)
+            self._note_route(link)
 
     def report_if_broken(self, path: str) -> None:
-        if is_broken_link(path):
-            fault = BrokenLink()
+        if (link := broken_link(path)) and (fault := link.fault):
             self.report(path, Problem(fault.code, Span(0, 0), fault.message))
 
     def load_child(self, child: Child) -> SourceFile | None:
@@ -211,7 +218,7 @@ class Scan:
         """A file that steers discovery: any change to it means a new scan."""
         self.exists(path)
         self.steering.add(key := file_key(path))
-        return self.load(key)
+        return self.load(key) or broken_link(path)
 
     def has_byte_order_mark(self, file: SourceFile) -> bool:
         """An editor's buffer does not show one, so this asks the disk."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry, Origin
-from slash_lsp.catalog.files import SourceFile, TooLarge, file_key
+from slash_lsp.catalog.files import SourceFile, TooLarge, broken_link, file_key
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Child, Scan
 from slash_lsp.syntax.dialect import Dialect
@@ -122,7 +122,7 @@ class _Walker:
             if not child.is_directory:
                 if found := self._file(prefix + child.name, child, folders, reason):
                     yield found
-                elif child.is_link and self._finds_skills and not folders and not reason:
+                elif child.is_link and not (folders or reason) and self._may_be_folder(child.name):
                     self._scan.report_if_broken(prefix + child.name)
             elif reason and len(folders) >= _DEEPEST_NEAR_MISS:
                 continue
@@ -137,6 +137,11 @@ class _Walker:
                 below = rules.below(child.name) if rules and not reason else None
                 yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
         self._entered.pop()
+
+    def _may_be_folder(self, name: str) -> bool:
+        """Whether a link of this name was probably meant to lead to commands, or to a skill."""
+        is_other = "." in name or name.isupper() or name == "node_modules"
+        return self._layout.follows_folder_links and 1 in self._layout.depths and not is_other
 
     def _may_enter(self, child: Child, depth: int, siblings: list[Child], prefix: str) -> bool:
         if child.name == ".git" or depth >= _DEEPEST:
@@ -198,7 +203,9 @@ class _Walker:
             return None
         file = self._scan.load_child(child)
         # Emacs marks a file as being edited with a link to nowhere.
-        if file is None or (name.startswith(_EDITOR_LITTER) and file.fault):
+        if file is None and not name.startswith(_EDITOR_LITTER):
+            file = broken_link(path)
+        if file is None:
             return None
         # The host does load an oversized file, so that one keeps its name.
         fault = file.fault if file.is_read else None

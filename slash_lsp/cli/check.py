@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slash_lsp.catalog.files import SourceFile, file_key, read_file
+from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
@@ -31,7 +31,7 @@ class _Target(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Empty for a folder."""
+        """Empty for a folder or a broken link."""
         file = self.chat or self.snapshot.catalog.files.get(self.key)
         return file.text if file else ""
 
@@ -87,12 +87,18 @@ def _named(
     if key in files:
         yield _Target(snapshot, key, files[key])
     elif is_directory:
-        inside = [(k, p) for k, p in files.items() if is_within(p, path) or is_within(k, key)]
+        entries = snapshot.catalog.entries
+        reached = {e.file.key for e in entries if e.file and e.path and is_within(e.path, path)}
+        inside = [
+            (k, p)
+            for k, p in files.items()
+            if k in reached or is_within(p, path) or is_within(k, key)
+        ]
         if not inside:
             complain(f"{given}: {snapshot.host.agent} reads no command file in there.", "note")
         yield from (_Target(snapshot, *file) for file in inside)
     elif is_chat_file(snapshot, path, key):
-        yield _Target(snapshot, key, path, read_file(key) or SourceFile(key))
+        yield _Target(snapshot, key, path, read_file(key) or broken_link(path) or SourceFile(key))
     elif key not in snapshot.catalog.steering:
         complain(f"{given}: skipped, as {snapshot.host.agent} does not read it.", "note")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from slash_lsp.features.documents import Document
@@ -17,6 +18,8 @@ _CANDIDATE = re.compile(
     r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
 )
 _TOKEN = re.compile(r"\S+")
+_MOST_EXAMINED = 1000
+_LONGEST_MENTION = 2000
 
 
 class Site(NamedTuple):
@@ -46,13 +49,16 @@ class Message(NamedTuple):
     """What its expansion stands for, if that is one stretch of the text."""
 
 
-def sites(snapshot: Snapshot, document: Document, within: Span | None = None) -> Iterator[Site]:
+def sites(snapshot: Snapshot, document: Document, near: int | None = None) -> Iterator[Site]:
+    """All of them, or those that might touch an offset."""
     text = document.text
-    start, end = within or (0, len(text))
+    start, end = first, last = (0, len(text)) if near is None else line_around(text, near)
+    if near is not None:
+        first, last = max(start, near - _LONGEST_MENTION), min(end, near + _LONGEST_MENTION)
     steps = snapshot.host.route.steps
     anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
     if anywhere:
-        for mention in re.compile(MENTION).finditer(text, start, end):
+        for mention in re.compile(MENTION).finditer(text, first, last):
             yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
     sigils = tuple({step.sigil for step in steps} - anywhere)
     opening = 0 if document.is_chat else None
@@ -70,14 +76,12 @@ def sites(snapshot: Snapshot, document: Document, within: Span | None = None) ->
 def site_at(
     snapshot: Snapshot, document: Document, offset: int, *, in_arguments: bool = False
 ) -> Site | None:
-    text = document.text
-    line = line_around(text, offset)
     if in_arguments and document.is_chat:
         # The arguments of the command that starts a message may run over many lines.
         first = next(sites(snapshot, document), None)
         if first and first.is_live and first.message.touches(offset):
             return first
-    for site in sites(snapshot, document, line):
+    for site in sites(snapshot, document, offset):
         if (site.message if in_arguments else site.span).touches(offset):
             return site
     return None
@@ -91,7 +95,8 @@ def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message |
         return None
     whole = Span(0, len(document.text))
     # What a mention attaches is sent beside the message, so the rest of that must stay.
-    matches = ((site, site.match(snapshot, document)) for site in sites(snapshot, document))
+    examined = islice(sites(snapshot, document), _MOST_EXAMINED)
+    matches = ((site, site.match(snapshot, document)) for site in examined)
     mentions = (
         s.message for s, match in matches if s.is_live and match and match.step.calls_anywhere
     )

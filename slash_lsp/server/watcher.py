@@ -1,11 +1,12 @@
 """Notices changes to what a scan looked at. Neovim and Helix on Linux report none themselves.
 
 Each listed directory is watched on its own, never recursively. Paths outside them, and paths
-that do not exist yet, are few, and are polled.
+that do not exist yet, are polled.
 """
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from slash_lsp.snapshot import Snapshot
 
 _TICK_SECONDS = 0.2
 _RESCAN_TICKS = 5
+_ROUTES_PER_TICK = 25
 _Batch = set[tuple[bool, str]]
 """Whether each event is an edit in place, and its path."""
 
@@ -30,6 +32,8 @@ class _Plan(NamedTuple):
     snapshot: Snapshot
     watched: frozenset[str]
     polled: dict[str, Signature]
+    routes: deque[tuple[str, Signature]]
+    """There may be one for each command, and they seldom change, so they are polled in turns."""
 
 
 class Watcher:
@@ -134,7 +138,12 @@ class Watcher:
             path: now for path, was in plan.polled.items() if (now := signature(path)) != was
         }
         plan.polled.update(changes)
-        return bool(changes)
+        has_changed = bool(changes)
+        for _ in range(min(_ROUTES_PER_TICK, len(plan.routes))):
+            path, was = plan.routes.popleft()
+            plan.routes.append((path, now := signature(path)))
+            has_changed |= now != was
+        return has_changed
 
 
 def _fallback_message(error: Exception) -> str:
@@ -161,7 +170,7 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
         for path, was in snapshot.footprint.probes.items()
         if os.path.normcase(os.path.dirname(path)) not in listed or os.path.islink(path)
     }
-    return _Plan(snapshot, watched, polled)
+    return _Plan(snapshot, watched, polled, deque(snapshot.footprint.routes.items()))
 
 
 def _changes(plan: _Plan, batch: _Batch, *, is_current: bool) -> Changes | None:

@@ -87,20 +87,23 @@ from slash_lsp.server import project, watcher
 take, changes = project.take_snapshot, watcher._changes
 def held(*arguments, **options):
     snapshot = take(*arguments, **options)
-    while snapshot.catalog.named("b") and not os.path.exists({str(heard)!r}):
+    for _ in range(2000 if snapshot.catalog.named("b") else 0):
+        if os.path.exists({str(heard)!r}):
+            break
         open({str(found)!r}, "w").close()
         time.sleep(0.01)
     return snapshot
 def noted(plan, batch, **options):
     result = changes(plan, batch, **options)
     open({str(box.path("/live"))!r}, "w").close()
-    if any(is_edit and path.endswith("b.md") for is_edit, path in batch):
+    if any(path.endswith("b.md") and os.path.getsize(path) for _, path in batch):
         open({str(heard)!r}, "w").close()
     return result
 project.take_snapshot, watcher._changes = held, noted"""
     box.write({".xcsh/commands/a.md": "A"})
     await editor.start(prelude=prelude)
     await eventually(box.path("/live").exists)
+    await editor.run("slash.refresh")  # Now only the new file's own event starts a scan.
     box.path(".xcsh/commands/b.md").open("x").close()
     await eventually(found.exists)
     box.write({".xcsh/commands/b.md": "Filled"})
@@ -172,3 +175,16 @@ async def test_a_broken_link_to_settings_comes_and_goes(box, editor):
         await editor.diagnostics(".slash-lsp.toml", "settings")
         box.path(".slash-lsp.toml").unlink()
         await editor.diagnostics(".slash-lsp.toml")
+
+
+async def test_a_buffer_on_a_link_counts_while_its_target_goes_and_returns(box, editor):
+    name = ".xcsh/commands/a.md"
+    box.write({"t.md": "Saved", name: {"symlink": box.path("t.md")}})
+    await editor.start()
+    editor.open(name)
+    for price, change in [(40, box.path("t.md").unlink), (50, lambda: box.write({"t.md": "Back"}))]:
+        editor.change(name, f"Unsaved {price}, and it costs $40")
+        change()
+        await editor.run("slash.refresh")
+        assert (await editor.text_of("/a")).startswith(f"Unsaved {price}")
+        await editor.diagnostics(name, "literal-dollar")

@@ -9,7 +9,7 @@ from itertools import islice
 
 from slash_lsp import limits
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.features.diagnostics.arguments import placeholder_problems
 from slash_lsp.features.diagnostics.header import key_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
@@ -35,7 +35,8 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     problems = list(snapshot.catalog.problems_in(key))
     best = snapshot.catalog.best_in_file(key)
     for entry in snapshot.catalog.in_file(key):
-        if entry is best or entry.status != "not-loaded":
+        is_broken_link = entry.file and isinstance(entry.file.fault, BrokenLink)
+        if entry is best or entry.status != "not-loaded" or is_broken_link:
             found = standing_problems(snapshot, entry)
             is_by_another_path = best and entry.path != best.path
             problems += _by_path(snapshot, entry, found) if is_by_another_path else found
@@ -80,9 +81,10 @@ def known_files(snapshot: Snapshot) -> dict[str, str]:
     for entry in snapshot.catalog.entries:
         if entry.file and (path := entry.path):
             key = entry.file.key
-            # A file that home links to is the project's all the same.
+            # A command of the project's that home links to may be listed under home alone.
             if not path.startswith(project) and key.startswith(real):
-                path = project + key[len(real) :]
+                own = project + key[len(real) :]
+                path = own if snapshot.reads(own) else path
             if key not in files or (os.path.islink(files[key]) and not os.path.islink(path)):
                 files[key] = path
     return files

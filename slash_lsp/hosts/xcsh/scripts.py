@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
-from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.files import SourceFile, broken_link, file_key
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.hosts.xcsh.installation import Installation
@@ -158,7 +158,7 @@ def _registered(scan: Scan, origin: Origin, entry_point: str) -> Iterator[Entry]
 
 def _source(scan: Scan, path: str) -> SourceFile | None:
     scan.exists(path)
-    file = scan.load(file_key(path))
+    file = scan.load(file_key(path)) or broken_link(path)
     if file and file.fault:
         scan.report(path, Problem(file.fault.code, Span(0, 0), file.fault.message))
         return None
