@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from slash_lsp.catalog.config_files import key_span, read_config
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts import host_names
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY, SEVERITIES, Problem, quoted
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, SEVERITIES, Problem, Severity, quoted
 
 SETTINGS_FILE = ".slash-lsp.toml"
 _LEVELS = (*SEVERITIES, "off")
@@ -18,7 +18,7 @@ class Settings(NamedTuple):
     host: str | None = None
     also_check: tuple[str, ...] = ()
     chat_patterns: tuple[str, ...] = ()
-    severity: Mapping[str, str] = {}
+    severity: Mapping[str, Severity | Literal["off"]] = {}
     trust_scripts: bool = False
     path: str | None = None
     """The settings file, if there is one."""

@@ -159,7 +159,8 @@ def broken_link(path: str) -> SourceFile | None:
 
 def _read(key: str, status: os.stat_result) -> SourceFile:
     if not stat.S_ISREG(status.st_mode):
-        return SourceFile(key, fault=NotRegular())
+        message = "It is not a regular file, so it is not read. Replace it with one."
+        return SourceFile(key, fault=Refusal("limit", message))
     if status.st_size > limits.INPUT_BYTES:
         return SourceFile(key, fault=TooLarge())
     # Not blocking, in case a pipe has taken the file's place since it was examined.
@@ -179,11 +180,4 @@ class TooLarge(Refusal):
     def __init__(self) -> None:
         super().__init__(
             "limit", "It is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
-        )
-
-
-class NotRegular(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            "limit", "It is not a regular file, so it is not read. Replace it with one."
         )

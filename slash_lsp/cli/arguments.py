@@ -41,8 +41,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
             name, help=summary, description=description, formatter_class=_FORMATTER
         )
         subcommand.set_defaults(module=module)
-        (_add_editor_flags if name == "serve" else _add_cwd)(subcommand)
-        for add in (_add_host, *adders):
+        for add in adders:
             add(subcommand)
     return parser.parse_args(argv)
 
@@ -53,8 +52,9 @@ def _add_editor_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
 
 
-def _add_cwd(parser: argparse.ArgumentParser) -> None:
+def _add_place(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cwd", default=".", metavar="DIR", help="where the agent is started")
+    _add_host(parser)
 
 
 def _add_host(parser: argparse.ArgumentParser) -> None:
@@ -138,14 +138,24 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print each host's expand result")
 
 
-# For each name: its module, its summary, and what adds its own arguments.
+# For each name: its module, its summary, and what adds its arguments.
 _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser], None], ...]]] = {
-    "serve": ("serve", "run the language server on stdio"),
-    "list": ("listing", "list the commands that would run", _add_list),
-    "expand": ("expand", "print what the model would get", _add_expand),
-    "check": ("check", "report problems in command files", _add_check),
-    "explain": ("explain", "show every candidate for a name, and why one wins", _add_explain),
-    "doctor": ("doctor", "show the host, the folders searched, and what works here"),
-    "compare": ("compare", "show a message on several hosts, side by side", _add_compare),
-    "init": ("init", "write .slash-lsp.toml for the agents this project uses"),
+    "serve": ("serve", "run the language server on stdio", _add_editor_flags, _add_host),
+    "list": ("listing", "list the commands that would run", _add_place, _add_list),
+    "expand": ("expand", "print what the model would get", _add_place, _add_expand),
+    "check": ("check", "report problems in command files", _add_place, _add_check),
+    "explain": (
+        "explain",
+        "show every candidate for a name, and why one wins",
+        _add_place,
+        _add_explain,
+    ),
+    "doctor": ("doctor", "show the host, the folders searched, and what works here", _add_place),
+    "compare": (
+        "compare",
+        "show a message on several hosts, side by side",
+        _add_place,
+        _add_compare,
+    ),
+    "init": ("init", "write .slash-lsp.toml for the agents this project uses", _add_place),
 }

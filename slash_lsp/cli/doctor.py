@@ -43,9 +43,8 @@ def run(options: Namespace) -> int:
 def _directories(snapshot: Snapshot) -> list[list[tuple[str, str]]]:
     counts: dict[tuple[str, str | None], Counter[str]] = {}
     for entry in snapshot.catalog.entries:
-        counts.setdefault((entry.kind, entry.origin.directory), Counter())[
-            entry.status_in_words
-        ] += 1
+        tally = counts.setdefault((entry.kind, entry.origin.directory), Counter())
+        tally[entry.status_in_words] += 1
     rows = []
     for kind, directory in dict.fromkeys(
         (o.kind, o.directory or "") for o in snapshot.catalog.origins

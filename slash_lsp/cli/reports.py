@@ -111,11 +111,13 @@ def _write_json(reports: Sequence[Report], place: Place, checked: int) -> None:
 
 def _from_here(path: str) -> str:
     """CI services match paths against the checkout, which is where they run us."""
-    # The system knows the working directory only by its real path.
-    real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-    with contextlib.suppress(FileNotFoundError):  # It has been deleted.
-        inside = (spelling for spelling in (path, real) if is_within(spelling, os.getcwd()))
-        path = next(map(os.path.relpath, inside), path)
+    with contextlib.suppress(FileNotFoundError):  # The working directory has been deleted.
+        here, spelling = os.getcwd(), path
+        if not is_within(path, here):  # The system knows it only by its real path.
+            directory, name = os.path.split(path)
+            spelling = os.path.join(os.path.realpath(directory), name)
+        if is_within(spelling, here):
+            path = os.path.relpath(spelling)
     return path.replace(os.sep, "/")
 
 

@@ -52,25 +52,31 @@ class Message(NamedTuple):
 def sites(snapshot: Snapshot, document: Document, near: int | None = None) -> Iterator[Site]:
     """All of them, or those that might touch an offset."""
     text = document.text
-    start, end = first, last = (0, len(text)) if near is None else line_around(text, near)
+    lines = nearby = Span(0, len(text))
     if near is not None:
-        first, last = max(start, near - _LONGEST_MENTION), min(end, near + _LONGEST_MENTION)
+        lines = line_around(text, near)
+        start, end = near - _LONGEST_MENTION, near + _LONGEST_MENTION
+        nearby = Span(max(lines.start, start), min(lines.end, end))
     steps = snapshot.host.route.steps
     anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
     if anywhere:
-        for mention in re.compile(MENTION).finditer(text, first, last):
+        for mention in re.compile(MENTION).finditer(text, *nearby):
             yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
     sigils = tuple({step.sigil for step in steps} - anywhere)
     opening = 0 if document.is_chat else None
     if document.is_chat and snapshot.host.route.trims_interactive_input:
         opening = len(text) - len(text.lstrip(javascript.WHITESPACE))
-    for candidate in _CANDIDATE.finditer(text, start, end):
+    for candidate in _CANDIDATE.finditer(text, *lines):
         part = candidate.lastgroup or ""
         token = _TOKEN.match(text, *candidate.span(part))
         if token and token[0].startswith(sigils):
             is_live = token.start() == opening
             message = Span(token.start(), len(text) if is_live else candidate.end(part))
             yield Site(token[0], Span(*token.span()), message, is_live)
+
+
+def live_sites(snapshot: Snapshot, document: Document) -> list[Site]:
+    return [site for site in islice(sites(snapshot, document), _MOST_EXAMINED) if site.is_live]
 
 
 def site_at(
@@ -95,10 +101,10 @@ def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message |
         return None
     whole = Span(0, len(document.text))
     # What a mention attaches is sent beside the message, so the rest of that must stay.
-    examined = islice(sites(snapshot, document), _MOST_EXAMINED)
-    matches = ((site, site.match(snapshot, document)) for site in examined)
     mentions = (
-        s.message for s, match in matches if s.is_live and match and match.step.calls_anywhere
+        site.message
+        for site in live_sites(snapshot, document)
+        if (match := site.match(snapshot, document)) and match.step.calls_anywhere
     )
     first, second = next(mentions, whole), next(mentions, None)
     return Message(whole, None if second else first)

@@ -100,12 +100,10 @@ async def _expand(
     except ValueError as error:
         raise JsonRpcInvalidParams(str(error)) from None
     if optional(argument, "preview", bool):
-        return (
-            await state.scripts.run(lambda _: queries.preview(snapshot, request)),
-            buffer,
-            replaced,
-        )
-    return await state.scripts.run(partial(queries.expand, snapshot, request)), buffer, replaced
+        result = await state.scripts.run(lambda _: queries.preview(snapshot, request))
+    else:
+        result = await state.scripts.run(partial(queries.expand, snapshot, request))
+    return result, buffer, replaced
 
 
 def _offset(buffer: Buffer, position: Any) -> int:

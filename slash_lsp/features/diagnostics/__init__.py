@@ -15,9 +15,8 @@ from slash_lsp.features.diagnostics.header import key_problems
 from slash_lsp.features.diagnostics.standing import standing_problems
 from slash_lsp.features.documents import Document
 from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY, SEVERITIES, Fix, Problem, Severity
+from slash_lsp.syntax.problems import DEFAULT_SEVERITY, SEVERITIES, Fix, Problem
 
-_SEVERITIES: dict[str, Severity] = {name: name for name in SEVERITIES}
 _MOST_CONSIDERED = 5 * limits.PROBLEMS_PER_FILE
 
 
@@ -114,8 +113,8 @@ def _finished(snapshot: Snapshot, problems: Iterable[Problem]) -> list[Problem]:
     for problem in dict.fromkeys(islice(problems, _MOST_CONSIDERED)):
         level = snapshot.settings.severity.get(problem.code)
         if level != "off":
-            severity = _SEVERITIES[level] if level else problem.severity
-            finished.append(problem._replace(severity=severity or DEFAULT_SEVERITY[problem.code]))
+            severity = level or problem.severity or DEFAULT_SEVERITY[problem.code]
+            finished.append(problem._replace(severity=severity))
     if len(finished) > limits.PROBLEMS_PER_FILE:
         finished.sort(key=lambda problem: SEVERITIES.index(problem.severity))
     return sorted(finished[: limits.PROBLEMS_PER_FILE], key=lambda problem: problem.span)

@@ -12,7 +12,7 @@ from slash_lsp.features.documents import Document
 from slash_lsp.features.naming import new_command
 from slash_lsp.features.ranking import name_index
 from slash_lsp.features.signatures import typed_words
-from slash_lsp.features.sites import Site, sites
+from slash_lsp.features.sites import Site, live_sites
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.snapshot import Snapshot
 from slash_lsp.syntax.markdown import CodeRegions
@@ -32,7 +32,7 @@ def chat_problems(snapshot: Snapshot, document: Document) -> Iterator[Problem]:
         message = "This message is larger than 2 MiB, so it is not checked or expanded. Shorten it."
         yield Problem("limit", first_line(document.text), message)
         return
-    live = [site for site in islice(sites(snapshot, document), _MOST_EXAMINED) if site.is_live]
+    live = live_sites(snapshot, document)
     for site in live:
         if match := site.match(snapshot, document):
             yield from _call_problems(snapshot, site, match)
