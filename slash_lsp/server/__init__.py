@@ -12,13 +12,13 @@ from slash_lsp.server.state import State
 from slash_lsp.version import __version__
 
 
-def create_server(overrides: dict[str, object]) -> tuple[LanguageServer, State]:
+def create_server(overrides: dict[str, object]) -> LanguageServer:
     sync = types.TextDocumentSyncKind.Incremental
     server = QuietServer("slash-lsp", __version__, sync, protocol_cls=Protocol)
     state = State(server, overrides)
     for handlers in (lifecycle, reading, navigating, editing, commands, expansion):
         handlers.register(server, state)
-    return server, state
+    return server
 
 
 def serve(overrides: dict[str, object]) -> int:
@@ -27,10 +27,7 @@ def serve(overrides: dict[str, object]) -> int:
         logging.basicConfig(level=logging.INFO)
     else:
         logging.disable()
-    server, state = create_server(overrides)
-    try:
-        server.start_io()
-    finally:
-        state.close()
+    server = create_server(overrides)
+    server.start_io()
     assert isinstance(server.protocol, Protocol)
     return 0 if server.protocol.is_shut_down else 1

@@ -20,6 +20,7 @@ def register(server: LanguageServer, state: State) -> None:
         paths = [to_path(uri) for uri in uris or [params.root_uri or ""]]
         state.folders = [path for path in paths if path] or list(filter(None, [params.root_path]))
         state.configuration.set_initial(params.initialization_options)
+        state.client.spawn(_close_with_loop(state))
         if params.process_id and _is_running(params.process_id):
             state.client.spawn(_exit_with(params.process_id, state))
 
@@ -82,6 +83,14 @@ def _is_running(process: int) -> bool:
     except PermissionError:
         pass
     return True
+
+
+async def _close_with_loop(state: State) -> None:
+    """A loop that ends cancels its tasks, then runs on without threads. No scan may start then."""
+    try:
+        await asyncio.Event().wait()
+    finally:
+        state.close()
 
 
 async def _exit_with(process: int, state: State) -> None:

@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from slash_lsp import queries
 from tests.sandbox import REGISTRY, is_running, registry
-from tests.server.editor import eventually
+from tests.server.editor import Editor, eventually
 
 A = ".xcsh/commands/a.md"
 SERVER = [sys.executable, "-m", "slash_lsp"]
@@ -277,3 +277,21 @@ async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
 
     await eventually(is_answered)
     assert request.result() == "A"
+
+
+async def test_a_change_on_disk_while_the_server_exits_is_not_taken_up(box):
+    """The loop still runs for a moment after its threads are gone. This draws that moment out."""
+    prelude = f"""
+import asyncio
+shut_down = asyncio.BaseEventLoop.shutdown_default_executor
+async def lingering(*arguments):
+    await shut_down(*arguments)
+    open({str(box.path(A))!r}, "w").write("Changed")
+    await asyncio.sleep(1)
+asyncio.BaseEventLoop.shutdown_default_executor = lingering"""
+    editor = await Editor(box.write({A: "A"})).start(prelude=prelude)
+    await editor.expands("/a", "A")
+    await editor.client.shutdown_session()
+    await editor.client.stop()
+    assert box.path(A).read_text() == "Changed"
+    assert editor.client.messages == []
