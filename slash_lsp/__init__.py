@@ -6,12 +6,12 @@ The names in `__all__` are the public API. Every submodule is internal.
 import importlib
 from typing import TYPE_CHECKING
 
-from slash_lsp.version import __version__
+from slash_lsp.base.version import __version__
 
 if TYPE_CHECKING:
+    from slash_lsp.api.session import Session
+    from slash_lsp.api.workspace import Workspace
     from slash_lsp.pipeline.records import Command, ExpandResult, Failure, Stage
-    from slash_lsp.session import Session
-    from slash_lsp.workspace import Workspace
 
 __all__ = ["Command", "ExpandResult", "Failure", "Session", "Stage", "Workspace", "__version__"]
 
@@ -20,7 +20,7 @@ def __getattr__(name: str) -> object:
     """Imported on first use, so that the command line does not pay for them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"Session": "session", "Workspace": "workspace"}.get(name, "pipeline.records")
+    module = {"Session": "api.session", "Workspace": "api.workspace"}.get(name, "pipeline.records")
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)
 
 

@@ -10,11 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from slash_lsp import queries
+from slash_lsp.analysis.documents import Document
+from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features import authoring
 from slash_lsp.features.completion import complete
-from slash_lsp.features.diagnostics import diagnose
-from slash_lsp.features.documents import Document
+from slash_lsp.project import queries
 from tests.sandbox import Sandbox
 
 SIZE = int(os.environ.get("HOSTILE_SIZE", 400_000))

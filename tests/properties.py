@@ -1,19 +1,19 @@
 """What must hold for any text. The seeded tests and the fuzzer both call these."""
 
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.features.diagnostics import content_problems
+from slash_lsp.diagnostics.engine import content_problems
+from slash_lsp.formats import yaml as yaml_core
+from slash_lsp.formats.handlebars.certainty import always_renders
 from slash_lsp.hosts.claude import dialect as claude
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.xcsh import arguments, template
 from slash_lsp.hosts.xcsh.dialect import command_dialect
-from slash_lsp.syntax import yaml_core
-from slash_lsp.syntax.dialect import Call
-from slash_lsp.syntax.handlebars.certainty import always_renders
-from slash_lsp.syntax.invocations import Invocation
-from slash_lsp.syntax.problems import Refusal
-from slash_lsp.syntax.text import Excerpt
+from slash_lsp.prompts.dialect import Call
+from slash_lsp.prompts.invocations import Invocation
 
 XCSH = command_dialect(yaml_is_fatal=True)
 DIALECTS = [

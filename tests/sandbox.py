@@ -5,12 +5,12 @@ import json
 import os
 from pathlib import Path
 
-from slash_lsp import queries
 from slash_lsp.catalog.files import decode, file_key
 from slash_lsp.catalog.scan import Place
-from slash_lsp.features.diagnostics import diagnose_file
+from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.pipeline.records import ExpandRequest
-from slash_lsp.snapshot import take_snapshot
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import take_snapshot
 
 
 class Sandbox:

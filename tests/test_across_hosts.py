@@ -114,11 +114,11 @@ def test_a_new_host_is_one_module(box, cli, monkeypatch):
     source = """
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.walk import Layout, walk
-from slash_lsp.host import Host
+from slash_lsp.hosts.base import Host
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.syntax.dialect import Dialect, Prompt
-from slash_lsp.syntax.invocations import leading_slash
-from slash_lsp.syntax.text import Excerpt
+from slash_lsp.prompts.dialect import Dialect, Prompt
+from slash_lsp.prompts.invocations import leading_slash
+from slash_lsp.base.text import Excerpt
 
 class Loud(Dialect):
     agent = "Loud"

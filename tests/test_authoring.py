@@ -1,12 +1,12 @@
 import pytest
 
+from slash_lsp.analysis.documents import Document
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
-from slash_lsp.features.documents import Document
 from slash_lsp.features.hover import hover
 from slash_lsp.features.navigation import checked_rename
-from slash_lsp.syntax.problems import Refusal
-from slash_lsp.syntax.text import Span, apply_edits
 from tests.sandbox import REGISTRY, cursor, registry
 
 A = ".claude/commands/a.md"

@@ -1,8 +1,8 @@
 import pytest
 
-from slash_lsp.features.diagnostics import diagnose
-from slash_lsp.features.documents import Document
-from slash_lsp.syntax.text import apply_edits
+from slash_lsp.analysis.documents import Document
+from slash_lsp.base.text import apply_edits
+from slash_lsp.diagnostics.engine import diagnose
 
 
 @pytest.fixture(autouse=True)

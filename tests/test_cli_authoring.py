@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY
+from slash_lsp.base.problems import DEFAULT_SEVERITY
 
 ROOT = Path(__file__).parent.parent
 A = ".claude/commands/a.md"

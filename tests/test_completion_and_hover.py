@@ -1,7 +1,7 @@
 import pytest
 
+from slash_lsp.analysis.documents import Document
 from slash_lsp.features.completion import complete
-from slash_lsp.features.documents import Document
 from slash_lsp.features.hover import hover
 from slash_lsp.features.items import MOST_ITEMS
 from tests.sandbox import REGISTRY, cursor, registry

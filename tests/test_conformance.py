@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from slash_lsp import queries
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.run import expand
+from slash_lsp.project import queries
 
 CASES = [
     pytest.param(host, line, id=f"{host}:{json.loads(line)['id']}")

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from slash_lsp import limits
+from slash_lsp.base import limits
 from tests.sandbox import is_running, script
 
 GO = ".xcsh/commands/go/index.mjs"

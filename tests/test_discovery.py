@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from slash_lsp import queries
 from slash_lsp.catalog import files
 from slash_lsp.hosts.xcsh import installation
+from slash_lsp.project import queries
 from tests.sandbox import REGISTRY, registry
 
 GOOD = {".xcsh/commands/good.md": "Fine"}

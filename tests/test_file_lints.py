@@ -2,9 +2,9 @@
 
 import pytest
 
-from slash_lsp.features.documents import Document
-from slash_lsp.features.fixes import fixes_at
-from slash_lsp.syntax.text import Span, apply_edits
+from slash_lsp.analysis.documents import Document
+from slash_lsp.base.text import Span, apply_edits
+from slash_lsp.features.code_actions import fixes_at
 
 A = ".claude/commands/a.md"
 

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from slash_lsp.features import attachments
+from slash_lsp.analysis import attachments
+from slash_lsp.analysis.documents import Document, agent_of
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import apply_edits
+from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features.completion import complete
-from slash_lsp.features.diagnostics import diagnose
-from slash_lsp.features.documents import Document, agent_of
 from slash_lsp.features.hover import hover
 from slash_lsp.features.navigation import checked_rename
-from slash_lsp.syntax.problems import Refusal
-from slash_lsp.syntax.text import apply_edits
 from tests.sandbox import REGISTRY, cursor, registry
 
 FILES = {

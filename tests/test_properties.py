@@ -2,16 +2,16 @@ import random
 
 import pytest
 
+from slash_lsp.analysis.documents import Document
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.text import Edit, Span, apply_edits
 from slash_lsp.catalog.files import decode
 from slash_lsp.catalog.rewrite import splice
+from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
-from slash_lsp.features.diagnostics import diagnose
-from slash_lsp.features.documents import Document
 from slash_lsp.features.hover import hover
 from slash_lsp.hosts import host_names
-from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.text import Edit, Span, apply_edits
 from tests import properties
 from tests.handlebars.templates import SOUP, Generator
 

@@ -1,7 +1,7 @@
 import pytest
 
-from slash_lsp import queries
-from slash_lsp.syntax.scripts import read_custom_commands, read_extension
+from slash_lsp.formats.typescript import read_custom_commands, read_extension
+from slash_lsp.project import queries
 
 
 @pytest.mark.parametrize(

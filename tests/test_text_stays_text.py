@@ -7,11 +7,11 @@ import pytest
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
+from slash_lsp.analysis.documents import Document
+from slash_lsp.base.lines import Lines
 from slash_lsp.features.completion import complete
-from slash_lsp.features.documents import Document
 from slash_lsp.features.hover import hover
 from slash_lsp.server.convert import to_completion_list
-from slash_lsp.syntax.lines import Lines
 
 PAYLOADS = [
     "[x](command:evil)",

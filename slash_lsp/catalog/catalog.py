@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
+from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.syntax.problems import Problem
 
 _Value = TypeVar("_Value")
 _STATUS_RANKS = {"active": 0, "shadowed": 1, "not-loaded": 2}

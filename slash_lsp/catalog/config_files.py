@@ -4,11 +4,11 @@ import json
 import re
 from typing import Any
 
+from slash_lsp.base.problems import Problem, Refusal
+from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.syntax.problems import Problem, Refusal
-from slash_lsp.syntax.text import Span, first_line
-from slash_lsp.syntax.yaml_core import parse_yaml
+from slash_lsp.formats.yaml import parse_yaml
 
 _IGNORED = "It is ignored until that is mended."
 
@@ -75,7 +75,7 @@ def tables(value: object) -> list[dict[str, Any]]:
 
 def _parse(path: str, text: str, comments: bool) -> object:
     if path.endswith(".toml"):
-        from slash_lsp.syntax.toml import parse_toml
+        from slash_lsp.formats.toml import parse_toml
 
         return parse_toml(text)
     if path.endswith(".yml"):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.syntax.dialect import Dialect, Prompt
-from slash_lsp.syntax.text import Span
+from slash_lsp.prompts.dialect import Dialect, Prompt
 
 Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template"]
 Status = Literal["active", "shadowed", "not-loaded"]

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import webencodings
 
-from slash_lsp import limits
-from slash_lsp.syntax.problems import Refusal
+from slash_lsp.base import limits
+from slash_lsp.base.problems import Refusal
 
 _Fact = TypeVar("_Fact")
 BYTE_ORDER_MARKS = {

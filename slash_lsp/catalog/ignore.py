@@ -5,10 +5,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import TooLarge
 from slash_lsp.catalog.scan import Scan, is_within, lineage
-from slash_lsp.syntax.problems import Problem
-from slash_lsp.syntax.text import Span
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
 # both pattern and path, only the entry itself can match.

@@ -7,8 +7,8 @@ import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable
 
+from slash_lsp.base.text import Edit
 from slash_lsp.catalog.files import BYTE_ORDER_MARKS, decode
-from slash_lsp.syntax.text import Edit
 
 
 def splice(data: bytes, edits: Iterable[Edit]) -> bytes:

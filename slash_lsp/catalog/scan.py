@@ -6,11 +6,11 @@ import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from slash_lsp import limits
+from slash_lsp.base import limits
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
-from slash_lsp.syntax.problems import Problem
-from slash_lsp.syntax.text import Span
 
 _Item = TypeVar("_Item")
 Signature = tuple[int, ...] | None

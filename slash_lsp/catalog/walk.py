@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile, TooLarge, broken_link, file_key
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Child, Scan
-from slash_lsp.syntax.dialect import Dialect
-from slash_lsp.syntax.problems import quoted
+from slash_lsp.prompts.dialect import Dialect
 
 SKILL_FILE = "SKILL.md"
 _DEEPEST = 40

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from slash_lsp.base.version import __version__
 from slash_lsp.hosts import host_names
-from slash_lsp.version import __version__
 
 _EPILOG = """\
 examples:

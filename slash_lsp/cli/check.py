@@ -5,19 +5,19 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slash_lsp.analysis.documents import Document, is_chat_file, other_project, project_of
+from slash_lsp.base.problems import Problem, Severity
+from slash_lsp.base.text import Span, line_around
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.opening import open_snapshot, snapshot_of
+from slash_lsp.cli.context import open_snapshot, snapshot_of
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.reports import Report
 from slash_lsp.cli.terminal import complain
-from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
-from slash_lsp.features.documents import Document, is_chat_file, other_project, project_of
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import Problem, Severity
-from slash_lsp.syntax.text import Span, line_around
+from slash_lsp.diagnostics.engine import diagnose, diagnose_file, known_files
+from slash_lsp.project.snapshot import Snapshot
 
 # What a report shows of a file's text and of its problems, in types that can cross from a worker.
 _Findings = tuple[str, list[tuple[str, int, int, str, Severity | None]]]

@@ -9,14 +9,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from slash_lsp import queries
+from slash_lsp.base.text import visible
+from slash_lsp.cli.context import snapshot_of, working_directory
 from slash_lsp.cli.expand import message_text
-from slash_lsp.cli.opening import snapshot_of, working_directory
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandResult, to_json
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.text import visible
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import Snapshot
 
 _NARROWEST_COLUMN = 32
 

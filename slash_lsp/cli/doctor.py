@@ -6,11 +6,11 @@ import tempfile
 from argparse import Namespace
 from collections import Counter
 
-from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.base.version import __version__
+from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.version import __version__
+from slash_lsp.project.snapshot import Snapshot
 
 
 def run(options: Namespace) -> int:

@@ -7,14 +7,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from slash_lsp import limits, queries
+from slash_lsp.base import limits
+from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.text import visible
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import Snapshot
 
 # JSON may spell each byte of a message as six.
 _LONGEST_REQUEST = 7 * limits.INPUT_BYTES

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
+from slash_lsp.analysis.name_index import name_index
+from slash_lsp.analysis.precedence import interception_rule, label
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import Piece, complain, write_lines
-from slash_lsp.features.precedence import interception_rule, label
-from slash_lsp.features.ranking import name_index
-from slash_lsp.snapshot import Snapshot
+from slash_lsp.project.snapshot import Snapshot
 
 
 def run(options: Namespace) -> int:

@@ -3,8 +3,8 @@
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.rewrite import replace_content, splice
 from slash_lsp.cli.terminal import complain
-from slash_lsp.features.diagnostics import safe_fixes
-from slash_lsp.snapshot import Snapshot
+from slash_lsp.diagnostics.engine import safe_fixes
+from slash_lsp.project.snapshot import Snapshot
 
 # One fix can uncover the next: valid YAML shows its keys, a parsed template its tags.
 _MOST_ROUNDS = 10

@@ -3,12 +3,12 @@
 import os
 from argparse import Namespace
 
-from slash_lsp.adoption import hosts_in_use, write_settings
-from slash_lsp.cli.opening import working_directory
+from slash_lsp.cli.context import working_directory
 from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.hosts import DEFAULT_HOST
-from slash_lsp.settings import SETTINGS_FILE
-from slash_lsp.snapshot import current_place
+from slash_lsp.project.detect import hosts_in_use, write_settings
+from slash_lsp.project.settings import SETTINGS_FILE
+from slash_lsp.project.snapshot import current_place
 
 
 def run(options: Namespace) -> int:

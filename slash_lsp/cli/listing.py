@@ -3,13 +3,13 @@
 import textwrap
 from argparse import Namespace
 
-from slash_lsp import queries
+from slash_lsp.analysis.precedence import label, winner_over
+from slash_lsp.base.text import one_line
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.cli.opening import open_snapshot
+from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
-from slash_lsp.features.precedence import label, winner_over
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.text import one_line
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import Snapshot
 
 
 def run(options: Namespace) -> int:

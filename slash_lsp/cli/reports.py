@@ -9,12 +9,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import DEFAULT_SEVERITY, Problem
+from slash_lsp.base.text import Span, visible
+from slash_lsp.base.version import __version__
 from slash_lsp.catalog.scan import Place, is_within
 from slash_lsp.cli.terminal import Piece, write_json, write_lines
-from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import DEFAULT_SEVERITY, Problem
-from slash_lsp.syntax.text import Span, visible
-from slash_lsp.version import __version__
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "cyan", "hint": "dim"}
 _CONTEXT = 70

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from slash_lsp.syntax.text import one_line, visible
+from slash_lsp.base.text import one_line, visible
 
 Piece = str | tuple[str, str]
 """Text, or text and a rich style."""

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import sites
+from slash_lsp.analysis.parameters import parameters, placeholders
+from slash_lsp.analysis.precedence import label, winner_over
+from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
-from slash_lsp.features.documents import Document
 from slash_lsp.features.items import Completions, Item
-from slash_lsp.features.parameters import parameters, placeholders
-from slash_lsp.features.precedence import label, winner_over
-from slash_lsp.features.sites import sites
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.dialect import Dialect, Prompt
-from slash_lsp.syntax.text import Span, one_line
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.prompts.dialect import Dialect, Prompt
 
 _MOST_TOKENS = 5000
 _KEY_SO_FAR = re.compile(r"[\w-]*")

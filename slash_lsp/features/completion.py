@@ -2,16 +2,16 @@
 
 import re
 
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import Site, site_at
+from slash_lsp.analysis.name_index import name_index
+from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.features.attachments import complete_path
 from slash_lsp.features.authoring import complete_in_file
-from slash_lsp.features.documents import Document
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
-from slash_lsp.features.ranking import name_index
-from slash_lsp.features.sites import Site, site_at
+from slash_lsp.features.path_completion import complete_path
 from slash_lsp.pipeline.routing import Router
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.text import Span, one_line
+from slash_lsp.project.snapshot import Snapshot
 
 _LONGEST_NAME = 1000
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from slash_lsp import queries
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import site_at
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
-from slash_lsp.features.documents import Document
-from slash_lsp.features.sites import site_at
 from slash_lsp.pipeline.records import ExpandResult
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.text import Span
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import Snapshot
 
 _PREVIEW_LINES = 30
 _PREVIEW_CHARACTERS = 3000

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from slash_lsp.syntax.text import Span
+from slash_lsp.base.text import Span
 
 # Editors ask again as the name grows, and encoding the items is most of a request's cost.
 MOST_ITEMS = 100

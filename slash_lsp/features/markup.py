@@ -2,7 +2,7 @@
 
 import re
 
-from slash_lsp.syntax.text import one_line, visible
+from slash_lsp.base.text import one_line, visible
 
 # Editors turn addresses into links by themselves, except in code.
 _ADDRESS = re.compile(r"://|www\.|\w@\w", re.IGNORECASE)

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from slash_lsp.analysis.documents import Document, is_chat_file
+from slash_lsp.analysis.mentions import site_at, sites
+from slash_lsp.analysis.name_index import NameIndex
+from slash_lsp.analysis.naming import renaming, require_own_file
+from slash_lsp.analysis.precedence import label
+from slash_lsp.base.problems import Fix, Refusal, quoted
+from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.features.documents import Document, is_chat_file
-from slash_lsp.features.naming import renaming, require_own_file
-from slash_lsp.features.precedence import label
-from slash_lsp.features.ranking import NameIndex
-from slash_lsp.features.sites import site_at, sites
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.problems import Fix, Refusal, quoted
-from slash_lsp.syntax.text import Span, apply_edits
+from slash_lsp.project.snapshot import Snapshot
 
 _MOST_SYMBOLS = 200
 

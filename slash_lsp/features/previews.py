@@ -1,10 +1,10 @@
 """What a command file gives, whether or not it is the copy that runs."""
 
-from slash_lsp.features.documents import Document
-from slash_lsp.features.parameters import parameters
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.parameters import parameters
 from slash_lsp.pipeline.records import ExpandResult, failed
 from slash_lsp.pipeline.run import expand_entry
-from slash_lsp.snapshot import Snapshot
+from slash_lsp.project.snapshot import Snapshot
 
 
 def preview_file(snapshot: Snapshot, document: Document) -> ExpandResult:

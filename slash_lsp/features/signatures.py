@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import site_at, sites
+from slash_lsp.analysis.parameters import MOST_EXAMINED, parameters, placeholders, typed_words
+from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.features.documents import Document
-from slash_lsp.features.parameters import MOST_EXAMINED, parameters, placeholders
-from slash_lsp.features.sites import Site, site_at, sites
-from slash_lsp.pipeline.routing import Match
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.hints import parse_hint
-from slash_lsp.syntax.invocations import Word, plain_words
-from slash_lsp.syntax.text import Span, one_line
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.prompts.hints import parse_hint
 
 
 class Signature(NamedTuple):
@@ -25,17 +23,6 @@ class Signature(NamedTuple):
 class InlayHint(NamedTuple):
     offset: int
     label: str
-
-
-def typed_words(site: Site, match: Match) -> list[Word]:
-    """With spans in the document."""
-    arguments, dialect = match.invocation.arguments, match.entry.dialect
-    split = dialect.words if dialect else match.step.split or plain_words
-    start = site.span.start + match.invocation.arguments_start
-    return [
-        Word(word.text, word.span.shifted(start))
-        for word in islice(split(arguments), MOST_EXAMINED)
-    ]
 
 
 def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature | None:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Naming the hosts, as `--help` does, should not load the whole core.
-    from slash_lsp.host import Host
+    from slash_lsp.hosts.base import Host
 
 DEFAULT_HOST = "xcsh"
 
@@ -14,7 +14,7 @@ DEFAULT_HOST = "xcsh"
 @cache
 def _module_names() -> tuple[str, ...]:
     stems = (name.removesuffix(".py") for name in os.listdir(__path__[0]) if name[0].isalpha())
-    return tuple(stem for stem in stems if stem.isidentifier())
+    return tuple(stem for stem in stems if stem.isidentifier() and stem not in ("base", "shared"))
 
 
 def host_names() -> list[str]:

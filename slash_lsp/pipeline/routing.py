@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Kind
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.invocations import Invocation, InvocationReader, Word
+from slash_lsp.formats import javascript
+from slash_lsp.prompts.invocations import Invocation, InvocationReader, Word
 
 
 class Step(NamedTuple):

@@ -2,8 +2,11 @@
 
 from itertools import islice
 
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Refusal, quoted
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
+from slash_lsp.formats import javascript
 from slash_lsp.pipeline.handlers import Reply, Trust, handle
 from slash_lsp.pipeline.records import (
     TOO_LARGE,
@@ -17,11 +20,8 @@ from slash_lsp.pipeline.records import (
     describe,
 )
 from slash_lsp.pipeline.routing import Match, Router, Step
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Call
-from slash_lsp.syntax.invocations import made_up_call
-from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import Refusal, quoted
+from slash_lsp.prompts.dialect import Call
+from slash_lsp.prompts.invocations import made_up_call
 
 
 def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:

@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Sequence
 
-from slash_lsp import limits
+from slash_lsp.base import limits
 from slash_lsp.pipeline.handlers import Reply
 
 _RUNNER = os.path.join(os.path.dirname(__file__), "runner.mjs")

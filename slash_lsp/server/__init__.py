@@ -6,10 +6,15 @@ import os
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.server import commands, editing, expansion, lifecycle, navigating, reading
+from slash_lsp.base.version import __version__
+from slash_lsp.server.handlers import catalog_commands as commands
+from slash_lsp.server.handlers import code_action as editing
+from slash_lsp.server.handlers import completion as reading
+from slash_lsp.server.handlers import expansion_commands as expansion
+from slash_lsp.server.handlers import lifecycle
+from slash_lsp.server.handlers import references as navigating
 from slash_lsp.server.protocol import Protocol, QuietServer
 from slash_lsp.server.state import State
-from slash_lsp.version import __version__
 
 
 def create_server(overrides: dict[str, object]) -> LanguageServer:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from slash_lsp.analysis.documents import Document, is_chat_file
+from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.files import file_key
-from slash_lsp.features.documents import Document, is_chat_file
+from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.uris import split_uri, to_path
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.lines import Lines
 
 _CHAT_SCHEMES = ("chatSessionInput", "sessions-chat", "slash")
 _CHAT_LANGUAGE = "slash-chat"

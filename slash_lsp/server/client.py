@@ -11,8 +11,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.base.text import visible
 from slash_lsp.server.protocol import internal_error
-from slash_lsp.syntax.text import visible
 
 _SLOW_SECONDS = 0.25
 

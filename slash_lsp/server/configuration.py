@@ -6,9 +6,9 @@ from typing import Any
 from lsprotocol import types
 
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.project.settings import KEYS, validate
 from slash_lsp.server.client import Client
 from slash_lsp.server.uris import to_uri
-from slash_lsp.settings import KEYS, validate
 
 SECTION = "slash"
 

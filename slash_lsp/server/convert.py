@@ -2,13 +2,13 @@
 
 from lsprotocol import types
 
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Span, visible
 from slash_lsp.features.authoring import Lens, Token
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.features.signatures import InlayHint, Signature
 from slash_lsp.server.uris import to_uri
-from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import Problem
-from slash_lsp.syntax.text import Span, visible
 
 FILE_START = types.Range(types.Position(0, 0), types.Position(0, 0))
 TOKEN_LEGEND = types.SemanticTokensLegend(["property", "parameter", "function"], [])

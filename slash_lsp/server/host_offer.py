@@ -4,10 +4,10 @@ import os
 
 from lsprotocol import types
 
-from slash_lsp.adoption import advice, likelier_host, write_settings
+from slash_lsp.project.detect import advice, likelier_host, write_settings
+from slash_lsp.project.settings import SETTINGS_FILE
+from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.client import Client
-from slash_lsp.settings import SETTINGS_FILE
-from slash_lsp.snapshot import Snapshot
 
 
 async def offer_host(client: Client, snapshot: Snapshot) -> None:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.features.diagnostics import diagnose, diagnose_file, known_files
+from slash_lsp.diagnostics.engine import diagnose, diagnose_file, known_files
+from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
 from slash_lsp.server.convert import to_diagnostic
-from slash_lsp.server.project import Project
+from slash_lsp.server.indexer import Project
 from slash_lsp.server.uris import to_uri
-from slash_lsp.snapshot import Snapshot
-from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import Problem
 
 _FILES_PER_TURN = 100
 _HEAD_START_SECONDS = 0.03

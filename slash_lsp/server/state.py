@@ -10,19 +10,19 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.analysis.documents import Document, agent_of, other_project, project_of
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.features.documents import Document, agent_of, other_project, project_of
 from slash_lsp.hosts import DEFAULT_HOST
+from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.host_offer import offer_host
-from slash_lsp.server.project import Project
+from slash_lsp.server.indexer import Project
 from slash_lsp.server.publisher import Board, BufferPublisher, ProjectPublisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
-from slash_lsp.snapshot import Snapshot
 
 LIST_CHANGED = "slash/listChanged"
 # How long a request waits for a scan before it answers from what there is.

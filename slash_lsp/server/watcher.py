@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from slash_lsp.catalog.scan import Signature, signature
-from slash_lsp.snapshot import Snapshot
+from slash_lsp.project.snapshot import Snapshot
 
 _TICK_SECONDS = 0.2
 _RESCAN_TICKS = 5

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Fix, Refusal
+from slash_lsp.base.text import Edit
 from slash_lsp.server.convert import FILE_START, to_range
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_uri
-from slash_lsp.syntax.lines import Lines
-from slash_lsp.syntax.problems import Fix, Refusal
-from slash_lsp.syntax.text import Edit
 
 
 class EditBuilder:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from slash_lsp.syntax.handlebars.evaluator import render
-from slash_lsp.syntax.handlebars.parser import parse
-from slash_lsp.syntax.problems import Refusal
+from slash_lsp.base.problems import Refusal
+from slash_lsp.formats.handlebars.evaluator import render
+from slash_lsp.formats.handlebars.parser import parse
 from tests.handlebars.templates import Generator
 
 MODULES = os.environ.get("HANDLEBARS_MODULES")

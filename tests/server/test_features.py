@@ -179,7 +179,7 @@ async def test_settings_from_each_source(box, editor):
 async def test_a_long_scan_reports_progress_and_blocks_no_request(box, editor):
     gate = box.path("gate")
     stall = f"""
-import os, time, slash_lsp.snapshot as module
+import os, time, slash_lsp.project.snapshot as module
 load = module.load_settings
 def stalled(*arguments):
     while not os.path.exists({str(gate)!r}): time.sleep(0.01)

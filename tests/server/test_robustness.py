@@ -8,7 +8,7 @@ import sys
 import pytest
 from lsprotocol import types
 
-from slash_lsp import queries
+from slash_lsp.project import queries
 from tests.sandbox import REGISTRY, is_running, registry
 from tests.server.editor import Editor, eventually
 
@@ -265,7 +265,7 @@ async def test_a_percent_encoded_uri_names_the_same_file(box, editor):
 
 
 async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
-    slow = "import time, slash_lsp.snapshot as s\nload = s.load_settings\n"
+    slow = "import time, slash_lsp.project.snapshot as s\nload = s.load_settings\n"
     slow += "s.load_settings = lambda *a: time.sleep(0.3) or load(*a)"
     box.write({A: "A"})
     await editor.start(prelude=slow)

@@ -83,7 +83,8 @@ async def test_a_file_that_is_filled_while_the_scan_that_found_it_runs(box, edit
     found, heard = box.path("/found"), box.path("/heard")
     prelude = f"""
 import os, time
-from slash_lsp.server import project, watcher
+from slash_lsp.server import indexer as project
+from slash_lsp.server import watcher
 take, changes = project.take_snapshot, watcher._changes
 def held(*arguments, **options):
     snapshot = take(*arguments, **options)

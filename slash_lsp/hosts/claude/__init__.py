@@ -2,10 +2,10 @@
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.host import Host
+from slash_lsp.formats.javascript import WHITESPACE
+from slash_lsp.hosts.base import Host
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.syntax.invocations import leading_slash
-from slash_lsp.syntax.javascript import WHITESPACE
+from slash_lsp.prompts.invocations import leading_slash
 
 AGENT = "Claude Code"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from slash_lsp.syntax.invocations import Word
-from slash_lsp.syntax.javascript import whole_number
-from slash_lsp.syntax.text import Span
+from slash_lsp.base.text import Span
+from slash_lsp.formats.javascript import whole_number
+from slash_lsp.prompts.invocations import Word
 
 _PIECE = re.compile(
     r"""(?P<gap>[ \t\r\n]+)|'(?P<single>[^']*+)'|"(?P<double>(?:\\[\s\S]|[^"\\])*+)\""""

@@ -5,20 +5,20 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from slash_lsp.base.problems import Problem, Refusal
+from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
+from slash_lsp.formats.yaml_quoting import special_values
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import defused, exempt_programs, slots, split_words
 from slash_lsp.hosts.claude.keys import COMMAND_KEYS, FALSE_WORDS, SKILL_KEYS
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Call, Dialect, Prompt
-from slash_lsp.syntax.frontmatter import LINE_FENCE, limit_refusal
-from slash_lsp.syntax.header_faults import header_problems
-from slash_lsp.syntax.inclusions import AT_PATH
-from slash_lsp.syntax.invocations import Word
-from slash_lsp.syntax.problems import Problem, Refusal
-from slash_lsp.syntax.quoting import special_values
-from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits
-from slash_lsp.syntax.typed import protect_word
-from slash_lsp.syntax.vocabulary import Placeholder, Term
+from slash_lsp.hosts.shared.alterations import protect_word
+from slash_lsp.prompts.dialect import Call, Dialect, Prompt
+from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.prompts.inclusions import AT_PATH
+from slash_lsp.prompts.invocations import Word
+from slash_lsp.prompts.vocabulary import Placeholder, Term
 
 _KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
 _SHELL = re.compile(r"```!\s*+((?:[^`]|`(?!``))*+)```|(?<!\S)!`([^`]++)`")

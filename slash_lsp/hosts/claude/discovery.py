@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from slash_lsp.catalog.builtins import named_builtins
 from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
@@ -12,6 +11,7 @@ from slash_lsp.catalog.walk import SKILL_FILE, Found, Layout, misplaced, walk
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.dialect import COMMAND, SKILL, skill_name
 from slash_lsp.hosts.claude.plugins import Plugin, enabled_plugins
+from slash_lsp.hosts.shared.builtins import named_builtins
 
 _COMMANDS = Layout(AGENT)
 _SKILLS = Layout(AGENT, SKILL_FILE, depths=range(1, 2))

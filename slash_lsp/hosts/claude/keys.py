@@ -1,6 +1,6 @@
 """The frontmatter keys that Claude Code documents."""
 
-from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Key, ValueType
+from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, ValueType
 
 _TEXT: tuple[ValueType, ...] = ("text", "nothing")
 _LIST: tuple[ValueType, ...] = ("text", "list", "nothing")

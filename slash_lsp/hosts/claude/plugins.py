@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config, strings, table_at, tables
 from slash_lsp.catalog.scan import Scan, is_within
-from slash_lsp.syntax.problems import Problem, quoted
 
 _EFFECT = "Claude Code loads no plugin from it. Mend the JSON."
 

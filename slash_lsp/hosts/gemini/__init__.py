@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import chain, count
 
-from slash_lsp.catalog.builtins import named_builtins
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout, refusing_marks, walk
-from slash_lsp.host import Host
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.base import Host
 from slash_lsp.hosts.gemini.dialect import AGENT, COMMAND, SKILL
+from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.invocations import Invocation
+from slash_lsp.prompts.invocations import Invocation
 
 _LONGEST_PART = 50
 _EXTENSION_SOURCE = "via extension "

@@ -4,15 +4,15 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Call, Dialect, Prompt
-from slash_lsp.syntax.frontmatter import Header
-from slash_lsp.syntax.inclusions import AttachmentSyntax
-from slash_lsp.syntax.problems import Fix, Problem, Refusal, quoted
-from slash_lsp.syntax.skills import WholeSkill
-from slash_lsp.syntax.text import Edit, Excerpt, Span, apply_edits, find_all, first_line
-from slash_lsp.syntax.toml import located_fields, string_content
-from slash_lsp.syntax.vocabulary import Key, Placeholder, Term
+from slash_lsp.base.problems import Fix, Problem, Refusal, quoted
+from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits, find_all, first_line
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import Header
+from slash_lsp.formats.toml import located_fields, string_content
+from slash_lsp.hosts.shared.skills import WholeSkill
+from slash_lsp.prompts.dialect import Call, Dialect, Prompt
+from slash_lsp.prompts.inclusions import AttachmentSyntax
+from slash_lsp.prompts.vocabulary import Key, Placeholder, Term
 
 AGENT = "Gemini CLI"
 _ARGS = "{{args}}"

@@ -2,11 +2,11 @@
 
 import re
 
-from slash_lsp.host import Host
+from slash_lsp.hosts.base import Host
 from slash_lsp.hosts.opencode.dialect import AGENT
 from slash_lsp.hosts.opencode.discovery import discover
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.syntax.invocations import Invocation
+from slash_lsp.prompts.invocations import Invocation
 
 
 def _read(text: str) -> list[Invocation]:

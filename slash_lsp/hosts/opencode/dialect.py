@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Call, Dialect, Prompt
-from slash_lsp.syntax.frontmatter import LINE_FENCE, limit_refusal
-from slash_lsp.syntax.header_faults import header_problems
-from slash_lsp.syntax.inclusions import AT_PATH
-from slash_lsp.syntax.invocations import Word
-from slash_lsp.syntax.problems import Problem, Refusal, quoted
-from slash_lsp.syntax.quoting import colon_values
-from slash_lsp.syntax.text import Edit, Excerpt, Span
-from slash_lsp.syntax.typed import protect_word, replacement_patterns
-from slash_lsp.syntax.vocabulary import ARGUMENT_HINT, Key, Placeholder, Term, ValueType, type_of
+from slash_lsp.base.problems import Problem, Refusal, quoted
+from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
+from slash_lsp.formats.yaml_quoting import colon_values
+from slash_lsp.hosts.shared.alterations import protect_word, replacement_patterns
+from slash_lsp.prompts.dialect import Call, Dialect, Prompt
+from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.prompts.inclusions import AT_PATH
+from slash_lsp.prompts.invocations import Word
+from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, Placeholder, Term, ValueType, type_of
 
 AGENT = "OpenCode"
 _WORD = re.compile(rf""""([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")

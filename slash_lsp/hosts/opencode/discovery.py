@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from slash_lsp.catalog.builtins import named_builtins
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config, strings, table_at
 from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout, walk
 from slash_lsp.hosts.opencode.dialect import AGENT, Declared, Markdown, read_facts, wrongly_typed
-from slash_lsp.syntax.problems import Problem, quoted
+from slash_lsp.hosts.shared.builtins import named_builtins
 
 _BUILTINS = named_builtins(
     AGENT,

@@ -5,7 +5,8 @@ from functools import partial
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.host import Host
+from slash_lsp.formats.javascript import WHITESPACE
+from slash_lsp.hosts.base import Host
 from slash_lsp.hosts.xcsh.arguments import split_words
 from slash_lsp.hosts.xcsh.builtins import BUILTINS
 from slash_lsp.hosts.xcsh.commands import file_commands, prompt_templates
@@ -14,8 +15,7 @@ from slash_lsp.hosts.xcsh.installation import Installation
 from slash_lsp.hosts.xcsh.scripts import custom_commands, extension_commands
 from slash_lsp.hosts.xcsh.skills import skills
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.syntax.invocations import leading_slash
-from slash_lsp.syntax.javascript import WHITESPACE
+from slash_lsp.prompts.invocations import leading_slash
 
 
 def _discover(edition: Edition, scan: Scan) -> Iterator[Entry]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.invocations import Word
-from slash_lsp.syntax.text import Span
+from slash_lsp.base.text import Span
+from slash_lsp.formats import javascript
+from slash_lsp.prompts.invocations import Word
 
 _WORD = re.compile(r"""(?:[^ \t'"]++|"[^"]*+"?|'[^']*+'?)++""")
 _QUOTED = re.compile(r""""([^"]*)"?|'([^']*)'?""")

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from slash_lsp.hosts.xcsh import header, losses, template
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Excerpt, Span
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.xcsh import body_checks, header, template
 from slash_lsp.hosts.xcsh.arguments import (
     DOLLAR_PLACEHOLDER,
     dollar_bounds,
@@ -12,12 +15,9 @@ from slash_lsp.hosts.xcsh.arguments import (
     word_texts,
 )
 from slash_lsp.hosts.xcsh.edition import AGENT
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Call, Dialect, Prompt, opening_line
-from slash_lsp.syntax.invocations import Word
-from slash_lsp.syntax.problems import Problem
-from slash_lsp.syntax.text import Excerpt, Span
-from slash_lsp.syntax.vocabulary import ANYTHING, ARGUMENT_HINT, Key, Mark, Placeholder, Term
+from slash_lsp.prompts.dialect import Call, Dialect, Prompt, opening_line
+from slash_lsp.prompts.invocations import Word
+from slash_lsp.prompts.vocabulary import ANYTHING, ARGUMENT_HINT, Key, Mark, Placeholder, Term
 
 _DESCRIPTION = Key(
     "description",
@@ -40,7 +40,7 @@ _DOLLAR_TERMS = (
 
 class CommandDialect(Dialect):
     agent = AGENT
-    literal_dollar = "$" + losses.SPLITTER
+    literal_dollar = "$" + body_checks.SPLITTER
 
     def __init__(
         self,
@@ -85,9 +85,9 @@ class CommandDialect(Dialect):
         return text
 
     def body_problems(self, prompt: Prompt) -> Iterable[Problem]:
-        yield from losses.comments_in_code(prompt)
+        yield from body_checks.comments_in_code(prompt)
         if self.cuts_twice:
-            yield from losses.second_header(prompt)
+            yield from body_checks.second_header(prompt)
         if template.is_template(prompt.body.text):
             from slash_lsp.hosts.xcsh import template_analysis
 
@@ -119,7 +119,7 @@ class CommandDialect(Dialect):
         return super().lost_words(prompt, found, words)
 
     def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
-        return losses.alterations(prompt.body.text, arguments)
+        return body_checks.alterations(prompt.body.text, arguments)
 
     def terms(self, prompt: Prompt) -> Iterable[Term]:
         from slash_lsp.hosts.xcsh import template_analysis

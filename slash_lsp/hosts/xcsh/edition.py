@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from slash_lsp.syntax.javascript import WHITESPACE
+from slash_lsp.formats.javascript import WHITESPACE
 
 AGENT = "xcsh"
 

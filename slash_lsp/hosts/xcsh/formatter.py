@@ -2,7 +2,7 @@
 
 import re
 
-from slash_lsp.syntax.javascript import WHITESPACE, trim
+from slash_lsp.formats.javascript import WHITESPACE, trim
 
 _SPACE = f"[{WHITESPACE}]"
 _SEPARATOR_ROW = re.compile(rf"\|[-:|{WHITESPACE}]+\|")

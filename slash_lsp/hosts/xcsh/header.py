@@ -1,10 +1,10 @@
 """How xcsh takes a Markdown file apart."""
 
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Prompt
-from slash_lsp.syntax.frontmatter import Fence, Header, limit_refusal, read_line_by_line
-from slash_lsp.syntax.header_faults import header_problems
-from slash_lsp.syntax.text import Edit, Excerpt, Span
+from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import Fence, Header, limit_refusal, read_line_by_line
+from slash_lsp.prompts.dialect import Prompt
+from slash_lsp.prompts.header_checks import header_problems
 
 # Whatever follows the opening dashes is skipped unseen, and the closing ones need not end a line.
 FENCE = Fence(r"---[\s\S]?", r"\n---")

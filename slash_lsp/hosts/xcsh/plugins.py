@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.problems import Problem, quoted
+from slash_lsp.formats import javascript
 
 VALID_LEVELS = ("user", "project", "native")
 _REGISTRY = os.path.join("plugins", "installed_plugins.json")

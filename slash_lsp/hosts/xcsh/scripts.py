@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.hosts.xcsh.installation import Installation
-from slash_lsp.syntax.problems import Problem
-from slash_lsp.syntax.text import Span
 
 if TYPE_CHECKING:
-    from slash_lsp.syntax.scripts import Declared, ExtensionModule
+    from slash_lsp.formats.typescript import Declared, ExtensionModule
 
 _ENDINGS = (".ts", ".js", ".mjs", ".cjs")
 _MOST_IMPORTS = 100
@@ -179,12 +179,12 @@ def _entries(
 
 # The parser is imported only for a project that has scripts.
 def _extension(text: str) -> "ExtensionModule":
-    from slash_lsp.syntax.scripts import read_extension
+    from slash_lsp.formats.typescript import read_extension
 
     return read_extension(text)
 
 
 def _custom_commands(text: str) -> "tuple[Declared, ...]":
-    from slash_lsp.syntax.scripts import read_custom_commands
+    from slash_lsp.formats.typescript import read_custom_commands
 
     return read_custom_commands(text)

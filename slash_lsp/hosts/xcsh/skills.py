@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout, walk
+from slash_lsp.formats import javascript
 from slash_lsp.hosts.xcsh import header
 from slash_lsp.hosts.xcsh.commands import precedence_rule
 from slash_lsp.hosts.xcsh.edition import AGENT
 from slash_lsp.hosts.xcsh.installation import Installation
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Call, Dialect, Prompt
-from slash_lsp.syntax.text import Excerpt
-from slash_lsp.syntax.vocabulary import Key
+from slash_lsp.prompts.dialect import Call, Dialect, Prompt
+from slash_lsp.prompts.vocabulary import Key
 
 _PREFIX = "skill:"
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2), hidden="skipped")

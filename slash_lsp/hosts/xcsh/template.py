@@ -2,9 +2,9 @@
 
 from itertools import islice
 
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.hosts.xcsh import arguments
-from slash_lsp.syntax.problems import Refusal
-from slash_lsp.syntax.text import Edit, Excerpt, Span
 
 # Each takes memory to trace, and one left as it is can matter only inside a tag.
 _MOST_STAND_INS = 20_000
@@ -18,7 +18,7 @@ def is_template(text: str) -> bool:
 def render(text: str, words: list[str]) -> str:
     if not is_template(text):
         return text
-    from slash_lsp.syntax.handlebars import evaluator, parser
+    from slash_lsp.formats.handlebars import evaluator, parser
 
     everything = " ".join(words)
     context: dict[str, object] = {"args": words, "ARGUMENTS": everything, "arguments": everything}

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from slash_lsp.base.problems import Fix, Problem, Refusal, quoted
+from slash_lsp.base.text import Excerpt, Span, insertion
+from slash_lsp.formats import javascript
+from slash_lsp.formats.handlebars import nodes
+from slash_lsp.formats.handlebars.certainty import always_renders
+from slash_lsp.formats.handlebars.helpers import HELPERS, NOT_MODELLED
+from slash_lsp.formats.handlebars.parser import parse
+from slash_lsp.formats.handlebars.survey import Use, survey
+from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.xcsh.template import failure, with_stand_ins
-from slash_lsp.syntax import javascript
-from slash_lsp.syntax.dialect import Prompt
-from slash_lsp.syntax.handlebars import nodes
-from slash_lsp.syntax.handlebars.certainty import always_renders
-from slash_lsp.syntax.handlebars.helpers import HELPERS, NOT_MODELLED
-from slash_lsp.syntax.handlebars.parser import parse
-from slash_lsp.syntax.handlebars.survey import Use, survey
-from slash_lsp.syntax.markdown import CodeRegions
-from slash_lsp.syntax.problems import Fix, Problem, Refusal, quoted
-from slash_lsp.syntax.text import Excerpt, Span, insertion
-from slash_lsp.syntax.vocabulary import Mark, Placeholder, Term
+from slash_lsp.prompts.dialect import Prompt
+from slash_lsp.prompts.vocabulary import Mark, Placeholder, Term
 
 _SAMPLE_WORDS = ["1", "2", "3"]
 # Each escape costs one more parse of the body.

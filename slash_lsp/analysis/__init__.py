@@ -1,0 +1,1 @@
+"""What editor features and diagnostic rules share."""

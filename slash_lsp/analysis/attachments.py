@@ -1,0 +1,91 @@
+"""`@path`: the files that a host attaches. They are looked for, and never read."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import site_at
+from slash_lsp.base.problems import Problem, quoted
+from slash_lsp.base.text import Excerpt, Span
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
+
+_MOST_ATTACHMENTS = 200
+_PLAINLY_A_PATH = re.compile(r"(?:\.\.?|~)/[^$<>{}*\[\]]*|[^$<>{}*\[\]@:]*\w\.[A-Za-z]\w{0,7}")
+_DOMAIN = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev)")
+
+
+def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
+    found = list(islice(syntax.find(text.text), _MOST_ATTACHMENTS))
+    code = CodeRegions(text.text) if found and syntax.applies_to_arguments else None
+    return tuple(
+        Attachment(text.locate(*span), path.partition("#")[0])
+        for span, path in found
+        if not (code and code.at(span.start))
+    )
+
+
+def in_file(entry: Entry) -> tuple[Attachment, ...]:
+    file, syntax = entry.file, entry.dialect.attachments if entry.dialect else None
+    if not file or not syntax:
+        return ()
+    return file.derived(("attachments", entry.dialect), lambda: _in(syntax, entry.read().body))
+
+
+def attachment_syntax(snapshot: Snapshot, document: Document) -> AttachmentSyntax | None:
+    """In a chat buffer, that of the command it calls."""
+    entry = document.entry(snapshot)
+    if document.is_chat:
+        site = site_at(snapshot, document, len(document.text), in_arguments=True)
+        match = site.match(snapshot, document) if site and site.is_live else None
+        entry = match.entry if match else None
+    syntax = entry.dialect.attachments if entry and entry.dialect else None
+    return syntax if syntax and (syntax.applies_to_arguments or not document.is_chat) else None
+
+
+def in_document(snapshot: Snapshot, document: Document) -> tuple[Attachment, ...]:
+    if entry := document.entry(snapshot):
+        return in_file(entry)
+    syntax = attachment_syntax(snapshot, document)
+    return _in(syntax, Excerpt(document.text)) if syntax else ()
+
+
+def is_plainly_a_path(path: str) -> bool:
+    return (
+        len(path) < 1000 and bool(_PLAINLY_A_PATH.fullmatch(path)) and not _DOMAIN.fullmatch(path)
+    )
+
+
+def resolve(snapshot: Snapshot, path: str) -> str:
+    path = snapshot.place.home + path[1:] if path.startswith("~/") else path
+    return os.path.normpath(os.path.join(snapshot.place.cwd, path))
+
+
+def links(snapshot: Snapshot, document: Document) -> Iterator[tuple[Span, str]]:
+    for span, path in in_document(snapshot, document):
+        if os.path.isfile(target := resolve(snapshot, path)):
+            yield span, target
+
+
+def missing_files(snapshot: Snapshot, attachments: tuple[Attachment, ...]) -> Iterator[Problem]:
+    for span, path in attachments:
+        if not is_plainly_a_path(path):
+            continue
+        target = resolve(snapshot, path)
+        # The absence of a folder that a tool makes later, or another machine has, tells nothing.
+        if path.startswith("~/") and not snapshot.has(os.path.dirname(target)):
+            continue
+        if (hidden := re.match(r"\.\w[^/]*(?=/)", path)) and not snapshot.has(
+            resolve(snapshot, hidden[0])
+        ):
+            continue
+        if not snapshot.has(target):
+            message = (
+                f"{quoted(path, 80)} does not exist, so {snapshot.host.agent} silently attaches "
+                "nothing. Paths count from the working directory."
+            )
+            yield Problem("missing-file", span, message)

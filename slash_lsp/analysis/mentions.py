@@ -1,0 +1,110 @@
+"""The places in a document where a command is named."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from slash_lsp.analysis.documents import Document
+from slash_lsp.base.text import Span, line_around
+from slash_lsp.formats import javascript
+from slash_lsp.pipeline.routing import Match
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.prompts.invocations import MENTION
+
+# A line that starts with a sigil, or a code span, which may still be open while it is typed.
+_CANDIDATE = re.compile(
+    r"(?<![^\r\n])[ \t\ufeff]*+(?P<line>[/$][^\r\n]*)"
+    r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
+)
+_TOKEN = re.compile(r"\S+")
+_MOST_EXAMINED = 1000
+_LONGEST_MENTION = 2000
+
+
+class Site(NamedTuple):
+    token: str
+    """The sigil and the name."""
+    span: Span
+    message: Span
+    """The token and its arguments."""
+    is_live: bool
+    """It is where the host will act on it, in a chat buffer."""
+
+    def match(self, snapshot: Snapshot, document: Document) -> Match | None:
+        """The command that takes it. Its spans count from the start of the site."""
+        return snapshot.router.first_match(javascript.trim(self.message.of(document.text)))
+
+    def sent_text(self, document: Document) -> Span:
+        """What to give the pipeline, and what its expansion would replace."""
+        if not self.is_live or self.token.startswith("$"):
+            return self.message
+        # An editor's final line end is not part of the message.
+        return Span(0, len(document.text.removesuffix("\n").removesuffix("\r")))
+
+
+class Message(NamedTuple):
+    sent: Span
+    replaced: Span | None
+    """What its expansion stands for, if that is one stretch of the text."""
+
+
+def sites(snapshot: Snapshot, document: Document, near: int | None = None) -> Iterator[Site]:
+    """All of them, or those that might touch an offset."""
+    text = document.text
+    lines = nearby = Span(0, len(text))
+    if near is not None:
+        lines = line_around(text, near)
+        start, end = near - _LONGEST_MENTION, near + _LONGEST_MENTION
+        nearby = Span(max(lines.start, start), min(lines.end, end))
+    steps = snapshot.host.route.steps
+    anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
+    if anywhere:
+        for mention in re.compile(MENTION).finditer(text, *nearby):
+            yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
+    sigils = tuple({step.sigil for step in steps} - anywhere)
+    opening = 0 if document.is_chat else None
+    if document.is_chat and snapshot.host.route.trims_interactive_input:
+        opening = len(text) - len(text.lstrip(javascript.WHITESPACE))
+    for candidate in _CANDIDATE.finditer(text, *lines):
+        part = candidate.lastgroup or ""
+        token = _TOKEN.match(text, *candidate.span(part))
+        if token and token[0].startswith(sigils):
+            is_live = token.start() == opening
+            message = Span(token.start(), len(text) if is_live else candidate.end(part))
+            yield Site(token[0], Span(*token.span()), message, is_live)
+
+
+def live_sites(snapshot: Snapshot, document: Document) -> list[Site]:
+    return [site for site in islice(sites(snapshot, document), _MOST_EXAMINED) if site.is_live]
+
+
+def site_at(
+    snapshot: Snapshot, document: Document, offset: int, *, in_arguments: bool = False
+) -> Site | None:
+    if in_arguments and document.is_chat:
+        # The arguments of the command that starts a message may run over many lines.
+        first = next(sites(snapshot, document), None)
+        if first and first.is_live and first.message.touches(offset):
+            return first
+    for site in sites(snapshot, document, offset):
+        if (site.message if in_arguments else site.span).touches(offset):
+            return site
+    return None
+
+
+def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message | None:
+    """The invocation at the cursor, or else the whole of a chat buffer."""
+    if site := site_at(snapshot, document, offset, in_arguments=True):
+        return Message(span := site.sent_text(document), span)
+    if not document.is_chat:
+        return None
+    whole = Span(0, len(document.text))
+    # What a mention attaches is sent beside the message, so the rest of that must stay.
+    mentions = (
+        site.message
+        for site in live_sites(snapshot, document)
+        if (match := site.match(snapshot, document)) and match.step.calls_anywhere
+    )
+    first, second = next(mentions, whole), next(mentions, None)
+    return Message(whole, None if second else first)

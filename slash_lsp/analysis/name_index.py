@@ -1,0 +1,82 @@
+"""Ordering names by how well they fit what was typed."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from slash_lsp.project.snapshot import Snapshot
+
+
+class NameIndex:
+    """Built once for a catalog, so that a keystroke stays cheap among 10,000 names."""
+
+    def __init__(self, names: Iterable[str], later: Iterable[str] = ()) -> None:
+        """Among equally good matches, `later` names follow the others."""
+        own = set(names)
+        groups = (sorted(sorted(group), key=str.casefold) for group in (own, set(later) - own))
+        self._names = [name for group in groups for name in group]
+        self._folded = [name.casefold() for name in self._names]
+        # One string to search, in which a line end stands on each side of each name.
+        self._joined = "".join(f"\n{name}" for name in self._folded) + "\n"
+        self._starts = list(accumulate((len(name) + 1 for name in self._folded[:-1]), initial=0))
+
+    def ranked(self, query: str, limit: int) -> list[str]:
+        """The name itself, prefixes, then matches at a word's start, anywhere, and scattered."""
+        found: dict[int, None] = {}
+        for position in self._candidates(query.casefold(), limit):
+            found[position] = None
+            if len(found) == limit:
+                break
+        return [self._names[position] for position in found]
+
+    def nearest(self, name: str) -> str | None:
+        """The name that this one is probably a slip for."""
+        from rapidfuzz import distance, process
+
+        allowed = 1 if len(name) <= 6 else 2
+        best = process.extractOne(
+            name.casefold(), self._folded, scorer=distance.OSA.distance, score_cutoff=allowed
+        )
+        return self._names[best[2]] if best else None
+
+    def _candidates(self, query: str, limit: int) -> Iterator[int]:
+        """Lazily, best first, so that the later searches seldom run."""
+        if not query:
+            yield from range(len(self._names))
+            return
+        literal = re.escape(query)
+        for pattern in (
+            f"\n{literal}(?=\n)",
+            f"\n{literal}",
+            rf"{literal}(?<=[\W_]{literal})",
+            literal,
+        ):
+            for match in re.finditer(pattern, self._joined):
+                yield bisect_right(self._starts, match.start()) - 1
+        from rapidfuzz import distance, process
+
+        folded, scorer = self._folded, distance.LCSseq.similarity
+        scattered = process.extract(
+            query, folded, scorer=scorer, score_cutoff=len(query), limit=limit * 2
+        )
+        yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
+
+
+def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
+    """Every name that a person can type after this sigil."""
+    kinds = {
+        kind for step in snapshot.host.route.steps if step.sigil == sigil for kind in step.kinds
+    }
+
+    def build() -> NameIndex:
+        own: list[str] = []
+        built_in: list[str] = []
+        for entry in snapshot.catalog.entries:
+            if entry.origin.kind == "builtin" and "builtin" in kinds:
+                built_in.append(entry.name)  # The agents do not list their aliases either.
+            elif entry.origin.kind in kinds and not entry.is_hidden:
+                own += entry.callable_names
+        return NameIndex((name for name in own if name.isprintable() and " " not in name), built_in)
+
+    return snapshot.catalog.derived(("names", sigil), build)

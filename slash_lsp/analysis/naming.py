@@ -1,0 +1,113 @@
+"""The file that a name calls for. No name may lead outside its command folder."""
+
+import os
+import re
+
+from slash_lsp.base.problems import Fix, Refusal, quoted
+from slash_lsp.base.text import Edit
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.formats.yaml_quoting import quote_scalar
+from slash_lsp.project.snapshot import Snapshot
+
+_PART = re.compile(r"\w(?:[\w.-]{0,100}[\w-])?")
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
+
+
+def _parts(origin: Origin, name: str) -> list[str]:
+    """The folders and the file's stem. Raises Refusal for a name that no file can have."""
+    own = name.removeprefix(origin.prefix)
+    parts = own.split(origin.separator) if origin.separator else [own]
+    if not all(
+        _PART.fullmatch(part) and not _RESERVED_ON_WINDOWS.fullmatch(part) for part in parts
+    ):
+        raise Refusal(
+            "invalid-name", f"{quoted(name)} cannot be a name. Use letters, digits, `-` and `_`."
+        )
+    return parts
+
+
+def _inside(origin: Origin, path: str) -> str:
+    root = os.path.join(os.path.realpath(origin.directory or ""), "")
+    if not os.path.join(os.path.realpath(os.path.dirname(path)), "").startswith(root):
+        raise Refusal("invalid-name", f"{path} would lie outside the command folder.")
+    if os.path.lexists(path):
+        raise Refusal("invalid-name", f"{path} already exists.")
+    return path
+
+
+def new_command(snapshot: Snapshot, typed: str) -> tuple[str, str] | None:
+    """The path and text of a project file that would answer to `typed`."""
+    sigil, name = typed[0], typed[1:]
+    route = snapshot.host.route
+    origins = [
+        origin
+        for origin in snapshot.catalog.origins
+        if origin.level == "project"
+        and origin.kind in ("file", "skill")
+        and not origin.is_installed
+        if route.step_for(origin.kind).sigil == sigil and name.startswith(origin.prefix)
+    ]
+    # The folder that the project already uses, else the host's own.
+    origins.sort(
+        key=lambda o: (-len(o.prefix), o.kind != "file", not os.path.isdir(o.directory or ""))
+    )
+    if not origins or not (origin := origins[0]).directory:
+        return None
+    try:
+        parts = _parts(origin, name)
+        stem = os.path.join(origin.directory, *parts)
+        if origin.kind == "skill":
+            header = f"name: {_as_yaml(parts[-1])}\ndescription: Say when to use it"
+            text = f"---\n{header}\n---\nThe steps.\n"
+            return _inside(origin, os.path.join(stem, SKILL_FILE)), text
+        ending, text = snapshot.host.new_file
+        return _inside(origin, stem + ending), text
+    except Refusal:
+        return None
+
+
+def require_own_file(entry: Entry) -> tuple[str, SourceFile]:
+    """Raises Refusal for a command that is not the user's to rename."""
+    if not entry.path or not entry.file or entry.origin.is_installed:
+        owner = "a plugin, whose next update would undo a rename" if entry.path else "the agent"
+        raise Refusal("invalid-name", f"{quoted(entry.name)} belongs to {owner}.")
+    return entry.path, entry.file
+
+
+def renaming(entry: Entry, name: str) -> Fix:
+    """The change that gives a command another name. Raises Refusal if there is none."""
+    origin, (path, file) = entry.origin, require_own_file(entry)
+    parts = _parts(origin, name)
+    own, title = name.removeprefix(origin.prefix), f"Rename to {quoted(name)}"
+    if span := entry.declaration.span:
+        mark = span.of(file.text)[0]
+        if span.of(file.text) != mark + entry.name + mark:
+            raise Refusal("invalid-name", "Its name is not one string literal. Change it by hand.")
+        return Fix(title, (Edit(span, mark + own + mark),))
+    is_skill = os.path.basename(path) == SKILL_FILE
+    moved = os.path.dirname(path) if is_skill else path
+    prompt = entry.read() if entry.dialect else None
+    span = entry.dialect.name_span(prompt) if entry.dialect and prompt else None
+    # A skill whose `name` is its folder's stays that way.
+    twin = (
+        prompt.span_of("name")
+        if prompt and is_skill and prompt.string("name") == os.path.basename(moved)
+        else None
+    )
+    if span and not twin:
+        return Fix(title, (Edit(span, _as_yaml(own)),))
+    base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
+    target = os.path.join(base, *parts) + ("" if is_skill else os.path.splitext(path)[1])
+    is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
+    if is_relative_link and os.path.dirname(target) != os.path.dirname(moved):
+        raise Refusal("invalid-name", "It is a relative link, which would break in another folder.")
+    return Fix(
+        title, (Edit(twin, _as_yaml(own)),) if twin else (), move=(moved, _inside(origin, target))
+    )
+
+
+def _as_yaml(name: str) -> str:
+    is_word = name[0].isalpha() and name.lower() not in ("true", "false", "null")
+    return name if is_word else quote_scalar(name)

@@ -1,0 +1,67 @@
+"""A command's parameters, from its hint or its placeholders."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from slash_lsp.analysis.mentions import Site
+from slash_lsp.base.text import Span
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.pipeline.routing import Match
+from slash_lsp.prompts.hints import Parameter, parse_hint
+from slash_lsp.prompts.invocations import Word, plain_words
+from slash_lsp.prompts.literals import literal_dollars
+from slash_lsp.prompts.vocabulary import Placeholder
+
+_MOST_PARAMETERS = 20
+MOST_EXAMINED = 500
+
+
+def placeholders(entry: Entry) -> tuple[Placeholder, ...]:
+    file, dialect = entry.file, entry.dialect
+    if not file or not dialect:
+        return ()
+
+    def find() -> tuple[Placeholder, ...]:
+        found = tuple(islice(dialect.placeholders(entry.read()), MOST_EXAMINED))
+        # The rest might take any argument, so none is reported as unused.
+        return (*found, Placeholder(Span(0, 0))) if len(found) == MOST_EXAMINED else found
+
+    return file.derived(("placeholders", dialect), find)
+
+
+def deliberate_placeholders(entry: Entry) -> list[Placeholder]:
+    """Less the prices and the like, which the host fills although nobody meant it to."""
+    found = placeholders(entry)
+    if not any(placeholder.is_positional for placeholder in found):
+        return list(found)
+    literal = {item.span for item, _ in literal_dollars(entry.read().text, found, entry.hint)}
+    return [placeholder for placeholder in found if placeholder.span not in literal]
+
+
+def hint_from(found: Sequence[Placeholder], known: Sequence[Parameter] = ()) -> str:
+    """A hint that fits these placeholders, keeping the names that are `known`."""
+    positions = [item for item in found if item.is_positional and item.start < _MOST_PARAMETERS]
+    parts = []
+    for index in range(max((item.start + 1 for item in positions), default=0)):
+        own = [item for item in positions if item.start == index]
+        name = next((item.name for item in own if item.name), f"arg{index + 1}")
+        written = f"[{name}]" if any(item.is_optional for item in own) else f"<{name}>"
+        parts.append(known[index].text if index < len(known) else written)
+    if any(item.stop is None and not item.is_positional for item in found):
+        parts.append("[more...]" if parts else "[arguments...]")
+    return " ".join(parts)
+
+
+def parameters(entry: Entry) -> tuple[Parameter, ...]:
+    return parse_hint(entry.hint or hint_from(deliberate_placeholders(entry))).parameters
+
+
+def typed_words(site: Site, match: Match) -> list[Word]:
+    """With spans in the document."""
+    arguments, dialect = match.invocation.arguments, match.entry.dialect
+    split = dialect.words if dialect else match.step.split or plain_words
+    start = site.span.start + match.invocation.arguments_start
+    return [
+        Word(word.text, word.span.shifted(start))
+        for word in islice(split(arguments), MOST_EXAMINED)
+    ]

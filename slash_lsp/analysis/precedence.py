@@ -1,0 +1,53 @@
+"""Pointing at a command, and at the one that beats it."""
+
+from slash_lsp.base.problems import quoted
+from slash_lsp.base.text import Span, first_line
+from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.project.snapshot import Snapshot
+
+_KIND_NAMES: dict[Kind, str] = {
+    "builtin": "built-ins",
+    "extension": "extension commands",
+    "custom": "custom commands",
+    "skill": "skills",
+    "file": "file commands",
+    "bundled": "bundled commands",
+    "template": "prompt templates",
+}
+
+
+def name_span(entry: Entry) -> Span:
+    """Where a file says its name, or else its first line."""
+    if entry.declaration.span:
+        return entry.declaration.span
+    if not entry.dialect:
+        return first_line(entry.file.text) if entry.file else Span(0, 0)
+    prompt = entry.read()
+    return entry.dialect.name_span(prompt) or first_line(prompt.text)
+
+
+def label(snapshot: Snapshot, entry: Entry) -> str:
+    source = entry.origin.label
+    return (
+        f"{snapshot.place.shorten(entry.path)} ({source})"
+        if entry.path
+        else f"the {source} {quoted(snapshot.host.route.spelling(entry))}"
+    )
+
+
+def winner_over(snapshot: Snapshot, loser: Entry) -> Entry | None:
+    rivals = snapshot.catalog.named(loser.name)
+    winners = (e for e in rivals if (e.path, e.kind) == (loser.shadowed_by, loser.kind))
+    return next(winners, None) if loser.status == "shadowed" else snapshot.router.interceptor(loser)
+
+
+def interception_rule(snapshot: Snapshot, winner: Entry, loser: Entry) -> str:
+    rule = (
+        f"{snapshot.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
+    )
+    route = snapshot.host.route
+    if loser.origin.is_installed and route.step_for(loser.kind) is route.step_for(winner.kind):
+        return f"{snapshot.host.agent} ranks a plugin's below others of its name."
+    if winner.declaration.takes_arguments:
+        return rule
+    return f"{rule} This one runs only when it is given arguments."

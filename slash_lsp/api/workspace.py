@@ -1,0 +1,114 @@
+"""The Python API: a directory's commands, as one host sees them."""
+
+import inspect
+import os
+from collections.abc import Callable
+
+from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
+from slash_lsp.hosts import get_host
+from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, Method, Mode
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import Snapshot, current_place, take_snapshot
+
+_Path = str | os.PathLike[str]
+
+
+class Workspace:
+    """Scans once when it is made, and again on `refresh` and `move`.
+
+    `host` defaults to the project's `.slash-lsp.toml`, else `xcsh`. Custom-command scripts run only
+    with `trust_scripts`.
+    """
+
+    def __init__(
+        self,
+        cwd: _Path = ".",
+        *,
+        host: str | None = None,
+        home: _Path | None = None,
+        trust_scripts: bool = False,
+    ) -> None:
+        if not isinstance(trust_scripts, bool):
+            raise TypeError(f"trust_scripts must be True or False, not {trust_scripts!r}.")
+        self._overrides: dict[str, object] = {"trustScripts": trust_scripts}
+        if host is not None:
+            self._overrides["host"] = get_host(host).name
+        self._home = home
+        self._registered: dict[tuple[Kind, str], Entry] = {}
+        self._snapshot = self._scan(cwd, None)
+
+    @property
+    def cwd(self) -> str:
+        return self._snapshot.place.cwd
+
+    @property
+    def host(self) -> str:
+        return self._snapshot.host.name
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the last scan could not read."""
+        return self._snapshot.warnings()
+
+    def commands(self, *, include_inactive: bool = False) -> list[Command]:
+        return queries.commands(self._snapshot, include_inactive=include_inactive)
+
+    def expand(
+        self,
+        text: str,
+        *,
+        interactive: bool = True,
+        expand_prompt_templates: bool = True,
+        streaming: bool = False,
+        streaming_behavior: Mode | None = None,
+        method: Method = "prompt",
+    ) -> ExpandResult:
+        """Run the pipeline, handlers included, and deliver nothing. A failure is a result."""
+        options = (interactive, expand_prompt_templates, streaming, streaming_behavior, method)
+        return queries.expand(self._snapshot, ExpandRequest(text, *options))
+
+    def refresh(self) -> None:
+        self._snapshot = self._scan(self.cwd, self._snapshot)
+
+    def move(self, cwd: _Path) -> None:
+        """Drop all caches and rediscover there, as the agent's `/move` does."""
+        self._snapshot = self._scan(os.path.join(self.cwd, cwd), None)
+
+    def register_extension(
+        self, name: str, handler: Callable[[str], object], *, description: str = ""
+    ) -> None:
+        """`handler` gets the text after the name. Nothing is sent, whatever it returns."""
+
+        def run(arguments: str) -> object:
+            result = handler(arguments)
+            return result if inspect.iscoroutine(result) else None
+
+        self._register("extension", name, handler, Declaration(description, handler=run))
+
+    def register_custom(
+        self, name: str, handler: Callable[[list[str]], str | None], *, description: str = ""
+    ) -> None:
+        """`handler` gets the arguments. A string replaces the message; None ends it."""
+        self._register("custom", name, handler, Declaration(description, handler=handler))
+
+    def _register(self, kind: Kind, name: str, handler: object, declaration: Declaration) -> None:
+        if not any(kind in step.kinds for step in self._snapshot.host.route.steps):
+            raise ValueError(f"The host {self.host} has no {kind} commands.")
+        if name.split() != [name] or name.startswith("/"):
+            raise ValueError(f"A name is one word, without its slash: {name!r}.")
+        require_plain_function(handler)
+        origin = Origin(kind, "api", None, f"{kind} (registered)")
+        self._registered[kind, name] = Entry(name, origin, declaration=declaration)
+        self.refresh()
+
+    def _scan(self, cwd: _Path, previous: Snapshot | None) -> Snapshot:
+        if not os.path.isdir(cwd):
+            raise NotADirectoryError(f"{os.fspath(cwd)}: there is no such directory.")
+        place, registered = current_place(cwd, self._home), tuple(self._registered.values())
+        return take_snapshot(place, self._overrides, previous=previous, registered=registered)
+
+
+def require_plain_function(function: object) -> None:
+    """A coroutine function would seem to work, and never run."""
+    if not callable(function) or inspect.iscoroutinefunction(function):
+        raise TypeError(f"{function!r} must be a plain function, not a coroutine function.")

@@ -1,0 +1,1 @@
+"""Text, positions, problems, codes and limits: what every other layer builds on."""

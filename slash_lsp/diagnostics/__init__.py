@@ -1,0 +1,1 @@
+"""One engine for the server and `check`, and the rules that it runs."""

@@ -1,0 +1,128 @@
+"""Where a file that two hosts read means different things to them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+
+from slash_lsp.analysis import attachments
+from slash_lsp.analysis.parameters import placeholders
+from slash_lsp.analysis.precedence import label, name_span, winner_over
+from slash_lsp.base.problems import Problem, Refusal, quoted
+from slash_lsp.base.text import Span
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.prompts.dialect import Call
+from slash_lsp.prompts.invocations import made_up_call
+from slash_lsp.prompts.vocabulary import Placeholder
+
+_MOST_SAMPLES = 9
+
+
+def portability_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
+    if not entry.file or not entry.dialect or entry.file.fault or entry.status == "not-loaded":
+        return
+    for other in snapshot.others:
+        twin = other.catalog.best_in_file(entry.file.key)
+        if twin and twin.dialect:
+            for span, difference in _differences(snapshot, entry, other, twin):
+                yield Problem("portability", span, f"On {other.host.name}, {difference}")
+
+
+def _differences(
+    snapshot: Snapshot, entry: Entry, other: Snapshot, twin: Entry
+) -> Iterator[tuple[Span, str]]:
+    if twin.status == "not-loaded":
+        if not twin.is_deliberate:
+            yield name_span(entry), f"this file does not load. {twin.reason}"
+        return
+    there = quoted(other.host.route.spelling(twin))
+    if not _own_names(entry) & _own_names(twin):
+        here = quoted(snapshot.host.route.spelling(entry))
+        yield name_span(entry), f"this is {there}, not {here}. Name or place it so that both agree."
+    winner = winner_over(other, twin)
+    if winner and winner.file is not twin.file and not winner_over(snapshot, entry):
+        yield name_span(entry), f"{there} runs {label(other, winner)} instead. Rename one of them."
+    assert entry.file, "checked by the caller"
+    key = ("portability", entry.dialect, twin.dialect)
+    if difference := entry.file.derived(key, lambda: _text_difference(entry, twin)):
+        yield difference
+
+
+def _own_names(entry: Entry) -> set[str]:
+    """Less what a host puts before every skill, which no author can change."""
+    return {name.removeprefix(entry.origin.prefix) for name in (entry.name, *entry.aliases)}
+
+
+def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
+    ours, theirs = placeholders(entry), placeholders(twin)
+    count = max((item.start + 1 if item.is_positional else 2 for item in ours or theirs), default=0)
+    arguments = " ".join(f"<arg{number + 1}>" for number in range(min(count, _MOST_SAMPLES)))
+    try:
+        here = _sample(entry, arguments)
+    except Refusal:
+        return None  # The file's own diagnostics say so.
+    try:
+        there = _sample(twin, arguments)
+    except Refusal as refusal:
+        return refusal.span or name_span(entry), f"this command fails. {refusal.message}"
+    if "".join(here) == "".join(there):
+        return _inclusion_difference(entry, twin)
+    meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
+    for start in sorted({*meanings[0], *meanings[1]}):
+        pair = [found.get(start) for found in meanings]
+        own, foreign = map(_meaning, pair)
+        span = max(item.span for item in pair if item)
+        if own != foreign and (text := span.of(entry.read().text)).startswith("$"):
+            return span, f"{quoted(text)} is {foreign}, not {own}. Plain `$ARGUMENTS` travels best."
+    same = next(at for at, (one, other) in enumerate(zip_longest(here, there)) if one != other)
+    own, foreign = (" ".join(words[same : same + 6]) for words in (here, there))
+    said = [quoted(text) if text else "nothing" for text in (foreign, own)]
+    span = _place(entry, here[same : same + 1] + there[same : same + 1])
+    return span, f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
+
+
+def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
+    """Previews show a shell command or `@path` as written, but only some hosts leave it so."""
+    here, there = _inclusions(entry), _inclusions(twin)
+    if not (differing := [item for item in (*here, *there) if (item in here) != (item in there)]):
+        return None
+    first, effect = differing[0], "is run or attached"
+    if first in here:
+        effect = "is sent as text, and nothing is put in for it"
+    return _place(entry, [first]), f"{quoted(first)} {effect}. Say it in words instead."
+
+
+def _inclusions(entry: Entry) -> list[str]:
+    assert entry.dialect, "checked by the caller"
+    paths = [path for _, path in attachments.in_file(entry) if attachments.is_plainly_a_path(path)]
+    return [*islice(entry.dialect.shell_commands(entry.read().body.text), _MOST_SAMPLES), *paths]
+
+
+def _sample(entry: Entry, arguments: str) -> list[str]:
+    """The expansion's words. xcsh's tidying of tables counts as blank space."""
+    prompt = entry.read()
+    assert entry.dialect, "checked by the caller"
+    if prompt.refusal and prompt.refusal.code != "not-loaded":
+        raise prompt.refusal
+    invocation = made_up_call("/", entry.name, arguments)
+    text = entry.dialect.expand(
+        prompt, Call(invocation, entry.path or "", entry.origin.variables, is_bare=True)
+    )
+    return re.sub(r"(?<=[|:]) *-++ *(?=[|:])", "-", text).replace("|", " | ").split()
+
+
+def _meaning(item: Placeholder | None) -> str:
+    if not item:
+        return "plain text"
+    if item.stop == 0:
+        return "no argument"
+    return f"argument {item.start + 1}" if item.is_positional else "all the arguments"
+
+
+def _place(entry: Entry, words: list[str]) -> Span:
+    """Where one of these words stands in the file, if it does so just once."""
+    text = entry.read().text
+    unique = (word for word in words if text.count(word) == 1)
+    return next(
+        (Span(text.find(word), text.find(word) + len(word)) for word in unique), name_span(entry)
+    )

@@ -1,0 +1,1 @@
+"""Parsers: text in, values with spans out. Nothing here touches the disk."""

@@ -1,0 +1,119 @@
+"""The YAML header of a Markdown file: where it is, and what it says."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from frontmatter.default_handlers import BaseHandler
+
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.formats import javascript
+from slash_lsp.formats.yaml import Written, parse_yaml
+
+_KEY_LINE = re.compile(r"^([A-Za-z0-9_-]+):(.*)$", re.MULTILINE)
+
+
+class Field(NamedTuple):
+    value: object
+    key_span: Span
+    value_span: Span
+
+
+class Header(NamedTuple):
+    source: Excerpt
+    """The text between the fences."""
+    written: Mapping[str, Written]
+    """With spans in `traced`. They are followed back to the file only when asked for."""
+    traced: Excerpt
+    error: Refusal | None = None
+    """Its span is in the file."""
+    is_mapping: bool = True
+    was_repaired: bool = False
+
+    def value(self, key: str) -> object:
+        field = self.written.get(key)
+        return field[0] if field else None
+
+    def field(self, key: str) -> Field | None:
+        """With spans in the file."""
+        if not (field := self.written.get(key)):
+            return None
+        value, key_bounds, value_bounds = field
+        return Field(value, self.traced.locate(*key_bounds), self.traced.locate(*value_bounds))
+
+
+class Fence(BaseHandler):
+    """A python-frontmatter handler for one host's idea of where a header starts and ends."""
+
+    def __init__(self, opening: str, closing: str) -> None:
+        self._opening = re.compile(opening)
+        self._closing = re.compile(closing)
+        super().__init__(self._opening)
+
+    def split(self, text: str) -> tuple[str, str]:
+        """Raises ValueError if the header is never closed."""
+        start = self._header_start(text)
+        # An empty header's closing fence shares its line end with the opening one.
+        closing = self._closing.search(text, start - 1)
+        if not closing:
+            raise ValueError("no closing fence")
+        return text[start : closing.start()], text[closing.end() :]
+
+    def load(self, fm: str) -> dict[str, Any]:
+        document = parse_yaml(fm)
+        if document.value is not None and not isinstance(document.value, dict):
+            raise TypeError("not a mapping")
+        return document.fields
+
+    def separate(self, file: Excerpt) -> tuple[Excerpt | None, Excerpt]:
+        """The header's text, if there is one, and what follows it."""
+        if not self.detect(file.text):
+            return None, file
+        try:
+            header, rest = self.split(file.text)
+        except ValueError:
+            return None, file
+        return (
+            Excerpt(header, file, shift=self._header_start(file.text)),
+            Excerpt(rest, file, shift=len(file.text) - len(rest)),
+        )
+
+    def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
+        """`repair` gives the edits after which the host tries invalid YAML once more."""
+        header = self._read(source)
+        if header.error and repair and (edits := repair(source.text)):
+            repaired = self._read(source.edited(edits))
+            return header if repaired.error else repaired._replace(source=source, was_repaired=True)
+        return header
+
+    def _read(self, source: Excerpt) -> Header:
+        try:
+            fields: dict[str, Written] = self.load(source.text)
+        except TypeError:
+            return Header(source, {}, source, is_mapping=False)
+        except Refusal as error:
+            span = source.locate(*(error.span or (0, 0)))
+            return Header(source, {}, source, Refusal(error.code, error.message, span))
+        return Header(source, fields, source)
+
+    def _header_start(self, text: str) -> int:
+        opening = self._opening.match(text)
+        return opening.end() if opening else 0
+
+
+LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---")
+
+
+def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
+    """Each `key:` line's raw text, quotes and `#` included."""
+    fields = {}
+    for line in _KEY_LINE.finditer(source.text):
+        value = javascript.trim(line[2])
+        start = line.start(2) + line[2].find(value)
+        fields[line[1]] = Field(value, Span(*line.span(1)), Span(start, start + len(value)))
+    return fields
+
+
+def limit_refusal(header: Header | None) -> Refusal | None:
+    return header.error if header and header.error and header.error.code == "limit" else None

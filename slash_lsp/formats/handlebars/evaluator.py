@@ -1,0 +1,286 @@
+"""Renders a tree. It walks where Handlebars compiles, and keeps the compiled code's quirks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slash_lsp.base import limits
+from slash_lsp.base.problems import Refusal, quoted
+from slash_lsp.base.text import Span
+from slash_lsp.formats import javascript as js
+from slash_lsp.formats.handlebars import nodes
+from slash_lsp.formats.handlebars.helpers import BUILT_IN, HELPERS, HOOKS, NOT_MODELLED, each
+from slash_lsp.formats.handlebars.runtime import Frame, HelperError, Options, Renderer, child_frame
+
+_NULL_CONTEXT: dict[str, object] = {}
+_CHARACTERS_PER_STEP = 200
+
+
+class _Scope(NamedTuple):
+    context: object
+    data: Frame
+    parents: tuple[object, ...]
+    """What `.`, `..` and so on refer to."""
+    bindings: tuple[tuple[tuple[str, ...], Sequence[object] | None], ...]
+    """Block parameters' names and values, innermost first."""
+
+    @property
+    def this(self) -> object:
+        return _NULL_CONTEXT if js.is_nullish(self.context) else self.context
+
+    def binds(self, name: str) -> bool:
+        return any(name in names for names, _ in self.bindings)
+
+
+def render(program: nodes.Program, context: dict[str, object]) -> str:
+    try:
+        rendered = _Evaluator().bind(program, _Scope(context, {"root": context}, (), ()))(context)
+    except RecursionError:
+        raise _too_deep() from None
+    # Indexing a string can split a surrogate pair, and the halves can meet again.
+    text = js.to_string(rendered)
+    return text if text.isascii() else js.from_code_units(js.code_units(text))
+
+
+def _too_deep() -> Refusal:
+    return Refusal("limit", f"The template nests deeper than {limits.NESTING}.")
+
+
+def _fault(name: str, complaint: str, span: Span) -> Refusal:
+    return Refusal("template-syntax", f"{quoted(name)} {complaint}.", span)
+
+
+def _render_nothing(
+    context: object, data: Frame | None = None, values: Sequence[object] | None = None
+) -> object:
+    return ""
+
+
+class _Evaluator:
+    def __init__(self) -> None:
+        self._steps = 0
+        self._depth = 0
+        self._partials: dict[str, Renderer] = {}
+
+    def _spend(self, value: object = None) -> None:
+        """One step, and more for a large value, since work on it grows with its size."""
+        self._steps += 1
+        if isinstance(value, str):
+            self._steps += len(value) // _CHARACTERS_PER_STEP
+        elif isinstance(value, (list, dict)):
+            self._steps += len(value)
+        if self._steps > limits.TEMPLATE_STEPS:
+            raise Refusal("limit", "The template takes too many steps to render.")
+
+    def bind(self, program: nodes.Program | None, outer: _Scope) -> Renderer:
+        if program is None:
+            return _render_nothing
+        inline = self._inline_partials(program, outer)
+
+        def run(
+            context: object, data: Frame | None = None, values: Sequence[object] | None = None
+        ) -> object:
+            parents = outer.parents
+            nearest = parents[0] if parents else js.UNDEFINED
+            self._spend(nearest if context is not nearest else None)
+            stands_in = context is _NULL_CONTEXT and nearest is None
+            if not stands_in and not js.loosely_equal(context, nearest):
+                parents = (context, *parents)
+            bindings = ((program.block_parameters, values), *outer.bindings)
+            if self._depth > limits.NESTING:
+                raise _too_deep()
+            visible = self._partials
+            self._partials = visible | inline if inline else visible
+            self._depth += 1
+            result = self._program(program, _Scope(context, data or outer.data, parents, bindings))
+            self._depth -= 1
+            self._partials = visible
+            return result
+
+        return run
+
+    def _inline_partials(self, program: nodes.Program, outer: _Scope) -> dict[str, Renderer]:
+        """Decorators run when a block is reached, even if it is then not rendered."""
+        self._steps += len(program.body) // 8
+        partials = {}
+        for node in program.body:
+            if isinstance(node, (nodes.Mustache, nodes.Block)) and node.is_decorator:
+                if node.call.path.spelling != "inline":
+                    raise _fault(node.call.path.spelling, "is not a decorator", node.span)
+                scope = outer._replace(context=outer.parents[0] if outer.parents else js.UNDEFINED)
+                names = [self._value(parameter, scope) for parameter in node.call.parameters]
+                if isinstance(node, nodes.Block):
+                    name = js.to_string(names[0] if names else js.UNDEFINED)
+                    partials[name] = self.bind(node.program, outer)
+        return partials
+
+    def _program(self, program: nodes.Program, scope: _Scope) -> object:
+        """Pieces are joined with JavaScript's `+`, so neighbouring numbers add up.
+
+        A block with no parameters compiles to a statement, which splits the sum into runs.
+        """
+        total: list[object] = []
+        run: list[object] = []
+        size = 0
+        for node in program.body:
+            piece = self._statement(node, scope)
+            if piece is _NOTHING:
+                continue
+            self._spend(piece)
+            js.check_output_size(size := size + (len(piece) if isinstance(piece, str) else 0))
+            if len(program.body) > 1 and isinstance(node, nodes.Block) and _is_open(node, scope):
+                if run or not total:
+                    total.append(_sum(run))
+                run = []
+                if not js.is_nullish(piece):
+                    total.append(piece)
+            else:
+                run.append("" if js.is_nullish(piece) else piece)
+        return _sum(total + run)
+
+    def _statement(self, node: nodes.Statement, scope: _Scope) -> object:
+        if isinstance(node, nodes.Text):
+            return node.value or _NOTHING
+        if isinstance(node, nodes.Partial):
+            return self._partial(node, scope)
+        if isinstance(node, nodes.Comment) or node.is_decorator:
+            self._spend()
+            return _NOTHING
+        if isinstance(node, nodes.Mustache):
+            return self._call(node.call, scope)
+        blocks = (self.bind(node.program, scope), self.bind(node.inverse, scope))
+        return self._call(node.call, scope, blocks)
+
+    def _value(self, expression: nodes.Expression, scope: _Scope) -> object:
+        if isinstance(expression, nodes.Constant):
+            value = expression.value
+        elif isinstance(expression, nodes.Path):
+            value = self._resolve(expression, scope)
+        else:
+            value = self._call(expression, scope)
+        self._spend(value)
+        return value
+
+    def _hash(self, pairs: Sequence[tuple[str, nodes.Expression]], scope: _Scope) -> Frame:
+        # Handlebars assigns from the right, so the first of a repeated key wins.
+        return {key: self._value(value, scope) for key, value in reversed(pairs)}
+
+    def _call(
+        self, call: nodes.Call, scope: _Scope, blocks: tuple[Renderer, Renderer] | None = None
+    ) -> object:
+        path = call.path
+        name = path.parts[0] if path.parts else ""
+        is_bound = path.is_simple and scope.binds(name)
+        has_arguments = not is_bound and bool(call.parameters or call.hash)
+        may_be_helper = not is_bound and (path.is_simple or (has_arguments and name in BUILT_IN))
+        values = [self._value(item, scope) for item in call.parameters if has_arguments]
+        hash_ = self._hash(call.hash if has_arguments else (), scope)
+        options = Options(name, hash_, scope.data, blocks)
+        if may_be_helper and name in HELPERS:
+            self._steps += 2
+            try:
+                return HELPERS[name].run(scope.this, [*values, options])
+            except HelperError as error:
+                raise _fault(name, str(error), call.span) from None
+        if may_be_helper and name in NOT_MODELLED:
+            complaint = "is a helper internal to xcsh, whose output slash-lsp cannot know"
+            raise Refusal("not-modelled", f"{quoted(name)} {complaint}.", call.span)
+        value = self._resolve(path, scope, stop_at_falsy=has_arguments)
+        is_hook = name in HOOKS and not is_bound
+        if values or (has_arguments and js.is_truthy(value)) or (is_hook and may_be_helper):
+            raise _fault(path.spelling, "is not a helper", call.span)
+        if has_arguments or (may_be_helper and value is None):
+            value = js.UNDEFINED
+        return _section(value, scope, options) if blocks and not has_arguments else value
+
+    def _resolve(self, path: nodes.Path, scope: _Scope, *, stop_at_falsy: bool = False) -> object:
+        parts = path.parts
+        value: object = scope.context
+        if parts and not path.depth and not path.is_scoped and scope.binds(parts[0]):
+            names, values = next(binding for binding in scope.bindings if parts[0] in binding[0])
+            if values is None:
+                raise _fault(parts[0], "is a block parameter that its helper never sets", path.span)
+            index = names.index(parts[0])
+            value, parts = (values[index] if index < len(values) else js.UNDEFINED), parts[1:]
+            stop_at_falsy = False
+        elif path.is_data and parts and parts[0]:
+            value, stop_at_falsy = scope.data, True
+            for _ in range(path.depth):
+                value = js.own_property(value, "_parent")
+        else:
+            if path.depth:
+                parents = scope.parents
+                value = parents[path.depth] if path.depth < len(parents) else js.UNDEFINED
+            parts = parts if parts and parts[0] else ()
+        for part in parts:
+            if js.is_nullish(value) or (stop_at_falsy and not js.is_truthy(value)):
+                break
+            self._spend(value if isinstance(value, str) else None)
+            value = js.own_property(value, part)
+        return value
+
+    def _partial(self, node: nodes.Partial, scope: _Scope) -> object:
+        name = node.name if isinstance(node.name, str) else self._call(node.name, scope)
+        context = self._value(node.parameters[0], scope) if node.parameters else scope.context
+        if node.hash:
+            own = {key: js.own_property(context, key) for key in js.own_keys(context)}
+            self._spend(context := own | self._hash(node.hash, scope))
+        is_static = isinstance(node.name, str)
+        partial: object = None
+        if is_static or js.is_truthy(name):
+            partial = self._partials.get(js.to_string(name))
+        data = scope.data
+        if node.name == "@partial-block":
+            partial = partial or data.get("partial-block")
+        if node.program:
+            block = _partial_block(self.bind(node.program, scope), data.get("partial-block"))
+            data = child_frame(data) | {"partial-block": block}
+            partial = partial or block
+        if not callable(partial):
+            raise _fault(js.to_string(name), "is not a partial", node.span)
+        result = partial(context, data)
+        if not node.indent:
+            return result
+        if not isinstance(result, str):
+            raise _fault(js.to_string(name), "cannot be indented, as it is not text", node.span)
+        *lines, last = result.split("\n")
+        return js.join(node.indent + line + "\n" for line in lines) + (last and node.indent + last)
+
+
+_NOTHING = object()
+
+
+def _is_open(block: nodes.Block, scope: _Scope) -> bool:
+    """Whether only rendering can tell if the block names a helper or a value."""
+    call = block.call
+    if call.parameters or call.hash or not call.path.is_simple:
+        return False
+    return call.path.parts[0] not in BUILT_IN and not scope.binds(call.path.parts[0])
+
+
+def _sum(pieces: list[object]) -> object:
+    total = pieces[0] if pieces else ""
+    for index in range(1, len(pieces)):
+        if isinstance(total, str):
+            return js.join(map(js.to_string, (total, *pieces[index:])))
+        total = js.add(total, pieces[index])
+    return total
+
+
+def _section(value: object, scope: _Scope, options: Options) -> object:
+    """A block named after a value, as in Mustache."""
+    if isinstance(value, list):
+        return each(scope.context, value, options)
+    if isinstance(value, bool) or js.is_nullish(value):
+        return options.block(taken=value is True)(scope.context)
+    # A quirk: the enclosing blocks' parameter lists arrive as this block's parameters.
+    leaked = [js.UNDEFINED if values is None else values for _, values in scope.bindings]
+    return options.block()(value, options.data, leaked)
+
+
+def _partial_block(body: Renderer, enclosing: object) -> Renderer:
+    def run(
+        context: object, data: Frame | None = None, values: Sequence[object] | None = None
+    ) -> object:
+        return body(context, child_frame(data or {}) | {"partial-block": enclosing})
+
+    return run

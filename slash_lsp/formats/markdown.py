@@ -1,0 +1,70 @@
+"""Where a Markdown text has code. Fences may be indented, as they often are inside lists."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from slash_lsp.base.text import Span, find_all, line_around
+
+_FENCE = re.compile(r"(`{3,}+(?![^\n`]*+`)|~{3,}+)[ \t]*+([\w+-]*)")
+_INLINE = re.compile(r"(?<!`)(`{1,2}+)(?!`)[^`\n]++\1")
+_DEEPEST_INDENT = 40
+_NOWHERE = Span(0, 0)
+
+
+class Code(NamedTuple):
+    span: Span
+    language: str | None
+    """None for inline code; empty for a fence that names no language."""
+
+
+class CodeRegions:
+    """Lazy, because most files are asked about one or two places, or none."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._line = _NOWHERE
+        self._inline: list[Code] = []
+        self._first_mark = len(text)
+        for mark in "`~":
+            if (at := text.find(mark, 0, self._first_mark)) >= 0:
+                self._first_mark = at
+
+    def at(self, offset: int) -> Code | None:
+        if offset < self._first_mark:
+            return None
+        if fenced := _holding(self._fences, offset):
+            return fenced
+        if not self._line.start <= offset < self._line.end:
+            text = self._text
+            self._line = line_around(text, offset)
+            self._inline = [
+                Code(Span(*m.span()), None) for m in _INLINE.finditer(text, *self._line)
+            ]
+        return _holding(self._inline, offset)
+
+    @cached_property
+    def _fences(self) -> list[Code]:
+        text = self._text
+        fences = []
+        opening: re.Match[str] | None = None
+        for at in sorted(at for mark in "`~" if mark in text for at in find_all(text, mark * 3)):
+            before = text[max(0, at - _DEEPEST_INDENT) : at].rstrip(" \t>")
+            if before[-1:] not in "\n" or not (fence := _FENCE.match(text, at)):
+                continue
+            if not opening:
+                opening = fence
+            elif fence[1].startswith(opening[1]) and not fence[2]:
+                fences.append(Code(Span(opening.end(), at), opening[2].lower()))
+                opening = None
+        return (
+            [*fences, Code(Span(opening.end(), len(text)), opening[2].lower())]
+            if opening
+            else fences
+        )
+
+
+def _holding(regions: list[Code], offset: int) -> Code | None:
+    index = bisect_right(regions, offset, key=lambda code: code.span.start) - 1
+    return regions[index] if index >= 0 and offset < regions[index].span.end else None

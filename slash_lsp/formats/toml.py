@@ -1,0 +1,67 @@
+"""TOML, with its errors as spans."""
+
+import re
+import tomllib
+from typing import Any
+
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import Edit, Excerpt, Span, first_line
+from slash_lsp.formats.frontmatter import Field
+
+_BASIC = r'''"""(?:\\[\s\S]|"{1,2}(?!")|[^"\\])*+"{3,5}|"(?:\\.|[^"\\])*+"'''
+_LITERAL = r"'''[\s\S]*?'{3,5}|'[^']*'"
+_STRING = f"{_BASIC}|{_LITERAL}"
+_TOKEN = re.compile(
+    rf"""(?m)#.*|^[ \t]*+(?P<key>[\w-]++|"[\w-]*"|'[\w-]*')[ \t]*=[ \t]*"""
+    rf"""(?=(?P<value>{_STRING}|[^\r\n#]*))"""
+    rf"|{_STRING}"
+)
+_ESCAPE = re.compile(r"\\(?:u(\w{4})|U(\w{8})|x(\w\w)|(\S)|[ \t\r\n]+)")
+_ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises Refusal, with the code `frontmatter-syntax` or `limit`."""
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise Refusal("limit", "it nests too deeply") from None
+    except ValueError as error:
+        cause, _, place = str(error).partition(" (at ")
+        lines = Lines(text, "utf-32")
+        numbers = [int(number) - 1 for number in re.findall(r"\d+", place)]
+        at = lines.offset(*numbers) if numbers else len(text)
+        at = max(0, min(at, len(text.rstrip()) - 1))
+        span = Span(at, max(at, lines.span(lines.number(at)).end))
+        raise Refusal("frontmatter-syntax", cause, span) from None
+
+
+def located_fields(text: str) -> dict[str, Field]:
+    """The top-level values and where they are written, which tomllib does not tell."""
+    values = parse_toml(text)
+    fields: dict[str, Field] = {}
+    for token in _TOKEN.finditer(text):
+        key = (token["key"] or "").strip("\"'")
+        if key in values and key not in fields:
+            fields[key] = Field(values[key], Span(*token.span("key")), Span(*token.span("value")))
+    nowhere = first_line(text)
+    return {key: fields.get(key) or Field(value, nowhere, nowhere) for key, value in values.items()}
+
+
+def string_content(literal: Excerpt) -> Excerpt:
+    """A valid string's value. Unlike tomllib, this keeps CRLF, as JavaScript's parsers do."""
+    marks = 3 if literal.text[:3] in ('"""', "'''") else 1
+    content = literal.cut(marks, len(literal.text) - marks)
+    if marks == 3:
+        content = content.without_first_line_end()
+    if not literal.text.startswith('"'):
+        return content
+
+    def unescaped(match: re.Match[str]) -> str:
+        digits = match[1] or match[2] or match[3]
+        return chr(int(digits, 16)) if digits else _ESCAPED.get(match[4], match[4] or "")
+
+    return content.edited(
+        Edit(Span(*match.span()), unescaped(match)) for match in _ESCAPE.finditer(content.text)
+    )

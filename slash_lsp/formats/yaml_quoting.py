@@ -1,0 +1,57 @@
+"""Quoting YAML values: as a fix, and as the repair that some hosts try."""
+
+import re
+
+from slash_lsp.base.problems import Refusal
+from slash_lsp.base.text import Edit, Span, find_all, insertion
+from slash_lsp.formats.yaml import parse_yaml
+
+# A `key: value` line that no indented line continues.
+_ONE_LINE_ENTRY = r"(?m)^[A-Za-z0-9_-]+:[ \t]+(\S.*)$(?![\r\n]+[ \t]+[^\s#])"
+_MOST_ENTRIES_TO_REPAIR = 200
+
+
+def quote_scalar(value: str) -> str:
+    if '"' in value or "\\" in value:
+        return "'" + value.replace("'", "''") + "'"
+    return f'"{value}"'
+
+
+def quote_edits(span: Span, value: str) -> tuple[Edit, ...]:
+    """Insertions only, so that the value's own bytes are never rewritten."""
+    mark = quote_scalar(value)[0]
+    inside = find_all(value, "'") if mark == "'" else ()
+    return tuple(insertion(span.start + at, mark) for at in (0, *inside, len(value)))
+
+
+def quoting_edits(header: str) -> list[Edit]:
+    """Quotes for each one-line value that is not YAML as it stands."""
+    edits = []
+    for count, line in enumerate(re.finditer(_ONE_LINE_ENTRY, header)):
+        if count == _MOST_ENTRIES_TO_REPAIR:
+            break
+        value = line[1].rstrip()
+        is_alias = value.startswith("*") and len(value) > 1 and f"&{value[1:]}" in header
+        if not is_alias and not is_yaml(line[0]):
+            edits.append(Edit(Span(line.start(1), line.start(1) + len(value)), quote_scalar(value)))
+    return edits
+
+
+def special_values(header: str) -> list[Edit]:
+    """A repair that quotes the invalid values with a colon, bracket or other indicator in them."""
+    edits = quoting_edits(header)
+    return [edit for edit in edits if re.search(r"[][{}*&#!|>%@`:]", edit.span.of(header))]
+
+
+def colon_values(header: str) -> list[Edit]:
+    """A repair that quotes each unquoted value with a colon in it, valid or not."""
+    values = re.finditer(r"""(?m)^[\w-]+[ \t]*:[ \t]*+(?!["'])([^\r\n:]*:[^\r\n]*)""", header)
+    return [Edit(Span(*value.span(1)), quote_scalar(value[1].rstrip())) for value in values]
+
+
+def is_yaml(text: str) -> bool:
+    try:
+        parse_yaml(text.replace("\t", "  "))
+    except Refusal:
+        return False
+    return True

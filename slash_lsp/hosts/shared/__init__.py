@@ -1,0 +1,1 @@
+"""Behaviour that several hosts have in common."""

@@ -1,0 +1,50 @@
+"""Ways in which several hosts alter typed arguments. Spans count from the arguments' start."""
+
+import re
+from collections.abc import Iterator
+
+from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.text import Edit, Span
+
+_PATTERN_EFFECTS = {
+    "$$": "one `$`",
+    "$&": "the placeholder's own name",
+    "$`": "all the text before the placeholder",
+    "$'": "all the text after the placeholder",
+}
+
+
+def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem:
+    """For a quote mark that was not meant as one."""
+    window = max(0, at - 200)
+    before = re.search(r"(?<!\S)\S*\Z", typed[window:at])
+    after = re.match(r"\S*", typed[at : at + 200])
+    span = Span(window + before.start() if before else at, at + (after.end() if after else 1))
+    word = span.of(typed)
+    other = "'" if typed[at] == '"' else '"'
+    fixes = (
+        ()
+        if other in word
+        else (Fix(f"Quote {quoted(word)}", (Edit(span, other + word + other),)),)
+    )
+    changed = quoted(word.replace(typed[at], becomes))
+    message = (
+        f"{effect}: {quoted(word)} reaches the model as {changed}. "
+        f"Put the word in `{other}` quotes."
+    )
+    return Problem("argument-altered", span, message, fixes=fixes)
+
+
+def replacement_patterns(typed: str, agent: str, patterns: str = r"\$[$&`']") -> Iterator[Problem]:
+    """For a host that inserts the arguments with JavaScript's `replaceAll`."""
+    # `$$$$` and `$$&` are how one writes `$$` and `$&`, so they are taken as meant.
+    for match in re.finditer(rf"\$\$\$\$|\$\$[&`']|({patterns})", typed):
+        if match[1]:
+            kept, span = match[1].replace("$", "$$"), Span(*match.span())
+            message = f"{agent} turns this into {_PATTERN_EFFECTS[match[1]]}. Double each `$`."
+            yield Problem(
+                "argument-altered",
+                span,
+                message,
+                fixes=(Fix("Double each `$`", (Edit(span, kept),)),),
+            )

@@ -1,0 +1,63 @@
+"""Telling which agents a project uses, and writing that into its settings."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from slash_lsp.base.text import insertion
+from slash_lsp.catalog.files import decode
+from slash_lsp.catalog.scan import Place, Scan
+from slash_lsp.hosts import get_host, host_names
+from slash_lsp.hosts.base import Host
+
+
+def hosts_in_use(place: Place) -> Iterator[Host]:
+    """Those whose own folder is there come before those with a lesser sign."""
+    scan = Scan(place, {}, {})
+    above = scan.upwards(scan.repository_root(place.cwd) or place.cwd)
+    folders = [folder for folder in above if folder == place.cwd or folder != place.home]
+    lesser = []
+    for host in map(get_host, host_names()):
+        found = [
+            any(os.path.exists(os.path.join(folder, sign)) for folder in folders)
+            for sign in host.signs
+        ]
+        if found and found[0]:
+            yield host
+        elif any(found):
+            lesser.append(host)
+    yield from lesser
+
+
+def likelier_host(place: Place, default: Host) -> Host | None:
+    """Another agent that is plainly in use where there is no sign of the default one."""
+    if any(os.path.exists(os.path.join(place.home, sign)) for sign in default.signs):
+        return None
+    host = next(hosts_in_use(place), None)
+    return None if host is default else host
+
+
+def advice(host: Host, default: Host) -> str:
+    return (
+        f"This project seems to use {host.agent}, "
+        f"but {default.agent}'s rules apply until a host is set."
+    )
+
+
+def write_settings(path: str, host: str, also_check: Sequence[str] = ()) -> None:
+    """Create the file, or put the host at the top of one that names none. Raises OSError."""
+    text = f"host = {json.dumps(host)}\n"
+    if also_check:
+        text += f"alsoCheck = {json.dumps(also_check)}\n"
+    if not os.path.lexists(path):
+        with open(path, "x", encoding="utf-8") as file:
+            file.write(text)
+        return
+    from slash_lsp.catalog.rewrite import replace_content, splice
+
+    with open(path, "rb") as existing:
+        before = existing.read()
+    if re.search(r"(?m)^[ \t]*host\b", decode(before)[0]):
+        raise OSError(0, "it names a host already")
+    replace_content(path, before, splice(before, [insertion(0, text)]))

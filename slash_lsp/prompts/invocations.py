@@ -1,0 +1,55 @@
+"""What a person types to call a command: `/name` and its arguments."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from slash_lsp.base.text import Span
+
+
+class Invocation(NamedTuple):
+    name: str
+    arguments: str = ""
+    arguments_start: int = 0
+    line: str = ""
+    """All that was typed, for a host that passes it on."""
+    path: str | None = None
+    """The file that was chosen, where several have the name."""
+
+
+def made_up_call(sigil: str, name: str, arguments: str) -> Invocation:
+    """For a preview of a command that nobody has typed."""
+    return Invocation(name, arguments, line=f"{sigil}{name} {arguments}")
+
+
+class Word(NamedTuple):
+    """One argument as the host reads it, and where in the arguments it was typed."""
+
+    text: str
+    span: Span
+
+
+MENTION = (
+    r"(?P<link>\[(?=\$[\w:-]++\]\([^()\n]{1,1000}\)))?"
+    r"(?P<token>\$(?P<name>[A-Za-z0-9_:-]*+))(?(link)\]\((?P<path>[^()\n]+)\))"
+)
+"""`$name` anywhere in a message, or `[$name](path)`."""
+
+InvocationReader = Callable[[str], list[Invocation]]
+
+
+def leading_slash(separators: str) -> InvocationReader:
+    """A reader for a message that starts `/name`, up to any one of `separators`."""
+    pattern = f"/([^{re.escape(separators)}]*)"
+
+    def read(text: str) -> list[Invocation]:
+        if not (match := re.match(pattern, text)):
+            return []
+        start = min(match.end() + 1, len(text))
+        return [Invocation(match[1], text[start:], start)]
+
+    return read
+
+
+def plain_words(arguments: str) -> Iterator[Word]:
+    return (Word(match[0], Span(*match.span())) for match in re.finditer(r"\S+", arguments))

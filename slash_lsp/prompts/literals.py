@@ -1,0 +1,107 @@
+"""Telling a `$1` that is a price or another language's from one that is meant as an argument.
+
+Each rule needs positive evidence: `git checkout $1` in a code fence is ordinary.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from slash_lsp.formats.markdown import Code, CodeRegions
+from slash_lsp.prompts.hints import parse_hint
+from slash_lsp.prompts.vocabulary import Placeholder
+
+_LOOK_BACK = 600
+_NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
+_SHELLS = ("sh", "bash", "zsh", "shell")
+_AFTER_A_PRICE = (
+    r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
+    r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b"
+    r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}"
+)
+_BEFORE_A_PRICE = (
+    r"(?i)\b(?:costs?|prices?d?|pays?|paid|charges?|spends?|fee|worth|budget)\b[\w :]{0,12}\Z"
+)
+_IN_AWK = (
+    r"""\b[gmn]?awk\b(?:[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+(?:'[^']*|"[^"\n]*\{[^"\n]*)\Z"""
+)
+_IN_REPLACEMENT = r"(?:\bs([/#|])[^\n]*\([^\n]*\)[^\n]*\1|\.replace(?:All)?\(/)[^\n]*\Z"
+_SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z"
+_SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
+_IN_SCRIPT = (
+    r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z|\b(?:ba|z)?sh -c '[^']*\Z|"
+    r"\blocal \w+=\"?\Z"
+)
+
+
+def literal_dollars(
+    text: str, placeholders: Sequence[Placeholder], hint: str | None
+) -> Iterator[tuple[Placeholder, str]]:
+    """Each placeholder that is probably not meant as one, with what it looks like."""
+    dollars = [item for item in placeholders if _NUMBERED.fullmatch(text, *item.span)]
+    if not dollars:
+        return
+    code = CodeRegions(text)
+    declared = len(parse_hint(hint).parameters)
+    positional = [item for item in placeholders if item.is_positional]
+    positions = {item.start for item in positional}
+    in_prose = {item.start for item in positional if not code.at(item.span.start)}
+    takes_everything = any(not item.is_positional and item not in dollars for item in placeholders)
+    for item in dollars:
+        start, end = item.span
+        region = code.at(start)
+        before = text[max(start - _LOOK_BACK, region.span.start if region else 0) : start]
+        is_declared = item.is_positional and item.start < declared
+        # A declared argument that is used nowhere else must be meant here.
+        is_needed = is_declared and item.start not in in_prose
+        is_own_shell_word = (
+            not is_declared and item.start not in in_prose
+            if item.is_positional
+            else before.endswith('"')
+        )
+        if "awk" in before and re.search(_IN_AWK, before):
+            yield item, "an awk field"
+        elif not is_needed and (language := _other_language(text, region, before, item)):
+            yield item, language
+        elif item.is_positional and _is_price(
+            before, text[end : end + 20], item, is_declared, positions
+        ):
+            yield item, "a price"
+        elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
+            yield item, "a shell parameter"
+
+
+def _other_language(text: str, region: Code | None, before: str, item: Placeholder) -> str | None:
+    line = before.rpartition("\n")[2]
+    if "(" in line and re.search(_IN_REPLACEMENT, line):
+        return "a regular expression's group"
+    opening = text[region.span.start : region.span.start + 20] if region else ""
+    if region and (opening.lstrip().startswith("#!") or re.search(_IN_SCRIPT, before)):
+        return "a shell parameter"
+    if not item.is_positional or not _wants_sql_operand(before[-30:]):
+        return None
+    is_sql = (region and region.language == "sql") or re.search(
+        _SQL_STATEMENT, before if region else line
+    )
+    return "an SQL parameter" if is_sql else None
+
+
+def _wants_sql_operand(before: str) -> bool:
+    tail = before.rstrip().upper()
+    if tail.endswith(_SQL_WORDS):
+        return re.split(r"\W", tail)[-1] in _SQL_WORDS
+    return tail.endswith(("=", "<", ">", "(", ","))
+
+
+def _is_price(
+    before: str, after: str, item: Placeholder, is_declared: bool, positions: set[int]
+) -> bool:
+    if before[-1:].isalnum():
+        return False
+    if re.match(_AFTER_A_PRICE, after):
+        return not is_declared or bool(re.match(r"[.,][0-9]{2}", after))
+    is_isolated = item.start >= 3 and not positions & {item.start - 1, item.start - 2}
+    is_large = item.start >= 9 and not positions >= set(range(min(item.start, 100)))
+    is_first = item.start == 0 and item.stop != 0
+    return not is_declared and (
+        is_isolated or is_large or (not is_first and bool(re.search(_BEFORE_A_PRICE, before[-40:])))
+    )

@@ -1,0 +1,1 @@
+"""One module per request. A handler converts, calls one feature and converts back."""

@@ -1,0 +1,62 @@
+"""The commands about the catalog."""
+
+import asyncio
+import contextlib
+import os
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from slash_lsp.project import queries
+from slash_lsp.server.arguments import Json, optional
+from slash_lsp.server.protocol import guarded
+from slash_lsp.server.state import State
+from slash_lsp.server.uris import to_path, to_uri
+
+
+def register(server: LanguageServer, state: State) -> None:
+    @server.command("slash.list")
+    @guarded
+    async def list_command(argument: Json) -> Json:
+        return await _listing(state, argument)
+
+    @server.command("slash.refresh")
+    @guarded
+    async def refresh_command(argument: Json) -> Json:
+        for project in state.projects:
+            project.rescan(drop_cache=True)
+        return await _listing(state, argument)
+
+    @server.command("slash.move")
+    @guarded
+    async def move_command(argument: Json) -> Json:
+        await state.configured()
+        given = optional(argument, "cwd", str) or ""
+        target = to_path(given) or given
+        with contextlib.suppress(ValueError):  # No user has such a name.
+            target = os.path.expanduser(target)
+        cwd = os.path.abspath(os.path.join(state.project_for(None).place.cwd, target))
+        if not given or not os.path.isdir(cwd):
+            raise JsonRpcInvalidParams(f"`cwd` must be a directory that exists, not {given!r}.")
+        state.move(cwd)
+        return await _listing(state, {"all": argument.get("all")})
+
+    @server.command("slash.open")
+    @guarded
+    async def open_command(argument: Json) -> None:
+        if not (path := optional(argument, "path", str)):
+            raise JsonRpcInvalidParams("`path` is required.")
+        if state.client.supports("window.show_document.support"):
+            request = types.ShowDocumentParams(to_uri(path), take_focus=True)
+            await server.window_show_document_async(request)
+        else:
+            state.client.show(f"The file is {path}", types.MessageType.Info)
+
+
+async def _listing(state: State, argument: Json) -> Json:
+    everything = bool(optional(argument, "all", bool))
+    snapshot = await state.snapshot_for(optional(argument, "uri", str))
+    if optional(argument, "hostOnly", bool):
+        return {"host": snapshot.host.name, "commands": [], "warnings": []}
+    return await asyncio.to_thread(queries.listing, snapshot, include_inactive=everything)

@@ -1,0 +1,81 @@
+"""Code actions."""
+
+import asyncio
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from slash_lsp.analysis.mentions import site_at
+from slash_lsp.base.problems import Fix, Problem, Refusal
+from slash_lsp.base.text import Span, one_line
+from slash_lsp.features.code_actions import fixes_at
+from slash_lsp.project import queries
+from slash_lsp.server.convert import to_diagnostic, to_range
+from slash_lsp.server.protocol import guarded
+from slash_lsp.server.state import State, View
+from slash_lsp.server.workspace_edits import EditBuilder
+
+_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+
+
+def register(server: LanguageServer, state: State) -> None:
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS)
+    )
+    @guarded
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        wanted = tuple(params.context.only or [""])
+        if not all(isinstance(kind, str) for kind in wanted):
+            raise JsonRpcInvalidParams("`only` must be a list of strings.")
+        if not (view := await state.view(params.text_document.uri)):
+            return []
+        selection = Span(
+            view.buffer.offset(params.range.start), view.buffer.offset(params.range.end)
+        )
+        offers = await asyncio.to_thread(fixes_at, view.snapshot, view.document, selection)
+        fixes = filter(None, (_fix_action(state, view, *offer) for offer in offers))
+        actions = [*fixes, *await asyncio.to_thread(_expand_action, view, params.range.start)]
+        return [action for action in actions if (action.kind or "").startswith(wanted)]
+
+
+def _fix_action(
+    state: State, view: View, fix: Fix, problem: Problem | None
+) -> types.CodeAction | None:
+    buffer, title = view.buffer, one_line(fix.title)
+    action = types.CodeAction(title, _KINDS[problem is None], is_preferred=fix.safe or None)
+    if problem:
+        action.diagnostics = [to_diagnostic(buffer.lines, problem)]
+    if opened := fix.open or (
+        fix.create and state.client.supports("window.show_document.support") and fix.create[0]
+    ):
+        action.command = types.Command(title, command="slash.open", arguments=[{"path": opened}])
+    try:
+        action.edit = (
+            None if fix.open else EditBuilder(state).fix(buffer.uri, buffer.lines, fix).build()
+        )
+    except Refusal:
+        return None
+    return action
+
+
+def _expand_action(view: View, position: types.Position) -> list[types.CodeAction]:
+    site = site_at(view.snapshot, view.document, view.buffer.offset(position), in_arguments=True)
+    match = site and site.match(view.snapshot, view.document)
+    if not site or not match or match.entry.kind in ("builtin", "extension"):
+        return []
+    action = types.CodeAction(
+        f"Expand {one_line(site.token, 60)}", types.CodeActionKind.RefactorRewrite
+    )
+    span = site.sent_text(view.document)
+    result = queries.preview(view.snapshot, span.of(view.document.text))
+    if result.text is not None:
+        edit = types.TextEdit(to_range(view.buffer.lines, span), result.text)
+        action.edit = types.WorkspaceEdit(changes={view.buffer.uri: [edit]})
+    else:
+        # A script runs, and a failure is explained, only once the action is chosen.
+        argument = {"uri": view.buffer.uri, "position": position}
+        action.command = types.Command(
+            action.title, command="slash.expandInPlace", arguments=[argument]
+        )
+    return [action]

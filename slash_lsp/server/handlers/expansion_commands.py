@@ -1,0 +1,131 @@
+"""The commands that run the pipeline."""
+
+import threading
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from slash_lsp.analysis.mentions import message_at
+from slash_lsp.features.previews import preview_file
+from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
+from slash_lsp.pipeline.replay import QueuedMessage, replay
+from slash_lsp.project import queries
+from slash_lsp.server.arguments import Json, optional
+from slash_lsp.server.buffers import Buffer
+from slash_lsp.server.convert import to_range
+from slash_lsp.server.protocol import guarded
+from slash_lsp.server.state import State
+
+_LONGEST_MESSAGE = 2000
+
+
+def register(server: LanguageServer, state: State) -> None:
+    @server.command("slash.expand")
+    @guarded
+    async def expand_command(argument: Json) -> Json:
+        result, buffer, replaced = await _expand(state, argument)
+        place = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
+        return {**to_json(result), **place}
+
+    @server.command("slash.expandInPlace")
+    @guarded
+    async def expand_in_place(argument: Json) -> Json:
+        if not optional(argument, "uri", str):
+            raise JsonRpcInvalidParams("`uri` is required.")
+        result, buffer, replaced = await _expand(state, argument | {"text": None, "file": None})
+        if result.outcome != "expanded" or result.text is None or not (buffer and replaced):
+            state.client.show(_why_unchanged(result), types.MessageType.Warning)
+        elif state.buffers.get(buffer.uri) is not buffer:
+            state.client.show(
+                "The text changed while it was being expanded.", types.MessageType.Warning
+            )
+        else:
+            edit = types.WorkspaceEdit(
+                changes={buffer.uri: [types.TextEdit(replaced, result.text)]}
+            )
+            await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Expand"))
+            if result.warnings:
+                state.client.show(" ".join(result.warnings), types.MessageType.Info)
+        return dict(to_json(result))
+
+    @server.command("slash.preview")
+    @guarded
+    async def preview_command(argument: Json) -> Json:
+        """For editors with no plugin of ours, which would show it in a window."""
+        result, _, _ = await _expand(state, argument | {"file": True})
+        text = _why_unchanged(result) if result.text is None else result.text
+        state.client.show(text[:_LONGEST_MESSAGE], types.MessageType.Info)
+        return dict(to_json(result))
+
+    @server.command("slash.replay")
+    @guarded
+    async def replay_command(argument: Json) -> Json:
+        messages = _queued_messages(argument.get("messages"))
+        will_retry = bool(optional(argument, "willRetry", bool))
+        snapshot = await state.snapshot_for(optional(argument, "uri", str))
+
+        def run_all(cancelled: threading.Event) -> list[ExpandResult]:
+            run = partial(queries.expand, snapshot, cancelled=cancelled)
+            return replay(snapshot.router, messages, run, will_retry=will_retry)
+
+        results = await state.scripts.run(run_all)
+        has_failed = any(result.outcome == "error" for result in results)
+        return {"results": to_json(results), "restored": argument["messages"] if has_failed else []}
+
+
+async def _expand(
+    state: State, argument: Json
+) -> tuple[ExpandResult, Buffer | None, types.Range | None]:
+    """The result, and for a request by position, what it would replace."""
+    uri = optional(argument, "uri", str)
+    buffer = state.buffers.get(uri)
+    snapshot = await state.snapshot_for(uri)
+    replaced = None
+    if argument.get("text") is None and uri:
+        if not buffer:
+            raise JsonRpcInvalidParams(f"{uri} is not open. Open it, or send `text`.")
+        document = buffer.document(snapshot)
+        if optional(argument, "file", bool):
+            return await state.scripts.run(lambda _: preview_file(snapshot, document)), None, None
+        offset = _offset(buffer, argument.get("position"))
+        if not (message := message_at(snapshot, document, offset)):
+            return failed("no-invocation", "There is no command at the cursor."), None, None
+        argument = argument | {"text": message.sent.of(document.text)}
+        replaced = message.replaced and to_range(buffer.lines, message.replaced)
+    try:
+        request = ExpandRequest.from_json(argument)
+    except ValueError as error:
+        raise JsonRpcInvalidParams(str(error)) from None
+    if optional(argument, "preview", bool):
+        result = await state.scripts.run(lambda _: queries.preview(snapshot, request))
+    else:
+        result = await state.scripts.run(partial(queries.expand, snapshot, request))
+    return result, buffer, replaced
+
+
+def _offset(buffer: Buffer, position: Any) -> int:
+    given = {"line": 0, "character": 0} if position is None else position
+    try:
+        return buffer.offset(types.Position(given["line"], given["character"]))
+    except (TypeError, KeyError, ValueError):
+        raise JsonRpcInvalidParams("`position` must be {line, character}.") from None
+
+
+def _why_unchanged(result: ExpandResult) -> str:
+    if result.outcome == "passthrough":
+        return "No command takes this message, so the model gets it as it is."
+    if result.outcome == "expanded":
+        return "This message names several commands. Put the cursor on the one to expand."
+    return result.error.message if result.error else result.stages[-1].detail
+
+
+def _queued_messages(value: object) -> list[QueuedMessage]:
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise JsonRpcInvalidParams("`messages` must be a list of {text, mode}.")
+    try:
+        return [QueuedMessage.checked(item.get("text"), item.get("mode")) for item in value]
+    except ValueError as error:
+        raise JsonRpcInvalidParams(str(error)) from None

@@ -1,1 +1,0 @@
-"""Text in; values with spans, and problems, out. Nothing here touches the disk."""
