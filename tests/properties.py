@@ -1,6 +1,6 @@
 """What must hold for any text. The seeded tests and the fuzzer both call these."""
 
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
@@ -41,7 +41,7 @@ def spans_of(problems):
 def expand(dialect, prompt, typed):
     try:
         return dialect.expand(prompt, Call(Invocation("a", typed)))
-    except Refusal as refusal:
+    except InputError as refusal:
         assert_inside(prompt.text, [refusal.span] if refusal.span else [])
         return None
 
@@ -62,7 +62,7 @@ def check_header(text):
     def outcome(parse):
         try:
             return repr(parse(text))
-        except Refusal as refusal:
+        except InputError as refusal:
             return refusal.message
 
     assert outcome(yaml_core.parse_yaml) == outcome(yaml_core.compose), text

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from slash_lsp.catalog.files import decode, file_key
-from slash_lsp.catalog.scan import Place
+from slash_lsp.catalog.scan import Environment
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project import queries
@@ -49,7 +49,7 @@ class Sandbox:
         return str(path).replace(f"{self.project}/", "").replace(str(self.home), "~")
 
     def snapshot(self):
-        place = Place(str(self.project), str(self.home), self.environment)
+        place = Environment(str(self.project), str(self.home), self.environment)
         return take_snapshot(place, self.settings | ({"host": self.host} if self.host else {}))
 
     def expand(self, text, **request):

@@ -1,7 +1,7 @@
 import pytest
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
@@ -147,5 +147,5 @@ def test_a_rename_is_refused(box, old, new, says):
             "x",
         )
     )
-    with pytest.raises(Refusal, match=says):
+    with pytest.raises(InputError, match=says):
         rename(box.write({REGISTRY: registry(kit={}), ".gitignore": "local.md"}), old, new)

@@ -6,7 +6,7 @@ import pytest
 
 from slash_lsp.analysis import attachments
 from slash_lsp.analysis.documents import Document, agent_of
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features.completion import complete
@@ -219,7 +219,7 @@ def test_rename_follows_the_host_and_stays_inside(box, host, text, new, target):
     )
     (box.path(FILES[host]).parent / "out").symlink_to(box.home)
     for name in ("../b", "..:b", "out:b", "out/b"):
-        with pytest.raises(Refusal):
+        with pytest.raises(InputError):
             checked_rename(snapshot, entry, name)
 
 
@@ -399,6 +399,6 @@ def test_a_rename_breaks_no_link_and_edits_nothing_outside_the_project(box):
         "notes.md": {"symlink": "../outside.md"},
     }
     snapshot = on(box, "opencode", {"real.md": "A", "/outside.md": "/a", **links}).snapshot()
-    with pytest.raises(Refusal, match="relative link"):
+    with pytest.raises(InputError, match="relative link"):
         checked_rename(snapshot, snapshot.catalog.named("a")[0], "sub/a")
     assert {file.key for _, file in snapshot.markdown_files()} == {str(box.path("real.md"))}

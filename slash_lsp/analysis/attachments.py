@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import site_at
+from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry
@@ -40,8 +40,8 @@ def attachment_syntax(snapshot: Snapshot, document: Document) -> AttachmentSynta
     """In a chat buffer, that of the command it calls."""
     entry = document.entry(snapshot)
     if document.is_chat:
-        site = site_at(snapshot, document, len(document.text), in_arguments=True)
-        match = site.match(snapshot, document) if site and site.is_live else None
+        mention = mention_at(snapshot, document, len(document.text), in_arguments=True)
+        match = mention.match(snapshot, document) if mention and mention.is_live else None
         entry = match.entry if match else None
     syntax = entry.dialect.attachments if entry and entry.dialect else None
     return syntax if syntax and (syntax.applies_to_arguments or not document.is_chat) else None
@@ -61,8 +61,8 @@ def is_plainly_a_path(path: str) -> bool:
 
 
 def resolve(snapshot: Snapshot, path: str) -> str:
-    path = snapshot.place.home + path[1:] if path.startswith("~/") else path
-    return os.path.normpath(os.path.join(snapshot.place.cwd, path))
+    path = snapshot.environment.home + path[1:] if path.startswith("~/") else path
+    return os.path.normpath(os.path.join(snapshot.environment.cwd, path))
 
 
 def links(snapshot: Snapshot, document: Document) -> Iterator[tuple[Span, str]]:

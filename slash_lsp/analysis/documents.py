@@ -43,7 +43,7 @@ def is_chat_file(snapshot: Snapshot, path: str, key: str | None) -> bool:
     if path.endswith(".chat.md") or agent_of(path):
         return True
     patterns = snapshot.settings.chat_patterns
-    return bool(patterns) and _matches(patterns, snapshot.place.shorten(path))
+    return bool(patterns) and _matches(patterns, snapshot.environment.shorten(path))
 
 
 @lru_cache(maxsize=256)

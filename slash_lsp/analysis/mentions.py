@@ -10,7 +10,7 @@ from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.snapshot import Snapshot
-from slash_lsp.prompts.invocations import MENTION
+from slash_lsp.prompts.invocations import DOLLAR_MENTION
 
 # A line that starts with a sigil, or a code span, which may still be open while it is typed.
 _CANDIDATE = re.compile(
@@ -22,7 +22,7 @@ _MOST_EXAMINED = 1000
 _LONGEST_MENTION = 2000
 
 
-class Site(NamedTuple):
+class Mention(NamedTuple):
     token: str
     """The sigil and the name."""
     span: Span
@@ -32,7 +32,7 @@ class Site(NamedTuple):
     """It is where the host will act on it, in a chat buffer."""
 
     def match(self, snapshot: Snapshot, document: Document) -> Match | None:
-        """The command that takes it. Its spans count from the start of the site."""
+        """The command that takes it. Its spans count from the start of the mention."""
         return snapshot.router.first_match(javascript.trim(self.message.of(document.text)))
 
     def sent_text(self, document: Document) -> Span:
@@ -49,7 +49,9 @@ class Message(NamedTuple):
     """What its expansion stands for, if that is one stretch of the text."""
 
 
-def sites(snapshot: Snapshot, document: Document, near: int | None = None) -> Iterator[Site]:
+def find_mentions(
+    snapshot: Snapshot, document: Document, near: int | None = None
+) -> Iterator[Mention]:
     """All of them, or those that might touch an offset."""
     text = document.text
     lines = nearby = Span(0, len(text))
@@ -60,8 +62,10 @@ def sites(snapshot: Snapshot, document: Document, near: int | None = None) -> It
     steps = snapshot.host.route.steps
     anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
     if anywhere:
-        for mention in re.compile(MENTION).finditer(text, *nearby):
-            yield Site(mention["token"], Span(*mention.span("token")), Span(*mention.span()), True)
+        for found in re.compile(DOLLAR_MENTION).finditer(text, *nearby):
+            yield Mention(
+                found["token"], Span(*found.span("token")), Span(*found.span()), is_live=True
+            )
     sigils = tuple({step.sigil for step in steps} - anywhere)
     opening = 0 if document.is_chat else None
     if document.is_chat and snapshot.host.route.trims_interactive_input:
@@ -72,39 +76,43 @@ def sites(snapshot: Snapshot, document: Document, near: int | None = None) -> It
         if token and token[0].startswith(sigils):
             is_live = token.start() == opening
             message = Span(token.start(), len(text) if is_live else candidate.end(part))
-            yield Site(token[0], Span(*token.span()), message, is_live)
+            yield Mention(token[0], Span(*token.span()), message, is_live)
 
 
-def live_sites(snapshot: Snapshot, document: Document) -> list[Site]:
-    return [site for site in islice(sites(snapshot, document), _MOST_EXAMINED) if site.is_live]
+def live_mentions(snapshot: Snapshot, document: Document) -> list[Mention]:
+    return [
+        mention
+        for mention in islice(find_mentions(snapshot, document), _MOST_EXAMINED)
+        if mention.is_live
+    ]
 
 
-def site_at(
+def mention_at(
     snapshot: Snapshot, document: Document, offset: int, *, in_arguments: bool = False
-) -> Site | None:
+) -> Mention | None:
     if in_arguments and document.is_chat:
         # The arguments of the command that starts a message may run over many lines.
-        first = next(sites(snapshot, document), None)
+        first = next(find_mentions(snapshot, document), None)
         if first and first.is_live and first.message.touches(offset):
             return first
-    for site in sites(snapshot, document, offset):
-        if (site.message if in_arguments else site.span).touches(offset):
-            return site
+    for mention in find_mentions(snapshot, document, offset):
+        if (mention.message if in_arguments else mention.span).touches(offset):
+            return mention
     return None
 
 
 def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message | None:
     """The invocation at the cursor, or else the whole of a chat buffer."""
-    if site := site_at(snapshot, document, offset, in_arguments=True):
-        return Message(span := site.sent_text(document), span)
+    if mention := mention_at(snapshot, document, offset, in_arguments=True):
+        return Message(span := mention.sent_text(document), span)
     if not document.is_chat:
         return None
     whole = Span(0, len(document.text))
     # What a mention attaches is sent beside the message, so the rest of that must stay.
-    mentions = (
-        site.message
-        for site in live_sites(snapshot, document)
-        if (match := site.match(snapshot, document)) and match.step.calls_anywhere
+    attached = (
+        mention.message
+        for mention in live_mentions(snapshot, document)
+        if (match := mention.match(snapshot, document)) and match.step.calls_anywhere
     )
-    first, second = next(mentions, whole), next(mentions, None)
+    first, second = next(attached, whole), next(attached, None)
     return Message(whole, None if second else first)

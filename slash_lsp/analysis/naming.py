@@ -3,7 +3,7 @@
 import os
 import re
 
-from slash_lsp.base.problems import Fix, Refusal, quoted
+from slash_lsp.base.problems import Fix, InputError, quoted
 from slash_lsp.base.text import Edit
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
@@ -16,13 +16,13 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?
 
 
 def _parts(origin: Origin, name: str) -> list[str]:
-    """The folders and the file's stem. Raises Refusal for a name that no file can have."""
+    """The folders and the file's stem. Raises InputError for a name that no file can have."""
     own = name.removeprefix(origin.prefix)
     parts = own.split(origin.separator) if origin.separator else [own]
     if not all(
         _PART.fullmatch(part) and not _RESERVED_ON_WINDOWS.fullmatch(part) for part in parts
     ):
-        raise Refusal(
+        raise InputError(
             "invalid-name", f"{quoted(name)} cannot be a name. Use letters, digits, `-` and `_`."
         )
     return parts
@@ -31,9 +31,9 @@ def _parts(origin: Origin, name: str) -> list[str]:
 def _inside(origin: Origin, path: str) -> str:
     root = os.path.join(os.path.realpath(origin.directory or ""), "")
     if not os.path.join(os.path.realpath(os.path.dirname(path)), "").startswith(root):
-        raise Refusal("invalid-name", f"{path} would lie outside the command folder.")
+        raise InputError("invalid-name", f"{path} would lie outside the command folder.")
     if os.path.lexists(path):
-        raise Refusal("invalid-name", f"{path} already exists.")
+        raise InputError("invalid-name", f"{path} already exists.")
     return path
 
 
@@ -64,27 +64,29 @@ def new_command(snapshot: Snapshot, typed: str) -> tuple[str, str] | None:
             return _inside(origin, os.path.join(stem, SKILL_FILE)), text
         ending, text = snapshot.host.new_file
         return _inside(origin, stem + ending), text
-    except Refusal:
+    except InputError:
         return None
 
 
 def require_own_file(entry: Entry) -> tuple[str, SourceFile]:
-    """Raises Refusal for a command that is not the user's to rename."""
+    """Raises InputError for a command that is not the user's to rename."""
     if not entry.path or not entry.file or entry.origin.is_installed:
         owner = "a plugin, whose next update would undo a rename" if entry.path else "the agent"
-        raise Refusal("invalid-name", f"{quoted(entry.name)} belongs to {owner}.")
+        raise InputError("invalid-name", f"{quoted(entry.name)} belongs to {owner}.")
     return entry.path, entry.file
 
 
 def renaming(entry: Entry, name: str) -> Fix:
-    """The change that gives a command another name. Raises Refusal if there is none."""
+    """The change that gives a command another name. Raises InputError if there is none."""
     origin, (path, file) = entry.origin, require_own_file(entry)
     parts = _parts(origin, name)
     own, title = name.removeprefix(origin.prefix), f"Rename to {quoted(name)}"
     if span := entry.declaration.span:
         mark = span.of(file.text)[0]
         if span.of(file.text) != mark + entry.name + mark:
-            raise Refusal("invalid-name", "Its name is not one string literal. Change it by hand.")
+            raise InputError(
+                "invalid-name", "Its name is not one string literal. Change it by hand."
+            )
         return Fix(title, (Edit(span, mark + own + mark),))
     is_skill = os.path.basename(path) == SKILL_FILE
     moved = os.path.dirname(path) if is_skill else path
@@ -102,7 +104,9 @@ def renaming(entry: Entry, name: str) -> Fix:
     target = os.path.join(base, *parts) + ("" if is_skill else os.path.splitext(path)[1])
     is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
     if is_relative_link and os.path.dirname(target) != os.path.dirname(moved):
-        raise Refusal("invalid-name", "It is a relative link, which would break in another folder.")
+        raise InputError(
+            "invalid-name", "It is a relative link, which would break in another folder."
+        )
     return Fix(
         title, (Edit(twin, _as_yaml(own)),) if twin else (), move=(moved, _inside(origin, target))
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from slash_lsp.analysis.mentions import Site
+from slash_lsp.analysis.mentions import Mention
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.pipeline.routing import Match
@@ -56,11 +56,11 @@ def parameters(entry: Entry) -> tuple[Parameter, ...]:
     return parse_hint(entry.hint or hint_from(deliberate_placeholders(entry))).parameters
 
 
-def typed_words(site: Site, match: Match) -> list[Word]:
+def typed_words(mention: Mention, match: Match) -> list[Word]:
     """With spans in the document."""
     arguments, dialect = match.invocation.arguments, match.entry.dialect
     split = dialect.words if dialect else match.step.split or plain_words
-    start = site.span.start + match.invocation.arguments_start
+    start = mention.span.start + match.invocation.arguments_start
     return [
         Word(word.text, word.span.shifted(start))
         for word in islice(split(arguments), MOST_EXAMINED)

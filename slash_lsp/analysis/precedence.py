@@ -29,7 +29,7 @@ def name_span(entry: Entry) -> Span:
 def label(snapshot: Snapshot, entry: Entry) -> str:
     source = entry.origin.label
     return (
-        f"{snapshot.place.shorten(entry.path)} ({source})"
+        f"{snapshot.environment.shorten(entry.path)} ({source})"
         if entry.path
         else f"the {source} {quoted(snapshot.host.route.spelling(entry))}"
     )

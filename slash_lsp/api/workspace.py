@@ -8,7 +8,7 @@ from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.hosts import get_host
 from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, Method, Mode
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import Snapshot, current_place, take_snapshot
+from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
 
 _Path = str | os.PathLike[str]
 
@@ -39,7 +39,7 @@ class Workspace:
 
     @property
     def cwd(self) -> str:
-        return self._snapshot.place.cwd
+        return self._snapshot.environment.cwd
 
     @property
     def host(self) -> str:
@@ -104,8 +104,11 @@ class Workspace:
     def _scan(self, cwd: _Path, previous: Snapshot | None) -> Snapshot:
         if not os.path.isdir(cwd):
             raise NotADirectoryError(f"{os.fspath(cwd)}: there is no such directory.")
-        place, registered = current_place(cwd, self._home), tuple(self._registered.values())
-        return take_snapshot(place, self._overrides, previous=previous, registered=registered)
+        environment, registered = (
+            current_environment(cwd, self._home),
+            tuple(self._registered.values()),
+        )
+        return take_snapshot(environment, self._overrides, previous=previous, registered=registered)
 
 
 def require_plain_function(function: object) -> None:

@@ -67,11 +67,11 @@ class Problem(NamedTuple):
         )
         return self._replace(span=self.span.shifted(distance), fixes=fixes)
 
-    def as_refusal(self) -> "Refusal":
-        return Refusal(self.code, self.message, self.span)
+    def as_refusal(self) -> "InputError":
+        return InputError(self.code, self.message, self.span)
 
 
-class Refusal(Exception):
+class InputError(Exception):
     """An input that the host fails on, or that is past a limit."""
 
     def __init__(self, code: str, message: str, span: Span | None = None) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from slash_lsp.base.problems import Problem, Refusal
+from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan
@@ -27,7 +27,7 @@ def read_config(
     text = file.text
     try:
         table = _parse(path, text, comments) if text.strip() else None
-    except Refusal as error:
+    except InputError as error:
         message = f"This file cannot be parsed: {error.message.rstrip('.')}. {effect}"
         scan.report(path, Problem(code, error.span or first_line(text), message))
         return {}
@@ -84,11 +84,11 @@ def _parse(path: str, text: str, comments: bool) -> object:
         return json.loads(_without_comments(text) if comments else text, parse_constant=_not_json)
     except json.JSONDecodeError as error:
         at = max(0, min(error.pos, len(text.rstrip()) - 1))
-        raise Refusal("settings", error.msg, Span(at, at + 1)) from None
+        raise InputError("settings", error.msg, Span(at, at + 1)) from None
     except RecursionError:
-        raise Refusal("limit", "it nests too deeply") from None
+        raise InputError("limit", "it nests too deeply") from None
     except ValueError as error:
-        raise Refusal("settings", str(error)) from None
+        raise InputError("settings", str(error)) from None
 
 
 def _not_json(word: str) -> object:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import webencodings
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 
 _Fact = TypeVar("_Fact")
 BYTE_ORDER_MARKS = {
@@ -45,7 +45,7 @@ class SourceFile:
     __slots__ = ("_content", "_derived", "_facts", "_fault", "is_draft", "key", "stamp")
 
     def __init__(
-        self, key: str, content: bytes | str | None = b"", fault: Refusal | None = None
+        self, key: str, content: bytes | str | None = b"", fault: InputError | None = None
     ) -> None:
         """With None for its content, it is read when that is first wanted."""
         self.key = key
@@ -81,7 +81,7 @@ class SourceFile:
         return self._content
 
     @property
-    def fault(self) -> Refusal | None:
+    def fault(self) -> InputError | None:
         """Why it has no content."""
         self._loaded()
         return self._fault
@@ -144,7 +144,7 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
         return None
     except OSError as error:
         message = f"It cannot be read: {error.strerror}. Check its permissions and links."
-        return SourceFile(key, fault=Refusal("not-loaded", message))
+        return SourceFile(key, fault=InputError("not-loaded", message))
     if known and not known.fault and not file.fault and known.data == file.data:
         file = known
     file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
@@ -160,7 +160,7 @@ def broken_link(path: str) -> SourceFile | None:
 def _read(key: str, status: os.stat_result) -> SourceFile:
     if not stat.S_ISREG(status.st_mode):
         message = "It is not a regular file, so it is not read. Replace it with one."
-        return SourceFile(key, fault=Refusal("limit", message))
+        return SourceFile(key, fault=InputError("limit", message))
     if status.st_size > limits.INPUT_BYTES:
         return SourceFile(key, fault=TooLarge())
     # Not blocking, in case a pipe has taken the file's place since it was examined.
@@ -171,12 +171,12 @@ def _read(key: str, status: os.stat_result) -> SourceFile:
         os.close(descriptor)
 
 
-class BrokenLink(Refusal):
+class BrokenLink(InputError):
     def __init__(self) -> None:
         super().__init__("not-loaded", "It is a link that leads nowhere. Mend or remove it.")
 
 
-class TooLarge(Refusal):
+class TooLarge(InputError):
     def __init__(self) -> None:
         super().__init__(
             "limit", "It is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."

@@ -18,17 +18,17 @@ Signature = tuple[int, ...] | None
 _LONGEST_CHAIN = 8
 
 
-class Place(NamedTuple):
+class Environment(NamedTuple):
     """Where an agent is started."""
 
     cwd: str
     home: str
-    environment: Mapping[str, str]
+    variables: Mapping[str, str]
     excluded_home: str | None = None
     """A home directory to leave out, so that every machine sees the same commands."""
 
-    def without_home(self) -> "Place":
-        return Place(self.cwd, os.devnull, {}, self.home)
+    def without_home(self) -> "Environment":
+        return Environment(self.cwd, os.devnull, {}, self.home)
 
     def shorten(self, path: str) -> str:
         """A path as people write it: from the project, or from `~`."""
@@ -76,7 +76,7 @@ def is_within(path: str, directory: str) -> bool:
 class Scan:
     def __init__(
         self,
-        place: Place,
+        environment: Environment,
         known: Mapping[str, SourceFile],
         unsaved: Mapping[str, SourceFile],
         *,
@@ -85,7 +85,7 @@ class Scan:
     ) -> None:
         """`defers_reading` suits only a catalog that is used at once, and by one thread."""
         self._defers_reading = defers_reading
-        self.cwd, self.home, self.environment, self._excluded_home = place
+        self.cwd, self.home, self.variables, self._excluded_home = environment
         self._known = known
         self._changed = changed
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
@@ -109,7 +109,7 @@ class Scan:
 
     def directory_from(self, variable: str, default: str) -> str:
         """The directory that an environment variable names, if it is set."""
-        return self.absolute(self.environment.get(variable) or default)
+        return self.absolute(self.variables.get(variable) or default)
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.cwd, path))

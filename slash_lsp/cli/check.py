@@ -44,7 +44,7 @@ def run(options: Namespace) -> int:
         from slash_lsp.cli.fixing import fix_file
 
         if sum(fix_file(target.snapshot, target.key, target.path) for target in targets):
-            snapshot = snapshot_of(options, snapshot.place.cwd)
+            snapshot = snapshot_of(options, snapshot.environment.cwd)
             targets = _targets(options, snapshot)
     found = [
         _report(target, findings)
@@ -54,7 +54,7 @@ def run(options: Namespace) -> int:
     for warning in snapshot.catalog.warnings:
         if not warning.startswith(tuple(f"{path}: " for path in snapshot.catalog.problems)):
             complain(warning, "warning")
-    reports.WRITERS[options.format](found, snapshot.place, len(targets))
+    reports.WRITERS[options.format](found, snapshot.environment, len(targets))
     failing = ("error", "warning") if options.strict else ("error",)
     return int(any(problem.severity in failing for report in found for problem in report.problems))
 
@@ -64,7 +64,7 @@ def _targets(options: Namespace, snapshot: Snapshot) -> list[_Target]:
     if not options.paths:
         targets = [_Target(snapshot, key, path) for key, path in files.items()]
     else:
-        projects = {snapshot.place.cwd: (snapshot, files)}
+        projects = {snapshot.environment.cwd: (snapshot, files)}
         named = (target for given in options.paths for target in _named(options, projects, given))
         targets = list({target.key: target for target in named}.values())
     return sorted(targets, key=lambda target: target.path)
@@ -75,10 +75,10 @@ def _named(
 ) -> Iterator[_Target]:
     """`projects` holds each directory that is scanned so far, the working one first."""
     snapshot, files = next(iter(projects.values()))
-    path = _located(given, snapshot.place.cwd)
+    path = _located(given, snapshot.environment.cwd)
     key, is_directory = file_key(path), os.path.isdir(path)
     owner = _project_at(snapshot, path) if is_directory else project_of(path)
-    owner = other_project(owner, snapshot.place.cwd, snapshot.place.home)
+    owner = other_project(owner, snapshot.environment.cwd, snapshot.environment.home)
     if owner and key not in files and not snapshot.reads(path):
         if owner not in projects:
             other = snapshot_of(options, owner)

@@ -76,7 +76,11 @@ def _table(shown: Sequence[tuple[Snapshot, ExpandResult]]) -> Table:
 
 def _source(snapshot: Snapshot, result: ExpandResult) -> str:
     command = result.command
-    return snapshot.place.shorten(command.path or command.source) if command else "no such command"
+    return (
+        snapshot.environment.shorten(command.path or command.source)
+        if command
+        else "no such command"
+    )
 
 
 def _marked(result: ExpandResult, common: set[str]) -> Text:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.terminal import complain
 from slash_lsp.project.detect import advice, likelier_host
-from slash_lsp.project.snapshot import Snapshot, current_place, take_snapshot
+from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
 
 
 def working_directory(options: Namespace) -> str:
@@ -18,15 +18,19 @@ def working_directory(options: Namespace) -> str:
 def open_snapshot(options: Namespace, *, defers_reading: bool = False) -> Snapshot:
     """For the working directory, with a word on the host if the default seems wrong."""
     snapshot = snapshot_of(options, working_directory(options), defers_reading=defers_reading)
-    if not snapshot.settings.host and (host := likelier_host(snapshot.place, snapshot.host)):
+    if not snapshot.settings.host and (host := likelier_host(snapshot.environment, snapshot.host)):
         path = snapshot.settings.path
-        remedy = f"Set `host` in {snapshot.place.shorten(path)}" if path else "Run `slash-lsp init`"
+        remedy = (
+            f"Set `host` in {snapshot.environment.shorten(path)}"
+            if path
+            else "Run `slash-lsp init`"
+        )
         complain(f"{advice(host, snapshot.host)} {remedy}, or pass --host {host.name}.", "note")
     return snapshot
 
 
 def snapshot_of(options: Namespace, cwd: str, *, defers_reading: bool = False) -> Snapshot:
-    place = current_place(cwd)
+    environment = current_environment(cwd)
     overrides = {"trustScripts": options.trust} | ({"host": options.host} if options.host else {})
-    place = place.without_home() if options.no_home else place
-    return take_snapshot(place, overrides, defers_reading=defers_reading)
+    environment = environment.without_home() if options.no_home else environment
+    return take_snapshot(environment, overrides, defers_reading=defers_reading)

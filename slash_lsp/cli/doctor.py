@@ -15,13 +15,13 @@ from slash_lsp.project.snapshot import Snapshot
 
 def run(options: Namespace) -> int:
     snapshot = open_snapshot(options)
-    settings, shorten = snapshot.settings, snapshot.place.shorten
+    settings, shorten = snapshot.settings, snapshot.environment.shorten
     why = "the default"
     if settings.host:
         why = f"from {'--host' if options.host else shorten(settings.path or '')}"
     facts = {
         "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
-        "Project": snapshot.place.cwd,
+        "Project": snapshot.environment.cwd,
         "Host": f"{snapshot.host.name} ({why})",
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
         "Watcher": _watcher_status(snapshot),
@@ -53,7 +53,9 @@ def _directories(snapshot: Snapshot) -> list[list[tuple[str, str]]]:
         summary = ", ".join(f"{count} {status}" for status, count in tally.items())
         summary = summary or ("0" if os.path.isdir(directory) else "does not exist")
         style = "" if tally else "dim"
-        rows.append([(kind, style), (snapshot.place.shorten(directory), style), (summary, style)])
+        rows.append(
+            [(kind, style), (snapshot.environment.shorten(directory), style), (summary, style)]
+        )
     return rows
 
 

@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
     verdict = f"runs {label(snapshot, winner)}" if winner else "runs nothing"
     lines: list[list[Piece]] = [[(typed, "bold"), f" {verdict}, on the host {snapshot.host.name}."]]
     for number, entry in enumerate(candidates, 1):
-        status, reason = _standing(snapshot, entry, winner)
+        status, reason = _status(snapshot, entry, winner)
         style = "green" if entry == winner else "yellow"
         lines += ([], [f"{number}. ", (f"{status}: ", style), label(snapshot, entry)])
         lines += ([f"   {line}"] for line in (entry.description, reason) if line)
@@ -46,7 +46,7 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _standing(snapshot: Snapshot, entry: Entry, winner: Entry | None) -> tuple[str, str | None]:
+def _status(snapshot: Snapshot, entry: Entry, winner: Entry | None) -> tuple[str, str | None]:
     if entry == winner:
         refusal = entry.read().refusal if entry.dialect else None
         return "wins", f"It cannot run. {refusal.message}" if refusal else None

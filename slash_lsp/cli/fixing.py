@@ -31,5 +31,5 @@ def fix_file(snapshot: Snapshot, key: str, path: str) -> bool:
     except OSError as error:
         complain(f"{path} was left as it is: {error.strerror}.")
         return False
-    complain(f"{snapshot.place.shorten(path)}: {'; '.join(dict.fromkeys(titles))}", "fixed")
+    complain(f"{snapshot.environment.shorten(path)}: {'; '.join(dict.fromkeys(titles))}", "fixed")
     return True

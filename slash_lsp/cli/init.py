@@ -8,7 +8,7 @@ from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.project.detect import hosts_in_use, write_settings
 from slash_lsp.project.settings import SETTINGS_FILE
-from slash_lsp.project.snapshot import current_place
+from slash_lsp.project.snapshot import current_environment
 
 
 def run(options: Namespace) -> int:
@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
     if os.path.lexists(path):
         complain(f"{path} already exists, and was left as it is. Edit it, or remove it first.")
         return 1
-    found = [host.name for host in hosts_in_use(current_place(cwd))]
+    found = [host.name for host in hosts_in_use(current_environment(cwd))]
     host = options.host or next(iter(found), DEFAULT_HOST)
     others = [name for name in found if name != host]
     write_settings(path, host, others)

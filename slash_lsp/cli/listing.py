@@ -28,7 +28,9 @@ def run(options: Namespace) -> int:
     for entry, row in zip(entries, rows, strict=True):
         lines.append(row)
         if note := _note(snapshot, entry):
-            lines.append([(f"    {snapshot.place.shorten(entry.path or '')}: {note}", "yellow")])
+            lines.append(
+                [(f"    {snapshot.environment.shorten(entry.path or '')}: {note}", "yellow")]
+            )
     # Built-ins are many and the same everywhere, so they get no rows of their own.
     summary = textwrap.wrap(f"Built in: {' '.join(sorted(builtins))}", 100, break_on_hyphens=False)
     write_lines([*lines, [], *([(line, "dim")] for line in summary)])

@@ -13,7 +13,7 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import DEFAULT_SEVERITY, Problem
 from slash_lsp.base.text import Span, visible
 from slash_lsp.base.version import __version__
-from slash_lsp.catalog.scan import Place, is_within
+from slash_lsp.catalog.scan import Environment, is_within
 from slash_lsp.cli.terminal import Piece, write_json, write_lines
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "cyan", "hint": "dim"}
@@ -36,14 +36,14 @@ def _located(reports: Sequence[Report]) -> Iterator[tuple[Report, Lines, Problem
             yield report, lines, problem
 
 
-def _write_text(reports: Sequence[Report], place: Place, checked: int) -> None:
+def _write_text(reports: Sequence[Report], environment: Environment, checked: int) -> None:
     output: list[list[Piece]] = []
     counts: Counter[str] = Counter()
     for report, lines, problem in _located(reports):
         severity = str(problem.severity)
         counts[severity] += 1
         line, column = lines.position(problem.span.start)
-        location = f"{place.shorten(report.path)}:{line + 1}:{column + 1}: "
+        location = f"{environment.shorten(report.path)}:{line + 1}:{column + 1}: "
         label = (f"{severity} [{problem.code}] ", _STYLES[severity])
         output.append([(location, "bold"), label, problem.message])
         if lines.text:
@@ -88,7 +88,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def _write_json(reports: Sequence[Report], place: Place, checked: int) -> None:
+def _write_json(reports: Sequence[Report], environment: Environment, checked: int) -> None:
     def position(lines: Lines, offset: int) -> dict[str, int]:
         return dict(zip(("line", "character"), lines.position(offset), strict=True))
 
@@ -127,7 +127,7 @@ def _region(lines: Lines, span: Span) -> tuple[int, int, int, int]:
     return line + 1, column + 1, end_line + 1, end_column + 1
 
 
-def _write_github(reports: Sequence[Report], place: Place, checked: int) -> None:
+def _write_github(reports: Sequence[Report], environment: Environment, checked: int) -> None:
     def escaped(text: str, also: str = "") -> str:
         # `##[` starts a workflow command of the older kind anywhere in a line.
         text = re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
@@ -142,7 +142,7 @@ def _write_github(reports: Sequence[Report], place: Place, checked: int) -> None
         print(f"::{level} {where},title={problem.code}::{escaped(problem.message)}")
 
 
-def _write_sarif(reports: Sequence[Report], place: Place, checked: int) -> None:
+def _write_sarif(reports: Sequence[Report], environment: Environment, checked: int) -> None:
     from urllib.parse import quote
 
     results = []
@@ -169,7 +169,7 @@ def _write_sarif(reports: Sequence[Report], place: Place, checked: int) -> None:
     write_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
-WRITERS: dict[str, Callable[[Sequence[Report], Place, int], None]] = {
+WRITERS: dict[str, Callable[[Sequence[Report], Environment, int], None]] = {
     "text": _write_text,
     "json": _write_json,
     "github": _write_github,

@@ -14,7 +14,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.diagnostics.rules.arguments import placeholder_problems
 from slash_lsp.diagnostics.rules.header import key_problems
-from slash_lsp.diagnostics.rules.resolution import standing_problems
+from slash_lsp.diagnostics.rules.resolution import resolution_problems
 from slash_lsp.project.snapshot import Snapshot
 
 _MOST_CONSIDERED = 5 * limits.PROBLEMS_PER_FILE
@@ -36,7 +36,7 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     for entry in snapshot.catalog.in_file(key):
         is_broken_link = entry.file and isinstance(entry.file.fault, BrokenLink)
         if entry is best or entry.status != "not-loaded" or is_broken_link:
-            found = standing_problems(snapshot, entry)
+            found = resolution_problems(snapshot, entry)
             is_by_another_path = best and entry.path != best.path
             problems += _by_path(snapshot, entry, found) if is_by_another_path else found
     if best and not (best.status == "not-loaded" and best.is_deliberate):
@@ -54,7 +54,7 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
 
 def _by_path(snapshot: Snapshot, entry: Entry, problems: Iterable[Problem]) -> list[Problem]:
     """Says which of a linked file's paths is meant, lest the wrong one be removed."""
-    path = snapshot.place.shorten(entry.path or "")
+    path = snapshot.environment.shorten(entry.path or "")
     return [problem._replace(message=f"As {path}: {problem.message}") for problem in problems]
 
 
@@ -75,7 +75,7 @@ def safe_fixes(snapshot: Snapshot, entry: Entry) -> list[Fix]:
 def known_files(snapshot: Snapshot) -> dict[str, str]:
     """The key and path of each file that can have diagnostics."""
     files = {file_key(path): path for path in snapshot.catalog.problems}
-    cwd = snapshot.place.cwd
+    cwd = snapshot.environment.cwd
     project, real = os.path.join(cwd, ""), os.path.join(file_key(cwd), "")
     for entry in snapshot.catalog.entries:
         if entry.file and (path := entry.path):

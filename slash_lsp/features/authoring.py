@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import sites
+from slash_lsp.analysis.mentions import find_mentions
 from slash_lsp.analysis.parameters import parameters, placeholders
 from slash_lsp.analysis.precedence import label, winner_over
 from slash_lsp.base.text import Span, one_line
@@ -122,9 +122,9 @@ def tokens(snapshot: Snapshot, document: Document) -> list[Token]:
 
 
 def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
-    for site in islice(sites(snapshot, document), _MOST_TOKENS):
-        if (site.is_live or not document.is_chat) and site.match(snapshot, document):
-            yield Token(site.span, "function")
+    for mention in islice(find_mentions(snapshot, document), _MOST_TOKENS):
+        if (mention.is_live or not document.is_chat) and mention.match(snapshot, document):
+            yield Token(mention.span, "function")
     if opened := _opened(snapshot, document):
         entry, dialect, prompt = opened
         fields = (prompt.field(key.name) for key in dialect.keys)

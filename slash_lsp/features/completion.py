@@ -3,7 +3,7 @@
 import re
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import Site, site_at
+from slash_lsp.analysis.mentions import Mention, mention_at
 from slash_lsp.analysis.name_index import name_index
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
@@ -18,9 +18,9 @@ _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
 def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
-    site = site_at(snapshot, document, offset)
-    if site and offset > site.span.start:
-        names = _names(snapshot, site, site.token[1 : offset - site.span.start])
+    mention = mention_at(snapshot, document, offset)
+    if mention and offset > mention.span.start:
+        names = _names(snapshot, mention, mention.token[1 : offset - mention.span.start])
         return (
             names
             if names and names.items
@@ -31,9 +31,9 @@ def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions
 
 
 def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
-    site = site_at(snapshot, document, offset, in_arguments=True)
-    match = site and site.match(snapshot, document)
-    word = site and _FIRST_WORD.match(document.text, site.span.end, site.message.end)
+    mention = mention_at(snapshot, document, offset, in_arguments=True)
+    match = mention and mention.match(snapshot, document)
+    word = mention and _FIRST_WORD.match(document.text, mention.span.end, mention.message.end)
     if not match or not word or not Span(*word.span(1)).touches(offset):
         return None
     typed = document.text[word.start(1) : offset]
@@ -45,8 +45,8 @@ def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Complet
     return Completions(Span(*word.span(1)), items) if items else None
 
 
-def _names(snapshot: Snapshot, site: Site, typed: str) -> Completions | None:
-    sigil, name = site.token[0], site.token[1:]
+def _names(snapshot: Snapshot, mention: Mention, typed: str) -> Completions | None:
+    sigil, name = mention.token[0], mention.token[1:]
     if len(name) > _LONGEST_NAME:
         return None
     index = name_index(snapshot, sigil)
@@ -59,7 +59,7 @@ def _names(snapshot: Snapshot, site: Site, typed: str) -> Completions | None:
     router = snapshot.router
     entries = ((sigil + name, router.answering(sigil, name)) for name in names[:MOST_ITEMS])
     items = [_item(router, label, entry) for label, entry in entries if entry]
-    return Completions(site.span, items, is_incomplete=len(names) > MOST_ITEMS)
+    return Completions(mention.span, items, is_incomplete=len(names) > MOST_ITEMS)
 
 
 def _item(router: Router, label: str, entry: Entry) -> Item:

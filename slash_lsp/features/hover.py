@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import site_at
+from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
@@ -23,16 +23,16 @@ class Hover(NamedTuple):
 
 
 def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
-    site = site_at(snapshot, document, offset)
-    if not site or not (match := site.match(snapshot, document)):
+    mention = mention_at(snapshot, document, offset)
+    if not mention or not (match := mention.match(snapshot, document)):
         found = describe_in_file(snapshot, document, offset)
         return Hover(*found) if found else None
-    typed = site.sent_text(document).of(document.text)
+    typed = mention.sent_text(document).of(document.text)
     sections = [card(snapshot, match.entry), "---"]
-    if document.is_chat and not site.is_live:
+    if document.is_chat and not mention.is_live:
         sections.append("**Not expanded here:** a command must start the message. There it gives:")
     sections += _preview(queries.preview(snapshot, typed))
-    return Hover(site.span, "\n\n".join(sections))
+    return Hover(mention.span, "\n\n".join(sections))
 
 
 def card(snapshot: Snapshot, entry: Entry) -> str:
@@ -60,7 +60,11 @@ def card(snapshot: Snapshot, entry: Entry) -> str:
 
 def _whereabouts(snapshot: Snapshot, entry: Entry) -> str:
     source = markup.plain(entry.origin.source)
-    return f"{source} · {markup.code(snapshot.place.shorten(entry.path))}" if entry.path else source
+    return (
+        f"{source} · {markup.code(snapshot.environment.shorten(entry.path))}"
+        if entry.path
+        else source
+    )
 
 
 def _preview(result: ExpandResult) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document, is_chat_file
-from slash_lsp.analysis.mentions import site_at, sites
+from slash_lsp.analysis.mentions import find_mentions, mention_at
 from slash_lsp.analysis.name_index import NameIndex
 from slash_lsp.analysis.naming import renaming, require_own_file
 from slash_lsp.analysis.precedence import label
-from slash_lsp.base.problems import Fix, Refusal, quoted
+from slash_lsp.base.problems import Fix, InputError, quoted
 from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
@@ -38,9 +38,11 @@ class Reference(NamedTuple):
 
 def target_at(snapshot: Snapshot, document: Document, offset: int) -> Target | None:
     """The command that is named at the cursor, or else the one that the document defines."""
-    if site := site_at(snapshot, document, offset):
-        match = site.match(snapshot, document)
-        return Target(match.entry, Span(site.span.start + 1, site.span.end)) if match else None
+    if mention := mention_at(snapshot, document, offset):
+        match = mention.match(snapshot, document)
+        return (
+            Target(match.entry, Span(mention.span.start + 1, mention.span.end)) if match else None
+        )
     entries = snapshot.catalog.in_file(document.key)
     declared = (e for e in entries if e.declaration.span and e.declaration.span.touches(offset))
     entry = next(declared, None) or document.entry(snapshot)
@@ -61,11 +63,11 @@ def references(snapshot: Snapshot, entry: Entry, texts: Iterable[Text]) -> Itera
     for text in texts:
         if not any(name in text.document.text for name in entry.callable_names):
             continue
-        for site in sites(snapshot, text.document):
-            if site.token[1:] in entry.callable_names:
-                match = site.match(snapshot, text.document)
+        for mention in find_mentions(snapshot, text.document):
+            if mention.token[1:] in entry.callable_names:
+                match = mention.match(snapshot, text.document)
                 if match and match.entry == entry:
-                    yield Reference(text, Span(site.span.start + 1, site.span.end))
+                    yield Reference(text, Span(mention.span.start + 1, mention.span.end))
 
 
 def symbols(snapshot: Snapshot, query: str) -> Iterator[Entry]:
@@ -78,15 +80,15 @@ def symbols(snapshot: Snapshot, query: str) -> Iterator[Entry]:
 
 
 def require_renamable(target: Target, document: Document) -> None:
-    """Raises Refusal if a rename would not change the name at the cursor."""
+    """Raises InputError if a rename would not change the name at the cursor."""
     require_own_file(target.entry)
     if (typed := target.span.of(document.text)) in target.entry.aliases:
         message = f"{quoted(typed)} is a second name of {quoted(target.entry.name)}."
-        raise Refusal("invalid-name", f"{message} Change it in the command's frontmatter.")
+        raise InputError("invalid-name", f"{message} Change it in the command's frontmatter.")
 
 
 def checked_rename(snapshot: Snapshot, entry: Entry, typed: str) -> tuple[str, Fix]:
-    """The new name and the change to make. Raises Refusal unless that name would then run it."""
+    """The new name and the change to make. Raises InputError unless that name would then run it."""
     name = entry.origin.prefix + typed.strip().lstrip("/$").removeprefix(entry.origin.prefix)
     fix = renaming(entry, name)
     assert entry.file and entry.path, "`renaming` refuses the others"
@@ -97,13 +99,13 @@ def checked_rename(snapshot: Snapshot, entry: Entry, typed: str) -> tuple[str, F
     spelled = snapshot.host.route.spelling(entry, name)
     match = after.router.first_match(spelled)
     if match and match.entry.file is not file:
-        raise Refusal(
+        raise InputError(
             "shadowed",
             f"{quoted(spelled)} would run {label(after, match.entry)}. Choose another name.",
         )
     if not match:
         reason = next((e.reason for e in after.catalog.in_file(file.key) if e.reason), "")
-        raise Refusal(
+        raise InputError(
             "not-loaded", f"{quoted(spelled)} would not run this command. {reason}".strip()
         )
     return name, fix

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import site_at, sites
+from slash_lsp.analysis.mentions import find_mentions, mention_at
 from slash_lsp.analysis.parameters import MOST_EXAMINED, parameters, placeholders, typed_words
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
@@ -26,10 +26,14 @@ class InlayHint(NamedTuple):
 
 
 def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature | None:
-    site = site_at(snapshot, document, offset, in_arguments=True)
-    if not site or offset <= site.span.end or not (match := site.match(snapshot, document)):
+    mention = mention_at(snapshot, document, offset, in_arguments=True)
+    if (
+        not mention
+        or offset <= mention.span.end
+        or not (match := mention.match(snapshot, document))
+    ):
         return None
-    name, words, expected = site.token, typed_words(site, match), parameters(match.entry)
+    name, words, expected = mention.token, typed_words(mention, match), parameters(match.entry)
     description = match.entry.description
     for subcommand in match.entry.declaration.subcommands:
         if words and words[0].text == subcommand.name and offset > words[0].span.end:
@@ -48,11 +52,11 @@ def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature 
 
 
 def inlay_hints(snapshot: Snapshot, document: Document, within: Span) -> Iterator[InlayHint]:
-    for site in islice(sites(snapshot, document), 10 * MOST_EXAMINED):
-        is_shown = site.message.end >= within.start and site.span.start <= within.end
+    for mention in islice(find_mentions(snapshot, document), 10 * MOST_EXAMINED):
+        is_shown = mention.message.end >= within.start and mention.span.start <= within.end
         match = (
-            site.match(snapshot, document)
-            if is_shown and (site.is_live or not document.is_chat)
+            mention.match(snapshot, document)
+            if is_shown and (mention.is_live or not document.is_chat)
             else None
         )
         if not match or not match.entry.dialect:
@@ -63,7 +67,7 @@ def inlay_hints(snapshot: Snapshot, document: Document, within: Span) -> Iterato
             match.entry
         ):
             continue
-        for word, parameter in zip(typed_words(site, match), expected, strict=False):
+        for word, parameter in zip(typed_words(mention, match), expected, strict=False):
             if parameter.name != word.text.strip("<>[]"):
                 yield InlayHint(word.span.start, f"{one_line(parameter.name, 30)}:")
 

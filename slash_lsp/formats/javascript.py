@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 
 WHITESPACE: Final = (
     "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
@@ -41,7 +41,7 @@ def length(text: str) -> int:
 
 def check_output_size(size: int) -> None:
     if size > limits.OUTPUT_BYTES:
-        raise Refusal("limit", "The expansion would be larger than 8 MiB.")
+        raise InputError("limit", "The expansion would be larger than 8 MiB.")
 
 
 def join(pieces: Iterator[str], separator: str = "") -> str:
@@ -223,7 +223,7 @@ def replace_all(text: str, needle: str, replacement: str) -> str:
         check_output_size(len(text) + text.count(needle) * (len(replacement) - len(needle)))
         return text.replace(needle, replacement)
     if text.count(needle) * len(parts) > limits.TEMPLATE_STEPS:
-        raise Refusal("limit", "The arguments hold too many `$` patterns to expand.")
+        raise InputError("limit", "The arguments hold too many `$` patterns to expand.")
 
     def pieces() -> Iterator[str]:
         position = 0

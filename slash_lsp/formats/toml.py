@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span, first_line
 from slash_lsp.formats.frontmatter import Field
 
@@ -22,11 +22,11 @@ _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raises Refusal, with the code `frontmatter-syntax` or `limit`."""
+    """Raises InputError, with the code `frontmatter-syntax` or `limit`."""
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise Refusal("limit", "it nests too deeply") from None
+        raise InputError("limit", "it nests too deeply") from None
     except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
         lines = Lines(text, "utf-32")
@@ -34,7 +34,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         at = lines.offset(*numbers) if numbers else len(text)
         at = max(0, min(at, len(text.rstrip()) - 1))
         span = Span(at, max(at, lines.span(lines.number(at)).end))
-        raise Refusal("frontmatter-syntax", cause, span) from None
+        raise InputError("frontmatter-syntax", cause, span) from None
 
 
 def located_fields(text: str) -> dict[str, Field]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
 
@@ -54,7 +54,7 @@ class YamlDocument(NamedTuple):
 
 
 def parse_yaml(text: str) -> YamlDocument:
-    """Raises Refusal, with the code `frontmatter-syntax` or `limit`."""
+    """Raises InputError, with the code `frontmatter-syntax` or `limit`."""
     if flat := _read_flat(text):
         return flat
     return compose(text)
@@ -92,7 +92,7 @@ def compose(text: str) -> YamlDocument:
             at = error.context_mark.index
         # libyaml reads ahead, so its own bound can be met before ours.
         if "depth" in str(error.problem):
-            raise Refusal("limit", _TOO_LARGE, _invalid(text, at, "").span) from None
+            raise InputError("limit", _TOO_LARGE, _invalid(text, at, "").span) from None
         raise _invalid(text, at, str(error.problem)) from None
     except (yaml.YAMLError, ValueError):
         control = re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", text)
@@ -100,10 +100,12 @@ def compose(text: str) -> YamlDocument:
         raise _invalid(text, control.start() if control else 0, cause) from None
 
 
-def _invalid(text: str, at: int, cause: str) -> Refusal:
+def _invalid(text: str, at: int, cause: str) -> InputError:
     at = max(0, min(at, len(text.rstrip()) - 1))
     line_end = text.find("\n", at)
-    return Refusal("frontmatter-syntax", cause, Span(at, len(text) if line_end < 0 else line_end))
+    return InputError(
+        "frontmatter-syntax", cause, Span(at, len(text) if line_end < 0 else line_end)
+    )
 
 
 class _Composer:
@@ -141,7 +143,7 @@ class _Composer:
             self._deepest += height
         if self._deepest > limits.NESTING or self._nodes > limits.YAML_NODES:
             at = min(event.start_mark.index, len(self._text) - 2)
-            raise Refusal("limit", _TOO_LARGE, Span(at, at + 1))
+            raise InputError("limit", _TOO_LARGE, Span(at, at + 1))
         self._end = event.end_mark.index
         if kind is yaml.ScalarEvent:
             value = self._scalar(event)

@@ -2,7 +2,7 @@
 
 import re
 
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Span, find_all, insertion
 from slash_lsp.formats.yaml import parse_yaml
 
@@ -52,6 +52,6 @@ def colon_values(header: str) -> list[Edit]:
 def is_yaml(text: str) -> bool:
     try:
         parse_yaml(text.replace("\t", "  "))
-    except Refusal:
+    except InputError:
         return False
     return True

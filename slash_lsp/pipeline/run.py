@@ -3,7 +3,7 @@
 from itertools import islice
 
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.problems import Refusal, quoted
+from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.formats import javascript
@@ -68,7 +68,7 @@ class _Run:
                 continue
             try:
                 taken = self._offer(step)
-            except Refusal as refusal:
+            except InputError as refusal:
                 return self._end(step.name, "error", refusal.message, refusal.code)
             if isinstance(taken, ExpandResult):
                 return taken
@@ -92,7 +92,7 @@ class _Run:
     def result_of(self, match: Match) -> ExpandResult:
         try:
             self._expand_all([match])
-        except Refusal as refusal:
+        except InputError as refusal:
             return self._end(match.step.name, "error", refusal.message, refusal.code)
         return self._deliver()
 
@@ -175,11 +175,11 @@ class _Run:
                 prompt, Call(match.invocation, entry.path or "", entry.origin.variables)
             )
             javascript.check_output_size(len(text.encode("utf-8", "surrogatepass")))
-        except Refusal as refusal:
+        except InputError as refusal:
             place = entry.path or entry.name
             if refusal.span:
                 place += f":{Lines(prompt.text).number(refusal.span.start) + 1}"
-            raise Refusal(refusal.code, f"{place}: {refusal.message}") from None
+            raise InputError(refusal.code, f"{place}: {refusal.message}") from None
         self._warnings += (f"{entry.path}: {problem.message}" for problem in prompt.problems)
         self._warnings += dialect.caveats(prompt, text)
         altered = islice(dialect.alterations(prompt, match.invocation.arguments), 5)

@@ -7,16 +7,18 @@ from collections.abc import Iterator, Sequence
 
 from slash_lsp.base.text import insertion
 from slash_lsp.catalog.files import decode
-from slash_lsp.catalog.scan import Place, Scan
+from slash_lsp.catalog.scan import Environment, Scan
 from slash_lsp.hosts import get_host, host_names
 from slash_lsp.hosts.base import Host
 
 
-def hosts_in_use(place: Place) -> Iterator[Host]:
+def hosts_in_use(environment: Environment) -> Iterator[Host]:
     """Those whose own folder is there come before those with a lesser sign."""
-    scan = Scan(place, {}, {})
-    above = scan.upwards(scan.repository_root(place.cwd) or place.cwd)
-    folders = [folder for folder in above if folder == place.cwd or folder != place.home]
+    scan = Scan(environment, {}, {})
+    above = scan.upwards(scan.repository_root(environment.cwd) or environment.cwd)
+    folders = [
+        folder for folder in above if folder == environment.cwd or folder != environment.home
+    ]
     lesser = []
     for host in map(get_host, host_names()):
         found = [
@@ -30,11 +32,11 @@ def hosts_in_use(place: Place) -> Iterator[Host]:
     yield from lesser
 
 
-def likelier_host(place: Place, default: Host) -> Host | None:
+def likelier_host(environment: Environment, default: Host) -> Host | None:
     """Another agent that is plainly in use where there is no sign of the default one."""
-    if any(os.path.exists(os.path.join(place.home, sign)) for sign in default.signs):
+    if any(os.path.exists(os.path.join(environment.home, sign)) for sign in default.signs):
         return None
-    host = next(hosts_in_use(place), None)
+    host = next(hosts_in_use(environment), None)
     return None if host is default else host
 
 

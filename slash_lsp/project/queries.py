@@ -23,7 +23,7 @@ def expand(
     snapshot: Snapshot, request: ExpandRequest, cancelled: Event | None = None
 ) -> ExpandResult:
     """An expansion that the user asked for, which runs scripts if they are trusted."""
-    trust = Trust(snapshot.place.cwd, cancelled) if snapshot.settings.trust_scripts else None
+    trust = Trust(snapshot.environment.cwd, cancelled) if snapshot.settings.trust_scripts else None
     return run.expand(snapshot.router, request, trust)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.catalog.scan import Child, Place, Scan, Signature, is_within
+from slash_lsp.catalog.scan import Child, Environment, Scan, Signature, is_within
 from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.catalog.walk import Layout, walk
 from slash_lsp.hosts import DEFAULT_HOST, get_host
@@ -29,7 +29,7 @@ class Footprint(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    place: Place
+    environment: Environment
     host: Host
     settings: Settings
     catalog: Catalog
@@ -81,21 +81,24 @@ class Snapshot(NamedTuple):
         return exists
 
     def children(self, directory: str) -> list[Child]:
-        return Scan(self.place, {}, {}).children(directory)
+        return Scan(self.environment, {}, {}).children(directory)
 
     def as_host(self, name: str) -> "Snapshot":
-        return take_snapshot(self.place, {"host": name}, previous=self)
+        return take_snapshot(self.environment, {"host": name}, previous=self)
 
     def supposing(self, file: SourceFile) -> "Snapshot":
         """What a scan would find if this file were there too."""
         unsaved = {key: held for key, held in self.catalog.files.items() if held.data is None}
         return take_snapshot(
-            self.place, {"host": self.host.name}, previous=self, unsaved=unsaved | {file.key: file}
+            self.environment,
+            {"host": self.host.name},
+            previous=self,
+            unsaved=unsaved | {file.key: file},
         )
 
     def markdown_files(self) -> Iterator[tuple[str, SourceFile]]:
         """The project's Markdown that is not ignored, and its command files even if they are."""
-        cwd = self.place.cwd
+        cwd = self.environment.cwd
         layout = Layout(
             "",
             ignore_files="anywhere",
@@ -104,7 +107,7 @@ class Snapshot(NamedTuple):
             skips_node_modules=True,
             finds_near_misses=False,
         )
-        scan = Scan(self.place, self.catalog.files, {})
+        scan = Scan(self.environment, self.catalog.files, {})
         yield from (
             (found.path, found.file)
             for found in walk(scan, Origin("file", "", None, "", cwd), layout)
@@ -124,13 +127,15 @@ class Snapshot(NamedTuple):
         return self._replace(catalog=catalog, others=others) if catalog and is_swapped else None
 
 
-def current_place(cwd: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> Place:
+def current_environment(
+    cwd: str | os.PathLike[str], home: str | os.PathLike[str] | None = None
+) -> Environment:
     home = os.path.expanduser("~") if home is None else home
-    return Place(os.path.abspath(cwd), os.path.abspath(home), dict(os.environ))
+    return Environment(os.path.abspath(cwd), os.path.abspath(home), dict(os.environ))
 
 
 def take_snapshot(
-    place: Place,
+    environment: Environment,
     overrides: Mapping[str, Any],
     *,
     default_host: str = DEFAULT_HOST,
@@ -145,7 +150,7 @@ def take_snapshot(
     If the keys of all that have `changed` are given, the others are not even looked at.
     """
     known = previous.catalog.files if previous else {}
-    scan = Scan(place, known, unsaved or {}, changed=changed, defers_reading=defers_reading)
+    scan = Scan(environment, known, unsaved or {}, changed=changed, defers_reading=defers_reading)
     settings = load_settings(scan, overrides)
     host = get_host(settings.host or default_host)
     also = [get_host(name) for name in settings.also_check if name != host.name]
@@ -154,10 +159,10 @@ def take_snapshot(
     catalog = _catalog(scan, host, registered)
     footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {})
     others = tuple(
-        Snapshot(place, other, settings, found, footprint)
+        Snapshot(environment, other, settings, found, footprint)
         for other, found in zip(also, other_catalogs, strict=True)
     )
-    return Snapshot(place, host, settings, catalog, footprint, others)
+    return Snapshot(environment, host, settings, catalog, footprint, others)
 
 
 def _catalog(scan: Scan, host: Host, registered: Sequence[Entry]) -> Catalog:

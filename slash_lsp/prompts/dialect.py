@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from slash_lsp.base.problems import Problem, Refusal
+from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.base.text import Excerpt, Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Field, Header
@@ -21,7 +21,7 @@ class Prompt(NamedTuple):
     header: Header | None
     body: Excerpt
     problems: tuple[Problem, ...] = ()
-    refusal: Refusal | None = None
+    refusal: InputError | None = None
     """Set if the command cannot run, whatever its arguments."""
 
     def value(self, key: str) -> object:
@@ -75,7 +75,7 @@ class Dialect:
         raise NotImplementedError
 
     def expand(self, prompt: Prompt, call: Call) -> str:
-        """What the model gets. Raises Refusal where the host fails."""
+        """What the model gets. Raises InputError where the host fails."""
         raise NotImplementedError
 
     def words(self, arguments: str) -> Iterable[Word]:

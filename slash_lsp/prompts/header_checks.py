@@ -2,7 +2,7 @@
 
 import re
 
-from slash_lsp.base.problems import Fix, Problem, Refusal, Severity, quoted
+from slash_lsp.base.problems import Fix, InputError, Problem, Severity, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, find_all
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Header
@@ -49,7 +49,7 @@ def _no_break_space(header: Header, consequence: str, severity: Severity | None)
 
 
 def _invalid_yaml(
-    text: str, source: Excerpt, error: Refusal, consequence: str, severity: Severity | None
+    text: str, source: Excerpt, error: InputError, consequence: str, severity: Severity | None
 ) -> Problem:
     edits = quoting_edits(source.text)
     if not edits or not is_yaml(source.edited(edits).text):

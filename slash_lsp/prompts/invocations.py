@@ -29,7 +29,7 @@ class Word(NamedTuple):
     span: Span
 
 
-MENTION = (
+DOLLAR_MENTION = (
     r"(?P<link>\[(?=\$[\w:-]++\]\([^()\n]{1,1000}\)))?"
     r"(?P<token>\$(?P<name>[A-Za-z0-9_:-]*+))(?(link)\]\((?P<path>[^()\n]+)\))"
 )

@@ -7,12 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.base.version import __version__
-from slash_lsp.server.handlers import catalog_commands as commands
-from slash_lsp.server.handlers import code_action as editing
-from slash_lsp.server.handlers import completion as reading
-from slash_lsp.server.handlers import expansion_commands as expansion
-from slash_lsp.server.handlers import lifecycle
-from slash_lsp.server.handlers import references as navigating
+from slash_lsp.server.handlers import MODULES, lifecycle
 from slash_lsp.server.protocol import Protocol, QuietServer
 from slash_lsp.server.state import State
 
@@ -21,7 +16,7 @@ def create_server(overrides: dict[str, object]) -> LanguageServer:
     sync = types.TextDocumentSyncKind.Incremental
     server = QuietServer("slash-lsp", __version__, sync, protocol_cls=Protocol)
     state = State(server, overrides)
-    for handlers in (lifecycle, reading, navigating, editing, commands, expansion):
+    for handlers in MODULES:
         handlers.register(server, state)
     return server
 

@@ -13,7 +13,7 @@ from slash_lsp.server.client import Client
 async def offer_host(client: Client, snapshot: Snapshot) -> None:
     # A settings file with a fault may name a host already, and has a diagnostic of its own.
     is_settled = snapshot.settings.host or snapshot.settings.path in snapshot.catalog.problems
-    host = None if is_settled else likelier_host(snapshot.place, snapshot.host)
+    host = None if is_settled else likelier_host(snapshot.environment, snapshot.host)
     if not host or not client.is_new(f"offer {host.name}"):
         return
     message = (
@@ -25,7 +25,7 @@ async def offer_host(client: Client, snapshot: Snapshot) -> None:
     button = types.MessageActionItem(f"Use {host.agent}")
     request = types.ShowMessageRequestParams(types.MessageType.Info, message, [button])
     if await client.server.window_show_message_request_async(request):
-        path = snapshot.settings.path or os.path.join(snapshot.place.cwd, SETTINGS_FILE)
+        path = snapshot.settings.path or os.path.join(snapshot.environment.cwd, SETTINGS_FILE)
         try:
             write_settings(path, host.name)
         except OSError as error:

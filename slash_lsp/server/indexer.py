@@ -10,7 +10,7 @@ from typing import Any
 
 from slash_lsp.catalog.files import SourceFile, read_file
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.project.snapshot import Snapshot, current_place, take_snapshot
+from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
 from slash_lsp.server.client import Client
 from slash_lsp.server.watcher import Changes, Watcher
 
@@ -38,17 +38,17 @@ class _Pending:
         return not self.needs_scan and len(self.keys) <= _MOST_CHANGES_TO_TRUST
 
 
-class Project:
+class Indexer:
     def __init__(
         self,
         cwd: str,
         default_host: str,
         client: Client,
         unsaved: Mapping[str, SourceFile],
-        on_change: Callable[[Project, set[str] | None], None],
+        on_change: Callable[[Indexer, set[str] | None], None],
     ) -> None:
         """`on_change` gets the files whose content changed, or None after a scan."""
-        self.place = current_place(cwd)
+        self.environment = current_environment(cwd)
         self.default_host = default_host
         self.snapshot: Snapshot | None = None
         self.waiters = 0
@@ -162,7 +162,7 @@ class Project:
         with self._client.progress_if_slow("Indexing slash commands"):
             snapshot = await asyncio.to_thread(
                 take_snapshot,
-                self.place,
+                self.environment,
                 self._overrides or {},
                 default_host=self.default_host,
                 previous=None if pending.drops_cache else self.snapshot,

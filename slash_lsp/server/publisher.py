@@ -16,7 +16,7 @@ from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
 from slash_lsp.server.convert import to_diagnostic
-from slash_lsp.server.indexer import Project
+from slash_lsp.server.indexer import Indexer
 from slash_lsp.server.uris import to_uri
 
 _FILES_PER_TURN = 100
@@ -36,7 +36,7 @@ class BufferPublisher:
         self,
         client: Client,
         buffers: Mapping[str, Buffer],
-        project_for: Callable[[Buffer], Project],
+        project_for: Callable[[Buffer], Indexer],
     ) -> None:
         self._client = client
         self._buffers = buffers
@@ -100,11 +100,11 @@ class Board:
             del self._posts[uri]
 
 
-class ProjectPublisher:
+class FolderPublisher:
     """For a workspace folder's unopened files, and the registries and settings it reads."""
 
     def __init__(
-        self, client: Client, board: Board, project: Project, unsaved: Mapping[str, SourceFile]
+        self, client: Client, board: Board, project: Indexer, unsaved: Mapping[str, SourceFile]
     ) -> None:
         self._client = client
         self._board = board
@@ -183,7 +183,7 @@ class ProjectPublisher:
 
 
 def _own_files(snapshot: Snapshot) -> dict[str, str]:
-    cwd, steering = snapshot.place.cwd, snapshot.catalog.steering
+    cwd, steering = snapshot.environment.cwd, snapshot.catalog.steering
     files = known_files(snapshot).items()
     return {key: path for key, path in files if is_within(path, cwd) or key in steering}
 

@@ -20,8 +20,8 @@ from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.host_offer import offer_host
-from slash_lsp.server.indexer import Project
-from slash_lsp.server.publisher import Board, BufferPublisher, ProjectPublisher
+from slash_lsp.server.indexer import Indexer
+from slash_lsp.server.publisher import Board, BufferPublisher, FolderPublisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
 
 LIST_CHANGED = "slash/listChanged"
@@ -52,13 +52,13 @@ class State:
         self._configuring: asyncio.Task[None] | None = None
         self._board = Board(self.client)
         self._unsaved: dict[str, SourceFile] = {}
-        self._projects: dict[tuple[str, str], Project] = {}
-        self._publishers: dict[Project, ProjectPublisher] = {}
-        self._announced: dict[Project, Snapshot] = {}
+        self._projects: dict[tuple[str, str], Indexer] = {}
+        self._publishers: dict[Indexer, FolderPublisher] = {}
+        self._announced: dict[Indexer, Snapshot] = {}
         self._buffer_publisher = BufferPublisher(self.client, self.buffers, self._project_of_buffer)
 
     @property
-    def projects(self) -> list[Project]:
+    def projects(self) -> list[Indexer]:
         return list(self._projects.values())
 
     async def snapshot_for(self, uri: str | None) -> Snapshot:
@@ -68,7 +68,7 @@ class State:
             raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
         return snapshot
 
-    def project_for(self, uri: str | None) -> Project:
+    def project_for(self, uri: str | None) -> Indexer:
         if uri is None:
             return self._project(self._roots()[0], DEFAULT_HOST)
         if buffer := self.buffers.get(uri):
@@ -176,7 +176,7 @@ class State:
         is_read = bool(known and known.snapshot and known.snapshot.reads(path))
         return root if is_read else other_project(project_of(path), root, self._home) or root
 
-    def _project_of_buffer(self, buffer: Buffer) -> Project:
+    def _project_of_buffer(self, buffer: Buffer) -> Indexer:
         nearest = self._project(self._root_for(buffer.path), _default_host(buffer.name))
         # The target of a link belongs to the folder that links to it.
         candidates = (nearest, *self._publishers)
@@ -185,9 +185,9 @@ class State:
             nearest,
         )
 
-    def _project(self, cwd: str, default_host: str) -> Project:
+    def _project(self, cwd: str, default_host: str) -> Indexer:
         if (cwd, default_host) not in self._projects:
-            project = Project(cwd, default_host, self.client, self._unsaved, self._project_changed)
+            project = Indexer(cwd, default_host, self.client, self._unsaved, self._project_changed)
             self._projects[cwd, default_host] = project
             if self._is_configured:
                 project.configure(self.configuration.overrides(cwd))
@@ -198,7 +198,7 @@ class State:
         for root in self._roots():
             project = self._project(root, DEFAULT_HOST)
             if project not in self._publishers:
-                self._publishers[project] = ProjectPublisher(
+                self._publishers[project] = FolderPublisher(
                     self.client, self._board, project, self._unsaved
                 )
                 self._publishers[project].refresh(None)
@@ -218,7 +218,7 @@ class State:
                 self._announced.pop(project, None)
                 self._projects.pop(key).close()
 
-    def _project_changed(self, project: Project, keys: set[str] | None) -> None:
+    def _project_changed(self, project: Indexer, keys: set[str] | None) -> None:
         for uri in self.buffers:
             self._buffer_publisher.refresh(uri)
         if publisher := self._publishers.get(project):
@@ -227,7 +227,7 @@ class State:
         assert snapshot
         self._announced[project] = snapshot
         if not before or not snapshot.lists_same_as(before, keys):
-            self.client.server.protocol.notify(LIST_CHANGED, {"cwd": project.place.cwd})
+            self.client.server.protocol.notify(LIST_CHANGED, {"cwd": project.environment.cwd})
             if self.buffers:
                 self.client.refresh_annotations()
         is_in_agent = any(agent_of(buffer.name) for buffer in self.buffers.values())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lsprotocol import types
 
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.problems import Fix, Refusal
+from slash_lsp.base.problems import Fix, InputError
 from slash_lsp.base.text import Edit
 from slash_lsp.server.convert import FILE_START, to_range
 from slash_lsp.server.state import State
@@ -24,7 +24,7 @@ class EditBuilder:
             self._edits.setdefault(uri, []).append(types.TextEdit(to_range(lines, span), text))
 
     def fix(self, uri: str, lines: Lines, fix: Fix) -> "EditBuilder":
-        """Raises Refusal if the editor cannot create or move files."""
+        """Raises InputError if the editor cannot create or move files."""
         self.edit(uri, lines, fix.edits)
         if fix.create:
             self._require(types.ResourceOperationKind.Create)
@@ -50,6 +50,6 @@ class EditBuilder:
         if operation not in (
             self._state.client.supports("workspace.workspace_edit.resource_operations") or ()
         ):
-            raise Refusal(
+            raise InputError(
                 "unsupported", f"This editor does not let a server {operation.value} files."
             )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.formats.handlebars.evaluator import render
 from slash_lsp.formats.handlebars.parser import parse
 from tests.handlebars.templates import Generator
@@ -21,7 +21,7 @@ def ours(template, words):
         return render(
             parse(template), {"args": words, "ARGUMENTS": everything, "arguments": everything}
         )
-    except Refusal:
+    except InputError:
         return None
 
 

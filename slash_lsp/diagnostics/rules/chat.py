@@ -6,7 +6,7 @@ from itertools import islice
 
 from slash_lsp.analysis import attachments
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import Site, live_sites
+from slash_lsp.analysis.mentions import Mention, live_mentions
 from slash_lsp.analysis.name_index import name_index
 from slash_lsp.analysis.naming import new_command
 from slash_lsp.analysis.parameters import typed_words
@@ -32,36 +32,36 @@ def chat_problems(snapshot: Snapshot, document: Document) -> Iterator[Problem]:
         message = "This message is larger than 2 MiB, so it is not checked or expanded. Shorten it."
         yield Problem("limit", first_line(document.text), message)
         return
-    live = live_sites(snapshot, document)
-    for site in live:
-        if match := site.match(snapshot, document):
-            yield from _call_problems(snapshot, site, match)
-        elif problem := _unknown(snapshot, site):
+    live = live_mentions(snapshot, document)
+    for mention in live:
+        if match := mention.match(snapshot, document):
+            yield from _call_problems(snapshot, mention, match)
+        elif problem := _unknown(snapshot, mention):
             yield problem
     yield from attachments.missing_files(snapshot, attachments.in_document(snapshot, document))
-    yield from _misplaced(snapshot, document, {site.span.start for site in live})
+    yield from _misplaced(snapshot, document, {mention.span.start for mention in live})
 
 
-def _call_problems(snapshot: Snapshot, site: Site, match: Match) -> Iterator[Problem]:
+def _call_problems(snapshot: Snapshot, mention: Mention, match: Match) -> Iterator[Problem]:
     entry, invocation = match.entry, match.invocation
     if invocation.name == entry.name and (problem := shadows(snapshot, entry)):
-        yield problem._replace(span=site.span)
+        yield problem._replace(span=mention.span)
     if not entry.dialect or match.step.calls_anywhere:
         return
     prompt = entry.read()
     if prompt.refusal:
         related = (Related(entry.path, "The command's file"),) if entry.path else ()
         message = f"This command cannot run. {prompt.refusal.message}"
-        yield Problem(prompt.refusal.code, site.span, message, "error", related=related)
+        yield Problem(prompt.refusal.code, mention.span, message, "error", related=related)
         return
-    yield from call_problems(entry, entry.dialect, site.span, typed_words(site, match))
-    start = site.span.start + invocation.arguments_start
+    yield from call_problems(entry, entry.dialect, mention.span, typed_words(mention, match))
+    start = mention.span.start + invocation.arguments_start
     for problem in entry.dialect.alterations(prompt, invocation.arguments):
         yield problem.shifted(start)
 
 
-def _unknown(snapshot: Snapshot, site: Site) -> Problem | None:
-    sigil, name = site.token[0], site.token[1:]
+def _unknown(snapshot: Snapshot, mention: Mention) -> Problem | None:
+    sigil, name = mention.token[0], mention.token[1:]
     rivals = snapshot.catalog.named(name)
     if not rivals and (not _NAME.fullmatch(name) or name in _ROOT_FOLDERS):
         return None
@@ -70,24 +70,24 @@ def _unknown(snapshot: Snapshot, site: Site) -> Problem | None:
     if sigil != "/" and not rivals and (not nearest or name.isupper()):
         return None
     effect = f"so {snapshot.host.agent} {snapshot.host.route.unknown_command}"
-    if snapshot.router.first_match(site.token):
-        message = f"{quoted(site.token)} takes no arguments, {effect}. Remove them."
-        return Problem("unknown-command", site.span, message)
-    sentences = [f"There is no command {quoted(site.token)}, {effect}."]
+    if snapshot.router.first_match(mention.token):
+        message = f"{quoted(mention.token)} takes no arguments, {effect}. Remove them."
+        return Problem("unknown-command", mention.span, message)
+    sentences = [f"There is no command {quoted(mention.token)}, {effect}."]
     fixes = []
     if absent := next((entry for entry in rivals if entry.path and entry.reason), None):
         sentences.append(
-            f"{snapshot.place.shorten(absent.path or '')} does not answer: {absent.reason}"
+            f"{snapshot.environment.shorten(absent.path or '')} does not answer: {absent.reason}"
         )
         fixes.append(Fix("Open that file", open=absent.path))
     if nearest and nearest != name:
         sentences.append(f"Did you mean {quoted(sigil + nearest)}?")
         fixes.append(
-            Fix(f"Change to {quoted(sigil + nearest)}", (Edit(site.span, sigil + nearest),))
+            Fix(f"Change to {quoted(sigil + nearest)}", (Edit(mention.span, sigil + nearest),))
         )
-    if not rivals and (file := new_command(snapshot, site.token)):
-        fixes.append(Fix(f"Create {snapshot.place.shorten(file[0])}", create=file))
-    return Problem("unknown-command", site.span, " ".join(sentences), fixes=tuple(fixes))
+    if not rivals and (file := new_command(snapshot, mention.token)):
+        fixes.append(Fix(f"Create {snapshot.environment.shorten(file[0])}", create=file))
+    return Problem("unknown-command", mention.span, " ".join(sentences), fixes=tuple(fixes))
 
 
 def _misplaced(snapshot: Snapshot, document: Document, live: set[int]) -> Iterator[Problem]:

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from slash_lsp.analysis import attachments
 from slash_lsp.analysis.parameters import placeholders
 from slash_lsp.analysis.precedence import label, name_span, winner_over
-from slash_lsp.base.problems import Problem, Refusal, quoted
+from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project.snapshot import Snapshot
@@ -59,11 +59,11 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     arguments = " ".join(f"<arg{number + 1}>" for number in range(min(count, _MOST_SAMPLES)))
     try:
         here = _sample(entry, arguments)
-    except Refusal:
+    except InputError:
         return None  # The file's own diagnostics say so.
     try:
         there = _sample(twin, arguments)
-    except Refusal as refusal:
+    except InputError as refusal:
         return refusal.span or name_span(entry), f"this command fails. {refusal.message}"
     if "".join(here) == "".join(there):
         return _inclusion_difference(entry, twin)

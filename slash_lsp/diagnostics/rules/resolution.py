@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 
 from slash_lsp.analysis.precedence import interception_rule, label, name_span, winner_over
-from slash_lsp.base.problems import Fix, Problem, Refusal, Related, quoted
+from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project.snapshot import Snapshot
@@ -13,7 +13,7 @@ from slash_lsp.project.snapshot import Snapshot
 _MOST_NAMED = 3
 
 
-def standing_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
+def resolution_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
     fault = entry.file.fault if entry.file else None
     if fault:
         yield Problem(fault.code, Span(0, 0), fault.message)
@@ -99,7 +99,9 @@ def _lost(snapshot: Snapshot, loser: Entry, winner: Entry | None, message: str) 
     fixes = _rename(snapshot, loser, f"{loser.name}-{loser.origin.level or 'own'}")
     if not winner or not winner.path:
         return Problem("shadowed", name_span(loser), message, fixes=fixes)
-    fixes += (Fix(f"Open the winner, {snapshot.place.shorten(winner.path)}", open=winner.path),)
+    fixes += (
+        Fix(f"Open the winner, {snapshot.environment.shorten(winner.path)}", open=winner.path),
+    )
     related = (Related(winner.path, "The copy that wins"),)
     return Problem("shadowed", name_span(loser), message, fixes=fixes, related=related)
 
@@ -112,7 +114,7 @@ def _rename(snapshot: Snapshot, entry: Entry, wanted: str) -> tuple[Fix, ...]:
         wanted = entry.origin.prefix + wanted.removeprefix(entry.origin.prefix).replace(":", "-")
     for name in (wanted, *(f"{wanted}-{number}" for number in range(2, 6))):
         if not snapshot.catalog.named(name):
-            with contextlib.suppress(Refusal):
+            with contextlib.suppress(InputError):
                 return (renaming(entry, name),)
     return ()
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.formats.handlebars import nodes
 from slash_lsp.formats.handlebars.helpers import HELPERS, HOOKS, NOT_MODELLED
 from slash_lsp.formats.handlebars.parser import parse
@@ -19,7 +19,7 @@ def always_renders(source: str) -> bool:
         return False
     try:
         return _is_plain_program(parse(source))
-    except Refusal:
+    except InputError:
         return False
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import Refusal, quoted
+from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript as js
 from slash_lsp.formats.handlebars import nodes
@@ -41,12 +41,12 @@ def render(program: nodes.Program, context: dict[str, object]) -> str:
     return text if text.isascii() else js.from_code_units(js.code_units(text))
 
 
-def _too_deep() -> Refusal:
-    return Refusal("limit", f"The template nests deeper than {limits.NESTING}.")
+def _too_deep() -> InputError:
+    return InputError("limit", f"The template nests deeper than {limits.NESTING}.")
 
 
-def _fault(name: str, complaint: str, span: Span) -> Refusal:
-    return Refusal("template-syntax", f"{quoted(name)} {complaint}.", span)
+def _fault(name: str, complaint: str, span: Span) -> InputError:
+    return InputError("template-syntax", f"{quoted(name)} {complaint}.", span)
 
 
 def _render_nothing(
@@ -69,7 +69,7 @@ class _Evaluator:
         elif isinstance(value, (list, dict)):
             self._steps += len(value)
         if self._steps > limits.TEMPLATE_STEPS:
-            raise Refusal("limit", "The template takes too many steps to render.")
+            raise InputError("limit", "The template takes too many steps to render.")
 
     def bind(self, program: nodes.Program | None, outer: _Scope) -> Renderer:
         if program is None:
@@ -183,7 +183,7 @@ class _Evaluator:
                 raise _fault(name, str(error), call.span) from None
         if may_be_helper and name in NOT_MODELLED:
             complaint = "is a helper internal to xcsh, whose output slash-lsp cannot know"
-            raise Refusal("not-modelled", f"{quoted(name)} {complaint}.", call.span)
+            raise InputError("not-modelled", f"{quoted(name)} {complaint}.", call.span)
         value = self._resolve(path, scope, stop_at_falsy=has_arguments)
         is_hook = name in HOOKS and not is_bound
         if values or (has_arguments and js.is_truthy(value)) or (is_hook and may_be_helper):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Span
 from slash_lsp.formats.javascript import WHITESPACE
 
@@ -85,7 +85,9 @@ def tokenize(source: str) -> Iterator[Token]:
 
 def _text(source: str, start: int, end: int) -> Token:
     if (nul := source.find("\0", start, end)) >= 0:
-        raise Refusal("template-syntax", "A template cannot hold a NUL byte.", Span(nul, nul + 1))
+        raise InputError(
+            "template-syntax", "A template cannot hold a NUL byte.", Span(nul, nul + 1)
+        )
     return Token("text", source[start:end], start, end)
 
 

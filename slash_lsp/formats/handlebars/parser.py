@@ -1,11 +1,11 @@
-"""Tokens to a tree. A fault raises Refusal with the span of the tag that has it."""
+"""Tokens to a tree. A fault raises InputError with the span of the tag that has it."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import Refusal, quoted
+from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.handlebars import nodes
@@ -33,17 +33,17 @@ class _Tag(NamedTuple):
 
 def parse(source: str) -> nodes.Program:
     result = _parse(source)
-    if isinstance(result, Refusal):
-        raise Refusal(result.code, result.message, result.span)
+    if isinstance(result, InputError):
+        raise InputError(result.code, result.message, result.span)
     return result
 
 
 @lru_cache(maxsize=2)
-def _parse(source: str) -> nodes.Program | Refusal:
+def _parse(source: str) -> nodes.Program | InputError:
     """Cached, because checking a body renders it and surveys it. Nothing changes the result."""
     try:
         program = _Parser(source).template()
-    except Refusal as refusal:
+    except InputError as refusal:
         return refusal.with_traceback(None)
     control_whitespace(program, is_root=True)
     return program
@@ -69,7 +69,7 @@ class _Parser:
     def _take(self) -> Token:
         self._taken += 1
         if self._taken > limits.TEMPLATE_STEPS:
-            raise Refusal("limit", "The template has too many tags.", self._tag_span())
+            raise InputError("limit", "The template has too many tags.", self._tag_span())
         token = self._token
         self._token, self._following = self._following or next(self._tokens), None
         return token
@@ -91,15 +91,15 @@ class _Parser:
         closing = re.search(r"\}{2,4}", line)
         return Span(self._tag_start, self._tag_start + (closing.end() if closing else len(line)))
 
-    def _fault(self, complaint: str, span: Span | None = None) -> Refusal:
+    def _fault(self, complaint: str, span: Span | None = None) -> InputError:
         span = span or self._tag_span()
-        return Refusal("template-syntax", f"{quoted(span.of(self._source))} {complaint}.", span)
+        return InputError("template-syntax", f"{quoted(span.of(self._source))} {complaint}.", span)
 
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > limits.NESTING + 1:
             message = f"The template nests deeper than {limits.NESTING}."
-            raise Refusal("limit", message, self._tag_span())
+            raise InputError("limit", message, self._tag_span())
 
     def _program(self, block_parameters: tuple[str, ...] = ()) -> nodes.Program:
         self._descend()

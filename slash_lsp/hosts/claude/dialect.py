@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from slash_lsp.base.problems import Problem, Refusal
+from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
@@ -50,7 +50,7 @@ class _ClaudeDialect(Dialect):
         if javascript.to_string(prompt.value("user-invocable")).lower() in FALSE_WORDS:
             message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
             return prompt._replace(
-                refusal=Refusal("not-loaded", message, prompt.span_of("user-invocable"))
+                refusal=InputError("not-loaded", message, prompt.span_of("user-invocable"))
             )
         return prompt
 

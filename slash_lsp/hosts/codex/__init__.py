@@ -19,7 +19,7 @@ from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.hosts.shared.skills import WholeSkill
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.dialect import Call, Prompt
-from slash_lsp.prompts.invocations import MENTION, Invocation, leading_slash
+from slash_lsp.prompts.invocations import DOLLAR_MENTION, Invocation, leading_slash
 
 _AGENT = "Codex"
 _LAYOUT = Layout(_AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
@@ -130,7 +130,7 @@ def _skills(scan: Scan, origin: Origin, disabled: set[str]) -> Iterator[Entry]:
             reason = (
                 f"{_AGENT} takes `${entry.name}` for an environment variable. Rename the skill."
             )
-        elif not re.fullmatch(MENTION, f"${entry.name}"):
+        elif not re.fullmatch(DOLLAR_MENTION, f"${entry.name}"):
             reason = (
                 f"A mention ends at any character but `A-Za-z0-9_:-`, so {quoted(entry.name)} "
                 "cannot be typed. Rename it."
@@ -165,7 +165,7 @@ def _mentions(text: str) -> list[Invocation]:
     """A repeat attaches once."""
     found = {
         (match["name"], match["path"]): Invocation(match["name"], path=match["path"])
-        for match in re.finditer(MENTION, text)
+        for match in re.finditer(DOLLAR_MENTION, text)
         if match["name"]
     }
     return list(found.values())

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
-from slash_lsp.base.problems import Fix, Problem, Refusal, quoted
+from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits, find_all, first_line
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Header
@@ -36,7 +36,7 @@ class _Command(Dialect):
         whole = Excerpt(text)
         try:
             fields = located_fields(text)
-        except Refusal as error:
+        except InputError as error:
             message = f"Invalid TOML: {error.message}. {_SKIPS}. Mend it."
             return _skipped(
                 text, Problem(error.code, error.span or first_line(text), message, "error")
@@ -89,7 +89,7 @@ class _Command(Dialect):
     def body_problems(self, prompt: Prompt) -> Iterable[Problem]:
         try:
             list(_shell_spans(prompt.body))
-        except Refusal as error:
+        except InputError as error:
             yield Problem(error.code, error.span or Span(0, 0), error.message)
         for match in _LOOKALIKE.finditer(prompt.body.text) if _ARGS not in prompt.body.text else ():
             span = prompt.body.locate(*match.span())
@@ -131,7 +131,7 @@ def _shell_spans(body: Excerpt) -> Iterator[Span]:
                 yield Span(start, brace.end())
     if depth:
         message = f"This `!{{` is never closed, so {AGENT} fails to run the command. Add the `}}`."
-        raise Refusal("template-syntax", message, body.locate(start, start + 2))
+        raise InputError("template-syntax", message, body.locate(start, start + 2))
 
 
 class _Skill(WholeSkill):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from slash_lsp.base.problems import Problem, Refusal, quoted
+from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
@@ -75,7 +75,7 @@ class Markdown(Dialect):
                 f"{AGENT} fails on every command until a value of the wrong type in "
                 f"{self.broken_by} is mended."
             )
-            return prompt._replace(refusal=Refusal("frontmatter-value", message))
+            return prompt._replace(refusal=InputError("frontmatter-value", message))
         if model and span and "/" not in model and not self.is_skill:
             message = (
                 f"{AGENT} fails to run this: {quoted(model)} is no model. Write `provider/model`."
@@ -100,7 +100,7 @@ class Markdown(Dialect):
             is_dropped = bool(colon_values(source.text)) and not self.is_repeat
             problems = header_problems(text, header, _DROPS if is_dropped else _LEAKS, "error")
             refusal = (
-                Refusal("frontmatter-syntax", problems[0].message, problems[0].span)
+                InputError("frontmatter-syntax", problems[0].message, problems[0].span)
                 if is_dropped
                 else None
             )

@@ -58,7 +58,7 @@ def _roots(scan: Scan, projects: list[str]) -> list[tuple[str, str]]:
     roots = [("user", os.path.join(settings, "opencode"))]
     roots += [("project", os.path.join(place, ".opencode")) for place in projects]
     roots.append(("user", os.path.join(scan.home, ".opencode")))
-    if added := scan.environment.get("OPENCODE_CONFIG_DIR"):
+    if added := scan.variables.get("OPENCODE_CONFIG_DIR"):
         roots.append(("user", scan.absolute(added)))
     return roots
 
@@ -106,7 +106,7 @@ def _is_invalid(scan: Scan, path: str, config: dict[str, Any]) -> bool:
 
 
 def _is_set(scan: Scan, variable: str) -> bool:
-    return scan.environment.get(variable, "").lower() in ("1", "true")
+    return scan.variables.get(variable, "").lower() in ("1", "true")
 
 
 def _declared_commands(

@@ -43,7 +43,7 @@ class Installation:
     def __init__(self, scan: Scan, edition: Edition) -> None:
         self.scan = scan
         self.edition = edition
-        self.user_root = os.path.join(scan.home, scan.environment.get("PI_CONFIG_DIR") or ".xcsh")
+        self.user_root = os.path.join(scan.home, scan.variables.get("PI_CONFIG_DIR") or ".xcsh")
         self.user_directory = os.path.join(self.user_root, "agent")
         self.agent_directory = scan.directory_from("PI_CODING_AGENT_DIR", self.user_directory)
         """Holds the settings and prompt templates, but not the commands."""

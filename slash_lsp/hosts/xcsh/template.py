@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from slash_lsp.base.problems import Refusal
+from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.hosts.xcsh import arguments
 
@@ -32,13 +32,13 @@ def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
 
 
 def render_body(body: Excerpt, words: list[str]) -> str:
-    """Raises Refusal with a span in the file if the body is at fault, not the arguments."""
+    """Raises InputError with a span in the file if the body is at fault, not the arguments."""
     filled = arguments.fill(body.text, words)
     try:
         return render(filled, words)
-    except Refusal as refusal:
+    except InputError as refusal:
         if refusal.code == "limit":
-            raise Refusal("limit", refusal.message) from None
+            raise InputError("limit", refusal.message) from None
         if fault := failure(with_stand_ins(body, "1" if words else ""), words):
             raise fault from None
         is_typed = any(is_template(word) for word in words)
@@ -47,14 +47,14 @@ def render_body(body: Excerpt, words: list[str]) -> str:
             if is_typed
             else "It fails with these arguments."
         )
-        raise Refusal(refusal.code, f"{refusal.message} {cause}") from None
+        raise InputError(refusal.code, f"{refusal.message} {cause}") from None
 
 
-def failure(template: Excerpt, words: list[str]) -> Refusal | None:
+def failure(template: Excerpt, words: list[str]) -> InputError | None:
     try:
         render(template.text, words)
-    except Refusal as refusal:
-        return Refusal(
+    except InputError as refusal:
+        return InputError(
             refusal.code, refusal.message, refusal.span and template.locate(*refusal.span)
         )
     return None

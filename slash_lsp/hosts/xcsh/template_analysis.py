@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from slash_lsp.base.problems import Fix, Problem, Refusal, quoted
+from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Excerpt, Span, insertion
 from slash_lsp.formats import javascript
 from slash_lsp.formats.handlebars import nodes
@@ -38,7 +38,7 @@ def _uses(body: Excerpt) -> tuple[Excerpt, tuple[Use, ...]]:
     template = with_stand_ins(body, "1")
     try:
         return template, tuple(survey(parse(template.text)))
-    except Refusal:
+    except InputError:
         return template, ()
 
 
@@ -106,11 +106,13 @@ def problems(prompt: Prompt) -> Iterator[Problem]:
             yield _dropped(prompt, use, tag, code)
 
 
-def _trial(template: Excerpt, words: list[str]) -> Refusal | None:
+def _trial(template: Excerpt, words: list[str]) -> InputError | None:
     return None if always_renders(template.text) else failure(template, words)
 
 
-def _syntax_problem(prompt: Prompt, fault: Refusal, condition: str, code: CodeRegions) -> Problem:
+def _syntax_problem(
+    prompt: Prompt, fault: InputError, condition: str, code: CodeRegions
+) -> Problem:
     opening = max(0, prompt.body.text.find("{{"))
     span = fault.span or prompt.body.locate(opening, opening + 2)
     if fault.code == "limit":

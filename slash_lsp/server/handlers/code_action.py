@@ -1,4 +1,4 @@
-"""Code actions."""
+"""`textDocument/codeAction`."""
 
 import asyncio
 
@@ -6,8 +6,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.mentions import site_at
-from slash_lsp.base.problems import Fix, Problem, Refusal
+from slash_lsp.analysis.mentions import mention_at
+from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.features.code_actions import fixes_at
 from slash_lsp.project import queries
@@ -54,20 +54,22 @@ def _fix_action(
         action.edit = (
             None if fix.open else EditBuilder(state).fix(buffer.uri, buffer.lines, fix).build()
         )
-    except Refusal:
+    except InputError:
         return None
     return action
 
 
 def _expand_action(view: View, position: types.Position) -> list[types.CodeAction]:
-    site = site_at(view.snapshot, view.document, view.buffer.offset(position), in_arguments=True)
-    match = site and site.match(view.snapshot, view.document)
-    if not site or not match or match.entry.kind in ("builtin", "extension"):
+    mention = mention_at(
+        view.snapshot, view.document, view.buffer.offset(position), in_arguments=True
+    )
+    match = mention and mention.match(view.snapshot, view.document)
+    if not mention or not match or match.entry.kind in ("builtin", "extension"):
         return []
     action = types.CodeAction(
-        f"Expand {one_line(site.token, 60)}", types.CodeActionKind.RefactorRewrite
+        f"Expand {one_line(mention.token, 60)}", types.CodeActionKind.RefactorRewrite
     )
-    span = site.sent_text(view.document)
+    span = mention.sent_text(view.document)
     result = queries.preview(view.snapshot, span.of(view.document.text))
     if result.text is not None:
         edit = types.TextEdit(to_range(view.buffer.lines, span), result.text)

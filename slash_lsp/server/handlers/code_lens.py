@@ -1,0 +1,21 @@
+"""`textDocument/codeLens`."""
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from slash_lsp.features import authoring
+from slash_lsp.server import convert
+from slash_lsp.server.protocol import guarded
+from slash_lsp.server.state import State
+
+
+def register(server: LanguageServer, state: State) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    @guarded
+    async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
+        if not (view := await state.view(params.text_document.uri)):
+            return None
+        return [
+            convert.to_code_lens(view.buffer.uri, lens)
+            for lens in authoring.lenses(view.snapshot, view.document)
+        ]

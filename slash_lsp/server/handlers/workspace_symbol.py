@@ -1,0 +1,30 @@
+"""`workspace/symbol`."""
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from slash_lsp.base.text import one_line
+from slash_lsp.features import navigation
+from slash_lsp.server.locations import definition_locations
+from slash_lsp.server.protocol import guarded
+from slash_lsp.server.state import State
+
+
+def register(server: LanguageServer, state: State) -> None:
+    @server.feature(types.WORKSPACE_SYMBOL)
+    @guarded
+    async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        found = {}
+        await state.configured()
+        for project in state.projects:
+            snapshot = await project.current()
+            for entry in navigation.symbols(snapshot, params.query) if snapshot else ():
+                assert snapshot
+                status = "" if entry.status == "active" else f", {entry.status_in_words}"
+                found[entry.path, entry.name] = types.SymbolInformation(
+                    location=definition_locations(state, entry)[0],
+                    name=one_line(snapshot.host.route.spelling(entry)),
+                    kind=types.SymbolKind.Function,
+                    container_name=one_line(entry.origin.source + status),
+                )
+        return list(found.values())

@@ -1,0 +1,60 @@
+"""Where a command is defined and mentioned, for the navigation requests."""
+
+import asyncio
+from itertools import chain, groupby
+
+from lsprotocol import types
+
+from slash_lsp.analysis.precedence import name_span
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.text import Span
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.features import navigation
+from slash_lsp.features.navigation import Target, Text
+from slash_lsp.server.convert import to_range
+from slash_lsp.server.state import State, View
+from slash_lsp.server.uris import to_uri
+
+_Positioned = (
+    types.DefinitionParams | types.ReferenceParams | types.PrepareRenameParams | types.RenameParams
+)
+
+
+async def find_target(state: State, params: _Positioned) -> tuple[View, Target] | None:
+    view = await state.view(params.text_document.uri)
+    target = view and navigation.target_at(
+        view.snapshot, view.document, view.buffer.offset(params.position)
+    )
+    return (view, target) if view and target else None
+
+
+def definition_locations(state: State, entry: Entry) -> list[types.Location]:
+    if not entry.path or not entry.file:
+        return []
+    span = name_span(entry)
+    lines = Lines(entry.file.text[: span.end], state.client.encoding)
+    return [types.Location(state.uri_of(entry.path), to_range(lines, span))]
+
+
+async def find_references(
+    state: State, view: View, entry: Entry
+) -> list[tuple[str, Lines, list[Span]]]:
+    """In the project's Markdown, and in its open documents as they stand."""
+    snapshot, encoding = view.snapshot, state.client.encoding
+    buffers = list(state.buffers.values())
+    own = (
+        b for b in buffers if state.project_for(b.uri).environment.cwd == snapshot.environment.cwd
+    )
+    opened = [Text(buffer.uri, buffer.document(snapshot)) for buffer in own]
+
+    def search() -> list[tuple[str, Lines, list[Span]]]:
+        unopened = navigation.unopened_texts(snapshot, {buffer.key for buffer in buffers})
+        texts = chain(opened, (Text(to_uri(path), document) for path, document in unopened))
+        return [
+            (text.place, Lines(text.document.text, encoding), [item.span for item in group])
+            for text, group in groupby(
+                navigation.references(snapshot, entry, texts), lambda item: item.text
+            )
+        ]
+
+    return await asyncio.to_thread(search)
