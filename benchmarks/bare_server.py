@@ -4,7 +4,9 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 server = LanguageServer("bare", "0")
-ITEMS = types.CompletionList(False, [types.CompletionItem(f"/command-{n}") for n in range(1000)])
+ITEMS = types.CompletionList(
+    is_incomplete=False, items=[types.CompletionItem(f"/command-{n}") for n in range(1000)]
+)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION)

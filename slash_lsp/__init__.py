@@ -11,13 +11,25 @@ from slash_lsp.base.version import __version__
 if TYPE_CHECKING:
     from slash_lsp.api.session import Session
     from slash_lsp.api.workspace import Workspace
-    from slash_lsp.pipeline.records import Command, ExpandResult, Failure, Stage
+    from slash_lsp.catalog.entries import Kind, Status
+    from slash_lsp.pipeline.records import Command, ExpandResult, Failure, Mode, Stage
 
-__all__ = ["Command", "ExpandResult", "Failure", "Session", "Stage", "Workspace", "__version__"]
+__all__ = [
+    "Command",
+    "ExpandResult",
+    "Failure",
+    "Kind",
+    "Mode",
+    "Session",
+    "Stage",
+    "Status",
+    "Workspace",
+    "__version__",
+]
 
 
 def __getattr__(name: str) -> object:
-    """Imported on first use, so that the command line does not pay for them."""
+    """Import a public name on first use, so that the command line does not pay for it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = {"Session": "api.session", "Workspace": "api.workspace"}.get(name, "pipeline.records")

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from slash_lsp import hosts
 from slash_lsp.cli import main
 from tests.sandbox import Sandbox
 
@@ -35,6 +36,11 @@ def cli(box, capsys, monkeypatch):
         return SimpleNamespace(status=status, out=captured.out, err=captured.err)
 
     return run
+
+
+@pytest.fixture
+def toy_host(monkeypatch):
+    monkeypatch.setitem(hosts.REGISTRY, "loud", "tests.toy_host:HOST")
 
 
 @pytest.fixture

@@ -154,14 +154,15 @@ def exercise(host, body, message):
         box = Sandbox(Path(root)).write({FILES[host]: body})
         box.host = host
         snapshot = box.snapshot()
-        assert not any("failed" in warning for warning in snapshot.warnings())
+        view = snapshot.main
+        assert view.failures == []
         chat = Document(message + " $a" * (host == "codex"), is_chat=True)
-        queries.listing(snapshot)
-        queries.preview(snapshot, chat.text)
+        queries.listing(view)
+        queries.preview(view, chat.text)
         for document in (Document(body, str(box.path(FILES[host]))), chat):
             diagnose(snapshot, document)
-            complete(snapshot, document, len(document.text))
-            authoring.tokens(snapshot, document)
+            complete(view, document, len(document.text))
+            authoring.tokens(view, document)
 
 
 def main(hosts):

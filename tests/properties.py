@@ -12,8 +12,8 @@ from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.xcsh import arguments, template
 from slash_lsp.hosts.xcsh.dialect import command_dialect
-from slash_lsp.prompts.dialect import Call
 from slash_lsp.prompts.invocations import Invocation
+from slash_lsp.prompts.prompt import Call
 
 XCSH = command_dialect(yaml_is_fatal=True)
 DIALECTS = [
@@ -51,7 +51,10 @@ def check_file(text, dialects=DIALECTS):
         entry = Entry("a", Origin("file", "", None, ""), "a.md", SourceFile("a.md", text), dialect)
         prompt = entry.read()
         assert isinstance(entry.description, str)
-        marked = [item.span for item in (*dialect.placeholders(prompt), *dialect.marks(prompt))]
+        marked = [
+            item.span
+            for item in (*dialect.arguments.placeholders(prompt), *dialect.vocabulary.marks(prompt))
+        ]
         assert_inside(text, [*spans_of(content_problems(entry)), *marked])
         expand(dialect, prompt, "x 'y z'")
 
@@ -86,6 +89,6 @@ def check_arguments(text):
     assert arguments.word_texts(text) == [word.text for word in arguments.split_words(text)]
     for dialect in DIALECTS:
         prompt = dialect.read("prompt = '$0 $1 $@[2] $ARGUMENTS {{args}}'")
-        assert_inside(text, [word.span for word in dialect.words(text)])
-        assert_inside(text, spans_of(dialect.alterations(prompt, text)))
+        assert_inside(text, [word.span for word in dialect.arguments.words(text)])
+        assert_inside(text, spans_of(dialect.arguments.alterations(prompt, text)))
         expand(dialect, prompt, text)

@@ -52,11 +52,14 @@ class Sandbox:
         place = Environment(str(self.project), str(self.home), self.environment)
         return take_snapshot(place, self.settings | ({"host": self.host} if self.host else {}))
 
+    def view(self):
+        return self.snapshot().main
+
     def expand(self, text, **request):
-        return queries.expand(self.snapshot(), ExpandRequest(text, **request))
+        return queries.expand(self.view(), ExpandRequest(text, **request))
 
     def statuses(self):
-        commands = queries.commands(self.snapshot(), include_inactive=True)
+        commands = queries.commands(self.view(), include_inactive=True)
         return {self.short(command.path): command.status for command in commands if command.path}
 
     def problems(self, name):

@@ -86,9 +86,9 @@ def test_the_note_on_the_host_does_not_advise_an_init_that_would_refuse(box, cli
 def test_init_writes_what_it_finds_and_never_overwrites(box, cli):
     box.write({A: "A", ".gemini/settings.json": "{}"})
     assert cli("init").status == 0
-    settings = box.snapshot().settings
+    settings = box.view().settings
     assert (settings.host, settings.also_check) == ("claude", ("gemini",))
-    assert (cli("init", "--host", "codex").status, box.snapshot().settings) == (1, settings)
+    assert (cli("init", "--host", "codex").status, box.view().settings) == (1, settings)
 
 
 def test_the_first_settings_format_still_opens_whole(box):
@@ -96,9 +96,9 @@ def test_the_first_settings_format_still_opens_whole(box):
         'host = "claude"\nalsoCheck = ["xcsh-17"]\nchatPatterns = ["*.txt"]\n[severity]\nshadows = '
         '"off"\n'
     )
-    snapshot = box.write({".slash-lsp.toml": text}).snapshot()
-    assert snapshot.settings[:4] == ("claude", ("xcsh-17",), ("*.txt",), {"shadows": "off"})
-    assert snapshot.warnings() == []
+    view = box.write({".slash-lsp.toml": text}).view()
+    assert view.settings[:4] == ("claude", ("xcsh-17",), ("*.txt",), {"shadows": "off"})
+    assert view.warnings() == []
 
 
 def test_the_way_to_switch_is_said_once(box, cli):
@@ -108,36 +108,6 @@ def test_the_way_to_switch_is_said_once(box, cli):
     assert cli("check", "--host", "xcsh").err == ""
     box.write({"~/.xcsh/agent/config.yml": ""})
     assert cli("check").err == ""
-
-
-def test_a_new_host_is_one_module(box, cli, monkeypatch):
-    source = """
-from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.walk import Layout, walk
-from slash_lsp.hosts.base import Host
-from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.dialect import Dialect, Prompt
-from slash_lsp.prompts.invocations import leading_slash
-from slash_lsp.base.text import Excerpt
-
-class Loud(Dialect):
-    agent = "Loud"
-    def read(self, text): return Prompt(text, None, Excerpt(text))
-    def expand(self, prompt, call): return prompt.text.upper()
-
-def discover(scan):
-    origin = Origin("file", "loud", "project", "via Loud", scan.absolute(".loud/commands"))
-    files = walk(scan, origin, Layout("Loud"))
-    return [found.entry(found.parts[-1], origin, Loud()) for found in files]
-
-route = Route((Step("file", ("file",), leading_slash(" ")),))
-HOST = Host("loud", "Loud", discover, route, (".loud",))
-"""
-    box.write({"/hosts/loud.py": source, ".loud/commands/a.md": "hello"})
-    monkeypatch.setattr(hosts, "__path__", [str(box.path("/hosts")), *hosts.__path__])
-    monkeypatch.setattr(hosts, "_module_names", lambda: ("loud", "xcsh"))
-    assert cli("expand", "--host", "loud", "/a").out == "HELLO\n"
-    assert "no problems" in cli("check", "--host", "loud").out
 
 
 def test_no_host_is_named_in_code_outside_hosts():

@@ -15,7 +15,7 @@ FILE = '---\nargument-hint: "<file> [focus]"\n---\n$1 {{#if (arg 2)}}$2{{/if}}'
 
 def in_file(box, marked):
     text, offset = cursor(marked)
-    return box.write({A: text}).snapshot(), Document(text, str(box.path(A))), offset
+    return box.write({A: text}).view(), Document(text, str(box.path(A))), offset
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,8 @@ def test_hover(box, at, says):
 
 
 def test_tokens(box):
-    snapshot, document, _ = in_file(box, FILE + "‸")
-    assert [(span.of(FILE), kind) for span, kind in authoring.tokens(snapshot, document)] == [
+    view, document, _ = in_file(box, FILE + "‸")
+    assert [(span.of(FILE), kind) for span, kind in authoring.tokens(view, document)] == [
         ("argument-hint", "property"),
         ("$1", "parameter"),
         ("if", "function"),
@@ -87,23 +87,19 @@ def test_lenses(box):
 )
 def test_signature(box, body, message, label, active):
     text, offset = cursor(message)
-    found = signatures.signature(
-        box.write({A: body}).snapshot(), Document(text, is_chat=True), offset
-    )
+    found = signatures.signature(box.write({A: body}).view(), Document(text, is_chat=True), offset)
     assert (found.label, found.active) == (label, active)
 
 
 def test_inlay_hints(box):
     text = "Run `/a 'x y' z extra`"
-    hints = signatures.inlay_hints(
-        box.write({A: FILE}).snapshot(), Document(text), Span(0, len(text))
-    )
+    hints = signatures.inlay_hints(box.write({A: FILE}).view(), Document(text), Span(0, len(text)))
     assert list(hints) == [(8, "file:"), (14, "focus:")]
 
 
 def rename(box, old, new):
-    snapshot = box.snapshot()
-    return checked_rename(snapshot, snapshot.router.first_match(old).entry, new)[1]
+    view = box.view()
+    return checked_rename(box.snapshot(), view, view.router.first_match(old).entry, new)[1]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def commands(box):
     box.write({f".xcsh/commands/{name}.md": body for name, body in bodies.items()})
 
 
-def problems(box, text, is_chat=True):
+def problems(box, text, *, is_chat=True):
     return diagnose(box.snapshot(), Document(text, is_chat=is_chat))
 
 

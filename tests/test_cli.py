@@ -128,7 +128,7 @@ def test_bad_settings_are_reported_and_the_defaults_hold(box, text, underlined):
     assert box.write({".slash-lsp.toml": text}).marks(".slash-lsp.toml") == [
         ("settings", underlined)
     ]
-    assert box.snapshot().host.name == "xcsh"
+    assert box.view().host.name == "xcsh"
 
 
 def test_only_serve_imports_pygls(box):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from slash_lsp.base.problems import DEFAULT_SEVERITY
+from slash_lsp.base.codes import CODES
 
 ROOT = Path(__file__).parent.parent
 A = ".claude/commands/a.md"
@@ -137,7 +137,7 @@ def test_the_pre_commit_hooks_run(box, cli):
 
 def test_every_code_has_a_docs_entry():
     assert set(re.findall(r"(?m)^### `(.*)`", (ROOT / "docs/diagnostics.md").read_text())) == set(
-        DEFAULT_SEVERITY
+        CODES
     )
 
 

@@ -22,13 +22,13 @@ def commands(box):
     )
 
 
-def ask(feature, box, marked, is_chat=True):
+def ask(feature, box, marked, *, is_chat=True):
     text, offset = cursor(marked)
-    return feature(box.snapshot(), Document(text, is_chat=is_chat), offset)
+    return feature(box.view(), Document(text, is_chat=is_chat), offset)
 
 
-def labels(box, marked, is_chat=True):
-    found = ask(complete, box, marked, is_chat)
+def labels(box, marked, *, is_chat=True):
+    found = ask(complete, box, marked, is_chat=is_chat)
     return [item.label for item in found.items] if found else []
 
 
@@ -61,7 +61,7 @@ def test_a_long_list_is_cut_and_marked_incomplete(box):
     "text", ["/sh‸", "Text\n  /sh‸", "Run `/sh‸` now", "`a` and `/sh‸", "a\r\n/sh‸\r\n", "a\r/sh‸"]
 )
 def test_places_that_complete(box, text, is_chat):
-    assert "/ship" in labels(box, text, is_chat)
+    assert "/ship" in labels(box, text, is_chat=is_chat)
 
 
 @pytest.mark.parametrize("is_chat", [True, False])
@@ -82,7 +82,7 @@ def test_places_that_complete(box, text, is_chat):
     ],
 )
 def test_places_that_do_not(box, text, is_chat):
-    assert labels(box, text, is_chat) == []
+    assert labels(box, text, is_chat=is_chat) == []
 
 
 def test_hover_tells_all_and_previews(box):
@@ -94,7 +94,9 @@ def test_hover_tells_all_and_previews(box):
 
 
 def test_hover_in_inline_code_takes_only_the_arguments_inside(box):
-    assert "Ship to \n" not in (found := ask(hover, box, "Use `/sh‸ip qa` first", False).markdown)
+    assert "Ship to \n" not in (
+        found := ask(hover, box, "Use `/sh‸ip qa` first", is_chat=False).markdown
+    )
     assert found.endswith("Ship to qa\n```")
 
 

@@ -38,12 +38,12 @@ def test_case(box, host, line):
     box.host, box.environment = host, case.get("env", {})
     box.project = box.root / case.get("cwd", "project")
     box.project.mkdir(parents=True, exist_ok=True)
-    snapshot = box.snapshot()
+    view = box.view()
 
     if "commands" in case:
         listed = [
             {**command, "path": os.path.relpath(command["path"], box.root)}
-            for command in queries.listing(snapshot, include_inactive=True)["commands"]
+            for command in queries.listing(view, include_inactive=True)["commands"]
             if command["kind"] in ("file", "template")
         ]
         for key, status, fields in (
@@ -54,7 +54,7 @@ def test_case(box, host, line):
             assert rows(found, fields) == rows(case[key], fields)
 
     for wanted in case["expansions"]:
-        result = expand(snapshot.router, ExpandRequest(wanted["input"], interactive=False))
+        result = expand(view.router, ExpandRequest(wanted["input"], interactive=False))
         if wanted.get("error"):
             assert result.outcome == "error", wanted
         elif wanted.get("unknown"):

@@ -15,7 +15,7 @@ GOOD = {".xcsh/commands/good.md": "Fine"}
 def test_a_loser_is_kept_with_its_winner_and_the_rule(box):
     box.write({"~/.claude/commands/a.md": "User", ".claude/commands/a.md": "Project"})
     (loser,) = (
-        c for c in queries.commands(box.snapshot(), include_inactive=True) if c.status == "shadowed"
+        c for c in queries.commands(box.view(), include_inactive=True) if c.status == "shadowed"
     )
     assert box.short(loser.shadowed_by) == "~/.claude/commands/a.md"
     assert loser.reason == "In the Claude Code provider, xcsh ranks user above project."
@@ -25,7 +25,7 @@ def test_a_loser_is_kept_with_its_winner_and_the_rule(box):
 def test_a_file_does_not_shadow_itself_when_the_project_is_home(box, host):
     box.host, box.project = host, box.home
     box.write({"~/.claude/commands/a.md": "A", "~/.codex/commands/b.md": "B"})
-    commands = queries.commands(box.snapshot(), include_inactive=True)
+    commands = queries.commands(box.view(), include_inactive=True)
     assert [(c.name, c.status) for c in commands if c.path] == [("a", "active"), ("b", "active")]
 
 
@@ -53,21 +53,21 @@ def test_a_failing_provider_leaves_the_others(box, monkeypatch):
         raise RuntimeError("boom")
 
     monkeypatch.setattr(installation, "installed_plugins", explode)
-    snapshot = box.write({".codex/commands/a.md": "A"}).snapshot()
-    assert snapshot.catalog.find("a", ["file"])
-    assert "claude-plugins failed" in snapshot.warnings()[0]
+    view = box.write({".codex/commands/a.md": "A"}).view()
+    assert view.catalog.find("a", ["file"])
+    assert "boom" in view.failures[0]
 
 
 def test_an_invalid_level_is_dropped_with_a_warning(box):
     box.write({REGISTRY: registry(kit={"scope": "local"}), "~/plugins/kit/commands/a.md": "A"})
     assert box.statuses() == {"~/plugins/kit/commands/a.md": "not-loaded"}
-    assert any("scope is `local`" in warning for warning in box.snapshot().warnings())
+    assert any("scope is `local`" in warning for warning in box.view().warnings())
 
 
 @pytest.mark.parametrize(
     ("text", "underlined", "says"),
     [
-        ('{"version": 2, "plugins": oops}', "o", "cannot be parsed"),
+        ('{"version": 2, "plugins": oops}', "o", "Invalid JSON"),
         ('{"version": "2", "plugins": {}}', '"version"', "numeric `version`"),
         ('{"version": 2, "plugins": {"kit": [{}]}}', '"kit"', "<plugin>@<marketplace>"),
         ('{"version": 2, "plugins": {"k@s": {}}}', '"k@s"', "list of installations"),
@@ -121,14 +121,14 @@ def test_a_fifo_is_never_opened(box, name):
     os.mkfifo(box.path(name))
     assert box.expand("/good").text == "Fine"
     if name != ".gitignore":
-        assert f"{box.path(name)}: It is not a regular file" in box.snapshot().warnings()[0]
+        assert f"{box.path(name)}: It is not a regular file" in box.view().warnings()[0]
 
 
 def test_link_loops_are_named(box):
     box.write(
         {".xcsh/commands/a.md": {"symlink": "a.md"}, ".xcsh/commands/up": {"symlink": ".."}, **GOOD}
     )
-    warnings = "\n".join(box.snapshot().warnings())
+    warnings = "\n".join(box.view().warnings())
     assert "up: not followed: it is a link loop" in warnings
     assert "a.md: It cannot be read: Too many levels of symbolic links" in warnings
     assert box.expand("/good").text == "Fine"

@@ -155,7 +155,7 @@ def test_check_reads_files_late_and_finds_what_the_editor_does(box, cli, host):
 
 def test_a_file_that_changes_between_the_scan_and_its_check(box, cli, monkeypatch):
     box.write({f".xcsh/commands/{name}.md": "Fine" for name in ("gone", "grown", "replaced")})
-    targets = check._targets
+    targets = check.find_targets
 
     def meddle(*arguments):
         box.write({".xcsh/commands/grown.md": "Fine until {{"})
@@ -164,7 +164,7 @@ def test_a_file_that_changes_between_the_scan_and_its_check(box, cli, monkeypatc
         box.path(".xcsh/commands/replaced.md").mkdir()
         return targets(*arguments)
 
-    monkeypatch.setattr(check, "_targets", meddle)
+    monkeypatch.setattr(check, "find_targets", meddle)
     report = json.loads(cli("check", "--format", "json").out)["diagnostics"]
     assert [(os.path.basename(found["path"]), found["code"]) for found in report] == [
         ("grown.md", "template-syntax"),
@@ -218,7 +218,7 @@ def test_an_impossible_path_in_a_setting_costs_nothing_else(box, cli, host, path
     )
     box.host = host
     assert box.expand("/ok").text == "Fine"
-    assert not any("The provider" in warning for warning in box.snapshot().warnings())
+    assert box.view().failures == []
     assert cli("doctor", "--host", host).status == 0
 
 

@@ -157,8 +157,8 @@ def test_a_fix_clears_its_diagnostic(box, text, title, is_safe, expansion):
     ],
 )
 def test_a_hint_is_written_from_the_placeholders(box, text, expected):
-    snapshot = box.write({A: text}).snapshot()
-    ((fix, _),) = fixes_at(snapshot, Document(text, str(box.path(A))), Span(0, 0))
+    view = box.write({A: text}).view()
+    ((fix, _),) = fixes_at(box.snapshot(), view, Document(text, str(box.path(A))), Span(0, 0))
     assert apply_edits(text, fix.edits) == expected
 
 

@@ -5,13 +5,14 @@ import json
 import pytest
 
 from slash_lsp.analysis import attachments
-from slash_lsp.analysis.documents import Document, agent_of
+from slash_lsp.analysis.documents import Document
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
-from slash_lsp.features.navigation import checked_rename
+from slash_lsp.features.navigation import checked_rename, unopened_texts
+from slash_lsp.project.ownership import agent_of
 from tests.sandbox import REGISTRY, cursor, registry
 
 FILES = {
@@ -166,17 +167,15 @@ def test_shell_is_named_and_never_run_even_with_trust(box, host, text, command):
 
 def test_an_attachment_completes_links_and_is_not_read(box):
     text, offset = cursor("See @docs/gu‸ide.md")
-    snapshot = on(
+    view = on(
         box, "claude", {FILES["claude"]: text, "docs/guide.md": "Secret", "docs/other.md": ""}
-    ).snapshot()
+    ).view()
     document = Document(text, str(box.path(FILES["claude"])))
-    assert [item.label for item in complete(snapshot, document, offset).items] == ["guide.md"]
-    assert [item.label for item in complete(snapshot, Document("/a @", is_chat=True), 4).items] == [
+    assert [item.label for item in complete(view, document, offset).items] == ["guide.md"]
+    assert [item.label for item in complete(view, Document("/a @", is_chat=True), 4).items] == [
         "docs/"
     ]
-    assert list(attachments.links(snapshot, document)) == [
-        ((5, 18), str(box.path("docs/guide.md")))
-    ]
+    assert list(attachments.links(view, document)) == [((5, 18), str(box.path("docs/guide.md")))]
     result = box.expand("/a")
     assert (result.text, "`docs/guide.md`" in result.warnings[0]) == (text, True)
 
@@ -191,13 +190,13 @@ def test_an_attachment_completes_links_and_is_not_read(box):
     ],
 )
 def test_completion_and_hover_follow_the_host(box, host, path, text, typed, label):
-    snapshot = on(box, host, {path: text}).snapshot()
+    view = on(box, host, {path: text}).view()
     message, offset = cursor(typed)
     assert [
-        item.label for item in complete(snapshot, Document(message, is_chat=True), offset).items
+        item.label for item in complete(view, Document(message, is_chat=True), offset).items
     ] == [label]
-    assert path in hover(snapshot, Document(label, is_chat=True), 1).markdown
-    assert complete(snapshot, Document("/usr/", is_chat=True), 5) is None
+    assert path in hover(view, Document(label, is_chat=True), 1).markdown
+    assert complete(view, Document("/usr/", is_chat=True), 5) is None
 
 
 @pytest.mark.parametrize(
@@ -210,9 +209,9 @@ def test_completion_and_hover_follow_the_host(box, host, path, text, typed, labe
     ],
 )
 def test_rename_follows_the_host_and_stays_inside(box, host, text, new, target):
-    snapshot = on(box, host, {FILES[host]: text}).snapshot()
-    (entry,) = snapshot.catalog.named("a")
-    fix = checked_rename(snapshot, entry, new)[1]
+    view = on(box, host, {FILES[host]: text}).view()
+    (entry,) = view.catalog.named("a")
+    fix = checked_rename(box.snapshot(), view, entry, new)[1]
     assert (box.short(fix.move[1]), apply_edits(text, fix.edits)) == (
         target,
         text.replace("name: a", "name: b"),
@@ -220,7 +219,7 @@ def test_rename_follows_the_host_and_stays_inside(box, host, text, new, target):
     (box.path(FILES[host]).parent / "out").symlink_to(box.home)
     for name in ("../b", "..:b", "out:b", "out/b"):
         with pytest.raises(InputError):
-            checked_rename(snapshot, entry, name)
+            checked_rename(box.snapshot(), view, entry, name)
 
 
 @pytest.mark.parametrize("host", FILES)
@@ -270,7 +269,7 @@ def test_each_host_settles_a_clash_its_own_way(box, cli, host, files, loser, say
 def test_claude_hides_and_refuses_a_command_for_the_model_only(box):
     on(box, "claude", {".claude/commands/zzz.md": headed("user-invocable: false")})
     assert box.expand("/zzz").outcome == "error"
-    assert complete(box.snapshot(), Document("/zzz"), 4).items == []
+    assert complete(box.view(), Document("/zzz"), 4).items == []
 
 
 def test_claude_runs_a_local_marketplaces_plugin_from_its_source(box):
@@ -398,7 +397,9 @@ def test_a_rename_breaks_no_link_and_edits_nothing_outside_the_project(box):
         FILES["opencode"]: {"symlink": "../../real.md"},
         "notes.md": {"symlink": "../outside.md"},
     }
-    snapshot = on(box, "opencode", {"real.md": "A", "/outside.md": "/a", **links}).snapshot()
+    view = on(box, "opencode", {"real.md": "A", "/outside.md": "/a", **links}).view()
     with pytest.raises(InputError, match="relative link"):
-        checked_rename(snapshot, snapshot.catalog.named("a")[0], "sub/a")
-    assert {file.key for _, file in snapshot.markdown_files()} == {str(box.path("real.md"))}
+        checked_rename(box.snapshot(), view, view.catalog.named("a")[0], "sub/a")
+    assert {text.document.key for text in unopened_texts(box.snapshot(), view, set())} == {
+        str(box.path("real.md"))
+    }

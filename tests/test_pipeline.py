@@ -1,14 +1,17 @@
 """The pipeline, unknown commands and delivery: one test for each rule."""
 
+import gc
 import re
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
 
 import slash_lsp
 from slash_lsp import Session, Workspace
+from slash_lsp.project import queries
 
 ROOT = Path(__file__).parent.parent
 
@@ -287,8 +290,11 @@ def test_the_public_names():
         "Command",
         "ExpandResult",
         "Failure",
+        "Kind",
+        "Mode",
         "Session",
         "Stage",
+        "Status",
         "Workspace",
         "__version__",
     ]
@@ -308,3 +314,12 @@ def test_trace_tells_the_story(agent, cli):
     assert re.search(r"builtin +skipped +the input is not interactive\n", run.err)
     assert re.search(r"file +expanded +/chain \(via OMP Project, .*chain.md\)\n", run.err)
     assert re.search(r"delivery +steer +queued to interrupt", run.err)
+
+
+def test_a_refused_command_keeps_no_old_catalog_alive(box):
+    view = box.write({".xcsh/commands/a.md": "---\na: b: c\n---\n"}).view()
+    file, catalog = view.catalog.named("a")[0].file, weakref.ref(view.catalog)
+    assert queries.preview(view, "/a").outcome == "error"
+    del view
+    gc.collect()
+    assert file.text and catalog() is None

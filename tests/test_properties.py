@@ -138,25 +138,24 @@ def test_any_arguments():
 def test_every_range_in_a_message_lies_inside_it(box, host):
     box.host = host
     box.write(dict.fromkeys([".claude/commands/a.md", ".opencode/commands/a.md"], "$1 $ARGUMENTS"))
-    snapshot = box.write(
+    view = box.write(
         {
             ".gemini/commands/a.toml": "prompt = ''",
             ".agents/skills/a/SKILL.md": "---\ndescription: d\n---\n",
         }
-    ).snapshot()
+    ).view()
+    snapshot = box.snapshot()
     for text in soups([*ODD, *DOLLARS, "/a", "/a ", "/", "$a", "`", "'", "/mcp ", "@"], 200):
         document = Document(text, is_chat=True)
         found = [
-            feature(snapshot, document, at)
+            feature(view, document, at)
             for feature in (hover, complete)
             for at in range(len(text) + 1)
         ]
-        spans = [
-            item.span for item in (*filter(None, found), *authoring.tokens(snapshot, document))
-        ]
+        spans = [item.span for item in (*filter(None, found), *authoring.tokens(view, document))]
         spans += [
             (hint.offset, hint.offset)
-            for hint in signatures.inlay_hints(snapshot, document, Span(0, len(text)))
+            for hint in signatures.inlay_hints(view, document, Span(0, len(text)))
         ]
         properties.assert_inside(text, spans + properties.spans_of(diagnose(snapshot, document)))
 

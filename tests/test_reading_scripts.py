@@ -76,7 +76,7 @@ def test_every_source_of_extensions(box):
             ' "disabledExtensions": ["extension-module:off"]}',
         }
     )
-    found = {c.name: c for c in queries.commands(box.snapshot()) if c.kind == "extension"}
+    found = {c.name: c for c in queries.commands(box.view()) if c.kind == "extension"}
     assert sorted(found) == ["a", "b", "c", "e", "f", "twice"]
     assert (found["a"].description, found["twice"].level) == ("About a", "user")
     assert box.marks(".xcsh/extensions/a.ts") == [("shadowed", "'twice'")]
@@ -87,7 +87,7 @@ def test_every_source_of_extensions(box):
 def test_a_computed_name_is_a_warning_in_the_file_the_listing_and_the_result(box):
     box.write({".xcsh/extensions/a.ts": "/* é😀 */ pi.registerCommand(prefix + 'x', {})"})
     assert box.marks(".xcsh/extensions/a.ts") == [("unreadable-name", "prefix + 'x'")]
-    assert "cannot be read" in box.snapshot().warnings()[0]
+    assert "cannot be read" in box.view().warnings()[0]
     assert "might take this" in box.expand("/anything").warnings[0]
     assert box.expand("plain").warnings == ()
 

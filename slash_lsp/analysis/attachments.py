@@ -7,11 +7,10 @@ from itertools import islice
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import mention_at
-from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
 
 _MOST_ATTACHMENTS = 200
@@ -30,27 +29,27 @@ def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
 
 
 def in_file(entry: Entry) -> tuple[Attachment, ...]:
-    file, syntax = entry.file, entry.dialect.attachments if entry.dialect else None
+    file, syntax = entry.file, entry.dialect.inclusions.attachments if entry.dialect else None
     if not file or not syntax:
         return ()
     return file.derived(("attachments", entry.dialect), lambda: _in(syntax, entry.read().body))
 
 
-def attachment_syntax(snapshot: Snapshot, document: Document) -> AttachmentSyntax | None:
+def attachment_syntax(view: HostView, document: Document) -> AttachmentSyntax | None:
     """In a chat buffer, that of the command it calls."""
-    entry = document.entry(snapshot)
+    entry = document.entry(view)
     if document.is_chat:
-        mention = mention_at(snapshot, document, len(document.text), in_arguments=True)
-        match = mention.match(snapshot, document) if mention and mention.is_live else None
+        mention = mention_at(view, document, len(document.text), in_arguments=True)
+        match = mention.match(view, document) if mention and mention.is_live else None
         entry = match.entry if match else None
-    syntax = entry.dialect.attachments if entry and entry.dialect else None
+    syntax = entry.dialect.inclusions.attachments if entry and entry.dialect else None
     return syntax if syntax and (syntax.applies_to_arguments or not document.is_chat) else None
 
 
-def in_document(snapshot: Snapshot, document: Document) -> tuple[Attachment, ...]:
-    if entry := document.entry(snapshot):
+def in_document(view: HostView, document: Document) -> tuple[Attachment, ...]:
+    if entry := document.entry(view):
         return in_file(entry)
-    syntax = attachment_syntax(snapshot, document)
+    syntax = attachment_syntax(view, document)
     return _in(syntax, Excerpt(document.text)) if syntax else ()
 
 
@@ -60,32 +59,12 @@ def is_plainly_a_path(path: str) -> bool:
     )
 
 
-def resolve(snapshot: Snapshot, path: str) -> str:
-    path = snapshot.environment.home + path[1:] if path.startswith("~/") else path
-    return os.path.normpath(os.path.join(snapshot.environment.cwd, path))
+def resolve(view: HostView, path: str) -> str:
+    path = view.environment.home + path[1:] if path.startswith("~/") else path
+    return os.path.normpath(os.path.join(view.environment.cwd, path))
 
 
-def links(snapshot: Snapshot, document: Document) -> Iterator[tuple[Span, str]]:
-    for span, path in in_document(snapshot, document):
-        if os.path.isfile(target := resolve(snapshot, path)):
+def links(view: HostView, document: Document) -> Iterator[tuple[Span, str]]:
+    for span, path in in_document(view, document):
+        if os.path.isfile(target := resolve(view, path)):
             yield span, target
-
-
-def missing_files(snapshot: Snapshot, attachments: tuple[Attachment, ...]) -> Iterator[Problem]:
-    for span, path in attachments:
-        if not is_plainly_a_path(path):
-            continue
-        target = resolve(snapshot, path)
-        # The absence of a folder that a tool makes later, or another machine has, tells nothing.
-        if path.startswith("~/") and not snapshot.has(os.path.dirname(target)):
-            continue
-        if (hidden := re.match(r"\.\w[^/]*(?=/)", path)) and not snapshot.has(
-            resolve(snapshot, hidden[0])
-        ):
-            continue
-        if not snapshot.has(target):
-            message = (
-                f"{quoted(path, 80)} does not exist, so {snapshot.host.agent} silently attaches "
-                "nothing. Paths count from the working directory."
-            )
-            yield Problem("missing-file", span, message)

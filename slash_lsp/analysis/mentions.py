@@ -9,12 +9,13 @@ from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.pipeline.routing import Match
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
 
 # A line that starts with a sigil, or a code span, which may still be open while it is typed.
+# The line is only looked at, so that the code spans on it are found too.
 _CANDIDATE = re.compile(
-    r"(?<![^\r\n])[ \t\ufeff]*+(?P<line>[/$][^\r\n]*)"
+    r"(?<![^\r\n])[ \t\ufeff]*+(?=(?P<line>[/$][^\r\n]*))."
     r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
 )
 _TOKEN = re.compile(r"\S+")
@@ -31,9 +32,9 @@ class Mention(NamedTuple):
     is_live: bool
     """It is where the host will act on it, in a chat buffer."""
 
-    def match(self, snapshot: Snapshot, document: Document) -> Match | None:
+    def match(self, view: HostView, document: Document) -> Match | None:
         """The command that takes it. Its spans count from the start of the mention."""
-        return snapshot.router.first_match(javascript.trim(self.message.of(document.text)))
+        return view.router.first_match(javascript.trim(self.message.of(document.text)))
 
     def sent_text(self, document: Document) -> Span:
         """What to give the pipeline, and what its expansion would replace."""
@@ -49,9 +50,7 @@ class Message(NamedTuple):
     """What its expansion stands for, if that is one stretch of the text."""
 
 
-def find_mentions(
-    snapshot: Snapshot, document: Document, near: int | None = None
-) -> Iterator[Mention]:
+def find_mentions(view: HostView, document: Document, near: int | None = None) -> Iterator[Mention]:
     """All of them, or those that might touch an offset."""
     text = document.text
     lines = nearby = Span(0, len(text))
@@ -59,7 +58,7 @@ def find_mentions(
         lines = line_around(text, near)
         start, end = near - _LONGEST_MENTION, near + _LONGEST_MENTION
         nearby = Span(max(lines.start, start), min(lines.end, end))
-    steps = snapshot.host.route.steps
+    steps = view.host.route.steps
     anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
     if anywhere:
         for found in re.compile(DOLLAR_MENTION).finditer(text, *nearby):
@@ -68,7 +67,7 @@ def find_mentions(
             )
     sigils = tuple({step.sigil for step in steps} - anywhere)
     opening = 0 if document.is_chat else None
-    if document.is_chat and snapshot.host.route.trims_interactive_input:
+    if document.is_chat and view.host.route.trims_interactive_input:
         opening = len(text) - len(text.lstrip(javascript.WHITESPACE))
     for candidate in _CANDIDATE.finditer(text, *lines):
         part = candidate.lastgroup or ""
@@ -79,31 +78,35 @@ def find_mentions(
             yield Mention(token[0], Span(*token.span()), message, is_live)
 
 
-def live_mentions(snapshot: Snapshot, document: Document) -> list[Mention]:
+def live_mentions(view: HostView, document: Document) -> list[Mention]:
     return [
         mention
-        for mention in islice(find_mentions(snapshot, document), _MOST_EXAMINED)
+        for mention in islice(find_mentions(view, document), _MOST_EXAMINED)
         if mention.is_live
     ]
 
 
 def mention_at(
-    snapshot: Snapshot, document: Document, offset: int, *, in_arguments: bool = False
+    view: HostView, document: Document, offset: int, *, in_arguments: bool = False
 ) -> Mention | None:
     if in_arguments and document.is_chat:
         # The arguments of the command that starts a message may run over many lines.
-        first = next(find_mentions(snapshot, document), None)
+        first = next(find_mentions(view, document), None)
         if first and first.is_live and first.message.touches(offset):
             return first
-    for mention in find_mentions(snapshot, document, offset):
-        if (mention.message if in_arguments else mention.span).touches(offset):
-            return mention
-    return None
+    touching = [
+        mention
+        for mention in find_mentions(view, document, offset)
+        if (mention.message if in_arguments else mention.span).touches(offset)
+    ]
+    # A code span may lie on a line that starts with a sigil, and either may be the command.
+    known = (mention for mention in touching[::-1] if mention.match(view, document))
+    return next(known, touching[0]) if len(touching) > 1 else next(iter(touching), None)
 
 
-def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message | None:
+def message_at(view: HostView, document: Document, offset: int) -> Message | None:
     """The invocation at the cursor, or else the whole of a chat buffer."""
-    if mention := mention_at(snapshot, document, offset, in_arguments=True):
+    if mention := mention_at(view, document, offset, in_arguments=True):
         return Message(span := mention.sent_text(document), span)
     if not document.is_chat:
         return None
@@ -111,8 +114,8 @@ def message_at(snapshot: Snapshot, document: Document, offset: int) -> Message |
     # What a mention attaches is sent beside the message, so the rest of that must stay.
     attached = (
         mention.message
-        for mention in live_mentions(snapshot, document)
-        if (match := mention.match(snapshot, document)) and match.step.calls_anywhere
+        for mention in live_mentions(view, document)
+        if (match := mention.match(view, document)) and match.step.calls_anywhere
     )
     first, second = next(attached, whole), next(attached, None)
     return Message(whole, None if second else first)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 
 class NameIndex:
@@ -63,20 +63,18 @@ class NameIndex:
         yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
 
 
-def name_index(snapshot: Snapshot, sigil: str) -> NameIndex:
+def name_index(view: HostView, sigil: str) -> NameIndex:
     """Every name that a person can type after this sigil."""
-    kinds = {
-        kind for step in snapshot.host.route.steps if step.sigil == sigil for kind in step.kinds
-    }
+    kinds = {kind for step in view.host.route.steps if step.sigil == sigil for kind in step.kinds}
 
     def build() -> NameIndex:
         own: list[str] = []
         built_in: list[str] = []
-        for entry in snapshot.catalog.entries:
+        for entry in view.catalog.entries:
             if entry.origin.kind == "builtin" and "builtin" in kinds:
                 built_in.append(entry.name)  # The agents do not list their aliases either.
             elif entry.origin.kind in kinds and not entry.is_hidden:
                 own += entry.callable_names
         return NameIndex((name for name in own if name.isprintable() and " " not in name), built_in)
 
-    return snapshot.catalog.derived(("names", sigil), build)
+    return view.catalog.derived(("names", sigil), build)

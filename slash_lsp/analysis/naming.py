@@ -9,7 +9,7 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.formats.yaml_quoting import quote_scalar
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 _PART = re.compile(r"\w(?:[\w.-]{0,100}[\w-])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
@@ -37,13 +37,13 @@ def _inside(origin: Origin, path: str) -> str:
     return path
 
 
-def new_command(snapshot: Snapshot, typed: str) -> tuple[str, str] | None:
+def new_command(view: HostView, typed: str) -> tuple[str, str] | None:
     """The path and text of a project file that would answer to `typed`."""
     sigil, name = typed[0], typed[1:]
-    route = snapshot.host.route
+    route = view.host.route
     origins = [
         origin
-        for origin in snapshot.catalog.origins
+        for origin in view.catalog.origins
         if origin.level == "project"
         and origin.kind in ("file", "skill")
         and not origin.is_installed
@@ -62,7 +62,7 @@ def new_command(snapshot: Snapshot, typed: str) -> tuple[str, str] | None:
             header = f"name: {_as_yaml(parts[-1])}\ndescription: Say when to use it"
             text = f"---\n{header}\n---\nThe steps.\n"
             return _inside(origin, os.path.join(stem, SKILL_FILE)), text
-        ending, text = snapshot.host.new_file
+        ending, text = view.host.new_file
         return _inside(origin, stem + ending), text
     except InputError:
         return None

@@ -1,6 +1,6 @@
 """A command's parameters, from its hint or its placeholders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from slash_lsp.analysis.mentions import Mention
@@ -10,7 +10,7 @@ from slash_lsp.pipeline.routing import Match
 from slash_lsp.prompts.hints import Parameter, parse_hint
 from slash_lsp.prompts.invocations import Word, plain_words
 from slash_lsp.prompts.literals import literal_dollars
-from slash_lsp.prompts.vocabulary import Placeholder
+from slash_lsp.prompts.placeholders import Placeholder
 
 _MOST_PARAMETERS = 20
 MOST_EXAMINED = 500
@@ -22,20 +22,30 @@ def placeholders(entry: Entry) -> tuple[Placeholder, ...]:
         return ()
 
     def find() -> tuple[Placeholder, ...]:
-        found = tuple(islice(dialect.placeholders(entry.read()), MOST_EXAMINED))
+        found = tuple(islice(dialect.arguments.placeholders(entry.read()), MOST_EXAMINED))
         # The rest might take any argument, so none is reported as unused.
         return (*found, Placeholder(Span(0, 0))) if len(found) == MOST_EXAMINED else found
 
     return file.derived(("placeholders", dialect), find)
 
 
+def literal_placeholders(entry: Entry) -> Mapping[Placeholder, str]:
+    """Return the placeholders that nobody meant as such, each with what it looks like."""
+    file, found = entry.file, placeholders(entry)
+    if not file or not found:
+        return {}
+
+    def find() -> dict[Placeholder, str]:
+        hint = entry.hint if any(item.is_positional for item in found) else None
+        return dict(literal_dollars(entry.read().text, found, hint))
+
+    return file.derived(("literals", entry.dialect), find)
+
+
 def deliberate_placeholders(entry: Entry) -> list[Placeholder]:
-    """Less the prices and the like, which the host fills although nobody meant it to."""
-    found = placeholders(entry)
-    if not any(placeholder.is_positional for placeholder in found):
-        return list(found)
-    literal = {item.span for item, _ in literal_dollars(entry.read().text, found, entry.hint)}
-    return [placeholder for placeholder in found if placeholder.span not in literal]
+    """Return the placeholders without the prices and the like."""
+    literal = literal_placeholders(entry)
+    return [placeholder for placeholder in placeholders(entry) if placeholder not in literal]
 
 
 def hint_from(found: Sequence[Placeholder], known: Sequence[Parameter] = ()) -> str:
@@ -59,7 +69,7 @@ def parameters(entry: Entry) -> tuple[Parameter, ...]:
 def typed_words(mention: Mention, match: Match) -> list[Word]:
     """With spans in the document."""
     arguments, dialect = match.invocation.arguments, match.entry.dialect
-    split = dialect.words if dialect else match.step.split or plain_words
+    split = dialect.arguments.words if dialect else match.step.split or plain_words
     start = mention.span.start + match.invocation.arguments_start
     return [
         Word(word.text, word.span.shifted(start))

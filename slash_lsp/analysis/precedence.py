@@ -3,7 +3,7 @@
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.entries import Entry, Kind
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 _KIND_NAMES: dict[Kind, str] = {
     "builtin": "built-ins",
@@ -26,28 +26,26 @@ def name_span(entry: Entry) -> Span:
     return entry.dialect.name_span(prompt) or first_line(prompt.text)
 
 
-def label(snapshot: Snapshot, entry: Entry) -> str:
+def label(view: HostView, entry: Entry) -> str:
     source = entry.origin.label
     return (
-        f"{snapshot.environment.shorten(entry.path)} ({source})"
+        f"{view.environment.shorten(entry.path)} ({source})"
         if entry.path
-        else f"the {source} {quoted(snapshot.host.route.spelling(entry))}"
+        else f"the {source} {quoted(view.host.route.spelling(entry))}"
     )
 
 
-def winner_over(snapshot: Snapshot, loser: Entry) -> Entry | None:
-    rivals = snapshot.catalog.named(loser.name)
+def winner_over(view: HostView, loser: Entry) -> Entry | None:
+    rivals = view.catalog.named(loser.name)
     winners = (e for e in rivals if (e.path, e.kind) == (loser.shadowed_by, loser.kind))
-    return next(winners, None) if loser.status == "shadowed" else snapshot.router.interceptor(loser)
+    return next(winners, None) if loser.status == "shadowed" else view.router.interceptor(loser)
 
 
-def interception_rule(snapshot: Snapshot, winner: Entry, loser: Entry) -> str:
-    rule = (
-        f"{snapshot.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
-    )
-    route = snapshot.host.route
+def interception_rule(view: HostView, winner: Entry, loser: Entry) -> str:
+    rule = f"{view.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
+    route = view.host.route
     if loser.origin.is_installed and route.step_for(loser.kind) is route.step_for(winner.kind):
-        return f"{snapshot.host.agent} ranks a plugin's below others of its name."
+        return f"{view.host.agent} ranks a plugin's below others of its name."
     if winner.declaration.takes_arguments:
         return rule
     return f"{rule} This one runs only when it is given arguments."

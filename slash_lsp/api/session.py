@@ -60,7 +60,7 @@ class Session:
         messages, self._queue = self._queue, []
         has_failed = True
         try:
-            router = self.workspace._snapshot.router
+            router = self.workspace._snapshot.main.router
             results = replay(router, messages, self._run, will_retry=will_retry)
             has_failed = any(result.outcome == "error" for result in results)
         finally:
@@ -70,7 +70,7 @@ class Session:
 
     def _run(self, request: ExpandRequest) -> ExpandResult:
         result = queries.expand(
-            self.workspace._snapshot, replace(request, streaming=self.streaming)
+            self.workspace._snapshot.main, replace(request, streaming=self.streaming)
         )
         if result.delivery and result.text is not None:
             self._deliver[result.delivery](result.text)

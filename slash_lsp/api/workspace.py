@@ -39,19 +39,19 @@ class Workspace:
 
     @property
     def cwd(self) -> str:
-        return self._snapshot.environment.cwd
+        return self._snapshot.main.environment.cwd
 
     @property
     def host(self) -> str:
-        return self._snapshot.host.name
+        return self._snapshot.main.host.name
 
     @property
     def warnings(self) -> list[str]:
         """What the last scan could not read."""
-        return self._snapshot.warnings()
+        return self._snapshot.main.warnings()
 
     def commands(self, *, include_inactive: bool = False) -> list[Command]:
-        return queries.commands(self._snapshot, include_inactive=include_inactive)
+        return queries.commands(self._snapshot.main, include_inactive=include_inactive)
 
     def expand(
         self,
@@ -65,7 +65,7 @@ class Workspace:
     ) -> ExpandResult:
         """Run the pipeline, handlers included, and deliver nothing. A failure is a result."""
         options = (interactive, expand_prompt_templates, streaming, streaming_behavior, method)
-        return queries.expand(self._snapshot, ExpandRequest(text, *options))
+        return queries.expand(self._snapshot.main, ExpandRequest(text, *options))
 
     def refresh(self) -> None:
         self._snapshot = self._scan(self.cwd, self._snapshot)
@@ -92,7 +92,7 @@ class Workspace:
         self._register("custom", name, handler, Declaration(description, handler=handler))
 
     def _register(self, kind: Kind, name: str, handler: object, declaration: Declaration) -> None:
-        if not any(kind in step.kinds for step in self._snapshot.host.route.steps):
+        if not any(kind in step.kinds for step in self._snapshot.main.host.route.steps):
             raise ValueError(f"The host {self.host} has no {kind} commands.")
         if name.split() != [name] or name.startswith("/"):
             raise ValueError(f"A name is one word, without its slash: {name!r}.")

@@ -1,33 +1,9 @@
-"""What can be wrong with a text, and how to mend it."""
+"""Problems in a text, and their fixes."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from slash_lsp.base.codes import Severity
 from slash_lsp.base.text import Edit, Span, one_line
-
-Severity = Literal["error", "warning", "information", "hint"]
-SEVERITIES: tuple[Severity, ...] = ("error", "warning", "information", "hint")
-"""The gravest first."""
-
-DEFAULT_SEVERITY: dict[str, Severity] = {
-    "shadowed": "warning",
-    "shadows": "information",
-    "frontmatter-syntax": "warning",
-    "frontmatter-value": "warning",
-    "not-loaded": "warning",
-    "plugin-registry": "warning",
-    "template-syntax": "error",
-    "template-drops-text": "warning",
-    "literal-dollar": "warning",
-    "argument-mismatch": "warning",
-    "argument-altered": "warning",
-    "unknown-command": "information",
-    "not-at-start": "hint",
-    "missing-file": "warning",
-    "portability": "warning",
-    "limit": "error",
-    "settings": "warning",
-    "unreadable-name": "warning",
-}
 
 
 class Fix(NamedTuple):
@@ -36,7 +12,7 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...] = ()
     safe: bool = False
-    """It keeps the author's meaning, so it may be applied unseen."""
+    """Whether it keeps the author's meaning, and so may be applied without review."""
     move: tuple[str, str] | None = None
     """A file or folder, and its new path."""
     create: tuple[str, str] | None = None
@@ -54,9 +30,11 @@ class Problem(NamedTuple):
     span: Span
     message: str
     severity: Severity | None = None
-    """Set where the host's reaction makes it graver or milder than its code's default."""
+    """Set where the host's reaction makes it more or less severe than its code's default."""
     fixes: tuple[Fix, ...] = ()
     related: tuple[Related, ...] = ()
+    host: str | None = None
+    """The host under which the engine found it."""
 
     def shifted(self, distance: int) -> "Problem":
         fixes = tuple(
@@ -67,8 +45,22 @@ class Problem(NamedTuple):
         )
         return self._replace(span=self.span.shifted(distance), fixes=fixes)
 
-    def as_refusal(self) -> "InputError":
-        return InputError(self.code, self.message, self.span)
+    def as_fault(self) -> "Fault":
+        return Fault(self.code, self.message, self.span)
+
+
+class Fault(NamedTuple):
+    """Why an input cannot be used.
+
+    Caches hold this and not the exception, whose traceback would keep old catalogs alive.
+    """
+
+    code: str
+    message: str
+    span: Span | None = None
+
+    def as_problem(self) -> Problem:
+        return Problem(self.code, self.span or Span(0, 0), self.message)
 
 
 class InputError(Exception):
@@ -79,6 +71,9 @@ class InputError(Exception):
         self.code = code
         self.message = message
         self.span = span
+
+    def as_fault(self) -> Fault:
+        return Fault(self.code, self.message, self.span)
 
 
 def quoted(text: str, width: int = 48) -> str:

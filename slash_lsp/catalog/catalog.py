@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 from slash_lsp.base.problems import Problem
@@ -20,13 +20,11 @@ class Catalog:
     def __init__(self, entries: Iterable[Entry], scan: Scan) -> None:
         self.entries = list(entries)
         """In order of precedence within each kind."""
-        self.files: Mapping[str, SourceFile] = dict(scan.files)
         self.origins = tuple(scan.origins)
         self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
         self._problems_by_file = {file_key(path): found for path, found in self.problems.items()}
         self._derived: dict[object, Any] = {}
         self.warnings = tuple(dict.fromkeys(scan.warnings))
-        self.steering = frozenset(scan.steering)
         # Positions, not entries, so that a catalog with one file swapped can share them.
         self._by_name: dict[str, list[int]] = {}
         self._by_file: dict[str, list[int]] = {}
@@ -60,6 +58,14 @@ class Catalog:
             return entries[0] if entries else None
         return min(entries, key=lambda entry: _STATUS_RANKS[entry.status])
 
+    def definitions_in(self, key: str) -> list[Entry]:
+        """Return the best entry for each command that a file defines. Most define one."""
+        entries = self.in_file(key)
+        if len(entries) < 2:
+            return entries
+        worst_first = sorted(entries, key=lambda entry: _STATUS_RANKS[entry.status])[::-1]
+        return list({entry.declaration.span: entry for entry in worst_first}.values())
+
     def problems_in(self, key: str) -> tuple[Problem, ...]:
         """What discovery found wrong with a registry, settings file or script."""
         return self._problems_by_file.get(key, ())
@@ -89,17 +95,13 @@ class Catalog:
 
     def with_file(self, file: SourceFile) -> Catalog | None:
         """This catalog with one file's new content; None if that calls for a new scan."""
-        old = self.files.get(file.key)
-        if file.key in self.steering or (old and not old.has_same_facts(file)):
-            return None
-        if old is None or old is file:
+        if file.key not in self._by_file:
             return self
         if any(entry.status == "not-loaded" for entry in self.in_file(file.key)):
             return None  # The cause may lie outside the text, as a byte order mark does.
         import copy
 
         changed = copy.copy(self)
-        changed.files = {**self.files, file.key: file}
         changed.entries = self.entries.copy()
         for position in self._by_file.get(file.key, ()):
             changed.entries[position] = entry = self.entries[position]._replace(file=file)

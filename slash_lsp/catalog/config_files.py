@@ -1,6 +1,6 @@
 """Reading JSON, TOML and YAML files that steer discovery."""
 
-import json
+import os
 import re
 from typing import Any
 
@@ -8,9 +8,11 @@ from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.formats.json import Located, locate_values, parse_json
 from slash_lsp.formats.yaml import parse_yaml
 
-_IGNORED = "It is ignored until that is mended."
+_LANGUAGES = {".toml": "TOML", ".yml": "YAML"}
+_IGNORED = "The file is ignored."
 
 
 def read_config(
@@ -26,9 +28,10 @@ def read_config(
         return {}
     text = file.text
     try:
-        table = _parse(path, text, comments) if text.strip() else None
+        table = _parse(path, text, comments=comments) if text.strip() else None
     except InputError as error:
-        message = f"This file cannot be parsed: {error.message.rstrip('.')}. {effect}"
+        language = _LANGUAGES.get(os.path.splitext(path)[1], "JSON")
+        message = f"Invalid {language}: {error.message.rstrip('.')}. {effect}"
         scan.report(path, Problem(code, error.span or first_line(text), message))
         return {}
     if table is not None and not isinstance(table, dict):
@@ -37,14 +40,21 @@ def read_config(
     return table if isinstance(table, dict) else {}
 
 
-def key_span(scan: Scan, path: str, key: str, after: str = "") -> Span:
-    """Where a key is first written, or first after another key, for a message about it."""
+def key_span(scan: Scan, path: str, key: str) -> Span:
+    """Where a key is first written, for a message about it."""
     file = scan.files.get(file_key(path))
     if not file:
         return Span(0, 0)
     index = file.derived("keys", lambda: _key_spans(file.text))
-    start = index[after][0].end if after and after in index else 0
-    return next((span for span in index.get(key, ()) if span.start >= start), index[None][0])
+    return index.get(key, index[None])[0]
+
+
+def json_location(scan: Scan, path: str, *keys: str | int) -> Located:
+    """Locate a value in a JSON file that `read_config` accepted, or else its nearest parent."""
+    file = scan.files[file_key(path)]
+    index = file.derived("json", lambda: locate_values(file.text))
+    parents = (index[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in index)
+    return next(parents, None) or Located(*[first_line(file.text)] * 2)
 
 
 def _key_spans(text: str) -> dict[str | None, list[Span]]:
@@ -73,31 +83,11 @@ def tables(value: object) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _parse(path: str, text: str, comments: bool) -> object:
+def _parse(path: str, text: str, *, comments: bool) -> object:
     if path.endswith(".toml"):
         from slash_lsp.formats.toml import parse_toml
 
         return parse_toml(text)
     if path.endswith(".yml"):
         return parse_yaml(text).value
-    try:
-        return json.loads(_without_comments(text) if comments else text, parse_constant=_not_json)
-    except json.JSONDecodeError as error:
-        at = max(0, min(error.pos, len(text.rstrip()) - 1))
-        raise InputError("settings", error.msg, Span(at, at + 1)) from None
-    except RecursionError:
-        raise InputError("limit", "it nests too deeply") from None
-    except ValueError as error:
-        raise InputError("settings", str(error)) from None
-
-
-def _not_json(word: str) -> object:
-    raise ValueError(f"{word} is not JSON")
-
-
-def _without_comments(text: str) -> str:
-    """Comments and trailing commas become spaces, which keeps every position."""
-    for removed in (r"//.*|/\*[\s\S]*?(?:\*/|\Z)", r",(?=\s*+[\]}])"):
-        pattern = rf'("(?:\\.|[^"\\])*+"?)|{removed}'
-        text = re.sub(pattern, lambda match: match[1] or " " * len(match[0]), text)
-    return text
+    return parse_json(text, comments=comments)

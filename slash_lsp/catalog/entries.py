@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.prompts.dialect import Dialect, Prompt
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Prompt
 
 Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template"]
 Status = Literal["active", "shadowed", "not-loaded"]
@@ -28,7 +29,9 @@ class Origin(NamedTuple):
     separator: str | None = None
     """What joins folders in a name, if they are part of it."""
     is_installed: bool = False
-    """A plugin's copy, which is not the user's to change."""
+    """Whether it is an installed copy, which is not the user's to change."""
+    package: str | None = None
+    """The name of the plugin or extension that it belongs to."""
 
     @property
     def label(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import webencodings
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import InputError
+from slash_lsp.base.problems import Fault, quoted
 
 _Fact = TypeVar("_Fact")
 BYTE_ORDER_MARKS = {
@@ -22,6 +22,9 @@ BYTE_ORDER_MARKS = {
 }
 # File times move in ticks, so a file read this soon after a write can change again unseen.
 _CLOCK_TICK_NS = 50_000_000
+TOO_LARGE_FILE = Fault(
+    "limit", "The file is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
+)
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -45,7 +48,7 @@ class SourceFile:
     __slots__ = ("_content", "_derived", "_facts", "_fault", "is_draft", "key", "stamp")
 
     def __init__(
-        self, key: str, content: bytes | str | None = b"", fault: InputError | None = None
+        self, key: str, content: bytes | str | None = b"", fault: Fault | None = None
     ) -> None:
         """With None for its content, it is read when that is first wanted."""
         self.key = key
@@ -61,7 +64,7 @@ class SourceFile:
     @classmethod
     def unsaved(cls, key: str, text: str, *, is_draft: bool = True) -> SourceFile:
         too_large = is_too_large(text)
-        file = cls(key, fault=TooLarge()) if too_large else cls(key, text)
+        file = cls(key, fault=TOO_LARGE_FILE) if too_large else cls(key, text)
         file.is_draft = is_draft
         return file
 
@@ -81,7 +84,7 @@ class SourceFile:
         return self._content
 
     @property
-    def fault(self) -> InputError | None:
+    def fault(self) -> Fault | None:
         """Why it has no content."""
         self._loaded()
         return self._fault
@@ -144,40 +147,39 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
         return None
     except OSError as error:
         message = f"It cannot be read: {error.strerror}. Check its permissions and links."
-        return SourceFile(key, fault=InputError("not-loaded", message))
+        return SourceFile(key, fault=Fault("not-loaded", message))
     if known and not known.fault and not file.fault and known.data == file.data:
         file = known
     file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
     return file
 
 
-def broken_link(path: str) -> SourceFile | None:
-    """A stand-in that holds the fault, if the path is a link that leads nowhere."""
-    is_broken = os.path.islink(path) and not os.path.exists(path)
-    return SourceFile(file_key(path), fault=BrokenLink()) if is_broken else None
+class BrokenLink(SourceFile):
+    """A stand-in for the missing target of a symbolic link."""
+
+    __slots__ = ()
+
+
+def broken_link(path: str) -> BrokenLink | None:
+    """Return a stand-in that holds the fault, if the path is a broken symbolic link."""
+    try:
+        target = os.readlink(path)
+    except (OSError, ValueError):
+        return None
+    message = f"Broken symbolic link to {quoted(target, 120)}. Fix or remove it."
+    fault = Fault("not-loaded", message)
+    return None if os.path.exists(path) else BrokenLink(file_key(path), fault=fault)
 
 
 def _read(key: str, status: os.stat_result) -> SourceFile:
     if not stat.S_ISREG(status.st_mode):
         message = "It is not a regular file, so it is not read. Replace it with one."
-        return SourceFile(key, fault=InputError("limit", message))
+        return SourceFile(key, fault=Fault("limit", message))
     if status.st_size > limits.INPUT_BYTES:
-        return SourceFile(key, fault=TooLarge())
+        return SourceFile(key, fault=TOO_LARGE_FILE)
     # Not blocking, in case a pipe has taken the file's place since it was examined.
     descriptor = os.open(key, _OPEN_FLAGS)
     try:
         return SourceFile(key, os.read(descriptor, status.st_size))
     finally:
         os.close(descriptor)
-
-
-class BrokenLink(InputError):
-    def __init__(self) -> None:
-        super().__init__("not-loaded", "It is a link that leads nowhere. Mend or remove it.")
-
-
-class TooLarge(InputError):
-    def __init__(self) -> None:
-        super().__init__(
-            "limit", "It is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
-        )

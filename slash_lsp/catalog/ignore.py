@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.files import TooLarge
+from slash_lsp.catalog.files import TOO_LARGE_FILE
 from slash_lsp.catalog.scan import Scan, is_within, lineage
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
@@ -92,8 +92,8 @@ def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
 def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
     path = os.path.join(base, name)
     file = scan.read(path)
-    if file and isinstance(file.fault, TooLarge):
-        message = f"{file.fault.message} Until then, what it ignores is shown as loaded."
+    if file and file.fault is TOO_LARGE_FILE:
+        message = f"{TOO_LARGE_FILE.message} Until then, what it ignores is shown as loaded."
         scan.report(path, Problem("limit", Span(0, 0), message))
     if not file or not (rules := _compile(file.text)):
         return []

@@ -3,8 +3,8 @@
 import contextlib
 import os
 import stat
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from slash_lsp.base import limits
 from slash_lsp.base.problems import Problem
@@ -12,7 +12,6 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 
-_Item = TypeVar("_Item")
 Signature = tuple[int, ...] | None
 """None if nothing is there, and empty for a broken link."""
 _LONGEST_CHAIN = 8
@@ -157,7 +156,9 @@ class Scan:
                         found[name] = self._link(entry.path, name)
                     else:
                         path = prefix + os.path.normcase(name)
-                        found[name] = Child(name, path, entry.is_dir(), False, entry.is_file())
+                        found[name] = Child(
+                            name, path, entry.is_dir(), is_link=False, is_plain_file=entry.is_file()
+                        )
             self.listed.add(key)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             self.report_if_broken(directory)
@@ -192,7 +193,7 @@ class Scan:
 
     def report_if_broken(self, path: str) -> None:
         if (link := broken_link(path)) and (fault := link.fault):
-            self.report(path, Problem(fault.code, Span(0, 0), fault.message))
+            self.report(path, fault.as_problem())
 
     def load_child(self, child: Child) -> SourceFile | None:
         """As `load`, but it spares the disk where a listing says enough."""
@@ -226,7 +227,7 @@ class Scan:
         return bool(on_disk and on_disk.has_byte_order_mark)
 
     def for_another_host(self) -> "Scan":
-        """Shares the files and the footprint, but not the findings."""
+        """Return a scan that shares this one's files and footprint, but not its findings."""
         import copy
 
         other = copy.copy(self)
@@ -240,12 +241,19 @@ class Scan:
             found.append(problem)
             self.warnings.append(f"{path}: {problem.message}")
 
-    def isolated(self, provider: str, load: Callable[[], Iterable[_Item]]) -> list[_Item]:
-        """A provider that fails must not take the others with it."""
+    def report_failure(self, path: str, error: Exception) -> None:
+        """Report a bug in discovery as an error, so that missing commands never look like none."""
+        self.steering.add(file_key(path))
+        message = (
+            f"Internal error while finding commands here: {error!r}. "
+            "Commands may be missing or misranked. Please report this."
+        )
+        self.report(path, Problem("discovery-failed", Span(0, 0), message))
+
+    @contextlib.contextmanager
+    def isolated(self, path: str) -> Iterator[None]:
+        """Report an exception in the block as a failure at the path, and carry on after it."""
         try:
-            return list(load())
+            yield
         except Exception as error:
-            self.warnings.append(
-                f"The provider {provider} failed, so its commands are missing: {error}"
-            )
-            return []
+            self.report_failure(path, error)

@@ -1,12 +1,12 @@
 """Finding the command files in one directory, and the near misses beside them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, Origin
-from slash_lsp.catalog.files import SourceFile, TooLarge, broken_link, file_key
+from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link, file_key
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Child, Scan
 from slash_lsp.prompts.dialect import Dialect
@@ -69,26 +69,28 @@ def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
     yield from _Walker(scan, layout).visit(origin.directory, (), rules, None)
 
 
-def misplaced(
-    scan: Scan, directory: str, meant: Origin, layout: Layout, dialect: Dialect
-) -> Iterator[Entry]:
-    """The files of a directory that is easily mistaken for one the host reads."""
+def misplaced(scan: Scan, directory: str, meant: Origin, layout: Layout) -> Iterator[Found]:
+    """Find the files of a directory that is easily mistaken for one the host reads."""
     if scan.exists(directory):
         reason = f"{layout.agent} does not read this folder. Move the file to {meant.directory}."
         for found in _Walker(scan, layout).visit(directory, (), None, reason):
             proper = os.path.join(meant.directory or "", *found.parts) + layout.ending
-            yield found._replace(proper_path=proper).entry(found.parts[-1], meant, dialect)
+            yield found._replace(parts=found.parts[-1:], proper_path=proper)
 
 
-def refusing_marks(scan: Scan, agent: str, files: Iterable[Found]) -> Iterator[Found]:
-    """For a host whose parser fails on a byte order mark."""
-    for found in files:
-        if not found.skipped and scan.has_byte_order_mark(found.file):
-            reason = (
-                f"{agent} skips a file that starts with a byte order mark. Save it as plain UTF-8."
-            )
-            found = found._replace(skipped=reason)
-        yield found
+def single_file(scan: Scan, path: str) -> Iterator[Found]:
+    """Find one file by its path, if it exists."""
+    scan.exists(path)
+    if file := scan.load(file_key(path)) or broken_link(path):
+        yield Found(path, (os.path.splitext(os.path.basename(path))[0],), file, None)
+
+
+def without_byte_order_mark(scan: Scan, agent: str, found: Found) -> Found:
+    """Mark a file with a byte order mark as skipped, for a host whose parser fails on one."""
+    if found.skipped or not scan.has_byte_order_mark(found.file):
+        return found
+    reason = f"{agent} skips a file that starts with a byte order mark. Save it as plain UTF-8."
+    return found._replace(skipped=reason)
 
 
 def _is_ordinary(name: str, stem: str) -> bool:
@@ -209,7 +211,7 @@ class _Walker:
             return None
         # The host does load an oversized file, so that one keeps its name.
         fault = file.fault if file.is_read else None
-        if fault and not isinstance(fault, TooLarge):
+        if fault and fault is not TOO_LARGE_FILE:
             reason = fault.message
         if not reason:
             return Found(path, (*folders, stem), file, None)

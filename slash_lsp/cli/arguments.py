@@ -30,7 +30,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         epilog=_EPILOG,
         formatter_class=_FORMATTER,
     )
-    parser.set_defaults(module="serve", host=None, no_home=False, trust=False)
+    parser.set_defaults(module="serve", host=None, no_home=False)
     _add_editor_flags(parser)
     subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
     # A parser is slow to build, and only help and errors need them all.
@@ -48,6 +48,11 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
 def _add_editor_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=f"slash-lsp {__version__}")
+    parser.add_argument(
+        "--describe",
+        action="store_true",
+        help="print the hosts and their files as JSON, for editor plugins",
+    )
     parser.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
 
@@ -77,7 +82,12 @@ def _add_expand(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the whole result as JSON")
     add("--batch", action="store_true", help="answer each JSON request on stdin with a JSON line")
     add("--trace", action="store_true", help="also print each pipeline step, to stderr")
-    add("--trust", action="store_true", help="run custom-command scripts, with bun or node")
+    add(
+        "--trust",
+        dest="trust_scripts",
+        action="store_true",
+        help="run custom-command scripts, with bun or node",
+    )
     add = parser.add_argument_group("how the message is sent").add_argument
     switch = argparse.BooleanOptionalAction
     add(
@@ -129,7 +139,7 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add("text", metavar="TEXT", help="a message such as '/name args'; - reads stdin")
     add(
         "--with",
-        dest="others",
+        dest="also_check",
         action="append",
         choices=host_names(),
         metavar="NAME",

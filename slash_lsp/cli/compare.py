@@ -16,25 +16,25 @@ from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandResult, to_json
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 _NARROWEST_COLUMN = 32
 
 
 def run(options: Namespace) -> int:
     text = message_text(options.text)
-    main = snapshot_of(options, working_directory(options))
-    chosen = options.others or main.settings.also_check
-    names = [name for name in dict.fromkeys(chosen or host_names()) if name != main.host.name]
-    snapshots = [main, *(main.as_host(name) for name in names)]
-    results = [(snapshot, queries.preview(snapshot, text)) for snapshot in snapshots]
+    cwd = working_directory(options)
+    snapshot = snapshot_of(options, cwd)
+    chosen = snapshot.main.settings.also_check
+    if not chosen:
+        options.also_check = host_names()
+        snapshot = snapshot_of(options, cwd)
+    results = [(view, queries.preview(view, text)) for view in snapshot.views]
     if options.json:
-        write_json({snapshot.host.name: to_json(result) for snapshot, result in results})
+        write_json({view.host.name: to_json(result) for view, result in results})
         return 0
     shown = [
-        (snapshot, result)
-        for snapshot, result in results
-        if chosen or result.outcome != "passthrough"
+        (view, result) for view, result in results if chosen or result.outcome != "passthrough"
     ]
     if not shown:
         complain("no host has a command for this message.")
@@ -42,9 +42,7 @@ def run(options: Namespace) -> int:
     width = max(shutil.get_terminal_size((120, 24)).columns, _NARROWEST_COLUMN * len(shown))
     Console(width=width).print(_table(shown))
     files = {result.command.path for _, result in results if result.command}
-    notes = [
-        _absence(snapshot, files) for snapshot, result in results if result.outcome == "passthrough"
-    ]
+    notes = [_absence(view, files) for view, result in results if result.outcome == "passthrough"]
     write_lines([note] for note in (_verdict([result for _, result in shown]), *notes))
     return 0
 
@@ -60,10 +58,10 @@ def _words(text: str) -> str:
     return "".join(text.split())
 
 
-def _table(shown: Sequence[tuple[Snapshot, ExpandResult]]) -> Table:
+def _table(shown: Sequence[tuple[HostView, ExpandResult]]) -> Table:
     table = Table(box=box.SQUARE, show_lines=True)
-    for snapshot, _ in shown:
-        table.add_column(snapshot.host.name, overflow="fold", ratio=1)
+    for view, _ in shown:
+        table.add_column(view.host.name, overflow="fold", ratio=1)
     table.add_row(*(Text(visible(_source(*column)), "cyan") for column in shown))
     texts = [result.text or "" for _, result in shown]
     lines = ({_words(line) for line in text.split("\n")} for text in texts)
@@ -74,12 +72,10 @@ def _table(shown: Sequence[tuple[Snapshot, ExpandResult]]) -> Table:
     return table
 
 
-def _source(snapshot: Snapshot, result: ExpandResult) -> str:
+def _source(view: HostView, result: ExpandResult) -> str:
     command = result.command
     return (
-        snapshot.environment.shorten(command.path or command.source)
-        if command
-        else "no such command"
+        view.environment.shorten(command.path or command.source) if command else "no such command"
     )
 
 
@@ -96,13 +92,10 @@ def _marked(result: ExpandResult, common: set[str]) -> Text:
     return Text("\n").join(lines)
 
 
-def _absence(snapshot: Snapshot, files: set[str | None]) -> str:
-    for entry in snapshot.catalog.entries:
+def _absence(view: HostView, files: set[str | None]) -> str:
+    for entry in view.catalog.entries:
         if entry.path and entry.path in files:
             if entry.status == "active":
-                return (
-                    f"{snapshot.host.name}: that file is called "
-                    f"{snapshot.host.route.spelling(entry)}."
-                )
-            return f"{snapshot.host.name}: that file does not run. {entry.reason}"
-    return f"{snapshot.host.name}: no such command."
+                return f"{view.host.name}: that file is called {view.host.route.spelling(entry)}."
+            return f"{view.host.name}: that file does not run. {entry.reason}"
+    return f"{view.host.name}: no such command."

@@ -10,21 +10,21 @@ from slash_lsp.base.version import __version__
 from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    snapshot = open_snapshot(options)
-    settings, shorten = snapshot.settings, snapshot.environment.shorten
+    view = open_snapshot(options).main
+    settings, shorten = view.settings, view.environment.shorten
     why = "the default"
     if settings.host:
         why = f"from {'--host' if options.host else shorten(settings.path or '')}"
     facts = {
         "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
-        "Project": snapshot.environment.cwd,
-        "Host": f"{snapshot.host.name} ({why})",
+        "Project": view.environment.cwd,
+        "Host": f"{view.host.name} ({why})",
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
-        "Watcher": _watcher_status(snapshot),
+        "Watcher": _watcher_status(view),
         "Scripts": _runtime_status(),
     }
     write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts.items()]))
@@ -32,38 +32,34 @@ def run(options: Namespace) -> int:
         [
             [],
             [("Directories, in the order they are searched", "bold")],
-            *columns(_directories(snapshot)),
+            *columns(_directories(view)),
         ]
     )
-    for warning in snapshot.warnings():
+    for warning in view.warnings():
         complain(warning, "warning")
-    return 0
+    return 1 if view.failures else 0
 
 
-def _directories(snapshot: Snapshot) -> list[list[tuple[str, str]]]:
+def _directories(view: HostView) -> list[list[tuple[str, str]]]:
     counts: dict[tuple[str, str | None], Counter[str]] = {}
-    for entry in snapshot.catalog.entries:
+    for entry in view.catalog.entries:
         tally = counts.setdefault((entry.kind, entry.origin.directory), Counter())
         tally[entry.status_in_words] += 1
     rows = []
-    for kind, directory in dict.fromkeys(
-        (o.kind, o.directory or "") for o in snapshot.catalog.origins
-    ):
+    for kind, directory in dict.fromkeys((o.kind, o.directory or "") for o in view.catalog.origins):
         tally = counts.get((kind, directory), Counter())
         summary = ", ".join(f"{count} {status}" for status, count in tally.items())
         summary = summary or ("0" if os.path.isdir(directory) else "does not exist")
         style = "" if tally else "dim"
-        rows.append(
-            [(kind, style), (snapshot.environment.shorten(directory), style), (summary, style)]
-        )
+        rows.append([(kind, style), (view.environment.shorten(directory), style), (summary, style)])
     return rows
 
 
-def _watcher_status(snapshot: Snapshot) -> str:
+def _watcher_status(view: HostView) -> str:
     """Really sets up a watch, since it is the system's limits that make one fail."""
     import watchfiles
 
-    directories = snapshot.footprint.directories
+    directories = view.footprint.directories
     try:
         with tempfile.TemporaryDirectory() as spare:
             next(

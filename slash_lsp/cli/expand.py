@@ -15,7 +15,7 @@ from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 # JSON may spell each byte of a message as six.
 _LONGEST_REQUEST = 7 * limits.INPUT_BYTES
@@ -24,11 +24,11 @@ _LONGEST_REQUEST = 7 * limits.INPUT_BYTES
 def run(options: Namespace) -> int:
     if options.batch == (options.text is not None):
         raise UsageError("give either a message, such as '/name args', or --batch.")
-    snapshot = open_snapshot(options)
+    view = open_snapshot(options).main
     if options.batch:
         gc.enable()  # A batch may run for as long as its writer does.
         for line in _request_lines():
-            write_json(to_json(_answer(snapshot, line)), indent=None)
+            write_json(to_json(_answer(view, line)), indent=None)
             sys.stdout.flush()
         return 0
     request = ExpandRequest(
@@ -39,14 +39,14 @@ def run(options: Namespace) -> int:
         options.streaming_behavior,
         options.method,
     )
-    result = queries.expand(snapshot, request)
+    result = queries.expand(view, request)
     if options.trace:
         _trace(result)
     if options.json:
         write_json(to_json(result))
     else:
-        _show(snapshot, result)
-    return 1 if result.error or result.outcome == "not-run" else 0
+        _show(view, result)
+    return 1 if result.error or result.outcome == "not-run" or view.failures else 0
 
 
 def message_text(argument: str) -> str:
@@ -73,14 +73,14 @@ def _request_lines() -> Iterator[bytes | None]:
         yield None
 
 
-def _answer(snapshot: Snapshot, line: bytes | None) -> ExpandResult:
+def _answer(view: HostView, line: bytes | None) -> ExpandResult:
     if line is None:
         return TOO_LARGE
     try:
         request = ExpandRequest.from_json(json.loads(line))
     except (ValueError, RecursionError) as error:
         return failed("invalid-request", f"This line is not an expand request: {error}")
-    return queries.expand(snapshot, request)
+    return queries.expand(view, request)
 
 
 def _trace(result: ExpandResult) -> None:
@@ -96,12 +96,12 @@ def _trace(result: ExpandResult) -> None:
     write_lines([*columns(rows), []], sys.stderr)
 
 
-def _show(snapshot: Snapshot, result: ExpandResult) -> None:
+def _show(view: HostView, result: ExpandResult) -> None:
     if result.text is not None:
         # A pipe gets the exact text; a terminal must not obey it.
         print(visible(result.text) if sys.stdout.isatty() else result.text, flush=True)
     ending = result.stages[-1].detail if result.stages else ""
-    for warning in (*snapshot.catalog.warnings, *result.warnings):
+    for warning in (*view.catalog.warnings, *result.warnings):
         if warning not in ending:
             complain(warning, "warning")
     if result.error:

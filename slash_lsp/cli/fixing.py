@@ -12,14 +12,15 @@ _MOST_ROUNDS = 10
 
 def fix_file(snapshot: Snapshot, key: str, path: str) -> bool:
     """Whether the file was changed."""
-    entry = snapshot.catalog.best_in_file(key)
+    view = snapshot.view_of(key)
+    entry = view.catalog.best_in_file(key)
     before = entry.file.data if entry and entry.file else None
     if not entry or before is None or entry.origin.is_installed or entry.is_deliberate:
         return False
     after = before
     titles: list[str] = []
     for _ in range(_MOST_ROUNDS):
-        if not (fixes := safe_fixes(snapshot, entry)):
+        if not (fixes := safe_fixes(view, entry)):
             break
         after = splice(after, (edit for fix in fixes for edit in fix.edits))
         titles += [fix.title for fix in fixes]
@@ -31,5 +32,5 @@ def fix_file(snapshot: Snapshot, key: str, path: str) -> bool:
     except OSError as error:
         complain(f"{path} was left as it is: {error.strerror}.")
         return False
-    complain(f"{snapshot.environment.shorten(path)}: {'; '.join(dict.fromkeys(titles))}", "fixed")
+    complain(f"{view.environment.shorten(path)}: {'; '.join(dict.fromkeys(titles))}", "fixed")
     return True

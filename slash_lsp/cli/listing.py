@@ -9,47 +9,43 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    snapshot = open_snapshot(options)
+    view = open_snapshot(options).main
     if options.json:
-        write_json(queries.listing(snapshot, include_inactive=options.all))
-        return 0
-    entries = [
-        entry for entry in snapshot.catalog.entries if options.all or entry.status == "active"
-    ]
-    builtins = [snapshot.host.route.spelling(entry) for entry in entries if entry.kind == "builtin"]
+        write_json(queries.listing(view, include_inactive=options.all))
+        return 1 if view.failures else 0
+    entries = [entry for entry in view.catalog.entries if options.all or entry.status == "active"]
+    builtins = [view.host.route.spelling(entry) for entry in entries if entry.kind == "builtin"]
     entries = [entry for entry in entries if entry.kind != "builtin"]
     entries.sort(key=lambda entry: (entry.name, entry.status != "active"))
-    rows = columns([_row(snapshot, entry) for entry in entries])
+    rows = columns([_row(view, entry) for entry in entries])
     lines: list[list[Piece]] = []
     for entry, row in zip(entries, rows, strict=True):
         lines.append(row)
-        if note := _note(snapshot, entry):
-            lines.append(
-                [(f"    {snapshot.environment.shorten(entry.path or '')}: {note}", "yellow")]
-            )
+        if note := _note(view, entry):
+            lines.append([(f"    {view.environment.shorten(entry.path or '')}: {note}", "yellow")])
     # Built-ins are many and the same everywhere, so they get no rows of their own.
     summary = textwrap.wrap(f"Built in: {' '.join(sorted(builtins))}", 100, break_on_hyphens=False)
     write_lines([*lines, [], *([(line, "dim")] for line in summary)])
-    for warning in snapshot.warnings():
+    for warning in view.warnings():
         complain(warning, "warning")
-    return 0
+    return 1 if view.failures else 0
 
 
-def _row(snapshot: Snapshot, entry: Entry) -> list[tuple[str, str]]:
-    usage = f"{snapshot.host.route.spelling(entry)} {entry.hint or ''}"
+def _row(view: HostView, entry: Entry) -> list[tuple[str, str]]:
+    usage = f"{view.host.route.spelling(entry)} {entry.hint or ''}"
     style = "bold" if entry.status == "active" else "dim strike"
     name = one_line(usage, max(40, len(entry.name) + 5))
     return [(name, style), (entry.origin.source, "cyan"), (one_line(entry.description, 80), "")]
 
 
-def _note(snapshot: Snapshot, entry: Entry) -> str | None:
+def _note(view: HostView, entry: Entry) -> str | None:
     if entry.status == "not-loaded":
         return f"not loaded. {entry.reason}"
-    winner = winner_over(snapshot, entry) if entry.path else None
+    winner = winner_over(view, entry) if entry.path else None
     if winner:
-        return f"shadowed by {label(snapshot, winner)}. {entry.reason or ''}"
+        return f"shadowed by {label(view, winner)}. {entry.reason or ''}"
     return f"shadowed. {entry.reason}" if entry.status == "shadowed" else None

@@ -9,8 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from slash_lsp.base.codes import CODES
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.problems import DEFAULT_SEVERITY, Problem
+from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
 from slash_lsp.base.version import __version__
 from slash_lsp.catalog.scan import Environment, is_within
@@ -25,7 +26,6 @@ class Report(NamedTuple):
 
     path: str
     text: str
-    host: str
     problems: list[Problem]
 
 
@@ -102,7 +102,7 @@ def _write_json(reports: Sequence[Report], environment: Environment, checked: in
             "severity": problem.severity,
             "code": problem.code,
             "message": problem.message,
-            "host": report.host,
+            "host": problem.host,
         }
         for report, lines, problem in _located(reports)
     ]
@@ -162,7 +162,7 @@ def _write_sarif(reports: Sequence[Report], environment: Environment, checked: i
                 ],
             }
         )
-    rules = [{"id": code} for code in DEFAULT_SEVERITY]
+    rules = [{"id": code} for code in CODES]
     tool = {"driver": {"name": "slash-lsp", "version": __version__, "rules": rules}}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     run = {"tool": tool, "columnKind": "utf16CodeUnits", "results": results}

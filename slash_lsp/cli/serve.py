@@ -4,10 +4,15 @@ import gc
 import sys
 from argparse import Namespace
 
-from slash_lsp.cli.terminal import complain
+from slash_lsp.cli.terminal import complain, write_json
 
 
 def run(options: Namespace) -> int:
+    if options.describe:
+        from slash_lsp.project.description import describe_hosts
+
+        write_json(describe_hosts())
+        return 0
     if sys.stdin.isatty():
         complain("waiting for an editor on stdin. Try `slash-lsp --help`; Ctrl-D quits.", "note")
     from slash_lsp.server import serve

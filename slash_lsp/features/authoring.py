@@ -13,8 +13,9 @@ from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.items import Completions, Item
-from slash_lsp.project.snapshot import Snapshot
-from slash_lsp.prompts.dialect import Dialect, Prompt
+from slash_lsp.project.view import HostView
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Prompt
 
 _MOST_TOKENS = 5000
 _KEY_SO_FAR = re.compile(r"[\w-]*")
@@ -34,29 +35,29 @@ class Lens(NamedTuple):
     """A path; without one, the lens previews the file."""
 
 
-def _opened(snapshot: Snapshot, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
-    entry = document.entry(snapshot)
+def _opened(view: HostView, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
+    entry = document.entry(view)
     # During a scan the snapshot may lag behind the buffer, and its spans would not fit.
     if entry and entry.dialect and (prompt := entry.read()).text == document.text:
         return entry, entry.dialect, prompt
     return None
 
 
-def complete_in_file(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
-    if not (opened := _opened(snapshot, document)):
+def complete_in_file(view: HostView, document: Document, offset: int) -> Completions | None:
+    if not (opened := _opened(view, document)):
         return None
     _, dialect, prompt = opened
     line_start = document.text.rfind("\n", 0, offset) + 1
     line = document.text[max(line_start, offset - 300) : offset]
-    if dialect.is_in_header(prompt, offset):
+    if dialect.vocabulary.is_in_header(prompt, offset):
         return _header_items(dialect, prompt, line, offset)
     if tag := _TAG_SO_FAR.search(line):
-        terms = [term for term in dialect.terms(prompt) if term.kind == "helper"]
+        terms = [term for term in dialect.vocabulary.terms(prompt) if term.kind == "helper"]
         is_block = tag[0].rstrip("~").startswith(("{{#", "{{/")) and " " not in tag[0]
         terms = [term for term in terms if is_block == (term.usage or "").startswith("{{#")]
         typed = tag[1]
     elif dollar := _DOLLAR_SO_FAR.search(line):
-        terms = [term for term in dialect.terms(prompt) if term.kind == "placeholder"]
+        terms = [term for term in dialect.vocabulary.terms(prompt) if term.kind == "placeholder"]
         typed = dollar[0]
     else:
         return None
@@ -67,11 +68,13 @@ def complete_in_file(snapshot: Snapshot, document: Document, offset: int) -> Com
 def _header_items(dialect: Dialect, prompt: Prompt, line: str, offset: int) -> Completions | None:
     if _KEY_SO_FAR.fullmatch(line):
         present = set(re.findall(r"(?m)^([\w-]+) ?[:=]", prompt.text[: offset + 4000]))
-        keys = (key for key in dialect.keys if key.name not in present)
-        items = [Item(key.name + dialect.key_separator, "key", key.summary) for key in keys]
+        keys = (key for key in dialect.vocabulary.keys if key.name not in present)
+        items = [
+            Item(key.name + dialect.vocabulary.key_separator, "key", key.summary) for key in keys
+        ]
         return Completions(Span(offset - len(line), offset), items)
     if value := _VALUE_SO_FAR.fullmatch(line):
-        for key in dialect.keys:
+        for key in dialect.vocabulary.keys:
             choices = ("true", "false") if key.types[0] == "boolean" else key.choices
             if key.name == value[1] and choices:
                 items = [Item(choice, "value") for choice in choices]
@@ -79,18 +82,16 @@ def _header_items(dialect: Dialect, prompt: Prompt, line: str, offset: int) -> C
     return None
 
 
-def describe_in_file(
-    snapshot: Snapshot, document: Document, offset: int
-) -> tuple[Span, str] | None:
+def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[Span, str] | None:
     """Markdown for the key, helper or placeholder at the cursor."""
-    if not (opened := _opened(snapshot, document)):
+    if not (opened := _opened(view, document)):
         return None
     entry, dialect, prompt = opened
-    for key in dialect.keys:
+    for key in dialect.vocabulary.keys:
         field = prompt.field(key.name)
         if field and field.key_span.touches(offset):
             return field.key_span, f"**`{key.name}`**\n\n{key.summary}"
-    for span, term in dialect.marks(prompt):
+    for span, term in dialect.vocabulary.marks(prompt):
         if span.touches(offset):
             return span, f"**{markup.code(term.usage or term.text)}**\n\n{term.summary}"
     for item in placeholders(entry):
@@ -110,9 +111,9 @@ def _what_it_takes(start: int, stop: int | None) -> str:
     return f"Argument {stop}" if stop == start + 1 else f"Arguments {start + 1} to {stop}"
 
 
-def tokens(snapshot: Snapshot, document: Document) -> list[Token]:
+def tokens(view: HostView, document: Document) -> list[Token]:
     """In order, each on one line, and none overlapping."""
-    found = list(islice(_tokens(snapshot, document), _MOST_TOKENS))
+    found = list(islice(_tokens(view, document), _MOST_TOKENS))
     kept: list[Token] = []
     for token in sorted(found):
         text = token.span.of(document.text)
@@ -121,32 +122,32 @@ def tokens(snapshot: Snapshot, document: Document) -> list[Token]:
     return kept
 
 
-def _tokens(snapshot: Snapshot, document: Document) -> Iterator[Token]:
-    for mention in islice(find_mentions(snapshot, document), _MOST_TOKENS):
-        if (mention.is_live or not document.is_chat) and mention.match(snapshot, document):
+def _tokens(view: HostView, document: Document) -> Iterator[Token]:
+    for mention in islice(find_mentions(view, document), _MOST_TOKENS):
+        if (mention.is_live or not document.is_chat) and mention.match(view, document):
             yield Token(mention.span, "function")
-    if opened := _opened(snapshot, document):
+    if opened := _opened(view, document):
         entry, dialect, prompt = opened
-        fields = (prompt.field(key.name) for key in dialect.keys)
+        fields = (prompt.field(key.name) for key in dialect.vocabulary.keys)
         yield from (Token(field.key_span, "property") for field in fields if field)
-        for span, term in dialect.marks(prompt):
+        for span, term in dialect.vocabulary.marks(prompt):
             yield Token(span, "function" if term.usage else "parameter")
         for item in placeholders(entry):
-            if prompt.text.startswith(dialect.placeholder_opening, item.span.start):
+            if prompt.text.startswith(dialect.arguments.opening, item.span.start):
                 yield Token(item.span, "parameter")
 
 
-def lenses(snapshot: Snapshot, document: Document) -> list[Lens]:
-    entry = document.entry(snapshot)
+def lenses(view: HostView, document: Document) -> list[Lens]:
+    entry = document.entry(view)
     if not entry or not entry.dialect:
         return []
-    typed = snapshot.host.route.spelling(entry)
-    if winner := winner_over(snapshot, entry):
-        status = Lens(f"{typed}: shadowed by {label(snapshot, winner)}", winner.path)
+    typed = view.host.route.spelling(entry)
+    if winner := winner_over(view, entry):
+        status = Lens(f"{typed}: shadowed by {label(view, winner)}", winner.path)
     elif entry.status == "active" and entry.read().refusal:
         status = Lens(f"{typed}: active, but cannot run")
     elif entry.status == "active":
-        count = len(snapshot.router.losers(entry))
+        count = len(view.router.losers(entry))
         status = Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
     else:
         status = Lens(f"{typed}: {entry.status_in_words}")

@@ -1,21 +1,22 @@
 """What can be done at a place in a document."""
 
 from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.hint_writing import write_hint
 from slash_lsp.analysis.parameters import deliberate_placeholders
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
 from slash_lsp.diagnostics.engine import diagnose
-from slash_lsp.diagnostics.rules.arguments import write_hint
 from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 
 def fixes_at(
-    snapshot: Snapshot, document: Document, selection: Span
+    snapshot: Snapshot, view: HostView, document: Document, selection: Span
 ) -> list[tuple[Fix, Problem | None]]:
     """For the problems on the selection's lines: in a terminal the cursor is seldom on the mark."""
-    text, entry = document.text, document.entry(snapshot)
+    text, entry = document.text, document.entry(view)
     if entry and entry.file and not entry.file.fault and entry.file.text != text:
         return []  # The snapshot lags behind the buffer, so its edits would land askew.
     lines = Span(line_around(text, selection.start).start, line_around(text, selection.end).end)
@@ -26,7 +27,12 @@ def fixes_at(
     problems = [problem for problem in diagnose(snapshot, document) if is_near(problem.span)]
     problems.sort(key=lambda problem: not problem.span.touches(selection.start))
     offers: list[tuple[Fix, Problem | None]] = [(fix, p) for p in problems for fix in p.fixes]
-    if entry and entry.dialect and not entry.hint and ARGUMENT_HINT in entry.dialect.keys:
+    if (
+        entry
+        and entry.dialect
+        and not entry.hint
+        and ARGUMENT_HINT in entry.dialect.vocabulary.keys
+    ):
         meant = deliberate_placeholders(entry)
         if is_near(first_line(text)) or any(is_near(item.span) for item in meant):
             offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))

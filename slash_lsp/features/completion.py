@@ -11,28 +11,24 @@ from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.path_completion import complete_path
 from slash_lsp.pipeline.routing import Router
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 _LONGEST_NAME = 1000
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
-def complete(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
-    mention = mention_at(snapshot, document, offset)
+def complete(view: HostView, document: Document, offset: int) -> Completions | None:
+    mention = mention_at(view, document, offset)
     if mention and offset > mention.span.start:
-        names = _names(snapshot, mention, mention.token[1 : offset - mention.span.start])
-        return (
-            names
-            if names and names.items
-            else complete_in_file(snapshot, document, offset) or names
-        )
+        names = _names(view, mention, mention.token[1 : offset - mention.span.start])
+        return names if names and names.items else complete_in_file(view, document, offset) or names
     sources = (complete_path, _subcommands, complete_in_file)
-    return next(filter(None, (source(snapshot, document, offset) for source in sources)), None)
+    return next(filter(None, (source(view, document, offset) for source in sources)), None)
 
 
-def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
-    mention = mention_at(snapshot, document, offset, in_arguments=True)
-    match = mention and mention.match(snapshot, document)
+def _subcommands(view: HostView, document: Document, offset: int) -> Completions | None:
+    mention = mention_at(view, document, offset, in_arguments=True)
+    match = mention and mention.match(view, document)
     word = mention and _FIRST_WORD.match(document.text, mention.span.end, mention.message.end)
     if not match or not word or not Span(*word.span(1)).touches(offset):
         return None
@@ -45,18 +41,18 @@ def _subcommands(snapshot: Snapshot, document: Document, offset: int) -> Complet
     return Completions(Span(*word.span(1)), items) if items else None
 
 
-def _names(snapshot: Snapshot, mention: Mention, typed: str) -> Completions | None:
+def _names(view: HostView, mention: Mention, typed: str) -> Completions | None:
     sigil, name = mention.token[0], mention.token[1:]
     if len(name) > _LONGEST_NAME:
         return None
-    index = name_index(snapshot, sigil)
+    index = name_index(view, sigil)
     if "/" in name or "\\" in name:
         # A path, unless the host puts slashes in names and this is the start of one.
         folder = name[: name.rfind("/") + 1]
         if not folder or not any(found.startswith(folder) for found in index.ranked(folder, 1)):
             return None
     names = index.ranked(typed, MOST_ITEMS + 1)
-    router = snapshot.router
+    router = view.router
     entries = ((sigil + name, router.answering(sigil, name)) for name in names[:MOST_ITEMS])
     items = [_item(router, label, entry) for label, entry in entries if entry]
     return Completions(mention.span, items, is_incomplete=len(names) > MOST_ITEMS)

@@ -10,7 +10,7 @@ from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
 from slash_lsp.pipeline.records import ExpandResult
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 _PREVIEW_LINES = 30
 _PREVIEW_CHARACTERS = 3000
@@ -22,22 +22,22 @@ class Hover(NamedTuple):
     markdown: str
 
 
-def hover(snapshot: Snapshot, document: Document, offset: int) -> Hover | None:
-    mention = mention_at(snapshot, document, offset)
-    if not mention or not (match := mention.match(snapshot, document)):
-        found = describe_in_file(snapshot, document, offset)
+def hover(view: HostView, document: Document, offset: int) -> Hover | None:
+    mention = mention_at(view, document, offset)
+    if not mention or not (match := mention.match(view, document)):
+        found = describe_in_file(view, document, offset)
         return Hover(*found) if found else None
     typed = mention.sent_text(document).of(document.text)
-    sections = [card(snapshot, match.entry), "---"]
+    sections = [card(view, match.entry), "---"]
     if document.is_chat and not mention.is_live:
         sections.append("**Not expanded here:** a command must start the message. There it gives:")
-    sections += _preview(queries.preview(snapshot, typed))
+    sections += _preview(queries.preview(view, typed))
     return Hover(mention.span, "\n\n".join(sections))
 
 
-def card(snapshot: Snapshot, entry: Entry) -> str:
+def card(view: HostView, entry: Entry) -> str:
     """All that is known of a command without its arguments."""
-    route = snapshot.host.route
+    route = view.host.route
     usage = route.spelling(entry, entry.callable_names[0] if entry.callable_names else None)
     sections = [f"**{markup.code(f'{usage} {entry.hint}' if entry.hint else usage)}**"]
     if entry.description:
@@ -47,23 +47,21 @@ def card(snapshot: Snapshot, entry: Entry) -> str:
             (" ".join(filter(None, (name, usage))), text) for name, usage, text in subcommands
         )
         sections.append("\n".join(f"- {markup.code(usage)}: {text}" for usage, text in usages))
-    sections.append(_whereabouts(snapshot, entry))
+    sections.append(_whereabouts(view, entry))
     if aliases := [markup.code(route.spelling(entry, name)) for name in entry.callable_names[1:]]:
         sections.append(f"Also answers to {', '.join(aliases)}.")
-    if losers := snapshot.router.losers(entry):
-        rows = [f"- {_whereabouts(snapshot, loser)}" for loser in losers[:_MOST_LISTED]]
+    if losers := view.router.losers(entry):
+        rows = [f"- {_whereabouts(view, loser)}" for loser in losers[:_MOST_LISTED]]
         if len(losers) > _MOST_LISTED:
             rows.append(f"- and {len(losers) - _MOST_LISTED} more")
         sections += ("Shadows:", "\n".join(rows))
     return "\n\n".join(sections)
 
 
-def _whereabouts(snapshot: Snapshot, entry: Entry) -> str:
+def _whereabouts(view: HostView, entry: Entry) -> str:
     source = markup.plain(entry.origin.source)
     return (
-        f"{source} · {markup.code(snapshot.environment.shorten(entry.path))}"
-        if entry.path
-        else source
+        f"{source} · {markup.code(view.environment.shorten(entry.path))}" if entry.path else source
     )
 
 

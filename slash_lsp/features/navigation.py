@@ -10,11 +10,22 @@ from slash_lsp.analysis.naming import renaming, require_own_file
 from slash_lsp.analysis.precedence import label
 from slash_lsp.base.problems import Fix, InputError, quoted
 from slash_lsp.base.text import Span, apply_edits
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.catalog.walk import Layout, walk
 from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 _MOST_SYMBOLS = 200
+_MARKDOWN = Layout(
+    "",
+    ignore_files="anywhere",
+    follows_folder_links=False,
+    follows_file_links=False,
+    skips_node_modules=True,
+    finds_near_misses=False,
+)
 
 
 class Target(NamedTuple):
@@ -36,42 +47,53 @@ class Reference(NamedTuple):
     """Without the sigil."""
 
 
-def target_at(snapshot: Snapshot, document: Document, offset: int) -> Target | None:
+def target_at(view: HostView, document: Document, offset: int) -> Target | None:
     """The command that is named at the cursor, or else the one that the document defines."""
-    if mention := mention_at(snapshot, document, offset):
-        match = mention.match(snapshot, document)
+    if mention := mention_at(view, document, offset):
+        match = mention.match(view, document)
         return (
             Target(match.entry, Span(mention.span.start + 1, mention.span.end)) if match else None
         )
-    entries = snapshot.catalog.in_file(document.key)
+    entries = view.catalog.in_file(document.key)
     declared = (e for e in entries if e.declaration.span and e.declaration.span.touches(offset))
-    entry = next(declared, None) or document.entry(snapshot)
+    entry = next(declared, None) or document.entry(view)
     is_named = entry and (entry.dialect or (entry.declaration.span or Span(-1, -1)).touches(offset))
     return Target(entry, Span(offset, offset)) if entry and is_named else None
 
 
-def unopened_texts(snapshot: Snapshot, open_keys: set[str | None]) -> Iterator[Text]:
-    """The project's Markdown, each file under its path."""
-    seen = set(open_keys)
-    for path, file in snapshot.markdown_files():
+def unopened_texts(
+    snapshot: Snapshot, view: HostView, open_keys: set[str | None]
+) -> Iterator[Text]:
+    """Find the project's Markdown that is not ignored, and its command files even if they are."""
+    cwd, seen = view.environment.cwd, set(open_keys)
+    scan = Scan(view.environment, snapshot.files, {})
+    files = [
+        (found.path, found.file)
+        for found in walk(scan, Origin("file", "", None, "", cwd), _MARKDOWN)
+    ]
+    real = file_key(cwd)
+    for entry in view.catalog.entries:
+        if entry.dialect and entry.file and entry.path and is_within(entry.file.key, real):
+            files.append((entry.path, entry.file))
+    for path, file in files:
         if file.key not in seen:
             seen.add(file.key)
-            yield Text(path, Document(file.text, file.key, is_chat_file(snapshot, path, file.key)))
+            yield Text(path, Document(file.text, file.key, is_chat_file(view, path, file.key)))
 
 
-def references(snapshot: Snapshot, entry: Entry, texts: Iterable[Text]) -> Iterator[Reference]:
+def references(view: HostView, entry: Entry, texts: Iterable[Text]) -> Iterator[Reference]:
     for text in texts:
         if not any(name in text.document.text for name in entry.callable_names):
             continue
-        for mention in find_mentions(snapshot, text.document):
+        for mention in find_mentions(view, text.document):
             if mention.token[1:] in entry.callable_names:
-                match = mention.match(snapshot, text.document)
+                match = mention.match(view, text.document)
                 if match and match.entry == entry:
                     yield Reference(text, Span(mention.span.start + 1, mention.span.end))
 
 
-def symbols(snapshot: Snapshot, query: str) -> Iterator[Entry]:
-    catalog = snapshot.catalog
+def symbols(view: HostView, query: str) -> Iterator[Entry]:
+    catalog = view.catalog
     index = catalog.derived(
         "symbols", lambda: NameIndex({e.name for e in catalog.entries if e.path})
     )
@@ -87,7 +109,7 @@ def require_renamable(target: Target, document: Document) -> None:
         raise InputError("invalid-name", f"{message} Change it in the command's frontmatter.")
 
 
-def checked_rename(snapshot: Snapshot, entry: Entry, typed: str) -> tuple[str, Fix]:
+def checked_rename(snapshot: Snapshot, view: HostView, entry: Entry, typed: str) -> tuple[str, Fix]:
     """The new name and the change to make. Raises InputError unless that name would then run it."""
     name = entry.origin.prefix + typed.strip().lstrip("/$").removeprefix(entry.origin.prefix)
     fix = renaming(entry, name)
@@ -95,8 +117,8 @@ def checked_rename(snapshot: Snapshot, entry: Entry, typed: str) -> tuple[str, F
     path = fix.move[1] + entry.path[len(fix.move[0]) :] if fix.move else entry.path
     file = SourceFile.unsaved(file_key(path), apply_edits(entry.file.text, fix.edits))
     # Asking the host itself covers every rule: precedence, built-ins, ignore files, settings.
-    after = snapshot.supposing(file)
-    spelled = snapshot.host.route.spelling(entry, name)
+    after = snapshot.supposing(view, file)
+    spelled = view.host.route.spelling(entry, name)
     match = after.router.first_match(spelled)
     if match and match.entry.file is not file:
         raise InputError(

@@ -6,25 +6,26 @@ from slash_lsp.analysis.attachments import attachment_syntax, resolve
 from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import Span
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 
-def complete_path(snapshot: Snapshot, document: Document, offset: int) -> Completions | None:
+def typed_path(view: HostView, document: Document, offset: int) -> str | None:
+    """Return the part of an attachment's path that is before the cursor, if it is in one."""
     before = document.text[max(0, offset - 300) : offset]
-    syntax = attachment_syntax(snapshot, document) if "@" in before else None
-    typed = (
-        next((m[1] for m in re.finditer(syntax.pattern, before) if m.end() == len(before)), None)
-        if syntax
-        else None
-    )
+    syntax = attachment_syntax(view, document) if "@" in before else None
+    matches = re.finditer(syntax.pattern, before) if syntax else ()
+    return next((match[1] for match in matches if match.end() == len(before)), None)
+
+
+def complete_path(view: HostView, document: Document, offset: int) -> Completions | None:
+    """List the files that fit. Of all completion, only this reads the disk."""
+    typed = typed_path(view, document, offset)
     if typed is None:
         return None
     folder, _, start = typed.rpartition("/")
     children = [
         child
-        for child in snapshot.children(
-            resolve(snapshot, typed[: len(folder) + 1] if "/" in typed else "")
-        )
+        for child in view.children(resolve(view, typed[: len(folder) + 1] if "/" in typed else ""))
         if child.name.lower().startswith(start.lower()) and child.name.isprintable()
         if start or not child.name.startswith(".")
     ]

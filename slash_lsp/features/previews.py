@@ -4,14 +4,14 @@ from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.parameters import parameters
 from slash_lsp.pipeline.records import ExpandResult, failed
 from slash_lsp.pipeline.run import expand_entry
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 
-def preview_file(snapshot: Snapshot, document: Document) -> ExpandResult:
-    entry = document.entry(snapshot)
+def preview_file(view: HostView, document: Document) -> ExpandResult:
+    entry = document.entry(view)
     if not entry or not entry.dialect:
         return failed(
             "no-invocation", "There is no command at the cursor, and this is no command file."
         )
     samples = (f"<{'-'.join(parameter.name.split())}>" for parameter in parameters(entry))
-    return expand_entry(snapshot.router, entry, " ".join(samples))
+    return expand_entry(view.router, entry, " ".join(samples))

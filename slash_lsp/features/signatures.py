@@ -9,7 +9,7 @@ from slash_lsp.analysis.mentions import find_mentions, mention_at
 from slash_lsp.analysis.parameters import MOST_EXAMINED, parameters, placeholders, typed_words
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 
 
@@ -25,13 +25,9 @@ class InlayHint(NamedTuple):
     label: str
 
 
-def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature | None:
-    mention = mention_at(snapshot, document, offset, in_arguments=True)
-    if (
-        not mention
-        or offset <= mention.span.end
-        or not (match := mention.match(snapshot, document))
-    ):
+def signature(view: HostView, document: Document, offset: int) -> Signature | None:
+    mention = mention_at(view, document, offset, in_arguments=True)
+    if not mention or offset <= mention.span.end or not (match := mention.match(view, document)):
         return None
     name, words, expected = mention.token, typed_words(mention, match), parameters(match.entry)
     description = match.entry.description
@@ -51,11 +47,11 @@ def signature(snapshot: Snapshot, document: Document, offset: int) -> Signature 
     )
 
 
-def inlay_hints(snapshot: Snapshot, document: Document, within: Span) -> Iterator[InlayHint]:
-    for mention in islice(find_mentions(snapshot, document), 10 * MOST_EXAMINED):
+def inlay_hints(view: HostView, document: Document, within: Span) -> Iterator[InlayHint]:
+    for mention in islice(find_mentions(view, document), 10 * MOST_EXAMINED):
         is_shown = mention.message.end >= within.start and mention.span.start <= within.end
         match = (
-            mention.match(snapshot, document)
+            mention.match(view, document)
             if is_shown and (mention.is_live or not document.is_chat)
             else None
         )

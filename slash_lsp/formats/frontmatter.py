@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from frontmatter.default_handlers import BaseHandler
 
-from slash_lsp.base.problems import InputError
+from slash_lsp.base.problems import Fault, InputError
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.yaml import Written, parse_yaml
@@ -26,7 +26,7 @@ class Header(NamedTuple):
     written: Mapping[str, Written]
     """With spans in `traced`. They are followed back to the file only when asked for."""
     traced: Excerpt
-    error: InputError | None = None
+    error: Fault | None = None
     """Its span is in the file."""
     is_mapping: bool = True
     was_repaired: bool = False
@@ -94,7 +94,7 @@ class Fence(BaseHandler):
             return Header(source, {}, source, is_mapping=False)
         except InputError as error:
             span = source.locate(*(error.span or (0, 0)))
-            return Header(source, {}, source, InputError(error.code, error.message, span))
+            return Header(source, {}, source, Fault(error.code, error.message, span))
         return Header(source, fields, source)
 
     def _header_start(self, text: str) -> int:
@@ -115,5 +115,5 @@ def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
     return fields
 
 
-def limit_refusal(header: Header | None) -> InputError | None:
+def limit_refusal(header: Header | None) -> Fault | None:
     return header.error if header and header.error and header.error.code == "limit" else None

@@ -1,30 +1,37 @@
-"""One module or package for each agent. Each has a `HOST`, and is found by its name."""
+"""The registry of hosts. Each is imported on first use.
+
+A host's package holds only data in its `__init__`, because detecting the agent imports them all.
+"""
 
 import importlib
-import os
-from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Naming the hosts, as `--help` does, should not load the whole core.
     from slash_lsp.hosts.base import Host
 
 DEFAULT_HOST = "xcsh"
-
-
-@cache
-def _module_names() -> tuple[str, ...]:
-    stems = (name.removesuffix(".py") for name in os.listdir(__path__[0]) if name[0].isalpha())
-    return tuple(stem for stem in stems if stem.isidentifier() and stem not in ("base", "shared"))
+REGISTRY = {
+    "xcsh": "slash_lsp.hosts.xcsh:HOST",
+    "claude": "slash_lsp.hosts.claude:HOST",
+    "codex": "slash_lsp.hosts.codex:HOST",
+    "gemini": "slash_lsp.hosts.gemini:HOST",
+    "opencode": "slash_lsp.hosts.opencode:HOST",
+    "xcsh-17": "slash_lsp.hosts.xcsh:HOST_17",
+}
+"""Each host's name, and the `module:attribute` that holds it."""
 
 
 def host_names() -> list[str]:
-    """The default first."""
-    names = (module.replace("_", "-") for module in _module_names())
-    return sorted(names, key=lambda name: (name != DEFAULT_HOST, name))
+    return list(REGISTRY)
 
 
 def get_host(name: str) -> "Host":
     if name not in host_names():
-        raise ValueError(f"There is no host {name!r}. Choose from {', '.join(host_names())}.")
-    host: Host = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").HOST
+        raise ValueError(f"There is no host {name!r}. Choose from {', '.join(REGISTRY)}.")
+    module, _, attribute = REGISTRY[name].partition(":")
+    host: Host = getattr(importlib.import_module(module), attribute)
     return host
+
+
+def all_hosts() -> "list[Host]":
+    return [get_host(name) for name in REGISTRY]

@@ -1,25 +1,67 @@
 """What slash-lsp needs to know about a coding agent."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.discovery import Discovery, Source
+from slash_lsp.catalog.entries import Kind, Origin
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import Layout
 from slash_lsp.pipeline.routing import Route
+
+
+class Folder(NamedTuple):
+    """A folder that a host reads in a project, such as `.claude/commands`."""
+
+    root: str
+    name: str
+    kind: Kind
+    layout: Layout
+    lookalikes: tuple[str, ...] = ()
+    """Other names that people give it by mistake."""
+
+    def sources(self, root_directory: str, origin: Origin) -> Iterator[Source]:
+        """Return this folder and its lookalikes under a root, wherever that lies."""
+        origin = origin._replace(kind=self.kind, directory=os.path.join(root_directory, self.name))
+        yield Source(origin, self.layout)
+        for name in self.lookalikes:
+            lookalike = os.path.join(root_directory, *name.split("/"))
+            yield Source(origin, self.layout, lookalike=lookalike)
+
+
+class FilePatterns(NamedTuple):
+    """A host's files. Discovery, document ownership and the editor plugins all read this."""
+
+    folders: tuple[Folder, ...]
+    """The host's own come first."""
+    definitions: tuple[str, ...] = ()
+    """Names of other files that define commands."""
+    prompt_files: tuple[str, ...] = ()
+    """Globs for the file that the agent opens in `$EDITOR`."""
+    signs: tuple[str, ...] = ()
+    """Paths that show that a project uses this agent, its own folder first."""
+
+    @property
+    def roots(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(folder.root for folder in self.folders))
+
+    def globs(self) -> list[str]:
+        """Return a glob for each kind of file that defines commands, at any depth."""
+        in_folders = (
+            f"**/{folder.root}/{folder.name}/**/{'*' * ending.startswith('.')}{ending}"
+            for folder in self.folders
+            for ending in [folder.layout.ending]
+        )
+        return list(dict.fromkeys((*in_folders, *(f"**/{name}" for name in self.definitions))))
 
 
 class Host(NamedTuple):
     name: str
     agent: str
     """The agent's name in messages."""
-    discover: Callable[[Scan], Iterable[Entry]]
-    """Every candidate, with its status settled."""
+    patterns: FilePatterns
+    discovery: Callable[[Scan], Discovery]
     route: Route
-    folders: tuple[str, ...]
-    """The project folders that it reads commands from, its own first."""
-    signs: tuple[str, ...] = ()
-    """Paths in a project that show that it uses this agent, its own folder first."""
-    prompt_files: tuple[str, ...] = ()
-    """Globs for the file that the agent opens in `$EDITOR`."""
     new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")
     """The ending and first text of a new command."""

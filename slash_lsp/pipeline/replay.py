@@ -7,7 +7,6 @@ from typing import NamedTuple
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
 from slash_lsp.pipeline.routing import Router
 
-_KNOWN_KINDS = ("extension", "custom", "file", "bundled")
 _UNSURE = "This was replayed as plain text, though a command with a computed name might take it."
 
 
@@ -37,7 +36,7 @@ def replay(
     needs_prompt = not will_retry
     for text, mode in messages:
         match = router.first_match(text, interactive=False)
-        is_known = bool(match and match.entry.kind in _KNOWN_KINDS)
+        is_known = bool(match and match.entry.kind in router.route.replayed_as_prompts)
         if is_known or needs_prompt:
             request = ExpandRequest(text, interactive=False, streaming_behavior=mode)
         else:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.formats import javascript
+from slash_lsp.pipeline.replies import Reply, Trust, leave_to_agent
 from slash_lsp.prompts.invocations import Invocation, InvocationReader, Word
 
 
@@ -23,6 +25,14 @@ class Step(NamedTuple):
     """Its commands may be called from the middle of a message."""
     split: Callable[[str], Iterable[Word]] | None = None
     """How the arguments reach a handler that takes them as a list."""
+    handle: Callable[[Entry, Invocation, Trust | None], Reply] = leave_to_agent
+    """Answers for a command that is code, not a prompt."""
+    runs_scripts: bool = False
+    """Whether `handle` can run a script, and so learn a name that is computed."""
+    expands_when_queued: bool = False
+    """Whether it also applies to a message that comes through `steer` or `followUp`."""
+    refusal_when_queued: Fault | None = None
+    """The error for queueing one of its commands, if that is not allowed."""
 
 
 class Route(NamedTuple):
@@ -32,6 +42,8 @@ class Route(NamedTuple):
     trims_interactive_input: bool = True
     unknown_command: str = "sends it to the model as typed"
     """What the host does with a name that it does not know."""
+    replayed_as_prompts: tuple[Kind, ...] = ("file",)
+    """The kinds of command that go through the whole pipeline when a queue is replayed."""
 
     def step_for(self, kind: Kind) -> Step:
         return next(step for step in self.steps if kind in step.kinds)

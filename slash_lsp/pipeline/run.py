@@ -7,7 +7,6 @@ from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.formats import javascript
-from slash_lsp.pipeline.handlers import Reply, Trust, handle
 from slash_lsp.pipeline.records import (
     TOO_LARGE,
     Command,
@@ -19,9 +18,10 @@ from slash_lsp.pipeline.records import (
     Stage,
     describe,
 )
+from slash_lsp.pipeline.replies import Reply, Trust
 from slash_lsp.pipeline.routing import Match, Router, Step
-from slash_lsp.prompts.dialect import Call
 from slash_lsp.prompts.invocations import made_up_call
+from slash_lsp.prompts.prompt import Call
 
 
 def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:
@@ -51,15 +51,10 @@ class _Run:
         request, route = self._request, self._router.route
         if request.method != "prompt":
             match = self._router.first_match(self._text, interactive=False)
-            if match and match.entry.kind == "extension":
+            if match and (refusal := match.step.refusal_when_queued):
                 self._note_command(match)
-                message = f"{self._label(match)} is an extension command, which cannot be queued."
-                return self._end(
-                    "extension",
-                    "error",
-                    f"{message} Send it as a prompt.",
-                    "extension-not-queueable",
-                )
+                message = f"{self._label(match)} {refusal.message}"
+                return self._end(match.step.name, "error", message, refusal.code)
         elif request.interactive and route.trims_interactive_input:
             self._text = javascript.trim(self._text)
         for step in route.steps:
@@ -68,8 +63,8 @@ class _Run:
                 continue
             try:
                 taken = self._offer(step)
-            except InputError as refusal:
-                return self._end(step.name, "error", refusal.message, refusal.code)
+            except InputError as error:
+                return self._end(step.name, "error", error.message, error.code)
             if isinstance(taken, ExpandResult):
                 return taken
             if not taken:
@@ -92,14 +87,14 @@ class _Run:
     def result_of(self, match: Match) -> ExpandResult:
         try:
             self._expand_all([match])
-        except InputError as refusal:
-            return self._end(match.step.name, "error", refusal.message, refusal.code)
+        except InputError as error:
+            return self._end(match.step.name, "error", error.message, error.code)
         return self._deliver()
 
     def _why_skipped(self, step: Step) -> str | None:
         request = self._request
         if request.method != "prompt":
-            if "template" not in step.kinds:
+            if not step.expands_when_queued:
                 return f"{request.method} expands prompt templates only"
         elif step.interactive_only:
             return None if request.interactive else "the input is not interactive"
@@ -113,8 +108,9 @@ class _Run:
             return True
         for match in matches or self._router.nameless(step, self._text):
             is_guess = not matches
-            can_ask = match.entry.kind == "custom" and self._trust
-            reply = handle(match, self._trust) if can_ask or not is_guess else None
+            can_ask = step.runs_scripts and self._trust
+            is_asked = can_ask or not is_guess
+            reply = step.handle(match.entry, match.invocation, self._trust) if is_asked else None
             # A module that fails before it names its commands must not take the others' messages.
             if reply is None or (is_guess and not reply.is_supplied and reply.kind != "absent"):
                 cause = f" Running it did not tell: {reply.text}" if reply else ""
@@ -170,19 +166,19 @@ class _Run:
         assert dialect, "only prompts are expanded"
         try:
             if prompt.refusal:
-                raise prompt.refusal
+                raise InputError(*prompt.refusal)
             text = dialect.expand(
                 prompt, Call(match.invocation, entry.path or "", entry.origin.variables)
             )
             javascript.check_output_size(len(text.encode("utf-8", "surrogatepass")))
-        except InputError as refusal:
+        except InputError as error:
             place = entry.path or entry.name
-            if refusal.span:
-                place += f":{Lines(prompt.text).number(refusal.span.start) + 1}"
-            raise InputError(refusal.code, f"{place}: {refusal.message}") from None
+            if error.span:
+                place += f":{Lines(prompt.text).number(error.span.start) + 1}"
+            raise InputError(error.code, f"{place}: {error.message}") from None
         self._warnings += (f"{entry.path}: {problem.message}" for problem in prompt.problems)
         self._warnings += dialect.caveats(prompt, text)
-        altered = islice(dialect.alterations(prompt, match.invocation.arguments), 5)
+        altered = islice(dialect.arguments.alterations(prompt, match.invocation.arguments), 5)
         self._warnings += (problem.message for problem in altered)
         if entry.declaration.caveat:
             self._warnings.append(entry.declaration.caveat)

@@ -13,7 +13,7 @@ import time
 from collections.abc import Sequence
 
 from slash_lsp.base import limits
-from slash_lsp.pipeline.handlers import Reply
+from slash_lsp.pipeline.replies import Reply
 
 _RUNNER = os.path.join(os.path.dirname(__file__), "runner.mjs")
 _POLL_SECONDS = 0.01

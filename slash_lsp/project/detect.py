@@ -8,22 +8,22 @@ from collections.abc import Iterator, Sequence
 from slash_lsp.base.text import insertion
 from slash_lsp.catalog.files import decode
 from slash_lsp.catalog.scan import Environment, Scan
-from slash_lsp.hosts import get_host, host_names
+from slash_lsp.hosts import all_hosts
 from slash_lsp.hosts.base import Host
 
 
 def hosts_in_use(environment: Environment) -> Iterator[Host]:
-    """Those whose own folder is there come before those with a lesser sign."""
+    """Find the agents that a project shows signs of, those whose own folder is there first."""
     scan = Scan(environment, {}, {})
     above = scan.upwards(scan.repository_root(environment.cwd) or environment.cwd)
     folders = [
         folder for folder in above if folder == environment.cwd or folder != environment.home
     ]
     lesser = []
-    for host in map(get_host, host_names()):
+    for host in all_hosts():
         found = [
             any(os.path.exists(os.path.join(folder, sign)) for folder in folders)
-            for sign in host.signs
+            for sign in host.patterns.signs
         ]
         if found and found[0]:
             yield host
@@ -33,8 +33,8 @@ def hosts_in_use(environment: Environment) -> Iterator[Host]:
 
 
 def likelier_host(environment: Environment, default: Host) -> Host | None:
-    """Another agent that is plainly in use where there is no sign of the default one."""
-    if any(os.path.exists(os.path.join(environment.home, sign)) for sign in default.signs):
+    """Return another agent that is plainly in use, where there is no sign of the default one."""
+    if any(os.path.exists(os.path.join(environment.home, sign)) for sign in default.patterns.signs):
         return None
     host = next(hosts_in_use(environment), None)
     return None if host is default else host

@@ -1,17 +1,17 @@
-"""slash-lsp's own settings: from `.slash-lsp.toml`, under those of the editor or command line."""
+"""slash-lsp's own settings. Parsing, validation and the reference page follow from one table."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from slash_lsp.base.problems import DEFAULT_SEVERITY, SEVERITIES, Problem, Severity, quoted
+from slash_lsp.base.codes import CODES, SEVERITIES, Severity
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts import host_names
+from slash_lsp.hosts import DEFAULT_HOST, host_names
 
 SETTINGS_FILE = ".slash-lsp.toml"
 _LEVELS = (*SEVERITIES, "off")
-KEYS = ("host", "alsoCheck", "chatPatterns", "severity", "trustScripts")
 
 
 class Settings(NamedTuple):
@@ -24,78 +24,147 @@ class Settings(NamedTuple):
     """The settings file, if there is one."""
 
 
-def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[tuple[str, str]]]:
-    """The usable settings, and a key and a complaint for each of the rest.
-
-    Empty values count as unset, because editors send their defaults along.
-    """
-    usable = {}
-    complaints = []
-    for key in KEYS:
-        value = given.get(key)
-        if value in (None, "", [], {}):
-            continue
-        if key == "severity" and isinstance(value, dict):
-            faults = {code: _severity_fault(code, level) for code, level in value.items()}
-            complaints += [(code, fault) for code, fault in faults.items() if fault]
-            usable[key] = {code: level for code, level in value.items() if not faults[code]}
-        elif expected := _unmet_expectation(key, value):
-            complaints.append((key, f"`{key}` is ignored: it must be {expected}."))
-        else:
-            usable[key] = value
-    return usable, complaints
+class Setting(NamedTuple):
+    key: str
+    field: str
+    """Its name in `Settings`."""
+    default: str
+    """As the reference page shows it."""
+    meaning: str
+    expected: str
+    """What a valid value is, for messages."""
+    accepts: Callable[[Any], bool]
+    item_fault: Callable[[str, Any], str | None] | None = None
+    """For a table, why one item is invalid. Tables from several sources are merged."""
+    file_refusal: str | None = None
+    """Why a project's file may not set it, if so."""
 
 
-def _unmet_expectation(key: str, value: object) -> str | None:
-    hosts = ", ".join(host_names())
-    if key == "host":
-        return None if value in host_names() else f"one of {hosts}"
-    if key == "alsoCheck":
-        is_sound = isinstance(value, list) and all(name in host_names() for name in value)
-        return None if is_sound else f"a list of hosts from {hosts}"
-    if key == "chatPatterns":
-        is_sound = isinstance(value, list) and all(isinstance(glob, str) for glob in value)
-        return None if is_sound else "a list of globs"
-    if key == "trustScripts":
-        return None if isinstance(value, bool) else "true or false"
-    return "a table of codes and severities"
+class Complaint(NamedTuple):
+    key: str
+    message: str
+
+
+def _is_host(value: object) -> bool:
+    return value in host_names()
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, dict)
+
+
+def _list_of(accepts: Callable[[object], bool]) -> Callable[[object], bool]:
+    return lambda value: isinstance(value, list) and all(map(accepts, value))
 
 
 def _severity_fault(code: str, level: object) -> str | None:
-    if code not in DEFAULT_SEVERITY:
+    if code not in CODES:
         return f"The severity of {quoted(code)} is ignored: there is no such code."
     if level not in _LEVELS:
         return f"The severity of `{code}` is ignored: it must be one of {', '.join(_LEVELS)}."
     return None
 
 
+_HOSTS = ", ".join(host_names())
+_TABLE = (
+    Setting(
+        "host",
+        "host",
+        f"`{DEFAULT_HOST}`",
+        "[Whose rules apply](hosts.md)",
+        f"one of {_HOSTS}",
+        _is_host,
+    ),
+    Setting(
+        "alsoCheck",
+        "also_check",
+        "`[]`",
+        "More hosts to check: their own files, and that shared files work the same there",
+        f"a list of hosts from {_HOSTS}",
+        _list_of(_is_host),
+    ),
+    Setting(
+        "chatPatterns",
+        "chat_patterns",
+        "`[]`",
+        "More chat buffers, as gitignore-style globs",
+        "a list of globs",
+        _list_of(_is_text),
+    ),
+    Setting(
+        "severity",
+        "severity",
+        "`{}`",
+        "For a diagnostic code: `error`, `warning`, `information`, `hint` or `off`",
+        "a table of codes and severities",
+        _is_table,
+        _severity_fault,
+    ),
+    Setting(
+        "trustScripts",
+        "trust_scripts",
+        "`false`",
+        "Run xcsh's script commands. **Never read from a file in the project**",
+        "true or false",
+        lambda value: isinstance(value, bool),
+        file_refusal="A project cannot trust its own scripts. "
+        "Pass --trust, or set it in your editor.",
+    ),
+)
+SETTINGS = {setting.key: setting for setting in _TABLE}
+
+
+def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[Complaint]]:
+    """Return the usable settings, and a complaint for each of the rest.
+
+    Empty values count as unset, because editors send their defaults along.
+    """
+    usable = {}
+    complaints = []
+    for key, setting in SETTINGS.items():
+        value: Any = given.get(key)
+        if value in (None, "", [], {}):
+            continue
+        if not setting.accepts(value):
+            complaints.append(Complaint(key, f"`{key}` is ignored: it must be {setting.expected}."))
+        elif setting.item_fault:
+            faults = {name: setting.item_fault(name, item) for name, item in value.items()}
+            complaints += [Complaint(name, fault) for name, fault in faults.items() if fault]
+            usable[key] = {name: item for name, item in value.items() if not faults[name]}
+        else:
+            usable[key] = value
+    return usable, complaints
+
+
 def load_settings(scan: Scan, overrides: Mapping[str, Any]) -> Settings:
-    """`overrides` have been through `validate`."""
+    """Read the nearest settings file, and lay `overrides`, which are already valid, over it."""
     directories = scan.upwards(scan.repository_root(scan.cwd) or scan.cwd)
     paths = (os.path.join(directory, SETTINGS_FILE) for directory in directories)
     path = next((path for path in paths if scan.read(path)), None)
-    stored = _read_file(scan, path) if path else {}
-    merged = stored | dict(overrides)
-    return Settings(
-        host=merged.get("host"),
-        also_check=tuple(dict.fromkeys(merged.get("alsoCheck", ()))),
-        chat_patterns=tuple(merged.get("chatPatterns", ())),
-        severity=stored.get("severity", {}) | overrides.get("severity", {}),
-        trust_scripts=overrides.get("trustScripts", False),
-        path=path,
-    )
+    fields: dict[str, Any] = {}
+    for key, value in (*(_read_file(scan, path) if path else {}).items(), *overrides.items()):
+        setting = SETTINGS[key]
+        if setting.item_fault:
+            value = fields.get(setting.field, {}) | value
+        fields[setting.field] = tuple(dict.fromkeys(value)) if isinstance(value, list) else value
+    return Settings(**fields, path=path)
 
 
 def _read_file(scan: Scan, path: str) -> dict[str, Any]:
     table = read_config(scan, path)
     usable, complaints = validate(table)
-    if usable.pop("trustScripts", False):
-        message = "A project cannot trust its own scripts. Pass --trust, or set it in your editor."
-        complaints.append(("trustScripts", message))
-    known = ", ".join(KEYS[:-1])
+    known = ", ".join(setting.key for setting in _TABLE if not setting.file_refusal)
     for key in table:
-        if key not in KEYS:
-            complaints.append((key, f"{quoted(key)} is ignored: the settings are {known}."))
+        if key not in SETTINGS:
+            complaints.append(
+                Complaint(key, f"{quoted(key)} is ignored: the settings are {known}.")
+            )
+        elif (refusal := SETTINGS[key].file_refusal) and usable.pop(key, None):
+            complaints.append(Complaint(key, refusal))
     for key, message in complaints:
         scan.report(path, Problem("settings", key_span(scan, path, key), message))
     return usable

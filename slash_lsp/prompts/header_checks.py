@@ -2,7 +2,8 @@
 
 import re
 
-from slash_lsp.base.problems import Fix, InputError, Problem, Severity, quoted
+from slash_lsp.base.codes import Severity
+from slash_lsp.base.problems import Fault, Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, find_all
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Header
@@ -49,7 +50,7 @@ def _no_break_space(header: Header, consequence: str, severity: Severity | None)
 
 
 def _invalid_yaml(
-    text: str, source: Excerpt, error: InputError, consequence: str, severity: Severity | None
+    text: str, source: Excerpt, error: Fault, consequence: str, severity: Severity | None
 ) -> Problem:
     edits = quoting_edits(source.text)
     if not edits or not is_yaml(source.edited(edits).text):
@@ -102,5 +103,7 @@ def _misplaced_header(text: str) -> tuple[Problem, ...]:
         message = f"This frontmatter is never closed, {effect}. End it with a `---` line."
         return (Problem("frontmatter-syntax", fence, message),)
     message = f"This frontmatter is not at the very start of the file, {effect}. Move it there."
-    fix = Fix("Remove the space before the frontmatter", (Edit(Span(0, fence.start), ""),), True)
+    fix = Fix(
+        "Remove the space before the frontmatter", (Edit(Span(0, fence.start), ""),), safe=True
+    )
     return (Problem("frontmatter-syntax", fence, message, fixes=() if start > 1 else (fix,)),)

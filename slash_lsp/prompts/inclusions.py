@@ -1,7 +1,7 @@
 """Shell commands and files that a host puts into a prompt. slash-lsp names them, and no more."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -36,9 +36,25 @@ class AttachmentSyntax(NamedTuple):
             yield f"{agent} {self.effect}, for each that exists: {', '.join(map(quoted, paths))}."
 
 
-AT_PATH = AttachmentSyntax("@", r"@(?<!\S@)([^\s`]*)", True, "also sends the file's content")
+AT_PATH = AttachmentSyntax(
+    "@", r"@(?<!\S@)([^\s`]*)", applies_to_arguments=True, effect="also sends the file's content"
+)
 
 
-def shell_caveats(agent: str, commands: Iterable[str]) -> Iterator[str]:
-    for command in islice(commands, _MOST_NAMED):
-        yield f"{agent} would run {quoted(command, 120)} and put its output in its place."
+class ShellCommand(NamedTuple):
+    span: Span
+    """The whole inclusion, with its delimiters."""
+    command: str
+
+
+class Inclusions(NamedTuple):
+    """What a host puts into a prompt besides the arguments."""
+
+    attachments: AttachmentSyntax | None = None
+    shell_commands: Callable[[str], Iterable[ShellCommand]] = lambda text: ()
+    """Finds what the host would run, to put the output into a text."""
+
+    def caveats(self, agent: str, text: str) -> Iterator[str]:
+        for _, command in islice(self.shell_commands(text), _MOST_NAMED):
+            yield f"{agent} would run {quoted(command, 120)} and put its output in its place."
+        yield from self.attachments.caveats(agent, text) if self.attachments else ()

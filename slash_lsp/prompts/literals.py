@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from slash_lsp.formats.markdown import Code, CodeRegions
 from slash_lsp.prompts.hints import parse_hint
-from slash_lsp.prompts.vocabulary import Placeholder
+from slash_lsp.prompts.placeholders import Placeholder
 
 _LOOK_BACK = 600
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
@@ -63,7 +63,7 @@ def literal_dollars(
         elif not is_needed and (language := _other_language(text, region, before, item)):
             yield item, language
         elif item.is_positional and _is_price(
-            before, text[end : end + 20], item, is_declared, positions
+            before, text[end : end + 20], item, positions, is_declared=is_declared
         ):
             yield item, "a price"
         elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
@@ -93,7 +93,7 @@ def _wants_sql_operand(before: str) -> bool:
 
 
 def _is_price(
-    before: str, after: str, item: Placeholder, is_declared: bool, positions: set[int]
+    before: str, after: str, item: Placeholder, positions: set[int], *, is_declared: bool
 ) -> bool:
     if before[-1:].isalnum():
         return False

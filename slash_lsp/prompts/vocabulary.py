@@ -1,9 +1,11 @@
 """What a dialect understands: its frontmatter keys, placeholders and helpers."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from slash_lsp.base.problems import Severity
+from slash_lsp.base.codes import Severity
 from slash_lsp.base.text import Span
+from slash_lsp.prompts.prompt import Prompt
 
 ValueType = Literal["text", "boolean", "number", "list", "mapping", "nothing"]
 ANYTHING: tuple[ValueType, ...] = ("text", "boolean", "number", "list", "mapping", "nothing")
@@ -49,19 +51,27 @@ class Mark(NamedTuple):
     term: Term
 
 
-class Placeholder(NamedTuple):
-    """A place in a file that takes the arguments `start:stop`, counted from 0."""
+class Vocabulary:
+    """The keys and terms that mean something in one kind of file."""
 
-    span: Span
-    start: int = 0
-    stop: int | None = None
-    name: str | None = None
-    is_optional: bool = False
-    """The body allows for its being missing."""
-    is_positional: bool = False
+    key_separator = ": "
 
-    def takes(self, index: int) -> bool:
-        return self.start <= index and (self.stop is None or index < self.stop)
+    def __init__(self, *keys: Key) -> None:
+        self.keys = keys
+        self.by_name = {key.name: key for key in keys}
+
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        """What completion offers in the body."""
+        return ()
+
+    def marks(self, prompt: Prompt) -> Iterable[Mark]:
+        """The helpers and variables that stand in the body."""
+        return ()
+
+    def is_in_header(self, prompt: Prompt, offset: int) -> bool:
+        """Whether the offset is in the header, even one that has no closing fence yet."""
+        before = prompt.text[:offset]
+        return before.startswith("---") and "\n" in before and "\n---" not in before
 
 
 def type_of(value: object) -> ValueType:

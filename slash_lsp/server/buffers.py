@@ -10,7 +10,7 @@ from lsprotocol import types
 from slash_lsp.analysis.documents import Document, is_chat_file
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.files import file_key
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 from slash_lsp.server.uris import split_uri, to_path
 
 _CHAT_SCHEMES = ("chatSessionInput", "sessions-chat", "slash")
@@ -55,7 +55,7 @@ class Buffer(NamedTuple):
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
 
-    def document(self, snapshot: Snapshot) -> Document:
+    def document(self, view: HostView) -> Document:
         is_marked = self.language == _CHAT_LANGUAGE or split_uri(self.uri)[0] in _CHAT_SCHEMES
-        is_chat = is_marked or is_chat_file(snapshot, self.name, self.key)
+        is_chat = is_marked or is_chat_file(view, self.name, self.key)
         return Document(self.lines.text, self.key, is_chat)

@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.project.settings import KEYS, validate
+from slash_lsp.project.settings import SETTINGS, validate
 from slash_lsp.server.client import Client
 from slash_lsp.server.uris import to_uri
 
@@ -28,7 +28,7 @@ class Configuration:
 
     def set_pushed(self, settings: object) -> None:
         """Some editors push every server's settings, or none, to say that something changed."""
-        if isinstance(settings, dict) and any(key in settings for key in (SECTION, *KEYS)):
+        if isinstance(settings, dict) and any(key in settings for key in (SECTION, *SETTINGS)):
             self._shared = self._usable(settings)
 
     async def pull(self, folders: Sequence[str]) -> None:

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from slash_lsp.catalog.files import SourceFile, read_file
-from slash_lsp.catalog.scan import is_within
-from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
+from slash_lsp.project.snapshot import Snapshot, current_environment
+from slash_lsp.server.backend import Backend
 from slash_lsp.server.client import Client
 from slash_lsp.server.watcher import Changes, Watcher
 
 # A cautious cut-off: a larger burst may have cost events, so every file is looked at.
 _MOST_CHANGES_TO_TRUST = 20
+_FIRST_RETRY_SECONDS = 0.5
+_LONGEST_RETRY_SECONDS = 30
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Indexer:
         cwd: str,
         default_host: str,
         client: Client,
+        backend: Backend,
         unsaved: Mapping[str, SourceFile],
         on_change: Callable[[Indexer, set[str] | None], None],
     ) -> None:
@@ -53,6 +56,8 @@ class Indexer:
         self.snapshot: Snapshot | None = None
         self.waiters = 0
         self._client = client
+        self._backend = backend
+        self._retry_seconds = _FIRST_RETRY_SECONDS
         self._unsaved = unsaved
         self._on_change = on_change
         self._overrides: Mapping[str, Any] | None = None
@@ -63,7 +68,7 @@ class Indexer:
         self._round_ended = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         self.watcher = Watcher(
-            self._from_watcher, self._watching_failed, lambda: self._worker is None
+            backend.watch, self._from_watcher, self._watching_failed, lambda: self._worker is None
         )
 
     def configure(self, overrides: Mapping[str, Any]) -> None:
@@ -85,7 +90,7 @@ class Indexer:
             self._pending.needs_scan |= may_be_new and (
                 not snapshot or self._could_hold(snapshot, key)
             )
-        elif key not in snapshot.catalog.files and key not in snapshot.catalog.steering:
+        elif key not in snapshot.files and key not in snapshot.steering:
             if may_be_new and self._could_hold(snapshot, key):
                 self.rescan()
         elif key in self._unsaved and (edited := snapshot.with_file(self._unsaved[key])):
@@ -93,6 +98,10 @@ class Indexer:
         else:
             self._pending.keys.add(key)
             self._wake()
+
+    @property
+    def is_current(self) -> bool:
+        return self._is_settled
 
     async def current(self, patience: float | None = None) -> Snapshot | None:
         """The snapshot once pending changes are in, or the one at hand when patience ends."""
@@ -126,9 +135,7 @@ class Indexer:
         self._end_round()
 
     def _could_hold(self, snapshot: Snapshot, key: str) -> bool:
-        return key in snapshot.catalog.steering or any(
-            is_within(key, directory) for directory in snapshot.command_directories()
-        )
+        return key in snapshot.steering or any(view.could_hold(key) for view in snapshot.views)
 
     def _wake(self) -> None:
         if self._overrides is not None and not self._worker:
@@ -144,6 +151,10 @@ class Indexer:
                 self._end_round()
         except Exception as error:
             self._client.report_bug(error)
+            # What this round was to take up is lost, and before the first snapshot nothing watches.
+            self._pending.needs_scan = True
+            self._loop.call_later(self._retry_seconds, self._wake)
+            self._retry_seconds = min(2 * self._retry_seconds, _LONGEST_RETRY_SECONDS)
         finally:
             self._worker = None
             self._is_settled = True
@@ -161,7 +172,7 @@ class Indexer:
     async def _scan(self, pending: _Pending) -> None:
         with self._client.progress_if_slow("Indexing slash commands"):
             snapshot = await asyncio.to_thread(
-                take_snapshot,
+                self._backend.scan,
                 self.environment,
                 self._overrides or {},
                 default_host=self.default_host,
@@ -174,6 +185,7 @@ class Indexer:
     def _adopt(self, snapshot: Snapshot, changed: set[str] | None) -> None:
         if self._overrides is not None:
             self.snapshot = snapshot
+            self._retry_seconds = _FIRST_RETRY_SECONDS
             self.watcher.follow(snapshot)
             self._on_change(self, changed)
 
@@ -201,8 +213,8 @@ def _swapped(
 ) -> Snapshot | None:
     """The snapshot with these files read again; None if that is not enough."""
     for key in keys:
-        known = snapshot.catalog.files.get(key)
-        if known or key in snapshot.catalog.steering:
+        known = snapshot.files.get(key)
+        if known or key in snapshot.steering:
             file = unsaved.get(key) or read_file(key, known)
             if not file or not (changed := snapshot.with_file(file)):
                 return None

@@ -12,7 +12,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
 from slash_lsp.features.navigation import Target, Text
 from slash_lsp.server.convert import to_range
-from slash_lsp.server.state import State, View
+from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.uris import to_uri
 
 _Positioned = (
@@ -20,12 +20,12 @@ _Positioned = (
 )
 
 
-async def find_target(state: State, params: _Positioned) -> tuple[View, Target] | None:
-    view = await state.view(params.text_document.uri)
-    target = view and navigation.target_at(
-        view.snapshot, view.document, view.buffer.offset(params.position)
+async def find_target(state: State, params: _Positioned) -> tuple[OpenDocument, Target] | None:
+    opened = await state.document(params.text_document.uri)
+    target = opened and navigation.target_at(
+        opened.view, opened.document, opened.buffer.offset(params.position)
     )
-    return (view, target) if view and target else None
+    return (opened, target) if opened and target else None
 
 
 def definition_locations(state: State, entry: Entry) -> list[types.Location]:
@@ -37,23 +37,23 @@ def definition_locations(state: State, entry: Entry) -> list[types.Location]:
 
 
 async def find_references(
-    state: State, view: View, entry: Entry
+    state: State, opened: OpenDocument, entry: Entry
 ) -> list[tuple[str, Lines, list[Span]]]:
     """In the project's Markdown, and in its open documents as they stand."""
-    snapshot, encoding = view.snapshot, state.client.encoding
+    view, encoding = opened.view, state.client.encoding
     buffers = list(state.buffers.values())
-    own = (
-        b for b in buffers if state.project_for(b.uri).environment.cwd == snapshot.environment.cwd
-    )
-    opened = [Text(buffer.uri, buffer.document(snapshot)) for buffer in own]
+    own = (b for b in buffers if state.project_for(b.uri).environment.cwd == view.environment.cwd)
+    open_texts = [Text(buffer.uri, buffer.document(view)) for buffer in own]
 
     def search() -> list[tuple[str, Lines, list[Span]]]:
-        unopened = navigation.unopened_texts(snapshot, {buffer.key for buffer in buffers})
-        texts = chain(opened, (Text(to_uri(path), document) for path, document in unopened))
+        unopened = navigation.unopened_texts(
+            opened.snapshot, view, {buffer.key for buffer in buffers}
+        )
+        texts = chain(open_texts, (Text(to_uri(path), document) for path, document in unopened))
         return [
             (text.place, Lines(text.document.text, encoding), [item.span for item in group])
             for text, group in groupby(
-                navigation.references(snapshot, entry, texts), lambda item: item.text
+                navigation.references(view, entry, texts), lambda item: item.text
             )
         ]
 

@@ -11,7 +11,7 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.diagnostics.engine import diagnose, diagnose_file, known_files
+from slash_lsp.diagnostics.engine import diagnose, diagnose_file
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
@@ -36,7 +36,7 @@ class BufferPublisher:
         self,
         client: Client,
         buffers: Mapping[str, Buffer],
-        project_for: Callable[[Buffer], Indexer],
+        project_for: Callable[[str], Indexer],
     ) -> None:
         self._client = client
         self._buffers = buffers
@@ -56,17 +56,15 @@ class BufferPublisher:
     async def _publish(self, uri: str) -> None:
         try:
             while buffer := self._buffers.get(uri):
-                project = self._project_for(buffer)
+                project = self._project_for(uri)
                 snapshot = await project.current()
-                if buffer is not self._buffers.get(uri) or project is not self._project_for(buffer):
+                if buffer is not self._buffers.get(uri) or project is not self._project_for(uri):
                     continue
                 if not snapshot:
                     return
-                problems = await asyncio.to_thread(diagnose, snapshot, buffer.document(snapshot))
-                if (
-                    buffer is self._buffers.get(uri)
-                    and snapshot is self._project_for(buffer).snapshot
-                ):
+                document = buffer.document(snapshot.main)
+                problems = await asyncio.to_thread(diagnose, snapshot, document)
+                if buffer is self._buffers.get(uri) and snapshot is self._project_for(uri).snapshot:
                     if self._shown.get(uri) != (buffer, problems):
                         self._shown[uri] = (buffer, problems)
                         found = [to_diagnostic(buffer.lines, problem) for problem in problems]
@@ -153,7 +151,7 @@ class FolderPublisher:
                 if snapshot is self._project.snapshot:
                     for key, problems in zip(keys, results, strict=True):
                         self._pending.pop(key, None)
-                        self._show(key, snapshot.catalog.files.get(key), problems)
+                        self._show(key, snapshot.files.get(key), problems)
         finally:
             self._worker = None
 
@@ -183,8 +181,8 @@ class FolderPublisher:
 
 
 def _own_files(snapshot: Snapshot) -> dict[str, str]:
-    cwd, steering = snapshot.environment.cwd, snapshot.catalog.steering
-    files = known_files(snapshot).items()
+    cwd, steering = snapshot.main.environment.cwd, snapshot.steering
+    files = snapshot.checked_files().items()
     return {key: path for key, path in files if is_within(path, cwd) or key in steering}
 
 

@@ -10,11 +10,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.documents import Document, agent_of, other_project, project_of
+from slash_lsp.analysis.documents import Document
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.catalog.scan import is_within
 from slash_lsp.hosts import DEFAULT_HOST
+from slash_lsp.project.ownership import Owner, agent_of, find_owner
 from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+from slash_lsp.server.backend import Backend
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
@@ -30,22 +32,31 @@ _PATIENCE_SECONDS = 0.75
 _CONFIGURATION_SECONDS = 2
 
 
-class View(NamedTuple):
-    """An open document, with the snapshot that it is read against."""
+class OpenDocument(NamedTuple):
+    """An open document, with the project and host that it is read against."""
 
     snapshot: Snapshot
+    view: HostView
     buffer: Buffer
     document: Document
 
 
+class _Move(NamedTuple):
+    """The effect of `slash.move`: a directory that stands in for a folder."""
+
+    folder: str | None
+    directory: str
+
+
 class State:
-    def __init__(self, server: LanguageServer, flags: Mapping[str, Any]) -> None:
+    def __init__(self, server: LanguageServer, flags: Mapping[str, Any], backend: Backend) -> None:
         self.client = Client(server)
         self.configuration = Configuration(self.client, flags)
         self.scripts = CancellableWork()
         self.folders: list[str] = []
         self.buffers: dict[str, Buffer] = {}
-        self._moved_to: str | None = None
+        self._backend = backend
+        self._move: _Move | None = None
         self._home = os.path.expanduser("~")
         self._start = os.getcwd()
         self._is_configured = False
@@ -55,40 +66,44 @@ class State:
         self._projects: dict[tuple[str, str], Indexer] = {}
         self._publishers: dict[Indexer, FolderPublisher] = {}
         self._announced: dict[Indexer, Snapshot] = {}
-        self._buffer_publisher = BufferPublisher(self.client, self.buffers, self._project_of_buffer)
+        self._buffer_publisher = BufferPublisher(self.client, self.buffers, self.project_for)
 
     @property
     def projects(self) -> list[Indexer]:
         return list(self._projects.values())
 
-    async def snapshot_for(self, uri: str | None) -> Snapshot:
-        """Waits for pending settings and scans, however long they take."""
+    async def view_for(self, uri: str | None) -> HostView:
+        """Return the view that owns a document, once pending settings and scans are in."""
         await self.configured()
-        if not (snapshot := await self.project_for(uri).current()):
+        if not (view := (await self._settled_owner(uri, None)).view):
             raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
-        return snapshot
+        return view
 
     def project_for(self, uri: str | None) -> Indexer:
-        if uri is None:
-            return self._project(self._roots()[0], DEFAULT_HOST)
-        if buffer := self.buffers.get(uri):
-            return self._project_of_buffer(buffer)
-        path = to_path(uri)
-        return self._project(self._root_for(path), _default_host(path or split_uri(uri)[1]))
+        owner = self._owner(uri)
+        return self._project(owner.directory, owner.default_host)
+
+    def set_folders(self, folders: list[str]) -> None:
+        self.folders = folders
+        if self._move and self._move.folder not in (None, *folders):
+            self._move = None
 
     def uri_of(self, path: str) -> str:
         """The editor's own spelling, if the file is open."""
         key = file_key(path)
         return next((b.uri for b in self.buffers.values() if b.key == key), None) or to_uri(path)
 
-    async def view(self, uri: str) -> View | None:
-        """None if the document is not open, or the first scan is still under way."""
-        buffer = self.buffers.get(uri)
+    async def document(self, uri: str) -> OpenDocument | None:
+        """Return an open document; None if it is not open, or the first scan is still under way."""
+        if not (buffer := self.buffers.get(uri)):
+            return None
         deadline = time.monotonic() + _PATIENCE_SECONDS
         await self.configured(_PATIENCE_SECONDS)
-        patience = max(0.0, deadline - time.monotonic())
-        snapshot = buffer and await self._project_of_buffer(buffer).current(patience)
-        return View(snapshot, buffer, buffer.document(snapshot)) if buffer and snapshot else None
+        directory, default_host, view = await self._settled_owner(uri, deadline)
+        snapshot = self._snapshot_at(directory, default_host)
+        if not view or not snapshot:
+            return None
+        return OpenDocument(snapshot, view, buffer, buffer.document(view))
 
     def reconfigure(self) -> None:
         """Ask the editor for its settings, and bring the projects in line with the folders."""
@@ -110,7 +125,8 @@ class State:
         self._apply_configuration()
 
     def move(self, cwd: str) -> None:
-        self._moved_to = cwd
+        replaced = self._move.folder if self._move else next(iter(self.folders), None)
+        self._move = _Move(replaced, cwd)
         self._apply_configuration()
         self.project_for(None).rescan(drop_cache=True)
         self.client.server.protocol.notify(LIST_CHANGED, {"cwd": cwd})
@@ -160,34 +176,41 @@ class State:
             project.watcher.join()
 
     def _roots(self) -> list[str]:
-        """The first serves all that lies in no folder. `slash.move` replaces it."""
-        first, *others = self.folders or [self._start]
-        return [self._moved_to or first, *others]
+        """Return the folders. The first serves all that lies in none; `slash.move` replaces it."""
+        if not self._move:
+            return self.folders or [self._start]
+        kept = (folder for folder in self.folders if folder != self._move.folder)
+        return [self._move.directory, *kept]
 
-    def _root_for(self, path: str | None) -> str:
-        roots = self._roots()
-        if path is None:
-            return roots[0]
-        holders = (
-            root for root in roots if is_within(os.path.normcase(path), os.path.normcase(root))
-        )
-        root = max(holders, key=len, default=roots[0])
-        known = self._projects.get((root, DEFAULT_HOST))
-        is_read = bool(known and known.snapshot and known.snapshot.reads(path))
-        return root if is_read else other_project(project_of(path), root, self._home) or root
+    def _owner(self, uri: str | None) -> Owner:
+        if buffer := self.buffers.get(uri or ""):
+            name, key = buffer.name, buffer.key
+        elif path := to_path(uri or ""):
+            name, key = path, file_key(path)
+        else:
+            name, key = split_uri(uri or "")[1], None
+        return find_owner(name, key, self._roots(), self._home, self._snapshot_at)
 
-    def _project_of_buffer(self, buffer: Buffer) -> Indexer:
-        nearest = self._project(self._root_for(buffer.path), _default_host(buffer.name))
-        # The target of a link belongs to the folder that links to it.
-        candidates = (nearest, *self._publishers)
-        return next(
-            (p for p in candidates if p.snapshot and p.snapshot.catalog.in_file(buffer.key)),
-            nearest,
-        )
+    async def _settled_owner(self, uri: str | None, deadline: float | None) -> Owner:
+        """Wait for the owner's scan. That can show that another project owns the document."""
+        awaited = set()
+        while (owner := self._owner(uri))[:2] not in awaited:
+            awaited.add(owner[:2])
+            project = self._project(owner.directory, owner.default_host)
+            if project.is_current:
+                break
+            await project.current(deadline and max(0.0, deadline - time.monotonic()))
+        return owner
+
+    def _snapshot_at(self, directory: str, default_host: str) -> Snapshot | None:
+        project = self._projects.get((directory, default_host))
+        return project.snapshot if project else None
 
     def _project(self, cwd: str, default_host: str) -> Indexer:
         if (cwd, default_host) not in self._projects:
-            project = Indexer(cwd, default_host, self.client, self._unsaved, self._project_changed)
+            project = Indexer(
+                cwd, default_host, self.client, self._backend, self._unsaved, self._project_changed
+            )
             self._projects[cwd, default_host] = project
             if self._is_configured:
                 project.configure(self.configuration.overrides(cwd))
@@ -210,7 +233,7 @@ class State:
 
     def _drop_unused_projects(self) -> None:
         of_folders = {self._project(root, DEFAULT_HOST) for root in self._roots()}
-        in_use = of_folders | set(map(self._project_of_buffer, self.buffers.values()))
+        in_use = of_folders | set(map(self.project_for, self.buffers))
         for key, project in list(self._projects.items()):
             if project not in of_folders and project in self._publishers:
                 self._publishers.pop(project).close()
@@ -232,12 +255,10 @@ class State:
                 self.client.refresh_annotations()
         is_in_agent = any(agent_of(buffer.name) for buffer in self.buffers.values())
         if not before and project in self._publishers and not is_in_agent:
-            self.client.spawn(offer_host(self.client, snapshot))
+            self.client.spawn(offer_host(self.client, snapshot.main))
         if keys is None:
-            for warning in snapshot.catalog.warnings:
-                self.client.log_once(warning)
-
-
-def _default_host(name: str) -> str:
-    """An agent's own prompt file selects it, unless it is a command that is named like one."""
-    return (None if project_of(name) else agent_of(name)) or DEFAULT_HOST
+            for view in snapshot.views:
+                for warning in view.catalog.warnings:
+                    self.client.log_once(warning)
+                for failure in view.failures:
+                    self.client.warn_once(failure)

@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.scan import Signature, signature
 from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.server.backend import Batch, Watch
 
 _TICK_SECONDS = 0.2
 _RESCAN_TICKS = 5
 _ROUTES_PER_TICK = 25
-_Batch = set[tuple[bool, str]]
-"""Whether each event is an edit in place, and its path."""
 
 
 class Changes(NamedTuple):
@@ -39,11 +38,13 @@ class _Plan(NamedTuple):
 class Watcher:
     def __init__(
         self,
+        watch: Watch,
         on_change: Callable[[Changes | None], None],
         on_fallback: Callable[[str], None],
         is_idle: Callable[[], bool],
     ) -> None:
         """`on_change` gets None if anything may have changed; `on_fallback`, what to tell users."""
+        self._watch_directories = watch
         self._on_change = on_change
         self._on_fallback = on_fallback
         self._is_idle = is_idle
@@ -95,7 +96,7 @@ class Watcher:
             is_due = count == 0 or (
                 self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
             )
-            attached = list(plan.snapshot.footprint.attached.items())
+            attached = list(plan.snapshot.main.footprint.attached.items())
             is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
             if is_due or was_replaced or changes is None:
                 self._on_change(None)
@@ -104,32 +105,17 @@ class Watcher:
             if was_replaced or plan.watched != watched or any(path in watched for _, path in batch):
                 return
 
-    def _batches(self, directories: frozenset[str]) -> Iterator[_Batch]:
+    def _batches(self, directories: frozenset[str]) -> Iterator[Batch]:
         if self._is_polling or not directories:
             while not self._stop.wait(_TICK_SECONDS):
                 yield set()
-            return
-        import watchfiles
-
-        for batch in watchfiles.watch(
-            *directories,
-            watch_filter=None,
-            recursive=False,
-            debounce=300,
-            step=25,
-            rust_timeout=int(_TICK_SECONDS * 1000),
-            yield_on_timeout=True,
-            stop_event=self._stop,
-            raise_interrupt=False,
-            ignore_permission_denied=False,
-        ):
-            is_edit = watchfiles.Change.modified
-            yield {(change == is_edit, os.path.normcase(path)) for change, path in batch}
+        else:
+            yield from self._watch_directories(directories, _TICK_SECONDS, self._stop)
 
     def _current_plan(self) -> _Plan:
         snapshot = self._snapshot
         assert snapshot
-        if not self._plan or self._plan.snapshot.footprint is not snapshot.footprint:
+        if not self._plan or self._plan.snapshot.main.footprint is not snapshot.main.footprint:
             self._plan = _plan_for(snapshot)
         return self._plan
 
@@ -153,37 +139,37 @@ def _fallback_message(error: Exception) -> str:
     )
     if "limit" in cause or "Too many" in cause:
         message += (
-            " On Linux, raising fs.inotify.max_user_watches and max_user_instances mends this."
+            " On Linux, raising fs.inotify.max_user_watches and max_user_instances fixes this."
         )
     return message
 
 
 def _plan_for(snapshot: Snapshot) -> _Plan:
-    listed, catalog = snapshot.footprint.directories, snapshot.catalog
+    listed = snapshot.main.footprint.directories
     # A linked command file changes where it really is.
-    targets = {key.rpartition(os.sep)[0] for key in catalog.files if key not in catalog.steering}
+    targets = {key.rpartition(os.sep)[0] for key in snapshot.files if key not in snapshot.steering}
     watched = listed | {
         directory for directory in targets - listed if os.access(directory, os.R_OK)
     }
     polled = {
         path: was
-        for path, was in snapshot.footprint.probes.items()
+        for path, was in snapshot.main.footprint.probes.items()
         if os.path.normcase(os.path.dirname(path)) not in listed or os.path.islink(path)
     }
-    return _Plan(snapshot, watched, polled, deque(snapshot.footprint.routes.items()))
+    return _Plan(snapshot, watched, polled, deque(snapshot.main.footprint.routes.items()))
 
 
-def _changes(plan: _Plan, batch: _Batch, *, is_current: bool) -> Changes | None:
+def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
     """Unless the plan `is_current`, a scan under way may have read a file that it lacks."""
-    listed, catalog = plan.snapshot.footprint.directories, plan.snapshot.catalog
+    listed, files = plan.snapshot.main.footprint.directories, plan.snapshot.files
     edited, come_or_gone = set(), set()
     for is_edit, path in batch:
         is_listed = os.path.dirname(path) in listed
         if path in plan.watched or (is_listed and os.path.isdir(path)):
             return None
-        if path in catalog.files and os.path.isfile(path) and not os.path.islink(path):
+        if path in files and os.path.isfile(path) and not os.path.islink(path):
             edited.add(path)
-        elif path in catalog.files or (is_listed and not is_edit):
+        elif path in files or (is_listed and not is_edit):
             come_or_gone.add(path)
         elif not is_current:
             edited.add(path)

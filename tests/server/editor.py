@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 from collections import defaultdict
+from pathlib import Path
 
 from lsprotocol import types
 from pytest_lsp import client_capabilities, make_test_lsp_client
@@ -49,12 +50,19 @@ class Editor:
             return types.ApplyWorkspaceEditResult(applied=True)
 
     async def start(
-        self, *, options=None, folders=(".",), encoding=None, prelude="", name="visual-studio-code"
+        self,
+        *,
+        options=None,
+        folders=(".",),
+        encoding=None,
+        backend=None,
+        name="visual-studio-code",
     ):
         program = (
-            f"{prelude}\nimport sys; from slash_lsp.cli import main; sys.exit(main(['--stdio']))"
+            ["tests.server.launcher", backend, str(self.box.root)] if backend else ["slash_lsp"]
         )
-        await self.client.start_io(sys.executable, "-c", program, env=dict(os.environ))
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        await self.client.start_io(sys.executable, "-m", *program, env=environment)
         capabilities = client_capabilities(name)
         if encoding:
             capabilities.general.position_encodings = [encoding]

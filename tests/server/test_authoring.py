@@ -22,7 +22,9 @@ async def test_definition_references_and_symbols(box, editor):
     (location,) = await editor.ask(types.TEXT_DOCUMENT_DEFINITION, **place)
     assert location.uri == editor.uri(A)
     found = await editor.ask(
-        types.TEXT_DOCUMENT_REFERENCES, context=types.ReferenceContext(False), **place
+        types.TEXT_DOCUMENT_REFERENCES,
+        context=types.ReferenceContext(include_declaration=False),
+        **place,
     )
     assert [(item.uri, item.range) for item in found] == [
         (CHAT, span(0, 0, 0, 4)),

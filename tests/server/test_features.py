@@ -177,16 +177,9 @@ async def test_settings_from_each_source(box, editor):
 
 
 async def test_a_long_scan_reports_progress_and_blocks_no_request(box, editor):
-    gate = box.path("gate")
-    stall = f"""
-import os, time, slash_lsp.project.snapshot as module
-load = module.load_settings
-def stalled(*arguments):
-    while not os.path.exists({str(gate)!r}): time.sleep(0.01)
-    return load(*arguments)
-module.load_settings = stalled"""
+    gate = box.path("/gate")
     box.write({A: ZAP})
-    await editor.start(prelude=stall)
+    await editor.start(backend="gated_scans")
     early = await editor.client.text_document_completion_async(
         types.CompletionParams(**editor.open(CHAT, "/"))
     )

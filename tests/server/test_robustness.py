@@ -129,7 +129,7 @@ async def test_stale_diagnostics_never_overwrite_newer_ones(box, editor):
 async def agrees_with_a_fresh_scan(box, editor):
     async def holds():
         return await editor.run("slash.list", {"all": True}) == queries.listing(
-            box.snapshot(), include_inactive=True
+            box.view(), include_inactive=True
         )
 
     await eventually(holds, seconds=60)
@@ -200,12 +200,8 @@ async def test_a_branch_switch_changes_thousands_at_once(box, editor):
 
 
 async def test_without_watches_it_polls_and_says_so(box, editor):
-    prelude = (
-        "import watchfiles\ndef refuse(*a, **k): raise OSError('OS file watch limit reached')\n"
-        "watchfiles.watch = refuse"
-    )
     box.write({A: "One"})
-    await editor.start(prelude=prelude)
+    await editor.start(backend="without_watches")
     await eventually(lambda: editor.client.messages)
     for text in ("Two", "Three"):
         box.write({A: text})
@@ -214,38 +210,24 @@ async def test_without_watches_it_polls_and_says_so(box, editor):
     assert "watch limit reached), so it polls" in said.message
 
 
-async def test_one_changed_file_is_the_only_one_parsed_again(box, editor):
-    log = box.path("/parsed")
-    prelude = f"""
-import slash_lsp.hosts.xcsh.header as header
-read = header.read
-def logged(text, **options):
-    print(text, file=open({str(log)!r}, "a"), flush=True)
-    return read(text, **options)
-header.read = logged"""
-    box.write({f".xcsh/commands/c{number}.md": "{{" for number in range(50)})
-    await editor.start(prelude=prelude)
+async def test_one_changed_file_is_the_only_one_parsed_again(box, editor, monkeypatch):
+    monkeypatch.setenv("LOUD_PARSE_LOG", str(log := box.path("/parsed")))
+    box.write({f".loud/prompts/c{number}.txt": "psst" for number in range(50)})
+    await editor.start(backend="plain", options={"host": "loud"})
     await eventually(lambda: len(editor.client.diagnostics) == 50)
     await editor.run("slash.list")
     log.write_text("")
-    box.write({".xcsh/commands/c1.md": "Changed", ".xcsh/commands/c99.md": "Added"})
-    await editor.expands("/c99", "Added")
-    await editor.diagnostics(".xcsh/commands/c1.md")
+    box.write({".loud/prompts/c1.txt": "Changed", ".loud/prompts/c99.txt": "Added"})
+    await editor.expands("/c99", "ADDED")
+    await editor.diagnostics(".loud/prompts/c1.txt")
     await editor.run("slash.list")
     assert set(log.read_text().split()) == {"Changed", "Added"}
 
 
 async def test_a_file_that_comes_or_goes_is_the_only_one_looked_at(box, editor):
     log = box.path("/examined")
-    prelude = f"""
-import slash_lsp.catalog.scan as scan
-read = scan.read_file
-def logged(key, known):
-    print(key, file=open({str(log)!r}, "a"), flush=True)
-    return read(key, known)
-scan.read_file = logged"""
     box.write({A: "Old"})
-    await editor.start(prelude=prelude)
+    await editor.start(backend="logging_stats")
     # The watcher scans once more when it is live.
     await eventually(lambda: log.exists() and log.read_text().count(A) >= 2)
     log.write_text("")
@@ -265,10 +247,8 @@ async def test_a_percent_encoded_uri_names_the_same_file(box, editor):
 
 
 async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
-    slow = "import time, slash_lsp.project.snapshot as s\nload = s.load_settings\n"
-    slow += "s.load_settings = lambda *a: time.sleep(0.3) or load(*a)"
     box.write({A: "A"})
-    await editor.start(prelude=slow)
+    await editor.start(backend="slow_scans")
     request = asyncio.ensure_future(editor.text_of("/a"))
 
     def is_answered():
@@ -280,16 +260,7 @@ async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
 
 
 async def test_a_change_on_disk_while_the_server_exits_is_not_taken_up(box):
-    """The loop still runs for a moment after its threads are gone. This draws that moment out."""
-    prelude = f"""
-import asyncio
-shut_down = asyncio.BaseEventLoop.shutdown_default_executor
-async def lingering(*arguments):
-    await shut_down(*arguments)
-    open({str(box.path(A))!r}, "w").write("Changed")
-    await asyncio.sleep(1)
-asyncio.BaseEventLoop.shutdown_default_executor = lingering"""
-    editor = await Editor(box.write({A: "A"})).start(prelude=prelude)
+    editor = await Editor(box.write({A: "A"})).start(backend="lingering_exit")
     await editor.expands("/a", "A")
     await editor.client.shutdown_session()
     await editor.client.stop()

@@ -80,29 +80,9 @@ async def test_a_deleted_file_loses_its_diagnostics(box, editor):
 
 async def test_a_file_that_is_filled_while_the_scan_that_found_it_runs(box, editor):
     """The scan is held, after it has read the empty file, until the write's event is in."""
-    found, heard = box.path("/found"), box.path("/heard")
-    prelude = f"""
-import os, time
-from slash_lsp.server import indexer as project
-from slash_lsp.server import watcher
-take, changes = project.take_snapshot, watcher._changes
-def held(*arguments, **options):
-    snapshot = take(*arguments, **options)
-    for _ in range(2000 if snapshot.catalog.named("b") else 0):
-        if os.path.exists({str(heard)!r}):
-            break
-        open({str(found)!r}, "w").close()
-        time.sleep(0.01)
-    return snapshot
-def noted(plan, batch, **options):
-    result = changes(plan, batch, **options)
-    open({str(box.path("/live"))!r}, "w").close()
-    if any(path.endswith("b.md") and os.path.getsize(path) for _, path in batch):
-        open({str(heard)!r}, "w").close()
-    return result
-project.take_snapshot, watcher._changes = held, noted"""
+    found = box.path("/found")
     box.write({".xcsh/commands/a.md": "A"})
-    await editor.start(prelude=prelude)
+    await editor.start(backend="scan_held_until_filled")
     await eventually(box.path("/live").exists)
     await editor.run("slash.refresh")  # Now only the new file's own event starts a scan.
     box.path(".xcsh/commands/b.md").open("x").close()

@@ -1,7 +1,7 @@
 """What will go wrong with a message when it is sent."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.analysis import attachments
@@ -9,15 +9,25 @@ from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import Mention, live_mentions
 from slash_lsp.analysis.name_index import name_index
 from slash_lsp.analysis.naming import new_command
-from slash_lsp.analysis.parameters import typed_words
+from slash_lsp.analysis.parameters import (
+    deliberate_placeholders,
+    hint_from,
+    placeholders,
+    typed_words,
+)
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.base.text import Edit, Span, first_line
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
-from slash_lsp.diagnostics.rules.arguments import call_problems
+from slash_lsp.diagnostics.registry import ChatMessage, message_rule
+from slash_lsp.diagnostics.rules.files import missing_attachments
 from slash_lsp.diagnostics.rules.resolution import shadows
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.pipeline.routing import Match
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.hints import parse_hint
+from slash_lsp.prompts.invocations import Word
 
 _NAME = re.compile(r"[^\W\d_][\w:-]*")
 _STRAY = re.compile(r"(?<!\S)/[\w:-]++(?![/\\]|\.\w)")
@@ -27,70 +37,65 @@ _ROOT_FOLDERS = frozenset(
 _MOST_EXAMINED = 1000
 
 
-def chat_problems(snapshot: Snapshot, document: Document) -> Iterator[Problem]:
+def message_problems(view: HostView, document: Document) -> list[Problem]:
     if is_too_large(document.text):
         message = "This message is larger than 2 MiB, so it is not checked or expanded. Shorten it."
-        yield Problem("limit", first_line(document.text), message)
-        return
-    live = live_mentions(snapshot, document)
-    for mention in live:
-        if match := mention.match(snapshot, document):
-            yield from _call_problems(snapshot, mention, match)
-        elif problem := _unknown(snapshot, mention):
-            yield problem
-    yield from attachments.missing_files(snapshot, attachments.in_document(snapshot, document))
-    yield from _misplaced(snapshot, document, {mention.span.start for mention in live})
+        return [Problem("limit", first_line(document.text), message)]
+    mentions = [(item, item.match(view, document)) for item in live_mentions(view, document)]
+    return message_rule.run(ChatMessage(view, document, mentions))
 
 
-def _call_problems(snapshot: Snapshot, mention: Mention, match: Match) -> Iterator[Problem]:
-    entry, invocation = match.entry, match.invocation
-    if invocation.name == entry.name and (problem := shadows(snapshot, entry)):
-        yield problem._replace(span=mention.span)
-    if not entry.dialect or match.step.calls_anywhere:
-        return
-    prompt = entry.read()
-    if prompt.refusal:
-        related = (Related(entry.path, "The command's file"),) if entry.path else ()
-        message = f"This command cannot run. {prompt.refusal.message}"
-        yield Problem(prompt.refusal.code, mention.span, message, "error", related=related)
-        return
-    yield from call_problems(entry, entry.dialect, mention.span, typed_words(mention, match))
-    start = mention.span.start + invocation.arguments_start
-    for problem in entry.dialect.alterations(prompt, invocation.arguments):
-        yield problem.shifted(start)
+@message_rule
+def shadowing_command(message: ChatMessage) -> Iterator[Problem]:
+    for mention, match in message.mentions:
+        is_by_name = match and match.invocation.name == match.entry.name
+        if match and is_by_name and (problem := shadows(message.view, match.entry)):
+            yield problem._replace(span=mention.span)
 
 
-def _unknown(snapshot: Snapshot, mention: Mention) -> Problem | None:
-    sigil, name = mention.token[0], mention.token[1:]
-    rivals = snapshot.catalog.named(name)
-    if not rivals and (not _NAME.fullmatch(name) or name in _ROOT_FOLDERS):
-        return None
-    nearest = name_index(snapshot, sigil).nearest(name)
-    # `$word` is ordinary in prose, unless it is plainly a try at a skill.
-    if sigil != "/" and not rivals and (not nearest or name.isupper()):
-        return None
-    effect = f"so {snapshot.host.agent} {snapshot.host.route.unknown_command}"
-    if snapshot.router.first_match(mention.token):
-        message = f"{quoted(mention.token)} takes no arguments, {effect}. Remove them."
-        return Problem("unknown-command", mention.span, message)
-    sentences = [f"There is no command {quoted(mention.token)}, {effect}."]
-    fixes = []
-    if absent := next((entry for entry in rivals if entry.path and entry.reason), None):
-        sentences.append(
-            f"{snapshot.environment.shorten(absent.path or '')} does not answer: {absent.reason}"
-        )
-        fixes.append(Fix("Open that file", open=absent.path))
-    if nearest and nearest != name:
-        sentences.append(f"Did you mean {quoted(sigil + nearest)}?")
-        fixes.append(
-            Fix(f"Change to {quoted(sigil + nearest)}", (Edit(mention.span, sigil + nearest),))
-        )
-    if not rivals and (file := new_command(snapshot, mention.token)):
-        fixes.append(Fix(f"Create {snapshot.environment.shorten(file[0])}", create=file))
-    return Problem("unknown-command", mention.span, " ".join(sentences), fixes=tuple(fixes))
+@message_rule
+def failing_command(message: ChatMessage) -> Iterator[Problem]:
+    for mention, match, _ in _calls(message):
+        if refusal := match.entry.read().refusal:
+            path = match.entry.path
+            related = (Related(path, "The command's file"),) if path else ()
+            text = f"This command cannot run. {refusal.message}"
+            yield Problem(refusal.code, mention.span, text, "error", related=related)
 
 
-def _misplaced(snapshot: Snapshot, document: Document, live: set[int]) -> Iterator[Problem]:
+@message_rule
+def wrong_argument_count(message: ChatMessage) -> Iterator[Problem]:
+    for mention, match, dialect in _calls(message):
+        if not match.entry.read().refusal:
+            yield from _count_problems(
+                match.entry, dialect, mention.span, typed_words(mention, match)
+            )
+
+
+@message_rule
+def altered_argument(message: ChatMessage) -> Iterator[Problem]:
+    for mention, (_, entry, invocation), dialect in _calls(message):
+        if not (prompt := entry.read()).refusal:
+            for problem in dialect.arguments.alterations(prompt, invocation.arguments):
+                yield problem.shifted(mention.span.start + invocation.arguments_start)
+
+
+@message_rule
+def unknown_command(message: ChatMessage) -> Iterator[Problem]:
+    unmatched = (mention for mention, match in message.mentions if not match)
+    return filter(None, (_unknown(message.view, mention) for mention in unmatched))
+
+
+@message_rule
+def missing_file(message: ChatMessage) -> Iterator[Problem]:
+    view, document, _ = message
+    return missing_attachments(view, attachments.in_document(view, document))
+
+
+@message_rule
+def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
+    view, document, mentions = chat
+    live = {mention.span.start for mention, _ in mentions}
     text = document.text
     strays = [
         match
@@ -100,9 +105,76 @@ def _misplaced(snapshot: Snapshot, document: Document, live: set[int]) -> Iterat
     code = CodeRegions(text) if strays else None
     for stray in strays:
         is_prose = code and not code.at(stray.start()) and stray[0][1:] not in _ROOT_FOLDERS
-        if is_prose and snapshot.router.first_match(stray[0]):
+        if is_prose and view.router.first_match(stray[0]):
             message = (
-                f"{snapshot.host.agent} expands a command only at the start of a message, so "
+                f"{view.host.agent} expands a command only at the start of a message, so "
                 f"{quoted(stray[0])} is sent as text. Move it there to run it."
             )
             yield Problem("not-at-start", Span(*stray.span()), message)
+
+
+def _calls(message: ChatMessage) -> Iterator[tuple[Mention, Match, Dialect]]:
+    """Find the mentions that pass arguments to a prompt."""
+    for mention, match in message.mentions:
+        if match and match.entry.dialect and not match.step.calls_anywhere:
+            yield mention, match, match.entry.dialect
+
+
+def _count_problems(
+    entry: Entry, dialect: Dialect, name: Span, words: Sequence[Word]
+) -> Iterator[Problem]:
+    """Report too few words, or some that the model will never see."""
+    hint = parse_hint(entry.hint)
+    if entry.hint:
+        # An alternative or a free-form hint cannot be counted.
+        is_countable = all(part.text[0] in "<[" for part in hint.parameters)
+        required = [part.text for part in hint.parameters if is_countable and part.is_required]
+    else:
+        parts = parse_hint(hint_from(deliberate_placeholders(entry))).parameters
+        required = [f"argument {at + 1}" for at, part in enumerate(parts) if part.is_required]
+    if missing := required[len(words) :]:
+        names = ", ".join(quoted(part) if entry.hint else part for part in missing)
+        yield Problem(
+            "argument-mismatch",
+            name,
+            f"This lacks {names}. {dialect.agent} runs it all the same. Add what is missing.",
+        )
+    lost = dialect.arguments.lost_words(entry.read(), placeholders(entry), words)
+    # The `to` of a hint such as `<from> to <into>` is there to be dropped.
+    fillers = {part.text for part in hint.parameters}
+    if lost := [word for word in lost if word.text not in fillers]:
+        message = (
+            f"The model never sees {quoted(' '.join(word.text for word in lost))}: "
+            "the command has no placeholder for it. Put quotes around words that belong together."
+        )
+        yield Problem("argument-mismatch", Span(lost[0].span.start, lost[-1].span.end), message)
+
+
+def _unknown(view: HostView, mention: Mention) -> Problem | None:
+    sigil, name = mention.token[0], mention.token[1:]
+    rivals = view.catalog.named(name)
+    if not rivals and (not _NAME.fullmatch(name) or name in _ROOT_FOLDERS):
+        return None
+    nearest = name_index(view, sigil).nearest(name)
+    # `$word` is ordinary in prose, unless it is plainly a try at a skill.
+    if sigil != "/" and not rivals and (not nearest or name.isupper()):
+        return None
+    effect = f"so {view.host.agent} {view.host.route.unknown_command}"
+    if view.router.first_match(mention.token):
+        message = f"{quoted(mention.token)} takes no arguments, {effect}. Remove them."
+        return Problem("unknown-command", mention.span, message)
+    sentences = [f"There is no command {quoted(mention.token)}, {effect}."]
+    fixes = []
+    if absent := next((entry for entry in rivals if entry.path and entry.reason), None):
+        sentences.append(
+            f"{view.environment.shorten(absent.path or '')} does not answer: {absent.reason}"
+        )
+        fixes.append(Fix("Open that file", open=absent.path))
+    if nearest and nearest != name:
+        sentences.append(f"Did you mean {quoted(sigil + nearest)}?")
+        fixes.append(
+            Fix(f"Change to {quoted(sigil + nearest)}", (Edit(mention.span, sigil + nearest),))
+        )
+    if not rivals and (file := new_command(view, mention.token)):
+        fixes.append(Fix(f"Create {view.environment.shorten(file[0])}", create=file))
+    return Problem("unknown-command", mention.span, " ".join(sentences), fixes=tuple(fixes))

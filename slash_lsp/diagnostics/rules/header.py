@@ -6,10 +6,12 @@ from functools import lru_cache
 
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
+from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.formats.frontmatter import Field
 from slash_lsp.formats.javascript import to_string
 from slash_lsp.formats.yaml_quoting import quote_edits
-from slash_lsp.prompts.dialect import Dialect, Prompt
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key, type_of
 
 # Short keys lie one letter from ordinary words: `mode`, `agents`, `content`.
@@ -25,27 +27,35 @@ _TYPE_NAMES = {
 _CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
 
 
-def key_problems(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
-    if not prompt.header or prompt.header.error:
-        return
+@content_rule
+def wrong_value(content: Content) -> Iterator[Problem]:
+    _, dialect, prompt = content
     header = prompt.header
-    known = {key.name: key for key in dialect.keys}
+    if not header or header.error:
+        return
     has_comments = " #" in header.source.text
-    for name, (value, key_bounds, _) in header.written.items():
-        if key := known.get(name):
-            is_suspect = has_comments or key.choices or type_of(value) not in key.types
-            field = header.field(name) if is_suspect else None
-            if field and (problem := _value_problem(dialect, prompt, key, field)):
-                yield problem
-        elif (meant := _meant_key(name, tuple(known))) and meant not in header.written:
+    for name, (value, _, _) in header.written.items():
+        key = dialect.vocabulary.by_name.get(name)
+        is_suspect = key and (has_comments or key.choices or type_of(value) not in key.types)
+        field = header.field(name) if is_suspect else None
+        if key and field and (problem := _value_problem(dialect, prompt, key, field)):
+            yield problem
+
+
+@content_rule
+def misspelled_key(content: Content) -> Iterator[Problem]:
+    _, dialect, prompt = content
+    header, known = prompt.header, dialect.vocabulary.by_name
+    if not header or header.error:
+        return
+    for name, (_, key_bounds, _) in header.written.items():
+        meant = None if name in known else _meant_key(name, tuple(known))
+        if meant and meant not in header.written:
             span = header.traced.locate(*key_bounds)
             message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{meant}`?"
             # Correcting any other key would switch on a behaviour, such as allowing tools.
-            fix = Fix(
-                f"Change to `{meant}`",
-                (Edit(span, meant),),
-                meant in ("description", "argument-hint"),
-            )
+            is_safe = meant in ("description", "argument-hint")
+            fix = Fix(f"Change to `{meant}`", (Edit(span, meant),), safe=is_safe)
             yield Problem("frontmatter-value", span, message, fixes=(fix,))
 
 
@@ -84,7 +94,9 @@ def _value_problem(dialect: Dialect, prompt: Prompt, key: Key, field: Field) -> 
             and "\n" not in written
             and written[:2] != "- "
         ):
-            fix = Fix("Quote the value", quote_edits(span, written), kind in ("number", "boolean"))
+            fix = Fix(
+                "Quote the value", quote_edits(span, written), safe=kind in ("number", "boolean")
+            )
             return Problem(
                 "frontmatter-value", span, f"{message} Put it in quotes.", key.severity, (fix,)
             )

@@ -10,26 +10,36 @@ from slash_lsp.analysis.precedence import label, name_span, winner_over
 from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.project.snapshot import Snapshot
-from slash_lsp.prompts.dialect import Call
+from slash_lsp.diagnostics.registry import CommandFile, file_rule
+from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import made_up_call
-from slash_lsp.prompts.vocabulary import Placeholder
+from slash_lsp.prompts.placeholders import Placeholder
+from slash_lsp.prompts.prompt import Call
 
 _MOST_SAMPLES = 9
 
 
-def portability_problems(snapshot: Snapshot, entry: Entry) -> Iterator[Problem]:
-    if not entry.file or not entry.dialect or entry.file.fault or entry.status == "not-loaded":
+@file_rule
+def portability(file: CommandFile) -> Iterator[Problem]:
+    view, entry, peers = file
+    if (
+        not peers
+        or not entry.file
+        or not entry.dialect
+        or entry.file.fault
+        or entry.status == "not-loaded"
+    ):
         return
-    for other in snapshot.others:
-        twin = other.catalog.best_in_file(entry.file.key)
+    for other in peers:
+        twins = other.catalog.definitions_in(entry.file.key)
+        twin = next((e for e in twins if e.declaration.span == entry.declaration.span), None)
         if twin and twin.dialect:
-            for span, difference in _differences(snapshot, entry, other, twin):
+            for span, difference in _differences(view, entry, other, twin):
                 yield Problem("portability", span, f"On {other.host.name}, {difference}")
 
 
 def _differences(
-    snapshot: Snapshot, entry: Entry, other: Snapshot, twin: Entry
+    view: HostView, entry: Entry, other: HostView, twin: Entry
 ) -> Iterator[tuple[Span, str]]:
     if twin.status == "not-loaded":
         if not twin.is_deliberate:
@@ -37,10 +47,10 @@ def _differences(
         return
     there = quoted(other.host.route.spelling(twin))
     if not _own_names(entry) & _own_names(twin):
-        here = quoted(snapshot.host.route.spelling(entry))
+        here = quoted(view.host.route.spelling(entry))
         yield name_span(entry), f"this is {there}, not {here}. Name or place it so that both agree."
     winner = winner_over(other, twin)
-    if winner and winner.file is not twin.file and not winner_over(snapshot, entry):
+    if winner and winner.file is not twin.file and not winner_over(view, entry):
         yield name_span(entry), f"{there} runs {label(other, winner)} instead. Rename one of them."
     assert entry.file, "checked by the caller"
     key = ("portability", entry.dialect, twin.dialect)
@@ -49,7 +59,7 @@ def _differences(
 
 
 def _own_names(entry: Entry) -> set[str]:
-    """Less what a host puts before every skill, which no author can change."""
+    """Return the names without the host's prefix for skills, which no author can change."""
     return {name.removeprefix(entry.origin.prefix) for name in (entry.name, *entry.aliases)}
 
 
@@ -63,8 +73,8 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
         return None  # The file's own diagnostics say so.
     try:
         there = _sample(twin, arguments)
-    except InputError as refusal:
-        return refusal.span or name_span(entry), f"this command fails. {refusal.message}"
+    except InputError as error:
+        return error.span or name_span(entry), f"this command fails. {error.message}"
     if "".join(here) == "".join(there):
         return _inclusion_difference(entry, twin)
     meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
@@ -95,7 +105,8 @@ def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
 def _inclusions(entry: Entry) -> list[str]:
     assert entry.dialect, "checked by the caller"
     paths = [path for _, path in attachments.in_file(entry) if attachments.is_plainly_a_path(path)]
-    return [*islice(entry.dialect.shell_commands(entry.read().body.text), _MOST_SAMPLES), *paths]
+    shell = entry.dialect.inclusions.shell_commands(entry.read().body.text)
+    return [*(command for _, command in islice(shell, _MOST_SAMPLES)), *paths]
 
 
 def _sample(entry: Entry, arguments: str) -> list[str]:
@@ -103,7 +114,7 @@ def _sample(entry: Entry, arguments: str) -> list[str]:
     prompt = entry.read()
     assert entry.dialect, "checked by the caller"
     if prompt.refusal and prompt.refusal.code != "not-loaded":
-        raise prompt.refusal
+        raise InputError(*prompt.refusal)
     invocation = made_up_call("/", entry.name, arguments)
     text = entry.dialect.expand(
         prompt, Call(invocation, entry.path or "", entry.origin.variables, is_bare=True)

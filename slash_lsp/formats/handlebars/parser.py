@@ -205,7 +205,9 @@ class _Parser:
             if self._token.kind != "separator":
                 break
             spelling.append(self._take().text)
-        return _path(Span(start, token.end), "".join(spelling), tuple(parts), depth, is_data)
+        return _path(
+            Span(start, token.end), "".join(spelling), tuple(parts), depth, is_data=is_data
+        )
 
     def _block(self) -> nodes.Block:
         opening = self._token
@@ -289,7 +291,7 @@ def _unbracketed(name: str) -> str:
 
 
 def _path(
-    span: Span, spelling: str, parts: tuple[str, ...], depth: int = 0, is_data: bool = False
+    span: Span, spelling: str, parts: tuple[str, ...], depth: int = 0, *, is_data: bool = False
 ) -> nodes.Path:
     is_scoped = spelling.startswith(".") or (
         "this" in spelling and bool(re.search(r"this\b", spelling, re.ASCII))

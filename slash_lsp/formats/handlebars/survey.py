@@ -47,7 +47,7 @@ def _program(program: nodes.Program | None, context: _Context) -> Iterator[Use]:
                 yield from _expression(expression, node, context)
             yield from _program(node.program, context._replace(is_root=None))
         elif isinstance(node, nodes.Block) and node.is_decorator:
-            yield from _program(node.program, _Context(None, context.names, True))
+            yield from _program(node.program, _Context(None, context.names, is_conditional=True))
         elif isinstance(node, (nodes.Mustache, nodes.Block)) and not node.is_decorator:
             yield from _expression(node.call, node, context)
             if isinstance(node, nodes.Block):

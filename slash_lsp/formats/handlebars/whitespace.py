@@ -23,9 +23,13 @@ def control_whitespace(program: Program, *, is_root: bool = False) -> None:
         if isinstance(node, Text):
             continue
         before, after = _text_at(body, index - 1), _text_at(body, index + 1)
-        starts_line = _ends_blank(before, is_root and index == 1) or (is_root and index == 0)
+        starts_line = _ends_blank(before, opens_template=is_root and index == 1) or (
+            is_root and index == 0
+        )
         from_end = len(body) - 1 - index
-        ends_line = _starts_blank(after, is_root and from_end == 1) or (is_root and from_end == 0)
+        ends_line = _starts_blank(after, closes_template=is_root and from_end == 1) or (
+            is_root and from_end == 0
+        )
         if isinstance(node, Mustache):
             _apply_marks(node.strip, before, after)
         elif isinstance(node, Comment) or (isinstance(node, Partial) and not node.program):
@@ -81,14 +85,14 @@ def _last_text(program: Program) -> Text | None:
     return _text_at(program.body, len(program.body) - 1)
 
 
-def _ends_blank(text: Text | None, opens_template: bool = False) -> bool:
+def _ends_blank(text: Text | None, *, opens_template: bool = False) -> bool:
     if not text:
         return False
     content = len(text.original.rstrip(WHITESPACE))
     return "\n" in text.original[content:] or (opens_template and not content)
 
 
-def _starts_blank(text: Text | None, closes_template: bool = False) -> bool:
+def _starts_blank(text: Text | None, *, closes_template: bool = False) -> bool:
     if not text:
         return False
     content = len(text.original.lstrip(WHITESPACE))

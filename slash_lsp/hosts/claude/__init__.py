@@ -1,32 +1,35 @@
 """Claude Code 2.1.358."""
 
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import Host
+from slash_lsp.hosts.base import FilePatterns, Folder, Host
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import leading_slash
 
 AGENT = "Claude Code"
+ROOT = ".claude"
+COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",))
+SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)))
 
 
-def _discover(scan: Scan) -> list[Entry]:
-    """Imported late: most runs on another host load this module, just to ask for its signs."""
-    from slash_lsp.hosts.claude.discovery import discover
+def _discovery(scan: Scan) -> Discovery:
+    from slash_lsp.hosts.claude.discovery import ClaudeDiscovery
 
-    return discover(scan)
+    return ClaudeDiscovery(scan)
 
 
 _READ = leading_slash(WHITESPACE)
 HOST = Host(
     "claude",
     AGENT,
-    _discover,
+    FilePatterns(
+        (COMMANDS, SKILLS), prompt_files=("claude-prompt-*.md",), signs=(ROOT, "CLAUDE.md")
+    ),
+    _discovery,
     Route(
         (Step("file", ("skill", "file"), _READ), Step("builtin", ("builtin",), _READ)),
         unknown_command="refuses it, or under `-p` sends it as typed",
     ),
-    folders=(".claude",),
-    signs=(".claude", "CLAUDE.md"),
-    prompt_files=("claude-prompt-*.md",),
 )

@@ -2,13 +2,18 @@
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.formats.javascript import whole_number
+from slash_lsp.hosts.claude import AGENT
+from slash_lsp.hosts.shared.alterations import protect_word
 from slash_lsp.prompts.invocations import Word
+from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
+from slash_lsp.prompts.prompt import Prompt
 
 _PIECE = re.compile(
     r"""(?P<gap>[ \t\r\n]+)|'(?P<single>[^']*+)'|"(?P<double>(?:\\[\s\S]|[^"\\])*+)\""""
@@ -17,6 +22,7 @@ _PIECE = re.compile(
 )
 # The release's rule is known only from samples. This is the simplest that fits them all.
 _EXEMPT_AWK = re.compile(r"\b[gm]?awk +(?:-F ?\S{1,20} +)?'\{ *print[^'\n]*'")
+_MOST_NAMES = 50
 
 
 class Slot(NamedTuple):
@@ -69,3 +75,49 @@ def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
             yield Slot(span, names.index(match["name"]), match["name"])
         elif not (match["digit"] and span.start in exempt):
             yield Slot(span, whole_number(number) if number else None)
+
+
+def argument_names(prompt: Prompt) -> list[str]:
+    value = prompt.value("arguments")
+    listed = value.split() if isinstance(value, str) else value if isinstance(value, list) else []
+    return [
+        name for name in listed if isinstance(name, str) and name.strip() and not name.isdigit()
+    ][:_MOST_NAMES]
+
+
+class ClaudeArguments(ArgumentSyntax):
+    first_position = 0
+    keeps_unfilled = True
+    literal_dollar = "\\$"
+
+    def words(self, arguments: str) -> Iterable[Word]:
+        return split_words(arguments)
+
+    def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
+        for span, index, name, is_escape in slots(prompt.body.text, argument_names(prompt)):
+            if not is_escape:
+                located = prompt.body.locate(*span)
+                yield (
+                    Placeholder(located)
+                    if index is None
+                    else Placeholder(
+                        located, index, index + 1, name, is_optional=bool(name), is_positional=True
+                    )
+                )
+
+    def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
+        for bang in re.finditer(r"(?<![^\s`])!", arguments):
+            message = f"{AGENT} turns this `!` into `\\!`. Put it in quotes, or right after a word."
+            yield Problem("argument-altered", Span(*bang.span()), message)
+        if "'" not in arguments or not any(
+            item.is_positional for item in self.placeholders(prompt)
+        ):
+            return
+        for word in split_words(arguments):
+            typed = word.span.of(arguments)
+            apostrophe = re.match(r"[^\s\"']*\w'(?=\w)", typed)
+            if apostrophe and typed.count("'") > word.text.count("'"):
+                at = word.span.start + apostrophe.end() - 1
+                yield protect_word(
+                    arguments, at, f"{AGENT} pairs this `'` with a later one, and removes both"
+                )

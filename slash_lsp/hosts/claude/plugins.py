@@ -8,7 +8,7 @@ from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config, strings, table_at, tables
 from slash_lsp.catalog.scan import Scan, is_within
 
-_EFFECT = "Claude Code loads no plugin from it. Mend the JSON."
+_EFFECT = "Claude Code loads no plugin from it."
 
 
 class Plugin(NamedTuple):

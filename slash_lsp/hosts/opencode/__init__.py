@@ -2,11 +2,28 @@
 
 import re
 
-from slash_lsp.hosts.base import Host
-from slash_lsp.hosts.opencode.dialect import AGENT
-from slash_lsp.hosts.opencode.discovery import discover
+from slash_lsp.catalog.discovery import Discovery
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import SKILL_FILE, Layout
+from slash_lsp.hosts.base import FilePatterns, Folder, Host
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation
+
+AGENT = "OpenCode"
+ROOT = ".opencode"
+CONFIG_FILES = ("opencode.json", "opencode.jsonc")
+COMMANDS = tuple(Folder(ROOT, name, "file", Layout(AGENT)) for name in ("commands", "command"))
+SKILLS = tuple(
+    Folder(ROOT, name, "skill", Layout(AGENT, SKILL_FILE)) for name in ("skills", "skill")
+)
+CLAUDE_SKILLS = SKILLS[0]._replace(root=".claude")
+SHARED_SKILLS = SKILLS[0]._replace(root=".agents")
+
+
+def _discovery(scan: Scan) -> Discovery:
+    from slash_lsp.hosts.opencode.discovery import OpenCodeDiscovery
+
+    return OpenCodeDiscovery(scan)
 
 
 def _read(text: str) -> list[Invocation]:
@@ -18,12 +35,15 @@ def _read(text: str) -> list[Invocation]:
 HOST = Host(
     "opencode",
     AGENT,
-    discover,
+    FilePatterns(
+        (*COMMANDS, *SKILLS, CLAUDE_SKILLS, SHARED_SKILLS),
+        definitions=CONFIG_FILES,
+        prompt_files=("[0-9]" * 13 + ".md",),
+        signs=(ROOT, *CONFIG_FILES),
+    ),
+    _discovery,
     Route(
         (Step("file", ("file", "skill"), _read), Step("builtin", ("builtin",), _read)),
         trims_interactive_input=False,
     ),
-    folders=(".opencode", ".claude", ".agents"),
-    signs=(".opencode", "opencode.json", "opencode.jsonc"),
-    prompt_files=("[0-9]" * 13 + ".md",),
 )

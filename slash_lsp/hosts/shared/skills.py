@@ -4,16 +4,19 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Excerpt, first_line
 from slash_lsp.formats.frontmatter import LINE_FENCE
 from slash_lsp.formats.yaml_quoting import special_values
-from slash_lsp.prompts.dialect import Dialect, Prompt
+from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_checks import header_problems
-from slash_lsp.prompts.vocabulary import Key
+from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.vocabulary import Key, Vocabulary
 
 
 class WholeSkill(Dialect):
     honours_name = True
     required: tuple[str, ...]
     longest_name: int | None = None
-    keys = (Key("name", "The skill's name."), Key("description", "When the model should use it."))
+    vocabulary = Vocabulary(
+        Key("name", "The skill's name."), Key("description", "When the model should use it.")
+    )
 
     def read(self, text: str) -> Prompt:
         source, body = LINE_FENCE.separate(Excerpt(text))
@@ -25,7 +28,7 @@ class WholeSkill(Dialect):
             return prompt
         return prompt._replace(
             problems=problems,
-            refusal=problems[0].as_refusal(),
+            refusal=problems[0].as_fault(),
         )
 
     def _value_problems(self, prompt: Prompt) -> tuple[Problem, ...]:

@@ -1,4 +1,4 @@
-"""Text that xcsh loses or changes outside Handlebars: in a file, and in typed arguments."""
+"""Text that xcsh loses or changes: in a file, and in typed arguments."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Span, insertion
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.shared.alterations import protect_word, replacement_patterns
-from slash_lsp.hosts.xcsh import arguments, header
-from slash_lsp.prompts.dialect import Prompt
+from slash_lsp.hosts.xcsh import arguments, header, template
 from slash_lsp.prompts.invocations import Word
+from slash_lsp.prompts.prompt import Prompt
 
 # An empty Handlebars comment: it renders as nothing, after comments and `$1` have been looked for.
 SPLITTER = "{{!}}"
@@ -33,6 +33,13 @@ def comments_in_code(prompt: Prompt) -> Iterator[Problem]:
             yield Problem(
                 "template-drops-text", span, message, fixes=(Fix("Keep the comment", edits),)
             )
+
+
+def template_problems(prompt: Prompt) -> Iterator[Problem]:
+    if template.is_template(prompt.body.text):
+        from slash_lsp.hosts.xcsh import template_analysis
+
+        yield from template_analysis.problems(prompt)
 
 
 def second_header(prompt: Prompt) -> Iterator[Problem]:

@@ -3,8 +3,8 @@
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Fence, Header, limit_refusal, read_line_by_line
-from slash_lsp.prompts.dialect import Prompt
 from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.prompts.prompt import Prompt
 
 # Whatever follows the opening dashes is skipped unseen, and the closing ones need not end a line.
 FENCE = Fence(r"---[\s\S]?", r"\n---")
@@ -45,5 +45,5 @@ def read(text: str, *, yaml_is_fatal: bool = False) -> Prompt:
         problems = header_problems(text, header, _FALLBACK)
     refusal = limit_refusal(header)
     if header and header.error and yaml_is_fatal:
-        refusal = problems[0].as_refusal()
+        refusal = problems[0].as_fault()
     return Prompt(text, header, body, problems, refusal)

@@ -6,9 +6,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.config_files import read_config, strings
-from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.discovery import Source
+from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.xcsh.edition import Edition
+from slash_lsp.hosts.xcsh.folders import PROVIDER_ROOTS, ROOT
 from slash_lsp.hosts.xcsh.plugins import Plugin, installed_plugins
 
 LABELS = {
@@ -33,20 +36,28 @@ class Root(NamedTuple):
     directory: str
     plugin: str | None = None
 
-    def origin(self, kind: Kind, folder: str) -> Origin:
-        source = f"via {LABELS[self.provider]} {self.level.capitalize()}"
-        directory, is_installed = os.path.join(self.directory, folder), self.plugin is not None
-        return Origin(kind, self.provider, self.level, source, directory, is_installed=is_installed)
+    def sources(self, folder: Folder, prefix: str = "") -> Iterator[Source]:
+        origin = Origin(
+            folder.kind,
+            self.provider,
+            self.level,
+            f"via {LABELS[self.provider]} {self.level.capitalize()}",
+            prefix=prefix,
+            is_installed=self.plugin is not None,
+            package=self.plugin,
+        )
+        return folder.sources(self.directory, origin)
 
 
 class Installation:
     def __init__(self, scan: Scan, edition: Edition) -> None:
         self.scan = scan
         self.edition = edition
-        self.user_root = os.path.join(scan.home, scan.variables.get("PI_CONFIG_DIR") or ".xcsh")
+        self.user_root = os.path.join(scan.home, scan.variables.get("PI_CONFIG_DIR") or ROOT)
         self.user_directory = os.path.join(self.user_root, "agent")
         self.agent_directory = scan.directory_from("PI_CODING_AGENT_DIR", self.user_directory)
         """Holds the settings and prompt templates, but not the commands."""
+        self._script_folders: dict[str, bool] = {}
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -62,14 +73,20 @@ class Installation:
 
     @cached_property
     def plugins(self) -> list[Plugin]:
-        if self.is_disabled("claude-plugins"):
-            return []
-        return self.scan.isolated(
-            "claude-plugins", lambda: installed_plugins(self.scan, self.user_root)
-        )
+        if not self.is_disabled("claude-plugins"):
+            with self.scan.isolated(self.scan.cwd):
+                return installed_plugins(self.scan, self.user_root)
+        return []
 
     def is_disabled(self, provider: str) -> bool:
         return provider in strings(self.settings.get("disabledProviders"))
+
+    def holds_script(self, directory: str) -> bool:
+        """Whether a folder is a custom command's."""
+        if directory not in self._script_folders:
+            names = {child.name for child in self.scan.children(directory)} - {"index.md"}
+            self._script_folders[directory] = any(name.startswith("index.") for name in names)
+        return self._script_folders[directory]
 
     def switched_off(self, entries: list[Entry], id_prefix: str) -> list[Entry]:
         """The entries, with those that the settings disable marked as such."""
@@ -101,9 +118,9 @@ class Installation:
             return [
                 Root(provider, level, os.path.join(directory, name))
                 for level, directory in (*places, ("user", home))
-                for name in (".agent", ".agents")
+                for name in PROVIDER_ROOTS[provider]
             ]
-        folder = ".xcsh" if provider == "native" else f".{provider}"
+        (folder,) = PROVIDER_ROOTS[provider]
         special = {
             "native": self.user_directory,
             "opencode": os.path.join(home, ".config", "opencode"),

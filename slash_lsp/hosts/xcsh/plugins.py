@@ -60,7 +60,7 @@ def _project_root(scan: Scan) -> str | None:
 def _registry(scan: Scan, root: str, level: str | None = None) -> dict[str, list[Plugin]]:
     """The enabled entries of each id that has any entries."""
     path = os.path.join(root, _REGISTRY)
-    registry = read_config(scan, path, code="plugin-registry", effect=f"{_IGNORED} Mend the JSON.")
+    registry = read_config(scan, path, code="plugin-registry", effect=f"{_IGNORED}")
     if not scan.read(path) or path in scan.problems:
         return {}
     version, plugins = registry.get("version"), registry.get("plugins")

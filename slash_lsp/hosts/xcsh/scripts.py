@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span
 from slash_lsp.catalog.config_files import read_config, strings, table_at
+from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
-from slash_lsp.catalog.files import SourceFile, broken_link, file_key
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.walk import Found, single_file
+from slash_lsp.hosts.xcsh.folders import CUSTOM_COMMANDS, EXTENSIONS, SCRIPT_ROOTS
 from slash_lsp.hosts.xcsh.installation import Installation
 
 if TYPE_CHECKING:
@@ -23,40 +24,57 @@ _UNREADABLE = {
     "list it or tell what it shadows. xcsh is not affected. Give the name as a string literal "
     "here.",
     "syntax": (
-        "This module does not parse, so xcsh will fail to load its commands. Mend the syntax."
+        "This module does not parse, so xcsh will fail to load its commands. Fix the syntax."
     ),
     "no-export": "This module has no default export, so xcsh gets no command from it. Export a "
     "function that returns one.",
 }
 
 
-def extension_commands(installation: Installation) -> list[Entry]:
-    scan = installation.scan
+def extension_sources(installation: Installation) -> Iterator[Source]:
     disabled = strings(installation.settings.get("disabledExtensions"))
-    entries: list[Entry] = []
     for origin, path in _extension_modules(installation):
         stem = os.path.splitext(os.path.basename(path))[0]
         name = os.path.basename(os.path.dirname(path)) if stem == "index" else stem
         if f"extension-module:{name}" not in disabled:
-            entries += _registered(scan, origin, path)
+            yield Source(origin, file=path)
+
+
+def load_extension(installation: Installation, origin: Origin, found: Found) -> Iterator[Entry]:
+    """Load the commands that a module registers, and those of the modules that it imports."""
+    scan, paths = installation.scan, [found.path]
+    for source in (source for path in paths for source in single_file(scan, path)):
+        if _is_readable(scan, source):
+            module = source.file.fact(_extension)
+            yield from _entries(scan, origin, source, module.commands)
+            for specifier in module.imports[:_MOST_IMPORTS]:
+                imported = _resolve(scan, os.path.dirname(source.path), specifier)
+                if imported and imported not in paths and len(paths) < _MOST_IMPORTS:
+                    paths.append(imported)
+
+
+def resolve_extensions(installation: Installation, entries: list[Entry]) -> list[Entry]:
     entries += _bundled("extension", installation.edition.bundled_extensions)
     return first_wins(without_repeats(entries[::-1]), lambda *_: "The last extension to load wins.")
 
 
-def custom_commands(installation: Installation) -> list[Entry]:
+def custom_sources(installation: Installation) -> Iterator[Source]:
     scan = installation.scan
-    others = (".claude", ".codex", ".gemini")
-    user = (installation.user_directory, *(os.path.join(scan.home, name) for name in others))
-    project = [scan.absolute(name) for name in (".xcsh", *others)]
-    entries: list[Entry] = []
+    user = (installation.user_directory, *(os.path.join(scan.home, n) for n in SCRIPT_ROOTS[1:]))
+    project = [scan.absolute(name) for name in SCRIPT_ROOTS]
     for level, root in (*(("user", r) for r in user), *(("project", r) for r in project)):
-        origin = _origin("custom", level, os.path.join(root, "commands"))
+        origin = _origin("custom", level, os.path.join(root, CUSTOM_COMMANDS.name))
         for folder in _listed(scan, origin):
             if folder.is_directory and (path := _index(scan, folder.path, _ENDINGS)):
-                file = _source(scan, path)
-                entries += (
-                    _entries(scan, origin, path, file, file.fact(_custom_commands)) if file else ()
-                )
+                yield Source(origin, file=path)
+
+
+def load_custom(installation: Installation, origin: Origin, found: Found) -> Iterator[Entry]:
+    if _is_readable(installation.scan, found):
+        yield from _entries(installation.scan, origin, found, found.file.fact(_custom_commands))
+
+
+def resolve_custom(installation: Installation, entries: list[Entry]) -> list[Entry]:
     entries = first_wins(without_repeats(entries), _custom_rule)
     taken = {entry.name for entry in entries if entry.status == "active"}
     bundled = _bundled("custom", installation.edition.bundled_custom_commands)
@@ -100,10 +118,10 @@ def _extension_modules(installation: Installation) -> Iterator[tuple[Origin, str
     scan = installation.scan
     if not installation.is_disabled("native"):
         for level, root in (
-            ("project", scan.absolute(".xcsh")),
+            ("project", scan.absolute(EXTENSIONS.root)),
             ("user", installation.user_directory),
         ):
-            origin = _origin("extension", level, os.path.join(root, "extensions"))
+            origin = _origin("extension", level, os.path.join(root, EXTENSIONS.name))
             yield from ((origin, path) for path in _modules_in(scan, origin))
     packages = os.path.join(installation.user_root, "plugins")
     names = table_at(read_config(scan, os.path.join(packages, "package.json")), "dependencies")
@@ -144,30 +162,16 @@ def _resolve(scan: Scan, directory: str, specifier: str) -> str | None:
     return next(files, None)
 
 
-def _registered(scan: Scan, origin: Origin, entry_point: str) -> Iterator[Entry]:
-    paths = [entry_point]
-    for path in paths:
-        if file := _source(scan, path):
-            module = file.fact(_extension)
-            yield from _entries(scan, origin, path, file, module.commands)
-            for specifier in module.imports[:_MOST_IMPORTS]:
-                imported = _resolve(scan, os.path.dirname(path), specifier)
-                if imported and imported not in paths and len(paths) < _MOST_IMPORTS:
-                    paths.append(imported)
-
-
-def _source(scan: Scan, path: str) -> SourceFile | None:
-    scan.exists(path)
-    file = scan.load(file_key(path)) or broken_link(path)
-    if file and file.fault:
-        scan.report(path, Problem(file.fault.code, Span(0, 0), file.fault.message))
-        return None
-    return file
+def _is_readable(scan: Scan, found: Found) -> bool:
+    if fault := found.file.fault:
+        scan.report(found.path, fault.as_problem())
+    return not fault
 
 
 def _entries(
-    scan: Scan, origin: Origin, path: str, file: SourceFile, commands: "Iterable[Declared]"
+    scan: Scan, origin: Origin, found: Found, commands: "Iterable[Declared]"
 ) -> Iterator[Entry]:
+    path, file = found.path, found.file
     for name, description, span, fault in commands:
         declaration = Declaration(description, span=span, is_nameless=name is None)
         entry = Entry(name or "?", origin, path, file, declaration=declaration)

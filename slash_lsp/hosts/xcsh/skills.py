@@ -6,19 +6,21 @@ from typing import Any, NamedTuple
 
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.config_files import strings, table_at
+from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
-from slash_lsp.catalog.walk import SKILL_FILE, Layout, walk
+from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.xcsh import header
 from slash_lsp.hosts.xcsh.commands import precedence_rule
 from slash_lsp.hosts.xcsh.edition import AGENT
+from slash_lsp.hosts.xcsh.folders import SKILLS
 from slash_lsp.hosts.xcsh.installation import Installation
-from slash_lsp.prompts.dialect import Call, Dialect, Prompt
-from slash_lsp.prompts.vocabulary import Key
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Call, Prompt
+from slash_lsp.prompts.vocabulary import Key, Vocabulary
 
 _PREFIX = "skill:"
-_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2), hidden="skipped")
 _SWITCHES = {
     ("native", "user"): "enablePiUser",
     ("native", "project"): "enablePiProject",
@@ -31,7 +33,7 @@ _SWITCHES = {
 class _SkillDialect(Dialect):
     agent = AGENT
     honours_name = True
-    keys = (
+    vocabulary = Vocabulary(
         Key(
             "name",
             "The skill's name, in place of its folder's.",
@@ -69,36 +71,33 @@ def _facts(text: str) -> _Facts:
     return _Facts(prompt.string("name"), has_description, prompt.value("enabled") is not False)
 
 
-def skills(installation: Installation) -> list[Entry]:
-    settings = table_at(installation.settings, "skills")
-    entries: list[Entry] = []
+def sources(installation: Installation) -> Iterator[Source]:
     for provider in installation.edition.providers:
         for root in installation.roots(provider, walk_up=provider in ("native", "claude")):
-            entries += _skills_in(installation, root.origin("skill", "skills"), root.plugin)
-    for setting in strings(settings.get("customDirectories")):
-        origin = Origin(
-            "skill", "custom", "user", "via Custom User", installation.scan.configured_path(setting)
-        )
-        entries += _skills_in(installation, origin, None)
+            yield from root.sources(SKILLS, _PREFIX)
+    for setting in strings(table_at(installation.settings, "skills").get("customDirectories")):
+        directory = installation.scan.configured_path(setting)
+        origin = Origin("skill", "custom", "user", "via Custom User", directory, prefix=_PREFIX)
+        yield Source(origin, SKILLS.layout)
+
+
+def load(installation: Installation, origin: Origin, found: Found) -> Iterator[Entry]:
+    facts = found.file.fact(_facts)
+    name = ":".join(filter(None, (origin.package, facts.name or found.parts[-1])))
+    entry = found.entry(_PREFIX + name, origin, _DIALECT)
+    needs_description = origin.provider in ("native", "custom")
+    if not facts.is_enabled:
+        entry = entry.not_loaded("Its header says `enabled: false`.", deliberate=True)
+    elif needs_description and not (found.skipped or facts.has_description):
+        entry = entry.not_loaded("xcsh skips a skill here that has no `description`. Add one.")
+    yield entry
+
+
+def resolve(installation: Installation, entries: list[Entry]) -> list[Entry]:
+    settings = table_at(installation.settings, "skills")
     entries = first_wins(installation.switched_off(without_repeats(entries), ""), precedence_rule)
     # xcsh filters after shadowing, so a skill that is switched off still hides its rivals.
     return [_filtered(entry, settings) for entry in entries] if settings else entries
-
-
-def _skills_in(installation: Installation, origin: Origin, plugin: str | None) -> Iterator[Entry]:
-    origin = origin._replace(prefix=_PREFIX)
-    for found in walk(installation.scan, origin, _LAYOUT):
-        facts = found.file.fact(_facts)
-        name = ":".join(filter(None, (plugin, facts.name or found.parts[-1])))
-        entry = found.entry(_PREFIX + name, origin, _DIALECT)
-        if not facts.is_enabled:
-            entry = entry.not_loaded("Its header says `enabled: false`.", deliberate=True)
-        elif not (found.skipped or facts.has_description) and origin.provider in (
-            "native",
-            "custom",
-        ):
-            entry = entry.not_loaded("xcsh skips a skill here that has no `description`. Add one.")
-        yield entry
 
 
 def _filtered(entry: Entry, settings: dict[str, Any]) -> Entry:

@@ -36,9 +36,9 @@ def render_body(body: Excerpt, words: list[str]) -> str:
     filled = arguments.fill(body.text, words)
     try:
         return render(filled, words)
-    except InputError as refusal:
-        if refusal.code == "limit":
-            raise InputError("limit", refusal.message) from None
+    except InputError as error:
+        if error.code == "limit":
+            raise InputError("limit", error.message) from None
         if fault := failure(with_stand_ins(body, "1" if words else ""), words):
             raise fault from None
         is_typed = any(is_template(word) for word in words)
@@ -47,14 +47,12 @@ def render_body(body: Excerpt, words: list[str]) -> str:
             if is_typed
             else "It fails with these arguments."
         )
-        raise InputError(refusal.code, f"{refusal.message} {cause}") from None
+        raise InputError(error.code, f"{error.message} {cause}") from None
 
 
 def failure(template: Excerpt, words: list[str]) -> InputError | None:
     try:
         render(template.text, words)
-    except InputError as refusal:
-        return InputError(
-            refusal.code, refusal.message, refusal.span and template.locate(*refusal.span)
-        )
+    except InputError as error:
+        return InputError(error.code, error.message, error.span and template.locate(*error.span))
     return None

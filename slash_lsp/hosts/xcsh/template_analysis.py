@@ -14,8 +14,9 @@ from slash_lsp.formats.handlebars.parser import parse
 from slash_lsp.formats.handlebars.survey import Use, survey
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.xcsh.template import failure, with_stand_ins
-from slash_lsp.prompts.dialect import Prompt
-from slash_lsp.prompts.vocabulary import Mark, Placeholder, Term
+from slash_lsp.prompts.placeholders import Placeholder
+from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.vocabulary import Mark, Term
 
 _SAMPLE_WORDS = ["1", "2", "3"]
 # Each escape costs one more parse of the body.
@@ -71,7 +72,11 @@ def placeholders(body: Excerpt) -> Iterator[Placeholder]:
         if isinstance(position, float) and 0 <= position < 1000:
             index = int(position)
             yield Placeholder(
-                template.locate(*span), index, index + 1, None, use.is_conditional, True
+                template.locate(*span),
+                index,
+                index + 1,
+                is_optional=use.is_conditional,
+                is_positional=True,
             )
         else:
             yield Placeholder(template.locate(*span), is_optional=True)
@@ -123,7 +128,7 @@ def _syntax_problem(
     if "\0" in prompt.body.text:
         return Problem("template-syntax", span, f"{message} Save the file as UTF-8 text.")
     fixes = () if condition else _escape_all(prompt, code)
-    return Problem("template-syntax", span, f"{message} Mend the tag, or {_ESCAPE}.", fixes=fixes)
+    return Problem("template-syntax", span, f"{message} Fix the tag, or {_ESCAPE}.", fixes=fixes)
 
 
 def _escape_all(prompt: Prompt, code: CodeRegions) -> tuple[Fix, ...]:
@@ -173,9 +178,7 @@ def _unknown_helper(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> P
     if use.path.spelling in NOT_MODELLED:
         message = f"{name} is a helper internal to xcsh, whose output slash-lsp cannot know."
         return Problem("template-syntax", tag, f"{message} Remove it to get a preview.")
-    message = (
-        f"{name} is not a helper. xcsh fails when it reaches this. Mend the tag, or {_ESCAPE}."
-    )
+    message = f"{name} is not a helper. xcsh fails when it reaches this. Fix the tag, or {_ESCAPE}."
     return Problem("template-syntax", tag, message, fixes=_escape_tag(prompt, use, tag, code))
 
 

@@ -56,7 +56,7 @@ def register(server: LanguageServer, state: State) -> None:
 
 async def _listing(state: State, argument: Json) -> Json:
     everything = bool(optional(argument, "all", bool))
-    snapshot = await state.snapshot_for(optional(argument, "uri", str))
+    view = await state.view_for(optional(argument, "uri", str))
     if optional(argument, "hostOnly", bool):
-        return {"host": snapshot.host.name, "commands": [], "warnings": []}
-    return await asyncio.to_thread(queries.listing, snapshot, include_inactive=everything)
+        return {"host": view.host.name, "commands": [], "warnings": []}
+    return await asyncio.to_thread(queries.listing, view, include_inactive=everything)

@@ -13,7 +13,7 @@ from slash_lsp.features.code_actions import fixes_at
 from slash_lsp.project import queries
 from slash_lsp.server.convert import to_diagnostic, to_range
 from slash_lsp.server.protocol import guarded
-from slash_lsp.server.state import State, View
+from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.workspace_edits import EditBuilder
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
@@ -28,28 +28,30 @@ def register(server: LanguageServer, state: State) -> None:
         wanted = tuple(params.context.only or [""])
         if not all(isinstance(kind, str) for kind in wanted):
             raise JsonRpcInvalidParams("`only` must be a list of strings.")
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return []
         selection = Span(
-            view.buffer.offset(params.range.start), view.buffer.offset(params.range.end)
+            opened.buffer.offset(params.range.start), opened.buffer.offset(params.range.end)
         )
-        offers = await asyncio.to_thread(fixes_at, view.snapshot, view.document, selection)
-        fixes = filter(None, (_fix_action(state, view, *offer) for offer in offers))
-        actions = [*fixes, *await asyncio.to_thread(_expand_action, view, params.range.start)]
+        offers = await asyncio.to_thread(
+            fixes_at, opened.snapshot, opened.view, opened.document, selection
+        )
+        fixes = filter(None, (_fix_action(state, opened, *offer) for offer in offers))
+        actions = [*fixes, *await asyncio.to_thread(_expand_action, opened, params.range.start)]
         return [action for action in actions if (action.kind or "").startswith(wanted)]
 
 
 def _fix_action(
-    state: State, view: View, fix: Fix, problem: Problem | None
+    state: State, opened: OpenDocument, fix: Fix, problem: Problem | None
 ) -> types.CodeAction | None:
-    buffer, title = view.buffer, one_line(fix.title)
+    buffer, title = opened.buffer, one_line(fix.title)
     action = types.CodeAction(title, _KINDS[problem is None], is_preferred=fix.safe or None)
     if problem:
         action.diagnostics = [to_diagnostic(buffer.lines, problem)]
-    if opened := fix.open or (
+    if shown := fix.open or (
         fix.create and state.client.supports("window.show_document.support") and fix.create[0]
     ):
-        action.command = types.Command(title, command="slash.open", arguments=[{"path": opened}])
+        action.command = types.Command(title, command="slash.open", arguments=[{"path": shown}])
     try:
         action.edit = (
             None if fix.open else EditBuilder(state).fix(buffer.uri, buffer.lines, fix).build()
@@ -59,24 +61,24 @@ def _fix_action(
     return action
 
 
-def _expand_action(view: View, position: types.Position) -> list[types.CodeAction]:
+def _expand_action(opened: OpenDocument, position: types.Position) -> list[types.CodeAction]:
     mention = mention_at(
-        view.snapshot, view.document, view.buffer.offset(position), in_arguments=True
+        opened.view, opened.document, opened.buffer.offset(position), in_arguments=True
     )
-    match = mention and mention.match(view.snapshot, view.document)
+    match = mention and mention.match(opened.view, opened.document)
     if not mention or not match or match.entry.kind in ("builtin", "extension"):
         return []
     action = types.CodeAction(
         f"Expand {one_line(mention.token, 60)}", types.CodeActionKind.RefactorRewrite
     )
-    span = mention.sent_text(view.document)
-    result = queries.preview(view.snapshot, span.of(view.document.text))
+    span = mention.sent_text(opened.document)
+    result = queries.preview(opened.view, span.of(opened.document.text))
     if result.text is not None:
-        edit = types.TextEdit(to_range(view.buffer.lines, span), result.text)
-        action.edit = types.WorkspaceEdit(changes={view.buffer.uri: [edit]})
+        edit = types.TextEdit(to_range(opened.buffer.lines, span), result.text)
+        action.edit = types.WorkspaceEdit(changes={opened.buffer.uri: [edit]})
     else:
         # A script runs, and a failure is explained, only once the action is chosen.
-        argument = {"uri": view.buffer.uri, "position": position}
+        argument = {"uri": opened.buffer.uri, "position": position}
         action.command = types.Command(
             action.title, command="slash.expandInPlace", arguments=[argument]
         )

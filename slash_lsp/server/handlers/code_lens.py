@@ -13,9 +13,9 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     @guarded
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return None
         return [
-            convert.to_code_lens(view.buffer.uri, lens)
-            for lens in authoring.lenses(view.snapshot, view.document)
+            convert.to_code_lens(opened.buffer.uri, lens)
+            for lens in authoring.lenses(opened.view, opened.document)
         ]

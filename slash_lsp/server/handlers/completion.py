@@ -1,10 +1,13 @@
 """`textDocument/completion` and `completionItem/resolve`."""
 
+import asyncio
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import card
+from slash_lsp.features.path_completion import typed_path
 from slash_lsp.server import convert
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
@@ -18,21 +21,25 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     @guarded
     async def completion(params: types.CompletionParams) -> types.CompletionList:
-        view = await state.view(params.text_document.uri)
-        found = view and complete(view.snapshot, view.document, view.buffer.offset(params.position))
-        if not view or not found:
-            return types.CompletionList(is_incomplete=not view, items=[])
+        if not (opened := await state.document(params.text_document.uri)):
+            return types.CompletionList(is_incomplete=True, items=[])
+        place = (opened.view, opened.document, opened.buffer.offset(params.position))
+        # Names come from memory, and a thread would add a tenth to their time.
+        reads_disk = typed_path(*place) is not None
+        found = await asyncio.to_thread(complete, *place) if reads_disk else complete(*place)
+        if not found:
+            return types.CompletionList(is_incomplete=False, items=[])
         details = state.client.supports(
             "text_document.completion.completion_item.label_details_support"
         )
         return convert.to_completion_list(
-            view.buffer.lines, found, view.buffer.uri, label_details=details
+            opened.buffer.lines, found, opened.buffer.uri, label_details=details
         )
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     @guarded
     async def resolve(item: types.CompletionItem) -> types.CompletionItem:
-        view = await state.view(item.data) if isinstance(item.data, str) else None
-        if view and (match := view.snapshot.router.first_match(item.label)):
-            item.documentation = convert.to_markup(card(view.snapshot, match.entry))
+        opened = await state.document(item.data) if isinstance(item.data, str) else None
+        if opened and (match := opened.view.router.first_match(item.label)):
+            item.documentation = convert.to_markup(card(opened.view, match.entry))
         return item

@@ -16,10 +16,10 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     @guarded
     async def document_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return None
-        links = await asyncio.to_thread(list, attachments.links(view.snapshot, view.document))
+        links = await asyncio.to_thread(list, attachments.links(opened.view, opened.document))
         return [
-            types.DocumentLink(convert.to_range(view.buffer.lines, span), to_uri(path))
+            types.DocumentLink(convert.to_range(opened.buffer.lines, span), to_uri(path))
             for span, path in links
         ]

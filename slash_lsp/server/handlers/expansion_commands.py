@@ -65,11 +65,11 @@ def register(server: LanguageServer, state: State) -> None:
     async def replay_command(argument: Json) -> Json:
         messages = _queued_messages(argument.get("messages"))
         will_retry = bool(optional(argument, "willRetry", bool))
-        snapshot = await state.snapshot_for(optional(argument, "uri", str))
+        view = await state.view_for(optional(argument, "uri", str))
 
         def run_all(cancelled: threading.Event) -> list[ExpandResult]:
-            run = partial(queries.expand, snapshot, cancelled=cancelled)
-            return replay(snapshot.router, messages, run, will_retry=will_retry)
+            run = partial(queries.expand, view, cancelled=cancelled)
+            return replay(view.router, messages, run, will_retry=will_retry)
 
         results = await state.scripts.run(run_all)
         has_failed = any(result.outcome == "error" for result in results)
@@ -82,16 +82,16 @@ async def _expand(
     """The result, and for a request by position, what it would replace."""
     uri = optional(argument, "uri", str)
     buffer = state.buffers.get(uri)
-    snapshot = await state.snapshot_for(uri)
+    view = await state.view_for(uri)
     replaced = None
     if argument.get("text") is None and uri:
         if not buffer:
             raise JsonRpcInvalidParams(f"{uri} is not open. Open it, or send `text`.")
-        document = buffer.document(snapshot)
+        document = buffer.document(view)
         if optional(argument, "file", bool):
-            return await state.scripts.run(lambda _: preview_file(snapshot, document)), None, None
+            return await state.scripts.run(lambda _: preview_file(view, document)), None, None
         offset = _offset(buffer, argument.get("position"))
-        if not (message := message_at(snapshot, document, offset)):
+        if not (message := message_at(view, document, offset)):
             return failed("no-invocation", "There is no command at the cursor."), None, None
         argument = argument | {"text": message.sent.of(document.text)}
         replaced = message.replaced and to_range(buffer.lines, message.replaced)
@@ -100,9 +100,9 @@ async def _expand(
     except ValueError as error:
         raise JsonRpcInvalidParams(str(error)) from None
     if optional(argument, "preview", bool):
-        result = await state.scripts.run(lambda _: queries.preview(snapshot, request))
+        result = await state.scripts.run(lambda _: queries.preview(view, request))
     else:
-        result = await state.scripts.run(partial(queries.expand, snapshot, request))
+        result = await state.scripts.run(partial(queries.expand, view, request))
     return result, buffer, replaced
 
 

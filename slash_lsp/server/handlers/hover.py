@@ -15,12 +15,12 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     @guarded
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return None
-        offset = view.buffer.offset(params.position)
-        found = await asyncio.to_thread(hover, view.snapshot, view.document, offset)
+        offset = opened.buffer.offset(params.position)
+        found = await asyncio.to_thread(hover, opened.view, opened.document, offset)
         if not found:
             return None
         return types.Hover(
-            convert.to_markup(found.markdown), convert.to_range(view.buffer.lines, found.span)
+            convert.to_markup(found.markdown), convert.to_range(opened.buffer.lines, found.span)
         )

@@ -16,10 +16,12 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     @guarded
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return None
-        within = Span(view.buffer.offset(params.range.start), view.buffer.offset(params.range.end))
-        hints = await asyncio.to_thread(
-            list, signatures.inlay_hints(view.snapshot, view.document, within)
+        within = Span(
+            opened.buffer.offset(params.range.start), opened.buffer.offset(params.range.end)
         )
-        return [convert.to_inlay_hint(view.buffer.lines, hint) for hint in hints]
+        hints = await asyncio.to_thread(
+            list, signatures.inlay_hints(opened.view, opened.document, within)
+        )
+        return [convert.to_inlay_hint(opened.buffer.lines, hint) for hint in hints]

@@ -42,7 +42,7 @@ def register(server: LanguageServer, state: State) -> None:
         removed = {to_path(folder.uri) for folder in params.event.removed}
         kept = [folder for folder in state.folders if folder not in removed]
         added = (to_path(folder.uri) for folder in params.event.added)
-        state.folders = list(dict.fromkeys((*kept, *filter(None, added))))
+        state.set_folders(list(dict.fromkeys((*kept, *filter(None, added)))))
         state.reconfigure()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)

@@ -16,9 +16,9 @@ def register(server: LanguageServer, state: State) -> None:
     async def references(params: types.ReferenceParams) -> list[types.Location] | None:
         if not (found := await find_target(state, params)):
             return None
-        view, (entry, _) = found
+        opened, (entry, _) = found
         locations = definition_locations(state, entry) if params.context.include_declaration else []
-        for uri, lines, spans in await find_references(state, view, entry):
+        for uri, lines, spans in await find_references(state, opened, entry):
             locations += (
                 types.Location(uri, to_range(lines, Span(s.start - 1, s.end))) for s in spans
             )

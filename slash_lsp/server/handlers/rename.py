@@ -27,10 +27,10 @@ def register(server: LanguageServer, state: State) -> None:
     ) -> types.PrepareRenamePlaceholder | None:
         if not (found := await find_target(state, params)):
             return None
-        view, target = found
+        opened, target = found
         with _refusals_as_errors():
-            navigation.require_renamable(target, view.document)
-        where = to_range(view.buffer.lines, target.span)
+            navigation.require_renamable(target, opened.document)
+        where = to_range(opened.buffer.lines, target.span)
         return types.PrepareRenamePlaceholder(where, target.entry.name)
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
@@ -38,14 +38,14 @@ def register(server: LanguageServer, state: State) -> None:
     async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
         if not (found := await find_target(state, params)):
             return None
-        view, target = found
+        opened, target = found
         entry, builder = target.entry, EditBuilder(state)
         with _refusals_as_errors():
-            navigation.require_renamable(target, view.document)
+            navigation.require_renamable(target, opened.document)
             name, fix = await asyncio.to_thread(
-                navigation.checked_rename, view.snapshot, entry, params.new_name
+                navigation.checked_rename, opened.snapshot, opened.view, entry, params.new_name
             )
-            for uri, lines, spans in await find_references(state, view, entry):
+            for uri, lines, spans in await find_references(state, opened, entry):
                 own = (span for span in spans if span.of(lines.text) == entry.name)
                 builder.edit(uri, lines, [Edit(span, name) for span in own])
             assert entry.file and entry.path, "`checked_rename` refuses the others"
@@ -59,7 +59,7 @@ def register(server: LanguageServer, state: State) -> None:
 def _refusals_as_errors() -> Iterator[None]:
     try:
         yield
-    except InputError as refusal:
+    except InputError as error:
         raise JsonRpcException(
-            one_line(refusal.message), int(types.LSPErrorCodes.RequestFailed)
+            one_line(error.message), int(types.LSPErrorCodes.RequestFailed)
         ) from None

@@ -15,7 +15,7 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, convert.TOKEN_LEGEND)
     @guarded
     async def semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return None
-        tokens = await asyncio.to_thread(authoring.tokens, view.snapshot, view.document)
-        return convert.to_semantic_tokens(view.buffer.lines, tokens)
+        tokens = await asyncio.to_thread(authoring.tokens, opened.view, opened.document)
+        return convert.to_semantic_tokens(opened.buffer.lines, tokens)

@@ -17,8 +17,8 @@ def register(server: LanguageServer, state: State) -> None:
     )
     @guarded
     async def signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-        if not (view := await state.view(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri)):
             return None
-        offset = view.buffer.offset(params.position)
-        found = await asyncio.to_thread(signatures.signature, view.snapshot, view.document, offset)
+        offset = opened.buffer.offset(params.position)
+        found = await asyncio.to_thread(signatures.signature, opened.view, opened.document, offset)
         return convert.to_signature_help(found) if found else None

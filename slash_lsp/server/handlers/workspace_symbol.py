@@ -18,12 +18,12 @@ def register(server: LanguageServer, state: State) -> None:
         await state.configured()
         for project in state.projects:
             snapshot = await project.current()
-            for entry in navigation.symbols(snapshot, params.query) if snapshot else ():
-                assert snapshot
+            views = snapshot.views[::-1] if snapshot else ()
+            for view, entry in ((v, e) for v in views for e in navigation.symbols(v, params.query)):
                 status = "" if entry.status == "active" else f", {entry.status_in_words}"
                 found[entry.path, entry.name] = types.SymbolInformation(
                     location=definition_locations(state, entry)[0],
-                    name=one_line(snapshot.host.route.spelling(entry)),
+                    name=one_line(view.host.route.spelling(entry)),
                     kind=types.SymbolKind.Function,
                     container_name=one_line(entry.origin.source + status),
                 )

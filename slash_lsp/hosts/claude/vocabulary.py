@@ -1,6 +1,10 @@
-"""The frontmatter keys that Claude Code documents."""
+"""The frontmatter keys and placeholders that Claude Code documents."""
 
-from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, ValueType
+from collections.abc import Iterable
+
+from slash_lsp.hosts.claude.arguments import argument_names
+from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, Term, ValueType, Vocabulary
 
 _TEXT: tuple[ValueType, ...] = ("text", "nothing")
 _LIST: tuple[ValueType, ...] = ("text", "list", "nothing")
@@ -37,3 +41,24 @@ SKILL_KEYS = (
     *COMMAND_KEYS,
     Key("paths", "Globs for the files that it applies to.", _LIST),
 )
+LIVE_VARIABLES = ("${CLAUDE_SESSION_ID}", "${CLAUDE_EFFORT}")
+
+
+class ClaudeVocabulary(Vocabulary):
+    def __init__(self, *, is_skill: bool) -> None:
+        super().__init__(*(SKILL_KEYS if is_skill else COMMAND_KEYS))
+        self._is_skill = is_skill
+
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        yield Term("$ARGUMENTS", "All the arguments, as typed.")
+        yield from (
+            Term(f"${name}", f"Argument {at + 1}.")
+            for at, name in enumerate(argument_names(prompt))
+        )
+        yield from (
+            Term(f"${at}", f"Argument {at + 1}; kept as written if missing.") for at in range(3)
+        )
+        yield Term("${CLAUDE_PROJECT_DIR}", "The project's directory.")
+        yield from (Term(name, "Filled in by the running agent.") for name in LIVE_VARIABLES)
+        if self._is_skill:
+            yield Term("${CLAUDE_SKILL_DIR}", "This skill's folder.")

@@ -1,0 +1,94 @@
+"""Which files a `check` looks at."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slash_lsp.analysis.documents import is_chat_file
+from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.cli.arguments import UsageError
+from slash_lsp.cli.context import snapshot_of
+from slash_lsp.cli.terminal import complain
+from slash_lsp.project.ownership import find_owner
+from slash_lsp.project.snapshot import Snapshot
+
+
+class Target(NamedTuple):
+    snapshot: Snapshot
+    key: str
+    path: str
+    chat: SourceFile | None = None
+    """The file, if it is a chat buffer, which discovery does not read."""
+
+    @property
+    def text(self) -> str:
+        """Empty for a folder or a broken link."""
+        file = self.chat or self.snapshot.files.get(self.key)
+        return file.text if file else ""
+
+
+def find_targets(options: Namespace, snapshot: Snapshot) -> list[Target]:
+    if options.paths:
+        projects = _Projects(options, snapshot)
+        named = (target for given in options.paths for target in projects.targets_at(given))
+        targets = list({target.key: target for target in named}.values())
+    else:
+        targets = [Target(snapshot, key, path) for key, path in snapshot.checked_files().items()]
+    return sorted(targets, key=lambda target: target.path)
+
+
+class _Projects:
+    """The working directory's project, and the nested ones that named paths belong to."""
+
+    def __init__(self, options: Namespace, snapshot: Snapshot) -> None:
+        self._options = options
+        self._environment = snapshot.main.environment
+        self._snapshots = {self._environment.cwd: snapshot}
+        self._files: dict[str, dict[str, str]] = {}
+
+    def targets_at(self, given: str) -> Iterator[Target]:
+        cwd, home, *_ = self._environment
+        path = _located(given, cwd)
+        key, is_directory = file_key(path), os.path.isdir(path)
+        owner = find_owner(path, key, [cwd], home, self._snapshot_at, is_directory=is_directory)
+        snapshot = self._snapshots[owner.directory]
+        view = owner.view or snapshot.main
+        if owner.directory not in self._files:
+            self._files[owner.directory] = snapshot.checked_files()
+        files = self._files[owner.directory]
+        if key in files:
+            yield Target(snapshot, key, files[key])
+        elif is_directory:
+            entries = (entry for each in snapshot.views for entry in each.catalog.entries)
+            reached = {e.file.key for e in entries if e.file and e.path and is_within(e.path, path)}
+            inside = [
+                Target(snapshot, k, p)
+                for k, p in files.items()
+                if k in reached or is_within(p, path) or is_within(k, key)
+            ]
+            if not inside:
+                complain(f"{given}: {view.host.agent} reads no command file in there.", "note")
+            yield from inside
+        elif is_chat_file(view, path, key):
+            yield Target(
+                snapshot, key, path, read_file(key) or broken_link(path) or SourceFile(key)
+            )
+        elif key not in snapshot.steering:
+            complain(f"{given}: skipped, as {view.host.agent} does not read it.", "note")
+
+    def _snapshot_at(self, directory: str, default_host: str) -> Snapshot:
+        """Scan on demand. `check` keeps to one default host, whatever a file is called."""
+        if directory not in self._snapshots:
+            self._snapshots[directory] = snapshot_of(self._options, directory)
+        return self._snapshots[directory]
+
+
+def _located(given: str, cwd: str) -> str:
+    """A path counts from the shell's directory or from `--cwd`. One inside `--cwd` is preferred."""
+    readings = (os.path.abspath(given), os.path.normpath(os.path.join(cwd, given)))
+    existing = [path for path in readings if os.path.lexists(path)]
+    if not existing:
+        raise UsageError(f"{given}: there is no such file or directory.")
+    return min(existing, key=lambda path: not is_within(path, cwd))

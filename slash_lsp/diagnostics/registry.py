@@ -1,0 +1,68 @@
+"""The three kinds of rule. Decorating a function is all it takes for the engine to run it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Generic, NamedTuple, TypeVar
+
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import Mention
+from slash_lsp.base import limits
+from slash_lsp.base.problems import Problem
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.pipeline.routing import Match
+from slash_lsp.project.view import HostView
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Prompt
+
+
+class Content(NamedTuple):
+    """A command's text, as its dialect reads it."""
+
+    entry: Entry
+    dialect: Dialect
+    prompt: Prompt
+
+
+class CommandFile(NamedTuple):
+    """A command in its project."""
+
+    view: HostView
+    entry: Entry
+    peers: Sequence[HostView]
+    """The other hosts on which it must work."""
+
+
+class ChatMessage(NamedTuple):
+    """A chat buffer."""
+
+    view: HostView
+    document: Document
+    mentions: Sequence[tuple[Mention, Match | None]]
+    """The mentions that the host acts on, each with the command that takes it."""
+
+
+_Subject = TypeVar("_Subject")
+
+
+class Rules(list[Callable[[_Subject], Iterable[Problem]]], Generic[_Subject]):
+    def __call__(
+        self, rule: Callable[[_Subject], Iterable[Problem]]
+    ) -> Callable[[_Subject], Iterable[Problem]]:
+        self.append(rule)
+        return rule
+
+    def run(self, subject: _Subject) -> list[Problem]:
+        """Run every rule. Each has its own cap, so that a flood from one cannot hide the others."""
+        problems: list[Problem] = []
+        for rule in self:
+            problems += islice(rule(subject), limits.PROBLEMS_PER_FILE)
+        return problems
+
+
+content_rule = Rules[Content]()
+"""Depends on the text and dialect alone, so its result is kept until the file changes."""
+path_rule = Rules[CommandFile]()
+"""Judges each path by which the host reaches a file, even one that it does not load."""
+file_rule = Rules[CommandFile]()
+"""Judges a command once, and may look at the rest of the project."""
+message_rule = Rules[ChatMessage]()

@@ -1,0 +1,43 @@
+"""Gemini CLI's one placeholder, and the shell inclusions in which it is quoted."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from slash_lsp.base.problems import InputError
+from slash_lsp.base.text import Excerpt, Span, find_all
+from slash_lsp.hosts.gemini import AGENT
+from slash_lsp.prompts.inclusions import ShellCommand
+from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
+from slash_lsp.prompts.prompt import Prompt
+
+ARGS = "{{args}}"
+
+
+class GeminiArguments(ArgumentSyntax):
+    opening = ARGS
+
+    def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
+        return (
+            Placeholder(prompt.body.locate(at, at + len(ARGS)))
+            for at in find_all(prompt.body.text, ARGS)
+        )
+
+
+def shell_spans(body: Excerpt) -> Iterator[Span]:
+    """Find each `!{...}`, whose braces nest. Raises InputError for an unclosed one."""
+    depth = start = 0
+    for brace in re.finditer(r"!?\{|\}", body.text) if "!{" in body.text else ():
+        if brace[0] == "!{" and not depth:
+            depth, start = 1, brace.start()
+        elif depth:
+            depth += -1 if brace[0] == "}" else 1
+            if not depth:
+                yield Span(start, brace.end())
+    if depth:
+        message = f"This `!{{` is never closed, so {AGENT} fails to run the command. Add the `}}`."
+        raise InputError("template-syntax", message, body.locate(start, start + 2))
+
+
+def shell_commands(text: str) -> Iterator[ShellCommand]:
+    for span in shell_spans(Excerpt(text)):
+        yield ShellCommand(span, span.of(text)[2:-1].replace(ARGS, "<the arguments, quoted>"))

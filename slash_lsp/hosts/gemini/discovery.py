@@ -1,0 +1,101 @@
+"""Where Gemini CLI finds commands and skills, and how it renames those that clash."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count
+
+from slash_lsp.catalog.discovery import Discovery, Source
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.walk import Found, without_byte_order_mark
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.base import Folder
+from slash_lsp.hosts.gemini import AGENT, COMMANDS, ROOT, SHARED_SKILLS, SKILLS
+from slash_lsp.hosts.gemini.builtins import BUILTINS
+from slash_lsp.hosts.gemini.dialect import COMMAND, SKILL
+from slash_lsp.hosts.gemini.plugins import enabled_extensions
+
+_LONGEST_PART = 50
+_SKILL_RULE = f"{AGENT} ranks the project's skills above the user's, and `.agents` above `.gemini`."
+
+
+class GeminiDiscovery(Discovery):
+    def sources(self) -> Iterator[Source]:
+        scan = self.scan
+        home = scan.directory_from("GEMINI_CLI_HOME", scan.home)
+        levels = [("user", home), *([("project", scan.cwd)] if scan.cwd != home else [])]
+        for level, directory in levels:
+            yield from COMMANDS.sources(os.path.join(directory, ROOT), _origin(COMMANDS, level))
+        for level, directory in reversed(levels):
+            for folder in (SHARED_SKILLS, SKILLS):
+                yield from folder.sources(
+                    os.path.join(directory, folder.root), _origin(folder, level)
+                )
+        for name, directory in sorted(enabled_extensions(scan, home)):
+            for folder in (COMMANDS, SKILLS):
+                origin = _origin(folder, "user")._replace(
+                    provider="gemini-extensions",
+                    source=f"via extension {name}",
+                    prefix=f"{name}:" if folder is SKILLS else "",
+                    is_installed=True,
+                    package=name,
+                )
+                yield from folder.sources(directory, origin)
+
+    def load(self, source: Source, found: Found) -> Iterator[Entry]:
+        origin = source.origin
+        if origin.kind == "skill":
+            name, reason = found.file.fact(SKILL.name_and_fault)
+            entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, SKILL)
+        else:
+            found = without_byte_order_mark(self.scan, AGENT, found)
+            entry = found.entry(":".join(map(_cleaned, found.parts)), origin, COMMAND)
+            reason = None if found.skipped or found.file.fault else found.file.fact(_why_skipped)
+        yield entry.not_loaded(reason) if reason and not found.skipped else entry
+
+    def resolve(self, entries: list[Entry]) -> list[Entry]:
+        commands = [entry for entry in entries if entry.kind == "file"]
+        skills = without_repeats(entry for entry in entries if entry.kind == "skill")
+        return [*BUILTINS, *_renamed_apart(commands), *first_wins(skills, lambda *_: _SKILL_RULE)]
+
+
+def _origin(folder: Folder, level: str) -> Origin:
+    separator = ":" if folder is COMMANDS else None
+    return Origin(folder.kind, "gemini", level, f"via {AGENT} {level.title()}", separator=separator)
+
+
+def _cleaned(part: str) -> str:
+    part = re.sub(r"[^A-Za-z0-9_.-]", lambda match: "_" * javascript.length(match[0]), part)
+    return part if len(part) <= _LONGEST_PART else part[: _LONGEST_PART - 3] + "..."
+
+
+def _why_skipped(text: str) -> str | None:
+    refusal = COMMAND.read(text).refusal
+    return refusal.message if refusal else None
+
+
+def _clash_prefix(origin: Origin) -> str:
+    if origin.package:
+        return f"{origin.package}:"
+    return "user." if origin.level == "user" else "workspace."
+
+
+def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
+    """Rename every command whose name is wanted twice: none of them keeps it."""
+    wanted = Counter(entry.name for entry in (*BUILTINS, *commands) if entry.status == "active")
+    taken = set(wanted)
+    for entry in commands:
+        if entry.status != "active" or wanted[entry.name] == 1:
+            yield entry
+            continue
+        base = _clash_prefix(entry.origin) + entry.name
+        name = next(
+            name for name in chain([base], (f"{base}{n}" for n in count(1))) if name not in taken
+        )
+        taken.add(name)
+        reason = (
+            f"Another command is also called `/{entry.name}`, so {AGENT} calls this one `/{name}`."
+        )
+        yield entry._replace(name=name, former_name=entry.name, reason=reason)

@@ -1,0 +1,26 @@
+"""The keys and the placeholder of Gemini CLI's TOML commands."""
+
+from collections.abc import Iterable
+
+from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.vocabulary import Key, Term, Vocabulary
+
+
+class GeminiVocabulary(Vocabulary):
+    key_separator = " = "
+
+    def __init__(self) -> None:
+        super().__init__(
+            Key("prompt", "What the model gets. Required."),
+            Key("description", "What completion says of it."),
+        )
+
+    def is_in_header(self, prompt: Prompt, offset: int) -> bool:
+        before = prompt.text[:offset]
+        is_in_string = before.count('"""') % 2 or before.count("'''") % 2
+        return not is_in_string and "=" not in before.rpartition("\n")[2]
+
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        return [
+            Term("args", "All the arguments, with each run of whitespace made one space.", "helper")
+        ]

@@ -1,0 +1,54 @@
+"""How OpenCode splits arguments, and finds the places for them."""
+
+import re
+from collections.abc import Iterable
+
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Span
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.opencode import AGENT
+from slash_lsp.hosts.shared.alterations import protect_word, replacement_patterns
+from slash_lsp.prompts.invocations import Word
+from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
+from slash_lsp.prompts.prompt import Prompt
+
+WORD = re.compile(rf""""([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")
+POSITION = re.compile(r"\$([0-9]+)")
+SHELL = re.compile(r"!`([^`]++)`")
+
+
+def highest_position(body: str) -> int | None:
+    return max((javascript.whole_number(digits) for digits in POSITION.findall(body)), default=None)
+
+
+class OpenCodeArguments(ArgumentSyntax):
+    def words(self, arguments: str) -> Iterable[Word]:
+        return (
+            Word(match[match.lastindex or 0], Span(*match.span()))
+            for match in WORD.finditer(arguments)
+        )
+
+    def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
+        highest = highest_position(prompt.body.text)
+        for match in re.finditer(rf"{POSITION.pattern}|\$ARGUMENTS", prompt.body.text):
+            span = prompt.body.locate(*match.span())
+            number = javascript.whole_number(match[1] or "0")
+            stop = None if number and number == highest else number
+            yield (
+                Placeholder(span, max(0, number - 1), stop, is_positional=True)
+                if match[1]
+                else Placeholder(span)
+            )
+
+    def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
+        if "$ARGUMENTS" in prompt.body.text:
+            yield from replacement_patterns(arguments, AGENT)
+        for match in SHELL.finditer(arguments):
+            message = f"{AGENT} runs this in a shell, without asking. Put a space after the `!`."
+            yield Problem("argument-altered", Span(*match.span()), message)
+        if POSITION.search(prompt.body.text):
+            for match in re.finditer(r"""\"[^"]*"|(?<=\w)(')(?=\w)""", arguments):
+                if match[1]:
+                    yield protect_word(
+                        arguments, match.start(), f"{AGENT} splits the word at this `'`", " "
+                    )

@@ -1,0 +1,46 @@
+"""The keys and placeholders that OpenCode reads."""
+
+from collections.abc import Iterable, Mapping
+
+from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.vocabulary import Key, Term, ValueType, Vocabulary, type_of
+
+
+def _strict(name: str, summary: str, kind: ValueType = "text") -> Key:
+    return Key(
+        name,
+        summary,
+        (kind,),
+        otherwise="fails on every command, not just this one",
+        severity="error",
+    )
+
+
+STRICT_KEYS = (
+    _strict("description", "What completion says of the command."),
+    _strict("agent", "The agent that runs it."),
+    _strict("model", "The model, as `provider/model`."),
+    _strict("variant", "The model's variant."),
+    _strict("name", "The command's name, in place of the file's."),
+    _strict("subtask", "Whether it runs in a subagent.", "boolean"),
+)
+SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "When to use it."))
+
+
+def wrongly_typed(values: Mapping[str, object]) -> str | None:
+    """The first key whose value makes OpenCode's whole configuration invalid."""
+    wrong = (
+        key
+        for key in STRICT_KEYS
+        if key.name in values and type_of(values[key.name]) not in key.types
+    )
+    return next((key.name for key in wrong), None)
+
+
+class OpenCodeVocabulary(Vocabulary):
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        yield Term("$ARGUMENTS", "All the arguments, as typed.")
+        yield from (
+            Term(f"${n}", f"Argument {n}. The highest one used takes the rest too.")
+            for n in (1, 2, 3)
+        )

@@ -1,0 +1,66 @@
+"""xcsh's pipeline: the order of its steps, and how each treats a message."""
+
+from slash_lsp.base.problems import Fault
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.formats.javascript import WHITESPACE
+from slash_lsp.hosts.xcsh.arguments import split_words
+from slash_lsp.hosts.xcsh.edition import Edition
+from slash_lsp.pipeline.replies import Reply, Trust, call_handler
+from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.prompts.invocations import Invocation, leading_slash
+
+_NO_TRUST = (
+    "It is a script, and scripts run only with your trust. "
+    "Pass --trust, or set trustScripts in your editor's own settings."
+)
+_NOT_QUEUEABLE = Fault(
+    "extension-not-queueable",
+    "is an extension command, which cannot be queued. Send it as a prompt.",
+)
+_NEEDS_AGENT = "Its handler needs the running agent, so slash-lsp does not run it."
+
+
+def make_route(edition: Edition) -> Route:
+    read = leading_slash(edition.name_separators)
+    steps = (
+        Step("builtin", ("builtin",), leading_slash(WHITESPACE + ":"), interactive_only=True),
+        Step("skill", ("skill",), read, interactive_only=True),
+        Step(
+            "extension",
+            ("extension",),
+            read,
+            handle=_run_extension,
+            refusal_when_queued=_NOT_QUEUEABLE,
+        ),
+        Step(
+            "custom",
+            ("custom",),
+            read,
+            passes_on=True,
+            split=split_words,
+            handle=_run_custom,
+            runs_scripts=True,
+        ),
+        Step("file", ("file", "bundled"), read, passes_on=True),
+        Step("template", ("template",), read, expands_when_queued=True),
+    )
+    return Route(steps, replayed_as_prompts=("extension", "custom", "file", "bundled"))
+
+
+def _run_extension(entry: Entry, invocation: Invocation, trust: Trust | None) -> Reply:
+    if handler := entry.declaration.handler:
+        return call_handler(handler, invocation.arguments)
+    return Reply("nothing", _NEEDS_AGENT, caveat=_NEEDS_AGENT)
+
+
+def _run_custom(entry: Entry, invocation: Invocation, trust: Trust | None) -> Reply:
+    words = [word.text for word in split_words(invocation.arguments)]
+    if handler := entry.declaration.handler:
+        return call_handler(handler, words)
+    if not entry.path:
+        return Reply("nothing", _NEEDS_AGENT, caveat=_NEEDS_AGENT)
+    if not trust:
+        return Reply("not-run", _NO_TRUST)
+    from slash_lsp.pipeline.scripts import run_script
+
+    return run_script(entry.path, invocation.name, words, trust.cwd, trust.cancelled)

@@ -1,0 +1,86 @@
+"""Which project and which host own a document. The server and `check` both ask here."""
+
+import os
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+from os.path import normcase
+from typing import NamedTuple
+
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.hosts import DEFAULT_HOST, all_hosts, get_host, host_names
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+
+
+class Owner(NamedTuple):
+    directory: str
+    """Where the agent is taken to be started."""
+    default_host: str
+    """The host there, unless the settings name one."""
+    view: HostView | None
+    """The host's view of that directory; None until it has been scanned."""
+
+
+def find_owner(
+    name: str,
+    key: str | None,
+    roots: Sequence[str],
+    home: str,
+    snapshot_at: Callable[[str, str], Snapshot | None],
+    *,
+    is_directory: bool = False,
+) -> Owner:
+    """Decide which project and host own a document.
+
+    `name` is its path, and `key` is None if it is no file. The first of `roots` serves what lies in
+    none of them. `snapshot_at` takes a directory and a default host.
+    """
+    holders = (root for root in roots if key and is_within(normcase(name), normcase(root)))
+    holder = max(holders, key=len, default=roots[0])
+    # A link's target belongs to the folder that links to it, wherever it lies.
+    for root in dict.fromkeys((holder, *roots)):
+        snapshot = snapshot_at(root, DEFAULT_HOST)
+        if snapshot and (views := snapshot.views_of(key)):
+            return Owner(root, DEFAULT_HOST, views[0])
+    snapshot = snapshot_at(holder, DEFAULT_HOST)
+    for view in snapshot.views if snapshot and key else ():
+        if view.reads(name):
+            return Owner(holder, DEFAULT_HOST, view)
+    nested = _project_at(name) if is_directory else _project_above(name)
+    default_host = (None if nested else agent_of(name)) or DEFAULT_HOST
+    is_another = key and nested and normcase(nested) not in (normcase(holder), normcase(home))
+    directory = nested if nested and is_another else holder
+    snapshot = snapshot_at(directory, default_host)
+    return Owner(directory, default_host, snapshot.view_of(key) if snapshot else None)
+
+
+@lru_cache(maxsize=256)
+def agent_of(path: str) -> str | None:
+    """Return the host that opens this file in `$EDITOR`, if there is one."""
+    path = "/" + path.replace("\\", "/")
+    for host in all_hosts():
+        if any(fnmatchcase(path, f"*/{glob}") for glob in host.patterns.prompt_files):
+            return host.name
+    return None
+
+
+def _project_above(path: str) -> str | None:
+    """For a file in a folder such as `.claude/commands`, return the parent of `.claude`."""
+    spelled = path.replace(os.sep, "/")
+    start = max(spelled.rfind(folder) for folder in _folder_paths(*host_names()))
+    return os.path.normpath(path[:start] + os.sep) if start >= 0 else None
+
+
+def _project_at(directory: str) -> str | None:
+    roots = {root for host in all_hosts() for root in host.patterns.roots}
+    if any(os.path.isdir(os.path.join(directory, root)) for root in roots):
+        return directory
+    parent, name = os.path.split(directory)
+    return parent if name in roots else _project_above(os.path.join(directory, ""))
+
+
+@cache
+def _folder_paths(*hosts: str) -> set[str]:
+    folders = (folder for host in map(get_host, hosts) for folder in host.patterns.folders)
+    return {f"/{f.root}/{name}/" for f in folders for name in (f.name, *f.lookalikes)}

@@ -1,0 +1,79 @@
+"""One host's view of a project: what editor features and diagnostic rules read."""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from slash_lsp.catalog.catalog import Catalog
+from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.scan import Child, Environment, Scan, Signature, is_within
+from slash_lsp.hosts.base import Host
+from slash_lsp.pipeline.routing import Router
+from slash_lsp.project.settings import Settings
+
+_MOST_POLLED = 300
+
+
+class Footprint(NamedTuple):
+    """What a scan looked at. While none of it changes, a new scan would find the same."""
+
+    directories: frozenset[str]
+    probes: Mapping[str, Signature]
+    routes: Mapping[str, Signature]
+    attached: dict[str, bool]
+    """Whether each path that a diagnostic asked about was there. It grows as files are checked."""
+
+
+class HostView(NamedTuple):
+    environment: Environment
+    host: Host
+    settings: Settings
+    catalog: Catalog
+    footprint: Footprint
+
+    @property
+    def router(self) -> Router:
+        return Router(self.catalog, self.host.route)
+
+    @property
+    def failures(self) -> list[str]:
+        """The internal errors that make this catalog incomplete."""
+        return [
+            f"{path}: {problem.message}"
+            for path, problems in self.catalog.problems.items()
+            for problem in problems
+            if problem.code == "discovery-failed"
+        ]
+
+    def warnings(self) -> list[str]:
+        faults = (
+            f"{entry.path}: {entry.file.fault.message}"
+            for entry in self.catalog.entries
+            if entry.file and entry.file.fault
+        )
+        return list(dict.fromkeys((*self.catalog.warnings, *faults)))
+
+    def could_hold(self, key: str) -> bool:
+        """Whether a new file would lie in a directory that the host reads, links resolved."""
+        origins = self.catalog.origins
+        directories = self.catalog.derived(
+            "directories", lambda: [file_key(o.directory) for o in origins if o.directory]
+        )
+        return any(is_within(key, directory) for directory in directories)
+
+    def reads(self, path: str) -> bool:
+        """Whether a path lies in a directory that the host reads from here."""
+        return any(o.directory and is_within(path, o.directory) for o in self.catalog.origins)
+
+    def has(self, path: str) -> bool:
+        """Whether a path exists. The watcher will notice if that changes."""
+        exists = os.path.exists(path)
+        attached = self.footprint.attached
+        attached[path] = attached.pop(path, exists)
+        # The paths asked about longest ago make way, such as those typed half-way.
+        for stale in list(attached)[:-_MOST_POLLED] if len(attached) > _MOST_POLLED else ():
+            attached.pop(stale, None)
+        return exists
+
+    def children(self, directory: str) -> list[Child]:
+        return Scan(self.environment, {}, {}).children(directory)

@@ -1,0 +1,61 @@
+"""A parsed command file, and one use of it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from slash_lsp.base.problems import Fault, Problem
+from slash_lsp.base.text import Excerpt, Span, line_around
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import Field, Header
+from slash_lsp.prompts.invocations import Invocation
+
+_DESCRIPTION_UNITS = 60
+
+
+class Prompt(NamedTuple):
+    """A parsed command file."""
+
+    text: str
+    header: Header | None
+    body: Excerpt
+    problems: tuple[Problem, ...] = ()
+    refusal: Fault | None = None
+    """Why the command cannot run, whatever its arguments."""
+
+    def value(self, key: str) -> object:
+        return self.header.value(key) if self.header else None
+
+    def field(self, key: str) -> Field | None:
+        return self.header.field(key) if self.header else None
+
+    def span_of(self, key: str) -> Span | None:
+        field = self.field(key)
+        return field.value_span if field else None
+
+    def string(self, key: str) -> str:
+        """A field's trimmed text; empty if it is missing or not a string."""
+        value = self.value(key)
+        return javascript.trim(value) if isinstance(value, str) else ""
+
+
+class Call(NamedTuple):
+    """One use of a command."""
+
+    invocation: Invocation
+    path: str = ""
+    variables: Mapping[str, str] = {}
+    is_bare: bool = False
+    """Leave out what the host wraps around every skill, so that hosts can be compared."""
+
+
+def opening_line(body: str, *, trimmed: bool = True) -> str:
+    """The first line that is not blank, cut to length: the description of last resort."""
+    content = len(body) - len(body.lstrip(javascript.WHITESPACE))
+    if content == len(body):
+        return ""
+    line = line_around(body, content).of(body)
+    line = javascript.trim(line) if trimmed else line
+    if javascript.length(line) <= _DESCRIPTION_UNITS:
+        return line
+    units = javascript.code_units(line[:_DESCRIPTION_UNITS])[: 2 * _DESCRIPTION_UNITS]
+    return units.decode("utf-16-be", "ignore") + "..."
