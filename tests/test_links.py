@@ -39,7 +39,7 @@ def test_each_broken_link_to_one_place_is_named(box, cli):
     a, b = ".xcsh/commands/a.md", ".xcsh/commands/b.md"
     box.write(dict.fromkeys([a, b, "x.chat.md"], NOWHERE))
     assert [problem.message[: len(b) + 3] for problem in box.problems(a)] == [
-        "Broken symbolic link to ",
+        "Broken symbolic link t",
         f"As {b}",
     ]
     assert reported(box, cli, "x.chat.md") == [("x.chat.md", "not-loaded")]

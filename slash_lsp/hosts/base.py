@@ -1,6 +1,7 @@
 """What slash-lsp needs to know about a coding agent."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Folder(NamedTuple):
     layout: Layout
     lookalikes: tuple[str, ...] = ()
     """Other names that people give it by mistake."""
+    scripts: tuple[str, ...] = ()
+    """Globs for its files, if they are scripts, which are found by imports and not by a walk."""
 
     def sources(self, root_directory: str, origin: Origin) -> Iterator[Source]:
         """Return this folder and its lookalikes under a root, wherever that lies."""
@@ -49,9 +52,9 @@ class FilePatterns(NamedTuple):
     def globs(self) -> list[str]:
         """Return a glob for each kind of file that defines commands, at any depth."""
         in_folders = (
-            f"**/{folder.root}/{folder.name}/**/{'*' * ending.startswith('.')}{ending}"
+            f"**/{folder.root}/{folder.name}/**/{name}"
             for folder in self.folders
-            for ending in [folder.layout.ending]
+            for name in folder.scripts or [re.sub(r"^\.", "*.", folder.layout.ending)]
         )
         return list(dict.fromkeys((*in_folders, *(f"**/{name}" for name in self.definitions))))
 

@@ -19,9 +19,21 @@ SKILLS = Folder(
 TEMPLATES = Folder(
     ROOT, "prompts", "template", Layout(AGENT, hidden="skipped", follows_folder_links=False)
 )
-# Scripts are found by their imports and manifests, so these layouts only say what they end in.
-EXTENSIONS = Folder(ROOT, "extensions", "extension", Layout(AGENT, ".ts"))
-CUSTOM_COMMANDS = Folder(ROOT, "commands", "custom", Layout(AGENT, "index.ts"))
+SCRIPT_ENDINGS = (".ts", ".js", ".mjs", ".cjs")
+EXTENSIONS = Folder(
+    ROOT,
+    "extensions",
+    "extension",
+    Layout(AGENT),
+    scripts=tuple(f"*{end}" for end in SCRIPT_ENDINGS),
+)
+CUSTOM_COMMANDS = Folder(
+    ROOT,
+    "commands",
+    "custom",
+    Layout(AGENT),
+    scripts=tuple(f"index{end}" for end in SCRIPT_ENDINGS),
+)
 
 
 def commands_folder(edition: Edition, provider: str) -> Folder:

@@ -11,13 +11,12 @@ from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found, single_file
-from slash_lsp.hosts.xcsh.folders import CUSTOM_COMMANDS, EXTENSIONS, SCRIPT_ROOTS
+from slash_lsp.hosts.xcsh.folders import CUSTOM_COMMANDS, EXTENSIONS, SCRIPT_ENDINGS, SCRIPT_ROOTS
 from slash_lsp.hosts.xcsh.installation import Installation
 
 if TYPE_CHECKING:
     from slash_lsp.formats.typescript import Declared, ExtensionModule
 
-_ENDINGS = (".ts", ".js", ".mjs", ".cjs")
 _MOST_IMPORTS = 100
 _UNREADABLE = {
     "computed": "This command's name cannot be read without running the code, so slash-lsp cannot "
@@ -65,7 +64,7 @@ def custom_sources(installation: Installation) -> Iterator[Source]:
     for level, root in (*(("user", r) for r in user), *(("project", r) for r in project)):
         origin = _origin("custom", level, os.path.join(root, CUSTOM_COMMANDS.name))
         for folder in _listed(scan, origin):
-            if folder.is_directory and (path := _index(scan, folder.path, _ENDINGS)):
+            if folder.is_directory and (path := _index(scan, folder.path, SCRIPT_ENDINGS)):
                 yield Source(origin, file=path)
 
 
@@ -103,7 +102,9 @@ def _listed(scan: Scan, origin: Origin) -> Iterator[_Item]:
     if origin.directory:
         scan.origins.append(origin)
         for child in scan.children(origin.directory) if scan.exists(origin.directory) else ():
-            if child.name[0] != "." and (child.is_directory or child.name.endswith(_ENDINGS[:2])):
+            if child.name[0] != "." and (
+                child.is_directory or child.name.endswith(SCRIPT_ENDINGS[:2])
+            ):
                 yield _Item(os.path.join(origin.directory, child.name), child.is_directory)
 
 
@@ -144,7 +145,9 @@ def _modules_in(scan: Scan, origin: Origin) -> Iterator[str]:
 
 
 def _package(scan: Scan, directory: str) -> list[str]:
-    return _manifest(scan, directory) or list(filter(None, [_index(scan, directory, _ENDINGS[:2])]))
+    return _manifest(scan, directory) or list(
+        filter(None, [_index(scan, directory, SCRIPT_ENDINGS[:2])])
+    )
 
 
 def _manifest(scan: Scan, directory: str) -> list[str]:
@@ -157,8 +160,8 @@ def _resolve(scan: Scan, directory: str, specifier: str) -> str | None:
     """The file that a relative import means. In TypeScript, `./a.js` may mean `a.ts`."""
     path = os.path.normpath(os.path.join(directory, specifier))
     stems = (path.removesuffix(".js"), os.path.join(path, "index"))
-    candidates = (path, *(stem + ending for stem in stems for ending in _ENDINGS))
-    files = (name for name in candidates if name.endswith(_ENDINGS) and scan.exists(name))
+    candidates = (path, *(stem + ending for stem in stems for ending in SCRIPT_ENDINGS))
+    files = (name for name in candidates if name.endswith(SCRIPT_ENDINGS) and scan.exists(name))
     return next(files, None)
 
 
