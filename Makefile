@@ -18,14 +18,14 @@ lint: $(VENV)/.linters
 	$(BIN)/lint-imports
 
 test-handlebars: $(VENV)/.installed $(TOOLS)/handlebars/.installed
-	HANDLEBARS_MODULES=$(TOOLS)/handlebars/node_modules $(BIN)/python -m pytest tests/handlebars
+	HANDLEBARS_MODULES=$(TOOLS)/handlebars/node_modules $(BIN)/python -m pytest tests/formats/handlebars
 
 test-install:
 	PYTHON=$(PYTHON) sh tests/install.sh
 
 test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
 	PATH="$(TOOLS)/bun/node_modules/.bin:$$PATH" REQUIRE_RUNTIMES=1 \
-	  $(BIN)/python -m pytest tests/test_custom_commands.py tests/server/test_pipeline.py
+	  $(BIN)/python -m pytest tests/pipeline/test_scripts.py tests/server/test_pipeline.py
 
 vsix:
 	cd editors/vscode && npm install --silent --no-package-lock && npm run --silent check && npm run --silent package

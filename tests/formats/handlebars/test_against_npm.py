@@ -9,7 +9,7 @@ import pytest
 from slash_lsp.base.problems import InputError
 from slash_lsp.formats.handlebars.evaluator import render
 from slash_lsp.formats.handlebars.parser import parse
-from tests.handlebars.templates import Generator
+from tests.formats.handlebars.templates import Generator
 
 MODULES = os.environ.get("HANDLEBARS_MODULES")
 pytestmark = pytest.mark.skipif(not MODULES, reason="needs npm's handlebars: make test-handlebars")

@@ -10,7 +10,7 @@ import pytest
 from slash_lsp.catalog import scan
 from slash_lsp.cli import check, main
 from slash_lsp.server.uris import to_path, to_uri
-from tests import hostile
+from tests.robustness import hostile
 from tests.sandbox import REGISTRY
 
 GOOD = {".xcsh/commands/good.md": "Fine"}
@@ -20,7 +20,7 @@ GOOD = {".xcsh/commands/good.md": "Fine"}
 @pytest.mark.parametrize("host", hostile.FILES)
 def test_hostile_input_ends_under_caps_on_memory_and_time(host):
     run = subprocess.run(
-        [sys.executable, "-m", "tests.hostile", host],
+        [sys.executable, "-m", "tests.robustness.hostile", host],
         capture_output=True,
         text=True,
         cwd=hostile.CHECKOUT,

@@ -1,4 +1,4 @@
-"""Inputs that are meant to hurt. `python -m tests.hostile` times each, under caps.
+"""Inputs that are meant to hurt. `python -m tests.robustness.hostile` times each, under caps.
 
 HOSTILE_SIZE=2000000 makes them as large as the limit allows.
 """
@@ -132,7 +132,7 @@ MESSAGES = {
         "\\",
     )
 }
-CHECKOUT = Path(__file__).parent.parent
+CHECKOUT = Path(__file__).parents[2]
 FILES = {
     "xcsh": ".codex/commands/a.md",
     "claude": ".claude/commands/a.md",

@@ -12,8 +12,8 @@ from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.hosts import host_names
-from tests import properties
-from tests.handlebars.templates import SOUP, Generator
+from tests.formats.handlebars.templates import SOUP, Generator
+from tests.robustness import properties
 
 ODD = [
     " ",

@@ -14,7 +14,9 @@ SKILL = "---\ndescription: d\n---\n"
 
 
 def test_the_table_matches_the_release():
-    recorded = json.loads((Path(__file__).parent / "conformance/xcsh-builtins.json").read_text())
+    recorded = json.loads(
+        (Path(__file__).parents[2] / "conformance/xcsh-builtins.json").read_text()
+    )
     for entry, row in zip(BUILTINS, recorded["builtins"], strict=True):
         declared = entry.declaration
         assert (entry.name, list(entry.aliases)) == (row["name"], row["aliases"])

@@ -1,4 +1,4 @@
-"""`python -m tests.fuzz header|arguments|template [libFuzzer flags]`. Needs atheris."""
+"""`python -m tests.robustness.fuzz header|arguments|template [libFuzzer flags]`. Needs atheris."""
 
 import sys
 
@@ -6,7 +6,7 @@ import atheris
 
 with atheris.instrument_imports(include=["slash_lsp"]):
     import slash_lsp.hosts.xcsh.template_analysis  # noqa: F401
-    from tests import properties, test_properties
+    from tests.robustness import properties, test_properties
 
 check = getattr(properties, f"check_{sys.argv[1]}")
 PIECES = [

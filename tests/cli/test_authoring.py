@@ -9,7 +9,7 @@ import yaml
 
 from slash_lsp.base.codes import CODES
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 A = ".claude/commands/a.md"
 BEFORE = (
     "---\r\ndescripton: café 😀\r\nargument-hint: [é] [b]\r\n---\r\n$1\t$2 ${{ a.b }} {{.X}} "

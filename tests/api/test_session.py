@@ -13,7 +13,7 @@ import slash_lsp
 from slash_lsp import Session, Workspace
 from slash_lsp.project import queries
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 class Agent:
