@@ -2,11 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: bench vsix test-editors test test-scripts demo lint test-handlebars test-install
+# The tests start many servers, and each would otherwise compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: bench vsix test-editors test test-slow test-scripts demo lint test-handlebars test-install
 
 test: $(VENV)/.installed
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST) -m 'not slow'
+
+test-slow: $(VENV)/.installed
+	$(PYTEST) -m slow
 
 demo: $(VENV)/.installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh

@@ -74,6 +74,7 @@ def test_endings_that_send_nothing(box, runtime, name, body, outcome, code, says
 
 
 @each_runtime
+@pytest.mark.slow
 def test_a_hanging_script_is_ended_with_its_children(box, runtime, monkeypatch, name):
     runtime(name)
     monkeypatch.setattr(limits, "SCRIPT_SECONDS", 3)

@@ -18,6 +18,7 @@ GOOD = {".xcsh/commands/good.md": "Fine"}
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux")
 @pytest.mark.parametrize("host", hostile.FILES)
+@pytest.mark.slow
 def test_hostile_input_ends_under_caps_on_memory_and_time(host):
     run = subprocess.run(
         [sys.executable, "-m", "tests.robustness.hostile", host],
@@ -44,6 +45,7 @@ def test_hostile_input_ends_under_caps_on_memory_and_time(host):
         "many blocks",
     ],
 )
+@pytest.mark.slow
 def test_a_bomb_is_refused_and_the_rest_keeps_working(box, name):
     box.write({".xcsh/commands/a.md": hostile.BODIES[name], **GOOD})
     assert box.expand("/a x y").error.code == "limit"
@@ -193,6 +195,7 @@ def test_uris_without_a_file(uri):
     assert to_path(uri, windows=False) is None
 
 
+@pytest.mark.slow
 def test_a_registry_full_of_faults_is_reported_up_to_the_cap(box):
     box.write(
         {REGISTRY: json.dumps({"version": 2, "plugins": {f"p{n}": [] for n in range(30_000)}})}

@@ -81,23 +81,27 @@ def soups(pieces, count):
     return ["".join(generator.choices(pieces, k=generator.randint(0, 10))) for _ in range(count)]
 
 
+@pytest.mark.slow
 def test_any_header():
     for text in soups(HEADER, 1500):
         properties.check_header("a: b" + text)
 
 
+@pytest.mark.slow
 def test_any_file():
     for text in soups(BODY, 1000):
         properties.check_file(text)
         properties.check_file(f'prompt = """{text}"""')
 
 
+@pytest.mark.slow
 def test_any_template():
     generator = Generator(random.Random(1))
     for _ in range(500):
         properties.check_template(generator.case()[0])
 
 
+@pytest.mark.slow
 def test_a_template_that_is_spared_its_trial_renders():
     tags = [
         "#if x",

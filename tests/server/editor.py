@@ -1,17 +1,24 @@
 """A pytest-lsp client of the real process, which waits on conditions."""
 
 import asyncio
+import copy
 import os
 import sys
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from lsprotocol import types
-from pytest_lsp import client_capabilities, make_test_lsp_client
+from pygls.protocol import default_converter
+from pytest_lsp import LanguageClient, client_capabilities
+from pytest_lsp.client import register_lsp_features
 
 from tests.sandbox import cursor
 
 CHAT = "chatSessionInput:input-0"
+# A converter generates code for each type that it meets, which takes a third of a short test.
+shared_converter = cache(default_converter)
+shared_capabilities = cache(client_capabilities)
 
 
 async def eventually(condition, seconds=20):
@@ -24,7 +31,8 @@ async def eventually(condition, seconds=20):
 class Editor:
     def __init__(self, box):
         self.box = box
-        self.client = make_test_lsp_client()
+        self.client = LanguageClient(converter_factory=shared_converter)
+        register_lsp_features(self.client)
         self.versions = defaultdict(int)
         self.list_changes = []
         self.edits = []
@@ -63,7 +71,7 @@ class Editor:
         )
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         await self.client.start_io(sys.executable, "-m", *program, env=environment)
-        capabilities = client_capabilities(name)
+        capabilities = copy.deepcopy(shared_capabilities(name))
         if encoding:
             capabilities.general.position_encodings = [encoding]
         self.result = await self.client.initialize_session(

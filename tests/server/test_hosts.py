@@ -37,6 +37,7 @@ async def test_the_offers_button_switches_the_host(box, editor):
         ("codex", ".agents/skills/git/pr/SKILL.md", "---\ndescription: d\n---\n{}", "$pr"),
     ],
 )
+@pytest.mark.slow
 async def test_watching_follows_the_host(box, editor, host, name, form, message):
     await editor.start(options={"host": host})
     await editor.expands(message, message)

@@ -60,6 +60,7 @@ async def test_cancelling_ends_the_script(box, editor, runtime, name):
 
 
 @pytest.mark.parametrize("name", ["node", "bun"])
+@pytest.mark.slow
 async def test_a_killed_server_leaves_no_script_behind(box, runtime, name):
     runtime(name)
     editor = Editor(box)

@@ -85,6 +85,7 @@ def test_every_request_gets_an_answer(box):
 
 
 @pytest.mark.parametrize("how", ["closes the pipe", "dies"])
+@pytest.mark.slow
 async def test_the_server_exits_with_its_client(box, how):
     box.write({A: "A"})
     client = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
@@ -136,6 +137,7 @@ async def agrees_with_a_fresh_scan(box, editor):
 
 
 @pytest.mark.parametrize(("host", "seed"), [("xcsh", 1), ("xcsh-17", 2), ("claude", 3)])
+@pytest.mark.slow
 async def test_after_any_changes_the_live_catalog_equals_a_fresh_scan(box, editor, host, seed):
     generator = random.Random(seed)
     folders = [
@@ -178,6 +180,7 @@ async def test_after_any_changes_the_live_catalog_equals_a_fresh_scan(box, edito
         await agrees_with_a_fresh_scan(box, editor)
 
 
+@pytest.mark.slow
 async def test_a_branch_switch_changes_thousands_at_once(box, editor):
     def git(*arguments):
         subprocess.run(
@@ -199,6 +202,7 @@ async def test_a_branch_switch_changes_thousands_at_once(box, editor):
     assert await editor.text_of("/c1500") == "old"
 
 
+@pytest.mark.slow
 async def test_without_watches_it_polls_and_says_so(box, editor):
     box.write({A: "One"})
     await editor.start(backend="without_watches")
@@ -246,6 +250,7 @@ async def test_a_percent_encoded_uri_names_the_same_file(box, editor):
     assert await editor.text_of("/a") == "Unsaved"
 
 
+@pytest.mark.slow
 async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
     box.write({A: "A"})
     await editor.start(backend="slow_scans")
@@ -259,6 +264,7 @@ async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
     assert request.result() == "A"
 
 
+@pytest.mark.slow
 async def test_a_change_on_disk_while_the_server_exits_is_not_taken_up(box):
     editor = await Editor(box.write({A: "A"})).start(backend="lingering_exit")
     await editor.expands("/a", "A")
