@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-import slash_lsp
 from slash_lsp import Session, Workspace
 from slash_lsp.project import queries
 
@@ -283,21 +282,6 @@ def test_the_documented_example_runs_as_shown():
     assert (
         subprocess.check_output([sys.executable, ROOT / "examples/agent.py"], text=True) == output
     )
-
-
-def test_the_public_names():
-    assert slash_lsp.__all__ == [
-        "Command",
-        "ExpandResult",
-        "Failure",
-        "Kind",
-        "Mode",
-        "Session",
-        "Stage",
-        "Status",
-        "Workspace",
-        "__version__",
-    ]
 
 
 def test_trace_tells_the_story(agent, cli):

@@ -4,8 +4,6 @@ import subprocess
 
 import pytest
 
-from slash_lsp.catalog import files
-from slash_lsp.hosts.xcsh import installation
 from slash_lsp.project import queries
 from tests.sandbox import REGISTRY, registry
 
@@ -49,11 +47,16 @@ def test_the_bundled_init_says_that_its_wording_is_ours(box):
 
 
 def test_a_failing_provider_leaves_the_others(box, monkeypatch):
-    def explode(*_):
-        raise RuntimeError("boom")
+    real_stat = os.stat
 
-    monkeypatch.setattr(installation, "installed_plugins", explode)
-    view = box.write({".codex/commands/a.md": "A"}).view()
+    def explode(path, **options):
+        if str(path).endswith("installed_plugins.json"):
+            raise RuntimeError("boom")
+        return real_stat(path, **options)
+
+    box.write({".codex/commands/a.md": "A"})
+    monkeypatch.setattr(os, "stat", explode)
+    view = box.view()
     assert view.catalog.find("a", ["file"])
     assert "boom" in view.failures[0]
 
@@ -144,7 +147,7 @@ def test_an_unreadable_file_is_named(box, monkeypatch):
         return real_open(path, *rest, **options)
 
     box.write({".xcsh/commands/secret.md": "S", **GOOD})
-    monkeypatch.setattr(files.os, "open", refuse)
+    monkeypatch.setattr(os, "open", refuse)
     assert box.statuses() == {
         ".xcsh/commands/good.md": "active",
         ".xcsh/commands/secret.md": "not-loaded",

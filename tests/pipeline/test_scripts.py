@@ -3,7 +3,6 @@ import time
 
 import pytest
 
-from slash_lsp.base import limits
 from tests.sandbox import is_running, script
 
 GO = ".xcsh/commands/go/index.mjs"
@@ -75,9 +74,8 @@ def test_endings_that_send_nothing(box, runtime, name, body, outcome, code, says
 
 @each_runtime
 @pytest.mark.slow
-def test_a_hanging_script_is_ended_with_its_children(box, runtime, monkeypatch, name):
+def test_a_hanging_script_is_ended_with_its_children(box, runtime, name):
     runtime(name)
-    monkeypatch.setattr(limits, "SCRIPT_SECONDS", 3)
     body = "await api.exec('sh', ['-c', 'sleep 60 >/dev/null 2>&1 & echo $! >child']);"
     body += "for (;;) console.log('x');"
     assert box.write({GO: script(body)}).expand("/go").error.code == "limit"

@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from slash_lsp.catalog import scan
-from slash_lsp.cli import check, main
+from slash_lsp.cli import main
 from slash_lsp.server.uris import to_path, to_uri
 from tests.robustness import hostile
 from tests.sandbox import REGISTRY
@@ -83,15 +82,15 @@ def test_a_name_that_is_not_utf8(box, cli):
 
 
 def test_a_file_that_vanishes_during_the_scan(box, monkeypatch):
-    read = scan.read_file
+    real_stat = os.stat
 
-    def vanish(key, known=None):
-        if key.endswith("a.md"):
-            os.unlink(key)
-        return read(key, known)
+    def vanish(path, **options):
+        if str(path).endswith("a.md"):
+            box.path(".xcsh/commands/a.md").unlink(missing_ok=True)
+        return real_stat(path, **options)
 
     box.write({".xcsh/commands/a.md": "A", **GOOD})
-    monkeypatch.setattr(scan, "read_file", vanish)
+    monkeypatch.setattr(os, "stat", vanish)
     assert box.statuses() == {".xcsh/commands/good.md": "active"}
 
 
@@ -157,16 +156,20 @@ def test_check_reads_files_late_and_finds_what_the_editor_does(box, cli, host):
 
 def test_a_file_that_changes_between_the_scan_and_its_check(box, cli, monkeypatch):
     box.write({f".xcsh/commands/{name}.md": "Fine" for name in ("gone", "grown", "replaced")})
-    targets = check.find_targets
+    real_access = os.access
 
-    def meddle(*arguments):
-        box.write({".xcsh/commands/grown.md": "Fine until {{"})
-        for name in ("gone", "replaced"):
-            box.path(f".xcsh/commands/{name}.md").unlink()
-        box.path(".xcsh/commands/replaced.md").mkdir()
-        return targets(*arguments)
+    def change_once_scanned(path, mode):
+        """The scan's last look at a file is to ask whether it can be read."""
+        is_readable, name = real_access(path, mode), os.path.basename(path)
+        if name == "grown.md":
+            box.write({".xcsh/commands/grown.md": "Fine until {{"})
+        elif name in ("gone.md", "replaced.md"):
+            os.unlink(path)
+        if name == "replaced.md":
+            os.mkdir(path)
+        return is_readable
 
-    monkeypatch.setattr(check, "find_targets", meddle)
+    monkeypatch.setattr(os, "access", change_once_scanned)
     report = json.loads(cli("check", "--format", "json").out)["diagnostics"]
     assert [(os.path.basename(found["path"]), found["code"]) for found in report] == [
         ("grown.md", "template-syntax"),
