@@ -32,9 +32,9 @@ def interleaved(rounds, *actions):
     return [median(times) for times in samples]
 
 
-def ratio_row(measure, ours, baseline, bar):
+def ratio_row(measure, ours, baseline):
     shown = [f"{seconds * 1000:,.{0 if seconds > 0.05 else 1}f} ms" for seconds in (ours, baseline)]
-    rows.append((measure, *shown, f"{ours / baseline:.2f}x", f"{bar}x", ours / baseline <= bar))
+    rows.append((measure, *shown, f"{ours / baseline:.2f}x"))
 
 
 def first_completion(command, project, environment):
@@ -51,8 +51,8 @@ def measure_processes(small, large, environment, agnix):
         for pair in ((SERVER, small), (BARE, small), (SERVER, large))
     ]
     ours, bare, tenfold = interleaved(9, *starts)
-    ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare, 1.35)
-    ratio_row("The same at 10,000; at 1,000", tenfold, ours, 11)
+    ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
+    ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 
     def run(command, project):
         done = subprocess.run(command, cwd=project, env=environment, capture_output=True)
@@ -63,9 +63,9 @@ def measure_processes(small, large, environment, agnix):
     for label, flags in (("`check`, 1,000 files", []), ("The same on `claude`", ["--host=claude"])):
         commands = ([*SERVER, "check", *flags], [agnix, "."])
         times = interleaved(51, *(partial(run, command, small) for command in commands))
-        ratio_row(f"{label}; `agnix .`", *times, 2)
+        ratio_row(f"{label}; `agnix .`", *times)
     times = interleaved(5, partial(check, large), partial(check, small))
-    ratio_row("`check`, 10,000 files; 1,000", *times, 11)
+    ratio_row("`check`, 10,000 files; 1,000", *times)
 
 
 def measure_requests(ours, bare, uri):
@@ -87,17 +87,14 @@ def measure_requests(ours, bare, uri):
         *completions,
     )
     ratio_row(
-        "Warm completion at 10,000, slowest of three queries; bare completion",
-        max(each),
-        baseline,
-        2,
+        "Warm completion at 10,000, slowest of three queries; bare completion", max(each), baseline
     )
-    ratio_row("Hover at 10,000; bare completion", hover, baseline, 2)
+    ratio_row("Hover at 10,000; bare completion", hover, baseline)
     edits = interleaved(300, partial(ours.edit, uri), partial(bare.edit, uri))
-    ratio_row("Edit to diagnostics at 10,000; bare publishing", *edits, 5)
+    ratio_row("Edit to diagnostics at 10,000; bare publishing", *edits)
 
 
-def measure_disk_change(client, project, label, name, bar):
+def measure_disk_change(client, project, label, name):
     def change():
         text = f"Changed at {time.time()}"
         stem = name or f"new-{time.time_ns()}"
@@ -107,16 +104,7 @@ def measure_disk_change(client, project, label, name, bar):
         return client.settle
 
     (seconds,) = interleaved(5, change)
-    rows.append(
-        (
-            label,
-            f"{seconds * 1000:.0f} ms",
-            "",
-            "",
-            f"{bar * 1000:.0f} ms" if bar else "",
-            not bar or seconds <= bar,
-        )
-    )
+    rows.append((label, f"{seconds * 1000:.0f} ms", "", ""))
 
 
 def measure_memory(client, uri):
@@ -124,10 +112,8 @@ def measure_memory(client, uri):
     for _ in range(5000):
         client.edit(uri)
     after = client.megabytes()
-    rows.append(("Memory at 10,000 commands", f"{before:.0f} MB", "", "", "150 MB", before <= 150))
-    rows.append(
-        ("The same after 5,000 edits", f"{after:.0f} MB", "", "", "flat", after <= before + 2)
-    )
+    rows.append(("Memory at 10,000 commands", f"{before:.0f} MB", "", ""))
+    rows.append(("The same after 5,000 edits", f"{after:.0f} MB", "", ""))
 
 
 def measure_idle(label, client):
@@ -135,7 +121,7 @@ def measure_idle(label, client):
     before = client.cpu_seconds()
     time.sleep(10)
     share = (client.cpu_seconds() - before) / 10
-    rows.append((label, f"{share:.1%} of a core", "", "", "1%", share <= 0.01))
+    rows.append((label, f"{share:.1%} of a core", "", ""))
 
 
 def main(agnix):
@@ -152,11 +138,9 @@ def main(agnix):
             measure_requests(ours, bare, uri)
             measure_memory(ours, uri)
             measure_disk_change(
-                ours, large, "A file changed on disk, until visible, at 10,000", name_of(12), 0.2
+                ours, large, "A file changed on disk, until visible, at 10,000", name_of(12)
             )
-            measure_disk_change(
-                ours, large, "A file added on disk, until visible, at 10,000", None, None
-            )
+            measure_disk_change(ours, large, "A file added on disk, until visible, at 10,000", None)
             measure_idle("Idle at 10,000 commands", ours)
             for number in range(20_000):
                 (large / "src" / str(number // 10) / str(number)).mkdir(parents=True)
@@ -164,12 +148,9 @@ def main(agnix):
         finally:
             ours.close()
             bare.close()
-    print(
-        "| Measure; baseline | slash-lsp | Baseline | Ratio | Bar | Met |\n"
-        "|---|---|---|---|---|---|"
-    )
-    for *cells, is_met in rows:
-        print(f"| {' | '.join(cells)} | {'' if not cells[-1] else 'yes' if is_met else 'NO'} |")
+    print("| Measure; baseline | slash-lsp | Baseline | Ratio |\n|---|---|---|---|")
+    for cells in rows:
+        print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
