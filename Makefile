@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist wo
 # The tests start many servers, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench vsix test-editors test test-slow test-scripts demo lint test-handlebars test-install
+.PHONY: bench vsix test-editors test test-slow test-scripts demo docs lint test-handlebars test-install
 
 test: $(VENV)/.installed
 	$(PYTEST) -m 'not slow'
@@ -17,6 +17,9 @@ test-slow: $(VENV)/.installed
 
 demo: $(VENV)/.installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
+
+docs: $(VENV)/.installed
+	$(BIN)/python docs/generate.py
 
 lint: $(VENV)/.linters
 	$(BIN)/ruff check .

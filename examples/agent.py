@@ -4,8 +4,8 @@ from pathlib import Path
 
 from slash_lsp import Session, Workspace
 
-here = Path(__file__).parent
-workspace = Workspace(here / "project", home=here / "home")
+example = Path(__file__).parent / "xcsh"
+workspace = Workspace(example / "project", home=example / "home")
 workspace.register_extension("ping", lambda text: print("pong", text))
 workspace.register_custom("next", lambda words: f"/release-notes {int(words[0]) + 1}.0")
 

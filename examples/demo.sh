@@ -1,16 +1,18 @@
 #!/bin/sh
-# The main job on the example project, with the example home in place of yours.
+# The session that the README shows, on a copy of the Claude Code example with its own home.
 set -eu
-here=$(cd "$(dirname "$0")" && pwd)
-export HOME="$here/home" USERPROFILE="$here/home"
-cd "$here/project"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -R "$(dirname "$0")/claude/." "$scratch"
+export HOME="$scratch/home" USERPROFILE="$scratch/home"
+unset CLAUDE_CONFIG_DIR CLAUDE_CODE_PLUGIN_CACHE_DIR
+cd "$scratch/project"
+mkdir .git # The search for commands stops at a repository's root.
 
-printf '\n$ slash-lsp list --all\n'
-slash-lsp list --all
+show() {
+  printf '$ %s\n' "$1"
+  eval "$1"
+}
 
-printf '\n$ slash-lsp check\n'
-# The example holds an error on purpose, and check exits 1 for it.
-slash-lsp check || [ $? -eq 1 ]
-
-printf '\n$ slash-lsp expand %s\n' "'/review src/app.py \"error handling\"'"
-slash-lsp expand '/review src/app.py "error handling"'
+show "slash-lsp expand '/fix-issue 123 high'"
+show 'slash-lsp check .claude'

@@ -13,6 +13,9 @@ $pip wheel --no-deps --wheel-dir wheels "$checkout"
 for source in wheels/*.whl "git+file://$checkout"; do
   $pip install "$source"
   PATH="$scratch/venv/bin:$PATH" sh examples/demo.sh >output
+  grep -q "argument-mismatch" output
+  HOME="$scratch/examples/xcsh/home" venv/bin/slash-lsp expand --cwd examples/xcsh/project \
+    '/review src/app.py "error handling"' >output
   grep -q "Pay most attention to error handling." output
   venv/bin/python -c "import slash_lsp.server"
   $pip uninstall --yes slash-lsp

@@ -1,4 +1,4 @@
-"""Each host against its cases in conformance/. docs/development.md describes their format."""
+"""Each host against its cases in conformance/. CONTRIBUTING.md describes their format."""
 
 import json
 import os

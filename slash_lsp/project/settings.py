@@ -108,7 +108,8 @@ _TABLE = (
         "trustScripts",
         "trust_scripts",
         "`false`",
-        "Run xcsh's script commands. **Never read from a file in the project**",
+        "Run xcsh's [script commands](hosts/xcsh.md#custom-commands). "
+        "**Never read from a file in the project**",
         "true or false",
         lambda value: isinstance(value, bool),
         file_refusal="A project cannot trust its own scripts. "

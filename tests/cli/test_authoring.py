@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from slash_lsp.base.codes import CODES
-
 ROOT = Path(__file__).parents[2]
 A = ".claude/commands/a.md"
 BEFORE = (
@@ -133,12 +131,6 @@ def test_the_pre_commit_hooks_run(box, cli):
     box.write({".xcsh/commands/a.md": "---\na: b: c\n---\n"})
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert [cli(*shlex.split(hook["entry"])[1:]).status for hook in hooks] == [1, 0]
-
-
-def test_every_code_has_a_docs_entry():
-    assert set(re.findall(r"(?m)^### `(.*)`", (ROOT / "docs/diagnostics.md").read_text())) == set(
-        CODES
-    )
 
 
 def test_fix_leaves_the_body_of_a_file_that_only_another_agent_reads(box, cli):

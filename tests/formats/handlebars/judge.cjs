@@ -12,7 +12,7 @@ const comparisons = new Map([
 ]);
 const entities = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
-// xcsh's helpers, as docs/expansion.md describes them. A class body is strict code, so a
+// xcsh's helpers, as docs/hosts/xcsh.md describes them. A class body is strict code, so a
 // string context reaches them unboxed, as it does in the host.
 class Helpers {
   static arg(n) { return this.args?.[(typeof n === "number" ? n : parseInt(n, 10)) - 1] ?? ""; }
