@@ -1,7 +1,6 @@
 """`@path`: the files that a host attaches. They are looked for, and never read."""
 
 import os
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -14,8 +13,6 @@ from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
 
 _MOST_ATTACHMENTS = 200
-_PLAINLY_A_PATH = re.compile(r"(?:\.\.?|~)/[^$<>{}*\[\]]*|[^$<>{}*\[\]@:]*\w\.[A-Za-z]\w{0,7}")
-_DOMAIN = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev)")
 
 
 def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
@@ -51,12 +48,6 @@ def in_document(view: HostView, document: Document) -> tuple[Attachment, ...]:
         return in_file(entry)
     syntax = attachment_syntax(view, document)
     return _in(syntax, Excerpt(document.text)) if syntax else ()
-
-
-def is_plainly_a_path(path: str) -> bool:
-    return (
-        len(path) < 1000 and bool(_PLAINLY_A_PATH.fullmatch(path)) and not _DOMAIN.fullmatch(path)
-    )
 
 
 def resolve(view: HostView, path: str) -> str:

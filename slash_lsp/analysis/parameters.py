@@ -9,7 +9,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.prompts.hints import Parameter, parse_hint
 from slash_lsp.prompts.invocations import Word, plain_words
-from slash_lsp.prompts.literals import literal_dollars
+from slash_lsp.prompts.literals import doubtful_positions, literal_dollars
 from slash_lsp.prompts.placeholders import Placeholder
 
 _MOST_PARAMETERS = 20
@@ -37,9 +37,30 @@ def literal_placeholders(entry: Entry) -> Mapping[Placeholder, str]:
 
     def find() -> dict[Placeholder, str]:
         hint = entry.hint if any(item.is_positional for item in found) else None
-        return dict(literal_dollars(entry.read().text, found, hint))
+        text = entry.read().text
+        literal = dict(literal_dollars(text, found, hint))
+        rest = [item for item in found if item not in literal]
+        if any(item.is_positional for item in rest) and miscounted(entry, rest):
+            literal |= doubtful_positions(text, rest, hint)
+        return literal
 
     return file.derived(("literals", entry.dialect), find)
+
+
+def miscounted(entry: Entry, meant: Sequence[Placeholder]) -> Placeholder | None:
+    """Return the lowest position, if the numbers start at the wrong one for the host."""
+    positions = (item for item in meant if item.is_positional)
+    lowest = min(positions, key=lambda item: (item.stop != 0, item.start))
+    if lowest.stop == 0:
+        return lowest
+    if lowest.start == 0 or lowest.name:
+        return None
+    # Where counting starts at 0, `$1` without `$0` is the usual slip, even beside `$ARGUMENTS`.
+    if lowest.span.of(entry.read().text) == "$1":
+        return lowest
+    hinted = parse_hint(entry.hint).parameters
+    starts_with_word = bool(hinted) and hinted[0].text[0].isalpha()
+    return None if starts_with_word or any(item.takes(0) for item in meant) else lowest
 
 
 def deliberate_placeholders(entry: Entry) -> list[Placeholder]:

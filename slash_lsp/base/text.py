@@ -162,3 +162,12 @@ def one_line(text: str, width: int = 10_000) -> str:
         return text.strip()
     line = visible(" ".join(text[: width * 4].split()))
     return line if len(line) <= width else line[: width - 3] + "..."
+
+
+def is_one_slip_from(typed: str, meant: str) -> bool:
+    """Whether one letter added, dropped, changed or swapped turns one word into the other."""
+    if abs(len(typed) - len(meant)) > 1 or len(set(typed) ^ set(meant)) > 2:
+        return False
+    from rapidfuzz.distance import OSA
+
+    return bool(OSA.distance(typed, meant) <= 1)

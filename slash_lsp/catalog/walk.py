@@ -69,6 +69,12 @@ def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
     yield from _Walker(scan, layout).visit(origin.directory, (), rules, None)
 
 
+def files_in(scan: Scan, directory: str, layout: Layout) -> Iterator[Found]:
+    """Walk a directory that bears on commands and holds none."""
+    if scan.exists(directory):
+        yield from _Walker(scan, layout).visit(directory, (), None, None)
+
+
 def misplaced(scan: Scan, directory: str, meant: Origin, layout: Layout) -> Iterator[Found]:
     """Find the files of a directory that is easily mistaken for one the host reads."""
     if scan.exists(directory):
@@ -187,7 +193,7 @@ class _Walker:
         stem = name.removesuffix(layout.ending)
         if self._finds_skills:
             if name.lower() != SKILL_FILE.lower():
-                return None
+                return None if folders or reason else self._flat_skill(path, child)
             if name != SKILL_FILE:
                 reason = f"{layout.agent} reads only `SKILL.md`, in that letter case. Rename it."
             stem = folders[-1] if folders else os.path.basename(os.path.dirname(path))
@@ -218,6 +224,19 @@ class _Walker:
         is_foreign = name.lower().endswith(".toml") != (layout.ending == ".toml")
         proper = self._proper_path(path, folders, stem)
         return Found(path, (*folders, stem), file, reason, proper, is_foreign)
+
+    def _flat_skill(self, path: str, child: Child) -> Found | None:
+        """Find a skill that is saved as `<name>.md`. Names in capitals are documents."""
+        directory, stem = os.path.dirname(path), child.name.removesuffix(".md")
+        if stem == child.name or not stem.islower() or _is_ordinary(child.name, stem):
+            return None
+        # Beside a SKILL.md it is one of that skill's own files.
+        if any(sibling.name == SKILL_FILE for sibling in self._scan.children(directory)):
+            return None
+        file = self._scan.load_child(child) if self._layout.finds_near_misses else None
+        reason = f"{self._layout.agent} reads a skill only as `{stem}/{SKILL_FILE}`. Move it there."
+        proper = os.path.join(directory, stem, SKILL_FILE)
+        return Found(path, (stem,), file, reason, proper) if file else None
 
     def _proper_path(self, path: str, folders: tuple[str, ...], stem: str) -> str | None:
         directory = os.path.dirname(path)

@@ -9,10 +9,11 @@ from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink
+from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
 from slash_lsp.diagnostics.registry import CommandFile, Content, content_rule, file_rule, path_rule
-from slash_lsp.diagnostics.rules import arguments, files, header, portability, resolution  # noqa: F401
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
+from slash_lsp.prompts.scaffolds import is_scaffold
 
 _MOST_COMMANDS_IN_A_FILE = 500
 
@@ -70,8 +71,10 @@ def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> It
         subject = CommandFile(view, entry, peers)
         yield from path_rule.run(subject)
         if not (entry.status == "not-loaded" and entry.is_deliberate):
-            yield from content_problems(entry)
-            yield from file_rule.run(subject)
+            found = [*content_problems(entry), *file_rule.run(subject)]
+            # A template is unfinished on purpose, but what breaks the host still counts.
+            is_template = found and entry.dialect and is_scaffold(entry.read(), entry.path or "")
+            yield from (p for p in found if not is_template or p.severity == "error")
     judged = set(map(id, definitions))
     for entry in view.catalog.in_file(key)[:_MOST_COMMANDS_IN_A_FILE]:
         if id(entry) in judged or (

@@ -44,6 +44,9 @@ class CodeRegions:
             ]
         return _holding(self._inline, offset)
 
+    def is_fenced(self, offset: int) -> bool:
+        return offset >= self._first_mark and _holding(self._fences, offset) is not None
+
     @cached_property
     def _fences(self) -> list[Code]:
         text = self._text

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from typing import Any
 
 from slash_lsp.base.lines import Lines
@@ -9,9 +10,8 @@ from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span, first_line
 from slash_lsp.formats.frontmatter import Field
 
-_BASIC = r'''"""(?:\\[\s\S]|"{1,2}(?!")|[^"\\])*+"{3,5}|"(?:\\.|[^"\\])*+"'''
-_LITERAL = r"'''[\s\S]*?'{3,5}|'[^']*'"
-_STRING = f"{_BASIC}|{_LITERAL}"
+_MULTI_LINE = r'"{3}(?:\\[\s\S]|"{1,2}(?!")|[^"\\])*+"{3,5}' + r"|'{3}[\s\S]*?'{3,5}"
+_STRING = _MULTI_LINE + r'|"(?:\\.|[^"\\])*+"' + r"|'[^']*'"
 _TOKEN = re.compile(
     rf"""(?m)#.*|^[ \t]*+(?P<key>[\w-]++|"[\w-]*"|'[\w-]*')[ \t]*=[ \t]*"""
     rf"""(?=(?P<value>{_STRING}|[^\r\n#]*))"""
@@ -33,8 +33,23 @@ def parse_toml(text: str) -> dict[str, Any]:
         numbers = [int(number) - 1 for number in re.findall(r"\d+", place)]
         at = lines.offset(*numbers) if numbers else len(text)
         at = max(0, min(at, len(text.rstrip()) - 1))
+        if opening := unclosed_string(text):
+            raise InputError("frontmatter-syntax", "this string is never closed", opening) from None
         span = Span(at, max(at, lines.span(lines.number(at)).end))
         raise InputError("frontmatter-syntax", cause, span) from None
+
+
+def unclosed_string(text: str) -> Span | None:
+    """Find the opening marks of a multi-line string that has no closing ones."""
+    for token in re.finditer(rf"#.*|{_MULTI_LINE}|(?P<open>\"{{3}}|'{{3}})|{_STRING}", text):
+        if token["open"]:
+            return Span(*token.span())
+    return None
+
+
+def comment_spans(text: str) -> Iterator[Span]:
+    tokens = re.finditer(rf"#[^\r\n]*|{_STRING}", text)
+    return (Span(*token.span()) for token in tokens if token[0].startswith("#"))
 
 
 def located_fields(text: str) -> dict[str, Field]:

@@ -55,3 +55,10 @@ def is_yaml(text: str) -> bool:
     except InputError:
         return False
     return True
+
+
+def closing_edit(span: Span, value: str) -> Edit | None:
+    """Return the edit that closes a string or list, if that is all the value lacks."""
+    mark = {'"': '"', "'": "'", "[": "]", "{": "}"}.get(value[:1])
+    is_open = mark and mark not in value[1:] and is_yaml(value + mark)
+    return insertion(span.end, mark) if mark and is_open else None

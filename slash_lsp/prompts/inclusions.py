@@ -9,6 +9,8 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Span
 
 _MOST_NAMED = 10
+_PLAINLY_A_PATH = r"(?:\.\.?|~)/[^$<>{}*\[\]]*|[^$<>{}*\[\]@:]*\w\.[A-Za-z]\w{0,7}"
+_DOMAIN = r"[\w.-]+\.(?:com|org|net|io|dev)"
 
 
 class Attachment(NamedTuple):
@@ -58,3 +60,11 @@ class Inclusions(NamedTuple):
         for _, command in islice(self.shell_commands(text), _MOST_NAMED):
             yield f"{agent} would run {quoted(command, 120)} and put its output in its place."
         yield from self.attachments.caveats(agent, text) if self.attachments else ()
+
+
+def is_plainly_a_path(path: str) -> bool:
+    return (
+        len(path) < 1000
+        and bool(re.fullmatch(_PLAINLY_A_PATH, path))
+        and not re.fullmatch(_DOMAIN, path)
+    )

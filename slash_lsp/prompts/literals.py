@@ -11,20 +11,25 @@ from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.placeholders import Placeholder
 
 _LOOK_BACK = 600
+_OPENING_CHARACTERS = 1500
+_FEW = 4
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
 _SHELLS = ("sh", "bash", "zsh", "shell")
 _AFTER_A_PRICE = (
     r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
     r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b"
-    r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}"
+    r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}|[-\u2013][0-9]"
 )
 _BEFORE_A_PRICE = (
     r"(?i)\b(?:costs?|prices?d?|pays?|paid|charges?|spends?|fee|worth|budget)\b[\w :]{0,12}\Z"
 )
+_BEFORE_A_SUM = r"(?i)\b(?:costs?|at most|(?:less|more) than|up to|free)[: (]{1,3}\Z"
 _IN_AWK = (
     r"""\b[gmn]?awk\b(?:[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+(?:'[^']*|"[^"\n]*\{[^"\n]*)\Z"""
 )
-_IN_REPLACEMENT = r"(?:\bs([/#|])[^\n]*\([^\n]*\)[^\n]*\1|\.replace(?:All)?\(/)[^\n]*\Z"
+_IN_REPLACEMENT = (
+    r"(?:\bs([/#|])[^\n]*\([^\n]*\)[^\n]*\1|\.replace(?:All)?\(/|\breplacement:)[^\n]*\Z"
+)
 _SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z"
 _SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
 _IN_SCRIPT = (
@@ -70,9 +75,33 @@ def literal_dollars(
             yield item, "a shell parameter"
 
 
+def doubtful_positions(
+    text: str, placeholders: Sequence[Placeholder], hint: str | None
+) -> Iterator[tuple[Placeholder, str]]:
+    """Find the positions that are not plainly meant, among some that start at the wrong number.
+
+    One of the two is a fault either way, and renumbering code would break it.
+    """
+    code, declared = CodeRegions(text), len(parse_hint(hint).parameters)
+    dollars = [p for p in placeholders if p.is_positional and _NUMBERED.fullmatch(text, *p.span)]
+    in_prose = [item for item in dollars if not code.is_fenced(item.span.start)]
+    takes_everything = any(not item.is_positional for item in placeholders)
+    numbers = {item.start for item in in_prose}
+    # Without a hint, authors bring their arguments in early, and have only a few.
+    is_early = in_prose and in_prose[0].span.start < _OPENING_CHARACTERS and len(numbers) <= _FEW
+    is_meant = (in_prose or not takes_everything) if declared else is_early
+    for item in dollars:
+        region = code.at(item.span.start)
+        if not region or region.language is None:
+            if not is_meant:
+                yield item, "plain text"
+        elif not is_meant or (region.language not in ("", *_SHELLS) and item.start not in numbers):
+            yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
+
+
 def _other_language(text: str, region: Code | None, before: str, item: Placeholder) -> str | None:
     line = before.rpartition("\n")[2]
-    if "(" in line and re.search(_IN_REPLACEMENT, line):
+    if ("(" in line or "replacement:" in line) and re.search(_IN_REPLACEMENT, line):
         return "a regular expression's group"
     opening = text[region.span.start : region.span.start + 20] if region else ""
     if region and (opening.lstrip().startswith("#!") or re.search(_IN_SCRIPT, before)):
@@ -101,7 +130,7 @@ def _is_price(
         return not is_declared or bool(re.match(r"[.,][0-9]{2}", after))
     is_isolated = item.start >= 3 and not positions & {item.start - 1, item.start - 2}
     is_large = item.start >= 9 and not positions >= set(range(min(item.start, 100)))
+    # "Pay $1 to $2" is ordinary, so the first argument needs stronger words.
     is_first = item.start == 0 and item.stop != 0
-    return not is_declared and (
-        is_isolated or is_large or (not is_first and bool(re.search(_BEFORE_A_PRICE, before[-40:])))
-    )
+    words = _BEFORE_A_SUM if is_first else f"{_BEFORE_A_PRICE}|{_BEFORE_A_SUM[4:]}"
+    return not is_declared and (is_isolated or is_large or bool(re.search(words, before[-40:])))

@@ -1,6 +1,6 @@
 """What a dialect understands: its frontmatter keys, placeholders and helpers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from slash_lsp.base.codes import Severity
@@ -26,6 +26,8 @@ class Key(NamedTuple):
     otherwise: str = "ignores it"
     """What the host does with a wrong value."""
     severity: Severity | None = None
+    mistaken_for: Callable[[str, object], bool] | None = None
+    """Whether another key and its value were meant as this one, beyond a slip in spelling."""
 
 
 ARGUMENT_HINT = Key(

@@ -8,6 +8,7 @@ from slash_lsp.analysis.hint_writing import write_hint
 from slash_lsp.analysis.parameters import (
     deliberate_placeholders,
     literal_placeholders,
+    miscounted,
 )
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
@@ -41,13 +42,16 @@ def wrong_placeholder(content: Content) -> Iterator[Problem]:
 def wrong_positions(content: Content) -> Iterator[Problem]:
     entry, dialect, prompt = content
     meant = deliberate_placeholders(entry)
-    if any(item.is_positional for item in meant):
-        facts = (dialect, prompt, meant, parse_hint(entry.hint))
-        yield from filter(None, [_miscounted(*facts) or _against_hint(*facts)])
+    if not any(item.is_positional for item in meant):
+        return
+    if lowest := miscounted(entry, meant):
+        yield _miscounted(dialect, prompt, meant, lowest)
+    elif problem := _against_hint(dialect, prompt, meant, parse_hint(entry.hint)):
+        yield problem
 
 
 def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iterator[Problem]:
-    """`$ARGUMENTS[0]` on a host that has no such form."""
+    """Report `$ARGUMENTS[0]` on a host that has no such form."""
     for item in meant:
         if not item.is_positional and (match := _INDEXED.match(prompt.text, item.span.start)):
             span, own = Span(*match.span()), f"${int(match[1]) + dialect.arguments.first_position}"
@@ -61,7 +65,7 @@ def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iter
 
 
 def _near_misses(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
-    """In a body with no placeholder, what its author probably took for one."""
+    """Report what the author of a body with no placeholder probably took for one."""
     matches = list(islice(_NEAR_MISS.finditer(prompt.body.text), 20))
     if not matches or all(term.text != "$ARGUMENTS" for term in dialect.vocabulary.terms(prompt)):
         return
@@ -100,25 +104,16 @@ def _literal_dollar(
 
 
 def _miscounted(
-    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], hint: Hint
-) -> Problem | None:
-    """The numbers start at the wrong one."""
+    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], lowest: Placeholder
+) -> Problem:
     positions = [item for item in meant if item.is_positional]
     agent, first = dialect.agent, f"`${dialect.arguments.first_position}`"
-    lowest = min(positions, key=lambda item: (item.stop != 0, item.start))
     written = lowest.span.of(prompt.text)
     if lowest.stop == 0:
         message = (
             f"{agent} counts from {first}, so {quoted(written)} is no argument. Renumber them."
         )
         return Problem(_CODE, lowest.span, message, fixes=_renumber(prompt, positions, 1))
-    starts_with_word = bool(hint.parameters) and hint.parameters[0].text[0].isalpha()
-    skips_first = (
-        not any(item.takes(0) for item in meant) and not lowest.name and not starts_with_word
-    )
-    # Where counting starts at 0, `$1` without `$0` is the usual slip, even beside `$ARGUMENTS`.
-    if not skips_first and not (dialect.arguments.first_position == 0 and written == "$1"):
-        return None
     message = (
         f"In {agent}, {quoted(written)} is argument {lowest.start + 1}, and the first, {first}, "
         "is not used. Renumber the placeholders."
@@ -171,4 +166,7 @@ def _renumber(prompt: Prompt, positions: list[Placeholder], change: int) -> tupl
         for item, number in zip(positions, written, strict=True)
         if number
     )
-    return (Fix("Renumber the placeholders", edits),) if all(written) else ()
+    # In a code block, nothing but a reader can tell an argument from the code's own `$1`.
+    code = CodeRegions(prompt.text)
+    is_certain = all(written) and not any(code.is_fenced(item.span.start) for item in positions)
+    return (Fix("Renumber the placeholders", edits),) if is_certain else ()

@@ -2,20 +2,111 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from slash_lsp.analysis import attachments
-from slash_lsp.analysis.attachments import is_plainly_a_path, resolve
-from slash_lsp.base.problems import Problem, quoted
+from slash_lsp.analysis.attachments import resolve
+from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.text import Edit, Excerpt, Span, line_around
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
+from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
-from slash_lsp.prompts.inclusions import Attachment
+from slash_lsp.prompts.inclusions import Attachment, is_plainly_a_path
+
+_HEDGE = (
+    r"(?i)\b(?:if|when|where|unless|whichever|any)\b[^.\n]{0,40}?\b(?:exists?|present|available|found"
+    r"|applicable|there|has one|have one)\b|\bif any\b|\boptional|\b(?:may|might) not\b"
+)
+# Naming one of these asks what kind of project this is.
+_CONVENTIONAL = (
+    r"package(?:-lock)?\.json|[jt]sconfig\.json|[\w.-]+\.config\.[cm]?[jt]s|\.env[\w.]*|pom\.xml"
+    r"|pyproject\.toml|requirements\.txt|setup\.py|Cargo\.toml|go\.mod|(?:docker-)?compose\.ya?ml"
+)
+_LINK = r"\]\(<?+(?![\w+.-]*+:|[/#~])([^()\s<>#?]++)(?:[#?][^()\s]*+)?>?(?: \"[^\"\n]*+\")?\)"
+_OWN_FILE = r"(?!.*(?:[${}*\[]|\.\.|path/to/|\byour[-_]))(?:.*\.[A-Za-z]\w{0,5}|.+/)"
+_MOST_LINKS = 200
 
 
 @file_rule
 def missing_file(file: CommandFile) -> Iterable[Problem]:
-    found = attachments.in_file(file.entry)
-    return missing_attachments(file.view, found) if found else ()
+    view, entry, _ = file
+    # A package's paths belong to whichever project it is used in.
+    if entry.origin.package or not (found := attachments.in_file(entry)):
+        return ()
+    text = entry.read().text
+    needed = tuple(
+        item
+        for item in found
+        if entry.origin.level == "project" or item.path.startswith("~/")
+        if not _is_hedged(text, item.span) and not re.fullmatch(_CONVENTIONAL, item.path)
+    )
+    return () if _is_for_another_project(view, found) else missing_attachments(view, needed)
+
+
+@file_rule
+def broken_link(file: CommandFile) -> Iterator[Problem]:
+    view, entry, _ = file
+    if entry.kind != "skill" or not entry.file or not entry.dialect or entry.status == "not-loaded":
+        return
+    folder = os.path.dirname(entry.path or "")
+    for span, path in entry.file.derived(
+        ("links", entry.dialect), lambda: _links(entry.read().body)
+    ):
+        # A link from the project's root works too, since that is where the model stands.
+        if view.has(os.path.normpath(os.path.join(folder, path))) or view.has(resolve(view, path)):
+            continue
+        message = f"{quoted(path, 80)} does not exist in this skill, so the model cannot read it."
+        if moved := _same_name_in(view, folder, os.path.basename(path)):
+            fix = Fix(f"Change to {quoted(moved, 80)}", (Edit(span, moved.replace(" ", "%20")),))
+            yield Problem(
+                "broken-link", span, f"{message} Did you mean {quoted(moved, 80)}?", fixes=(fix,)
+            )
+        else:
+            yield Problem("broken-link", span, f"{message} Add the file, or remove the link.")
+
+
+def _is_hedged(text: str, span: Span) -> bool:
+    """Whether the text expects that the file may be absent: on its line, or above its list."""
+    line = line_around(text, span.start)
+    before = text[max(line.start, span.start - 300) : span.start]
+    after = text[span.end : min(line.end, span.end + 300)]
+    if re.search(r"\bor @\Z", before) or re.match(r"(?:,? @\S+)*,? or\b", after):
+        return True
+    above = text[max(0, line.start - 1000) : line.start].split("\n")[::-1]
+    lead_in = next((row for row in above if not re.match(r"\s*(?:[-*@]|\d+\.|$)", row)), "")
+    is_listed = re.match(r"\s*(?:[-*@]|\d+\.)", before)
+    return bool(re.search(_HEDGE, before + after) or (is_listed and re.search(_HEDGE, lead_in)))
+
+
+def _is_for_another_project(view: HostView, found: Sequence[Attachment]) -> bool:
+    """Whether a file names several paths, and the project has not even the start of one."""
+    paths = {item.path for item in found if is_plainly_a_path(item.path)}
+    starts = (re.sub(r"(?<=[^./~])/.*", "", path) for path in paths)
+    return len(paths) > 1 and not any(view.has(resolve(view, start)) for start in starts)
+
+
+def _links(body: Excerpt) -> list[tuple[Span, str]]:
+    """Find the Markdown links, outside code, to files in or below the skill's own folder."""
+    if "](" not in body.text:
+        return []
+    from urllib.parse import unquote
+
+    code = CodeRegions(body.text)
+    return [
+        (body.locate(*link.span(1)), unquote(link[1]))
+        for link in islice(re.finditer(_LINK, body.text), _MOST_LINKS)
+        if len(link[1]) < 300 and re.fullmatch(_OWN_FILE, link[1]) and not code.at(link.start())
+    ]
+
+
+def _same_name_in(view: HostView, folder: str, name: str) -> str | None:
+    """Find a file of this name, in any letter case, at most one folder down."""
+    children = view.children(folder)
+    paths = [child.name for child in children]
+    for child in islice((child for child in children if child.is_directory), 20):
+        paths += (f"{child.name}/{inner.name}" for inner in view.children(child.key))
+    return next((path for path in paths if os.path.basename(path).lower() == name.lower()), None)
 
 
 def missing_attachments(view: HostView, found: tuple[Attachment, ...]) -> Iterator[Problem]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span
+from slash_lsp.base.text import Edit, Span, is_one_slip_from
 from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.formats.frontmatter import Field
 from slash_lsp.formats.javascript import to_string
 from slash_lsp.formats.yaml_quoting import quote_edits
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
-from slash_lsp.prompts.vocabulary import Key, type_of
+from slash_lsp.prompts.vocabulary import Key, Vocabulary, type_of
 
 # Short keys lie one letter from ordinary words: `mode`, `agents`, `content`.
 _SHORTEST_KEY_TO_GUESS = 9
@@ -48,33 +48,43 @@ def misspelled_key(content: Content) -> Iterator[Problem]:
     header, known = prompt.header, dialect.vocabulary.by_name
     if not header or header.error:
         return
-    for name, (_, key_bounds, _) in header.written.items():
-        meant = None if name in known else _meant_key(name, tuple(known))
-        if meant and meant not in header.written:
-            span = header.traced.locate(*key_bounds)
-            message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{meant}`?"
-            # Correcting any other key would switch on a behaviour, such as allowing tools.
-            is_safe = meant in ("description", "argument-hint")
-            fix = Fix(f"Change to `{meant}`", (Edit(span, meant),), safe=is_safe)
-            yield Problem("frontmatter-value", span, message, fixes=(fix,))
+    meanings = {
+        name: key
+        for name, (value, _, _) in header.written.items()
+        if name not in known and (key := _meant_key(name, value, dialect.vocabulary))
+        if key.name not in header.written
+    }
+    for name, key in meanings.items():
+        value, key_bounds, _ = header.written[name]
+        span = header.traced.locate(*key_bounds)
+        message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{key.name}`?"
+        is_only_one = list(meanings.values()).count(key) == 1
+        # Correcting any other key would switch on a behaviour, such as allowing tools.
+        is_safe = key.name in ("description", "argument-hint") and not name.endswith("s")
+        fix = Fix(f"Change to `{key.name}`", (Edit(span, key.name),), safe=is_safe and is_only_one)
+        fixes = (fix,) if type_of(value) in key.types else ()
+        yield Problem("frontmatter-value", span, message, fixes=fixes)
+
+
+def _meant_key(name: str, value: object, vocabulary: Vocabulary) -> Key | None:
+    if spelled := _nearest_key(name, vocabulary):
+        # With another type of value, as in `descriptions: [a, b]`, a plural is a key of its own.
+        return None if name == f"{spelled.name}s" and not isinstance(value, str) else spelled
+    return next(
+        (k for k in vocabulary.keys if k.mistaken_for and k.mistaken_for(name, value)), None
+    )
 
 
 @lru_cache(maxsize=1024)
-def _meant_key(name: str, known: tuple[str, ...]) -> str | None:
+def _nearest_key(name: str, vocabulary: Vocabulary) -> Key | None:
     letters = re.sub("[-_ ]", "", name.lower())
-    for key in known:
-        own = re.sub("[-_]", "", key)
+    for key in vocabulary.keys:
+        own = re.sub("[-_]", "", key.name)
         if sorted(letters) == sorted(own) and letters[0] == own[0]:
             return key
-        if (
-            len(key) >= _SHORTEST_KEY_TO_GUESS
-            and abs(len(letters) - len(own)) <= 1
-            and len(set(letters) ^ set(own)) <= 2
-        ):
-            from rapidfuzz.distance import OSA
-
-            if OSA.distance(letters, own) <= (2 if len(own) > 10 else 1):
-                return key
+        # Two slips away lie other words, such as `decryption`.
+        if len(key.name) >= _SHORTEST_KEY_TO_GUESS and is_one_slip_from(letters, own):
+            return key
     return None
 
 

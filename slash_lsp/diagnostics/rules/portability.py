@@ -12,6 +12,7 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.project.view import HostView
+from slash_lsp.prompts.inclusions import is_plainly_a_path
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Call
@@ -104,7 +105,7 @@ def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
 
 def _inclusions(entry: Entry) -> list[str]:
     assert entry.dialect, "checked by the caller"
-    paths = [path for _, path in attachments.in_file(entry) if attachments.is_plainly_a_path(path)]
+    paths = [path for _, path in attachments.in_file(entry) if is_plainly_a_path(path)]
     shell = entry.dialect.inclusions.shell_commands(entry.read().body.text)
     return [*(command for _, command in islice(shell, _MOST_SAMPLES)), *paths]
 

@@ -50,6 +50,18 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
         yield problem._replace(span=name_span(entry))
 
 
+@path_rule
+def stray_file(file: CommandFile) -> Iterator[Problem]:
+    view, entry, _ = file
+    is_readme = entry.name[-6:].upper() == "README" and entry.kind in ("file", "template")
+    if is_readme and entry.status == "active" and os.path.basename(entry.path or "") == "README.md":
+        typed = quoted(view.host.route.spelling(entry))
+        message = (
+            f"{view.host.agent} loads this as the command {typed}. If it is none, move it out."
+        )
+        yield Problem("stray-file", name_span(entry), message)
+
+
 def _is_untypable(entry: Entry) -> bool:
     return " " in entry.name and not entry.aliases
 
@@ -59,7 +71,7 @@ def _renamed(view: HostView, entry: Entry, wanted: str) -> Problem:
     return Problem(
         "shadowed",
         name_span(entry),
-        f"{entry.reason} Rename one of them.",
+        f"{entry.reason} Rename {'one of them' if rival else 'this one'}.",
         fixes=_rename(view, entry, f"{wanted}-{entry.origin.level}"),
         related=(Related(rival, "The other one"),) if rival else (),
     )

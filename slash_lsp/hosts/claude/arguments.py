@@ -69,12 +69,26 @@ def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
     exempt = {offset for span in exempt_programs(body) for offset in range(*span)}
     for match in re.finditer(pattern, body):
         span, number = Span(*match.span()), match["index"] or match["digit"]
+        if _backslashes_before(body, span.start) % 2 and match["escape"] is None:
+            continue  # An odd run of three or more keeps itself and the placeholder.
         if match["escape"] is not None:
             yield Slot(Span(span.start - 1, span.end), is_escape=True)
         elif match["name"]:
             yield Slot(span, names.index(match["name"]), match["name"])
-        elif not (match["digit"] and span.start in exempt):
+        elif not (match["digit"] and (span.start in exempt or _follows_capitals(body, span.start))):
             yield Slot(span, whole_number(number) if number else None)
+
+
+def _backslashes_before(body: str, offset: int) -> int:
+    start = offset
+    while start and body[start - 1] == "\\":
+        start -= 1
+    return offset - start
+
+
+def _follows_capitals(body: str, offset: int) -> bool:
+    """Whether a `$` ends a cell reference or a currency, as in `$B$6` and `US$1`."""
+    return bool(re.search(r"(?a)(?<![\w-])[A-Z]{1,2}\Z", body[max(0, offset - 3) : offset]))
 
 
 def argument_names(prompt: Prompt) -> list[str]:

@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cache, partial
 from itertools import islice
 
 from slash_lsp.base.problems import Fault
-from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
+from slash_lsp.base.text import Edit, Span, apply_edits
 from slash_lsp.formats import javascript
-from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
-from slash_lsp.formats.yaml_quoting import special_values
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import (
     ClaudeArguments,
@@ -19,24 +18,25 @@ from slash_lsp.hosts.claude.arguments import (
     slots,
     split_words,
 )
+from slash_lsp.hosts.claude.body_checks import (
+    Context,
+    inline_shell,
+    long_description,
+    unreplaced_variables,
+)
+from slash_lsp.hosts.claude.header import read_prompt
 from slash_lsp.hosts.claude.vocabulary import (
     FALSE_WORDS,
     LIVE_VARIABLES,
     ClaudeVocabulary,
 )
+from slash_lsp.hosts.gemini.arguments import shell_commands
+from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Dialect
-from slash_lsp.prompts.header_checks import header_problems
-from slash_lsp.prompts.inclusions import AT_PATH, Inclusions, ShellCommand
+from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
-_KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
-_SHELL = r"```!\s*+((?:[^`]|`(?!``))*+)```|(?<!\S)!`([^`]++)`"
 _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]+)\}")
-
-
-def shell_commands(text: str) -> Iterator[ShellCommand]:
-    for match in re.finditer(_SHELL, text) if "!" in text else ():
-        yield ShellCommand(Span(*match.span()), match[1] or match[2] or "")
 
 
 class _ClaudeDialect(Dialect):
@@ -44,19 +44,19 @@ class _ClaudeDialect(Dialect):
     arguments = ClaudeArguments()
     inclusions = Inclusions(AT_PATH, shell_commands)
 
-    def __init__(self, *, is_skill: bool) -> None:
-        self._is_skill = is_skill
+    def __init__(self, context: Context) -> None:
+        self._is_skill = is_skill = context.is_skill
+        self.checks = (
+            partial(inline_shell, context),
+            partial(bang_inside_backticks, AGENT),
+            partial(unreplaced_variables, context),
+            long_description,
+        )
         self.hides = _is_for_model_only
         self.vocabulary = ClaudeVocabulary(is_skill=is_skill)
 
     def read(self, text: str) -> Prompt:
-        source, body = LINE_FENCE.separate(Excerpt(text))
-        header = LINE_FENCE.read(source, repair=special_values) if source else None
-        if header:
-            body = body.cut(len(body.text) - len(body.text.lstrip(javascript.WHITESPACE)))
-        prompt = Prompt(
-            text, header, body, header_problems(text, header, _KEYS_LOST), limit_refusal(header)
-        )
+        prompt = read_prompt(text)
         if javascript.to_string(prompt.value("user-invocable")).lower() in FALSE_WORDS:
             message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
             return prompt._replace(
@@ -112,8 +112,9 @@ def _is_for_model_only(text: str) -> bool:
     return "user-invocable" in text and COMMAND.read(text).refusal is not None
 
 
-COMMAND = _ClaudeDialect(is_skill=False)
-SKILL = _ClaudeDialect(is_skill=True)
+claude_dialect = cache(_ClaudeDialect)
+COMMAND = claude_dialect(Context(is_skill=False))
+SKILL = claude_dialect(Context(is_skill=True))
 
 
 def skill_name(text: str) -> str:

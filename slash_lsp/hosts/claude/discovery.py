@@ -9,19 +9,24 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import SKILL_FILE, Found
 from slash_lsp.hosts.claude import AGENT, COMMANDS, ROOT, SKILLS
+from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.builtins import BUILTINS
-from slash_lsp.hosts.claude.dialect import COMMAND, SKILL, skill_name
+from slash_lsp.hosts.claude.dialect import claude_dialect, skill_name
 from slash_lsp.hosts.claude.plugins import Plugin, enabled_plugins
+from slash_lsp.hosts.claude.settings import granted_rules, read_settings
+from slash_lsp.prompts.dialect import Dialect
 
 
 class ClaudeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._skill_folders: dict[str, bool] = {}
+        self._user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
+        self._settings = read_settings(scan, self._user)
+        self._granted = granted_rules(self._settings)
 
     def sources(self) -> Iterator[Source]:
-        scan = self.scan
-        user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
+        scan, user = self.scan, self._user
         projects = (
             path for path in scan.upwards(scan.repository_root(scan.cwd)) if path != scan.home
         )
@@ -29,28 +34,32 @@ class ClaudeDiscovery(Discovery):
         for folder in (SKILLS, COMMANDS):
             for level, root in roots:
                 yield from folder.sources(root, self._origin(folder.kind, level))
-        for plugin in enabled_plugins(scan, user):
+        for plugin in enabled_plugins(scan, user, self._settings):
             yield from self._plugin_sources(plugin)
 
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
         origin, folders = source.origin, found.parts[:-1]
         name = origin.prefix + ":".join(found.parts)
         if origin.kind == "skill":
-            yield _skill(found, origin)
+            yield _skill(found, origin, self._dialect(origin))
         elif not folders or not self._is_skill_folder(os.path.dirname(found.path)):
-            yield found.entry(name, origin, COMMAND)
+            yield found.entry(name, origin, self._dialect(origin))
         elif found.parts[-1] == "SKILL":
-            yield found.entry(
-                origin.prefix + ":".join(folders), origin._replace(kind="skill"), SKILL
-            )
+            origin = origin._replace(kind="skill")
+            yield found.entry(origin.prefix + ":".join(folders), origin, self._dialect(origin))
         else:
             reason = "The SKILL.md beside it makes it a skill's file."
-            yield found.entry(name, origin, COMMAND).not_loaded(reason, deliberate=True)
+            yield found.entry(name, origin, self._dialect(origin)).not_loaded(
+                reason, deliberate=True
+            )
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         # The order is the precedence: any skill of the user's, any command, then the plugins'.
         entries.sort(key=lambda entry: 2 if entry.origin.package else entry.origin.kind != "skill")
         return [*first_wins(_loaded_once(entries), _rule), *BUILTINS]
+
+    def _dialect(self, origin: Origin) -> Dialect:
+        return claude_dialect(Context(origin.kind == "skill", bool(origin.package), self._granted))
 
     def _is_skill_folder(self, directory: str) -> bool:
         if directory not in self._skill_folders:
@@ -91,13 +100,13 @@ class ClaudeDiscovery(Discovery):
                 yield Source(origin("file", path), COMMANDS.layout)
 
 
-def _skill(found: Found, origin: Origin) -> Entry:
+def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
     folder, declared = found.parts[-1], found.file.fact(skill_name)
     names = [folder, declared]
     if origin.prefix:
         names = [origin.prefix + (declared or folder), origin.prefix + folder, declared or folder]
     name, *aliases = dict.fromkeys(filter(None, names))
-    return found.entry(name, origin, SKILL, *aliases)
+    return found.entry(name, origin, dialect, *aliases)
 
 
 def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:

@@ -20,17 +20,13 @@ class Plugin(NamedTuple):
     skills: list[str]
 
 
-def enabled_plugins(scan: Scan, user: str) -> Iterator[Plugin]:
+def enabled_plugins(scan: Scan, user: str, settings: list[dict[str, Any]]) -> Iterator[Plugin]:
     root = scan.directory_from("CLAUDE_CODE_PLUGIN_CACHE_DIR", os.path.join(user, "plugins"))
     registry_path = os.path.join(root, "installed_plugins.json")
     registry = read_config(scan, registry_path, code="plugin-registry", effect=_EFFECT)
     enabled: dict[str, Any] = {}
-    for path in (
-        os.path.join(user, "settings.json"),
-        ".claude/settings.json",
-        ".claude/settings.local.json",
-    ):
-        enabled |= table_at(read_config(scan, scan.absolute(path)), "enabledPlugins")
+    for values in settings:
+        enabled |= table_at(values, "enabledPlugins")
     for id_, listed in table_at(registry, "plugins").items():
         name, _, marketplace = id_.rpartition("@")
         entries = [entry for entry in tables(listed) if _applies_here(scan, entry)]

@@ -1,10 +1,12 @@
 """The frontmatter keys and placeholders that Claude Code documents."""
 
+import re
 from collections.abc import Iterable
 
+from slash_lsp.formats import javascript
 from slash_lsp.hosts.claude.arguments import argument_names
 from slash_lsp.prompts.prompt import Prompt
-from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, Term, ValueType, Vocabulary
+from slash_lsp.prompts.vocabulary import ANYTHING, ARGUMENT_HINT, Key, Term, ValueType, Vocabulary
 
 _TEXT: tuple[ValueType, ...] = ("text", "nothing")
 _LIST: tuple[ValueType, ...] = ("text", "list", "nothing")
@@ -16,14 +18,35 @@ def _switch(name: str, summary: str) -> Key:
     return Key(name, summary, ("boolean",), ("true", "yes", "on", "1", *FALSE_WORDS))
 
 
+def _is_list_of_tools(key: str, value: object) -> bool:
+    """Whether another key was meant as `allowed-tools`. `tools` may also list other programs."""
+    tools = r"\b(?:Read|Write|Edit|MultiEdit|Bash|Grep|Glob|Task|Web(?:Fetch|Search)|mcp__\w+)\b"
+    if key.lower() == "tools":
+        names = " ".join(value) if isinstance(value, dict) else javascript.to_string(value)
+        return bool(re.search(tools, names, re.IGNORECASE))
+    return bool(
+        re.fullmatch(r"(?i)tools?[-_]?(?:access|allowed)|(?:allow|permitted)[-_]?tools", key)
+    )
+
+
 COMMAND_KEYS = (
     Key("description", "What it does. The model reads this to decide when to use it.", _LIST),
     ARGUMENT_HINT,
     Key("arguments", "Names for the arguments, to use as `$name`.", _LIST),
-    Key("allowed-tools", "Tools that need no approval, such as `Bash(npm run *)`.", _LIST),
+    Key(
+        "allowed-tools",
+        "Tools that need no approval, such as `Bash(npm run *)`.",
+        _LIST,
+        mistaken_for=_is_list_of_tools,
+    ),
     Key("disallowed-tools", "Tools that the model may not use meanwhile.", _LIST),
     Key("model", "A model's alias or id, or `inherit`.", _TEXT),
-    Key("effort", "How hard the model thinks.", _TEXT, ("low", "medium", "high", "xhigh", "max")),
+    Key(
+        "effort",
+        "How hard the model thinks.",
+        (*_TEXT, "number"),
+        ("low", "medium", "high", "xhigh", "max"),
+    ),
     Key("context", "`fork` runs it in a subagent.", _TEXT, ("fork",)),
     Key("agent", "Which subagent runs it, with `context: fork`.", _TEXT),
     Key("shell", "The shell for `!` inclusions.", _TEXT, ("bash", "powershell")),
@@ -32,7 +55,7 @@ COMMAND_KEYS = (
     _switch("user-invocable", "With `false`, only the model may call it."),
     _switch("background", "Whether a forked run goes on in the background."),
     Key("hooks", "Hooks that apply while it runs.", _MAPPING),
-    Key("metadata", "Anything of your own.", _MAPPING),
+    Key("metadata", "Anything of your own.", ANYTHING),
     Key("license", "Its licence.", _TEXT),
     Key("compatibility", "What it needs, in at most 500 characters.", _TEXT),
 )

@@ -1,15 +1,22 @@
 """The diagnostic rules for Gemini CLI's prompts."""
 
+import contextlib
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
-from slash_lsp.base.text import Edit
+from slash_lsp.base.text import Edit, Span
+from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, shell_spans
+from slash_lsp.prompts.inclusions import AT_PATH, is_plainly_a_path
+from slash_lsp.prompts.literals import literal_dollars
+from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
 _LOOKALIKE = r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)\}\}"
+_ONLY_ARGS = f"Its only placeholder is `{ARGS}`."
 
 
 def unclosed_shell(prompt: Prompt) -> Iterator[Problem]:
@@ -20,8 +27,60 @@ def unclosed_shell(prompt: Prompt) -> Iterator[Problem]:
 
 
 def foreign_placeholders(prompt: Prompt) -> Iterator[Problem]:
-    for match in re.finditer(_LOOKALIKE, prompt.body.text) if ARGS not in prompt.body.text else ():
-        span = prompt.body.locate(*match.span())
-        message = f"{AGENT} sends {quoted(match[0])} as it is. Its only placeholder is `{ARGS}`."
-        fix = Fix(f"Change to `{ARGS}`", (Edit(span, ARGS),))
-        yield Problem("argument-mismatch", span, message, fixes=(fix,))
+    text, code = prompt.body.text, CodeRegions(prompt.body.text)
+    # Beside the real placeholder, one in code is an example for another agent.
+    has_real_one = ARGS in text
+    for match in re.finditer(_LOOKALIKE, text):
+        if not (has_real_one and code.at(match.start())):
+            yield _not_replaced(prompt, Span(*match.span()), ARGS, _ONLY_ARGS)
+
+
+def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
+    text, code = prompt.body.text, CodeRegions(prompt.body.text)
+    found = [
+        Placeholder(Span(*match.span()), int(match[1]) - 1, int(match[1]), is_positional=True)
+        for match in islice(re.finditer(r"\$([1-9])(?!\w)", text), 200)
+    ]
+    literal = {item for item, _ in literal_dollars(text, found, None)}
+    shell = _shell_spans(prompt) if found else []
+    meant = [
+        item
+        for item in found
+        if item not in literal and not code.is_fenced(item.span.start)
+        if not any(span.touches(item.span.start) for span in shell)
+    ]
+    # Without a `$1`, the others are no list of arguments.
+    for item in meant if any(item.start == 0 for item in meant) else ():
+        is_alone = all(other.start == 0 for other in meant)
+        yield _not_replaced(prompt, item.span, ARGS if is_alone else None, _ONLY_ARGS)
+
+
+def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
+    text, code = prompt.body.text, CodeRegions(prompt.body.text)
+    for match in re.finditer(r"!(?<!\S!)`([^`\n]++)`", text):
+        if not code.at(match.start()):
+            own = f"!{{{match[1]}}}"
+            yield _not_replaced(
+                prompt, Span(*match.span()), own, f"To run it, write {quoted(own)}."
+            )
+    for span, path in islice(AT_PATH.find(text), 200):
+        if is_plainly_a_path(path) and not code.at(span.start):
+            own, whole = f"@{{{path}}}", Span(span.start - 1, span.end)
+            yield _not_replaced(prompt, whole, own, f"To include the file, write {quoted(own)}.")
+
+
+def _shell_spans(prompt: Prompt) -> list[Span]:
+    with contextlib.suppress(InputError):  # `unclosed_shell` reports that.
+        return list(islice(shell_spans(prompt.body), 200))
+    return []
+
+
+def _not_replaced(prompt: Prompt, in_body: Span, own: str | None, advice: str) -> Problem:
+    span, written = prompt.body.locate(*in_body), in_body.of(prompt.body.text)
+    message = f"{AGENT} sends {quoted(written)} as it is. {advice}"
+    # Text with a TOML escape in it cannot be rewritten from its value.
+    if not own or span.of(prompt.text) != written:
+        return Problem("not-replaced", span, message)
+    return Problem(
+        "not-replaced", span, message, fixes=(Fix(f"Change to {quoted(own)}", (Edit(span, own),)),)
+    )

@@ -2,19 +2,34 @@
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from slash_lsp.base.problems import InputError, Problem
-from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits, find_all, first_line
+from slash_lsp.base.problems import Fix, InputError, Problem, quoted
+from slash_lsp.base.text import (
+    Edit,
+    Excerpt,
+    Span,
+    apply_edits,
+    find_all,
+    first_line,
+    insertion,
+    is_one_slip_from,
+)
 from slash_lsp.formats import javascript
-from slash_lsp.formats.frontmatter import Header
-from slash_lsp.formats.toml import located_fields, string_content
+from slash_lsp.formats.frontmatter import Field, Header
+from slash_lsp.formats.toml import located_fields, string_content, unclosed_string
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, shell_commands, shell_spans
-from slash_lsp.hosts.gemini.body_checks import foreign_placeholders, unclosed_shell
+from slash_lsp.hosts.gemini.body_checks import (
+    foreign_inclusions,
+    foreign_placeholders,
+    foreign_positions,
+    unclosed_shell,
+)
 from slash_lsp.hosts.gemini.vocabulary import GeminiVocabulary
 from slash_lsp.hosts.shared.skills import WholeSkill
 from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.inclusions import AttachmentSyntax, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
@@ -32,7 +47,7 @@ class _Command(Dialect):
     arguments = GeminiArguments()
     vocabulary = GeminiVocabulary()
     inclusions = Inclusions(_ATTACHMENTS, shell_commands)
-    checks = (unclosed_shell, foreign_placeholders)
+    checks = (unclosed_shell, foreign_placeholders, foreign_positions, foreign_inclusions)
 
     def read(self, text: str) -> Prompt:
         whole = Excerpt(text)
@@ -40,9 +55,8 @@ class _Command(Dialect):
             fields = located_fields(text)
         except InputError as error:
             message = f"Invalid TOML: {error.message}. {_SKIPS}."
-            return _skipped(
-                text, Problem(error.code, error.span or first_line(text), message, "error")
-            )
+            span = error.span or first_line(text)
+            return _skipped(text, Problem(error.code, span, message, "error", _closing_fix(text)))
         for name in ("prompt", "description"):
             if name in fields and not isinstance(fields[name].value, str):
                 message = f"`{name}` must be a string, so {_SKIPS}. Put it in quotes."
@@ -50,8 +64,7 @@ class _Command(Dialect):
                     text, Problem("frontmatter-value", fields[name].value_span, message, "error")
                 )
         if "prompt" not in fields:
-            message = f"There is no `prompt`, so {_SKIPS}. Add one."
-            return _skipped(text, Problem("frontmatter-value", first_line(text), message, "error"))
+            return _skipped(text, _no_prompt(text, fields))
         return Prompt(
             text,
             Header(whole, fields, whole),
@@ -78,6 +91,24 @@ class _Command(Dialect):
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         """Gemini CLI looks for inclusions in the file alone, not in the arguments."""
         return super().caveats(prompt, prompt.body.text)
+
+
+def _closing_fix(text: str) -> tuple[Fix, ...]:
+    if not (opening := unclosed_string(text)):
+        return ()
+    marks = opening.of(text)
+    ending = line_ending(text) if text.endswith("\n") else ""
+    return (Fix(f"Add the closing `{marks}` at the end", (insertion(len(text), marks + ending),)),)
+
+
+def _no_prompt(text: str, fields: Mapping[str, Field]) -> Problem:
+    message = f"There is no `prompt`, so {_SKIPS}."
+    for name, field in fields.items():
+        if is_one_slip_from(name.lower(), "prompt") or name in ("template", "content", "body"):
+            fix = Fix("Change to `prompt`", (Edit(field.key_span, "prompt"),))
+            message += f" Is {quoted(name)} meant to be it?"
+            return Problem("frontmatter-value", field.key_span, message, "error", (fix,))
+    return Problem("frontmatter-value", first_line(text), f"{message} Add one.", "error")
 
 
 def _skipped(text: str, problem: Problem) -> Prompt:

@@ -95,7 +95,7 @@ def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
             name for name in chain([base], (f"{base}{n}" for n in count(1))) if name not in taken
         )
         taken.add(name)
-        reason = (
-            f"Another command is also called `/{entry.name}`, so {AGENT} calls this one `/{name}`."
-        )
+        is_built_in = any(builtin.name == entry.name for builtin in BUILTINS)
+        rival = "A built-in command" if is_built_in else "Another command"
+        reason = f"{rival} is also called `/{entry.name}`, so {AGENT} calls this one `/{name}`."
         yield entry._replace(name=name, former_name=entry.name, reason=reason)

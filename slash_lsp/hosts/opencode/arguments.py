@@ -1,13 +1,14 @@
 """How OpenCode splits arguments, and finds the places for them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.opencode import AGENT
 from slash_lsp.hosts.shared.alterations import protect_word, replacement_patterns
+from slash_lsp.prompts.inclusions import ShellCommand
 from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
 from slash_lsp.prompts.prompt import Prompt
@@ -15,6 +16,10 @@ from slash_lsp.prompts.prompt import Prompt
 WORD = re.compile(rf""""([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")
 POSITION = re.compile(r"\$([0-9]+)")
 SHELL = re.compile(r"!`([^`]++)`")
+
+
+def shell_commands(text: str) -> Iterator[ShellCommand]:
+    return (ShellCommand(Span(*match.span()), match[1]) for match in SHELL.finditer(text))
 
 
 def highest_position(body: str) -> int | None:

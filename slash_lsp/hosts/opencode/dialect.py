@@ -4,31 +4,35 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from slash_lsp.base.problems import Fault, Problem, quoted
-from slash_lsp.base.text import Excerpt, Span
+from slash_lsp.base.problems import Fault, Fix, Problem, quoted
+from slash_lsp.base.text import Edit, Excerpt, Span, is_one_slip_from
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
 from slash_lsp.formats.json import json_string_content
 from slash_lsp.formats.yaml_quoting import colon_values
+from slash_lsp.hosts.gemini.arguments import shell_commands
 from slash_lsp.hosts.opencode import AGENT
+from slash_lsp.hosts.opencode.agents import HIDDEN_AGENTS
 from slash_lsp.hosts.opencode.arguments import (
     POSITION,
-    SHELL,
     WORD,
     OpenCodeArguments,
     highest_position,
 )
+from slash_lsp.hosts.opencode.body_checks import accidental_commands
 from slash_lsp.hosts.opencode.vocabulary import (
     SKILL_KEYS,
     STRICT_KEYS,
     OpenCodeVocabulary,
     wrongly_typed,
 )
+from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_checks import header_problems
-from slash_lsp.prompts.inclusions import AT_PATH, Inclusions, ShellCommand
+from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
@@ -41,10 +45,6 @@ _SKILL_ENDING = (
 )
 
 
-def shell_commands(text: str) -> Iterator[ShellCommand]:
-    return (ShellCommand(Span(*match.span()), match[1]) for match in SHELL.finditer(text))
-
-
 @dataclass(unsafe_hash=True)
 class Markdown(Dialect):
     is_skill: bool = False
@@ -52,11 +52,14 @@ class Markdown(Dialect):
     """A byte-identical file was repaired earlier, and OpenCode's cache holds the failure."""
     broken_by: str | None = None
     """A file whose header makes the whole configuration invalid."""
+    agents: frozenset[str] | None = None
+    """The agents that exist; None if that cannot be known."""
 
     agent = AGENT
     honours_name = True
     arguments = OpenCodeArguments()
     inclusions = Inclusions(AT_PATH, shell_commands)
+    checks = (accidental_commands, partial(bang_inside_backticks, AGENT))
 
     def __post_init__(self) -> None:
         keys = SKILL_KEYS if self.is_skill else (*STRICT_KEYS, ARGUMENT_HINT)
@@ -64,23 +67,45 @@ class Markdown(Dialect):
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
-        model, span = self._model(prompt)
         if self.broken_by and not prompt.refusal:
             message = (
                 f"{AGENT} fails on every command until a value of the wrong type in "
                 f"{self.broken_by} is fixed."
             )
             return prompt._replace(refusal=Fault("frontmatter-value", message))
-        if model and span and "/" not in model and not self.is_skill:
-            message = (
-                f"{AGENT} fails to run this: {quoted(model)} is no model. Write `provider/model`."
-            )
-            problem = Problem("frontmatter-value", span, message, "error")
-            return prompt._replace(problems=(problem,), refusal=problem.as_fault())
-        return prompt
+        problems = () if self.is_skill else tuple(self._fatal_values(prompt))
+        return (
+            prompt._replace(problems=problems, refusal=problems[0].as_fault())
+            if problems
+            else prompt
+        )
 
-    def _model(self, prompt: Prompt) -> tuple[str, Span | None]:
-        return prompt.string("model"), prompt.span_of("model")
+    def _fatal_values(self, prompt: Prompt) -> Iterator[Problem]:
+        fails = f"{AGENT} fails to run this"
+        model, span = self._setting(prompt, "model")
+        if model and span and "/" not in model:
+            message = f"{fails}: {quoted(model)} is no model. Write `provider/model`."
+            yield Problem("frontmatter-value", span, message, "error")
+        agent, span = self._setting(prompt, "agent")
+        if agent and span and self.agents is not None and agent not in self.agents:
+            names = sorted(self.agents - HIDDEN_AGENTS)
+            message = (
+                f"{fails}: there is no agent {quoted(agent)}. "
+                f"Define it, or use one of {quoted(', '.join(names), 200)}."
+            )
+            near = (name for name in names if is_one_slip_from(agent.lower(), name.lower()))
+            fixes = tuple(
+                Fix(
+                    f"Change to {quoted(name)}",
+                    (Edit(span, span.of(prompt.text).replace(agent, name)),),
+                )
+                for name in near
+            )
+            yield Problem("frontmatter-value", span, message, "error", fixes)
+
+    def _setting(self, prompt: Prompt, key: str) -> tuple[str, Span | None]:
+        value = prompt.string(key)
+        return value, prompt.span_of(key) if value else None
 
     def _parsed(self, text: str) -> Prompt:
         whole = Excerpt(text)
@@ -130,15 +155,15 @@ class Declared(Markdown):
     """A command in `opencode.json`, with the spans of its values there."""
 
     template_span: tuple[int, int] = (0, 0)
-    model_span: Span | None = None
-    model: str = ""
+    settings: tuple[tuple[str, str, Span], ...] = ()
+    """Each key whose value is text, with that text and its span."""
     summary: str = ""
 
     def __post_init__(self) -> None:
         self.vocabulary = OpenCodeVocabulary()
 
-    def _model(self, prompt: Prompt) -> tuple[str, Span | None]:
-        return self.model, self.model_span
+    def _setting(self, prompt: Prompt, key: str) -> tuple[str, Span | None]:
+        return next(((text, span) for name, text, span in self.settings if name == key), ("", None))
 
     def _parsed(self, text: str) -> Prompt:
         return Prompt(text, None, json_string_content(Excerpt(text).cut(*self.template_span)))

@@ -13,12 +13,12 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.opencode import AGENT, CLAUDE_SKILLS, COMMANDS, SHARED_SKILLS, SKILLS
+from slash_lsp.hosts.opencode.agents import known_agents
 from slash_lsp.hosts.opencode.builtins import BUILTINS
 from slash_lsp.hosts.opencode.dialect import Declared, Markdown, read_facts
 from slash_lsp.hosts.opencode.installation import Installation
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
 
-_COMMAND, _REPEATED_COMMAND = Markdown(), Markdown(is_repeat=True)
 _SKILL = Markdown(is_skill=True)
 
 
@@ -26,6 +26,7 @@ class OpenCodeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._installation = Installation(scan)
+        self._dialect = Markdown(agents=known_agents(scan, self._installation))
         self._repaired: set[str | None] = set()
         self._invalid_files: list[str] = []
         """The files with a value of the wrong type. One is enough to break every command."""
@@ -76,7 +77,9 @@ class OpenCodeDiscovery(Discovery):
         is_repeat = facts.repaired_text is not None and facts.repaired_text in self._repaired
         self._repaired.add(facts.repaired_text)
         name = ("" if is_repeat else facts.name) or "/".join(found.parts)
-        entry = found.entry(name, origin, _REPEATED_COMMAND if is_repeat else _COMMAND)
+        entry = found.entry(
+            name, origin, replace(self._dialect, is_repeat=True) if is_repeat else self._dialect
+        )
         if facts.dropped:
             return entry.not_loaded(facts.dropped)
         if facts.has_wrong_type and entry.status == "active":
@@ -99,8 +102,8 @@ class OpenCodeDiscovery(Discovery):
             if "template" in texts:
                 dialect = Declared(
                     template_span=locate("template").value,
-                    model_span=locate("model").value,
-                    model=texts.get("model", ""),
+                    settings=tuple((k, text, locate(k).value) for k, text in texts.items()),
+                    agents=self._dialect.agents,
                     summary=texts.get("description", ""),
                 )
                 entry = found.entry(name, origin, dialect)

@@ -1,0 +1,124 @@
+"""A body that names one of the project's commands wrongly."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from slash_lsp.analysis.name_index import name_index
+from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.diagnostics.registry import CommandFile, file_rule
+from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.project.view import HostView
+
+_MENTION = r"/(?<![^\s`(\"*]/)([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![/\\:*<\[{$]|\.\w)(?<!-)"
+_CALL_WORDS = (
+    r"(?i)\b(?:run|use|try|invoke|execute|type|call|via|with|then|using|running)[: *]*+[`\"]?\Z"
+)
+_PATH_WORDS = (
+    r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|curl)\b"
+    r"|(?i:\b(?:endpoints?|routes?|urls?|paths?|folders?|director(?:y|ies)|pages?|api)\b)"
+)
+_STAND_INS = r"(?:command|cmd|name|foo|bar|x{1,3}|example|(?:my|your|some)-.*|.*-name)"
+# Claude Code once put these before every command of that level.
+_OLD_PREFIXES = ("project", "user")
+_MOST_MENTIONS = 500
+
+
+class _OwnNames(NamedTuple):
+    namespaces: frozenset[str]
+    by_last_part: Mapping[str, list[str]]
+
+
+@file_rule
+def dead_reference(file: CommandFile) -> Iterator[Problem]:
+    view, entry, _ = file
+    if not entry.file or not entry.dialect or entry.origin.is_installed:
+        return
+    own = view.catalog.derived("own names", lambda: _own_names(view))
+    found = entry.file.derived(("mentions", entry.dialect), lambda: _mentions(entry.read().body))
+    for span, name, is_call in found:
+        namespace, _, last = name.rpartition(":")
+        if view.catalog.named(name) or view.router.first_match(f"/{name}"):
+            continue
+        others = [other for other in own.by_last_part.get(last, ()) if other != name]
+        if namespace.partition(":")[0] in own.namespaces:
+            if name not in own.namespaces and not re.fullmatch(_STAND_INS, last):
+                yield _dead(view, span, name, others or _nearest(view, name))
+        # A command's own name in its usage lines misleads nobody who has just called it.
+        elif (
+            others
+            and entry.name not in others
+            and (namespace in _OLD_PREFIXES or (is_call and not namespace))
+        ):
+            yield _dead(view, span, name, others)
+
+
+def _own_names(view: HostView) -> _OwnNames:
+    namespaces: set[str] = set()
+    by_last_part: dict[str, list[str]] = {}
+    for entry in view.catalog.entries:
+        origin = entry.origin
+        # The host's prefix for all skills is no namespace of the project's.
+        is_hosts = origin.prefix and not origin.package
+        if entry.path and entry.status == "active" and not (origin.is_installed or is_hosts):
+            *folders, last = entry.name.split(origin.separator or ":")
+            by_last_part.setdefault(last, []).append(entry.name)
+            if folders and origin.separator != "/":  # There `/dev/null` would be one of ours.
+                namespaces.update(accumulate(folders, lambda a, b: f"{a}:{b}"))
+    return _OwnNames(frozenset(namespaces), by_last_part)
+
+
+def _mentions(body: Excerpt) -> list[tuple[Span, str, bool]]:
+    """Find each `/name`, and whether the text around it says to run it."""
+    text, found = body.text, []
+    code = CodeRegions(text)
+    for match in islice(re.finditer(_MENTION, text), _MOST_MENTIONS):
+        start, end = match.span()
+        before = text[max(0, start - 200) : start].rpartition("\n")[2]
+        line = before + text[start : end + 200].partition("\n")[0]
+        # Outside code a listed name with a hyphen is a command too; `/users` alone may be a route.
+        is_listed = "-" in match[1] and re.fullmatch(r"[\s>*|\d.`-]*", before)
+        is_call = (re.search(_CALL_WORDS, before) or is_listed) and not re.search(_PATH_WORDS, line)
+        is_in_program = (region := code.at(start)) and region.language not in (
+            None,
+            "",
+            "bash",
+            "sh",
+            "text",
+            "markdown",
+        )
+        found.append((body.locate(start, end), match[1], bool(is_call and not is_in_program)))
+    return found
+
+
+def _nearest(view: HostView, name: str) -> list[str]:
+    """Return the name that is a slip away, or else the most alike in the same namespace."""
+    from rapidfuzz import fuzz, process
+
+    if nearest := name_index(view, "/").nearest(name):
+        return [nearest]
+    namespace, _, last = name.rpartition(":")
+    siblings = view.catalog.derived(
+        ("namespace", namespace),
+        lambda: [
+            e.name.rpartition(":")[2]
+            for e in view.catalog.entries
+            if e.status == "active" and e.name.rpartition(":")[0] == namespace
+        ],
+    )
+    best = process.extractOne(last, siblings, scorer=fuzz.WRatio, score_cutoff=75)
+    return [f"{namespace}:{best[0]}"] if best else []
+
+
+def _dead(view: HostView, span: Span, name: str, meant: Sequence[str]) -> Problem:
+    typed = [f"/{other}" for other in meant[:3]]
+    advice = (
+        f"Did you mean {' or '.join(map(quoted, typed))}?" if typed else "Add it, or remove this."
+    )
+    message = (
+        f"There is no command {quoted('/' + name)}, so {view.host.agent} cannot run it. {advice}"
+    )
+    fixes = tuple(Fix(f"Change to {quoted(other)}", (Edit(span, other),)) for other in typed)
+    return Problem("dead-reference", span, message, fixes=fixes)

@@ -1,0 +1,91 @@
+"""The structure of a shell command line, as far as permission rules care. Nothing is run."""
+
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+_COMPOUND = frozenset(
+    (
+        "subshell",
+        "compound_statement",
+        "case_statement",
+        "function_definition",
+        "process_substitution",
+    )
+)
+_EXPANSIONS = frozenset(("simple_expansion", "expansion"))
+
+
+class SimpleCommand(NamedTuple):
+    text: str
+    """As written, with leading assignments and without redirections."""
+    words: tuple[str, ...]
+    """The program and its arguments, without their outer quotes."""
+    assigned: tuple[str, ...]
+    """The variables that are set for it."""
+
+
+class CommandLine(NamedTuple):
+    commands: list[SimpleCommand]
+    written_files: list[str]
+    """The targets of `>` and `>>`."""
+    variables: list[str]
+    """Each `$NAME` and `${...}`, as written."""
+    constructs: list[str]
+    """Each subshell, group and `$(...)` that is not part of a longer quoted string."""
+    is_valid: bool
+
+
+def parse_command_line(text: str) -> CommandLine:
+    root = Parser(_language()).parse(text.encode("utf-8", "replace")).root_node
+    line = CommandLine([], [], [], [], is_valid=not root.has_error)
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.type == "command":
+            line.commands.append(_simple_command(node))
+        elif node.type in ("declaration_command", "unset_command"):
+            line.commands.append(SimpleCommand(_text(node), tuple(_text(node).split()), ()))
+        elif node.type == "file_redirect":
+            is_write = any(child.type in (">", ">>", "&>", "&>>") for child in node.children)
+            if is_write and (target := node.child_by_field_name("destination")):
+                line.written_files.append(_unquoted(target))
+        elif node.type in _EXPANSIONS:
+            line.variables.append(_text(node).strip())
+        elif _is_construct(node):
+            line.constructs.append(_text(node).strip())
+        pending += node.named_children[::-1]
+    return line
+
+
+@cache
+def _language() -> Language:
+    return Language(tree_sitter_bash.language())
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode("utf-8", "replace")
+
+
+def _unquoted(node: Node) -> str:
+    return _text(node)[1:-1] if node.type in ("string", "raw_string") else _text(node)
+
+
+def _simple_command(node: Node) -> SimpleCommand:
+    children = [child for child in node.named_children if not child.type.endswith("_redirect")]
+    assignments = [child for child in children if child.type == "variable_assignment"]
+    words = (
+        _unquoted(child.children[0] if child.type == "command_name" else child)
+        for child in children[len(assignments) :]
+    )
+    names = (_text(child).partition("=")[0] for child in assignments)
+    return SimpleCommand(" ".join(map(_text, children)), tuple(words), tuple(names))
+
+
+def _is_construct(node: Node) -> bool:
+    if node.type != "command_substitution" or not (parent := node.parent):
+        return node.type in _COMPOUND
+    is_in_longer_string = parent.type == "string" and parent.named_child_count > 1
+    return not is_in_longer_string and parent.type != "variable_assignment"

@@ -1,0 +1,130 @@
+"""The diagnostic rules for Claude Code's commands and skills."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.text import Edit, Span
+from slash_lsp.formats import javascript
+from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.hosts.claude import AGENT
+from slash_lsp.hosts.claude.arguments import argument_names
+from slash_lsp.hosts.gemini.arguments import shell_commands
+from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
+from slash_lsp.prompts.header_edits import add_list_items
+from slash_lsp.prompts.inclusions import ShellCommand
+from slash_lsp.prompts.prompt import Prompt
+
+_MOST_COMMANDS = 200
+_LONGEST_COMMAND = 10_000
+_LONGEST_LISTING = 1536
+_VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?(1)\})"
+# Each ends with the folder that is nearest to the file.
+_EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
+_IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
+_SKILL_DIR = "CLAUDE_SKILL_DIR"
+
+
+class Context(NamedTuple):
+    """What the rules need to know beyond a file's text."""
+
+    is_skill: bool
+    is_in_plugin: bool = False
+    granted: tuple[str, ...] = ()
+    """The permission rules in the user's and the project's settings."""
+
+
+def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
+    """Report the commands that are only examples, and those that lack permission."""
+    text = prompt.body.text
+    if not (found := list(islice(shell_commands(text), _MOST_COMMANDS))):
+        return
+    from slash_lsp.hosts.claude.permissions import find_refusal, split_rules
+
+    code = CodeRegions(text)
+    own = split_rules(prompt.value("allowed-tools"))
+    names = "|".join(map(re.escape, argument_names(prompt))) or "ARGUMENTS"
+    for shell in found:
+        command = re.sub(rf"\$(?:{names})\b", "$ARGUMENTS", shell.command)
+        is_judged = len(command) <= _LONGEST_COMMAND and prompt.value("shell") != "powershell"
+        refusal = find_refusal(command, [*own, *context.granted]) if is_judged else None
+        # A rule that names the program shows that the author means it to run.
+        is_meant = any(rule.startswith(f"Bash({command.split()[0]}") for rule in own)
+        if not is_meant and is_example(text, code, shell):
+            then = ", and aborts the command for lack of permission" if refusal else ""
+            effect = f"{AGENT} takes {quoted(shell.command)} for shell to run, even in code{then}."
+            yield accidental_shell(prompt, shell, effect)
+        elif refusal:
+            yield _refused(prompt, shell, refusal.cause, refusal.rules)
+
+
+def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[str]) -> Problem:
+    advice = "Simplify it, or move it into a script and allow that."
+    fixes: tuple[Fix, ...] = ()
+    if prompt.header and prompt.header.error:
+        advice = "The header is invalid, so none of its rules count."
+    elif rules:
+        listed = quoted(", ".join(rules), 200)
+        advice = f"Add {listed} to `allowed-tools`."
+        if edit := add_list_items(prompt, "allowed-tools", rules):
+            fixes = (Fix(f"Allow {listed}", (edit,)),)
+    message = f"{AGENT} refuses to run this and aborts the whole command: {cause}. {advice}"
+    return Problem("shell-refused", prompt.body.locate(*shell.span), message, fixes=fixes)
+
+
+def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
+    text = prompt.body.text
+    if "CLAUDE_" not in text:
+        return
+    known = [*_EVERYWHERE, *_IN_PLUGINS * context.is_in_plugin, *[_SKILL_DIR] * context.is_skill]
+    code = CodeRegions(text)
+    matches = list(islice(re.finditer(_VARIABLE, text), 1000))
+    # A file that shows a variable by itself, or in configuration, is explaining it.
+    explained = {match[2] for match in matches if _is_explanation(text, code, match)}
+    explained.update(re.findall(r"\b(CLAUDE_\w++)=", text))
+    for match in matches:
+        name, region = match[2], code.at(match.start())
+        # In a script, a name without braces may be a variable that a hook is given.
+        is_quiet = name in known if match[1] else region and region.language is not None
+        if not is_quiet and name not in explained:
+            yield _unreplaced(prompt.body.locate(*match.span()), match[0], name, known)
+
+
+def _is_explanation(text: str, code: CodeRegions, match: re.Match[str]) -> bool:
+    region = code.at(match.start())
+    if region and region.language is None:
+        return region.span.of(text).strip("`") == match[0]
+    return bool(region and region.language in ("json", "jsonc", "markdown", "md", "yaml"))
+
+
+def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Problem:
+    if name in known:
+        cause = "it replaces only the form with braces"
+    elif name in _IN_PLUGINS:
+        cause = "it replaces that only in a plugin"
+    elif name == _SKILL_DIR:
+        cause = "it replaces that only in a skill"
+    else:
+        cause = "it has no such variable"
+    message = f"{AGENT} sends {quoted(written)} as it is: {cause}."
+    same_kind = (item for item in known[::-1] if item.split("_")[1] in name)
+    if not (meant := name if name in known else next(same_kind, None)):
+        return Problem("not-replaced", span, f"{message} Write the path from `${{{known[-1]}}}`.")
+    fix = Fix(f"Change to `${{{meant}}}`", (Edit(span, f"${{{meant}}}"),))
+    return Problem("not-replaced", span, f"{message} Use `${{{meant}}}`.", fixes=(fix,))
+
+
+def long_description(prompt: Prompt) -> Iterator[Problem]:
+    listed = " - ".join(filter(None, map(prompt.string, ("description", "when_to_use"))))
+    length = javascript.length(listed)
+    if length > _LONGEST_LISTING and (field := prompt.field("description")):
+        if javascript.to_string(prompt.value("disable-model-invocation")).lower() == "true":
+            return
+        what = "`description` and `when_to_use`" if prompt.string("when_to_use") else "description"
+        message = (
+            f"{AGENT} shows the model only the first {_LONGEST_LISTING - 1:,} of the {length:,} "
+            f"characters of this {what}. Shorten it, and put the triggers first."
+        )
+        yield Problem("frontmatter-value", field.key_span, message)

@@ -1,0 +1,69 @@
+"""How Claude Code takes a Markdown file apart."""
+
+import re
+from itertools import islice
+
+from slash_lsp.base.problems import Fix, Problem
+from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import Fence, Header, limit_refusal
+from slash_lsp.formats.yaml_quoting import closing_edit, is_yaml, quote_scalar
+from slash_lsp.hosts.claude import AGENT
+from slash_lsp.prompts.header_checks import header_problems, unclosed_header
+from slash_lsp.prompts.prompt import Prompt
+
+# The closing dashes need not start a line.
+_FENCE = Fence(r"---[ \t]*\r?\n", r"(?:\r?\n)?---")
+_KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
+_ENDS_LATE = f"so {AGENT} takes all up to the next `---` for it, and the model never sees that"
+_ENTRY = r"(?m)^[a-zA-Z_-]++:[ \t]++(\S[^\r\n]*+)"
+_INDICATOR = r"[][{}*&#!|>%@`]|: |^,"
+_MOST_ENTRIES = 200
+
+
+def read_prompt(text: str) -> Prompt:
+    source, body = _FENCE.separate(Excerpt(text))
+    header = _FENCE.read(source, repair=_repair) if source else None
+    problems = header_problems(text, header, _KEYS_LOST)
+    if header:
+        problems = _early_end(text, body) or problems or _unclosed_list(text, header)
+        body = body.cut(len(body.text) - len(body.text.lstrip(javascript.WHITESPACE)))
+    return Prompt(text, header, body, problems, limit_refusal(header))
+
+
+def _repair(header: str) -> list[Edit]:
+    """Return the edits after which Claude Code tries invalid YAML again. They can do harm."""
+    edits = [
+        Edit(Span(*tabs.span()), "  " * len(tabs[0])) for tabs in re.finditer(r"(?m)^\t+", header)
+    ]
+    for entry in islice(re.finditer(_ENTRY, header), _MOST_ENTRIES):
+        value = entry[1].rstrip()
+        is_quoted = value[0] in "\"'" and value[-1] == value[0]
+        is_list = value[0] == "[" and value[-1] == "]" and is_yaml(value)
+        if not is_quoted and not is_list and re.search(_INDICATOR, value):
+            edits.append(
+                Edit(Span(entry.start(1), entry.start(1) + len(value)), quote_scalar(value))
+            )
+    return edits
+
+
+def _early_end(text: str, body: Excerpt) -> tuple[Problem, ...]:
+    end = len(text) - len(body.text)
+    if text[end - 4] == "\n":
+        return ()
+    if "\n---" not in text[end:] and (problems := unclosed_header(text, _ENDS_LATE)):
+        return problems
+    message = (
+        f"{AGENT} ends the frontmatter at this `---`, so what follows is sent to the model as "
+        "text. Write it another way."
+    )
+    return (Problem("frontmatter-syntax", Span(end - 3, end), message),)
+
+
+def _unclosed_list(text: str, header: Header) -> tuple[Problem, ...]:
+    field = header.field("allowed-tools") if header.was_repaired else None
+    if not field or not (edit := closing_edit(field.value_span, field.value_span.of(text))):
+        return ()
+    message = f"This is never closed, so {AGENT} does not allow its first tool. Add `{edit.text}`."
+    fix = Fix(f"Add the closing `{edit.text}`", (edit,))
+    return (Problem("frontmatter-syntax", field.value_span, message, fixes=(fix,)),)
