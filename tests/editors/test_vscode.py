@@ -160,20 +160,20 @@ class TestTrustedWorkspace:
 
     def test_a_builtin_is_explained_and_left(self, code):
         code.new_chat_buffer("/plan it")
-        code.run("Slash: Expand in Environment")
+        code.run("Slash: Expand in Place")
         expect(code.notifications.filter(has_text="nothing is sent")).to_be_visible()
         expect(text_of(code.editor)).to_have_text("/plan it")
 
     def test_a_workspace_picks_no_server_and_trusts_no_script(self, code):
         code.new_chat_buffer("/go on")
-        code.run("Slash: Expand in Environment")
+        code.run("Slash: Expand in Place")
         expect(code.notifications.filter(has_text="trustScripts")).to_be_visible()
         expect(text_of(code.editor)).to_have_text("/go on")
         assert not code.box.path("/impostor-ran").exists()
 
     def test_a_notification_makes_no_link_of_a_path(self, code):
         code.new_chat_buffer("/odd one")
-        code.run("Slash: Expand in Environment")
+        code.run("Slash: Expand in Place")
         message = code.notifications.filter(has_text="(command:x)")
         expect(message).to_be_visible()
         expect(message.locator(".notification-list-item-message a")).to_have_count(0)
@@ -220,7 +220,7 @@ class TestRestrictedMode:
 
     def test_commands_expand(self, code):
         code.new_chat_buffer("/greet Ada")
-        code.run("Slash: Expand in Environment")
+        code.run("Slash: Expand in Place")
         expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
 
     def test_a_missing_server_gets_one_message(self, code):
@@ -236,12 +236,12 @@ class TestRestrictedMode:
         install_as_pipx_does(code.box)
         message.get_by_role("button", name="Try Again").click()
         expect(code.host).to_have_text("Slash: xcsh")
-        code.run("Slash: Expand in Environment")
+        code.run("Slash: Expand in Place")
         expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
 
     def test_scripts_wait_for_the_workspace_to_be_trusted(self, code):
         code.new_chat_buffer("/go on")
-        code.run("Slash: Expand in Environment")
+        code.run("Slash: Expand in Place")
         expect(code.notifications.filter(has_text="trustScripts")).to_be_visible()
 
         code.run("Workspaces: Manage Workspace Trust")
@@ -250,4 +250,4 @@ class TestRestrictedMode:
         code.keyboard.press("Escape")
         code.new_chat_buffer("/go on")
         ran = text_of(code.editor).filter(has_text="The script ran.")
-        code.retry(lambda: code.run("Slash: Expand in Environment"), ran)
+        code.retry(lambda: code.run("Slash: Expand in Place"), ran)
