@@ -1,6 +1,5 @@
 /** The language client, with the defaults replaced that would let a workspace reach too far. */
 
-import { homedir } from "node:os";
 import { commands, Uri } from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -11,6 +10,7 @@ import {
   ShowMessageNotification,
 } from "vscode-languageclient/node";
 import type { Selector } from "./documents";
+import { spawnOptions } from "./executable";
 import { inform, log, warn } from "./messages";
 import { SECTION, settingsForServer } from "./settings";
 
@@ -35,8 +35,7 @@ export function createClient(command: string, documentSelector: Selector): Langu
   const client: LanguageClient = new LanguageClient(
     SECTION,
     "slash-lsp",
-    // The default is the workspace, where a relative entry of PATH would find its programs.
-    { command, args: ["--stdio"], options: { cwd: homedir() } },
+    { command, args: ["--stdio"], options: spawnOptions() },
     {
       documentSelector,
       middleware,

@@ -1,21 +1,17 @@
 /** Which documents the server gets to see. */
 
+import type { Description } from "./description";
 import { chatPatterns } from "./settings";
 
 export const CHAT_LANGUAGE = "slash-chat";
 export const CHAT_INPUT_SCHEMES = ["chatSessionInput", "sessions-chat"];
 
 const LANGUAGES = [CHAT_LANGUAGE, "markdown", "prompt", "skill", "chatagent", "instructions"];
-const GLOBS = [
-  "**/.gemini/commands/**/*.toml",
-  "**/gemini-edit-*/buffer.txt",
-  "**/.slash-lsp.toml",
-];
 
 export type Selector = { scheme: string; language?: string; pattern?: string }[];
 
-export function documentSelector(): Selector {
-  const globs = [...GLOBS, ...chatPatterns().flatMap(globsCovering)];
+export function documentSelector({ files, promptFiles }: Description): Selector {
+  const globs = [...files, ...promptFiles, ...chatPatterns().flatMap(globsCovering)];
   return [
     ...["untitled", ...CHAT_INPUT_SCHEMES].map((scheme) => ({ scheme })),
     ...LANGUAGES.map((language) => ({ scheme: "file", language })),

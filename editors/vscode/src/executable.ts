@@ -11,6 +11,12 @@ export function findServer(configured: string): string | undefined {
   return candidates.filter((path) => isAbsolute(path)).find(isProgram);
 }
 
+/** Returns the options for every run of the server. */
+export function spawnOptions(): { cwd: string } {
+  // The default is the workspace, where a relative PATH entry would find the workspace's programs.
+  return { cwd: homedir() };
+}
+
 function withHome(path: string): string {
   return /^~[\\/]/.test(path) ? join(homedir(), path.slice(2)) : path;
 }

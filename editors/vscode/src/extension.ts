@@ -8,6 +8,7 @@ import { copyExpansion, type Cursor, expandInPlace } from "./expansion";
 import { selectHost, showHost } from "./host";
 import { describeError, log, warn } from "./messages";
 import { Previews } from "./preview";
+import { detectPromptFiles } from "./promptFiles";
 import { Server } from "./server";
 import { CommandTree } from "./tree";
 
@@ -22,6 +23,7 @@ export function activate(context: ExtensionContext): void {
     previews,
     new CommandTree(server),
     showHost(server),
+    detectPromptFiles(server),
     command("slashLsp.newChatBuffer", newChatBuffer),
     command("slashLsp.expandInPlace", () => expandInPlace(server, activeCursor())),
     command("slashLsp.expandChatInput", () =>
@@ -32,7 +34,7 @@ export function activate(context: ExtensionContext): void {
     command(PREVIEW_FILE, async (uri: Uri) =>
       previews.show({ document: await workspace.openTextDocument(uri) }),
     ),
-    command("slashLsp.selectHost", selectHost),
+    command("slashLsp.selectHost", () => selectHost(server)),
     command("slashLsp.refresh", () => server.refresh()),
     command("slashLsp.restartServer", () => server.restart()),
     command("slashLsp.showLog", () => log.show()),

@@ -1,12 +1,10 @@
 /** The active document's host: shown in the status bar, and chosen from there. */
 
 import { ConfigurationTarget, Disposable, StatusBarAlignment, window, workspace } from "vscode";
-import { contributes } from "../package.json";
+import type { Host } from "./description";
 import { describeError, log } from "./messages";
 import type { Server } from "./server";
 import { SECTION } from "./settings";
-
-const HOSTS = contributes.configuration.properties["slash.host"].enum;
 
 export function showHost(server: Server): Disposable {
   const item = window.createStatusBarItem("slashLsp.host", StatusBarAlignment.Right);
@@ -35,20 +33,13 @@ export function showHost(server: Server): Disposable {
   );
 }
 
-export async function selectHost(): Promise<void> {
+export async function selectHost(server: Server): Promise<void> {
   const section = workspace.getConfiguration(
     SECTION,
     window.activeTextEditor?.document.uri ?? null,
   );
-  const choices = HOSTS.map((host) => ({
-    host,
-    label: host || "Automatic",
-    description: [!host && "as .slash-lsp.toml says", host === section.get("host") && "current"]
-      .filter(Boolean)
-      .join(" · "),
-  }));
-  const choice = await window.showQuickPick(choices, { placeHolder: "Whose rules apply?" });
-  if (!choice) {
+  const host = await askForHost(await server.hosts(), section.get("host", ""));
+  if (host === undefined) {
     return;
   }
   const stored = section.inspect("host");
@@ -58,5 +49,20 @@ export async function selectHost(): Promise<void> {
   } else if (workspace.workspaceFolders) {
     target = ConfigurationTarget.Workspace;
   }
-  await section.update("host", choice.host, target);
+  await section.update("host", host, target);
+}
+
+/** Returns the chosen host's name, "" for automatic, or undefined if the user cancels. */
+async function askForHost(hosts: Host[], current: string): Promise<string | undefined> {
+  if (hosts.length === 0) {
+    const prompt = "The server did not list its hosts. Enter a name, or nothing for automatic.";
+    return (await window.showInputBox({ prompt, value: current }))?.trim();
+  }
+  const automatic = { name: "", agent: "from .slash-lsp.toml" };
+  const choices = [automatic, ...hosts].map(({ name, agent }) => ({
+    name,
+    label: name || "Automatic",
+    description: name === current ? `${agent} · current` : agent,
+  }));
+  return (await window.showQuickPick(choices, { placeHolder: "Select a host" }))?.name;
 }

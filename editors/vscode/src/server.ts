@@ -4,17 +4,19 @@ import { commands, EventEmitter, languages, type TextDocument, window } from "vs
 import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
 import { announceSettings, createClient } from "./client";
 import { debounce } from "./debounce";
-import { documentSelector, type Selector } from "./documents";
+import { describeServer, FALLBACK, type Host } from "./description";
+import { documentSelector } from "./documents";
 import { findServer } from "./executable";
 import { asPlainText, describeError, log } from "./messages";
 import type { ExpandRequest, Expansion, Listing, ListRequest } from "./protocol";
-import { serverPath } from "./settings";
+import { chatPatterns, serverPath } from "./settings";
 
 const SETTLE_MILLISECONDS = 150;
 
 export class Server {
+  description = FALLBACK;
   private client: LanguageClient | undefined;
-  private selector: Selector = [];
+  private selector = documentSelector(FALLBACK);
   private launchedWith = "";
   /** Starts and stops take turns, because a client cannot be stopped while it starts. */
   private transition = Promise.resolve();
@@ -58,6 +60,12 @@ export class Server {
     }
   }
 
+  /** Returns the server's hosts, once any start in progress has finished. */
+  async hosts(): Promise<Host[]> {
+    await this.transition;
+    return this.description.hosts;
+  }
+
   expand(request: ExpandRequest): Promise<Expansion> {
     return this.execute("slash.expand", request);
   }
@@ -86,13 +94,14 @@ export class Server {
   }
 
   private async startClient(): Promise<void> {
-    this.selector = documentSelector();
     const program = findServer(serverPath());
     if (!program) {
       void reportMissing(serverPath());
       return;
     }
     log.info(`Starting ${program}`);
+    this.description = await describeServer(program);
+    this.selector = documentSelector(this.description);
     this.client = createClient(program, this.selector);
     this.client.onNotification("slash/listChanged", this.announceChange);
     this.client.onDidChangeState(({ newState }) => {
@@ -111,7 +120,7 @@ export class Server {
 }
 
 function launchSettings(): string {
-  return JSON.stringify([serverPath(), documentSelector()]);
+  return JSON.stringify([serverPath(), chatPatterns()]);
 }
 
 async function reportMissing(configured: string): Promise<void> {
