@@ -14,13 +14,13 @@ export function serverPath(): string {
   return typeof path === "string" ? path.trim() : "";
 }
 
+/** Returns every key of the section, except those that a workspace must not control. */
 export function settingsForServer(scope: Uri | undefined): object {
-  const section = workspace.getConfiguration(SECTION, scope ?? null);
   return {
-    host: section.get("host"),
-    alsoCheck: section.get("alsoCheck"),
-    chatPatterns: section.get("chatPatterns"),
-    severity: section.get("severity"),
+    ...workspace.getConfiguration(undefined, scope ?? null).get<object>(SECTION),
+    // The server unwraps a nested section, which would bypass the guard on `trustScripts`.
+    [SECTION]: undefined,
+    serverPath: undefined,
     // The scripts are the workspace's own, so the user's consent is not enough without trust.
     trustScripts: workspace.isTrusted && userSetting("trustScripts") === true,
   };
