@@ -156,6 +156,7 @@ function scenarios.health_and_help()
   require('slash-lsp').setup()
   vim.cmd.checkhealth('slash-lsp')
   shows(0, 'OK slash-lsp ')
+  shows(0, 'OK File patterns loaded')
   vim.cmd.help(':SlashExpand')
   assert(vim.fn.expand('%:t') == 'slash-lsp.txt')
 end
@@ -165,6 +166,103 @@ function scenarios.a_missing_server_says_how_to_install_it()
   vim.cmd.edit('notes.md')
   vim.cmd.checkhealth('slash-lsp')
   shows(0, 'pipx install')
+end
+
+--- Set the plugin up with one of the wrappers in servers.py.
+local function setup_with(wrapper)
+  require('slash-lsp').setup({ cmd = { vim.fs.abspath('../servers/' .. wrapper), '--stdio' } })
+end
+
+local function create(name)
+  vim.fn.mkdir(vim.fs.dirname(name), 'p')
+  vim.fn.writefile({}, name)
+  vim.cmd.edit(name)
+  return vim.api.nvim_get_current_buf()
+end
+
+local function root_of(buffer)
+  local client = vim.lsp.get_clients({ bufnr = buffer, name = 'slash-lsp' })[1]
+  return client and client.root_dir
+end
+
+function scenarios.files_of_any_filetype_attach_if_they_match()
+  require('slash-lsp').setup()
+  local others = { create('package.json'), create('src/index.ts'), create('a.toml'), create('a.txt') }
+  for _, name in ipairs({ 'opencode.json', '.xcsh/commands/go/index.ts', '.slash-lsp.toml' }) do
+    create(name)
+    attached()
+  end
+  assert(not vim.iter(others):any(root_of))
+end
+
+function scenarios.every_agents_prompt_belongs_to_the_working_directory()
+  require('slash-lsp').setup()
+  for _, name in ipairs({ 'claude-prompt-1.md', 'a.xcsh.md', '1700000000000.md', 'editor/.tmpAb12Cd.md' }) do
+    create('../tmp/' .. name)
+    attached()
+    assert(root_of(0) == vim.fn.getcwd(), name)
+    assert(vim.lsp.inlay_hint.is_enabled({ bufnr = 0 }), name)
+  end
+end
+
+function scenarios.patterns_and_markers_come_from_the_server()
+  setup_with('toy')
+  create('nested/.toy/a.json')
+  attached()
+  assert(root_of(0) == vim.fs.abspath('nested'), root_of(0))
+  create('nested/toy-prompt-1.txt')
+  attached()
+  assert(root_of(0) == vim.fn.getcwd(), root_of(0))
+  assert(vim.deep_equal(vim.fn.readfile('../described-in'), { vim.env.HOME }))
+end
+
+function scenarios.a_slow_description_blocks_nothing()
+  local early = create('nested/.toy/a.ts')
+  setup_with('gated')
+  vim.api.nvim_buf_delete(create('closed.md'), {})
+  vim.cmd.SlashChat()
+  attached()
+  assert(not root_of(early))
+  vim.fn.writefile({}, '../gate')
+  wait_for('the early buffer', function()
+    return root_of(early) == vim.fs.abspath('nested')
+  end)
+  assert(vim.v.errmsg == '', vim.v.errmsg)
+end
+
+function scenarios.the_list_uses_the_project_of_an_unattached_buffer()
+  create('nested/.claude/commands/inner.md')
+  create('nested/main.c')
+  require('slash-lsp').setup()
+  vim.cmd.SlashList()
+  shows(0, '/inner')
+end
+
+local function works_without_a_description(wrapper, failure)
+  local messages = {}
+  vim.notify = function(message)
+    table.insert(messages, message)
+  end
+  setup_with(wrapper)
+  vim.cmd.edit('.xcsh/commands/bad.md')
+  diagnostics('frontmatter-syntax')
+  create('.gemini/commands/go.toml')
+  attached()
+  assert(#messages == 0 and vim.v.errmsg == '', vim.inspect(messages) .. vim.v.errmsg)
+  vim.cmd.checkhealth('slash-lsp')
+  shows(0, ('`--describe` failed (%s)'):format(failure))
+end
+
+function scenarios.an_older_server_works()
+  works_without_a_description('older', 'exit code 2')
+end
+
+function scenarios.an_invalid_description_is_ignored()
+  works_without_a_description('garbled', 'unexpected output')
+end
+
+function scenarios.a_hanging_description_times_out()
+  works_without_a_description('hanging', 'timed out')
 end
 
 vim.schedule(coroutine.wrap(function()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.editors.servers import write_wrappers
 from tests.editors.terminal_editors import CHECKOUT, FILES, PROGRAMS, environment
 
 SCENARIOS = Path(__file__).with_name("neovim_scenarios.lua")
@@ -13,7 +14,7 @@ SCENARIOS = Path(__file__).with_name("neovim_scenarios.lua")
     "scenario", re.findall(r"^function scenarios\.(\w+)", SCENARIOS.read_text(), re.MULTILINE)
 )
 def test_in_headless_neovim(box, scenario):
-    box.write(FILES)
+    write_wrappers(box.write(FILES))
     run = subprocess.run(
         [
             PROGRAMS / "nvim",

@@ -1,50 +1,42 @@
--- Which buffers the server attends to, and which project each belongs to.
+-- Which buffers attach to the server, and the project root of each.
+local description = require('slash-lsp.description')
+
 local M = {}
-
-local PROJECT_MARKERS =
-  { '.xcsh', '.claude', '.codex', '.opencode', '.gemini', '.agents', '.slash-lsp.toml', '.git' }
-
--- What each agent opens in $EDITOR.
-local AGENT_PROMPTS = {
-  '/xcsh%-editor%-[^/]*%.md$',
-  '%.xcsh%.md$',
-  '/claude%-prompt%-[^/]*%.md$',
-  '/' .. ('%d'):rep(13) .. '%.md$',
-  '/gemini%-edit%-[^/]*/buffer%.txt$',
-  '/editor/%.tmp[^/]*%.md$',
-}
 
 local function name_of(buffer)
   return (vim.api.nvim_buf_get_name(buffer):gsub('\\', '/'))
 end
 
-local function is_agent_prompt(name)
-  return vim.iter(AGENT_PROMPTS):any(function(pattern)
-    return name:find(pattern) ~= nil
-  end)
+--- Whether this is a :SlashChat buffer, or a file that an agent opened in $EDITOR.
+local function is_prompt(name)
+  return vim.startswith(name, 'slash://') or description.current().prompt_files:match(name) ~= nil
 end
 
 function M.is_chat(buffer)
   local name = name_of(buffer)
-  return vim.startswith(name, 'slash://') or vim.endswith(name, '.chat.md') or is_agent_prompt(name)
+  return vim.endswith(name, '.chat.md') or is_prompt(name)
 end
 
---- Nil for a buffer that is none of the server's business.
+function M.should_attach(buffer)
+  local name = name_of(buffer)
+  -- Unnamed buffers all share one URI, so the server could not tell them apart.
+  if name == '' or vim.bo[buffer].buftype ~= '' then
+    return false
+  end
+  return vim.bo[buffer].filetype == 'markdown' or is_prompt(name) or description.current().files:match(name) ~= nil
+end
+
+--- Return the buffer's project root, or the working directory if it has none.
 function M.root(buffer)
   local name = name_of(buffer)
-  -- An agent's prompt lies in a temporary folder; the agent started us in its project.
-  if is_agent_prompt(name) or vim.startswith(name, 'slash://') then
+  -- A prompt file is in a temporary folder, but the agent starts Neovim in its project.
+  if name == '' or is_prompt(name) then
     return vim.fn.getcwd()
   end
-  local filetype = vim.bo[buffer].filetype
-  local is_ours = name:find('/commands/.*%.toml$') or vim.endswith(name, '/.slash-lsp.toml')
-  -- Unnamed buffers all share one URI, so the server could not tell them apart.
-  if name == '' or filetype == 'text' or (filetype == 'toml' and not is_ours) then
-    return nil
-  end
-  local marker = vim.fs.find(PROJECT_MARKERS, { path = vim.fs.dirname(name), upward = true })[1]
+  local markers = description.current().project_markers
+  local marker = vim.fs.find(markers, { path = vim.fs.dirname(name), upward = true })[1]
   local root = marker and vim.fs.dirname(marker)
-  -- The folders in home hold the user's commands. They do not make it a project.
+  -- Markers in the home directory hold the user's commands, and do not make it a project.
   return root ~= vim.fs.normalize('~') and root or vim.fn.getcwd()
 end
 

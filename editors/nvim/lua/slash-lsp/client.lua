@@ -1,5 +1,6 @@
 -- Starting the server and sending it commands.
 local buffers = require('slash-lsp.buffers')
+local description = require('slash-lsp.description')
 
 local M = { NAME = 'slash-lsp' }
 
@@ -33,18 +34,32 @@ local function enable_code_lens(buffer)
   refresh()
 end
 
+--- Call `callback` once the description has loaded, unless the buffer is gone by then.
+local function when_described(buffer, callback)
+  description.load(vim.lsp.config[M.NAME], function()
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      callback()
+    end
+  end)
+end
+
+--- Call `on_root` with the buffer's project root, if the buffer should attach.
+local function root_dir(buffer, on_root)
+  when_described(buffer, function()
+    if buffers.should_attach(buffer) then
+      on_root(buffers.root(buffer))
+    end
+  end)
+end
+
 ---@param options slash-lsp.Options
 function M.enable(options)
+  description.clear()
+  -- There is no `filetypes` list, because the server's globs can match any filetype.
   vim.lsp.config(M.NAME, {
     cmd = options.cmd or { 'slash-lsp', '--stdio' },
-    filetypes = { 'markdown', 'toml', 'text' },
     settings = { slash = options.settings or vim.empty_dict() },
-    root_dir = function(buffer, use)
-      local root = buffers.root(buffer)
-      if root then
-        use(root)
-      end
-    end,
+    root_dir = root_dir,
     handlers = {
       -- Neovim's own handler stops everything for an answer, and the offer needs none.
       ['window/showMessageRequest'] = function(_, request)
@@ -74,31 +89,29 @@ function M.enable(options)
   end
   vim.lsp.enable(M.NAME)
   -- A plugin manager may call setup() after the first file has been opened.
+  local filetypes = vim.lsp.config[M.NAME].filetypes
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    local is_served = vim.list_contains(vim.lsp.config[M.NAME].filetypes, vim.bo[buffer].filetype)
-    if is_served and vim.bo[buffer].buftype == '' and buffers.root(buffer) then
-      M.start(buffer)
+    local filetype = vim.bo[buffer].filetype
+    if filetype ~= '' and (not filetypes or vim.list_contains(filetypes, filetype)) then
+      root_dir(buffer, function()
+        M.start(buffer)
+      end)
     end
   end
 end
 
---- The client for a buffer's project. With `detached`, it is not attached to the buffer.
-function M.start(buffer, detached)
+--- Return the client for a buffer's project, starting it if needed.
+---@param options? { attach: boolean } Whether to attach the buffer; the default is true.
+function M.start(buffer, options)
   if not M.is_installed() then
     return warn_missing()
   end
-  local root = buffers.root(buffer) or vim.fn.getcwd()
-  local config = vim.tbl_extend('force', vim.lsp.config[M.NAME], { root_dir = root })
-  local id = vim.lsp.start(config, { bufnr = buffer, attach = not detached })
+  local config = vim.tbl_extend('force', vim.lsp.config[M.NAME], { root_dir = buffers.root(buffer) })
+  local id = vim.lsp.start(config, { bufnr = buffer, attach = options and options.attach })
   return id and vim.lsp.get_client_by_id(id)
 end
 
---- Run a server command, and give its result to `on_result`.
-function M.execute(buffer, command, argument, on_result)
-  local client = vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1] or M.start(buffer, true)
-  if not client then
-    return
-  end
+local function request(client, buffer, command, argument, on_result)
   vim.wait(10000, function()
     return client.initialized or client:is_stopped()
   end)
@@ -112,7 +125,25 @@ function M.execute(buffer, command, argument, on_result)
   end, buffer)
 end
 
---- The `{uri, position}` of a window's cursor; nil, with a message, if the server is not attached.
+--- Run a server command, and pass its result to `on_result`.
+function M.execute(buffer, command, argument, on_result)
+  local attached = vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+  if attached then
+    return request(attached, buffer, command, argument, on_result)
+  end
+  if not M.is_installed() then
+    return warn_missing()
+  end
+  -- The project root depends on the server's markers.
+  when_described(buffer, function()
+    local client = M.start(buffer, { attach = false })
+    if client then
+      request(client, buffer, command, argument, on_result)
+    end
+  end)
+end
+
+--- Return the `{uri, position}` of a window's cursor. Warns and returns nil if it is not attached.
 function M.cursor(window)
   local client = vim.lsp.get_clients({ name = M.NAME, bufnr = vim.api.nvim_win_get_buf(window) })[1]
   if not client then

@@ -1,5 +1,23 @@
 local M = {}
 
+local function check_description(config)
+  local loaded
+  require('slash-lsp.description').load(config, function(description)
+    loaded = description
+  end)
+  vim.wait(20000, function()
+    return loaded ~= nil
+  end)
+  local failure = require('slash-lsp.description').current().failure
+  if failure then
+    return vim.health.warn(
+      ("`--describe` failed (%s), so agents' prompt files and folders are not recognized."):format(failure),
+      'Upgrade the server, then restart Neovim.'
+    )
+  end
+  vim.health.ok('File patterns loaded from the server')
+end
+
 function M.check()
   vim.health.start('slash-lsp')
   if vim.fn.has('nvim-0.11') == 0 then
@@ -18,12 +36,13 @@ function M.check()
     return vim.health.error('The server does not start: ' .. vim.trim(run.stderr), client.INSTALL_ADVICE)
   end
   vim.health.ok(('%s at %s'):format(vim.trim(run.stdout), vim.fn.exepath(config.cmd[1])))
+  check_description(config)
   local running = vim.lsp.get_clients({ name = client.NAME })
   for _, each in ipairs(running) do
     vim.health.ok('Serving ' .. each.root_dir)
   end
   if #running == 0 then
-    vim.health.info('Not running: it starts with the first Markdown buffer, or :SlashChat.')
+    vim.health.info('Not running: it starts with the first Markdown or command file, or :SlashChat.')
   end
   vim.health.info('`slash-lsp doctor` in a shell lists the folders that are searched.')
 end

@@ -2,7 +2,7 @@ local M = {}
 
 ---@class slash-lsp.Options
 ---@field cmd? string[] The server's command line.
----@field settings? table The `slash` settings, such as `{ host = 'claude' }`.
+---@field settings? table The server's `slash` settings, such as `host`.
 ---@field autocomplete? boolean Open Neovim's own completion menu on `/`.
 
 ---@param options? slash-lsp.Options

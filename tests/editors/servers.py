@@ -1,0 +1,40 @@
+"""Shell scripts that wrap the real server and answer `--describe` in their own way."""
+
+import json
+import sys
+from pathlib import Path
+
+SERVER = Path(sys.executable).with_name("slash-lsp")
+TOY_DESCRIPTION = {
+    "hosts": [{"name": "toy", "agent": "Toy Agent"}],
+    "files": ["**/.toy/**/*.json", "**/.toy/**/*.ts"],
+    "promptFiles": ["**/toy-prompt-*.txt"],
+    "projectMarkers": [".toy"],
+}
+
+
+def _wrapper(on_describe):
+    """Return a script that logs where it was asked to describe itself, and its LSP input."""
+    return f"""#!/bin/sh
+case "$*" in
+  *--describe) pwd >> "{{ROOT}}/described-in"; {on_describe}; exit ;;
+  *--version) exec "{SERVER}" "$@" ;;
+esac
+tee -a "{{ROOT}}/server-input" | "{SERVER}" "$@"
+"""
+
+
+_PRINT_TOY = f"echo '{json.dumps(TOY_DESCRIPTION)}'"
+WRAPPERS = {
+    "toy": _wrapper(_PRINT_TOY),
+    "gated": _wrapper(f'until [ -e "{{ROOT}}/gate" ]; do sleep 0.1; done; {_PRINT_TOY}'),
+    "older": _wrapper("echo 'unrecognized arguments: --describe' >&2; exit 2"),
+    "garbled": _wrapper("""echo '{"hosts": 1}'"""),
+    "hanging": _wrapper("exec sleep 600"),
+}
+
+
+def write_wrappers(box):
+    for name, script in WRAPPERS.items():
+        box.write({f"/servers/{name}": script})
+        box.path(f"/servers/{name}").chmod(0o755)
