@@ -2,16 +2,15 @@
 
 import json
 import os
-import sys
-from pathlib import Path
+import re
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.editors.servers import SERVER, write_wrappers
 from tests.editors.vscode import CODE_SERVER, launch, text_of, wait_for
 from tests.sandbox import Sandbox, script
 
-SERVER = Path(sys.executable).with_name("slash-lsp")
 NODE_FOLDER = CODE_SERVER[0].parent
 PIPX_LINK = "~/.local/bin/slash-lsp"
 MARKUP = "[run](command:workbench.action.quit) $(bug)"
@@ -28,13 +27,21 @@ PROJECT = {
     "notes.md": "/greet Ada\n",
     "drafts/idea.txt": "/greet Ada\n",
     "question.chat.md": "",
-    # A workspace asks for its own server and for its scripts to run, in both ways of writing it.
+    "/tmp/gemini-edit-1/buffer.txt": "",
+    "/tmp/claude-prompt-1.md": "",
+    "/tmp/claude-prompt-associated.md": "",
+    "/tmp/1700000000000.md": "",
+    # A workspace asks for its own server and for its scripts to run, in each way of writing it.
     ".vscode/settings.json": json.dumps(
         {
             "slash": {"serverPath": "{ROOT}/project/slash-lsp", "trustScripts": True},
             "slash.serverPath": "{ROOT}/project/slash-lsp",
             "slash.trustScripts": True,
+            "slash.slash": {"trustScripts": True},
             "slash.chatPatterns": ["drafts/"],
+            "slash.exclude": ["vendor/"],
+            "slash.undeclared": {"a": 1},
+            "files.associations": {"*-associated.md": "markdown"},
         }
     ),
     "slash-lsp": '#!/bin/sh\n: > "{ROOT}/impostor-ran"\n',
@@ -49,6 +56,10 @@ def sandbox(tmp_path_factory):
 
 def install_as_pipx_does(box):
     box.write({PIPX_LINK: {"symlink": SERVER}})
+
+
+def server_input(code):
+    return code.box.path("/server-input").read_text()
 
 
 @pytest.fixture
@@ -100,6 +111,28 @@ class TestTrustedWorkspace:
         expect(code.suggestions).to_have_count(0)
         code.keyboard.type("r")
         expect(code.suggestions.filter(has_text="/greet")).to_be_visible()
+
+    @pytest.mark.parametrize("name", ["gemini-edit-1/buffer.txt", "1700000000000.md"])
+    def test_a_prompt_file_gets_the_chat_language(self, code, name):
+        code.open(f"/tmp/{name}")
+        expect(code.language).to_have_text("Slash Chat")
+        expect(code.host).to_be_visible()
+
+    def test_the_user_can_choose_another_language_for_a_prompt_file(self, code):
+        code.open("/tmp/claude-prompt-associated.md")
+        expect(code.host).to_have_text("Slash: claude")
+        expect(code.language).to_have_text("Markdown")
+        code.open("/tmp/claude-prompt-1.md")
+        expect(code.language).to_have_text("Slash Chat")
+        code.run("Change Language Mode")
+        expect(code.choices().filter(has_text="Auto Detect")).to_be_visible()
+        code.keyboard.type("Plain Text")
+        code.choose("Plain Text")
+        expect(code.language).to_have_text("Plain Text")
+        # A round trip through the extension, after which it would have changed the language back.
+        code.run("Slash: Preview Expansion")
+        expect(code.preview).to_be_visible()
+        expect(code.language).to_have_text("Plain Text")
 
     def test_a_match_of_chat_patterns_is_checked(self, code):
         code.open("drafts/idea.txt")
@@ -200,6 +233,80 @@ class TestTrustedWorkspace:
             code.host.click()
             code.choose(choice)
             expect(code.host).to_have_text(f"Slash: {host}")
+
+
+class TestServerDescription:
+    """The server is a wrapper that answers `--describe` differently from the real one."""
+
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def window(tmp_path_factory):
+        box = sandbox(tmp_path_factory)
+        write_wrappers(box)
+        box.write({".toy/a.json": "{}", ".toy/a.ts": "", "other.json": "{}", "/server-input": ""})
+        box.write({"toy-prompt-1.txt": "", PIPX_LINK: {"symlink": box.path("/servers/older")}})
+        with launch(box, path=f".:{os.defpath}", trusted=True) as window:
+            expect(window.host).to_have_text("Slash: xcsh")
+            yield window
+
+    @staticmethod
+    def restart_with(code, wrapper):
+        code.box.path(PIPX_LINK).unlink()
+        code.box.path(PIPX_LINK).symlink_to(code.box.path(f"/servers/{wrapper}"))
+        starts = server_input(code).count('"method":"initialized"')
+        code.run("Slash: Restart Server")
+        wait_for(lambda: server_input(code).count('"method":"initialized"') > starts, "a restart")
+
+    @pytest.mark.parametrize("wrapper", ["older", "garbled", "hanging"])
+    def test_a_server_without_a_description_works_silently(self, code, wrapper):
+        self.restart_with(code, wrapper)
+        code.open("notes.md")
+        code.run("Slash: Expand in Place")
+        expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
+        expect(code.notifications.filter(has_text="slash-lsp")).to_have_count(0)
+
+    def test_the_host_is_typed_if_the_server_lists_none(self, code):
+        self.restart_with(code, "older")
+        for name, host in (("xcsh-17", "xcsh-17"), ("", "xcsh")):
+            code.host.click()
+            expect(code.page.get_by_text("did not list its hosts").first).to_be_visible()
+            code.answer(name)
+            expect(code.host).to_have_text(f"Slash: {host}")
+
+    def test_select_host_lists_the_servers_hosts(self, code):
+        self.restart_with(code, "toy")
+        code.run("Slash: Select Host")
+        expect(code.choices()).to_contain_text(["Automatic", "Toy Agent"])
+        expect(code.choices()).to_have_count(2)
+
+    def test_matching_json_and_typescript_files_attach(self, code):
+        self.restart_with(code, "toy")
+        code.open("other.json")
+        for name in (".toy/a.json", ".toy/a.ts"):
+            code.open(name)
+            opened = f'{name}","languageId"'
+            wait_for(lambda opened=opened: opened in server_input(code), opened)
+        assert 'other.json","languageId"' not in server_input(code)
+
+    def test_a_prompt_file_that_is_already_open_gets_the_chat_language(self, code):
+        self.restart_with(code, "older")
+        code.open("toy-prompt-1.txt")
+        expect(code.language).to_have_text("Plain Text")
+        self.restart_with(code, "toy")
+        expect(code.language).to_have_text("Slash Chat")
+
+    def test_describe_runs_in_the_home_directory(self, code):
+        assert set(code.box.path("/described-in").read_text().splitlines()) == {str(code.box.home)}
+        assert not code.box.path("/impostor-ran").exists()
+
+    def test_every_setting_is_forwarded_except_the_guarded_ones(self, code):
+        reply = wait_for(lambda: re.search(r'"result":(\[{.*}\])}', server_input(code)), "settings")
+        settings = json.JSONDecoder().raw_decode(reply[1])[0][-1]
+        assert settings["exclude"] == ["vendor/"]
+        assert settings["undeclared"] == {"a": 1}
+        assert {"ignore", "baseline", "commandDirs"} <= settings.keys()
+        assert settings["trustScripts"] is False
+        assert not {"serverPath", "slash"} & settings.keys()
 
 
 class TestRestrictedMode:

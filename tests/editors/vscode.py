@@ -132,6 +132,7 @@ class Window:
         self.notifications = page.locator(".notifications-toasts .notification-list-item")
         self.status_bar = page.locator(".statusbar")
         self.host = self.status_bar.locator(".statusbar-item", has_text="Slash: ")
+        self.language = self.status_bar.locator('[id="status.editor.mode"]')
         self.tree = page.get_by_role("tree", name="Slash Commands")
         self._tabs = page.locator(".tabs-container .tab")
         self._picker = page.locator(".quick-input-widget")
@@ -149,6 +150,13 @@ class Window:
 
     def choose(self, label):
         self._row(label).first.click()
+
+    def choices(self):
+        return self._picker.locator(".monaco-list-row")
+
+    def answer(self, text):
+        self._picker.locator("input[type=text]").fill(text)
+        self.keyboard.press("Enter")
 
     def run(self, title):
         self._quick_open(f">{title}", title)
