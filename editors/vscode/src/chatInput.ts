@@ -11,7 +11,7 @@ export class ChatInputs implements Disposable {
     }
   });
 
-  /** Each chat has an input, and the one that was typed in last is the best sign of focus. */
+  /** Returns the input edited last, since extensions cannot see which one has focus. */
   current(): TextDocument {
     const inputs = workspace.textDocuments.filter(isChatInput);
     const input =

@@ -1,4 +1,4 @@
-/** The language client, with the defaults replaced that would let a workspace reach too far. */
+/** The language client, with middleware that limits what a workspace can control. */
 
 import { commands, Uri } from "vscode";
 import {
@@ -49,7 +49,7 @@ export function createClient(command: string, documentSelector: Selector): Langu
   return client;
 }
 
-/** Sends no values, so that the server asks for them and gets `settingsForServer`. */
+/** Notifies the server of a settings change, without values, so that it pulls them. */
 export function announceSettings(client: LanguageClient): Promise<void> {
   return client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
 }

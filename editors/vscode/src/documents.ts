@@ -1,4 +1,4 @@
-/** Which documents the server gets to see. */
+/** The document selector: which documents attach to the server. */
 
 import type { Description } from "./description";
 import { chatPatterns } from "./settings";
@@ -19,7 +19,7 @@ export function documentSelector({ files, promptFiles }: Description): Selector 
   ];
 }
 
-/** These may match more than the gitignore-style pattern does; the server applies it exactly. */
+/** Converts a gitignore-style pattern to globs. They may match more; the server filters exactly. */
 function globsCovering(pattern: string): string[] {
   const core = pattern.trim().replace(/^~?\/|\/$/g, "");
   return core && !/^[!#]/.test(pattern) ? [`**/${core}`, `**/${core}/**`] : [];

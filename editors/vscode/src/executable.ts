@@ -1,4 +1,4 @@
-/** Finding the server. Only absolute paths count: a relative one could lead into the workspace. */
+/** Locates the server. Relative paths are ignored, since they could resolve into the workspace. */
 
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -7,7 +7,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 const PROGRAM = process.platform === "win32" ? "slash-lsp.exe" : "slash-lsp";
 
 export function findServer(configured: string): string | undefined {
-  const candidates = configured ? [withHome(configured)] : usualPlaces();
+  const candidates = configured ? [expandHome(configured)] : defaultLocations();
   return candidates.filter((path) => isAbsolute(path)).find(isProgram);
 }
 
@@ -17,11 +17,11 @@ export function spawnOptions(): { cwd: string } {
   return { cwd: homedir() };
 }
 
-function withHome(path: string): string {
+function expandHome(path: string): string {
   return /^~[\\/]/.test(path) ? join(homedir(), path.slice(2)) : path;
 }
 
-function usualPlaces(): string[] {
+function defaultLocations(): string[] {
   // pipx installs here, which is often missing from the PATH of a program started from a desktop.
   const pipx = join(homedir(), ".local", "bin");
   const directories = [...(process.env.PATH ?? "").split(delimiter), pipx];

@@ -1,4 +1,4 @@
-/** Expanding an invocation into its own place, or onto the clipboard. */
+/** Expands an invocation in place, or to the clipboard. */
 
 import { env, type Position, Range, type TextDocument, workspace, WorkspaceEdit } from "vscode";
 import { confirm, inform, warn } from "./messages";
@@ -22,7 +22,7 @@ export async function expandInPlace(server: Server, cursor: Cursor): Promise<voi
     return explain(expansion);
   }
   if (expansion.version !== cursor.document.version) {
-    return warn("The text changed while it was being expanded, so it was left as it is.");
+    return warn("The document changed during expansion, so it was not edited.");
   }
   const { start, end } = expansion.range;
   const range = new Range(start.line, start.character, end.line, end.character);

@@ -1,4 +1,4 @@
-/** Wires the parts together and names the commands. */
+/** The extension's entry point, which registers its commands and views. */
 
 import { commands, type ExtensionContext, Position, type Uri, window, workspace } from "vscode";
 import { ChatInputs } from "./chatInput";
@@ -40,19 +40,19 @@ export function activate(context: ExtensionContext): void {
     command("slashLsp.showLog", () => log.show()),
     workspace.onDidChangeConfiguration(() => server.restartIfOutdated()),
     workspace.onDidGrantWorkspaceTrust(() => server.resendSettings()),
-    window.onDidChangeActiveTextEditor(noteAttachment),
+    window.onDidChangeActiveTextEditor(updateAttachedContext),
     // A change of language opens the document again.
-    workspace.onDidOpenTextDocument(noteAttachment),
+    workspace.onDidOpenTextDocument(updateAttachedContext),
   );
-  server.onDidChange(noteAttachment);
-  void server.restart().then(noteAttachment);
+  server.onDidChange(updateAttachedContext);
+  void server.restart().then(updateAttachedContext);
 }
 
 export function deactivate(): Promise<void> {
   return server.stop();
 }
 
-/** VS Code's own report of a failed command would make links of what the error quotes. */
+/** Registers a command that shows errors as plain text. VS Code would render links in them. */
 function command<Arguments extends unknown[]>(id: string, run: (...args: Arguments) => unknown) {
   return commands.registerCommand(id, async (...args: Arguments) => {
     try {
@@ -71,7 +71,7 @@ function activeCursor(): Cursor {
   return { document: editor.document, position: editor.selection.active };
 }
 
-function noteAttachment(): void {
+function updateAttachedContext(): void {
   const document = window.activeTextEditor?.document;
   const isAttached = !!document && server.isAttached(document);
   void commands.executeCommand("setContext", "slashLsp.isAttached", isAttached);

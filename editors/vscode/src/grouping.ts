@@ -1,4 +1,4 @@
-/** Arranging a listing by source, with each hidden command under the one that takes its name. */
+/** Groups a listing by source, with each shadowed command under the one that shadows it. */
 
 import type { SlashCommand } from "./protocol";
 
@@ -11,7 +11,7 @@ export interface CommandNode {
 export interface SourceNode {
   source: string;
   members: CommandNode[];
-  /** It comes with the agent, so it matters less than the user's own files. */
+  /** Whether the source ships with the agent. These sort after the user's own files. */
   isBuiltIn: boolean;
 }
 
@@ -20,11 +20,11 @@ export function groupBySource(commands: SlashCommand[]): SourceNode[] {
   const active = nodes.filter(({ command }) => command.status === "active");
   const byName = groupBy(active, ({ command }) => [command.name, ...command.aliases]);
   for (const node of nodes) {
-    const rivals = (byName.get(node.command.name) ?? []).filter((rival) => rival !== node);
-    node.parent = rivals.find((rival) => hides(rival.command, node.command));
+    const candidates = (byName.get(node.command.name) ?? []).filter((other) => other !== node);
+    node.parent = candidates.find((other) => hides(other.command, node.command));
     node.parent?.hidden.push(node);
   }
-  const roots = nodes.filter((node) => !node.parent).sort(takersFirstThenByName);
+  const roots = nodes.filter((node) => !node.parent).sort(shadowingFirstThenByName);
   return [...groupBy(roots, ({ command }) => [command.source])]
     .map(([source, members]) => ({
       source,
@@ -41,10 +41,10 @@ function hides(winner: SlashCommand, loser: SlashCommand): boolean {
   return loser.status === "active" && winner.kind === loser.interceptedBy;
 }
 
-/** A built-in that takes a file's name would be lost among the dozens that do not. */
-function takersFirstThenByName(a: CommandNode, b: CommandNode): number {
-  const takes = (node: CommandNode) => Number(!node.command.path && node.hidden.length > 0);
-  return takes(b) - takes(a) || a.command.name.localeCompare(b.command.name);
+/** Sorts built-ins that shadow a file first, so that they stand out, and the rest by name. */
+function shadowingFirstThenByName(a: CommandNode, b: CommandNode): number {
+  const shadows = (node: CommandNode) => Number(!node.command.path && node.hidden.length > 0);
+  return shadows(b) - shadows(a) || a.command.name.localeCompare(b.command.name);
 }
 
 function groupBy<Item>(items: Item[], keysOf: (item: Item) => string[]): Map<string, Item[]> {

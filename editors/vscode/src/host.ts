@@ -1,4 +1,4 @@
-/** The active document's host: shown in the status bar, and chosen from there. */
+/** The status bar item for the active document's host, and the Select Host command. */
 
 import { ConfigurationTarget, Disposable, StatusBarAlignment, window, workspace } from "vscode";
 import type { Host } from "./description";

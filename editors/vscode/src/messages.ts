@@ -1,4 +1,4 @@
-/** Messages that quote names, paths and settings, any of which a project may have written. */
+/** Notifications and logging. Messages can quote project text, so they are shown as plain text. */
 
 import { window } from "vscode";
 
@@ -8,7 +8,7 @@ const STATUS_CHARACTERS = 80;
 
 export const log = window.createOutputChannel("Slash Commands", { log: true });
 
-/** VS Code would make a link of `[a](command:b)` and an icon of `$(a)`. */
+/** Escapes text, so that VS Code renders no link for `[a](command:b)` and no icon for `$(a)`. */
 export function asPlainText(text: string): string {
   return text.replace(/[\]$](?=\()/g, `$&${ZERO_WIDTH_SPACE}`);
 }
@@ -25,7 +25,7 @@ export function warn(text: string): void {
   void window.showWarningMessage(asPlainText(text));
 }
 
-/** Says in the status bar that something worked. The log has its warnings in full. */
+/** Shows a success message in the status bar, and logs its warnings in full. */
 export function confirm(done: string, warnings: string[]): void {
   warnings.forEach((warning) => log.warn(warning));
   let text = `$(check) ${done}`;

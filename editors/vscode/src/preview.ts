@@ -1,4 +1,4 @@
-/** A read-only document beside a buffer, which follows its text and its cursor. */
+/** The expansion preview: a read-only document that follows a buffer's text and cursor. */
 
 import { posix } from "node:path";
 import {
@@ -23,15 +23,15 @@ import { expandedText, type Expansion, whyNotExpanded } from "./protocol";
 import type { Server } from "./server";
 
 const SCHEME = "slash-preview";
-const SETTLE_MILLISECONDS = 100;
+const DEBOUNCE_MILLISECONDS = 100;
 
 interface Subject {
   document: TextDocument;
-  /** Without one, the document itself is expanded, as a command file. */
+  /** The cursor position. If absent, the document is expanded as a command file. */
   position?: Position;
 }
 
-/** Shows source text, not rendered Markdown, since that is what the model gets. */
+/** Provides previews as source text, not rendered Markdown, since that is what the model gets. */
 export class Previews implements TextDocumentContentProvider, Disposable {
   private readonly subjects = new Map<string, Subject>();
   private readonly changed = new EventEmitter<Uri>();
@@ -41,7 +41,7 @@ export class Previews implements TextDocumentContentProvider, Disposable {
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly server: Server) {
-    const update = debounce(SETTLE_MILLISECONDS, () =>
+    const update = debounce(DEBOUNCE_MILLISECONDS, () =>
       workspace.textDocuments.filter(isPreview).forEach(({ uri }) => this.changed.fire(uri)),
     );
     this.subscriptions = Disposable.from(
@@ -50,7 +50,7 @@ export class Previews implements TextDocumentContentProvider, Disposable {
       server.onDidChange(update),
       // Any buffer may hold the command that a preview shows.
       workspace.onDidChangeTextDocument(({ document }) => server.isAttached(document) && update()),
-      // Or another program changed that command's body, which no notification reports.
+      // Another program may have changed the command's body, which no notification reports.
       window.onDidChangeWindowState(update),
       window.onDidChangeTextEditorSelection(({ textEditor }) => {
         const subject = this.subjects.get(textEditor.document.uri.toString());
@@ -116,7 +116,7 @@ function isPreview(document: TextDocument): boolean {
   return document.uri.scheme === SCHEME;
 }
 
-/** A comment, so that it does not look like something the model would get. */
+/** Wraps text in an HTML comment, so that it is not mistaken for the expansion. */
 function note(text: string): string {
   return `<!-- ${text} -->`;
 }

@@ -1,4 +1,4 @@
-/** What the server's `slash.*` commands take and return. See docs/reference.md. */
+/** Argument and result types of the server's `slash.*` commands. See docs/reference.md. */
 
 import type { Position, Range } from "vscode-languageclient/node";
 
@@ -53,7 +53,7 @@ export function expandedText(expansion: Expansion): string | null {
 export function whyNotExpanded(expansion: Expansion): string {
   // Its last stage is the delivery, whose "sent at once" would read as if it had been sent.
   if (expansion.outcome === "passthrough") {
-    return "No command takes this text, so the model would get it as it is.";
+    return "No command matches this text, so it would be sent unchanged.";
   }
   if (expansion.outcome === "expanded") {
     return "This message names several commands. Put the cursor on the one to expand.";

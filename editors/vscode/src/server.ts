@@ -1,4 +1,4 @@
-/** The running server: starting it, restarting it, and asking it things. */
+/** The server's lifecycle and requests. */
 
 import { commands, EventEmitter, languages, type TextDocument, window } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
@@ -11,19 +11,19 @@ import { asPlainText, describeError, log } from "./messages";
 import type { ExpandRequest, Expansion, Listing, ListRequest } from "./protocol";
 import { chatPatterns, serverPath } from "./settings";
 
-const SETTLE_MILLISECONDS = 150;
+const DEBOUNCE_MILLISECONDS = 150;
 
 export class Server {
   description = FALLBACK;
   private client: LanguageClient | undefined;
   private selector = documentSelector(FALLBACK);
   private launchedWith = "";
-  /** Starts and stops take turns, because a client cannot be stopped while it starts. */
+  /** The queue of starts and stops. A client cannot be stopped while it starts. */
   private transition = Promise.resolve();
   private readonly changed = new EventEmitter<void>();
-  private readonly announceChange = debounce(SETTLE_MILLISECONDS, () => this.changed.fire());
+  private readonly announceChange = debounce(DEBOUNCE_MILLISECONDS, () => this.changed.fire());
 
-  /** The server started or stopped, or its commands changed. */
+  /** Fires when the server starts or stops, or its commands change. */
   readonly onDidChange = this.changed.event;
 
   get isRunning(): boolean {
@@ -36,13 +36,13 @@ export class Server {
 
   restart(): Promise<void> {
     this.launchedWith = launchSettings();
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await this.stopClient();
       await this.startClient();
     });
   }
 
-  /** A running client cannot change its program or its documents. */
+  /** Restarts if the server path or selector changed, since a running client cannot apply them. */
   async restartIfOutdated(): Promise<void> {
     if (this.launchedWith !== launchSettings()) {
       await this.restart();
@@ -50,7 +50,7 @@ export class Server {
   }
 
   stop(): Promise<void> {
-    return this.inTurn(() => this.stopClient());
+    return this.enqueue(() => this.stopClient());
   }
 
   async resendSettings(): Promise<void> {
@@ -87,7 +87,7 @@ export class Server {
     return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
-  private inTurn(step: () => Promise<void>): Promise<void> {
+  private enqueue(step: () => Promise<void>): Promise<void> {
     // The client has already told the user if it could not start.
     this.transition = this.transition.then(step).catch((error) => log.error(describeError(error)));
     return this.transition;

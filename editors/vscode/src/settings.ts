@@ -1,10 +1,13 @@
-/** The `slash` section, and which parts of it a workspace has no say in. */
+/** The `slash` settings, including those that a workspace cannot set. */
 
 import { Uri, workspace } from "vscode";
 
 export const SECTION = "slash";
 
-/** Machine scope filters the dotted key only: a workspace can still nest it in `"slash": {}`. */
+/**
+ * Returns a setting's user-level value. Machine scope is not enough: it filters only the dotted
+ * key, and a workspace can nest the key in `"slash": {}`.
+ */
 function userSetting(key: string): unknown {
   return workspace.getConfiguration(SECTION).inspect(key)?.globalValue;
 }
@@ -26,7 +29,7 @@ export function settingsForServer(scope: Uri | undefined): object {
   };
 }
 
-/** Those of every folder, since one server serves them all. */
+/** Returns the chat patterns of every workspace folder, since they share one server. */
 export function chatPatterns(): string[] {
   const patterns = [null, ...(workspace.workspaceFolders ?? [])].flatMap((scope) =>
     workspace.getConfiguration(SECTION, scope).get<unknown>("chatPatterns"),

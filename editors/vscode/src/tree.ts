@@ -1,4 +1,4 @@
-/** The Slash Commands view, which lists what applies to the document that was used last. */
+/** The Slash Commands view, which lists the commands for the last active document. */
 
 import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, window } from "vscode";
 import { type CommandNode, groupBySource, type SourceNode } from "./grouping";

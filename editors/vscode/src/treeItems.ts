@@ -1,4 +1,4 @@
-/** How the rows of the Slash Commands view look. Every string here is shown as plain text. */
+/** The rows of the Slash Commands view. Every string here is shown as plain text. */
 
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { CommandNode, SourceNode } from "./grouping";
@@ -23,14 +23,14 @@ export function sourceItem({ source, members, isBuiltIn }: SourceNode): TreeItem
 
 export function commandItem({ command, hidden, parent }: CommandNode): TreeItem {
   const item = new TreeItem(command.typed, hidden.length > 0 ? Expanded : None);
-  const standing = standingOf(command);
-  const summary = standing ? [standing, parent ? command.source : command.reason] : [];
+  const status = statusLabel(command);
+  const summary = status ? [status, parent ? command.source : command.reason] : [];
   item.description = summary.filter(Boolean).join(" · ") || command.description;
   item.iconPath = iconOf(command);
   item.tooltip = [
     `${command.typed} ${command.argumentHint ?? ""}`,
     command.description,
-    command.reason ?? standing,
+    command.reason ?? status,
     command.path,
   ]
     .filter(Boolean)
@@ -41,7 +41,7 @@ export function commandItem({ command, hidden, parent }: CommandNode): TreeItem 
   return item;
 }
 
-function standingOf(command: SlashCommand): string | null {
+function statusLabel(command: SlashCommand): string | null {
   if (command.status !== "active") {
     return command.status === "shadowed" ? "shadowed" : "not loaded";
   }
@@ -52,7 +52,7 @@ function iconOf(command: SlashCommand): ThemeIcon {
   if (command.status === "not-loaded") {
     return new ThemeIcon("warning", new ThemeColor("list.warningForeground"));
   }
-  if (standingOf(command)) {
+  if (statusLabel(command)) {
     return new ThemeIcon("eye-closed", new ThemeColor("disabledForeground"));
   }
   return new ThemeIcon(KIND_ICONS[command.kind] ?? "note");

@@ -1,4 +1,4 @@
--- Starting the server and sending it commands.
+-- The LSP client: its configuration, startup and server commands.
 local buffers = require('slash-lsp.buffers')
 local description = require('slash-lsp.description')
 
@@ -61,7 +61,7 @@ function M.enable(options)
     settings = { slash = options.settings or vim.empty_dict() },
     root_dir = root_dir,
     handlers = {
-      -- Neovim's own handler stops everything for an answer, and the offer needs none.
+      -- The default handler blocks for an answer, and the host suggestion needs none.
       ['window/showMessageRequest'] = function(_, request)
         vim.notify_once('slash-lsp: ' .. request.message)
         return vim.NIL
@@ -153,7 +153,7 @@ function M.cursor(window)
   return { uri = place.textDocument.uri, position = place.position }
 end
 
---- A JSON field, with null as nil.
+--- Return a JSON value, with null converted to nil.
 function M.present(value)
   return value ~= vim.NIL and value or nil
 end

@@ -52,7 +52,7 @@ function M.create()
   local define = vim.api.nvim_create_user_command
   define('SlashExpand', expand, { desc = 'Replace the slash command with what the model gets' })
   define('SlashPreview', preview, { desc = 'Show what the model gets, as you type' })
-  define('SlashList', list, { bang = true, desc = 'List slash commands; with !, the losers too' })
+  define('SlashList', list, { bang = true, desc = 'List slash commands; with !, inactive ones too' })
   define('SlashChat', chat, { desc = 'Open a scratch buffer for one message' })
 end
 

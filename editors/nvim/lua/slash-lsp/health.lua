@@ -1,3 +1,4 @@
+-- :checkhealth slash-lsp
 local M = {}
 
 local function check_description(config)
@@ -21,7 +22,7 @@ end
 function M.check()
   vim.health.start('slash-lsp')
   if vim.fn.has('nvim-0.11') == 0 then
-    return vim.health.error('Neovim 0.11 or later is needed.')
+    return vim.health.error('Neovim 0.11 or later is required.')
   end
   local client = require('slash-lsp.client')
   local config = vim.lsp.config[client.NAME]
@@ -33,7 +34,7 @@ function M.check()
   end
   local run = vim.system(vim.list_extend(vim.deepcopy(config.cmd), { '--version' })):wait(10000)
   if run.code ~= 0 then
-    return vim.health.error('The server does not start: ' .. vim.trim(run.stderr), client.INSTALL_ADVICE)
+    return vim.health.error('The server failed to start: ' .. vim.trim(run.stderr), client.INSTALL_ADVICE)
   end
   vim.health.ok(('%s at %s'):format(vim.trim(run.stdout), vim.fn.exepath(config.cmd[1])))
   check_description(config)

@@ -1,4 +1,4 @@
--- A window beside the buffer that shows what the model would get, and follows the typing.
+-- The expansion preview: a split window that updates as you type.
 local client = require('slash-lsp.client')
 
 local M = {}
@@ -35,7 +35,7 @@ local function show(buffer, result)
   end
 end
 
---- The invocation at the cursor, or else the command file itself.
+--- Expand the invocation at the cursor, or else the command file itself.
 local function expand(source, place, on_result)
   client.execute(source, 'slash.expand', vim.tbl_extend('force', place, { preview = true }), function(result)
     if (client.present(result.error) or {}).code ~= 'no-invocation' then
