@@ -125,7 +125,7 @@ class TestTrustedWorkspace:
         code.open("/tmp/claude-prompt-1.md")
         expect(code.language).to_have_text("Slash Chat")
         code.run("Change Language Mode")
-        expect(code.choices().filter(has_text="Auto Detect")).to_be_visible()
+        expect(code.choices().filter(has_text="Configure File Association")).to_be_visible()
         code.keyboard.type("Plain Text")
         code.choose("Plain Text")
         expect(code.language).to_have_text("Plain Text")
