@@ -1,4 +1,4 @@
-"""The Python API's delivery: a workspace joined to the caller's own agent."""
+"""`Session`: delivers a workspace's expansions to the caller's own agent."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +35,10 @@ class Session:
         interactive: bool = True,
         expand_prompt_templates: bool = True,
     ) -> ExpandResult:
-        """The whole pipeline. While streaming, `streaming_behavior` is required."""
+        """Run the whole pipeline and deliver the result.
+
+        While streaming, `streaming_behavior` is required.
+        """
         request = ExpandRequest(text, interactive, expand_prompt_templates)
         return self._run(replace(request, streaming_behavior=streaming_behavior))
 
@@ -44,7 +47,7 @@ class Session:
         return self._run(ExpandRequest(text, method="steer"))
 
     def follow_up(self, text: str) -> ExpandResult:
-        """As `steer`, but for after the turn."""
+        """Deliver a message after the turn. It expands as in `steer`."""
         return self._run(ExpandRequest(text, method="followUp"))
 
     def queue(self, text: str, mode: Mode = "followUp") -> None:

@@ -1,4 +1,4 @@
-"""The Python API: a directory's commands, as one host sees them."""
+"""`Workspace`: a directory's commands, as one host sees them."""
 
 import inspect
 import os
@@ -14,7 +14,7 @@ _Path = str | os.PathLike[str]
 
 
 class Workspace:
-    """Scans once when it is made, and again on `refresh` and `move`.
+    """A directory's commands, scanned on creation and again on `refresh` and `move`.
 
     `host` defaults to the project's `.slash-lsp.toml`, else `xcsh`. Custom-command scripts run only
     with `trust_scripts`.
@@ -47,7 +47,7 @@ class Workspace:
 
     @property
     def warnings(self) -> list[str]:
-        """What the last scan could not read."""
+        """Warnings about the files and folders that the last scan could not read."""
         return self._snapshot.main.warnings()
 
     def commands(self, *, include_inactive: bool = False) -> list[Command]:
@@ -77,7 +77,10 @@ class Workspace:
     def register_extension(
         self, name: str, handler: Callable[[str], object], *, description: str = ""
     ) -> None:
-        """`handler` gets the text after the name. Nothing is sent, whatever it returns."""
+        """Register an extension command.
+
+        `handler` gets the text after the name, and nothing is sent.
+        """
 
         def run(arguments: str) -> object:
             result = handler(arguments)
@@ -88,7 +91,10 @@ class Workspace:
     def register_custom(
         self, name: str, handler: Callable[[list[str]], str | None], *, description: str = ""
     ) -> None:
-        """`handler` gets the arguments. A string replaces the message; None ends it."""
+        """Register a custom command.
+
+        `handler` gets the arguments, and returns the new message, or None to send nothing.
+        """
         self._register("custom", name, handler, Declaration(description, handler=handler))
 
     def _register(self, kind: Kind, name: str, handler: object, declaration: Declaration) -> None:
@@ -112,6 +118,6 @@ class Workspace:
 
 
 def require_plain_function(function: object) -> None:
-    """A coroutine function would seem to work, and never run."""
+    """Raise TypeError unless this is a plain function. A coroutine would never be awaited."""
     if not callable(function) or inspect.iscoroutinefunction(function):
         raise TypeError(f"{function!r} must be a plain function, not a coroutine function.")

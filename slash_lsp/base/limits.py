@@ -1,4 +1,4 @@
-"""The bounds past which one file or request is refused, so that the rest keep working."""
+"""Size and time limits. A file or request past one is refused, and the rest keep working."""
 
 INPUT_BYTES = 2 * 1024 * 1024
 OUTPUT_BYTES = 8 * 1024 * 1024

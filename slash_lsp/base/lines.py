@@ -1,4 +1,4 @@
-"""Offsets to lines and columns, and back, as the Language Server Protocol counts them."""
+"""Conversion between offsets and LSP line and column positions."""
 
 import re
 from bisect import bisect_right
@@ -23,7 +23,7 @@ class Lines:
         return bisect_right(self._starts, offset) - 1
 
     def span(self, number: int) -> Span:
-        """A line without its ending."""
+        """Return a line's span, without its line ending."""
         start = self._starts[number]
         if number + 1 == len(self._starts):
             return Span(start, len(self.text))
@@ -42,7 +42,7 @@ class Lines:
         return number, column
 
     def offset(self, number: int, column: int) -> int:
-        """A position past the end of its line or of the text means that end."""
+        """Return the offset of a position, clamped to the end of its line or of the text."""
         if number >= len(self._starts):
             return len(self.text)
         line = self.span(number)

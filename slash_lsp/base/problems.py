@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     span: Span
     message: str
     severity: Severity | None = None
-    """Set where the host's reaction makes it more or less severe than its code's default."""
+    """An override of the code's default severity, where the host's reaction calls for one."""
     fixes: tuple[Fix, ...] = ()
     related: tuple[Related, ...] = ()
     host: str | None = None
@@ -77,5 +77,5 @@ class InputError(Exception):
 
 
 def quoted(text: str, width: int = 48) -> str:
-    """A user's text, short enough and on one line, for a message."""
+    """Return a user's text in backticks for a message, shortened to one line."""
     return f"`{one_line(text, width)}`"

@@ -14,7 +14,7 @@ class Span(NamedTuple):
     end: int
 
     def touches(self, offset: int) -> bool:
-        """A cursor just after the last character still counts."""
+        """Whether the offset is in the span. A cursor just after the last character counts."""
         return self.start <= offset <= self.end
 
     def shifted(self, distance: int) -> "Span":
@@ -30,7 +30,7 @@ class Edit(NamedTuple):
 
 
 def line_around(text: str, offset: int) -> Span:
-    """The line that holds the offset, without its line feed."""
+    """Return the line that holds the offset, without its line feed."""
     end = text.find("\n", offset)
     return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
 
@@ -51,7 +51,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def first_line(text: str) -> Span:
-    """Where a problem with a file as a whole is shown."""
+    """Return the span of the first line, where a problem with the whole file is shown."""
     return Span(0, len(text[:200].partition("\n")[0].partition("\r")[0]))
 
 
@@ -63,7 +63,7 @@ def find_all(text: str, needle: str) -> Iterator[int]:
 
 
 class _Occurrences(Sequence[Edit]):
-    """One replacement made everywhere. It may be a million line ends, so it is found lazily."""
+    """The edits that replace each occurrence of a string, found lazily as there may be many."""
 
     def __init__(self, text: str, old: str, new: str) -> None:
         self._text, self._old, self._new = text, old, new
@@ -117,7 +117,7 @@ class Excerpt:
         return Excerpt(kept, self, shift=self.text.index(kept[0]) if kept else len(self.text))
 
     def locate(self, start: int, end: int) -> Span:
-        """The span of the file that this text's `start:end` came from."""
+        """Return the span of the file that this text's `start:end` came from."""
         excerpt: Excerpt | None = self
         while excerpt:
             if excerpt._edits:
@@ -138,7 +138,7 @@ class Excerpt:
         return span.end if is_end else span.start
 
     def _placements(self) -> list[int]:
-        """Where each replacement starts in this text. Most excerpts are never asked."""
+        """Return where each replacement starts in this text. It is computed on first use."""
         if self._placed is None:
             placed = []
             growth = 0
@@ -150,7 +150,10 @@ class Excerpt:
 
 
 def visible(text: str) -> str:
-    """Text in which nothing can steer a terminal or reorder what is shown. Lines are kept."""
+    """Escape control and bidirectional characters, so that text is safe to print.
+
+    Lines are kept.
+    """
     if text.isprintable():
         return text
     unsafe = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"

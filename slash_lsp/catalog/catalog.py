@@ -15,11 +15,11 @@ _STATUS_RANKS = {"active": 0, "shadowed": 1, "not-loaded": 2}
 
 
 class Catalog:
-    """Never changed once built, so any thread may read it."""
+    """An index of entries by name and by file. It is immutable, so any thread may read it."""
 
     def __init__(self, entries: Iterable[Entry], scan: Scan) -> None:
         self.entries = list(entries)
-        """In order of precedence within each kind."""
+        """The entries, in order of precedence within each kind."""
         self.origins = tuple(scan.origins)
         self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
         self._problems_by_file = {file_key(path): found for path, found in self.problems.items()}
@@ -38,7 +38,7 @@ class Catalog:
                 self._by_file.setdefault(entry.file.key, []).append(position)
 
     def named(self, name: str) -> list[Entry]:
-        """Every entry with this name or alias, whatever its status."""
+        """Return every entry with this name or alias, whatever its status."""
         return [self.entries[position] for position in self._by_name.get(name, ())]
 
     def is_contested(self, name: str) -> bool:
@@ -52,7 +52,7 @@ class Catalog:
         return [self.entries[position] for position in self._by_file.get(key or "", ())]
 
     def best_in_file(self, key: str | None) -> Entry | None:
-        """A file that is reached by several routes is judged by the best of them."""
+        """Return a file's entry with the best status. Several paths may lead to one file."""
         entries = self.in_file(key)
         if len(entries) < 2:
             return entries[0] if entries else None
@@ -67,18 +67,18 @@ class Catalog:
         return list({entry.declaration.span: entry for entry in worst_first}.values())
 
     def problems_in(self, key: str) -> tuple[Problem, ...]:
-        """What discovery found wrong with a registry, settings file or script."""
+        """Return the problems that discovery found in a registry, settings file or script."""
         return self._problems_by_file.get(key, ())
 
     def derived(self, key: object, derive: Callable[[], _Value]) -> _Value:
-        """Keep something that depends on names and statuses alone, which edits do not change."""
+        """Cache a value that depends only on names and statuses, which edits do not change."""
         if key not in self._derived:
             self._derived[key] = derive()
         value: _Value = self._derived[key]
         return value
 
     def find(self, name: str, kinds: Collection[Kind]) -> Entry | None:
-        """The entry that answers to a name. Within a kind, a name outranks another's alias."""
+        """Return the entry that a name runs. Within a kind, a name outranks another's alias."""
         answering = [e for e in self.named(name) if e.kind in kinds and name in e.callable_names]
         first_kind = (entry for entry in answering if entry.kind == answering[0].kind)
         return min(first_kind, key=lambda entry: entry.name != name, default=None)
@@ -94,7 +94,7 @@ class Catalog:
         ]
 
     def with_file(self, file: SourceFile) -> Catalog | None:
-        """This catalog with one file's new content; None if that calls for a new scan."""
+        """Return this catalog with one file's new content; None if that calls for a new scan."""
         if file.key not in self._by_file:
             return self
         if any(entry.status == "not-loaded" for entry in self.in_file(file.key)):

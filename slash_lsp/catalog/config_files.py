@@ -1,4 +1,4 @@
-"""Reading JSON, TOML and YAML files that steer discovery."""
+"""Reading the JSON, TOML and YAML files that configure discovery."""
 
 import os
 import re
@@ -18,7 +18,10 @@ _IGNORED = "The file is ignored."
 def read_config(
     scan: Scan, path: str, *, code: str = "settings", effect: str = _IGNORED, comments: bool = False
 ) -> dict[str, Any]:
-    """A file's top-level table; empty if it is missing, and if it is broken, which is reported."""
+    """Return a file's top-level table.
+
+    It is empty if the file is missing or invalid, and an invalid file is reported.
+    """
     file = scan.read(path)
     if file is None:
         return {}
@@ -41,7 +44,7 @@ def read_config(
 
 
 def key_span(scan: Scan, path: str, key: str) -> Span:
-    """Where a key is first written, for a message about it."""
+    """Return the span of a key's first occurrence, for a message about it."""
     file = scan.files.get(file_key(path))
     if not file:
         return Span(0, 0)
@@ -58,7 +61,7 @@ def json_location(scan: Scan, path: str, *keys: str | int) -> Located:
 
 
 def _key_spans(text: str) -> dict[str | None, list[Span]]:
-    """Under None is the place for a key that is not found."""
+    """Return the spans of each key. The entry for None is the fallback for a missing key."""
     spans: dict[str | None, list[Span]] = {None: [first_line(text)]}
     for match in re.finditer(
         r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w-]++))(?=([ \t]*[:=\]])?)""", text
@@ -69,7 +72,7 @@ def _key_spans(text: str) -> dict[str | None, list[Span]]:
 
 
 def table_at(table: object, *keys: str) -> dict[str, Any]:
-    """A nested table; empty if it is missing or something else."""
+    """Return a nested table; empty if it is missing or not a table."""
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
     return table if isinstance(table, dict) else {}

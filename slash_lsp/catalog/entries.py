@@ -20,7 +20,7 @@ class Origin(NamedTuple):
     provider: str
     level: str | None
     source: str
-    """As shown to people, such as `via OMP Project`."""
+    """The display name, such as `via OMP Project`."""
     directory: str | None = None
     variables: Mapping[str, str] = {}
     """Values that the dialect may put into the text, such as a plugin's root."""
@@ -35,7 +35,7 @@ class Origin(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The source, fit to stand in brackets."""
+        """The source without parentheses, so that it can be nested in a pair."""
         return self.source.replace("(", "").replace(")", "")
 
 
@@ -53,11 +53,11 @@ class Declaration(NamedTuple):
     subcommands: tuple[Subcommand, ...] = ()
     takes_arguments: bool = True
     span: Span | None = None
-    """Its name in the source file."""
+    """The span of its name in the source file."""
     handler: Callable[..., object] | None = None
     caveat: str | None = None
     is_nameless: bool = False
-    """Its name is computed, so any message might be for it."""
+    """Whether its name is computed, so that any message might be for it."""
 
 
 BUILT_IN = Origin("builtin", "builtin", None, "built-in")
@@ -75,10 +75,10 @@ class Entry(NamedTuple):
     """Why it is shadowed or not loaded."""
     shadowed_by: str | None = None
     is_deliberate: bool = False
-    """Its status is what a setting asks for, or is explained elsewhere, so it needs no warning."""
+    """Whether its status needs no warning: a setting asks for it, or it is reported elsewhere."""
     declaration: Declaration = Declaration()
     former_name: str | None = None
-    """The name that a clash cost it, on a host that renames."""
+    """Its name before a clash, on a host that renames clashing commands."""
     proper_path: str | None = None
     """Where a misnamed or misplaced file would load."""
 
@@ -92,7 +92,7 @@ class Entry(NamedTuple):
 
     @property
     def callable_names(self) -> tuple[str, ...]:
-        """An alias still answers when the name is lost."""
+        """The names that run this entry. A shadowed entry keeps its aliases."""
         if self.status == "active":
             return (self.name, *self.aliases)
         return self.aliases if self.status == "shadowed" else ()
@@ -111,7 +111,7 @@ class Entry(NamedTuple):
 
     @property
     def is_hidden(self) -> bool:
-        """Completion leaves it out."""
+        """Whether completion omits it."""
         hides = self.dialect.hides if self.dialect else None
         return bool(hides and self.file and self.file.fact(hides))
 

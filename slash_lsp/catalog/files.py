@@ -29,7 +29,7 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 
 
 def file_key(path: str) -> str:
-    """The same for every spelling of a file and every link to it, broken or not."""
+    """Return a file's key, which is the same for every path and link to it, broken or not."""
     try:
         return os.path.normcase(os.path.realpath(path))
     except ValueError:  # A setting may spell what no path can hold, such as NUL.
@@ -37,26 +37,29 @@ def file_key(path: str) -> str:
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
+    """Return the decoded text, and the name of its encoding."""
     text, encoding = webencodings.decode(data, webencodings.UTF8)
     return text, encoding.name
 
 
 class SourceFile:
-    """Compared by identity: an unchanged file keeps its object, and with it all derived from it."""
+    """A file's content, with the values derived from it.
+
+    Files are compared by identity: an unchanged file keeps its object, and so its caches.
+    """
 
     __slots__ = ("_content", "_derived", "_facts", "_fault", "is_draft", "key", "stamp")
 
     def __init__(
         self, key: str, content: bytes | str | None = b"", fault: Fault | None = None
     ) -> None:
-        """With None for its content, it is read when that is first wanted."""
+        """Hold a file's content. If that is None, the file is read on first use."""
         self.key = key
         # Kept as bytes: one emoji would make the whole text take four bytes a character.
         self._content = content
         self._fault = fault
         self.is_draft = False
-        """An editor's buffer with changes of its own, which counts even with no file behind it."""
+        """Whether it is an edited buffer, which counts even if no file exists on disk."""
         self.stamp: tuple[int, ...] | None = None
         self._derived: dict[object, Any] = {}
         self._facts: dict[Callable[[str], Any], Any] = {}
@@ -74,7 +77,7 @@ class SourceFile:
 
     @property
     def is_watchable(self) -> bool:
-        """It is settled on disk, with no second hard link through which it could change unseen."""
+        """Whether the watcher sees every change: it has a settled timestamp and one hard link."""
         return self.stamp is not None and self.stamp[0] == 1
 
     def _loaded(self) -> bytes | str:
@@ -105,14 +108,14 @@ class SourceFile:
         return (self.data or b"").startswith(tuple(BYTE_ORDER_MARKS.values()))
 
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
-        """Something in the text that discovery depends on, such as a `name` key."""
+        """Return and cache a value in the text that discovery depends on, such as a `name` key."""
         if derive not in self._facts:
             self._facts[derive] = derive(self.text)
         fact: _Fact = self._facts[derive]
         return fact
 
     def derived(self, key: object, derive: Callable[[], _Fact]) -> _Fact:
-        """Keep something small that depends on this content alone."""
+        """Cache a small value that depends only on this content."""
         if key not in self._derived:
             self._derived[key] = derive()
         value: _Fact = self._derived[key]
@@ -130,7 +133,7 @@ def is_too_large(text: str) -> bool:
 
 
 def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
-    """None if nothing is there. `known` is returned if the file is still the same."""
+    """Read a file, or return None if it does not exist. Returns `known` if it is unchanged."""
     try:
         status = os.stat(key)
         stamp = (
@@ -146,7 +149,7 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
     except OSError as error:
-        message = f"It cannot be read: {error.strerror}. Check its permissions and links."
+        message = f"Cannot read the file: {error.strerror}. Check its permissions and links."
         return SourceFile(key, fault=Fault("not-loaded", message))
     if known and not known.fault and not file.fault and known.data == file.data:
         file = known
@@ -173,7 +176,7 @@ def broken_link(path: str) -> BrokenLink | None:
 
 def _read(key: str, status: os.stat_result) -> SourceFile:
     if not stat.S_ISREG(status.st_mode):
-        message = "It is not a regular file, so it is not read. Replace it with one."
+        message = "Not a regular file, so it is not read. Replace it with one."
         return SourceFile(key, fault=Fault("limit", message))
     if status.st_size > limits.INPUT_BYTES:
         return SourceFile(key, fault=TOO_LARGE_FILE)

@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 
 class IgnoreRules(NamedTuple):
-    """The ignore files that bear on one directory, strongest first."""
+    """The ignore files that apply to one directory, strongest first."""
 
     scan: Scan
     directory: str
@@ -74,7 +74,7 @@ class IgnoreRules(NamedTuple):
         )
 
     def verdict(self, name: str, *, is_directory: bool) -> Verdict | None:
-        """The line that decides about one entry of this directory, if any matches."""
+        """Return the ignore line that decides one entry of this directory, if any matches."""
         for layer in self.layers:
             path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/") + _END
             if not layer.any_rule.search(path):
@@ -125,7 +125,7 @@ def _compile(text: str) -> tuple[_Rule, ...]:
 
 
 def _alternatives(glob: str) -> list[str]:
-    """`{a,b}` spelled out."""
+    """Expand each `{a,b}` in a glob."""
     variants = [""]
     for index, part in enumerate(re.split(r"(?<!\\)\{([^{}]*)\}", glob)):
         options = part.split(",") if index % 2 else [part]

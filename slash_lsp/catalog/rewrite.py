@@ -24,7 +24,7 @@ def splice(data: bytes, edits: Iterable[Edit]) -> bytes:
 
 
 def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
-    """The furthest byte offset that is only so many characters on."""
+    """Return the furthest byte offset that is at most `characters` after `position`."""
     ends = range(position, min(len(data), position + 4 * characters) + 1)
     fitting = bisect_right(
         ends, characters, key=lambda end: len(data[position:end].decode(encoding, "replace"))
@@ -33,14 +33,17 @@ def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
 
 
 def replace_content(path: str, before: bytes, after: bytes) -> None:
-    """Atomically, through any link. Raises OSError, also if the file no longer holds `before`."""
+    """Replace a file's content atomically, following links.
+
+    Raises OSError on failure, or if the file no longer holds `before`.
+    """
     real = os.path.realpath(path)
     with open(real, "r+b") as file:
         if file.read(len(before) + 1) != before:
             raise OSError(0, "it changed while it was being checked")
         status = os.fstat(file.fileno())
         if status.st_nlink > 1:
-            # A rename would part it from its other names, so this one case is written in place.
+            # A rename would separate it from its other hard links, so it is written in place.
             file.seek(0)
             file.write(after)
             file.truncate()

@@ -1,4 +1,4 @@
-"""One pass over the disk. It notes all that it looks at, so that the watcher knows what matters."""
+"""One pass over the disk, which records every path it looks at for the watcher."""
 
 import contextlib
 import os
@@ -13,7 +13,7 @@ from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 
 Signature = tuple[int, ...] | None
-"""None if nothing is there, and empty for a broken link."""
+"""A path's state on disk: None if it does not exist, and empty for a broken link."""
 _LONGEST_CHAIN = 8
 
 
@@ -30,7 +30,7 @@ class Environment(NamedTuple):
         return Environment(self.cwd, os.devnull, {}, self.home)
 
     def shorten(self, path: str) -> str:
-        """A path as people write it: from the project, or from `~`."""
+        """Return a path for display: relative to the project, or starting with `~`."""
         for directory, prefix in ((self.cwd, ""), (self.home, "~" + os.sep)):
             if path.startswith(start := os.path.join(directory, "")):
                 return prefix + path[len(start) :]
@@ -43,11 +43,11 @@ class Child(NamedTuple):
     is_directory: bool
     is_link: bool
     is_plain_file: bool = False
-    """A regular file on disk, and no link."""
+    """Whether it is a regular file on disk, and not a link."""
 
 
 def signature(path: str) -> Signature:
-    """Changes when a file does, and when a directory is made, replaced or removed."""
+    """Return a value that changes when a file does, or a directory is made, replaced or removed."""
     failure: Signature = None
     try:
         status = os.lstat(path)
@@ -62,7 +62,7 @@ def signature(path: str) -> Signature:
 
 
 def lineage(directory: str) -> Iterator[str]:
-    """A directory and each one above it."""
+    """Yield a directory and each one above it."""
     yield directory
     while (parent := os.path.dirname(directory)) != directory:
         yield (directory := parent)
@@ -82,7 +82,7 @@ class Scan:
         changed: Collection[str] | None = None,
         defers_reading: bool = False,
     ) -> None:
-        """`defers_reading` suits only a catalog that is used at once, and by one thread."""
+        """Start a scan. Use `defers_reading` only for a catalog that one thread uses at once."""
         self._defers_reading = defers_reading
         self.cwd, self.home, self.variables, self._excluded_home = environment
         self._known = known
@@ -107,7 +107,7 @@ class Scan:
         self.warnings: list[str] = []
 
     def directory_from(self, variable: str, default: str) -> str:
-        """The directory that an environment variable names, if it is set."""
+        """Return the directory that an environment variable names, or else the default."""
         return self.absolute(self.variables.get(variable) or default)
 
     def absolute(self, path: str) -> str:
@@ -127,7 +127,7 @@ class Scan:
         return next(roots, None)
 
     def upwards(self, last: str | None) -> Iterator[str]:
-        """The working directory and those above it, up to and including `last`."""
+        """Yield the working directory and those above it, up to and including `last`."""
         for directory in lineage(self.cwd):
             if directory != self.cwd and self.is_excluded(directory):
                 return
@@ -139,7 +139,7 @@ class Scan:
         return self._excluded_home is not None and is_within(self._excluded_home, directory)
 
     def children(self, directory: str) -> list[Child]:
-        """In byte order, with files that so far exist only in the editor."""
+        """List a directory in byte order, including files that exist only in the editor."""
         if directory not in self._listings:
             self._listings[directory] = self._list(directory)
         return self._listings[directory]
@@ -163,7 +163,7 @@ class Scan:
         except (FileNotFoundError, NotADirectoryError, ValueError):
             self.report_if_broken(directory)
         except OSError as error:
-            message = f"It cannot be listed: {error.strerror}. Check its permissions and links."
+            message = f"Cannot list the folder: {error.strerror}. Check its permissions and links."
             self.report(directory, Problem("not-loaded", Span(0, 0), message))
         is_plain = "".join(found).isascii()
         return [found[name] for name in sorted(found, key=None if is_plain else os.fsencode)]
@@ -196,33 +196,33 @@ class Scan:
             self.report(path, fault.as_problem())
 
     def load_child(self, child: Child) -> SourceFile | None:
-        """As `load`, but it spares the disk where a listing says enough."""
+        """Load a listed file as `load` does, without touching the disk if the listing is enough."""
         key = child.key
         if child.is_plain_file and key not in self._unsaved:
             known = self._known.get(key)
             is_unchanged = self._changed is not None and key not in self._changed
             if known and known.is_watchable and is_unchanged:
                 return self.files.setdefault(key, known)
-            # No fault of a readable, regular file costs it its name, so discovery need not wait.
+            # A readable, regular file keeps its name whatever it holds, so it can be read later.
             if self._defers_reading and os.access(key, os.R_OK):
                 return self.files.setdefault(key, SourceFile(key, None))
         return self.load(key)
 
     def load(self, key: str) -> SourceFile | None:
-        """A command file. Discovery may use its text only through `SourceFile.fact`."""
+        """Load a command file. Discovery may use its text only through `SourceFile.fact`."""
         file = self.files.get(key) or self._unsaved.get(key) or read_file(key, self._known.get(key))
         if file:
             self.files[key] = file
         return file
 
     def read(self, path: str) -> SourceFile | None:
-        """A file that steers discovery: any change to it means a new scan."""
+        """Read a file that configures discovery. Any change to it causes a new scan."""
         self.exists(path)
         self.steering.add(key := file_key(path))
         return self.load(key) or broken_link(path)
 
     def has_byte_order_mark(self, file: SourceFile) -> bool:
-        """An editor's buffer does not show one, so this asks the disk."""
+        """Whether the file on disk has a byte order mark, which an editor's buffer never shows."""
         on_disk = file if file.data is not None else read_file(file.key)
         return bool(on_disk and on_disk.has_byte_order_mark)
 
@@ -235,7 +235,7 @@ class Scan:
         return other
 
     def report(self, path: str, problem: Problem) -> None:
-        """A problem with a folder, or in a file that `read` gave."""
+        """Report a problem with a folder, or in a file that `read` returned."""
         found = self.problems.setdefault(path, [])
         if len(found) < limits.PROBLEMS_PER_FILE and problem not in found:
             found.append(problem)

@@ -1,11 +1,11 @@
-"""Who keeps a name that several commands want."""
+"""Choosing the winner among commands with the same name."""
 
 from collections.abc import Callable, Iterable
 
 from slash_lsp.catalog.entries import Entry
 
 Rule = Callable[[Entry, Entry], str]
-"""Says why a winner beats a loser."""
+"""A function that says why a winner beats a loser."""
 
 
 def first_wins(entries: Iterable[Entry], rule: Rule) -> list[Entry]:
@@ -27,7 +27,7 @@ def first_wins(entries: Iterable[Entry], rule: Rule) -> list[Entry]:
 
 
 def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
-    """One file that is reached twice under one name does not shadow itself."""
+    """Drop repeated entries, so that a file reached twice under one name does not shadow itself."""
     seen = set()
     kept = []
     for entry in entries:
@@ -39,7 +39,7 @@ def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def outranking(registered: list[Entry], discovered: list[Entry]) -> list[Entry]:
-    """Commands that a program registers beat those of the same kind on disk."""
+    """Merge registered and discovered entries. A registered one beats one of its kind and name."""
     if not registered:
         return discovered
     taken = {(entry.kind, entry.name) for entry in registered}

@@ -16,7 +16,7 @@ _DEEPEST = 40
 # A skipped folder may be huge, as a link to a source tree is, and all that is entered is watched.
 _DEEPEST_NEAR_MISS = 2
 _NEAR_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt", ".toml")
-_EDITOR_LITTER = (".#", "._")
+_EDITOR_FILE_PREFIXES = (".#", "._")
 
 
 class Layout(NamedTuple):
@@ -24,11 +24,14 @@ class Layout(NamedTuple):
 
     agent: str
     ending: str = ".md"
-    """Or `SKILL.md`, for a directory of skills, whose other files are not near misses."""
+    """The files' ending, or `SKILL.md` for skills, whose other files are not near misses."""
     depths: range = range(_DEEPEST)
     """How many folders down a file may be."""
     hidden: Literal["loaded", "skipped", "unless-listed"] = "loaded"
-    """`unless-listed`: skipped, unless a `!` line of an ignore file matches."""
+    """Whether hidden names load.
+
+    `unless-listed` loads only those that a `!` ignore line matches.
+    """
     ignore_files: Literal["unused", "in-repository", "anywhere"] = "unused"
     follows_folder_links: bool = True
     follows_file_links: bool = True
@@ -39,13 +42,16 @@ class Layout(NamedTuple):
 class Found(NamedTuple):
     path: str
     parts: tuple[str, ...]
-    """The folders below the directory, then the file's name less its ending."""
+    """The folders below the directory, then the file's name without its ending."""
     file: SourceFile
     skipped: str | None
     """Why the host does not load it."""
     proper_path: str | None = None
     is_foreign: bool = False
-    """It is TOML where Markdown is read, or the reverse, so its content is not judged."""
+    """Whether it is TOML where Markdown is read, or the reverse.
+
+    Its content is then not checked.
+    """
 
     def entry(self, name: str, origin: Origin, dialect: Dialect, *aliases: str) -> Entry:
         entry = Entry(name, origin, self.path, self.file, dialect, aliases)
@@ -58,7 +64,7 @@ class Found(NamedTuple):
 
 
 def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
-    """Depth first, each directory's entries in byte order."""
+    """Find the files below an origin's directory, depth first and in byte order."""
     if not origin.directory:
         return
     scan.origins.append(origin)
@@ -100,7 +106,7 @@ def without_byte_order_mark(scan: Scan, agent: str, found: Found) -> Found:
 
 
 def _is_ordinary(name: str, stem: str) -> bool:
-    return name.startswith(_EDITOR_LITTER) or stem.upper() == "README"
+    return name.startswith(_EDITOR_FILE_PREFIXES) or stem.upper() == "README"
 
 
 class _Walker:
@@ -124,7 +130,7 @@ class _Walker:
         for child in children:
             reason = skipped
             if not reason and (child.name[0] == "." or (rules and rules.layers)):
-                reason = self._hiding(child, rules)
+                reason = self._why_hidden(child, rules)
             if reason and not self._layout.finds_near_misses:
                 continue
             if not child.is_directory:
@@ -174,7 +180,7 @@ class _Walker:
             self._links_followed.add(self._entered[-1] + child.name)
         return True
 
-    def _hiding(self, child: Child, rules: IgnoreRules | None) -> str | None:
+    def _why_hidden(self, child: Child, rules: IgnoreRules | None) -> str | None:
         agent, hidden = self._layout.agent, self._layout.hidden
         verdict = rules.verdict(child.name, is_directory=child.is_directory) if rules else None
         if verdict and verdict.is_ignored:
@@ -210,8 +216,8 @@ class _Walker:
         if reason and (_is_ordinary(name, stem) or not layout.finds_near_misses):
             return None
         file = self._scan.load_child(child)
-        # Emacs marks a file as being edited with a link to nowhere.
-        if file is None and not name.startswith(_EDITOR_LITTER):
+        # Emacs marks a file as being edited with a broken link.
+        if file is None and not name.startswith(_EDITOR_FILE_PREFIXES):
             file = broken_link(path)
         if file is None:
             return None

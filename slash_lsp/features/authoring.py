@@ -1,4 +1,4 @@
-"""Inside a command file: its keys, placeholders and helpers, and whether it runs."""
+"""Features inside a command file: its keys, placeholders and helpers, and whether it runs."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ class Token(NamedTuple):
 class Lens(NamedTuple):
     title: str
     opens: str | None = None
-    """A path; without one, the lens previews the file."""
+    """The path that the lens opens. Without one, it previews the file."""
 
 
 def _opened(view: HostView, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
@@ -83,7 +83,7 @@ def _header_items(dialect: Dialect, prompt: Prompt, line: str, offset: int) -> C
 
 
 def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[Span, str] | None:
-    """Markdown for the key, helper or placeholder at the cursor."""
+    """Return markdown for the key, helper or placeholder at the cursor."""
     if not (opened := _opened(view, document)):
         return None
     entry, dialect, prompt = opened
@@ -112,7 +112,7 @@ def _what_it_takes(start: int, stop: int | None) -> str:
 
 
 def tokens(view: HostView, document: Document) -> list[Token]:
-    """In order, each on one line, and none overlapping."""
+    """Return the semantic tokens in order, each on one line and none overlapping."""
     found = list(islice(_tokens(view, document), _MOST_TOKENS))
     kept: list[Token] = []
     for token in sorted(found):

@@ -1,4 +1,4 @@
-"""What can be done at a place in a document."""
+"""Code actions at a position in a document."""
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.hint_writing import write_hint
@@ -15,10 +15,13 @@ from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 def fixes_at(
     snapshot: Snapshot, view: HostView, document: Document, selection: Span
 ) -> list[tuple[Fix, Problem | None]]:
-    """For the problems on the selection's lines: in a terminal the cursor is seldom on the mark."""
+    """Return the fixes for problems on the selection's lines.
+
+    Whole lines count, because in a terminal the cursor is seldom on the problem.
+    """
     text, entry = document.text, document.entry(view)
     if entry and entry.file and not entry.file.fault and entry.file.text != text:
-        return []  # The snapshot lags behind the buffer, so its edits would land askew.
+        return []  # The snapshot lags behind the buffer, so its edits would be misplaced.
     lines = Span(line_around(text, selection.start).start, line_around(text, selection.end).end)
 
     def is_near(span: Span) -> bool:

@@ -1,4 +1,4 @@
-"""What a command is, where it comes from, what it hides, and what the model would get."""
+"""Hover: a command's description, source, shadowed copies and expansion."""
 
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ def hover(view: HostView, document: Document, offset: int) -> Hover | None:
 
 
 def card(view: HostView, entry: Entry) -> str:
-    """All that is known of a command without its arguments."""
+    """Return the Markdown that describes a command, without an expansion."""
     route = view.host.route
     usage = route.spelling(entry, entry.callable_names[0] if entry.callable_names else None)
     sections = [f"**{markup.code(f'{usage} {entry.hint}' if entry.hint else usage)}**"]

@@ -1,4 +1,4 @@
-"""What completion offers."""
+"""Completion items."""
 
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ MOST_ITEMS = 100
 
 class Item(NamedTuple):
     label: str
-    """Also the text that is inserted."""
+    """The text that is shown and inserted."""
     kind: Literal[
         "command", "subcommand", "key", "value", "placeholder", "helper", "file", "folder"
     ]

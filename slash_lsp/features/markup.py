@@ -24,7 +24,7 @@ def _escaped(word: str, index: int) -> str:
 
 
 def message(text: str) -> str:
-    """One of our messages, whose backticks mark code."""
+    """Convert a slash-lsp message, whose backticks mark code, to Markdown."""
     parts = one_line(text, 1000).split("`")
     if len(parts) % 2 == 0:
         return plain(text, 1000)

@@ -31,24 +31,24 @@ _MARKDOWN = Layout(
 class Target(NamedTuple):
     entry: Entry
     span: Span
-    """Its name at the cursor, without the sigil."""
+    """The span of its name at the cursor, without the sigil."""
 
 
 class Text(NamedTuple):
-    """A document to search. `place` is whatever the caller knows it by."""
+    """A document to search. `location` is the caller's name for it, such as a path or URI."""
 
-    place: str
+    location: str
     document: Document
 
 
 class Reference(NamedTuple):
     text: Text
     span: Span
-    """Without the sigil."""
+    """The span of the name, without the sigil."""
 
 
 def target_at(view: HostView, document: Document, offset: int) -> Target | None:
-    """The command that is named at the cursor, or else the one that the document defines."""
+    """Return the command that is named at the cursor, or else the one that the document defines."""
     if mention := mention_at(view, document, offset):
         match = mention.match(view, document)
         return (
@@ -110,7 +110,10 @@ def require_renamable(target: Target, document: Document) -> None:
 
 
 def checked_rename(snapshot: Snapshot, view: HostView, entry: Entry, typed: str) -> tuple[str, Fix]:
-    """The new name and the change to make. Raises InputError unless that name would then run it."""
+    """Return the new name and the change to make.
+
+    Raises InputError unless that name would then run the command.
+    """
     name = entry.origin.prefix + typed.strip().lstrip("/$").removeprefix(entry.origin.prefix)
     fix = renaming(entry, name)
     assert entry.file and entry.path, "`renaming` refuses the others"

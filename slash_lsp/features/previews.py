@@ -1,4 +1,4 @@
-"""What a command file gives, whether or not it is the copy that runs."""
+"""Previewing a command file's expansion, even if it is shadowed."""
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.parameters import parameters

@@ -1,4 +1,4 @@
-"""Which typed word is which argument: signature help and inlay hints."""
+"""Signature help and inlay hints, which match typed words to arguments."""
 
 from collections.abc import Iterator
 from itertools import islice

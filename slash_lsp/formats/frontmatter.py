@@ -24,10 +24,10 @@ class Header(NamedTuple):
     source: Excerpt
     """The text between the fences."""
     written: Mapping[str, Written]
-    """With spans in `traced`. They are followed back to the file only when asked for."""
+    """The values, with spans in `traced`. These are mapped back to the file on demand."""
     traced: Excerpt
     error: Fault | None = None
-    """Its span is in the file."""
+    """The syntax error, if any, with its span in the file."""
     is_mapping: bool = True
     was_repaired: bool = False
 
@@ -36,7 +36,7 @@ class Header(NamedTuple):
         return field[0] if field else None
 
     def field(self, key: str) -> Field | None:
-        """With spans in the file."""
+        """Return a key's field, with its spans in the file."""
         if not (field := self.written.get(key)):
             return None
         value, key_bounds, value_bounds = field
@@ -52,7 +52,7 @@ class Fence(BaseHandler):
         super().__init__(self._opening)
 
     def split(self, text: str) -> tuple[str, str]:
-        """Raises ValueError if the header is never closed."""
+        """Split a text into header and body. Raises ValueError if the header is never closed."""
         start = self._header_start(text)
         # An empty header's closing fence shares its line end with the opening one.
         closing = self._closing.search(text, start - 1)
@@ -67,7 +67,7 @@ class Fence(BaseHandler):
         return document.fields
 
     def separate(self, file: Excerpt) -> tuple[Excerpt | None, Excerpt]:
-        """The header's text, if there is one, and what follows it."""
+        """Return the header's text, if there is one, and what follows it."""
         if not self.detect(file.text):
             return None, file
         try:
@@ -80,7 +80,7 @@ class Fence(BaseHandler):
         )
 
     def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
-        """`repair` gives the edits after which the host tries invalid YAML once more."""
+        """Parse a header. `repair` gives the edits after which the host retries invalid YAML."""
         header = self._read(source)
         if header.error and repair and (edits := repair(source.text)):
             repaired = self._read(source.edited(edits))
@@ -106,7 +106,7 @@ LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---")
 
 
 def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
-    """Each `key:` line's raw text, quotes and `#` included."""
+    """Return each `key:` line's raw text, quotes and `#` included."""
     fields = {}
     for line in _KEY_LINE.finditer(source.text):
         value = javascript.trim(line[2])

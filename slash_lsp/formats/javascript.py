@@ -56,7 +56,7 @@ def join(pieces: Iterator[str], separator: str = "") -> str:
 
 
 def substitute(pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str], text: str) -> str:
-    """`pattern.sub`, but it stops as soon as the replacements are past the output limit."""
+    """Substitute as `pattern.sub` does, but stop once the replacements pass the output limit."""
     size = 0
 
     def counted(match: re.Match[str]) -> str:
@@ -69,7 +69,10 @@ def substitute(pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]
 
 
 def whole_number(digits: str) -> int:
-    """A position as typed. One too long for `int` is beyond any list anyway."""
+    """Parse an argument's position.
+
+    One too long for `int` is treated as past the end of any list.
+    """
     return int(digits.lstrip("0")[:18] or "0")
 
 
@@ -170,7 +173,7 @@ def loosely_equal(left: object, right: object) -> bool:
 
 
 def compare(left: object, right: object) -> float:
-    """The sign of `left - right` as `<` sees it; NaN where neither order holds."""
+    """Return the sign of `left - right` as `<` sees it; NaN where neither order holds."""
     left, right = _to_primitive(left), _to_primitive(right)
     if isinstance(left, str) and isinstance(right, str):
         return 0 if left == right else -1 if code_units(left) < code_units(right) else 1
@@ -194,7 +197,7 @@ def own_property(owner: object, key: str) -> object:
 
 
 def own_keys(owner: object) -> list[str]:
-    """Integer keys come first, in order."""
+    """Return an object's keys in JavaScript's order: integer keys first, ascending."""
     if isinstance(owner, dict):
         return sorted(owner, key=lambda key: int(key) if re.fullmatch(_INDEX, key) else math.inf)
     if isinstance(owner, (str, list)):
@@ -217,7 +220,7 @@ def to_json(value: object) -> str:
 
 
 def replace_all(text: str, needle: str, replacement: str) -> str:
-    """`String.replaceAll`, in whose replacement `$$`, `$&`, `` $` `` and `$'` are live."""
+    """Replace as `String.replaceAll` does, expanding `$$`, `$&`, `` $` `` and `$'`."""
     parts = re.split(r"(\$[$&`'])", replacement)
     if len(parts) == 1:
         check_output_size(len(text) + text.count(needle) * (len(replacement) - len(needle)))

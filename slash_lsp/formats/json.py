@@ -19,7 +19,7 @@ _DEEPEST = 8
 
 class Located(NamedTuple):
     key: Span
-    """The value's own span, where it has no key."""
+    """The key's span, or the value's if it has no key."""
     value: Span
 
 

@@ -16,11 +16,11 @@ _NOWHERE = Span(0, 0)
 class Code(NamedTuple):
     span: Span
     language: str | None
-    """None for inline code; empty for a fence that names no language."""
+    """The fence's language: empty if it names none, and None for inline code."""
 
 
 class CodeRegions:
-    """Lazy, because most files are asked about one or two places, or none."""
+    """The code spans and fences of a text, found lazily because most files need few or none."""
 
     def __init__(self, text: str) -> None:
         self._text = text

@@ -22,7 +22,7 @@ _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raises InputError, with the code `frontmatter-syntax` or `limit`."""
+    """Parse TOML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -53,7 +53,7 @@ def comment_spans(text: str) -> Iterator[Span]:
 
 
 def located_fields(text: str) -> dict[str, Field]:
-    """The top-level values and where they are written, which tomllib does not tell."""
+    """Return the top-level values with their spans, which tomllib does not give."""
     values = parse_toml(text)
     fields: dict[str, Field] = {}
     for token in _TOKEN.finditer(text):
@@ -65,7 +65,10 @@ def located_fields(text: str) -> dict[str, Field]:
 
 
 def string_content(literal: Excerpt) -> Excerpt:
-    """A valid string's value. Unlike tomllib, this keeps CRLF, as JavaScript's parsers do."""
+    """Return a valid string's value.
+
+    Unlike tomllib, this keeps CRLF, as JavaScript's parsers do.
+    """
     marks = 3 if literal.text[:3] in ('"""', "'''") else 1
     content = literal.cut(marks, len(literal.text) - marks)
     if marks == 3:

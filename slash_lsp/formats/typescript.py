@@ -27,7 +27,7 @@ _MOST_COMMANDS = 500
 
 class Declared(NamedTuple):
     name: str | None
-    """None where it is computed."""
+    """The command's name; None if it is computed."""
     description: str
     span: Span
     fault: Literal["computed", "syntax", "no-export"] = "computed"
@@ -37,7 +37,7 @@ class Declared(NamedTuple):
 class ExtensionModule(NamedTuple):
     commands: tuple[Declared, ...]
     imports: tuple[str, ...]
-    """Relative ones, which may register more."""
+    """The relative imports, which may register more commands."""
 
 
 def read_extension(text: str) -> ExtensionModule:
@@ -66,7 +66,7 @@ def read_extension(text: str) -> ExtensionModule:
 
 
 def read_custom_commands(text: str) -> tuple[Declared, ...]:
-    """What the default export, a factory, returns."""
+    """Read the commands that the default export, a factory, returns."""
     module = _Module(text)
     export = module.default_export()
     factory = module.resolve(export)
@@ -81,7 +81,7 @@ def read_custom_commands(text: str) -> tuple[Declared, ...]:
 
 
 def _member_name(node: Node | None) -> str:
-    """The `b` of `a.b`, `a["b"]` or `b`."""
+    """Return the `b` of `a.b`, `a["b"]` or `b`."""
     name = node and (
         node.child_by_field_name("property") or node.child_by_field_name("index") or node
     )
@@ -89,7 +89,7 @@ def _member_name(node: Node | None) -> str:
 
 
 def _is_passed_on(node: Node) -> bool:
-    """`registerCommand` under another name, whose calls cannot be followed."""
+    """Whether this gives `registerCommand` another name, whose calls cannot be followed."""
     field = {"variable_declarator": "value", "pair_pattern": "key", "member_expression": "object"}
     part = node.child_by_field_name(field[node.type]) if node.type in field else None
     return _member_name(part) == "registerCommand"
@@ -110,7 +110,7 @@ def _children(node: Node | None) -> list[Node]:
 
 
 def _descendants(root: Node, barriers: frozenset[str] = frozenset()) -> Iterator[Node]:
-    """In source order, and without recursion, since nesting is unbounded."""
+    """Yield a node's descendants in source order, without recursion since nesting is unbounded."""
     pending = root.named_children[::-1]
     while pending:
         yield (node := pending.pop())
@@ -156,7 +156,10 @@ class _Module:
         return Span(start, start + len(_text(node).partition("\n")[0].rstrip()))
 
     def syntax_fault(self) -> Declared | None:
-        """Consulted only where no name was found, as the grammar may lag behind the language."""
+        """Return the first syntax error.
+
+        Use it only if no name was found: the grammar may lag behind the language.
+        """
         broken = next((node for node in self.nodes if node.is_error or node.is_missing), None)
         return Declared(None, "", self.span(broken), "syntax") if broken else None
 
@@ -175,7 +178,7 @@ class _Module:
         return None
 
     def resolve(self, node: Node | None, depth: int = 0) -> Node | None:
-        """Past wrappers, constants and their properties, to the value itself."""
+        """Follow wrappers, constants and their properties to the value itself."""
         self._steps += 1
         if node is None or depth > _DEEPEST or self._steps > _MOST_STEPS:
             return None
@@ -191,7 +194,7 @@ class _Module:
         return node
 
     def member(self, owner: Node | None, key: str, depth: int = 0) -> Node | None:
-        """A property of an object literal, or a field of a class or enum."""
+        """Return a property of an object literal, or a field of a class or enum."""
         if owner and owner.type in _CLASSES:
             for node in _descendants(owner):
                 is_assignment = node.type == "assignment_expression"
@@ -229,7 +232,7 @@ class _Module:
         return Declared(self.string(name) or None, self.string(description) or "", self.span(name))
 
     def commands_in(self, expression: Node, depth: int) -> Iterator[Declared]:
-        """The commands that an expression gives, or that a function returns."""
+        """Yield the commands that an expression gives, or that a function returns."""
         node = self.resolve(expression, depth)
         if node and node.type in ("new_expression", "call_expression"):
             callee = node.child_by_field_name("constructor") or node.child_by_field_name("function")
@@ -244,7 +247,7 @@ class _Module:
 
 
 def _results(node: Node) -> list[Node] | None:
-    """The expressions that a list, choice or function stands for."""
+    """Return the expressions that a list, choice or function stands for."""
     if node.type == "array":
         return _children(node)
     if node.type == "ternary_expression":

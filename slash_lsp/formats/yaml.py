@@ -25,8 +25,8 @@ _NUMBER = (
     r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|0o[0-7]+|0x[0-9a-fA-F]+"
     r"|(?P<infinite>[-+]?\.(?:inf|Inf|INF))"
 )
-# The hosts read these as plain characters and libyaml does not. Each hides behind a
-# private-use twin while it is parsed, which keeps every position.
+# The hosts read these as plain characters and libyaml does not. Each is swapped for a
+# private-use character while it is parsed, which keeps every position.
 _MASKED = r"[\x7f-\x9f\u2028\u2029]|(?<=: )\?(?= )"
 _MASK_DISTANCE = 0x10D000
 _UNMASK = {code + _MASK_DISTANCE: code for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, ord("?"))}
@@ -54,14 +54,17 @@ class YamlDocument(NamedTuple):
 
 
 def parse_yaml(text: str) -> YamlDocument:
-    """Raises InputError, with the code `frontmatter-syntax` or `limit`."""
+    """Parse YAML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
     if flat := _read_flat(text):
         return flat
     return compose(text)
 
 
 def _read_flat(text: str) -> YamlDocument | None:
-    """Most headers are plain `key: value` lines, which need no parser. None for any other."""
+    """Read plain `key: value` lines, as most headers are, without the parser.
+
+    None for other text.
+    """
     values: dict[str, object] = {}
     fields: dict[str, Written] = {}
     position = 0
@@ -192,7 +195,7 @@ class _Composer:
         return mapping
 
     def _close(self, opening: Any, closing: Any) -> None:
-        """A bracket ends a flow collection; a block one ends with its last item."""
+        """Close a collection. A flow one ends at its bracket, and a block one at its last item."""
         if opening.flow_style:
             self._end = closing.end_mark.index
 

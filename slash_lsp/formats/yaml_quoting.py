@@ -18,14 +18,17 @@ def quote_scalar(value: str) -> str:
 
 
 def quote_edits(span: Span, value: str) -> tuple[Edit, ...]:
-    """Insertions only, so that the value's own bytes are never rewritten."""
+    """Return the edits that quote a value.
+
+    They only insert, so its own bytes are never rewritten.
+    """
     mark = quote_scalar(value)[0]
     inside = find_all(value, "'") if mark == "'" else ()
     return tuple(insertion(span.start + at, mark) for at in (0, *inside, len(value)))
 
 
 def quoting_edits(header: str) -> list[Edit]:
-    """Quotes for each one-line value that is not YAML as it stands."""
+    """Return the edits that quote each one-line value that is invalid YAML."""
     edits = []
     for count, line in enumerate(re.finditer(_ONE_LINE_ENTRY, header)):
         if count == _MOST_ENTRIES_TO_REPAIR:
@@ -38,13 +41,13 @@ def quoting_edits(header: str) -> list[Edit]:
 
 
 def special_values(header: str) -> list[Edit]:
-    """A repair that quotes the invalid values with a colon, bracket or other indicator in them."""
+    """Return the edits that quote invalid values with a colon, bracket or other indicator."""
     edits = quoting_edits(header)
     return [edit for edit in edits if re.search(r"[][{}*&#!|>%@`:]", edit.span.of(header))]
 
 
 def colon_values(header: str) -> list[Edit]:
-    """A repair that quotes each unquoted value with a colon in it, valid or not."""
+    """Return the edits that quote each unquoted value with a colon in it, valid or not."""
     values = re.finditer(r"""(?m)^[\w-]+[ \t]*:[ \t]*+(?!["'])([^\r\n:]*:[^\r\n]*)""", header)
     return [Edit(Span(*value.span(1)), quote_scalar(value[1].rstrip())) for value in values]
 

@@ -1,1 +1,1 @@
-"""What takes a message, what it becomes, and how it is delivered."""
+"""Routing a message to a command, expanding it, and choosing its delivery."""

@@ -89,7 +89,7 @@ class ExpandRequest:
 
     @classmethod
     def from_json(cls, value: object) -> ExpandRequest:
-        """Raises ValueError, with a message for the sender."""
+        """Parse a JSON request. Raises ValueError, with a message for the sender."""
         if not isinstance(value, dict):
             raise ValueError('A request is an object such as {"text": "/name arguments"}.')
         given = {
@@ -127,7 +127,7 @@ TOO_LARGE = failed("limit", "The message is larger than 2 MiB.")
 
 
 def to_json(record: object) -> Any:
-    """A record as the command line and the server send it."""
+    """Convert a record to the JSON that the command line and the server send."""
     if isinstance(record, tuple | list):
         return [to_json(item) for item in record]
     if dataclasses.is_dataclass(record):

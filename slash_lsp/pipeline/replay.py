@@ -7,7 +7,9 @@ from typing import NamedTuple
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
 from slash_lsp.pipeline.routing import Router
 
-_UNSURE = "This was replayed as plain text, though a command with a computed name might take it."
+_COMPUTED_NAME_WARNING = (
+    "This was replayed as plain text, though a command with a computed name might take it."
+)
 
 
 class QueuedMessage(NamedTuple):
@@ -30,7 +32,7 @@ def replay(
     *,
     will_retry: bool,
 ) -> list[ExpandResult]:
-    """In order, stopping at the first result whose outcome is `error`."""
+    """Run queued messages in order, stopping at the first whose outcome is `error`."""
     results = []
     # Unless the interrupted turn is retried, some plain message has to start the next one.
     needs_prompt = not will_retry
@@ -44,7 +46,7 @@ def replay(
         needs_prompt = needs_prompt and is_known
         results.append(result := run(request))
         if request.method != "prompt" and any(router.nameless(s, text) for s in router.route.steps):
-            results[-1] = replace(result, warnings=(*result.warnings, _UNSURE))
+            results[-1] = replace(result, warnings=(*result.warnings, _COMPUTED_NAME_WARNING))
         if results[-1].outcome == "error":
             break
     return results

@@ -1,4 +1,4 @@
-"""What a command that is code answers, and the permission that a script needs."""
+"""Replies from commands that are code, and the permission that a script needs."""
 
 from __future__ import annotations
 
@@ -22,17 +22,17 @@ class Trust(NamedTuple):
 
 class Reply(NamedTuple):
     kind: Literal["text", "nothing", "threw", "absent", "not-run", "error"]
-    """`absent`: once run, the module turned out not to have the command."""
+    """The outcome. `absent` means that the module ran and did not define the command."""
     text: str = ""
     """The new message, or else an explanation."""
     code: str | None = None
     caveat: str | None = None
     is_supplied: bool = False
-    """A module was run, and did have the command."""
+    """Whether a module ran and did define the command."""
 
 
-def leave_to_agent(entry: Entry, invocation: Invocation, trust: Trust | None) -> Reply:
-    """Answer for a built-in command."""
+def builtin_reply(entry: Entry, invocation: Invocation, trust: Trust | None) -> Reply:
+    """Return the reply for a built-in command, which the agent runs itself."""
     return Reply("nothing", "The agent runs it itself.", caveat=entry.declaration.caveat)
 
 

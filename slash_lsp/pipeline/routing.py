@@ -1,4 +1,4 @@
-"""Which command takes a message."""
+"""Finding the command that handles a message."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -7,26 +7,26 @@ from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.formats import javascript
-from slash_lsp.pipeline.replies import Reply, Trust, leave_to_agent
+from slash_lsp.pipeline.replies import Reply, Trust, builtin_reply
 from slash_lsp.prompts.invocations import Invocation, InvocationReader, Word
 
 
 class Step(NamedTuple):
-    """One stop in a host's pipeline. An earlier step takes a name from a later one."""
+    """One step of a host's pipeline. An earlier step wins a name over a later one."""
 
     name: str
     kinds: tuple[Kind, ...]
     read: InvocationReader
     interactive_only: bool = False
     passes_on: bool = False
-    """Its output is offered to the later steps."""
+    """Whether its output is offered to the later steps."""
     sigil: str = "/"
     calls_anywhere: bool = False
-    """Its commands may be called from the middle of a message."""
+    """Whether its commands may be called from the middle of a message."""
     split: Callable[[str], Iterable[Word]] | None = None
     """How the arguments reach a handler that takes them as a list."""
-    handle: Callable[[Entry, Invocation, Trust | None], Reply] = leave_to_agent
-    """Answers for a command that is code, not a prompt."""
+    handle: Callable[[Entry, Invocation, Trust | None], Reply] = builtin_reply
+    """The function that runs a command that is code, not a prompt."""
     runs_scripts: bool = False
     """Whether `handle` can run a script, and so learn a name that is computed."""
     expands_when_queued: bool = False
@@ -49,7 +49,7 @@ class Route(NamedTuple):
         return next(step for step in self.steps if kind in step.kinds)
 
     def spelling(self, entry: Entry, name: str | None = None) -> str:
-        """The entry's name, or one of its aliases, as it is typed."""
+        """Return the entry's name, or one of its aliases, as it is typed."""
         return self.step_for(entry.kind).sigil + (name or entry.name)
 
 
@@ -77,7 +77,7 @@ class Router(NamedTuple):
                 yield Match(step, entry, invocation)
 
     def nameless(self, step: Step, text: str) -> list[Match]:
-        """The commands of a step whose names are computed, as if each took this message."""
+        """Return a match for each command of a step whose name is computed, as any might apply."""
         entries = self.catalog.derived(
             "nameless", lambda: [e for e in self.catalog.entries if e.declaration.is_nameless]
         )
@@ -89,21 +89,21 @@ class Router(NamedTuple):
         return next((match for step in steps for match in self.matches(step, text)), None)
 
     def answering(self, sigil: str, name: str) -> Entry | None:
-        """What runs when one of the catalog's callable names is typed alone."""
+        """Return the entry that runs when one of the catalog's callable names is typed alone."""
         if not self.catalog.may_clash(name):
             return self.catalog.named(name)[0]
         match = self.first_match(sigil + name)
         return match.entry if match else None
 
     def interceptor(self, entry: Entry) -> Entry | None:
-        """The command of another kind that takes an active entry's name."""
+        """Return the command of another kind that takes an active entry's name."""
         if entry.status != "active" or not self.catalog.may_clash(entry.name):
             return None
         match = self.first_match(self.route.spelling(entry))
         return match.entry if match and match.entry.kind != entry.kind else None
 
     def losers(self, winner: Entry) -> list[Entry]:
-        """The files that would answer to this name if `winner` did not."""
+        """Return the entries that `winner` shadows or intercepts."""
         if not self.catalog.is_contested(winner.name):
             return []
         named = self.catalog.named(winner.name)

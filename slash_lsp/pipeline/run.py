@@ -1,4 +1,4 @@
-"""One message's way through a host's steps."""
+"""Running one message through a host's steps."""
 
 from itertools import islice
 
@@ -31,7 +31,7 @@ def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -
 
 
 def expand_entry(router: Router, entry: Entry, arguments: str) -> ExpandResult:
-    """One prompt file's expansion, as if nothing else wanted its name."""
+    """Expand one prompt file, even if another command takes its name."""
     step = router.route.step_for(entry.kind)
     call = made_up_call(step.sigil, entry.name, arguments)
     return _Run(router, ExpandRequest(""), None).result_of(Match(step, entry, call))
@@ -62,7 +62,7 @@ class _Run:
                 self._stages.append(Stage(step.name, "skipped", why_not))
                 continue
             try:
-                taken = self._offer(step)
+                taken = self._try_step(step)
             except InputError as error:
                 return self._end(step.name, "error", error.message, error.code)
             if isinstance(taken, ExpandResult):
@@ -76,7 +76,7 @@ class _Run:
         return self._deliver()
 
     def _note_near_misses(self) -> None:
-        """Files that have the name which was typed, and do not answer to it."""
+        """Warn about files that have the typed name but do not run."""
         names = {call.name for step in self._router.route.steps for call in step.read(self._text)}
         for entry in (
             entry for name in sorted(names) for entry in self._router.catalog.named(name)
@@ -100,8 +100,11 @@ class _Run:
             return None if request.interactive else "the input is not interactive"
         return None if request.expand_prompt_templates else "expandPromptTemplates is off"
 
-    def _offer(self, step: Step) -> ExpandResult | bool:
-        """A result if the message ends here; else whether the step changed it."""
+    def _try_step(self, step: Step) -> ExpandResult | bool:
+        """Try one step.
+
+        Return the result if the message ends here, else whether the step changed it.
+        """
         matches = list(self._router.matches(step, self._text))
         if matches and matches[0].entry.dialect:
             self._expand_all(matches)
@@ -119,14 +122,14 @@ class _Run:
                     f"and might take this.{cause}"
                 )
             elif reply.kind != "absent":
-                return self._follow(match, reply)
+                return self._apply_reply(match, reply)
             elif not is_guess:
                 self._warnings.append(
                     f"{match.entry.path} was run, and did not supply this command."
                 )
         return False
 
-    def _follow(self, match: Match, reply: Reply) -> ExpandResult | bool:
+    def _apply_reply(self, match: Match, reply: Reply) -> ExpandResult | bool:
         self._note_command(match)
         stage, label = match.step.name, self._label(match)
         if reply.caveat:
@@ -172,10 +175,10 @@ class _Run:
             )
             javascript.check_output_size(len(text.encode("utf-8", "surrogatepass")))
         except InputError as error:
-            place = entry.path or entry.name
+            location = entry.path or entry.name
             if error.span:
-                place += f":{Lines(prompt.text).number(error.span.start) + 1}"
-            raise InputError(error.code, f"{place}: {error.message}") from None
+                location += f":{Lines(prompt.text).number(error.span.start) + 1}"
+            raise InputError(error.code, f"{location}: {error.message}") from None
         self._warnings += (f"{entry.path}: {problem.message}" for problem in prompt.problems)
         self._warnings += dialect.caveats(prompt, text)
         altered = islice(dialect.arguments.alterations(prompt, match.invocation.arguments), 5)

@@ -50,7 +50,10 @@ def run_script(
 
 
 def _supervise(command: list[str], cwd: str, cancelled: threading.Event | None) -> int | None:
-    """The exit status; None if it had to be ended. Whatever it started ends with it."""
+    """Run a command and return its exit status, or None if it was killed.
+
+    Its child processes are killed too.
+    """
     null = subprocess.DEVNULL
     process = subprocess.Popen(
         command, cwd=cwd, stdin=null, stdout=null, stderr=null, start_new_session=True

@@ -1,4 +1,4 @@
-"""Work that may run a script: slow, and to be ended when its request or the server ends."""
+"""Slow work that may run a script, and is cancelled when its request or the server ends."""
 
 import asyncio
 import threading

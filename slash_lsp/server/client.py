@@ -1,4 +1,4 @@
-"""What the editor can do, and the messages that the server sends it unasked."""
+"""The editor's capabilities, and the messages that the server initiates."""
 
 import asyncio
 import contextlib
@@ -24,7 +24,7 @@ class Client:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def supports(self, capability: str) -> Any:
-        """Takes a dotted path such as `window.work_done_progress`."""
+        """Return a client capability, given a dotted path such as `window.work_done_progress`."""
         value: Any = self.server.client_capabilities
         for name in capability.split("."):
             value = getattr(value, name, None)
@@ -50,7 +50,7 @@ class Client:
         return task
 
     def refresh_annotations(self) -> None:
-        """Lenses, hints and tokens depend on other files, which the editor cannot know."""
+        """Ask the editor to refresh lenses, hints and tokens, which depend on other files."""
         refreshers: dict[str, Callable[[None], object]] = {
             "code_lens": self.server.workspace_code_lens_refresh,
             "inlay_hint": self.server.workspace_inlay_hint_refresh,

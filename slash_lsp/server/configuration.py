@@ -14,7 +14,7 @@ SECTION = "slash"
 
 
 class Configuration:
-    """Weakest first: `initializationOptions`, the `slash` section, the server's flags."""
+    """The editor's settings, weakest first: `initializationOptions`, the `slash` section, flags."""
 
     def __init__(self, client: Client, flags: Mapping[str, Any]) -> None:
         self._client = client
@@ -27,7 +27,10 @@ class Configuration:
         self._initial = self._usable(options)
 
     def set_pushed(self, settings: object) -> None:
-        """Some editors push every server's settings, or none, to say that something changed."""
+        """Apply pushed settings, if they are ours.
+
+        Some editors push every server's settings, or none.
+        """
         if isinstance(settings, dict) and any(key in settings for key in (SECTION, *SETTINGS)):
             self._shared = self._usable(settings)
 

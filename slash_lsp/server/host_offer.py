@@ -1,4 +1,4 @@
-"""Offers, once, to switch a project to the agent that it plainly uses."""
+"""A one-time offer to switch a project to the agent that it appears to use."""
 
 import os
 

@@ -14,7 +14,7 @@ from slash_lsp.server.backend import Backend
 from slash_lsp.server.client import Client
 from slash_lsp.server.watcher import Changes, Watcher
 
-# A cautious cut-off: a larger burst may have cost events, so every file is looked at.
+# A cautious cut-off: a larger burst may have lost events, so every file is checked.
 _MOST_CHANGES_TO_TRUST = 20
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 30
@@ -22,12 +22,12 @@ _LONGEST_RETRY_SECONDS = 30
 
 @dataclass
 class _Pending:
-    """What the next round of work has to take up."""
+    """The changes that the next round of work must apply."""
 
     keys: set[str] = field(default_factory=set)
     alters_listings: bool = False
     needs_scan: bool = False
-    """Anything may have changed."""
+    """Whether anything may have changed."""
     drops_cache: bool = False
 
     @property
@@ -36,7 +36,7 @@ class _Pending:
 
     @property
     def is_exact(self) -> bool:
-        """No file has changed but those in `keys`."""
+        """Whether only the files in `keys` have changed."""
         return not self.needs_scan and len(self.keys) <= _MOST_CHANGES_TO_TRUST
 
 
@@ -50,7 +50,10 @@ class Indexer:
         unsaved: Mapping[str, SourceFile],
         on_change: Callable[[Indexer, set[str] | None], None],
     ) -> None:
-        """`on_change` gets the files whose content changed, or None after a scan."""
+        """Create an indexer.
+
+        `on_change` gets the files whose content changed, or None after a scan.
+        """
         self.environment = current_environment(cwd)
         self.default_host = default_host
         self.snapshot: Snapshot | None = None
@@ -72,7 +75,10 @@ class Indexer:
         )
 
     def configure(self, overrides: Mapping[str, Any]) -> None:
-        """Nothing is scanned before the first call, so the wrong host is never shown."""
+        """Set the overrides.
+
+        Nothing is scanned before the first call, so no wrong host is shown.
+        """
         if overrides != self._overrides:
             self._overrides = overrides
             self.rescan()
@@ -83,7 +89,7 @@ class Indexer:
         self._wake()
 
     def file_changed(self, key: str, *, may_be_new: bool = False) -> None:
-        """Take up a file's content from its buffer, if it has one, or else from the disk."""
+        """Reload a file from its buffer, if it has one, or else from the disk."""
         snapshot = self.snapshot
         if not snapshot or self._worker:
             self._pending.keys.add(key)
@@ -103,21 +109,21 @@ class Indexer:
     def is_current(self) -> bool:
         return self._is_settled
 
-    async def current(self, patience: float | None = None) -> Snapshot | None:
-        """The snapshot once pending changes are in, or the one at hand when patience ends."""
+    async def current(self, timeout: float | None = None) -> Snapshot | None:
+        """Return the snapshot once pending changes are applied, or the latest after `timeout`."""
         if not self._is_settled:
             self.waiters += 1
             try:
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._caught_up(), patience)
+                    await asyncio.wait_for(self._caught_up(), timeout)
             finally:
                 self.waiters -= 1
         return self.snapshot
 
     async def _caught_up(self) -> None:
-        """The round under way may predate the caller's change; the one after it cannot.
+        """Wait for the current round, which may predate the caller's change, and for the next.
 
-        Waiting for a quiet moment instead would never end under a stream of changes.
+        Waiting until idle instead would never end under a stream of changes.
         """
         last = self._rounds + 2
         while not self._is_settled and self._rounds < last:
@@ -151,7 +157,7 @@ class Indexer:
                 self._end_round()
         except Exception as error:
             self._client.report_bug(error)
-            # What this round was to take up is lost, and before the first snapshot nothing watches.
+            # This round's changes are lost, and nothing watches before the first snapshot.
             self._pending.needs_scan = True
             self._loop.call_later(self._retry_seconds, self._wake)
             self._retry_seconds = min(2 * self._retry_seconds, _LONGEST_RETRY_SECONDS)
@@ -161,7 +167,7 @@ class Indexer:
             self._end_round()
 
     async def _swap(self, pending: _Pending) -> bool:
-        """Whether taking up the files' new content was enough."""
+        """Swap in the files' new content. Return False if a scan is needed instead."""
         if not pending.is_exact or pending.alters_listings or not self.snapshot:
             return False
         unsaved = dict(self._unsaved)
@@ -211,7 +217,7 @@ class Indexer:
 def _swapped(
     snapshot: Snapshot, keys: set[str], unsaved: Mapping[str, SourceFile]
 ) -> Snapshot | None:
-    """The snapshot with these files read again; None if that is not enough."""
+    """Return the snapshot with these files read again; None if a scan is needed instead."""
     for key in keys:
         known = snapshot.files.get(key)
         if known or key in snapshot.steering:

@@ -39,7 +39,7 @@ def definition_locations(state: State, entry: Entry) -> list[types.Location]:
 async def find_references(
     state: State, opened: OpenDocument, entry: Entry
 ) -> list[tuple[str, Lines, list[Span]]]:
-    """In the project's Markdown, and in its open documents as they stand."""
+    """Find references in the project's Markdown and in its open buffers."""
     view, encoding = opened.view, state.client.encoding
     buffers = list(state.buffers.values())
     own = (b for b in buffers if state.project_for(b.uri).environment.cwd == view.environment.cwd)
@@ -51,7 +51,7 @@ async def find_references(
         )
         texts = chain(open_texts, (Text(to_uri(path), document) for path, document in unopened))
         return [
-            (text.place, Lines(text.document.text, encoding), [item.span for item in group])
+            (text.location, Lines(text.document.text, encoding), [item.span for item in group])
             for text, group in groupby(
                 navigation.references(view, entry, texts), lambda item: item.text
             )

@@ -1,4 +1,4 @@
-"""pygls, mended through its public hooks so that every request gets a clear answer."""
+"""Workarounds for pygls, through its public hooks, so that every request gets a clear answer."""
 
 import functools
 import logging
@@ -19,7 +19,7 @@ _REFUSE = "$/slash/refuse"
 def guarded(
     handler: Callable[_Parameters, Awaitable[_Result]],
 ) -> Callable[_Parameters, Awaitable[_Result]]:
-    """pygls would send a failing handler's traceback to the user."""
+    """Turn a handler's exception into a short error. pygls would send the user the traceback."""
 
     @functools.wraps(handler)
     async def run(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
@@ -40,7 +40,7 @@ def internal_error(error: BaseException) -> str:
 
 class QuietServer(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """To the client's log; pygls would open a dialog for each malformed message."""
+        """Log an error to the client. pygls would open a dialog for each malformed message."""
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))
 
 
@@ -49,7 +49,10 @@ class Protocol(LanguageServerProtocol):
     is_shut_down = False
 
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """pygls drops a request that it cannot read, and the client would wait for ever."""
+        """Parse a message, and answer an invalid request with an error.
+
+        pygls would drop it, and the client would wait for ever.
+        """
         if "jsonrpc" not in data or "id" not in data or "method" not in data:
             try:
                 return super().structure_message(data)
@@ -81,7 +84,7 @@ class Protocol(LanguageServerProtocol):
 
     @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
     async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
-        """pygls' own version does not pass a cancellation on to the command."""
+        """Run a command. Unlike pygls' own version, this passes a cancellation on to it."""
         if params.command not in self.fm.commands:
             raise JsonRpcInvalidParams(f"There is no command {params.command!r}.")
         argument, *others = params.arguments or [None]
@@ -91,7 +94,7 @@ class Protocol(LanguageServerProtocol):
 
     @lsp_method(types.SHUTDOWN)
     def lsp_shutdown(self, *args: object) -> None:  # type: ignore[override]
-        """After pygls' own version, requests get no answer at all."""
+        """Mark the server as shut down. After pygls' own version, requests get no answer at all."""
         self.is_shut_down = True
 
     @lsp_method(types.EXIT)

@@ -1,4 +1,4 @@
-"""Sends diagnostics. They are computed in a thread, and dropped if their inputs have moved on."""
+"""Publishing diagnostics. They are computed in a thread, and dropped if their inputs changed."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -30,7 +30,7 @@ class _Shown(NamedTuple):
 
 
 class BufferPublisher:
-    """For open documents."""
+    """Publishes the diagnostics of open documents."""
 
     def __init__(
         self,
@@ -74,8 +74,8 @@ class BufferPublisher:
             self._running.discard(uri)
 
 
-class Board:
-    """What is said about each unopened file, by every author.
+class DiagnosticMerger:
+    """Merges the diagnostics that several publishers have for one unopened file.
 
     Several folders may read one registry, and a link may lead to one file and then to another.
     """
@@ -84,28 +84,32 @@ class Board:
         self._client = client
         self._posts: dict[str, dict[object, list[types.Diagnostic]]] = {}
 
-    def post(self, author: object, uri: str, diagnostics: list[types.Diagnostic]) -> None:
+    def post(self, publisher: object, uri: str, diagnostics: list[types.Diagnostic]) -> None:
         posts = self._posts.setdefault(uri, {})
-        posts[author] = diagnostics
+        posts[publisher] = diagnostics
         union = {(d.code, d.message, str(d.range)): d for found in posts.values() for d in found}
         _send(self._client, uri, list(union.values()))
         if not diagnostics:
-            self.forget(author, uri)
+            self.forget(publisher, uri)
 
-    def forget(self, author: object, uri: str) -> None:
-        self._posts[uri].pop(author, None)
+    def forget(self, publisher: object, uri: str) -> None:
+        self._posts[uri].pop(publisher, None)
         if not self._posts[uri]:
             del self._posts[uri]
 
 
 class FolderPublisher:
-    """For a workspace folder's unopened files, and the registries and settings it reads."""
+    """Publishes the diagnostics of a workspace folder's unopened files, registries and settings."""
 
     def __init__(
-        self, client: Client, board: Board, project: Indexer, unsaved: Mapping[str, SourceFile]
+        self,
+        client: Client,
+        merger: DiagnosticMerger,
+        project: Indexer,
+        unsaved: Mapping[str, SourceFile],
     ) -> None:
         self._client = client
-        self._board = board
+        self._merger = merger
         self._project = project
         self._open = unsaved
         self._paths: dict[str, str] = {}
@@ -121,18 +125,18 @@ class FolderPublisher:
             self._worker = self._client.spawn(self._publish())
 
     def opened(self, key: str, uri: str) -> None:
-        """The buffer's diagnostics take over, perhaps under another spelling of the URI."""
+        """Stop publishing for a file that was opened, perhaps under another spelling of its URI."""
         shown = self._shown.pop(key, None)
         if shown and shown.uri == uri:
-            self._board.forget((self, key), uri)
+            self._merger.forget((self, key), uri)
         elif shown:
-            self._board.post((self, key), shown.uri, [])
+            self._merger.post((self, key), shown.uri, [])
 
     def close(self) -> None:
         if self._worker:
             self._worker.cancel()
         for key, shown in self._shown.items():
-            self._board.post((self, key), shown.uri, [])
+            self._merger.post((self, key), shown.uri, [])
 
     async def _publish(self) -> None:
         try:
@@ -170,12 +174,12 @@ class FolderPublisher:
             return
         uri = to_uri(self._paths[key]) if problems else None
         if shown and shown.uri != uri:
-            self._board.post((self, key), shown.uri, [])
+            self._merger.post((self, key), shown.uri, [])
         if uri:
             self._shown[key] = _Shown(uri, file, problems)
             if shown != self._shown[key]:
                 lines = Lines(file.text if file else "", self._client.encoding)
-                self._board.post(
+                self._merger.post(
                     (self, key), uri, [to_diagnostic(lines, problem) for problem in problems]
                 )
 

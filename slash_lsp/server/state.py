@@ -23,12 +23,12 @@ from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.host_offer import offer_host
 from slash_lsp.server.indexer import Indexer
-from slash_lsp.server.publisher import Board, BufferPublisher, FolderPublisher
+from slash_lsp.server.publisher import BufferPublisher, DiagnosticMerger, FolderPublisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
 
 LIST_CHANGED = "slash/listChanged"
-# How long a request waits for a scan before it answers from what there is.
-_PATIENCE_SECONDS = 0.75
+# How long a request waits for a scan before it answers from the latest snapshot.
+_SCAN_WAIT_SECONDS = 0.75
 _CONFIGURATION_SECONDS = 2
 
 
@@ -61,7 +61,7 @@ class State:
         self._start = os.getcwd()
         self._is_configured = False
         self._configuring: asyncio.Task[None] | None = None
-        self._board = Board(self.client)
+        self._merger = DiagnosticMerger(self.client)
         self._unsaved: dict[str, SourceFile] = {}
         self._projects: dict[tuple[str, str], Indexer] = {}
         self._publishers: dict[Indexer, FolderPublisher] = {}
@@ -89,7 +89,7 @@ class State:
             self._move = None
 
     def uri_of(self, path: str) -> str:
-        """The editor's own spelling, if the file is open."""
+        """Return a path's URI, as the editor spells it if the file is open."""
         key = file_key(path)
         return next((b.uri for b in self.buffers.values() if b.key == key), None) or to_uri(path)
 
@@ -97,8 +97,8 @@ class State:
         """Return an open document; None if it is not open, or the first scan is still under way."""
         if not (buffer := self.buffers.get(uri)):
             return None
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        await self.configured(_PATIENCE_SECONDS)
+        deadline = time.monotonic() + _SCAN_WAIT_SECONDS
+        await self.configured(_SCAN_WAIT_SECONDS)
         directory, default_host, view = await self._settled_owner(uri, deadline)
         snapshot = self._snapshot_at(directory, default_host)
         if not view or not snapshot:
@@ -109,12 +109,12 @@ class State:
         """Ask the editor for its settings, and bring the projects in line with the folders."""
         self._configuring = self.client.spawn(self._pull_and_apply())
 
-    async def configured(self, patience: float | None = None) -> None:
-        """A request that follows a change of settings must see it."""
+    async def configured(self, timeout: float | None = None) -> None:
+        """Wait for pending settings, so that a request sees a change that preceded it."""
         if not self._configuring:  # The client has skipped `initialized`.
             self.reconfigure()
         if self._configuring and not self._configuring.done():
-            await asyncio.wait([self._configuring], timeout=patience)
+            await asyncio.wait([self._configuring], timeout=timeout)
 
     async def _pull_and_apply(self) -> None:
         if self.client.supports("workspace.configuration"):
@@ -158,7 +158,7 @@ class State:
             self._drop_unused_projects()
 
     def _release(self, key: str | None) -> None:
-        """The disk counts again, unless another buffer shows the same file."""
+        """Go back to a file's content on disk, unless another buffer shows the same file."""
         if twin := next(
             (other for other in self.buffers.values() if key and other.key == key), None
         ):
@@ -176,7 +176,10 @@ class State:
             project.watcher.join()
 
     def _roots(self) -> list[str]:
-        """Return the folders. The first serves all that lies in none; `slash.move` replaces it."""
+        """Return the workspace folders.
+
+        The first owns documents outside them all, and `slash.move` replaces it.
+        """
         if not self._move:
             return self.folders or [self._start]
         kept = (folder for folder in self.folders if folder != self._move.folder)
@@ -222,7 +225,7 @@ class State:
             project = self._project(root, DEFAULT_HOST)
             if project not in self._publishers:
                 self._publishers[project] = FolderPublisher(
-                    self.client, self._board, project, self._unsaved
+                    self.client, self._merger, project, self._unsaved
                 )
                 self._publishers[project].refresh(None)
         self._drop_unused_projects()

@@ -11,7 +11,7 @@ _URI = re.compile(r"(?P<scheme>[A-Za-z][\w+.-]*):(?://(?P<host>[^/]*))?(?P<path>
 
 
 def split_uri(uri: str) -> tuple[str, str]:
-    """The scheme, and the decoded path whatever the scheme."""
+    """Return a URI's scheme and its decoded path."""
     parts = _URI.match(uri)
     return (
         (parts["scheme"], unquote(parts["path"], errors="surrogateescape")) if parts else ("", uri)
@@ -19,7 +19,7 @@ def split_uri(uri: str) -> tuple[str, str]:
 
 
 def to_path(uri: str, *, windows: bool = _ON_WINDOWS) -> str | None:
-    """None for all but a file. Neovim calls every unnamed buffer `file://`."""
+    """Return a file URI's path; None for any other. Neovim calls each unnamed buffer `file://`."""
     parts = _URI.match(uri)
     scheme, path = split_uri(uri)
     if not parts or scheme.lower() != "file" or not path or "\0" in path:

@@ -20,11 +20,11 @@ _ROUTES_PER_TICK = 25
 
 
 class Changes(NamedTuple):
-    """All that has changed, when the watcher knows it."""
+    """The complete set of changed files, when the watcher knows it."""
 
     keys: set[str]
     alter_listings: bool
-    """A file has come or gone."""
+    """Whether a file was added or removed."""
 
 
 class _Plan(NamedTuple):
@@ -32,7 +32,10 @@ class _Plan(NamedTuple):
     watched: frozenset[str]
     polled: dict[str, Signature]
     routes: deque[tuple[str, Signature]]
-    """There may be one for each command, and they seldom change, so they are polled in turns."""
+    """The paths that links lead through.
+
+    They are many and seldom change, so are polled in turns.
+    """
 
 
 class Watcher:
@@ -43,7 +46,11 @@ class Watcher:
         on_fallback: Callable[[str], None],
         is_idle: Callable[[], bool],
     ) -> None:
-        """`on_change` gets None if anything may have changed; `on_fallback`, what to tell users."""
+        """Create a watcher.
+
+        `on_change` gets None if anything may have changed. `on_fallback` gets a message for the
+        user.
+        """
         self._watch_directories = watch
         self._on_change = on_change
         self._on_fallback = on_fallback
@@ -82,7 +89,7 @@ class Watcher:
                     self._on_fallback(_fallback_message(error))
 
     def _watch(self) -> None:
-        """Returns when the watch has to be set up afresh."""
+        """Watch for changes, until the watch has to be set up again."""
         watched = self._current_plan().watched
         idle_ticks = 0
         for count, batch in enumerate(self._batches(watched)):
@@ -160,9 +167,12 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
 
 
 def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
-    """Unless the plan `is_current`, a scan under way may have read a file that it lacks."""
+    """Return the changes in a batch; None if a full scan is needed.
+
+    Unless the plan `is_current`, a scan under way may have read a file that it lacks.
+    """
     listed, files = plan.snapshot.main.footprint.directories, plan.snapshot.files
-    edited, come_or_gone = set(), set()
+    edited, added_or_removed = set(), set()
     for is_edit, path in batch:
         is_listed = os.path.dirname(path) in listed
         if path in plan.watched or (is_listed and os.path.isdir(path)):
@@ -170,7 +180,7 @@ def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
         if path in files and os.path.isfile(path) and not os.path.islink(path):
             edited.add(path)
         elif path in files or (is_listed and not is_edit):
-            come_or_gone.add(path)
+            added_or_removed.add(path)
         elif not is_current:
             edited.add(path)
-    return Changes(edited | come_or_gone, bool(come_or_gone))
+    return Changes(edited | added_or_removed, bool(added_or_removed))

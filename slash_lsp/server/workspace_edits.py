@@ -24,7 +24,7 @@ class EditBuilder:
             self._edits.setdefault(uri, []).append(types.TextEdit(to_range(lines, span), text))
 
     def fix(self, uri: str, lines: Lines, fix: Fix) -> "EditBuilder":
-        """Raises InputError if the editor cannot create or move files."""
+        """Add a fix. Raises InputError if it creates or moves a file and the editor cannot."""
         self.edit(uri, lines, fix.edits)
         if fix.create:
             self._require(types.ResourceOperationKind.Create)

@@ -284,7 +284,7 @@ def test_the_documented_example_runs_as_shown():
     )
 
 
-def test_trace_tells_the_story(agent, cli):
+def test_trace_prints_each_step(agent, cli):
     run = cli(
         "expand",
         "--trace",

@@ -28,7 +28,7 @@ def test_a_file_does_not_shadow_itself_when_the_project_is_home(box, host):
 
 
 @pytest.mark.parametrize("host", ["xcsh", "xcsh-17"])
-def test_a_link_to_the_winner_raises_no_alarm(box, host):
+def test_a_link_to_the_winner_is_not_reported(box, host):
     box.host = host
     box.write(
         {
@@ -46,7 +46,7 @@ def test_the_bundled_init_says_that_its_wording_is_ours(box):
     assert "slash-lsp's own" in result.warnings[0]
 
 
-def test_a_failing_provider_leaves_the_others(box, monkeypatch):
+def test_other_providers_load_when_one_fails(box, monkeypatch):
     real_stat = os.stat
 
     def explode(path, **options):
@@ -124,7 +124,7 @@ def test_a_fifo_is_never_opened(box, name):
     os.mkfifo(box.path(name))
     assert box.expand("/good").text == "Fine"
     if name != ".gitignore":
-        assert f"{box.path(name)}: It is not a regular file" in box.view().warnings()[0]
+        assert f"{box.path(name)}: Not a regular file" in box.view().warnings()[0]
 
 
 def test_link_loops_are_named(box):
@@ -133,7 +133,7 @@ def test_link_loops_are_named(box):
     )
     warnings = "\n".join(box.view().warnings())
     assert "up: not followed: it is a link loop" in warnings
-    assert "a.md: It cannot be read: Too many levels of symbolic links" in warnings
+    assert "a.md: Cannot read the file: Too many levels of symbolic links" in warnings
     assert box.expand("/good").text == "Fine"
 
 

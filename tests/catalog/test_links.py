@@ -35,7 +35,7 @@ def test_a_broken_link_is_reported(box, cli, host, name, code):
     assert cli("check", "--strict", "--host", host).status == 1
 
 
-def test_each_broken_link_to_one_place_is_named(box, cli):
+def test_each_broken_link_to_one_target_is_reported(box, cli):
     a, b = ".xcsh/commands/a.md", ".xcsh/commands/b.md"
     box.write(dict.fromkeys([a, b, "x.chat.md"], NOWHERE))
     assert [problem.message[: len(b) + 3] for problem in box.problems(a)] == [

@@ -175,7 +175,7 @@ def test_a_hint_is_written_from_the_placeholders(box, text, expected):
         (".claude/commands/local.md", "`local.md` in ", None),
     ],
 )
-def test_not_loaded_and_the_move_that_mends_it(box, name, says, proper):
+def test_not_loaded_and_the_move_that_fixes_it(box, name, says, proper):
     (problem,) = box.write({name: "Text", ".gitignore": "local.md"}).problems(name)
     assert (problem.code, says in problem.message) == ("not-loaded", True)
     assert [box.short(fix.move[1]) for fix in problem.fixes] == ([proper] if proper else [])

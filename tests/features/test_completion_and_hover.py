@@ -36,7 +36,7 @@ def test_ranking_is_prefix_then_word_then_substring_then_scattered(box):
     assert labels(box, "/SHip‸") == ["/ship", "/pre-ship", "/worship", "/show-ip"]
 
 
-def test_an_item_tells_all_and_replaces_the_whole_token(box):
+def test_an_item_has_every_detail_and_replaces_the_whole_token(box):
     found = ask(complete, box, "  /shi‸pp now")
     source = "via Claude Code User, shadows Claude Code Project"
     assert found.items[0] == ("/ship", "command", "Ship it", "[env]", source)
@@ -85,7 +85,7 @@ def test_places_that_do_not(box, text, is_chat):
     assert labels(box, text, is_chat=is_chat) == []
 
 
-def test_hover_tells_all_and_previews(box):
+def test_hover_has_every_detail_and_a_preview(box):
     assert ask(hover, box, "/sh‸ip prod").markdown == (
         "**`/ship [env]`**\n\nShip it\n\nvia Claude Code User · `~/.claude/commands/ship.md`\n\n"
         "Shadows:\n\n- via Claude Code Project · `.claude/commands/ship.md`\n\n"

@@ -101,7 +101,7 @@ def test_the_first_settings_format_still_opens_whole(box):
     assert view.warnings() == []
 
 
-def test_the_way_to_switch_is_said_once(box, cli):
+def test_the_advice_to_switch_hosts_is_printed_once(box, cli):
     box.write({A: "A"})
     (line,) = cli("check").err.splitlines()
     assert "--host claude" in line

@@ -114,9 +114,9 @@ print(workspace.expand("/good").text, *workspace.warnings, sep="\\n")"""
     box.path(".claude/commands").chmod(0o700)
     assert text == "Fine"
     assert any(
-        ".claude/commands: It cannot be listed: Permission denied" in line for line in warnings
+        ".claude/commands: Cannot list the folder: Permission denied" in line for line in warnings
     )
-    assert any("secret.md: It cannot be read: Permission denied" in line for line in warnings)
+    assert any("secret.md: Cannot read the file: Permission denied" in line for line in warnings)
 
 
 def test_links_that_fan_out_do_not_multiply_the_walk(box):
@@ -209,7 +209,7 @@ def test_a_registry_full_of_faults_is_reported_up_to_the_cap(box):
 
 @pytest.mark.parametrize("path", ["a\0", "\ud800", "~/\ud800"])
 @pytest.mark.parametrize("host", ["xcsh", "xcsh-17", "claude", "opencode"])
-def test_an_impossible_path_in_a_setting_costs_nothing_else(box, cli, host, path):
+def test_an_invalid_path_in_a_setting_breaks_nothing_else(box, cli, host, path):
     plugins = {"bad@shop": [{"installPath": path}]}
     skills = {"paths": [path], "customDirectories": [path]}
     box.write(

@@ -102,7 +102,7 @@ def test_any_template():
 
 
 @pytest.mark.slow
-def test_a_template_that_is_spared_its_trial_renders():
+def test_a_template_that_skips_its_trial_run_renders():
     tags = [
         "#if x",
         "#if",

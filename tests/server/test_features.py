@@ -85,8 +85,8 @@ async def test_an_unsaved_name_or_new_file_changes_who_wins(box, editor):
 async def test_closing_a_broken_file_keeps_its_diagnostics(box, editor):
     box.write({A: "{{"})
     await editor.start()
-    editor.open(A, "Mended")
-    await editor.expands("/zap", "Mended")
+    editor.open(A, "Fixed")
+    await editor.expands("/zap", "Fixed")
     editor.close(A)
     await editor.diagnostics(A, "template-syntax")
 

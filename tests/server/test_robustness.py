@@ -228,7 +228,7 @@ async def test_one_changed_file_is_the_only_one_parsed_again(box, editor, monkey
     assert set(log.read_text().split()) == {"Changed", "Added"}
 
 
-async def test_a_file_that_comes_or_goes_is_the_only_one_looked_at(box, editor):
+async def test_only_an_added_or_removed_file_is_examined(box, editor):
     log = box.path("/examined")
     box.write({A: "Old"})
     await editor.start(backend="logging_stats")
@@ -265,7 +265,7 @@ async def test_a_stream_of_changes_does_not_hold_up_a_command(box, editor):
 
 
 @pytest.mark.slow
-async def test_a_change_on_disk_while_the_server_exits_is_not_taken_up(box):
+async def test_a_change_on_disk_while_the_server_exits_is_ignored(box):
     editor = await Editor(box.write({A: "A"})).start(backend="lingering_exit")
     await editor.expands("/a", "A")
     await editor.client.shutdown_session()

@@ -124,7 +124,7 @@ def relink(box, name, target):
     ids=["a folder on the way", "a chain", "a linked folder"],
 )
 @pytest.mark.slow
-async def test_a_link_further_along_is_turned(box, editor, link, target, turned, ending):
+async def test_an_intermediate_link_is_repointed(box, editor, link, target, turned, ending):
     box.write({f"/v{number}/a/SKILL.md": f"Version {number}" for number in range(4)})
     box.write({turned: {"symlink": f"v0{ending}"}, link: {"symlink": box.path(target)}})
     await editor.start(options={"host": "claude"})

@@ -1,4 +1,4 @@
-"""Templates that render whatever their context is, and so need no trial run. Most are such."""
+"""Recognising templates that render in any context, and so need no trial run. Most do."""
 
 from functools import lru_cache
 
@@ -7,14 +7,14 @@ from slash_lsp.formats.handlebars import nodes
 from slash_lsp.formats.handlebars.helpers import HELPERS, HOOKS, NOT_MODELLED
 from slash_lsp.formats.handlebars.parser import parse
 
-# Within these, no limit is in reach.
+# A template within these bounds cannot reach a limit.
 _MOST_CHARACTERS = 20_000
 _MOST_TAGS = 40
 
 
 @lru_cache(maxsize=1)
 def always_renders(source: str) -> bool:
-    """It has only variables, `arg`, `if` and `unless`. False says nothing."""
+    """Whether a template has only variables, `arg`, `if` and `unless`. Others may render too."""
     if len(source) > _MOST_CHARACTERS or source.count("{") > 2 * _MOST_TAGS:
         return False
     try:
@@ -50,6 +50,6 @@ def _is_plain_value(value: nodes.Expression) -> bool:
 
 
 def _calls(call: nodes.Call, *helpers: str) -> bool:
-    """One of these helpers, with one plain parameter."""
+    """Whether this calls one of these helpers with one plain parameter."""
     is_helper = call.path.is_simple and call.path.parts[0] in helpers and not call.hash
     return is_helper and len(call.parameters) == 1 and _is_plain_value(call.parameters[0])

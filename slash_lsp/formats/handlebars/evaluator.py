@@ -1,4 +1,4 @@
-"""Renders a tree. It walks where Handlebars compiles, and keeps the compiled code's quirks."""
+"""Renders a syntax tree by walking it, keeping the quirks of Handlebars' compiled code."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -62,7 +62,7 @@ class _Evaluator:
         self._partials: dict[str, Renderer] = {}
 
     def _spend(self, value: object = None) -> None:
-        """One step, and more for a large value, since work on it grows with its size."""
+        """Count one step against the budget, and more for a large value."""
         self._steps += 1
         if isinstance(value, str):
             self._steps += len(value) // _CHARACTERS_PER_STEP
@@ -99,7 +99,7 @@ class _Evaluator:
         return run
 
     def _inline_partials(self, program: nodes.Program, outer: _Scope) -> dict[str, Renderer]:
-        """Decorators run when a block is reached, even if it is then not rendered."""
+        """Collect a block's inline partials. They are defined even if the block is not rendered."""
         self._steps += len(program.body) // 8
         partials = {}
         for node in program.body:
@@ -114,7 +114,7 @@ class _Evaluator:
         return partials
 
     def _program(self, program: nodes.Program, scope: _Scope) -> object:
-        """Pieces are joined with JavaScript's `+`, so neighbouring numbers add up.
+        """Render a program, joining pieces with JavaScript's `+`, so adjacent numbers add up.
 
         A block with no parameters compiles to a statement, which splits the sum into runs.
         """
@@ -267,7 +267,7 @@ def _sum(pieces: list[object]) -> object:
 
 
 def _section(value: object, scope: _Scope, options: Options) -> object:
-    """A block named after a value, as in Mustache."""
+    """Render a block that is named after a value, as in Mustache."""
     if isinstance(value, list):
         return each(scope.context, value, options)
     if isinstance(value, bool) or js.is_nullish(value):

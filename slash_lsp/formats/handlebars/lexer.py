@@ -62,7 +62,7 @@ class Token(NamedTuple):
 
 
 def tokenize(source: str) -> Iterator[Token]:
-    """Yields `end` tokens for ever once the text is used up."""
+    """Yield a template's tokens, then `end` tokens for ever."""
     plain = source
     for space in () if source.isascii() else WHITESPACE.lstrip("\t\n\v\f\r "):
         plain = plain.replace(space, " ")

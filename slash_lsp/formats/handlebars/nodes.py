@@ -13,7 +13,7 @@ class Path(NamedTuple):
     """How many `../` it starts with."""
     is_data: bool = False
     is_scoped: bool = False
-    """Starts with `.` or holds `this`, so it never names a helper or block parameter."""
+    """Whether it starts with `.` or has `this`, and so never names a helper or block parameter."""
 
     @property
     def is_simple(self) -> bool:
@@ -43,7 +43,7 @@ class Strip(NamedTuple):
 
 
 class Text:
-    """Mutable, because whitespace control trims it from both sides."""
+    """Literal text. It is mutable, because whitespace control trims it from both sides."""
 
     __slots__ = ("lost_line_end", "original", "value")
 
@@ -68,7 +68,7 @@ class Program(NamedTuple):
     body: list["Statement"]
     block_parameters: tuple[str, ...] = ()
     is_chained: bool = False
-    """It holds just the block of an `{{else if ...}}`."""
+    """Whether it holds only the block of an `{{else if ...}}`."""
 
 
 class Block(NamedTuple):

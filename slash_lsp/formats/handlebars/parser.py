@@ -40,7 +40,10 @@ def parse(source: str) -> nodes.Program:
 
 @lru_cache(maxsize=2)
 def _parse(source: str) -> nodes.Program | InputError:
-    """Cached, because checking a body renders it and surveys it. Nothing changes the result."""
+    """Return the tree or the error.
+
+    It is cached, because a check both renders and surveys a body.
+    """
     try:
         program = _Parser(source).template()
     except InputError as refusal:
@@ -86,7 +89,7 @@ class _Parser:
         raise self._fault(f"is not a Handlebars tag: {quoted(self._token.text)} cannot stand there")
 
     def _tag_span(self) -> Span:
-        """The tag being read, up to its `}}` if that is on the same line."""
+        """Return the span of the current tag, up to its `}}` if that is on the same line."""
         line = self._source[self._tag_start : self._tag_start + 400].partition("\n")[0]
         closing = re.search(r"\}{2,4}", line)
         return Span(self._tag_start, self._tag_start + (closing.end() if closing else len(line)))
@@ -306,7 +309,7 @@ def _spelling(head: nodes.Expression) -> object:
 
 
 def _as_path(head: nodes.Expression) -> nodes.Path:
-    """In a helper's place, a literal such as `"args"` or `12` is a name."""
+    """Convert a call's head to a path. There, a literal such as `"args"` or `12` is a name."""
     if isinstance(head, nodes.Path):
         return head
     name = javascript.to_string(_spelling(head))

@@ -15,7 +15,7 @@ class Renderer(Protocol):
 
 
 class HelperError(Exception):
-    """Where JavaScript would throw. The evaluator adds the tag."""
+    """An error that a helper would throw in JavaScript. The evaluator adds the tag."""
 
 
 class Options(dict[str, object]):
@@ -33,14 +33,14 @@ class Options(dict[str, object]):
         self._blocks = blocks
 
     def block(self, *, taken: bool = True) -> Renderer:
-        """The block's body, or its `else` part."""
+        """Return the block's body, or its `else` part."""
         if not self._blocks:
             raise HelperError("needs a block: open it with `{{#`")
         return self._blocks[0 if taken else 1]
 
 
 Helper = Callable[[object, Sequence[object]], object]
-"""Takes the current context, and the parameters followed by the options."""
+"""A function of the current context, and of the parameters followed by the options."""
 
 
 def child_frame(data: Frame) -> Frame:

@@ -19,15 +19,15 @@ class Use(NamedTuple):
     path: nodes.Path
     tag: Span
     call: nodes.Call | None
-    """Set if the path is at the head of a call."""
+    """The call that the path is the head of, if any."""
     is_conditional: bool
-    """It is tested, or lies in a block that may be skipped."""
+    """Whether it is tested, or lies in a block that may be skipped."""
     statement: nodes.Statement
 
 
 class _Context(NamedTuple):
     is_root: bool | None = True
-    """None inside a partial or `with`, where it cannot be known."""
+    """Whether the context is the root; None inside a partial or `with`, where that is unknown."""
     names: frozenset[str] = frozenset()
     is_conditional: bool = False
 

@@ -109,7 +109,7 @@ def _apply_marks(strip: Strip, before: Text | None, after: Text | None) -> None:
 
 
 def _drop_line_end(text: Text | None) -> None:
-    """Takes one line at most, however many tags ask."""
+    """Remove the blank rest of a text's first line, at most once however many tags ask."""
     if text and not text.lost_line_end and (rest := _REST_OF_LINE.match(text.value)):
         text.value = text.value[rest.end() :]
         text.lost_line_end = rest.end() > 0

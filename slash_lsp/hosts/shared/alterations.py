@@ -15,7 +15,7 @@ _PATTERN_EFFECTS = {
 
 
 def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem:
-    """For a quote mark that was not meant as one."""
+    """Report a quote mark that was meant as text, with a fix that quotes its word."""
     window = max(0, at - 200)
     before = re.search(r"(?<!\S)\S*\Z", typed[window:at])
     after = re.match(r"\S*", typed[at : at + 200])
@@ -36,7 +36,7 @@ def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem
 
 
 def replacement_patterns(typed: str, agent: str, patterns: str = r"\$[$&`']") -> Iterator[Problem]:
-    """For a host that inserts the arguments with JavaScript's `replaceAll`."""
+    """Report typed `$` patterns, for a host that inserts arguments with `String.replaceAll`."""
     # `$$$$` and `$$&` are how one writes `$$` and `$&`, so they are taken as meant.
     for match in re.finditer(rf"\$\$\$\$|\$\$[&`']|({patterns})", typed):
         if match[1]:

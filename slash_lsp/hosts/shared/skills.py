@@ -46,6 +46,6 @@ class WholeSkill(Dialect):
         return ()
 
     def name_and_fault(self, text: str) -> tuple[str, str | None]:
-        """What discovery needs: the declared name, and why the skill is skipped."""
+        """Return the declared name, and why the skill is skipped, if it is."""
         prompt = self.read(text)
         return prompt.string("name"), prompt.refusal.message if prompt.refusal else None

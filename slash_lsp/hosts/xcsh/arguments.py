@@ -24,7 +24,7 @@ def split_words(arguments: str) -> Iterator[Word]:
 
 
 def word_texts(arguments: str) -> list[str]:
-    """As `split_words`, but several times quicker on a long message."""
+    """Return the texts of `split_words`, several times faster on a long message."""
     words: list[str] = _WORD.findall(arguments)
     unquoted = (
         _QUOTED.sub(r"\1\2", word) if "'" in word or '"' in word else word for word in words
@@ -33,7 +33,7 @@ def word_texts(arguments: str) -> list[str]:
 
 
 def fill(body: str, words: list[str]) -> str:
-    """Four passes, each of which sees what the one before put in."""
+    """Substitute the arguments in four passes, each of which sees the output of the one before."""
 
     def position(match: re.Match[str]) -> str:
         number = javascript.whole_number(match[1])
@@ -52,7 +52,7 @@ def fill(body: str, words: list[str]) -> str:
 
 
 def dollar_bounds(match: re.Match[str]) -> tuple[int, int | None]:
-    """Which words a match of `DOLLAR_PLACEHOLDER` takes."""
+    """Return the range of words that a match of `DOLLAR_PLACEHOLDER` takes."""
     if match[1]:
         return _slice_bounds(match[1], "1")
     return _slice_bounds(match[2], match[3]) if match[2] else (0, None)
@@ -66,7 +66,7 @@ def _slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
 
 
 def has_placeholder(body: str) -> bool:
-    """xcsh's test of whether to append the arguments. It looks across tags, and so do we."""
+    """Whether xcsh sees a placeholder, and so appends no arguments. Its test looks across tags."""
     if DOLLAR_PLACEHOLDER.search(body):
         return True
     opening, closing = body.find("{{"), body.rfind("}}")

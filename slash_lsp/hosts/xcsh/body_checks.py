@@ -43,7 +43,7 @@ def template_problems(prompt: Prompt) -> Iterator[Problem]:
 
 
 def second_header(prompt: Prompt) -> Iterator[Problem]:
-    """For the providers whose files xcsh 17 cuts twice."""
+    """Report a body that starts with `---`, for the providers whose files xcsh 17 cuts twice."""
     first_body = header.read(prompt.text).body
     if (lost := len(first_body.text) - len(prompt.body.text)) and first_body.text.startswith("---"):
         message = (

@@ -13,7 +13,10 @@ def _builtin(
     alias: str | None = None,
     caveat: str | None = None,
 ) -> Entry:
-    """One with neither a hint nor subcommands declines a message that has arguments."""
+    """Make a built-in.
+
+    With neither a hint nor subcommands, it declines a message with arguments.
+    """
     parsed = tuple(
         Subcommand(usage.partition(" ")[0], usage.partition(" ")[2] or None, summary)
         for usage, summary in subcommands

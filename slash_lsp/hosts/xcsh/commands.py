@@ -98,7 +98,10 @@ def precedence_rule(winner: Entry, loser: Entry) -> str:
 
 
 def _validated(installation: Installation, entry: Entry) -> Entry:
-    """xcsh validates after shadowing, so an invalid winner still hides its rivals."""
+    """Drop an entry with an invalid scope or name.
+
+    xcsh does this after shadowing, so an invalid winner still hides its rivals.
+    """
     if entry.status != "active" or (entry.name and entry.origin.level in VALID_LEVELS):
         return entry
     if entry.name:

@@ -8,7 +8,7 @@ AGENT = "xcsh"
 
 
 class Edition(NamedTuple):
-    """The defaults are the documented design."""
+    """The behaviour of one edition of xcsh. The defaults are the documented design."""
 
     providers: tuple[str, ...] = ("native", "claude", "claude-plugins", "codex")
     reads_subfolders: bool = False
@@ -21,7 +21,7 @@ class Edition(NamedTuple):
     name_separators: str = WHITESPACE
     file_can_shadow_itself: bool = False
     bundled_extensions: tuple[tuple[str, str], ...] = ()
-    """Names and descriptions."""
+    """The name and description of each bundled extension command."""
     bundled_custom_commands: tuple[tuple[str, str], ...] = ()
 
 

@@ -48,7 +48,7 @@ def commands_folder(edition: Edition, provider: str) -> Folder:
         layout = layout._replace(depths=range(1))
     lookalikes: tuple[str, ...] = ("command",) if provider in ("native", "claude", "codex") else ()
     if provider == "native":
-        lookalikes += ("agent/commands",)  # That is where the user's lie.
+        lookalikes += ("agent/commands",)  # The layout that is right in home.
     return Folder(ROOT, "commands", "file", layout, lookalikes)
 
 

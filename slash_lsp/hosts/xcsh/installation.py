@@ -23,7 +23,7 @@ LABELS = {
     "opencode": "OpenCode",
 }
 _PROJECT_SETTINGS = (".xcsh/settings.json", ".claude/settings.json", ".codex/config.toml")
-# Their own agents allow comments in these, so a fault is ours to report only if it costs a setting.
+# Their own agents allow comments in these, so an error is reported only if a setting is lost.
 _LENIENT_SETTINGS = (".gemini/settings.json", "opencode.json", ".cursor/settings.json")
 _SETTING_NAMES = ("disabledProviders", "disabledExtensions", "skills", "extensions")
 
@@ -56,7 +56,7 @@ class Installation:
         self.user_root = os.path.join(scan.home, scan.variables.get("PI_CONFIG_DIR") or ROOT)
         self.user_directory = os.path.join(self.user_root, "agent")
         self.agent_directory = scan.directory_from("PI_CODING_AGENT_DIR", self.user_directory)
-        """Holds the settings and prompt templates, but not the commands."""
+        """The directory with the settings and prompt templates, but not the commands."""
         self._script_folders: dict[str, bool] = {}
 
     @cached_property
@@ -89,7 +89,7 @@ class Installation:
         return self._script_folders[directory]
 
     def switched_off(self, entries: list[Entry], id_prefix: str) -> list[Entry]:
-        """The entries, with those that the settings disable marked as such."""
+        """Return the entries, with those that the settings disable marked as such."""
         providers = set(strings(self.settings.get("disabledProviders")))
         ids = set(strings(self.settings.get("disabledExtensions")))
 
@@ -103,13 +103,13 @@ class Installation:
         return [mark(entry) for entry in entries] if providers or ids else entries
 
     def project_directories(self) -> Iterator[str]:
-        """From the working directory up to the repository's root, else to home."""
+        """Yield the working directory and its parents, up to the repository's root, else home."""
         scan = self.scan
         last = scan.home if is_within(scan.cwd, scan.home) else None
         return scan.upwards(scan.repository_root(scan.cwd) or last)
 
     def roots(self, provider: str, *, walk_up: bool = False) -> list[Root]:
-        """A provider's directories, strongest first."""
+        """Return a provider's directories, strongest first."""
         home = self.scan.home
         if provider == "claude-plugins":
             return [Root(provider, item.level, item.directory, item.name) for item in self.plugins]

@@ -25,11 +25,11 @@ class Plugin(NamedTuple):
 
 
 class _NullEntry(Exception):
-    """xcsh's loader crashes on one, and loses every plugin."""
+    """A `null` entry in a registry. xcsh's loader crashes on one, and loses every plugin."""
 
 
 def installed_plugins(scan: Scan, user_root: str) -> list[Plugin]:
-    """Strongest first."""
+    """Return the installed plugins, strongest first."""
     try:
         listed = _registry(scan, os.path.join(scan.home, ".claude"))
         plugins = [plugin for entries in listed.values() for plugin in entries]
@@ -58,7 +58,7 @@ def _project_root(scan: Scan) -> str | None:
 
 
 def _registry(scan: Scan, root: str, level: str | None = None) -> dict[str, list[Plugin]]:
-    """The enabled entries of each id that has any entries."""
+    """Return the enabled entries of each id that has any entries."""
     path = os.path.join(root, _REGISTRY)
     registry = read_config(scan, path, code="plugin-registry", effect=f"{_IGNORED}")
     if not scan.read(path) or path in scan.problems:

@@ -115,7 +115,7 @@ def _index(scan: Scan, directory: str, endings: Iterable[str]) -> str | None:
 
 
 def _extension_modules(installation: Installation) -> Iterator[tuple[Origin, str]]:
-    """In loading order."""
+    """Yield the origin and path of each extension module, in loading order."""
     scan = installation.scan
     if not installation.is_disabled("native"):
         for level, root in (
@@ -157,7 +157,7 @@ def _manifest(scan: Scan, directory: str) -> list[str]:
 
 
 def _resolve(scan: Scan, directory: str, specifier: str) -> str | None:
-    """The file that a relative import means. In TypeScript, `./a.js` may mean `a.ts`."""
+    """Return the file that a relative import names. In TypeScript, `./a.js` may mean `a.ts`."""
     path = os.path.normpath(os.path.join(directory, specifier))
     stems = (path.removesuffix(".js"), os.path.join(path, "index"))
     candidates = (path, *(stem + ending for stem in stems for ending in SCRIPT_ENDINGS))

@@ -1,4 +1,4 @@
-"""A command's body as Handlebars. Only a body with `{{` pays for importing the engine."""
+"""A command's body as Handlebars. The engine is imported only for a body with `{{`."""
 
 from itertools import islice
 
@@ -6,7 +6,7 @@ from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.hosts.xcsh import arguments
 
-# Each takes memory to trace, and one left as it is can matter only inside a tag.
+# Each replacement takes memory to trace, and skipping one matters only inside a tag.
 _MOST_STAND_INS = 20_000
 
 
@@ -26,13 +26,16 @@ def render(text: str, words: list[str]) -> str:
 
 
 def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
-    """The body as Handlebars will see it, since the `$` placeholders are filled first."""
+    """Return the body as Handlebars sees it, with each `$` placeholder already replaced."""
     matches = islice(arguments.DOLLAR_PLACEHOLDER.finditer(body.text), _MOST_STAND_INS)
     return body.edited(Edit(Span(*match.span()), stand_in) for match in matches)
 
 
 def render_body(body: Excerpt, words: list[str]) -> str:
-    """Raises InputError with a span in the file if the body is at fault, not the arguments."""
+    """Render a body.
+
+    Raises InputError, with a span in the file if the arguments are not at fault.
+    """
     filled = arguments.fill(body.text, words)
     try:
         return render(filled, words)

@@ -1,4 +1,4 @@
-"""What a body's Handlebars tags take, and what they break or lose."""
+"""Analysing a body's Handlebars tags: the arguments they use, their errors and lost text."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ TERMS = _VARIABLES | {
 
 @lru_cache(maxsize=4)
 def _uses(body: Excerpt) -> tuple[Excerpt, tuple[Use, ...]]:
-    """There are no uses if the body does not parse."""
+    """Return the template and the paths that it uses; none if it does not parse."""
     template = with_stand_ins(body, "1")
     try:
         return template, tuple(survey(parse(template.text)))
@@ -132,7 +132,10 @@ def _syntax_problem(
 
 
 def _escape_all(prompt: Prompt, code: CodeRegions) -> tuple[Fix, ...]:
-    """Handlebars stops at its first fault, so escape and try again until it has none."""
+    """Return a fix that escapes every failing tag.
+
+    Handlebars stops at its first error, so this escapes one and tries again.
+    """
     template = with_stand_ins(prompt.body, "1")
     starts: list[int] = []
     for _ in range(min(50, _MOST_CHARACTERS_TO_REPARSE // len(template.text)) + 1):
@@ -163,7 +166,7 @@ def _escape(prompt: Prompt, starts: list[int], code: CodeRegions) -> Fix:
 
 
 def _is_foreign(text: str, start: int, code: CodeRegions) -> bool:
-    """Plainly another language's braces, not a slip in a tag that was meant for xcsh."""
+    """Whether the braces clearly belong to another language, and are not a mistyped xcsh tag."""
     tag = text[start : start + 200].partition("}}")[0]
     if text[start - 1 : start] == "\\" or re.match(r"\{\{~?\s*(?:[#/^>]|else)", tag):
         return False
@@ -204,7 +207,7 @@ def _dropped(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> Problem:
 
 
 def _escape_tag(prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> tuple[Fix, ...]:
-    """A block has a closing tag too, so one escape would break it."""
+    """Return a fix that escapes one tag. A block gets none, as its closing tag would be left."""
     return (
         (_escape(prompt, [tag.start], code),) if isinstance(use.statement, nodes.Mustache) else ()
     )

@@ -27,8 +27,8 @@ def register(server: LanguageServer, state: State) -> None:
     @guarded
     async def expand_command(argument: Json) -> Json:
         result, buffer, replaced = await _expand(state, argument)
-        place = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
-        return {**to_json(result), **place}
+        target = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
+        return {**to_json(result), **target}
 
     @server.command("slash.expandInPlace")
     @guarded
@@ -54,7 +54,7 @@ def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.preview")
     @guarded
     async def preview_command(argument: Json) -> Json:
-        """For editors with no plugin of ours, which would show it in a window."""
+        """Show a file's expansion as a message, for editors without a slash-lsp plugin."""
         result, _, _ = await _expand(state, argument | {"file": True})
         text = _why_unchanged(result) if result.text is None else result.text
         state.client.show(text[:_LONGEST_MESSAGE], types.MessageType.Info)
@@ -79,7 +79,7 @@ def register(server: LanguageServer, state: State) -> None:
 async def _expand(
     state: State, argument: Json
 ) -> tuple[ExpandResult, Buffer | None, types.Range | None]:
-    """The result, and for a request by position, what it would replace."""
+    """Return the result, and for a request by position, the buffer and range it would replace."""
     uri = optional(argument, "uri", str)
     buffer = state.buffers.get(uri)
     view = await state.view_for(uri)

@@ -47,7 +47,10 @@ def register(server: LanguageServer, state: State) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
-        """We ask for none, but a client may be set up to send them, as for a network drive."""
+        """Handle file events.
+
+        None are registered, but a client may send them, as for a network drive.
+        """
         for project in state.projects:
             project.rescan()
 
@@ -73,7 +76,7 @@ def register(server: LanguageServer, state: State) -> None:
 
 
 def _is_running(process: int) -> bool:
-    """Always false on Windows, where signal 0 would interrupt the process."""
+    """Whether a process is running. Always false on Windows, where signal 0 would interrupt it."""
     if os.name != "posix" or process <= 0:
         return False
     try:
@@ -86,7 +89,10 @@ def _is_running(process: int) -> bool:
 
 
 async def _close_with_loop(state: State) -> None:
-    """A loop that ends cancels its tasks, then runs on without threads. No scan may start then."""
+    """Close the state when the loop cancels its tasks.
+
+    The loop then runs on without threads, so no scan may start.
+    """
     try:
         await asyncio.Event().wait()
     finally:
@@ -94,7 +100,7 @@ async def _close_with_loop(state: State) -> None:
 
 
 async def _exit_with(process: int, state: State) -> None:
-    """For a client that dies while something else holds our input open."""
+    """Exit when the client's process does, even if another process holds our input open."""
     while _is_running(process):
         await asyncio.sleep(_CLIENT_CHECK_SECONDS)
     state.close()
