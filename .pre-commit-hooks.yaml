@@ -1,16 +1,19 @@
-# One file can shadow or un-ignore another, so both hooks check them all.
+# One file can shadow or un-ignore another, so each project is checked whole. slash-lsp knows
+# which of the given files are its own, and only those are rewritten.
 - id: slash-lsp
   name: slash-lsp
   description: Check slash commands for shadowing, broken frontmatter and lost text
-  entry: slash-lsp check --no-home
+  entry: slash-lsp check --no-home --hook
   language: python
-  pass_filenames: false
   always_run: true
+  require_serial: true
+  verbose: true
 
 - id: slash-lsp-fix
   name: slash-lsp --fix
   description: The same, applying the fixes that keep the author's meaning
-  entry: slash-lsp check --no-home --fix
+  entry: slash-lsp check --no-home --hook --fix
   language: python
-  pass_filenames: false
   always_run: true
+  require_serial: true
+  verbose: true

@@ -13,13 +13,15 @@ from slash_lsp.pipeline.run import expand
 from slash_lsp.project import queries
 
 CASES = [
-    pytest.param(host, line, id=f"{host}:{json.loads(line)['id']}")
-    for host in host_names()
-    for line in (Path(__file__).parent / "conformance" / f"{host}.jsonl")
-    .read_text("utf-8")
-    .split("\n")
+    pytest.param(path.stem, line, id=f"{path.parent.name}:{path.stem}:{json.loads(line)['id']}")
+    for path in sorted((Path(__file__).parent / "conformance").rglob("*.jsonl"))
+    for line in path.read_text("utf-8").split("\n")
     if line
 ]
+
+
+def test_every_host_has_cases():
+    assert {case.values[0] for case in CASES} == set(host_names())
 
 
 def rows(commands, fields):
@@ -52,6 +54,10 @@ def test_case(box, host, line):
         ):
             found = [command for command in listed if command["status"] == status]
             assert rows(found, fields) == rows(case[key], fields)
+
+    for name, codes in case.get("findings", {}).items():
+        problems = box.problems(f"/{name}")
+        assert {p.code for p in problems if p.severity in ("error", "warning")} == set(codes)
 
     for wanted in case["expansions"]:
         result = expand(view.router, ExpandRequest(wanted["input"], interactive=False))

@@ -1,9 +1,8 @@
 """A text that features work on, and what its name says about it."""
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project.ownership import agent_of
 from slash_lsp.project.view import HostView
@@ -26,15 +25,4 @@ def is_chat_file(view: HostView, path: str, key: str | None) -> bool:
         return False
     if path.endswith(".chat.md") or agent_of(path):
         return True
-    patterns = view.settings.chat_patterns
-    return bool(patterns) and _matches(patterns, view.environment.shorten(path))
-
-
-@lru_cache(maxsize=256)
-def _matches(patterns: tuple[str, ...], path: str) -> bool:
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(patterns).match_file(path)
-    except (ValueError, re.error):
-        return False
+    return matches_globs(view.settings.chat_patterns, view.environment.shorten(path))

@@ -107,6 +107,13 @@ class SourceFile:
     def has_byte_order_mark(self) -> bool:
         return (self.data or b"").startswith(tuple(BYTE_ORDER_MARKS.values()))
 
+    def holds(self, word: str) -> bool:
+        """Whether the text has an ASCII word in it. This is quicker than decoding it."""
+        content = self._loaded()
+        if isinstance(content, str) or content[:1] >= b"\xfe":  # UTF-16.
+            return word in self.text
+        return word.encode() in content
+
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
         """Return and cache a value in the text that discovery depends on, such as a `name` key."""
         if derive not in self._facts:

@@ -3,9 +3,11 @@
 import contextlib
 import os
 import shutil
-import tempfile
+import signal
+import sys
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from io import FileIO
 
 from slash_lsp.base.text import Edit
 from slash_lsp.catalog.files import BYTE_ORDER_MARKS, decode
@@ -33,33 +35,78 @@ def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
 
 
 def replace_content(path: str, before: bytes, after: bytes) -> None:
-    """Replace a file's content atomically, following links.
+    """Replace a file's content, through any link, so that a failure leaves it as it was.
 
-    Raises OSError on failure, or if the file no longer holds `before`.
+    Raises OSError, also if the file no longer holds `before`.
     """
     real = os.path.realpath(path)
-    with open(real, "r+b") as file:
-        if file.read(len(before) + 1) != before:
-            raise OSError(0, "it changed while it was being checked")
-        status = os.fstat(file.fileno())
-        if status.st_nlink > 1:
-            # A rename would separate it from its other hard links, so it is written in place.
-            file.seek(0)
-            file.write(after)
-            file.truncate()
-            return
-    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(real), prefix=".slash-lsp-")
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(after)
-            file.flush()
-            os.fsync(descriptor)
-        if hasattr(os, "chown"):
-            with contextlib.suppress(PermissionError):
-                os.chown(temporary, status.st_uid, status.st_gid)
-        shutil.copystat(real, temporary)
-        os.utime(temporary)
-        os.replace(temporary, real)
-    except BaseException:
+    with _uninterrupted():
+        with open(real, "r+b", buffering=0) as file:
+            if file.read() != before:
+                raise OSError(0, "it changed while it was being checked")
+            # A rename would part a file from its other hard links.
+            if os.fstat(file.fileno()).st_nlink > 1:
+                _overwrite(file, before, after)
+                return
+        write_atomically(real, after)
+
+
+def write_atomically(path: str, content: bytes) -> None:
+    """Create or replace a file in one step, keeping its owner and permissions. Raises OSError."""
+    folder, name = os.path.split(os.path.realpath(path))
+    # The same name each time, so that the next run clears what a killed one left.
+    temporary, path = os.path.join(folder, f".{name[:100]}.slash-lsp"), os.path.join(folder, name)
+    with contextlib.suppress(FileNotFoundError):
         os.unlink(temporary)
+    try:
+        with open(temporary, "xb") as file:
+            if os.path.exists(path):
+                _copy_ownership(path, temporary)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(temporary)
+
+
+def _copy_ownership(source: str, target: str) -> None:
+    if hasattr(os, "chown"):
+        status = os.stat(source)
+        with contextlib.suppress(PermissionError):
+            os.chown(target, status.st_uid, status.st_gid)
+    shutil.copystat(source, target)
+
+
+def _overwrite(file: FileIO, before: bytes, after: bytes) -> None:
+    """Write in place. The file grows first, so a full disk stops it before any loss."""
+    try:
+        _write_at(file, len(before), after[len(before) :])
+        _write_at(file, 0, after)
+        os.fsync(file.fileno())
+        file.truncate(len(after))
+    except OSError:
+        file.truncate(len(before))
+        _write_at(file, 0, before)
         raise
+
+
+def _write_at(file: FileIO, position: int, data: bytes) -> None:
+    file.seek(position)
+    while data:
+        data = data[file.write(data) :]
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back the signals that would end the process halfway through a write."""
+    if sys.platform == "win32":
+        yield
+        return
+    held = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, held)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)

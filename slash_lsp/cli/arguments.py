@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from slash_lsp.base.codes import CODES
+from slash_lsp.base.globs import is_glob
 from slash_lsp.base.version import __version__
 from slash_lsp.hosts import host_names
 
@@ -123,11 +125,53 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     )
     add("--strict", action="store_true", help="exit 1 for warnings too")
     add("--fix", action="store_true", help="apply the fixes that keep the author's meaning")
+    add("--diff", action="store_true", help="print those fixes as a diff, and write nothing")
+    add("--statistics", action="store_true", help="print a count for each code, not the findings")
+    add(
+        "--hook",
+        action="store_true",
+        help="for pre-commit: check the whole project of each PATH, but fix only PATH",
+    )
     add(
         "--no-home",
         action="store_true",
         help="leave out the home directory, so that a laptop and CI agree",
     )
+    add = parser.add_argument_group("choosing findings").add_argument
+    add("--select", type=_codes, action="extend", metavar="CODES", help="report only these codes")
+    add(
+        "--ignore",
+        dest="ignored_codes",
+        type=_codes,
+        action="extend",
+        metavar="CODES",
+        help="leave these out",
+    )
+    add(
+        "--exclude",
+        type=_glob,
+        action="append",
+        metavar="GLOB",
+        help="leave these files out; repeatable",
+    )
+    add("--baseline", metavar="FILE", help="report only the findings that are not in this file")
+    add("--write-baseline", metavar="FILE", help="accept today's findings, and exit 0")
+
+
+def _codes(text: str) -> list[str]:
+    codes = [code.strip() for code in text.split(",")]
+    for code in codes:
+        if code not in CODES:
+            raise argparse.ArgumentTypeError(
+                f"there is no code {code!r}. Choose from {', '.join(CODES)}"
+            )
+    return codes
+
+
+def _glob(text: str) -> str:
+    if not is_glob(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a gitignore-style glob")
+    return text
 
 
 def _add_explain(parser: argparse.ArgumentParser) -> None:

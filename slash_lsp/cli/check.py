@@ -1,31 +1,45 @@
 """`slash-lsp check`."""
 
+import os
 from argparse import Namespace
+from collections.abc import Callable, Sequence
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.base.codes import Severity
+from slash_lsp.base.codes import CODES, Severity
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, line_around
+from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import reports
+from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import open_snapshot, snapshot_of
 from slash_lsp.cli.parallel import map_forked
-from slash_lsp.cli.reports import Report
+from slash_lsp.cli.reports import Report, Run, counted
 from slash_lsp.cli.targets import Target, find_targets
-from slash_lsp.cli.terminal import complain
+from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file
+from slash_lsp.project.baseline import format_baseline, identify
 
 # What a report shows of a file's text and of its problems, in types that can cross from a worker.
 _Findings = tuple[str, list[tuple[str, int, int, str, Severity | None, str | None]]]
 
 
 def run(options: Namespace) -> int:
+    _flags_as_settings(options)
     # The files that discovery has no need of are then read by the workers, on every core.
     snapshot = open_snapshot(options, defers_reading=True)
-    targets = find_targets(options, snapshot)
-    if options.fix:
-        from slash_lsp.cli.fixing import fix_file
+    if options.baseline and snapshot.baseline is None:
+        raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
+    targets, has_failed = find_targets(options, snapshot), False
+    if options.fix or options.diff:
+        from slash_lsp.cli.fixing import fix_files
 
-        if sum(fix_file(target.snapshot, target.key, target.path) for target in targets):
+        given = set(map(file_key, options.paths))
+        fixes = fix_files(options, [t for t in targets if not options.hook or t.key in given])
+        has_failed = fixes.has_failed
+        if options.diff:
+            complain(f"{counted(fixes.changed, 'file')} would be changed.", "note")
+            return int(has_failed or fixes.changed > 0)
+        if fixes.changed:
             snapshot = snapshot_of(options, snapshot.main.environment.cwd)
             targets = find_targets(options, snapshot)
     found = [
@@ -37,9 +51,44 @@ def run(options: Namespace) -> int:
         for warning in view.catalog.warnings:
             if not warning.startswith(tuple(f"{path}: " for path in view.catalog.problems)):
                 complain(warning, "warning")
-    reports.WRITERS[options.format](found, snapshot.main.environment, len(targets))
+    problems = [problem for report in found for problem in report.problems]
+    has_failed |= any(problem.code == "discovery-failed" for problem in problems)
+    if options.write_baseline and not has_failed:
+        return _write_baseline(options.write_baseline, found)
+    _writer(options)(Run(found, snapshot, targets, options.format))
     failing = ("error", "warning") if options.strict else ("error",)
-    return int(any(problem.severity in failing for report in found for problem in report.problems))
+    return int(has_failed or any(problem.severity in failing for problem in problems))
+
+
+def _flags_as_settings(options: Namespace) -> None:
+    """Turn the flags that choose findings into the settings that the engine applies."""
+    if options.statistics and options.format not in ("text", "json"):
+        raise UsageError("--statistics prints text or JSON.")
+    unselected = [code for code in CODES if code not in (options.select or CODES)]
+    options.severity = dict.fromkeys((*unselected, *(options.ignored_codes or ())), "off")
+    if options.write_baseline:
+        options.baseline = ""  # The new one holds what the old one accepts, too.
+    elif options.baseline:
+        options.baseline = os.path.abspath(options.baseline)
+
+
+def _writer(options: Namespace) -> Callable[[Run], None]:
+    if options.statistics:
+        return reports.write_statistics
+    if options.format in ("text", "json"):
+        return reports.write_text if options.format == "text" else reports.write_findings
+    from slash_lsp.cli import ci_reports
+
+    return ci_reports.write_github if options.format == "github" else ci_reports.write_sarif
+
+
+def _write_baseline(path: str, found: Sequence[Report]) -> int:
+    from slash_lsp.catalog.rewrite import write_atomically
+
+    findings = [identify(r.name, r.text, problem) for r in found for problem in r.problems]
+    write_atomically(path, format_baseline(findings).encode())
+    write_lines([[f"Accepted {counted(len(findings), 'finding')} in {path}."]])
+    return 0
 
 
 def _problems(target: Target) -> list[Problem]:
@@ -65,4 +114,4 @@ def _report(target: Target, findings: _Findings) -> Report:
         Problem(code, Span(a, b), message, level, host=host)
         for code, a, b, message, level, host in packed
     ]
-    return Report(target.path, text, problems)
+    return Report(target.path, target.snapshot.relative(target.key), text, problems)

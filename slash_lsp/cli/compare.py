@@ -30,9 +30,13 @@ def run(options: Namespace) -> int:
         options.also_check = host_names()
         snapshot = snapshot_of(options, cwd)
     results = [(view, queries.preview(view, text)) for view in snapshot.views]
+    failures = [failure for view in snapshot.views for failure in view.failures]
+    for failure in failures:
+        complain(failure)
+    status = 1 if failures else 0
     if options.json:
         write_json({view.host.name: to_json(result) for view, result in results})
-        return 0
+        return status
     shown = [
         (view, result) for view, result in results if chosen or result.outcome != "passthrough"
     ]
@@ -44,7 +48,7 @@ def run(options: Namespace) -> int:
     files = {result.command.path for _, result in results if result.command}
     notes = [_absence(view, files) for view, result in results if result.outcome == "passthrough"]
     write_lines([note] for note in (_verdict([result for _, result in shown]), *notes))
-    return 0
+    return status
 
 
 def _verdict(results: Sequence[ExpandResult]) -> str:

@@ -32,5 +32,8 @@ def snapshot_of(options: Namespace, cwd: str, *, defers_reading: bool = False) -
     if options.no_home:
         environment = environment.without_home()
     flags = {key: getattr(options, setting.field, None) for key, setting in SETTINGS.items()}
-    overrides = {key: value for key, value in flags.items() if value}
-    return take_snapshot(environment, overrides, defers_reading=defers_reading)
+    overrides = {
+        key: value for key, value in flags.items() if value is not None and value is not False
+    }
+    base = working_directory(options)
+    return take_snapshot(environment, overrides, defers_reading=defers_reading, overrides_base=base)

@@ -12,6 +12,8 @@ from slash_lsp.project.view import HostView
 
 def run(options: Namespace) -> int:
     view = open_snapshot(options).main
+    for failure in view.failures:
+        complain(failure)
     route, name = view.host.route, options.name.lstrip("/$")
     sigils = list(dict.fromkeys(step.sigil for step in route.steps))
     sigils.sort(key=lambda sigil: not options.name.startswith(sigil))
@@ -41,7 +43,7 @@ def run(options: Namespace) -> int:
         lines += ([], [f"{number}. ", (f"{status}: ", style), label(view, entry)])
         lines += ([f"   {line}"] for line in (entry.description, reason) if line)
     write_lines(lines)
-    return 0
+    return 1 if view.failures else 0
 
 
 def _status(view: HostView, entry: Entry, winner: Entry | None) -> tuple[str, str | None]:

@@ -1,21 +1,18 @@
 """The output formats of `check`."""
 
-import contextlib
-import os
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
-from slash_lsp.base.version import __version__
-from slash_lsp.catalog.scan import Environment, is_within
-from slash_lsp.cli.terminal import Piece, write_json, write_lines
+from slash_lsp.cli.targets import Target
+from slash_lsp.cli.terminal import Piece, columns, write_json, write_lines
+from slash_lsp.project.detect import hosts_in_use
+from slash_lsp.project.snapshot import Snapshot
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "cyan", "hint": "dim"}
 _CONTEXT = 70
@@ -25,37 +22,53 @@ class Report(NamedTuple):
     """One file's problems."""
 
     path: str
+    name: str
+    """Its path as a baseline spells it."""
     text: str
     problems: list[Problem]
 
 
-def _located(reports: Sequence[Report]) -> Iterator[tuple[Report, Lines, Problem]]:
-    for report in reports:
-        lines = Lines(report.text)
-        for problem in report.problems:
-            yield report, lines, problem
+class Run(NamedTuple):
+    """What one `check` found, and where it looked."""
+
+    reports: Sequence[Report]
+    snapshot: Snapshot
+    targets: Sequence[Target]
+    format: str
+
+    def located(self) -> Iterator[tuple[Report, Lines, Problem]]:
+        for report in self.reports:
+            lines = Lines(report.text)
+            for problem in report.problems:
+                yield report, lines, problem
 
 
-def _write_text(reports: Sequence[Report], environment: Environment, checked: int) -> None:
+def write_text(run: Run) -> None:
     output: list[list[Piece]] = []
-    counts: Counter[str] = Counter()
-    for report, lines, problem in _located(reports):
+    for report, lines, problem in run.located():
         severity = str(problem.severity)
-        counts[severity] += 1
         line, column = lines.position(problem.span.start)
-        location = f"{environment.shorten(report.path)}:{line + 1}:{column + 1}: "
+        location = f"{run.snapshot.main.environment.shorten(report.path)}:{line + 1}:{column + 1}: "
         label = (f"{severity} [{problem.code}] ", _STYLES[severity])
         output.append([(location, "bold"), label, problem.message])
         if lines.text:
             output += _excerpt(lines, problem.span, _STYLES[severity])
         output.append([])
-    tally = [
-        _counted(counts[name], name.replace("information", "note"))
-        for name in _STYLES
-        if counts[name]
-    ]
-    output.append([f"Checked {_counted(checked, 'file')}: {', '.join(tally) or 'no problems'}."])
-    write_lines(output)
+    write_lines([*output, [_summary(run)]])
+
+
+def _summary(run: Run) -> str:
+    counts = Counter(str(p.severity) for report in run.reports for p in report.problems)
+    tally = (counted(counts[s], s.replace("information", "note")) for s in _STYLES if counts[s])
+    summary = f"Checked {counted(len(run.targets), 'file')}: {', '.join(tally) or 'no problems'}."
+    environment, default, settings, *_ = run.snapshot.main
+    others = () if settings.host else hosts_in_use(environment)
+    if agents := [host.agent for host in others if host is not default]:
+        summary += (
+            f" No host is set, so {default.agent}'s rules apply, "
+            f"though the project shows signs of {' and '.join(agents)}."
+        )
+    return summary
 
 
 def _excerpt(lines: Lines, span: Span, style: str) -> list[list[Piece]]:
@@ -84,11 +97,11 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def _write_json(reports: Sequence[Report], environment: Environment, checked: int) -> None:
+def write_findings(run: Run) -> None:
     def position(lines: Lines, offset: int) -> dict[str, int]:
         return dict(zip(("line", "character"), lines.position(offset), strict=True))
 
@@ -104,74 +117,16 @@ def _write_json(reports: Sequence[Report], environment: Environment, checked: in
             "message": problem.message,
             "host": problem.host,
         }
-        for report, lines, problem in _located(reports)
+        for report, lines, problem in run.located()
     ]
     write_json({"diagnostics": diagnostics})
 
 
-def _from_here(path: str) -> str:
-    """CI services match paths against the checkout, which is where they run us."""
-    with contextlib.suppress(FileNotFoundError):  # The working directory has been deleted.
-        here, spelling = os.getcwd(), path
-        if not is_within(path, here):  # The system knows it only by its real path.
-            directory, name = os.path.split(path)
-            spelling = os.path.join(os.path.realpath(directory), name)
-        if is_within(spelling, here):
-            path = os.path.relpath(spelling)
-    return path.replace(os.sep, "/")
-
-
-def _region(lines: Lines, span: Span) -> tuple[int, int, int, int]:
-    """The start's line and column, then the end's, counted from 1."""
-    (line, column), (end_line, end_column) = lines.position(span.start), lines.position(span.end)
-    return line + 1, column + 1, end_line + 1, end_column + 1
-
-
-def _write_github(reports: Sequence[Report], environment: Environment, checked: int) -> None:
-    def escaped(text: str, also: str = "") -> str:
-        # `##[` starts a workflow command of the older kind anywhere in a line.
-        text = re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
-        return visible(text).replace("##[", "## [")
-
-    for report, lines, problem in _located(reports):
-        level = problem.severity if problem.severity in ("error", "warning") else "notice"
-        line, column, end_line, end_column = _region(lines, problem.span)
-        where = f"file={escaped(_from_here(report.path), ':,')},line={line},endLine={end_line}"
-        if line == end_line:
-            where += f",col={column},endColumn={end_column}"
-        print(f"::{level} {where},title={problem.code}::{escaped(problem.message)}")
-
-
-def _write_sarif(reports: Sequence[Report], environment: Environment, checked: int) -> None:
-    from urllib.parse import quote
-
-    results = []
-    for report, lines, problem in _located(reports):
-        path = _from_here(report.path)
-        uri = Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="surrogateescape")
-        corners = ("startLine", "startColumn", "endLine", "endColumn")
-        region = dict(zip(corners, _region(lines, problem.span), strict=True))
-        results.append(
-            {
-                "ruleId": problem.code,
-                "level": problem.severity if problem.severity in ("error", "warning") else "note",
-                # In SARIF, brackets can make a link.
-                "message": {"text": visible(problem.message).replace("](", "] (")},
-                "locations": [
-                    {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
-                ],
-            }
-        )
-    rules = [{"id": code} for code in CODES]
-    tool = {"driver": {"name": "slash-lsp", "version": __version__, "rules": rules}}
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    run = {"tool": tool, "columnKind": "utf16CodeUnits", "results": results}
-    write_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
-
-
-WRITERS: dict[str, Callable[[Sequence[Report], Environment, int], None]] = {
-    "text": _write_text,
-    "json": _write_json,
-    "github": _write_github,
-    "sarif": _write_sarif,
-}
+def write_statistics(run: Run) -> None:
+    counts = Counter(problem.code for report in run.reports for problem in report.problems)
+    rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    if run.format == "json":
+        write_json({"statistics": [{"code": code, "count": count} for code, count in rows]})
+        return
+    cells = [[(str(n), "bold"), (code, "yellow"), (CODES[code].summary, "")] for code, n in rows]
+    write_lines([*columns(cells), [_summary(run)]])

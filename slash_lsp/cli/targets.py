@@ -11,6 +11,7 @@ from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import snapshot_of
 from slash_lsp.cli.terminal import complain
+from slash_lsp.diagnostics.engine import is_excluded
 from slash_lsp.project.ownership import find_owner
 from slash_lsp.project.snapshot import Snapshot
 
@@ -30,12 +31,20 @@ class Target(NamedTuple):
 
 
 def find_targets(options: Namespace, snapshot: Snapshot) -> list[Target]:
-    if options.paths:
-        projects = _Projects(options, snapshot)
-        named = (target for given in options.paths for target in projects.targets_at(given))
-        targets = list({target.key: target for target in named}.values())
+    projects = _Projects(options, snapshot)
+    if options.hook:
+        targets = [
+            target
+            for path in (snapshot.main.environment.cwd, *options.paths)
+            for target in projects.project_of(path)
+        ]
+    elif options.paths:
+        targets = [target for given in options.paths for target in projects.targets_at(given)]
     else:
-        targets = [Target(snapshot, key, path) for key, path in snapshot.checked_files().items()]
+        targets = list(projects.project_of(snapshot.main.environment.cwd))
+    targets = [
+        t for t in {t.key: t for t in targets}.values() if not is_excluded(t.snapshot, t.key)
+    ]
     return sorted(targets, key=lambda target: target.path)
 
 
@@ -47,6 +56,20 @@ class _Projects:
         self._environment = snapshot.main.environment
         self._snapshots = {self._environment.cwd: snapshot}
         self._files: dict[str, dict[str, str]] = {}
+
+    def project_of(self, given: str) -> Iterator[Target]:
+        """Yield every file of the project that owns a path, unless that has been done."""
+        cwd, home, *_ = self._environment
+        path = os.path.abspath(given)
+        directory = (
+            cwd
+            if path == cwd
+            else find_owner(path, file_key(path), [cwd], home, self._snapshot_at).directory
+        )
+        if directory not in self._files:
+            snapshot = self._snapshots[directory]
+            self._files[directory] = files = snapshot.checked_files()
+            yield from (Target(snapshot, key, path) for key, path in files.items())
 
     def targets_at(self, given: str) -> Iterator[Target]:
         cwd, home, *_ = self._environment

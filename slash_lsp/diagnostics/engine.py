@@ -1,16 +1,21 @@
 """Runs the rules for a document, then sets severities, filters and sorts, once for all of them."""
 
+import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
-from slash_lsp.base.problems import Fix, Problem
+from slash_lsp.base.globs import matches_globs
+from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.files import BrokenLink
+from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
 from slash_lsp.diagnostics.registry import CommandFile, Content, content_rule, file_rule, path_rule
+from slash_lsp.diagnostics.suppressions import apply_comments
+from slash_lsp.project.baseline import Finding, identify
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.scaffolds import is_scaffold
@@ -21,7 +26,9 @@ _MOST_COMMANDS_IN_A_FILE = 500
 def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
     """Return a document's problems in order of position, each with its final severity."""
     if document.is_chat:
-        return _finish(snapshot.main, _message_problems(snapshot.main, document))
+        return _finish(
+            snapshot, document.key, _message_problems(snapshot.main, document), document.text
+        )
     return diagnose_file(snapshot, document.key) if document.key else []
 
 
@@ -31,9 +38,15 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     for view in snapshot.views:
         problems += _under(view, view.catalog.problems_in(key))
     for view in snapshot.views_of(key):
-        peers = [peer for peer in snapshot.views if peer is not view]
+        peers = snapshot.peers_of(view)
         problems += _under(view, _command_problems(view, peers, key))
-    return _finish(snapshot.main, problems) if problems else []
+    view = snapshot.view_of(key)
+    if entry := view.catalog.best_in_file(key):
+        problems = apply_comments(view, entry, problems)
+    if not problems:
+        return []
+    file = snapshot.files.get(key)
+    return _finish(snapshot, key, problems, file.text if file and snapshot.baseline else "")
 
 
 def content_problems(entry: Entry) -> tuple[Problem, ...]:
@@ -51,18 +64,9 @@ def content_problems(entry: Entry) -> tuple[Problem, ...]:
     return file.derived(("problems", dialect), find)
 
 
-def safe_fixes(view: HostView, entry: Entry) -> list[Fix]:
-    """Return the fixes that may be applied without review, and together."""
-    fixes, end = [], -1
-    # What one host needs in the body, another would send to the model.
-    is_for_another_host = view.settings.also_check or entry.status == "not-loaded"
-    for problem in _finish(view, content_problems(entry)):
-        is_shared = is_for_another_host and not problem.code.startswith("frontmatter")
-        for fix in problem.fixes[:1]:
-            if fix.safe and not is_shared and min(fix.edits).span.start > end:
-                fixes.append(fix)
-                end = max(fix.edits).span.end
-    return fixes
+def is_excluded(snapshot: Snapshot, key: str) -> bool:
+    settings = snapshot.main.settings
+    return bool(settings.exclude) and _matches(snapshot, key, "exclude", settings.exclude)
 
 
 def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> Iterator[Problem]:
@@ -73,7 +77,7 @@ def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> It
         if not (entry.status == "not-loaded" and entry.is_deliberate):
             found = [*content_problems(entry), *file_rule.run(subject)]
             # A template is unfinished on purpose, but what breaks the host still counts.
-            is_template = found and entry.dialect and is_scaffold(entry.read(), entry.path or "")
+            is_template = found and entry.file and is_scaffold(entry.file.text, entry.path or "")
             yield from (p for p in found if not is_template or p.severity == "error")
     judged = set(map(id, definitions))
     for entry in view.catalog.in_file(key)[:_MOST_COMMANDS_IN_A_FILE]:
@@ -99,17 +103,56 @@ def _under(view: HostView, problems: Iterable[Problem]) -> list[Problem]:
     return [problem._replace(host=view.host.name) for problem in problems]
 
 
-def _finish(view: HostView, problems: Iterable[Problem]) -> list[Problem]:
-    """Set severities, drop repeats and what is off, keep the most severe past the cap, and sort."""
+def _matches(snapshot: Snapshot, key: str, field: str, globs: tuple[str, ...]) -> bool:
+    """Whether a setting's globs match a file, as the project spells it or where it really is."""
+    base = snapshot.main.settings.bases[field]
+    spelled = snapshot.main.environment._replace(cwd=base).shorten(snapshot.path_of(key))
+    real = key.removeprefix(os.path.join(file_key(base), ""))
+    return any(matches_globs(globs, path) for path in {spelled, real})
+
+
+def _hidden_codes(snapshot: Snapshot, key: str | None) -> set[str]:
+    settings = snapshot.main.settings
+    hidden = {code for code, level in settings.severity.items() if level == "off"}
+    if key and is_excluded(snapshot, key):
+        hidden.update(CODES)
+    for glob, codes in settings.ignore.items():
+        if key and _matches(snapshot, key, "ignore", (glob,)):
+            hidden.update(codes)
+    return hidden - {"discovery-failed"}
+
+
+def _without_accepted(
+    snapshot: Snapshot, key: str, text: str, problems: list[Problem]
+) -> list[Problem]:
+    """Drop the problems that the baseline accepts. Of more than it counts, the last are new."""
+    path, seen, new = snapshot.relative(key), Counter[Finding](), []
+    for problem in problems:
+        finding = identify(path, text, problem)
+        seen[finding] += 1
+        if seen[finding] > (snapshot.baseline or {}).get(finding, 0):
+            new.append(problem)
+    return new
+
+
+def _finish(
+    snapshot: Snapshot, key: str | None, problems: Iterable[Problem], text: str
+) -> list[Problem]:
+    """Filter, set severities, keep the most severe past the cap, and sort."""
+    hidden, levels = _hidden_codes(snapshot, key), snapshot.main.settings.severity
     kept: dict[object, Problem] = {}
     for problem in problems:
-        level = view.settings.severity.get(problem.code)
-        if level != "off":
-            severity = level or problem.severity or CODES[problem.code].severity
-            kept.setdefault(
-                (problem.code, problem.span, problem.message), problem._replace(severity=severity)
+        code, level = problem.code, levels.get(problem.code)
+        if code not in hidden:
+            severity = (
+                (None if level == "off" else level) or problem.severity or CODES[code].severity
             )
+            host = problem.host or snapshot.view_of(key).host.name
+            kept.setdefault(problem[:3], problem._replace(severity=severity, host=host))
     finished = list(kept.values())
     if len(finished) > limits.PROBLEMS_PER_FILE:
         finished.sort(key=lambda problem: SEVERITIES.index(problem.severity))
-    return sorted(finished[: limits.PROBLEMS_PER_FILE], key=lambda problem: problem.span)
+    finished = sorted(finished[: limits.PROBLEMS_PER_FILE], key=lambda problem: problem.span)
+    return (
+        _without_accepted(snapshot, key, text, finished) if key and snapshot.baseline else finished
+    )

@@ -6,6 +6,7 @@ from slash_lsp.analysis.parameters import deliberate_placeholders
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
 from slash_lsp.diagnostics.engine import diagnose
+from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
@@ -30,6 +31,9 @@ def fixes_at(
     problems = [problem for problem in diagnose(snapshot, document) if is_near(problem.span)]
     problems.sort(key=lambda problem: not problem.span.touches(selection.start))
     offers: list[tuple[Fix, Problem | None]] = [(fix, p) for p in problems for fix in p.fixes]
+    for problem in {problem.code: problem for problem in problems}.values():
+        if entry and (fix := ignoring_fix(entry, problem.code)):
+            offers.append((fix, problem))
     if (
         entry
         and entry.dialect

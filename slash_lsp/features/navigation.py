@@ -120,7 +120,7 @@ def checked_rename(snapshot: Snapshot, view: HostView, entry: Entry, typed: str)
     path = fix.move[1] + entry.path[len(fix.move[0]) :] if fix.move else entry.path
     file = SourceFile.unsaved(file_key(path), apply_edits(entry.file.text, fix.edits))
     # Asking the host itself covers every rule: precedence, built-ins, ignore files, settings.
-    after = snapshot.supposing(view, file)
+    after = snapshot.supposing(file).view_like(view)
     spelled = view.host.route.spelling(entry, name)
     match = after.router.first_match(spelled)
     if match and match.entry.file is not file:

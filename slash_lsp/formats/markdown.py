@@ -8,12 +8,12 @@ from typing import NamedTuple
 from slash_lsp.base.text import Span, find_all, line_around
 
 _FENCE = re.compile(r"(`{3,}+(?![^\n`]*+`)|~{3,}+)[ \t]*+([\w+-]*)")
-_INLINE = re.compile(r"(?<!`)(`{1,2}+)(?!`)[^`\n]++\1")
+_INLINE = re.compile(r"(?<!`)(?:`[^`\n]++`|``(?!`)(?:[^`\n]|`(?!`))++``)")
 _DEEPEST_INDENT = 40
 _NOWHERE = Span(0, 0)
 
 
-class Code(NamedTuple):
+class CodeRegion(NamedTuple):
     span: Span
     language: str | None
     """The fence's language: empty if it names none, and None for inline code."""
@@ -25,13 +25,13 @@ class CodeRegions:
     def __init__(self, text: str) -> None:
         self._text = text
         self._line = _NOWHERE
-        self._inline: list[Code] = []
+        self._inline: list[CodeRegion] = []
         self._first_mark = len(text)
         for mark in "`~":
             if (at := text.find(mark, 0, self._first_mark)) >= 0:
                 self._first_mark = at
 
-    def at(self, offset: int) -> Code | None:
+    def at(self, offset: int) -> CodeRegion | None:
         if offset < self._first_mark:
             return None
         if fenced := _holding(self._fences, offset):
@@ -40,7 +40,7 @@ class CodeRegions:
             text = self._text
             self._line = line_around(text, offset)
             self._inline = [
-                Code(Span(*m.span()), None) for m in _INLINE.finditer(text, *self._line)
+                CodeRegion(Span(*m.span()), None) for m in _INLINE.finditer(text, *self._line)
             ]
         return _holding(self._inline, offset)
 
@@ -48,7 +48,7 @@ class CodeRegions:
         return offset >= self._first_mark and _holding(self._fences, offset) is not None
 
     @cached_property
-    def _fences(self) -> list[Code]:
+    def _fences(self) -> list[CodeRegion]:
         text = self._text
         fences = []
         opening: re.Match[str] | None = None
@@ -59,15 +59,15 @@ class CodeRegions:
             if not opening:
                 opening = fence
             elif fence[1].startswith(opening[1]) and not fence[2]:
-                fences.append(Code(Span(opening.end(), at), opening[2].lower()))
+                fences.append(CodeRegion(Span(opening.end(), at), opening[2].lower()))
                 opening = None
         return (
-            [*fences, Code(Span(opening.end(), len(text)), opening[2].lower())]
+            [*fences, CodeRegion(Span(opening.end(), len(text)), opening[2].lower())]
             if opening
             else fences
         )
 
 
-def _holding(regions: list[Code], offset: int) -> Code | None:
+def _holding(regions: list[CodeRegion], offset: int) -> CodeRegion | None:
     index = bisect_right(regions, offset, key=lambda code: code.span.start) - 1
     return regions[index] if index >= 0 and offset < regions[index].span.end else None

@@ -32,6 +32,12 @@ def hosts_in_use(environment: Environment) -> Iterator[Host]:
     yield from lesser
 
 
+def hosts_with_signs(environment: Environment) -> list[Host]:
+    """Return the agents that the project or the home directory shows signs of."""
+    at_home = environment._replace(cwd=environment.home)
+    return list(dict.fromkeys((*hosts_in_use(environment), *hosts_in_use(at_home))))
+
+
 def likelier_host(environment: Environment, default: Host) -> Host | None:
     """Return another agent that is plainly in use, where there is no sign of the default one."""
     if any(os.path.exists(os.path.join(environment.home, sign)) for sign in default.patterns.signs):

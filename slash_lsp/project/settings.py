@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from slash_lsp.base.codes import CODES, SEVERITIES, Severity
+from slash_lsp.base.globs import is_glob
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config
 from slash_lsp.catalog.scan import Scan
@@ -19,9 +20,16 @@ class Settings(NamedTuple):
     also_check: tuple[str, ...] = ()
     chat_patterns: tuple[str, ...] = ()
     severity: Mapping[str, Severity | Literal["off"]] = {}
+    exclude: tuple[str, ...] = ()
+    ignore: Mapping[str, list[str]] = {}
+    baseline: str | None = None
     trust_scripts: bool = False
     path: str | None = None
     """The settings file, if there is one."""
+    bases: Mapping[str, str] = {}
+    """For each field that is set, the directory that its paths and globs count from."""
+    has_unknown_host: bool = False
+    """Whether the file may mean a host that could not be read from it."""
 
 
 class Setting(NamedTuple):
@@ -69,6 +77,15 @@ def _severity_fault(code: str, level: object) -> str | None:
     return None
 
 
+def _ignore_fault(glob: str, codes: object) -> str | None:
+    if not is_glob(glob) or not isinstance(codes, list):
+        return f"{quoted(glob)} in `ignore` has no effect: it must be a glob, with a list of codes."
+    unknown = (str(code) for code in codes if not isinstance(code, str) or code not in CODES)
+    if (code := next(unknown, None)) is not None:
+        return f"{quoted(glob)} in `ignore` has no effect: there is no code {quoted(code)}."
+    return None
+
+
 _HOSTS = ", ".join(host_names())
 _TABLE = (
     Setting(
@@ -103,6 +120,31 @@ _TABLE = (
         "a table of codes and severities",
         _is_table,
         _severity_fault,
+    ),
+    Setting(
+        "exclude",
+        "exclude",
+        "`[]`",
+        "Files that get no diagnostics, as gitignore-style globs. They still load and complete",
+        "a list of globs",
+        _list_of(is_glob),
+    ),
+    Setting(
+        "ignore",
+        "ignore",
+        "`{}`",
+        "For a glob, the codes that its files do not get",
+        "a table of globs and lists of codes",
+        _is_table,
+        _ignore_fault,
+    ),
+    Setting(
+        "baseline",
+        "baseline",
+        "none",
+        "A file of accepted findings, from `check --write-baseline`",
+        "a path",
+        _is_text,
     ),
     Setting(
         "trustScripts",
@@ -141,22 +183,34 @@ def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[Complaint]]
     return usable, complaints
 
 
-def load_settings(scan: Scan, overrides: Mapping[str, Any]) -> Settings:
-    """Read the nearest settings file, and lay `overrides`, which are already valid, over it."""
+def load_settings(scan: Scan, overrides: Mapping[str, Any], base: str | None = None) -> Settings:
+    """Read the nearest settings file, and lay `overrides`, which are already valid, over it.
+
+    Paths in `overrides` count from `base`, by default the working directory.
+    """
     directories = scan.upwards(scan.repository_root(scan.cwd) or scan.cwd)
     paths = (os.path.join(directory, SETTINGS_FILE) for directory in directories)
     path = next((path for path in paths if scan.read(path)), None)
+    table = read_config(scan, path) if path else {}
+    is_unreadable = path in scan.problems
+    stored = _usable_in_file(scan, path, table) if path else {}
     fields: dict[str, Any] = {}
-    for key, value in (*(_read_file(scan, path) if path else {}).items(), *overrides.items()):
-        setting = SETTINGS[key]
-        if setting.item_fault:
-            value = fields.get(setting.field, {}) | value
-        fields[setting.field] = tuple(dict.fromkeys(value)) if isinstance(value, list) else value
-    return Settings(**fields, path=path)
+    bases = {}
+    for values, directory in ((stored, os.path.dirname(path or "")), (overrides, base or scan.cwd)):
+        for key, value in values.items():
+            field = SETTINGS[key].field
+            value = fields.get(field, {}) | value if SETTINGS[key].item_fault else value
+            fields[field] = tuple(dict.fromkeys(value)) if isinstance(value, list) else value
+            bases[field] = directory
+    has_unknown_host = any(
+        key not in stored | dict(overrides)
+        and (table.get(key) or (is_unreadable and key == "host"))
+        for key in ("host", "alsoCheck")
+    )
+    return Settings(**fields, path=path, bases=bases, has_unknown_host=has_unknown_host)
 
 
-def _read_file(scan: Scan, path: str) -> dict[str, Any]:
-    table = read_config(scan, path)
+def _usable_in_file(scan: Scan, path: str, table: dict[str, Any]) -> dict[str, Any]:
     usable, complaints = validate(table)
     known = ", ".join(setting.key for setting in _TABLE if not setting.file_refusal)
     for key in table:

@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.discovery import discover
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.catalog.scan import Environment, Scan
+from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.hosts import DEFAULT_HOST, get_host
 from slash_lsp.hosts.base import Host
+from slash_lsp.project.baseline import Finding, read_baseline
 from slash_lsp.project.settings import load_settings
 from slash_lsp.project.view import Footprint, HostView
 
@@ -25,18 +27,49 @@ class Snapshot(NamedTuple):
     """Every file that discovery read, by key."""
     steering: frozenset[str]
     """The keys of the files whose every change calls for a new scan, such as settings."""
+    root: str
+    """The repository's root, or else the settings' directory, or else the working directory."""
+    baseline: Mapping[Finding, int] | None
+    """How often each finding is accepted; None without a valid baseline."""
 
     @property
     def main(self) -> HostView:
         return self.views[0]
 
     def views_of(self, key: str | None) -> list[HostView]:
-        """Return the views whose rules apply to a file: of the hosts that read it, the first."""
-        return [view for view in self.views if view.catalog.in_file(key)][:1]
+        """Return the views whose rules apply to a file, up to the first host that loads it."""
+        views = []
+        for view in self.views:
+            if entry := view.catalog.best_in_file(key):
+                views.append(view)
+                if entry.status != "not-loaded":
+                    return views[:1] + views[1:][-1:]
+        return views[:1]
 
     def view_of(self, key: str | None) -> HostView:
         """Return the first of a file's views, or else the main host's."""
         return next(iter(self.views_of(key)), self.main)
+
+    def peers_of(self, view: HostView) -> list[HostView]:
+        """Return the hosts after this one, on which its files must work too."""
+        return list(dropwhile(lambda other: other is not view, self.views))[1:]
+
+    def view_like(self, other: HostView) -> HostView:
+        """Return this snapshot's version of another snapshot's view."""
+        return next(view for view in self.views if view.host is other.host)
+
+    def path_of(self, key: str) -> str:
+        """Return a checked file's path as the project spells it."""
+        entry = self.view_of(key).catalog.best_in_file(key)
+        return entry.path if entry and entry.path else key
+
+    def relative(self, key: str) -> str:
+        """Return a name for a file that is the same on every machine."""
+        home = self.main.environment.home
+        for directory, prefix in ((self.root, ""), (home, "~/")):
+            if is_within(key, real := file_key(directory)):
+                return prefix + os.path.relpath(key, real).replace(os.sep, "/")
+        return os.path.relpath(self.path_of(key), self.root).replace(os.sep, "/")
 
     def checked_files(self) -> dict[str, str]:
         """Return the key and path of each file that can have diagnostics."""
@@ -55,11 +88,17 @@ class Snapshot(NamedTuple):
 
         return list(map(summary, self.views)) == list(map(summary, earlier.views))
 
-    def supposing(self, view: HostView, file: SourceFile) -> HostView:
-        """Return what a host would find if this file were there too."""
-        unsaved = {key: held for key, held in self.files.items() if held.data is None}
-        scan = Scan(view.environment, self.files, unsaved | {file.key: file})
-        return view._replace(catalog=_catalog(scan, view.host, ()))
+    def supposing(self, file: SourceFile) -> "Snapshot":
+        """Return what the hosts would find if a file were there, with this content."""
+        file.is_draft = True
+        if file.key in self.files and (swapped := self.with_file(file)):
+            return swapped
+        held = {key: each for key, each in self.files.items() if each.is_draft or each.data is None}
+        scan = Scan(self.main.environment, self.files, held | {file.key: file})
+        views = (
+            v._replace(catalog=_catalog(scan.for_another_host(), v.host, ())) for v in self.views
+        )
+        return self._replace(views=tuple(views), files=scan.files)
 
     def with_file(self, file: SourceFile) -> "Snapshot | None":
         """Return this snapshot with one file's new content; None if that calls for a new scan."""
@@ -93,6 +132,7 @@ def take_snapshot(
     unsaved: Mapping[str, SourceFile] | None = None,
     registered: Sequence[Entry] = (),
     defers_reading: bool = False,
+    overrides_base: str | None = None,
 ) -> Snapshot:
     """Scan the disk. Files that are unchanged since `previous` are not read again.
 
@@ -100,7 +140,13 @@ def take_snapshot(
     """
     known = previous.files if previous else {}
     scan = Scan(environment, known, unsaved or {}, changed=changed, defers_reading=defers_reading)
-    settings = load_settings(scan, overrides)
+    settings = load_settings(scan, overrides, overrides_base)
+    root = scan.repository_root(scan.cwd) or os.path.dirname(settings.path or "") or scan.cwd
+    baseline = None
+    if settings.baseline:
+        baseline = read_baseline(
+            scan, os.path.normpath(os.path.join(settings.bases["baseline"], settings.baseline))
+        )
     hosts = map(get_host, dict.fromkeys((settings.host or default_host, *settings.also_check)))
     # The first host's findings include those about the settings.
     catalogs = [
@@ -109,7 +155,7 @@ def take_snapshot(
     ]
     footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {})
     views = (HostView(environment, host, settings, found, footprint) for host, found in catalogs)
-    return Snapshot(tuple(views), scan.files, frozenset(scan.steering))
+    return Snapshot(tuple(views), scan.files, frozenset(scan.steering), root, baseline)
 
 
 def _catalog(scan: Scan, host: Host, registered: Sequence[Entry]) -> Catalog:

@@ -6,7 +6,7 @@ Each rule needs positive evidence: `git checkout $1` in a code fence is ordinary
 import re
 from collections.abc import Iterator, Sequence
 
-from slash_lsp.formats.markdown import Code, CodeRegions
+from slash_lsp.formats.markdown import CodeRegion, CodeRegions
 from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.placeholders import Placeholder
 
@@ -99,7 +99,9 @@ def doubtful_positions(
             yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
 
 
-def _other_language(text: str, region: Code | None, before: str, item: Placeholder) -> str | None:
+def _other_language(
+    text: str, region: CodeRegion | None, before: str, item: Placeholder
+) -> str | None:
     line = before.rpartition("\n")[2]
     if ("(" in line or "replacement:" in line) and re.search(_IN_REPLACEMENT, line):
         return "a regular expression's group"

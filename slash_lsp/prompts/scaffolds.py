@@ -3,17 +3,15 @@
 import os
 import re
 
-from slash_lsp.prompts.prompt import Prompt
-
 _HEADER = r"---[ \t]*\r?\n((?:(?!---).*\n){0,50})"
 _VALUE = r"(?m)^(?!argument|tags|tools|allowed)[\w-]+:[ \t]+[\"']?(?:%s)[\"']?[ \t]*\r?$"
 _PLAIN_PLACEHOLDER = r"\{\{ ?[\w.-]+ ?\}\}|<[A-Z_]{3,}>|\[[A-Z_]{5,}\]"
 _ANY_PLACEHOLDER = r"\{.*\}|<.*>|\[[^,]*\].*|.*\{\{\w+\}\}.*"
 
 
-def is_scaffold(prompt: Prompt, path: str) -> bool:
+def is_scaffold(text: str, path: str) -> bool:
     """Whether a header's value is a placeholder. In a file called a template, any brackets do."""
-    header = re.match(_HEADER, prompt.text[:10_000])
+    header = re.match(_HEADER, text[:10_000])
     is_so_called = re.search(r"(?i)template|scaffold|skeleton", "/".join(path.split(os.sep)[-2:]))
     placeholder = _ANY_PLACEHOLDER if is_so_called else _PLAIN_PLACEHOLDER
     return bool(header and re.search(_VALUE % placeholder, header[1]))

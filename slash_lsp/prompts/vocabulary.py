@@ -1,10 +1,12 @@
 """What a dialect understands: its frontmatter keys, placeholders and helpers."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from slash_lsp.base.codes import Severity
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Edit, Span
+from slash_lsp.prompts.header_edits import add_header_line
 from slash_lsp.prompts.prompt import Prompt
 
 ValueType = Literal["text", "boolean", "number", "list", "mapping", "nothing"]
@@ -69,6 +71,16 @@ class Vocabulary:
     def marks(self, prompt: Prompt) -> Iterable[Mark]:
         """The helpers and variables that stand in the body."""
         return ()
+
+    def comments(self, text: str) -> Iterable[Span]:
+        """Find the comments that the model never sees: by default, those of a YAML header."""
+        header = re.match(r"---[ \t]*\r?\n(?:(?!---).*\n)*+(?=---)", text)
+        comments = re.finditer(r"(?<!\S)#[^\r\n]*", header[0] if header else "")
+        return (Span(*comment.span()) for comment in comments)
+
+    def add_comment(self, prompt: Prompt, comment: str) -> Edit | None:
+        """Return the edit that adds such a comment, if the file has a place for one."""
+        return add_header_line(prompt, comment) if prompt.header or not prompt.problems else None
 
     def is_in_header(self, prompt: Prompt, offset: int) -> bool:
         """Whether the offset is in the header, even one that has no closing fence yet."""

@@ -2,9 +2,11 @@
 
 from lsprotocol import types
 
+from slash_lsp.base.codes import CODES
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
+from slash_lsp.diagnostics.manual import help_uri
 from slash_lsp.features.authoring import Lens, Token
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.features.signatures import InlayHint, Signature
@@ -46,6 +48,7 @@ def to_diagnostic(lines: Lines, problem: Problem) -> types.Diagnostic:
         message=visible(problem.message),
         severity=types.DiagnosticSeverity[str(problem.severity).title()],
         code=problem.code,
+        code_description=types.CodeDescription(help_uri(CODES[problem.code])),
         source="slash-lsp",
         related_information=related or None,
     )

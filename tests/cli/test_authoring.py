@@ -28,7 +28,7 @@ AFTER += "$1\t$2 $\\{{ a.b }} \\{{.X}} {{mine}} $40"
     ],
 )
 def test_fix_applies_the_safe_fixes_and_keeps_every_other_byte(box, cli, mark, encoding):
-    box.write({A: (mark + BEFORE).encode(encoding, "replace")})
+    box.write({".slash-lsp.toml": 'host = "xcsh"', A: (mark + BEFORE).encode(encoding, "replace")})
     run = cli("check", "--fix")
     assert box.path(A).read_bytes() == (mark + AFTER).encode(encoding, "replace")
     assert ("fixed" in run.err, "2 warnings" in run.out) == (True, True)
@@ -40,7 +40,7 @@ def test_fix_keeps_permissions_and_links(box, cli):
     box.path("real.md").chmod(0o640)
     os.link(box.path(".codex/commands/b.md"), box.path("twin"))
     inode = box.path("real.md").stat().st_ino
-    cli("check", "--fix")
+    cli("check", "--fix", "--host", "xcsh")
     assert box.path(A).is_symlink()
     assert box.path("real.md").stat().st_mode & 0o777 == 0o640
     assert box.path("real.md").stat().st_ino != inode, "it is replaced whole"
@@ -127,10 +127,16 @@ def test_doctor(box, cli):
         assert re.search(line, out), out
 
 
-def test_the_pre_commit_hooks_run(box, cli):
-    box.write({".xcsh/commands/a.md": "---\na: b: c\n---\n"})
+def test_the_pre_commit_hooks_check_whole_projects_and_fix_only_the_given_files(box, cli):
+    broken, given, other = "---\na: b: c\n---\n", "web/.xcsh/commands/a.md", ".xcsh/commands/b.md"
+    box.write({given: broken, other: broken, "web/.xcsh/commands/c.md": "{{x}}", "app.py": ""})
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    assert [cli(*shlex.split(hook["entry"])[1:]).status for hook in hooks] == [1, 0]
+    assert all(hook["verbose"] and hook["require_serial"] for hook in hooks)
+    checked, fixed = (cli(*shlex.split(hook["entry"])[1:], given, "app.py") for hook in hooks)
+    assert (checked.status, checked.err) == (1, "")
+    assert "Checked 3 files: 2 errors, 1 warning." in checked.out
+    assert "Checked 3 files: 1 error, 1 warning." in fixed.out
+    assert [box.path(name).read_text() == broken for name in (given, other)] == [False, True]
 
 
 def test_fix_leaves_the_body_of_a_file_that_only_another_agent_reads(box, cli):
@@ -147,7 +153,7 @@ def test_fix_leaves_the_body_of_a_file_that_only_another_agent_reads(box, cli):
 @pytest.mark.parametrize("given", [A, f"sub/{A}", "."])
 def test_a_path_inside_cwd_is_preferred(box, cli, given):
     box.write({A: "${{ a.b }}", f"sub/{A}": "${{ a.b }}"})
-    cli("check", "--cwd", "sub", "--fix", given)
+    cli("check", "--cwd", "sub", "--host", "xcsh", "--fix", given)
     assert [box.path(name).read_text() for name in (A, f"sub/{A}")] == [
         "${{ a.b }}",
         "$\\{{ a.b }}",

@@ -82,7 +82,10 @@ def test_check_json_and_paths(box, cli):
         "code": "frontmatter-syntax",
         "host": "xcsh",
     }
-    assert cli("check", ".xcsh/commands/ok.md").out == "Checked 1 file: no problems.\n"
+    assert (
+        cli("check", "--host", "xcsh", ".xcsh/commands/ok.md").out
+        == "Checked 1 file: no problems.\n"
+    )
     for path in ("sub/.xcsh/commands/b.md", "sub/.xcsh/commands", "sub/.xcsh", "sub"):
         assert cli("check", path).status == 1
 

@@ -28,6 +28,10 @@ def test_invalid_yaml_is_a_warning_elsewhere(box, host, name):
         ('---\na: "open\n  more\n---\nB', [("frontmatter-syntax", '"open')]),
         ("---\ndescription: never closed\nB", [("frontmatter-syntax", "---")]),
         ("\n---\ndescription: late\n---\nB", [("frontmatter-syntax", "---")]),
+        (
+            "---\ndescription:Review\nmodel: m\n---\nB",
+            [("frontmatter-syntax", "description:Review")],
+        ),
         ("---\ndescription:tight\n---\nB", [("frontmatter-syntax", "description:tight")]),
         ("---\na: " + "[" * 101 + "]" * 101 + "\n---\n", [("limit", "[")]),
         ("---\ncontent: a\nhandler: b\n1: c\nd: a\u2028b\n---\nB", []),

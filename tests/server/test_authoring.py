@@ -88,7 +88,10 @@ async def test_quick_fixes_that_edit_move_create_and_open(box, editor):
             context=context,
         )
 
-    rename, open_winner, escape = await actions(A)
+    rename, open_winner, escape, *ignores = await actions(A)
+    assert [action.title for action in ignores] == [
+        f"Ignore `{code}` in this file" for code in ("shadowed", "template-drops-text")
+    ]
     assert rename.edit.document_changes[0].new_uri == editor.uri(".claude/commands/zap-project.md")
     assert list(escape.edit.changes[editor.uri(A)]) == [types.TextEdit(span(0, 1, 0, 1), "\\")]
     assert open_winner.title == f"Open the winner, ~/{A}"

@@ -302,3 +302,16 @@ async def test_closing_one_of_two_views_of_a_file_discards_its_edits(box, editor
     editor.change("real.md", "Discarded")
     editor.close("real.md")
     assert await editor.text_of("/zap") == "Saved"
+
+
+async def test_the_editor_follows_exclusions_and_the_baseline(box, editor, cli):
+    box.write({A: "{{x}}", LOSER: "{{"})
+    cli("check", "--write-baseline", "accepted.json", A)
+    await editor.start()
+    _, found = await editor.diagnostics(A, "shadows", "template-drops-text")
+    assert found.code_description.href.endswith("diagnostics.md#template-drops-text")
+    box.write({".slash-lsp.toml": f'baseline = "accepted.json"\nexclude = ["{LOSER}"]'})
+    await editor.diagnostics(A)
+    await editor.diagnostics(LOSER)
+    box.write({"accepted.json": '{"version": 1, "findings": []}'})
+    await editor.diagnostics(A, "shadows", "template-drops-text")

@@ -32,9 +32,9 @@ _MOST_LINKS = 200
 def missing_file(file: CommandFile) -> Iterable[Problem]:
     view, entry, _ = file
     # A package's paths belong to whichever project it is used in.
-    if entry.origin.package or not (found := attachments.in_file(entry)):
+    if entry.origin.package or not entry.file or not (found := attachments.in_file(entry)):
         return ()
-    text = entry.read().text
+    text = entry.file.text
     needed = tuple(
         item
         for item in found

@@ -11,7 +11,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import argument_names
-from slash_lsp.hosts.gemini.arguments import shell_commands
+from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
 from slash_lsp.prompts.header_edits import add_list_items
 from slash_lsp.prompts.inclusions import ShellCommand

@@ -25,12 +25,12 @@ from slash_lsp.hosts.claude.body_checks import (
     unreplaced_variables,
 )
 from slash_lsp.hosts.claude.header import read_prompt
+from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.claude.vocabulary import (
     FALSE_WORDS,
     LIVE_VARIABLES,
     ClaudeVocabulary,
 )
-from slash_lsp.hosts.gemini.arguments import shell_commands
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions

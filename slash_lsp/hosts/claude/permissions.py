@@ -145,11 +145,13 @@ def _narrowest_prefix(command: SimpleCommand) -> str:
     program, *rest = command.words
     if command.assigned or program == "xargs":
         return " ".join(command.text.split()[: len(command.assigned) + 1])
+    if command.words[:2] == ("command", "-v"):
+        return "command -v"
     written = command.text.split()[1:]
     if program in ("bash", "sh", "node", "python", "python3") and rest and rest[0] in written[0]:
         return f"{program} {written[0]}" if re.fullmatch(r"[\w${}/.~\"-]+", written[0]) else program
     depth = 2 if program == "gh" or rest[:1] == ["run"] else int(program in _HAS_SUBCOMMANDS)
-    names = takewhile(lambda word: re.fullmatch(r"[a-z][\w:-]*", word), written[:depth])
+    names = takewhile(lambda word: re.fullmatch(r"[a-z][\w:@.-]*", word), written[:depth])
     return " ".join((program, *names))
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from slash_lsp.base.text import Edit, Span, insertion
+from slash_lsp.formats.toml import comment_spans
+from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key, Term, Vocabulary
 
@@ -14,6 +17,12 @@ class GeminiVocabulary(Vocabulary):
             Key("prompt", "What the model gets. Required."),
             Key("description", "What completion says of it."),
         )
+
+    def comments(self, text: str) -> Iterable[Span]:
+        return comment_spans(text)
+
+    def add_comment(self, prompt: Prompt, comment: str) -> Edit | None:
+        return insertion(0, comment + line_ending(prompt.text))
 
     def is_in_header(self, prompt: Prompt, offset: int) -> bool:
         before = prompt.text[:offset]

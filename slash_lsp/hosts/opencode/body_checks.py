@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.hosts.gemini.arguments import shell_commands
 from slash_lsp.hosts.opencode import AGENT
+from slash_lsp.hosts.opencode.arguments import shell_commands
 from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
 from slash_lsp.prompts.prompt import Prompt
 

@@ -13,7 +13,6 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
 from slash_lsp.formats.json import json_string_content
 from slash_lsp.formats.yaml_quoting import colon_values
-from slash_lsp.hosts.gemini.arguments import shell_commands
 from slash_lsp.hosts.opencode import AGENT
 from slash_lsp.hosts.opencode.agents import HIDDEN_AGENTS
 from slash_lsp.hosts.opencode.arguments import (
@@ -21,6 +20,7 @@ from slash_lsp.hosts.opencode.arguments import (
     WORD,
     OpenCodeArguments,
     highest_position,
+    shell_commands,
 )
 from slash_lsp.hosts.opencode.body_checks import accidental_commands
 from slash_lsp.hosts.opencode.vocabulary import (

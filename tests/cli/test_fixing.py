@@ -1,0 +1,170 @@
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from slash_lsp.project import queries
+
+SHARED = ".claude/commands/a.md"
+TEXT = "---\ndescripton: d\n---\nUse ${{ secrets.X }}"
+HEADER_FIXED = TEXT.replace("descripton", "description")
+
+
+def headed(header, body="Body"):
+    return f"---\n{header}\n---\n{body}"
+
+
+@pytest.mark.parametrize("name", [SHARED, "~/" + SHARED])
+def test_with_no_host_a_fix_must_be_harmless_on_the_agent_in_use(box, cli, name):
+    box.write({name: TEXT})
+    run = cli("check", "--fix")
+    assert box.path(name).read_text() == HEADER_FIXED
+    assert "left out" in run.err and "harm on Claude Code" in run.err
+    assert ("signs of Claude Code" in run.out) == (name == SHARED)
+
+
+@pytest.mark.parametrize("settings", ['host = "claud"', "host = claude", 'alsoCheck = ["claud"]'])
+def test_with_an_unknown_host_nothing_is_written(box, cli, settings):
+    box.write({SHARED: TEXT, ".slash-lsp.toml": settings})
+    run = cli("check", "--fix")
+    assert (run.status, "nothing is fixed" in run.err, box.path(SHARED).read_text()) == (
+        1,
+        True,
+        TEXT,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n" + headed("name: example"),
+        headed("descriptions: d"),
+        headed("decryption: aes"),
+        headed("descripton: a\ndiscription: b"),
+        headed("descripton: [a, b]"),
+        # Valid YAML would show a wrong type that breaks every command, or take another's name.
+        headed("argument-hint: [a] [b]\nsubtask: 1"),
+        headed("argument-hint: [a] [b]\nname: other"),
+        headed("argument-hint: [a] [b]\nname: other\ndescription: a: b"),
+    ],
+)
+def test_a_fix_that_could_do_harm_is_not_applied(box, cli, text):
+    box.write({(name := ".opencode/commands/z.md"): text, ".opencode/commands/other.md": "Other"})
+    cli("check", "--fix", "--host", "opencode")
+    assert box.path(name).read_text() == text
+
+
+def test_a_leaking_header_is_fixed(box, cli):
+    box.host = "opencode"
+    box.write({".opencode/commands/a.md": headed("argument-hint: [a] [b]")})
+    assert cli("check", "--fix", "--host", "opencode").status == 0
+    assert box.expand("/a").text == "Body"
+
+
+def test_an_ignored_finding_is_not_fixed(box, cli):
+    box.write({SHARED: TEXT})
+    cli("check", "--fix", "--host", "xcsh", "--ignore", "template-drops-text")
+    assert box.path(SHARED).read_text() == HEADER_FIXED
+
+
+def test_diff_writes_nothing_and_git_applies_it(box, cli):
+    box.write({SHARED: TEXT.replace("\n", "\r\n")})
+    run = cli("check", "--fix", "--diff", "--host", "claude")
+    assert (run.status, box.path(SHARED).read_text()) == (1, TEXT)
+    subprocess.run(["git", "apply"], input=run.out.encode(), check=True)
+    assert box.path(SHARED).read_bytes() == HEADER_FIXED.replace("\n", "\r\n").encode()
+    assert cli("check", "--fix", "--diff", "--host", "claude").status == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_write_that_fails_halfway_changes_nothing(box, is_linked):
+    import resource
+
+    box.write({SHARED: TEXT})
+    if is_linked:
+        box.path("twin").hardlink_to(box.path(SHARED))
+    run = subprocess.run(
+        [sys.executable, "-B", "-m", "slash_lsp", "check", "--fix", "--host", "xcsh"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(TEXT) + 1,) * 2),
+        capture_output=True,
+    )
+    assert (run.returncode, b"left as it is" in run.stderr) == (1, True)
+    assert [(path.name, path.read_text()) for path in box.path(SHARED).parent.iterdir()] == [
+        ("a.md", TEXT)
+    ]
+
+
+HEADER_LINES = [
+    "descripton: d",
+    "description: 42",
+    "description: a: b",
+    "description:x",
+    "argument_hint: <a>",
+    "argument-hint: [a] [b]",
+    'argument-hint: "[a]" or "[b]"',
+    "owner:\u00a0me",
+    "tags: [a, b",
+    "model: a/b",
+]
+BODY_PIECES = [
+    "Go ",
+    "$1 ",
+    "$ARGUMENTS ",
+    "${{ a.b }} ",
+    "{{.Name}} ",
+    "{{mine}} ",
+    "`{{a: b}}` ",
+    "\\{{k}} ",
+    "\n",
+    "---\n",
+]
+
+
+@pytest.mark.parametrize(
+    ("host", "folder", "also"),
+    [
+        ("xcsh", ".xcsh", []),
+        ("xcsh", ".claude", ["claude"]),
+        ("claude", ".claude", ["xcsh-17"]),
+        ("opencode", ".opencode", []),
+    ],
+)
+def test_fixing_is_idempotent_and_changes_an_expansion_only_as_promised(
+    box, cli, host, folder, also
+):
+    generator, files = random.Random(1), {}
+    for number in range(60):
+        lines = generator.sample(HEADER_LINES, generator.randint(1, 2))
+        if host == "opencode" and "description: 42" in lines:
+            continue  # It would stop every command, and leave nothing to compare.
+        body = "Start " + "".join(generator.choices(BODY_PIECES, k=4))
+        files[f"{folder}/commands/c{number}.md"] = headed("\n".join(lines), body)
+    box.write(files | {".slash-lsp.toml": f"host = {host!r}\nalsoCheck = {also!r}"})
+
+    def expansions():
+        return {
+            (view.host.name, name): queries.preview(view, f"/{name.split('/')[-1][:-3]} x y")
+            for view in box.snapshot().views
+            for name in files
+        }
+
+    before = expansions()
+    cli("check", "--fix")
+    fixed = {name: box.path(name).read_text() for name in files}
+    assert sum(fixed[name] != files[name] for name in files) > 10
+    cli("check", "--fix")
+    assert {name: box.path(name).read_text() for name in files} == fixed
+    for (on, name), now in expansions().items():
+        old_body, new_body = (text.split("\n---\n", 1)[1] for text in (files[name], fixed[name]))
+        assert new_body.replace("\\", "") == old_body.replace("\\", "")
+        if (was := before[on, name]).outcome != "expanded":
+            continue
+        regained = was.text[was.text.index("Start") :]
+        for tag in (
+            ("{{ a.b }}", "{{a: b}}") if on.startswith("xcsh") and new_body != old_body else ()
+        ):
+            regained, now = regained.replace(tag, ""), replace(now, text=now.text.replace(tag, ""))
+        assert now.text[now.text.index("Start") :].split() == regained.split(), (on, files[name])
