@@ -45,7 +45,7 @@ test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix
 	$(BIN)/python -m pytest tests/editors/test_*.py
 
 bench: $(VENV)/.installed $(TOOLS)/agnix/.installed
-	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix
+	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix $(CLONES)
 
 # Each of these installs something once.
 

@@ -45,6 +45,22 @@ def first_completion(command, project, environment):
     return client.close
 
 
+def run(command, project, environment):
+    done = subprocess.run(command, cwd=project, env=environment, capture_output=True)
+    assert done.returncode in (0, 1) and done.stdout, done.stderr
+
+
+def measure_clones(clones, environment, agnix):
+    totals = []
+    for clone in clones:
+        commands = ([*SERVER, "check"], [agnix, "."])
+        times = interleaved(7, *(partial(run, each, clone, environment) for each in commands))
+        ratio_row(f"`check` on {clone.name}; `agnix .`", *times)
+        totals.append(times)
+    if totals:
+        ratio_row("All those repositories", *map(sum, zip(*totals, strict=True)))
+
+
 def measure_processes(small, large, environment, agnix):
     starts = [
         partial(first_completion, *pair, environment)
@@ -54,15 +70,11 @@ def measure_processes(small, large, environment, agnix):
     ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 
-    def run(command, project):
-        done = subprocess.run(command, cwd=project, env=environment, capture_output=True)
-        assert done.returncode in (0, 1) and done.stdout, done.stderr
-
-    # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
-    check = partial(run, [*SERVER, "check"])
+    # Each pair    # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
+    check = partial(run, [*SERVER, "check"], environment=environment)
     for label, flags in (("`check`, 1,000 files", []), ("The same on `claude`", ["--host=claude"])):
         commands = ([*SERVER, "check", *flags], [agnix, "."])
-        times = interleaved(51, *(partial(run, command, small) for command in commands))
+        times = interleaved(51, *(partial(run, each, small, environment) for each in commands))
         ratio_row(f"{label}; `agnix .`", *times)
     times = interleaved(5, partial(check, large), partial(check, small))
     ratio_row("`check`, 10,000 files; 1,000", *times)
@@ -124,7 +136,7 @@ def measure_idle(label, client):
     rows.append((label, f"{share:.1%} of a core", "", ""))
 
 
-def main(agnix):
+def main(agnix, clones):
     compileall.compile_dir(Path(slash_lsp.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
@@ -132,6 +144,7 @@ def main(agnix):
         environment = {"PATH": os.environ["PATH"], "HOME": str(root / "home")}
         small, large = write_project(root / "small", 1000), write_project(root / "large", 10_000)
         measure_processes(small, large, environment, agnix)
+        measure_clones(clones, environment, agnix)
         ours, bare = (Client(command, large, environment) for command in (SERVER, BARE))
         uri = (large / FOLDER / f"{name_of(11)}.md").as_uri()
         try:
@@ -154,4 +167,4 @@ def main(agnix):
 
 
 if __name__ == "__main__":
-    main(os.path.abspath(sys.argv[1]))
+    main(os.path.abspath(sys.argv[1]), [Path(clone) for clone in sys.argv[2:]])

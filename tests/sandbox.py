@@ -10,6 +10,7 @@ from slash_lsp.catalog.scan import Environment
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project import queries
+from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.snapshot import take_snapshot
 
 
@@ -48,12 +49,14 @@ class Sandbox:
         """The reverse of `path`."""
         return str(path).replace(f"{self.project}/", "").replace(str(self.home), "~")
 
-    def snapshot(self):
+    def snapshot(self, *, is_installed=False):
         place = Environment(str(self.project), str(self.home), self.environment)
-        return take_snapshot(place, self.settings | ({"host": self.host} if self.host else {}))
+        overrides = self.settings | ({"host": self.host} if self.host else {})
+        packages = find_package_files(place)
+        return take_snapshot(place, overrides, packages=packages, is_installed=is_installed)
 
-    def view(self):
-        return self.snapshot().main
+    def view(self, *, is_installed=False):
+        return self.snapshot(is_installed=is_installed).main
 
     def expand(self, text, **request):
         return queries.expand(self.view(), ExpandRequest(text, **request))

@@ -40,7 +40,7 @@ def test_case(box, host, line):
     box.host, box.environment = host, case.get("env", {})
     box.project = box.root / case.get("cwd", "project")
     box.project.mkdir(parents=True, exist_ok=True)
-    view = box.view()
+    view = box.view(is_installed=case.get("installed", False))
 
     if "commands" in case:
         listed = [

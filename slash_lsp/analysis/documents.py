@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.project.ownership import agent_of
 from slash_lsp.project.view import HostView
 
 
@@ -18,11 +16,3 @@ class Document(NamedTuple):
     def entry(self, view: HostView) -> Entry | None:
         """The command that this document defines."""
         return view.catalog.best_in_file(self.key)
-
-
-def is_chat_file(view: HostView, path: str, key: str | None) -> bool:
-    if view.catalog.in_file(key):
-        return False
-    if path.endswith(".chat.md") or agent_of(path):
-        return True
-    return matches_globs(view.settings.chat_patterns, view.environment.shorten(path))

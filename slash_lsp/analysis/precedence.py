@@ -44,7 +44,9 @@ def winner_over(view: HostView, loser: Entry) -> Entry | None:
 def interception_rule(view: HostView, winner: Entry, loser: Entry) -> str:
     rule = f"{view.host.agent} tries {_KIND_NAMES[winner.kind]} before {_KIND_NAMES[loser.kind]}."
     route = view.host.route
-    if loser.origin.is_installed and route.step_for(loser.kind) is route.step_for(winner.kind):
+    if loser.origin.package and loser.origin.package == winner.origin.package:
+        return rule
+    if loser.origin.package and route.step_for(loser.kind) is route.step_for(winner.kind):
         return f"{view.host.agent} ranks a plugin's below others of its name."
     if winner.declaration.takes_arguments:
         return rule

@@ -41,6 +41,9 @@ _TABLE = (
     Code("unknown-command", "information", "No command has this name"),
     Code("not-at-start", "hint", "The host does not expand a command in this position"),
     Code("argument-altered", "warning", "The host changes the typed arguments"),
+    Code(
+        "plugin-manifest", "warning", "A package's manifest stops it, or a part of it, from loading"
+    ),
     Code("plugin-registry", "warning", "A plugin registry or one of its entries yields nothing"),
     Code("settings", "warning", "A settings file is invalid"),
     Code("unreadable-name", "warning", "A script's command name cannot be read statically"),

@@ -20,6 +20,7 @@ class Catalog:
     def __init__(self, entries: Iterable[Entry], scan: Scan) -> None:
         self.entries = list(entries)
         """The entries, in order of precedence within each kind."""
+        self.packages = frozenset(scan.packages)
         self.origins = tuple(scan.origins)
         self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
         self._problems_by_file = {file_key(path): found for path, found in self.problems.items()}

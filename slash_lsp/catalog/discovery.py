@@ -1,9 +1,10 @@
 """Discovery in three steps: where to look, what each file defines, and which command wins."""
 
+import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found, Layout, misplaced, single_file, walk
 
@@ -17,13 +18,18 @@ class Source(NamedTuple):
     file: str | None = None
     lookalike: str | None = None
     """A directory to walk instead, which the host does not read but people mistake for it."""
+    reason: str | None = None
+    """Why the host does not read the file or lookalike, in place of the usual words."""
+    declared: Entry | None = None
+    """The command that a manifest declares for the file, complete but for that file."""
 
     def files(self, scan: Scan) -> Iterable[Found]:
         if self.layout and self.lookalike:
-            return misplaced(scan, self.lookalike, self.origin, self.layout)
+            return misplaced(scan, self.lookalike, self.origin, self.layout, self.reason)
         if self.layout:
             return walk(scan, self.origin, self.layout)
-        return single_file(scan, self.file) if self.file else ()
+        found = single_file(scan, self.file) if self.file else ()
+        return (each._replace(skipped=self.reason) for each in found)
 
 
 class Discovery:
@@ -36,6 +42,21 @@ class Discovery:
         """Say where to look."""
         raise NotImplementedError
 
+    def package_sources(self, directory: str) -> Iterable[Source]:
+        """Say where to look in a package, and note each plugin of it in `scan.packages`."""
+        return ()
+
+    def bare_source(self, kind: Kind, directory: str) -> Source:
+        """Return a source that reads a directory as if it were the host's own of this kind."""
+        folders = (source for source in self.sources() if source.layout and not source.lookalike)
+        origin, layout, *_ = next(source for source in folders if source.origin.kind == kind)
+        assert layout
+        shown = os.path.relpath(directory, self.scan.cwd).replace(os.sep, "/")
+        origin = origin._replace(
+            level="project", source=f"via folder {shown}", directory=directory, is_published=True
+        )
+        return Source(origin, layout._replace(skips_node_modules=True))
+
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
         """Turn one file into the commands that it defines, usually one."""
         raise NotImplementedError
@@ -45,13 +66,15 @@ class Discovery:
         raise NotImplementedError
 
 
-def discover(scan: Scan, begin: Callable[[Scan], Discovery]) -> list[Entry]:
+def discover(
+    scan: Scan, begin: Callable[[Scan], Discovery], sources: Callable[[Discovery], Iterable[Source]]
+) -> list[Entry]:
     """Run the three steps. A failure is reported where it happens, and costs nothing else."""
     entries: list[Entry] = []
     with scan.isolated(scan.cwd):
         discovery = begin(scan)
         with scan.isolated(scan.cwd):
-            for source in discovery.sources():
+            for source in sources(discovery):
                 with scan.isolated(source.file or source.origin.directory or scan.cwd):
                     _load(discovery, source, entries)
         return list(discovery.resolve(entries))
@@ -61,6 +84,14 @@ def discover(scan: Scan, begin: Callable[[Scan], Discovery]) -> list[Entry]:
 def _load(discovery: Discovery, source: Source, entries: list[Entry]) -> None:
     for found in source.files(discovery.scan):
         try:
-            entries += discovery.load(source, found)
+            loaded = discovery.load(source, found)
+            entries += map(_blocked, loaded) if source.origin.failure else loaded
         except Exception as error:
             discovery.scan.report_failure(found.path, error)
+
+
+def _blocked(entry: Entry) -> Entry:
+    if entry.status != "active":
+        return entry
+    reason = f"Its package does not load. {entry.origin.failure}"
+    return entry.not_loaded(reason, deliberate=True)._replace(is_blocked=True)

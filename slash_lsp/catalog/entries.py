@@ -32,6 +32,10 @@ class Origin(NamedTuple):
     """Whether it is an installed copy, which is not the user's to change."""
     package: str | None = None
     """The name of the plugin or extension that it belongs to."""
+    is_published: bool = False
+    """Whether it lies in a source repository, to be used in other people's projects."""
+    failure: str | None = None
+    """Why its package does not load, if so."""
 
     @property
     def label(self) -> str:
@@ -76,6 +80,8 @@ class Entry(NamedTuple):
     shadowed_by: str | None = None
     is_deliberate: bool = False
     """Whether its status needs no warning: a setting asks for it, or it is reported elsewhere."""
+    is_blocked: bool = False
+    """Whether only its package's manifest keeps it from loading, so that its text still matters."""
     declaration: Declaration = Declaration()
     former_name: str | None = None
     """Its name before a clash, on a host that renames clashing commands."""

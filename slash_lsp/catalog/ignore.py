@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,15 +64,15 @@ class IgnoreRules(NamedTuple):
             layers += _layer(scan, 3, repository, _global_ignore_file(scan))
         return cls(scan, real, top is not None, _by_strength(layers))
 
-    def below(self, name: str) -> "IgnoreRules":
+    def below(self, name: str, present: Collection[str]) -> "IgnoreRules":
+        """Return the rules for a subdirectory, given the names in it."""
         directory = os.path.join(self.directory, name)
-        uses_gitignore = self.uses_gitignore or self.scan.exists(os.path.join(directory, ".git"))
-        layers = _layer(self.scan, 0, directory, ".ignore")
-        if uses_gitignore:
+        uses_gitignore = self.uses_gitignore or ".git" in present
+        layers = _layer(self.scan, 0, directory, ".ignore") if ".ignore" in present else []
+        if uses_gitignore and ".gitignore" in present:
             layers += _layer(self.scan, 1, directory, ".gitignore")
-        return IgnoreRules(
-            self.scan, directory, uses_gitignore, _by_strength([*layers, *self.layers])
-        )
+        ordered = _by_strength([*layers, *self.layers]) if layers else self.layers
+        return IgnoreRules(self.scan, directory, uses_gitignore, ordered)
 
     def verdict(self, name: str, *, is_directory: bool) -> Verdict | None:
         """Return the ignore line that decides one entry of this directory, if any matches."""

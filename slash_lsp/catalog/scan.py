@@ -105,6 +105,8 @@ class Scan:
         self.origins: list[Origin] = []
         self.problems: dict[str, list[Problem]] = {}
         self.warnings: list[str] = []
+        self.packages: set[str] = set()
+        """The directories of the plugins and extensions that were read as published."""
 
     def directory_from(self, variable: str, default: str) -> str:
         """Return the directory that an environment variable names, or else the default."""
@@ -232,6 +234,17 @@ class Scan:
 
         other = copy.copy(self)
         other.origins, other.problems, other.warnings, other._listings = [], {}, [], {}
+        other.packages = set()
+        return other
+
+    def for_a_package(self) -> "Scan":
+        """As `for_another_host`, without this user's home, which the package's users lack."""
+        other = self.for_another_host()
+        other.home, other.variables, other._excluded_home = (
+            os.devnull,
+            {},
+            self._excluded_home or self.home,
+        )
         return other
 
     def report(self, path: str, problem: Problem) -> None:

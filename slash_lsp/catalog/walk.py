@@ -81,20 +81,32 @@ def files_in(scan: Scan, directory: str, layout: Layout) -> Iterator[Found]:
         yield from _Walker(scan, layout).visit(directory, (), None, None)
 
 
-def misplaced(scan: Scan, directory: str, meant: Origin, layout: Layout) -> Iterator[Found]:
+def misplaced(
+    scan: Scan, directory: str, meant: Origin, layout: Layout, why: str | None
+) -> Iterator[Found]:
     """Find the files of a directory that is easily mistaken for one the host reads."""
     if scan.exists(directory):
-        reason = f"{layout.agent} does not read this folder. Move the file to {meant.directory}."
+        reason = (
+            why or f"{layout.agent} does not read this folder. Move the file to {meant.directory}."
+        )
         for found in _Walker(scan, layout).visit(directory, (), None, reason):
-            proper = os.path.join(meant.directory or "", *found.parts) + layout.ending
-            yield found._replace(parts=found.parts[-1:], proper_path=proper)
+            stem = os.path.join(meant.directory or "", *found.parts)
+            is_skill = layout.ending == SKILL_FILE
+            proper = (
+                os.path.join(os.path.dirname(stem), SKILL_FILE)
+                if is_skill
+                else stem + layout.ending
+            )
+            yield found._replace(parts=found.parts[-1:], proper_path=None if why else proper)
 
 
 def single_file(scan: Scan, path: str) -> Iterator[Found]:
     """Find one file by its path, if it exists."""
     scan.exists(path)
     if file := scan.load(file_key(path)) or broken_link(path):
-        yield Found(path, (os.path.splitext(os.path.basename(path))[0],), file, None)
+        folder, name = os.path.split(path)
+        stem = os.path.basename(folder) if name == SKILL_FILE else os.path.splitext(name)[0]
+        yield Found(path, (stem,), file, None)
 
 
 def without_byte_order_mark(scan: Scan, agent: str, found: Found) -> Found:
@@ -148,7 +160,10 @@ class _Walker:
                         f"{self._layout.agent} does not follow links to folders, such as "
                         f"{quoted(child.name)}. Link to the file itself."
                     )
-                below = rules.below(child.name) if rules and not reason else None
+                below = None
+                if rules and not reason:
+                    names = (inner.name for inner in self._scan.children(prefix + child.name))
+                    below = rules.below(child.name, set(names))
                 yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
         self._entered.pop()
 
@@ -161,6 +176,8 @@ class _Walker:
         if child.name == ".git" or depth >= _DEEPEST:
             return False
         if child.name == "node_modules" and (self._layout.skips_node_modules or self._finds_skills):
+            return False
+        if not self._layout.finds_near_misses and depth + 1 >= self._layout.depths.stop:
             return False
         # Past the host's depth, look just far enough to name a skill that is filed too deep.
         is_past_depth = self._finds_skills and depth + 1 not in self._layout.depths and depth > 0

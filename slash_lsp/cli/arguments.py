@@ -73,6 +73,23 @@ def _add_host(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_home(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-home",
+        action="store_true",
+        help="leave out the home directory, so that a laptop and CI agree",
+    )
+
+
+def _add_installed(parser: argparse.ArgumentParser) -> None:
+    _add_home(parser)
+    parser.add_argument(
+        "--installed",
+        action="store_true",
+        help="answer as if the project's plugins, extensions and skills were installed",
+    )
+
+
 def _add_list(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="shadowed and not-loaded ones too")
     parser.add_argument("--json", action="store_true", help="print a JSON listing")
@@ -133,9 +150,11 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
         help="for pre-commit: check the whole project of each PATH, but fix only PATH",
     )
     add(
-        "--no-home",
-        action="store_true",
-        help="leave out the home directory, so that a laptop and CI agree",
+        "--commands",
+        dest="command_dirs",
+        action="append",
+        metavar="DIR",
+        help="a bare folder of commands; repeatable",
     )
     add = parser.add_argument_group("choosing findings").add_argument
     add("--select", type=_codes, action="extend", metavar="CODES", help="report only these codes")
@@ -195,13 +214,14 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 # For each name: its module, its summary, and what adds its arguments.
 _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser], None], ...]]] = {
     "serve": ("serve", "run the language server on stdio", _add_editor_flags, _add_host),
-    "list": ("listing", "list the commands that would run", _add_place, _add_list),
-    "expand": ("expand", "print what the model would get", _add_place, _add_expand),
-    "check": ("check", "report problems in command files", _add_place, _add_check),
+    "list": ("listing", "list the commands that would run", _add_place, _add_installed, _add_list),
+    "expand": ("expand", "print what the model would get", _add_place, _add_installed, _add_expand),
+    "check": ("check", "report problems in command files", _add_place, _add_home, _add_check),
     "explain": (
         "explain",
         "show every candidate for a name, and why one wins",
         _add_place,
+        _add_installed,
         _add_explain,
     ),
     "doctor": ("doctor", "show the host, the folders searched, and what works here", _add_place),

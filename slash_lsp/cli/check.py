@@ -11,10 +11,10 @@ from slash_lsp.base.text import Span, line_around
 from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import open_snapshot, snapshot_of
+from slash_lsp.cli.context import open_snapshot, snapshot_of, working_directory
 from slash_lsp.cli.parallel import map_forked
-from slash_lsp.cli.reports import Report, Run, counted
-from slash_lsp.cli.targets import Target, find_targets
+from slash_lsp.cli.summary import Report, Run, counted, nothing_found
+from slash_lsp.cli.targets import Target, find_targets, located
 from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file
 from slash_lsp.project.baseline import format_baseline, identify
@@ -55,7 +55,12 @@ def run(options: Namespace) -> int:
     has_failed |= any(problem.code == "discovery-failed" for problem in problems)
     if options.write_baseline and not has_failed:
         return _write_baseline(options.write_baseline, found)
-    _writer(options)(Run(found, snapshot, targets, options.format))
+    run = Run(found, snapshot, targets, options.format, () if options.hook else options.paths)
+    _writer(options)(run)
+    if not run.checked:
+        if options.format != "text":
+            complain(nothing_found(run), "note")
+        has_failed |= options.strict and not options.paths
     failing = ("error", "warning") if options.strict else ("error",)
     return int(has_failed or any(problem.severity in failing for problem in problems))
 
@@ -66,6 +71,10 @@ def _flags_as_settings(options: Namespace) -> None:
         raise UsageError("--statistics prints text or JSON.")
     unselected = [code for code in CODES if code not in (options.select or CODES)]
     options.severity = dict.fromkeys((*unselected, *(options.ignored_codes or ())), "off")
+    cwd = working_directory(options)
+    options.command_dirs = options.command_dirs and [
+        located(path, cwd) for path in options.command_dirs
+    ]
     if options.write_baseline:
         options.baseline = ""  # The new one holds what the old one accepts, too.
     elif options.baseline:

@@ -13,7 +13,7 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Span, visible
 from slash_lsp.base.version import __version__
 from slash_lsp.catalog.scan import is_within, lineage
-from slash_lsp.cli.reports import Run
+from slash_lsp.cli.summary import Run
 from slash_lsp.cli.terminal import write_json
 from slash_lsp.diagnostics.manual import help_text, help_uri
 from slash_lsp.project.baseline import Finding, identify

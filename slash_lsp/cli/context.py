@@ -6,6 +6,7 @@ from argparse import Namespace
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.terminal import complain
 from slash_lsp.project.detect import advice, likelier_host
+from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.settings import SETTINGS
 from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
 
@@ -20,7 +21,10 @@ def open_snapshot(options: Namespace, *, defers_reading: bool = False) -> Snapsh
     """Scan the working directory, and say so if the default host seems wrong."""
     snapshot = snapshot_of(options, working_directory(options), defers_reading=defers_reading)
     environment, default, settings, *_ = snapshot.main
-    if not settings.host and (host := likelier_host(environment, default)):
+    if snapshot.plan.is_installed:
+        if not any(entry.origin.is_published for entry in snapshot.main.catalog.entries):
+            complain(f"this project has no package with commands for {default.agent}.", "note")
+    elif not settings.host and (host := likelier_host(environment, default)):
         path = settings.path
         remedy = f"Set `host` in {environment.shorten(path)}" if path else "Run `slash-lsp init`"
         complain(f"{advice(host, default)} {remedy}, or pass --host {host.name}.", "note")
@@ -35,5 +39,15 @@ def snapshot_of(options: Namespace, cwd: str, *, defers_reading: bool = False) -
     overrides = {
         key: value for key, value in flags.items() if value is not None and value is not False
     }
-    base = working_directory(options)
-    return take_snapshot(environment, overrides, defers_reading=defers_reading, overrides_base=base)
+    base, is_installed = working_directory(options), getattr(options, "installed", False)
+    packages = None
+    if is_installed or options.module in ("check", "doctor"):
+        packages = find_package_files(environment)
+    return take_snapshot(
+        environment,
+        overrides,
+        defers_reading=defers_reading,
+        overrides_base=base,
+        packages=packages,
+        is_installed=is_installed,
+    )

@@ -10,11 +10,13 @@ from slash_lsp.base.version import __version__
 from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
+from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    view = open_snapshot(options).main
+    snapshot = open_snapshot(options)
+    view = snapshot.main
     settings, shorten = view.settings, view.environment.shorten
     why = "the default"
     if settings.host:
@@ -24,6 +26,7 @@ def run(options: Namespace) -> int:
         "Project": view.environment.cwd,
         "Host": f"{view.host.name} ({why})",
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
+        "Packages": _packages(snapshot),
         "Watcher": _watcher_status(view),
         "Scripts": _runtime_status(),
     }
@@ -38,6 +41,14 @@ def run(options: Namespace) -> int:
     for warning in view.warnings():
         complain(warning, "warning")
     return 1 if view.failures else 0
+
+
+def _packages(snapshot: Snapshot) -> str:
+    counts: Counter[str] = Counter()
+    for view in (view for view in snapshot.views if view.package):
+        counts[f"for {view.host.name}"] += len(view.catalog.packages)
+        counts["folders of loose skills"] += not view.catalog.packages
+    return ", ".join(f"{count} {what}" for what, count in counts.items() if count) or "none"
 
 
 def _directories(view: HostView) -> list[list[tuple[str, str]]]:

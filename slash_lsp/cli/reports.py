@@ -1,46 +1,16 @@
 """The output formats of `check`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
-from slash_lsp.cli.targets import Target
+from slash_lsp.cli.summary import Run, summary
 from slash_lsp.cli.terminal import Piece, columns, write_json, write_lines
-from slash_lsp.project.detect import hosts_in_use
-from slash_lsp.project.snapshot import Snapshot
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "cyan", "hint": "dim"}
 _CONTEXT = 70
-
-
-class Report(NamedTuple):
-    """One file's problems."""
-
-    path: str
-    name: str
-    """Its path as a baseline spells it."""
-    text: str
-    problems: list[Problem]
-
-
-class Run(NamedTuple):
-    """What one `check` found, and where it looked."""
-
-    reports: Sequence[Report]
-    snapshot: Snapshot
-    targets: Sequence[Target]
-    format: str
-
-    def located(self) -> Iterator[tuple[Report, Lines, Problem]]:
-        for report in self.reports:
-            lines = Lines(report.text)
-            for problem in report.problems:
-                yield report, lines, problem
 
 
 def write_text(run: Run) -> None:
@@ -54,21 +24,7 @@ def write_text(run: Run) -> None:
         if lines.text:
             output += _excerpt(lines, problem.span, _STYLES[severity])
         output.append([])
-    write_lines([*output, [_summary(run)]])
-
-
-def _summary(run: Run) -> str:
-    counts = Counter(str(p.severity) for report in run.reports for p in report.problems)
-    tally = (counted(counts[s], s.replace("information", "note")) for s in _STYLES if counts[s])
-    summary = f"Checked {counted(len(run.targets), 'file')}: {', '.join(tally) or 'no problems'}."
-    environment, default, settings, *_ = run.snapshot.main
-    others = () if settings.host else hosts_in_use(environment)
-    if agents := [host.agent for host in others if host is not default]:
-        summary += (
-            f" No host is set, so {default.agent}'s rules apply, "
-            f"though the project shows signs of {' and '.join(agents)}."
-        )
-    return summary
+    write_lines([*output, [summary(run)]])
 
 
 def _excerpt(lines: Lines, span: Span, style: str) -> list[list[Piece]]:
@@ -97,10 +53,6 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def write_findings(run: Run) -> None:
     def position(lines: Lines, offset: int) -> dict[str, int]:
         return dict(zip(("line", "character"), lines.position(offset), strict=True))
@@ -119,7 +71,7 @@ def write_findings(run: Run) -> None:
         }
         for report, lines, problem in run.located()
     ]
-    write_json({"diagnostics": diagnostics})
+    write_json({"diagnostics": diagnostics, "checked": run.checked})
 
 
 def write_statistics(run: Run) -> None:
@@ -129,4 +81,4 @@ def write_statistics(run: Run) -> None:
         write_json({"statistics": [{"code": code, "count": count} for code, count in rows]})
         return
     cells = [[(str(n), "bold"), (code, "yellow"), (CODES[code].summary, "")] for code, n in rows]
-    write_lines([*columns(cells), [_summary(run)]])
+    write_lines([*columns(cells), [summary(run)]])

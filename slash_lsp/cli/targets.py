@@ -5,14 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import is_chat_file
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import snapshot_of
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import is_excluded
-from slash_lsp.project.ownership import find_owner
+from slash_lsp.project.ownership import find_owner, is_chat_file
 from slash_lsp.project.snapshot import Snapshot
 
 
@@ -28,6 +27,12 @@ class Target(NamedTuple):
         """Empty for a folder or a broken link."""
         file = self.chat or self.snapshot.files.get(self.key)
         return file.text if file else ""
+
+    @property
+    def hosts(self) -> list[str]:
+        """Those that it is checked on as a command, skill or message; none for any other file."""
+        views = [self.snapshot.main] if self.chat else self.snapshot.views_of(self.key)
+        return [view.host.name for view in views]
 
 
 def find_targets(options: Namespace, snapshot: Snapshot) -> list[Target]:
@@ -73,7 +78,7 @@ class _Projects:
 
     def targets_at(self, given: str) -> Iterator[Target]:
         cwd, home, *_ = self._environment
-        path = _located(given, cwd)
+        path = located(given, cwd)
         key, is_directory = file_key(path), os.path.isdir(path)
         owner = find_owner(path, key, [cwd], home, self._snapshot_at, is_directory=is_directory)
         snapshot = self._snapshots[owner.directory]
@@ -108,7 +113,7 @@ class _Projects:
         return self._snapshots[directory]
 
 
-def _located(given: str, cwd: str) -> str:
+def located(given: str, cwd: str) -> str:
     """A path counts from the shell's directory or from `--cwd`. One inside `--cwd` is preferred."""
     readings = (os.path.abspath(given), os.path.normpath(os.path.join(cwd, given)))
     existing = [path for path in readings if os.path.lexists(path)]

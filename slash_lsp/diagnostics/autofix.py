@@ -75,10 +75,13 @@ def _safe_fixes(snapshot: Snapshot, key: str) -> list[Fix]:
 
 def _harmed_host(before: Snapshot, after: Snapshot, key: str, fixes: Sequence[Fix]) -> str | None:
     edits = [edit for fix in fixes for edit in fix.edits]
-    for old, new in zip(before.views, after.views, strict=True):
-        was, now = old.catalog.best_in_file(key), new.catalog.best_in_file(key)
-        if not was or not was.dialect:
+    # A package's file is for the hosts of its manifests alone.
+    judges = before.views_of(key)
+    for old in judges if judges and judges[0].package else before.views:
+        if not (was := old.catalog.best_in_file(key)) or not was.dialect:
             continue
+        new = after.view_like(old)
+        now = new.catalog.best_in_file(key)
         is_sound = now and _keeps_header(was, now, edits) and _keeps_text(was, now)
         if not is_sound or _other_commands(old, key) != _other_commands(new, key):
             return old.host.agent

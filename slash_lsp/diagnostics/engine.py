@@ -1,5 +1,6 @@
 """Runs the rules for a document, then sets severities, filters and sorts, once for all of them."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Edit
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
@@ -59,7 +61,7 @@ def content_problems(entry: Entry) -> tuple[Problem, ...]:
         problems = [*prompt.problems, *content_rule.run(Content(entry, dialect, prompt))]
         for check in dialect.checks:
             problems += islice(check(prompt), limits.PROBLEMS_PER_FILE)
-        return tuple(problems)
+        return tuple(map(_within_json, problems) if entry.declaration.span else problems)
 
     return file.derived(("problems", dialect), find)
 
@@ -69,12 +71,24 @@ def is_excluded(snapshot: Snapshot, key: str) -> bool:
     return bool(settings.exclude) and _matches(snapshot, key, "exclude", settings.exclude)
 
 
+def _within_json(problem: Problem) -> Problem:
+    """Escape the fixes for a command in a JSON string, and drop those that add a header."""
+    fixes = (
+        fix._replace(
+            edits=tuple(Edit(span, json.dumps(text)[1:-1]) for span, text in fix.edits), safe=False
+        )
+        for fix in problem.fixes
+        if all(problem.span.touches(span.start) or span.end > span.start for span, _ in fix.edits)
+    )
+    return problem._replace(fixes=tuple(fixes))
+
+
 def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> Iterator[Problem]:
     definitions = view.catalog.definitions_in(key)[:_MOST_COMMANDS_IN_A_FILE]
     for entry in definitions:
         subject = CommandFile(view, entry, peers)
         yield from path_rule.run(subject)
-        if not (entry.status == "not-loaded" and entry.is_deliberate):
+        if entry.is_blocked or not (entry.status == "not-loaded" and entry.is_deliberate):
             found = [*content_problems(entry), *file_rule.run(subject)]
             # A template is unfinished on purpose, but what breaks the host still counts.
             is_template = found and entry.file and is_scaffold(entry.file.text, entry.path or "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document, is_chat_file
+from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import find_mentions, mention_at
 from slash_lsp.analysis.name_index import NameIndex
 from slash_lsp.analysis.naming import renaming, require_own_file
@@ -14,6 +14,7 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.catalog.walk import Layout, walk
+from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 

@@ -10,6 +10,8 @@ if TYPE_CHECKING:  # Naming the hosts, as `--help` does, should not load the who
     from slash_lsp.hosts.base import Host
 
 DEFAULT_HOST = "xcsh"
+LOOSE_SKILLS_HOST = "claude"
+"""Whose rules apply to a skill that lies in no agent's folder, unless a host is set."""
 REGISTRY = {
     "xcsh": "slash_lsp.hosts.xcsh:HOST",
     "claude": "slash_lsp.hosts.claude:HOST",

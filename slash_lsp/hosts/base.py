@@ -24,6 +24,10 @@ class Folder(NamedTuple):
     scripts: tuple[str, ...] = ()
     """Globs for its files, if they are scripts, which are found by imports and not by a walk."""
 
+    @property
+    def file_globs(self) -> tuple[str, ...]:
+        return self.scripts or (re.sub(r"^\.", "*.", self.layout.ending),)
+
     def sources(self, root_directory: str, origin: Origin) -> Iterator[Source]:
         """Return this folder and its lookalikes under a root, wherever that lies."""
         origin = origin._replace(kind=self.kind, directory=os.path.join(root_directory, self.name))
@@ -44,6 +48,10 @@ class FilePatterns(NamedTuple):
     """Globs for the file that the agent opens in `$EDITOR`."""
     signs: tuple[str, ...] = ()
     """Paths that show that a project uses this agent, its own folder first."""
+    manifests: tuple[str, ...] = ()
+    """Paths, within a package, of the files that make it one of this host's. Marketplaces first."""
+    foreign_manifests: tuple[str, ...] = ()
+    """Those of other hosts' packages that it can install too."""
 
     @property
     def roots(self) -> tuple[str, ...]:
@@ -54,9 +62,16 @@ class FilePatterns(NamedTuple):
         in_folders = (
             f"**/{folder.root}/{folder.name}/**/{name}"
             for folder in self.folders
-            for name in folder.scripts or [re.sub(r"^\.", "*.", folder.layout.ending)]
+            for name in folder.file_globs
         )
-        return list(dict.fromkeys((*in_folders, *(f"**/{name}" for name in self.definitions))))
+        in_packages = (
+            f"**/{folder.name}/**/{name}"
+            for folder in self.folders
+            if self.manifests
+            for name in folder.file_globs
+        )
+        named = (f"**/{name}" for name in (*self.definitions, *self.manifests))
+        return list(dict.fromkeys((*in_folders, *in_packages, *named)))
 
 
 class Host(NamedTuple):

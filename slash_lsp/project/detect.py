@@ -3,13 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from slash_lsp.base.text import insertion
-from slash_lsp.catalog.files import decode
-from slash_lsp.catalog.scan import Environment, Scan
+from slash_lsp.catalog.files import decode, read_file
+from slash_lsp.catalog.scan import Environment, Scan, lineage
 from slash_lsp.hosts import all_hosts
 from slash_lsp.hosts.base import Host
+from slash_lsp.project.packages import project_directories
+
+_SAMPLED_FILES = 10
+_COMMAND_SIGNS = r"(?m)\$ARGUMENTS|^(?:argument-hint|allowed-tools):"
 
 
 def hosts_in_use(environment: Environment) -> Iterator[Host]:
@@ -53,19 +57,43 @@ def advice(host: Host, default: Host) -> str:
     )
 
 
-def write_settings(path: str, host: str, also_check: Sequence[str] = ()) -> None:
+def write_settings(
+    path: str, host: str, also_check: Sequence[str] = (), command_dirs: Sequence[str] = ()
+) -> None:
     """Create the file, or put the host at the top of one that names none. Raises OSError."""
     text = f"host = {json.dumps(host)}\n"
     if also_check:
         text += f"alsoCheck = {json.dumps(also_check)}\n"
-    if not os.path.lexists(path):
-        with open(path, "x", encoding="utf-8") as file:
-            file.write(text)
-        return
-    from slash_lsp.catalog.rewrite import replace_content, splice
+    if command_dirs:
+        text += f"commandDirs = {json.dumps(command_dirs, ensure_ascii=False)}\n"
+    from slash_lsp.catalog.rewrite import replace_content, splice, write_atomically
 
+    if not os.path.lexists(path):
+        write_atomically(path, text.encode("utf-8", "replace"))
+        return
     with open(path, "rb") as existing:
         before = existing.read()
     if re.search(r"(?m)^[ \t]*host\b", decode(before)[0]):
         raise OSError(0, "it names a host already")
     replace_content(path, before, splice(before, [insertion(0, text)]))
+
+
+def likely_command_folders(environment: Environment, known: Collection[str]) -> list[str]:
+    """Return the folders whose Markdown reads as commands, apart from those of `known` files."""
+    taken = {os.path.dirname(path) for path in known}
+    found: dict[str, None] = {}
+    for directory, present, _ in project_directories(environment):
+        parts = os.path.relpath(directory, environment.cwd).split(os.sep)
+        is_for_another_use = "agents" in parts or any(part[0] == "." for part in parts)
+        if is_for_another_use or not taken.isdisjoint(lineage(directory)):
+            continue
+        names = sorted(name for name in present if name.endswith(".md") and name.islower())
+        files = (read_file(os.path.join(directory, name)) for name in names[:_SAMPLED_FILES])
+        votes = [bool(file and re.search(_COMMAND_SIGNS, file.text)) for file in files]
+        if votes and (len(votes) > 1 or "commands" in parts) and 2 * sum(votes) > len(votes):
+            # Folders below one called `commands` are its namespaces.
+            depth = parts.index("commands") + 1 if "commands" in parts else len(parts)
+            found["/".join(parts[:depth])] = None
+    return sorted(
+        path for path in found if not any(path.startswith(f"{other}/") for other in found)
+    )

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from os.path import normcase
 from typing import NamedTuple
 
+from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.hosts import DEFAULT_HOST, all_hosts, get_host, host_names
 from slash_lsp.project.snapshot import Snapshot
@@ -45,14 +46,41 @@ def find_owner(
             return Owner(root, DEFAULT_HOST, views[0])
     snapshot = snapshot_at(holder, DEFAULT_HOST)
     for view in snapshot.views if snapshot and key else ():
-        if view.reads(name):
+        if not view.package and view.reads(name):
             return Owner(holder, DEFAULT_HOST, view)
     nested = _project_at(name) if is_directory else _project_above(name)
     default_host = (None if nested else agent_of(name)) or DEFAULT_HOST
     is_another = key and nested and normcase(nested) not in (normcase(holder), normcase(home))
     directory = nested if nested and is_another else holder
     snapshot = snapshot_at(directory, default_host)
-    return Owner(directory, default_host, snapshot.view_of(key) if snapshot else None)
+    return Owner(directory, default_host, _view_for(snapshot, name, key) if snapshot else None)
+
+
+def _view_for(snapshot: Snapshot, path: str, key: str | None) -> HostView:
+    """Return a command file's view, or for any other document that of the package it lies in."""
+    main = snapshot.main
+    if not key or snapshot.views_of(key) or is_chat_file(main, path, key):
+        return snapshot.view_of(key)
+    around = [
+        view
+        for view in snapshot.views
+        if view.catalog.packages and is_within(path, view.package or "")
+    ]
+    nearest = max(around, key=lambda view: len(view.package or ""), default=main)
+    # Beside a package at the root, a document is more likely about the project's own commands.
+    is_in_plugin = any(
+        is_within(path, p) for p in nearest.catalog.packages - {main.environment.cwd}
+    )
+    own = (entry for entry in main.catalog.entries if entry.origin.level == "project")
+    return nearest if nearest is main or is_in_plugin or not any(own) else main
+
+
+def is_chat_file(view: HostView, path: str, key: str | None) -> bool:
+    if view.catalog.in_file(key):
+        return False
+    if path.endswith(".chat.md") or agent_of(path):
+        return True
+    return matches_globs(view.settings.chat_patterns, view.environment.shorten(path))
 
 
 @lru_cache(maxsize=256)

@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     ignore: Mapping[str, list[str]] = {}
     baseline: str | None = None
+    command_dirs: tuple[str, ...] = ()
     trust_scripts: bool = False
     path: str | None = None
     """The settings file, if there is one."""
@@ -145,6 +146,14 @@ _TABLE = (
         "A file of accepted findings, from `check --write-baseline`",
         "a path",
         _is_text,
+    ),
+    Setting(
+        "commandDirs",
+        "command_dirs",
+        "`[]`",
+        "Folders to treat as the host's command folder, for a [bare collection](publishing.md)",
+        "a list of folders",
+        _list_of(_is_text),
     ),
     Setting(
         "trustScripts",

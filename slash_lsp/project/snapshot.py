@@ -5,15 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
-from slash_lsp.catalog.catalog import Catalog
-from slash_lsp.catalog.discovery import discover
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Environment, Scan, is_within
-from slash_lsp.catalog.shadowing import outranking
-from slash_lsp.hosts import DEFAULT_HOST, get_host
-from slash_lsp.hosts.base import Host
+from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.project.baseline import Finding, read_baseline
+from slash_lsp.project.catalogs import Plan, build_catalogs
+from slash_lsp.project.packages import PackageFiles
 from slash_lsp.project.settings import load_settings
 from slash_lsp.project.view import Footprint, HostView
 
@@ -22,7 +20,7 @@ class Snapshot(NamedTuple):
     """Never changed once built, so any thread may read it."""
 
     views: tuple[HostView, ...]
-    """The main host's, then that of each host in `alsoCheck`."""
+    """The main host's, then that of each host in `alsoCheck`, then those of the packages."""
     files: Mapping[str, SourceFile]
     """Every file that discovery read, by key."""
     steering: frozenset[str]
@@ -31,20 +29,27 @@ class Snapshot(NamedTuple):
     """The repository's root, or else the settings' directory, or else the working directory."""
     baseline: Mapping[Finding, int] | None
     """How often each finding is accepted; None without a valid baseline."""
+    plan: Plan
 
     @property
     def main(self) -> HostView:
         return self.views[0]
 
     def views_of(self, key: str | None) -> list[HostView]:
-        """Return the views whose rules apply to a file, up to the first host that loads it."""
-        views = []
-        for view in self.views:
-            if entry := view.catalog.best_in_file(key):
-                views.append(view)
-                if entry.status != "not-loaded":
-                    return views[:1] + views[1:][-1:]
-        return views[:1]
+        """Return the views whose rules apply to a file.
+
+        Those are the views of its packages, or else of the hosts up to the first that loads it.
+        """
+        readers = [
+            (view, entry) for view in self.views if (entry := view.catalog.best_in_file(key))
+        ]
+        if len(readers) > 1 and (
+            packaged := [v for v, e in readers if v.package and not e.origin.is_installed]
+        ):
+            return packaged
+        loaders = [view for view, entry in readers if entry.status != "not-loaded"]
+        first = [view for view, _ in readers[:1]]
+        return first + [view for view in loaders[:1] if view is not first[0]]
 
     def view_of(self, key: str | None) -> HostView:
         """Return the first of a file's views, or else the main host's."""
@@ -52,11 +57,13 @@ class Snapshot(NamedTuple):
 
     def peers_of(self, view: HostView) -> list[HostView]:
         """Return the hosts after this one, on which its files must work too."""
-        return list(dropwhile(lambda other: other is not view, self.views))[1:]
+        hosts = (other for other in self.views if not other.package)
+        return list(dropwhile(lambda other: other is not view, hosts))[1:]
 
     def view_like(self, other: HostView) -> HostView:
         """Return this snapshot's version of another snapshot's view."""
-        return next(view for view in self.views if view.host is other.host)
+        twins = (v for v in self.views if v.host is other.host and v.package == other.package)
+        return next(twins, self.main)
 
     def path_of(self, key: str) -> str:
         """Return a checked file's path as the project spells it."""
@@ -95,8 +102,10 @@ class Snapshot(NamedTuple):
             return swapped
         held = {key: each for key, each in self.files.items() if each.is_draft or each.data is None}
         scan = Scan(self.main.environment, self.files, held | {file.key: file})
+        environment, _, settings, _, footprint, _ = self.main
         views = (
-            v._replace(catalog=_catalog(scan.for_another_host(), v.host, ())) for v in self.views
+            HostView(environment, host, settings, catalog, footprint, package)
+            for host, catalog, package in build_catalogs(scan, self.plan)
         )
         return self._replace(views=tuple(views), files=scan.files)
 
@@ -133,6 +142,8 @@ def take_snapshot(
     registered: Sequence[Entry] = (),
     defers_reading: bool = False,
     overrides_base: str | None = None,
+    packages: PackageFiles | None = None,
+    is_installed: bool = False,
 ) -> Snapshot:
     """Scan the disk. Files that are unchanged since `previous` are not read again.
 
@@ -147,21 +158,14 @@ def take_snapshot(
         baseline = read_baseline(
             scan, os.path.normpath(os.path.join(settings.bases["baseline"], settings.baseline))
         )
-    hosts = map(get_host, dict.fromkeys((settings.host or default_host, *settings.also_check)))
-    # The first host's findings include those about the settings.
-    catalogs = [
-        (host, _catalog(scan.for_another_host() if index else scan, host, registered))
-        for index, host in enumerate(hosts)
-    ]
+    plan = Plan(settings, default_host, packages or PackageFiles(), is_installed, registered)
+    catalogs = build_catalogs(scan, plan)
     footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {})
-    views = (HostView(environment, host, settings, found, footprint) for host, found in catalogs)
-    return Snapshot(tuple(views), scan.files, frozenset(scan.steering), root, baseline)
-
-
-def _catalog(scan: Scan, host: Host, registered: Sequence[Entry]) -> Catalog:
-    kinds = {kind for step in host.route.steps for kind in step.kinds}
-    own = [entry for entry in registered if entry.kind in kinds]
-    return Catalog(outranking(own, discover(scan, host.discovery)), scan)
+    views = (
+        HostView(environment, host, settings, found, footprint, package)
+        for host, found, package in catalogs
+    )
+    return Snapshot(tuple(views), scan.files, frozenset(scan.steering), root, baseline, plan)
 
 
 def _checked_files(view: HostView) -> dict[str, str]:

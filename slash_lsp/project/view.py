@@ -30,6 +30,8 @@ class HostView(NamedTuple):
     settings: Settings
     catalog: Catalog
     footprint: Footprint
+    package: str | None = None
+    """For a view of one package as its users will have it, the package's directory."""
 
     @property
     def router(self) -> Router:

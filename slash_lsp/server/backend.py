@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from slash_lsp.catalog.scan import Environment
+from slash_lsp.project.packages import PackageFiles, find_package_files
 from slash_lsp.project.snapshot import Snapshot, take_snapshot
 
 Batch = set[tuple[bool, str]]
@@ -37,3 +39,4 @@ def watch_directories(
 class Backend(NamedTuple):
     scan: Callable[..., Snapshot] = take_snapshot
     watch: Watch = watch_directories
+    walk: Callable[[Environment, threading.Event], PackageFiles] = find_package_files

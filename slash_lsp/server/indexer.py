@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from slash_lsp.catalog.files import SourceFile, read_file
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.project.packages import PackageFiles, files_around
 from slash_lsp.project.snapshot import Snapshot, current_environment
 from slash_lsp.server.backend import Backend
 from slash_lsp.server.client import Client
@@ -61,6 +65,8 @@ class Indexer:
         self._client = client
         self._backend = backend
         self._retry_seconds = _FIRST_RETRY_SECONDS
+        self._packages = PackageFiles()
+        self._walk_stop: threading.Event | None = None
         self._unsaved = unsaved
         self._on_change = on_change
         self._overrides: Mapping[str, Any] | None = None
@@ -87,6 +93,29 @@ class Indexer:
         self._pending.needs_scan = True
         self._pending.drops_cache |= drop_cache
         self._wake()
+
+    def search_packages(self) -> None:
+        """Walk the folder for packages in the background. No request waits for that."""
+        if self._walk_stop:
+            self._walk_stop.set()
+        self._walk_stop = stop = threading.Event()
+
+        def walk() -> None:
+            found = self._backend.walk(self.environment, stop)
+            if not stop.is_set():
+                self._on_loop(partial(self._add_packages, found))
+
+        threading.Thread(target=walk, name="packages", daemon=True).start()
+
+    def note_file(self, path: str) -> None:
+        """Take up the packages that a file lies in, which the walk may not have seen."""
+        if self._walk_stop and not is_within(self.environment.home, self.environment.cwd):
+            self._add_packages(files_around(self.environment.cwd, path))
+
+    def _add_packages(self, found: PackageFiles) -> None:
+        if (packages := self._packages.merged(found)) != self._packages:
+            self._packages = packages
+            self.rescan()
 
     def file_changed(self, key: str, *, may_be_new: bool = False) -> None:
         """Reload a file from its buffer, if it has one, or else from the disk."""
@@ -136,6 +165,8 @@ class Indexer:
 
     def close(self) -> None:
         self.watcher.stop()
+        if self._walk_stop:
+            self._walk_stop.set()
         self._overrides = None
         self._is_settled = True
         self._end_round()
@@ -185,6 +216,7 @@ class Indexer:
                 previous=None if pending.drops_cache else self.snapshot,
                 changed=pending.keys if pending.is_exact else None,
                 unsaved=dict(self._unsaved),
+                packages=self._packages,
             )
         self._adopt(snapshot, None)
 

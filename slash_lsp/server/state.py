@@ -75,6 +75,8 @@ class State:
     async def view_for(self, uri: str | None) -> HostView:
         """Return the view that owns a document, once pending settings and scans are in."""
         await self.configured()
+        if uri not in self.buffers:
+            self._note_file(to_path(uri or ""))
         if not (view := (await self._settled_owner(uri, None)).view):
             raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
         return view
@@ -133,6 +135,7 @@ class State:
 
     def open(self, item: types.TextDocumentItem) -> None:
         buffer = Buffer.opened(item, self.client.encoding)
+        self._note_file(buffer.path)
         self.update(buffer, is_draft=not (buffer.key and os.path.exists(buffer.key)))
 
     def update(self, buffer: Buffer, *, is_draft: bool) -> None:
@@ -174,6 +177,17 @@ class State:
             project.close()
         for project in self.projects:
             project.watcher.join()
+
+    def refresh(self, *, drop_cache: bool) -> None:
+        """Scan every project again, and search the folders for packages again."""
+        for project in self.projects:
+            project.rescan(drop_cache=drop_cache)
+        for project in self._publishers:
+            project.search_packages()
+
+    def _note_file(self, path: str | None) -> None:
+        for project in self._publishers if path else ():
+            project.note_file(path or "")
 
     def _roots(self) -> list[str]:
         """Return the workspace folders.
@@ -228,6 +242,9 @@ class State:
                     self.client, self._merger, project, self._unsaved
                 )
                 self._publishers[project].refresh(None)
+                project.search_packages()
+                for buffer in self.buffers.values():
+                    self._note_file(buffer.path)
         self._drop_unused_projects()
         for (cwd, _), project in self._projects.items():
             project.configure(self.configuration.overrides(cwd))

@@ -60,7 +60,7 @@ def test_check_shows_the_line_and_a_caret(box, cli):
     assert run.status == 1
     assert run.out.startswith(".xcsh/commands/bad.md:2:16: error [frontmatter-syntax] Invalid YAML")
     assert "   2 | argument-hint: [a] [b]\n     |                ^^^^^^^\n" in run.out
-    assert run.out.endswith("Checked 1 file: 1 error.\n")
+    assert run.out.endswith("Checked 1 file: 1 error. Host: xcsh.\n")
 
 
 def test_check_json_and_paths(box, cli):
@@ -84,7 +84,7 @@ def test_check_json_and_paths(box, cli):
     }
     assert (
         cli("check", "--host", "xcsh", ".xcsh/commands/ok.md").out
-        == "Checked 1 file: no problems.\n"
+        == "Checked 1 file: no problems. Host: xcsh.\n"
     )
     for path in ("sub/.xcsh/commands/b.md", "sub/.xcsh/commands", "sub/.xcsh", "sub"):
         assert cli("check", path).status == 1

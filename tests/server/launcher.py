@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from slash_lsp import hosts
+from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.snapshot import take_snapshot
 from slash_lsp.server import serve
 from slash_lsp.server.backend import Backend, watch_directories
@@ -47,6 +48,14 @@ def gated_scans(root):
         return take_snapshot(*arguments, **options)
 
     return Backend(scan)
+
+
+def gated_walk(root):
+    def walk(*arguments):
+        wait_for(root / "gate")
+        return find_package_files(*arguments)
+
+    return Backend(walk=walk)
 
 
 def failing_scans(root):

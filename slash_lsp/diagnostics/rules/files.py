@@ -32,7 +32,12 @@ _MOST_LINKS = 200
 def missing_file(file: CommandFile) -> Iterable[Problem]:
     view, entry, _ = file
     # A package's paths belong to whichever project it is used in.
-    if entry.origin.package or not entry.file or not (found := attachments.in_file(entry)):
+    if (
+        entry.origin.package
+        or entry.origin.is_published
+        or not entry.file
+        or not (found := attachments.in_file(entry))
+    ):
         return ()
     text = entry.file.text
     needed = tuple(
@@ -47,7 +52,12 @@ def missing_file(file: CommandFile) -> Iterable[Problem]:
 @file_rule
 def broken_link(file: CommandFile) -> Iterator[Problem]:
     view, entry, _ = file
-    if entry.kind != "skill" or not entry.file or not entry.dialect or entry.status == "not-loaded":
+    if (
+        entry.kind != "skill"
+        or not entry.file
+        or not entry.dialect
+        or (entry.status == "not-loaded" and not entry.is_blocked)
+    ):
         return
     folder = os.path.dirname(entry.path or "")
     for span, path in entry.file.derived(

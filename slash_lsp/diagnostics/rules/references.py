@@ -43,6 +43,8 @@ def dead_reference(file: CommandFile) -> Iterator[Problem]:
         if view.catalog.named(name) or view.router.first_match(f"/{name}"):
             continue
         others = [other for other in own.by_last_part.get(last, ()) if other != name]
+        if not namespace and entry.origin.package:  # A bare name means this plugin's command.
+            others = [other for other in others if other.startswith(entry.origin.prefix)]
         if namespace.partition(":")[0] in own.namespaces:
             if name not in own.namespaces and not re.fullmatch(_STAND_INS, last):
                 yield _dead(view, span, name, others or _nearest(view, name))

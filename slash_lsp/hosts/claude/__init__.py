@@ -10,6 +10,9 @@ from slash_lsp.prompts.invocations import leading_slash
 
 AGENT = "Claude Code"
 ROOT = ".claude"
+MANIFEST_FOLDER = ".claude-plugin"
+MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
+MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",))
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)))
 
@@ -25,7 +28,10 @@ HOST = Host(
     "claude",
     AGENT,
     FilePatterns(
-        (COMMANDS, SKILLS), prompt_files=("claude-prompt-*.md",), signs=(ROOT, "CLAUDE.md")
+        (COMMANDS, SKILLS),
+        prompt_files=("claude-prompt-*.md",),
+        signs=(ROOT, "CLAUDE.md"),
+        manifests=(MARKETPLACE, MANIFEST),
     ),
     _discovery,
     Route(

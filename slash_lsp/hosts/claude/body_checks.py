@@ -28,12 +28,16 @@ _SKILL_DIR = "CLAUDE_SKILL_DIR"
 
 
 class Context(NamedTuple):
-    """What the rules need to know beyond a file's text."""
+    """What bears on a command beyond its own text."""
 
     is_skill: bool
     is_in_plugin: bool = False
     granted: tuple[str, ...] = ()
     """The permission rules in the user's and the project's settings."""
+    description: str | None = None
+    hint: str | None = None
+    content: Span | None = None
+    """For a command that is written inside a manifest, the span of its JSON string."""
 
 
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 
 from slash_lsp.base.problems import Fault
-from slash_lsp.base.text import Edit, Span, apply_edits
+from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.formats import javascript
+from slash_lsp.formats.json import json_string_content
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import (
     ClaudeArguments,
@@ -24,7 +25,7 @@ from slash_lsp.hosts.claude.body_checks import (
     long_description,
     unreplaced_variables,
 )
-from slash_lsp.hosts.claude.header import read_prompt
+from slash_lsp.hosts.claude.header import read_declared, read_prompt
 from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.claude.vocabulary import (
     FALSE_WORDS,
@@ -45,6 +46,7 @@ class _ClaudeDialect(Dialect):
     inclusions = Inclusions(AT_PATH, shell_commands)
 
     def __init__(self, context: Context) -> None:
+        self._context = context
         self._is_skill = is_skill = context.is_skill
         self.checks = (
             partial(inline_shell, context),
@@ -52,10 +54,12 @@ class _ClaudeDialect(Dialect):
             partial(unreplaced_variables, context),
             long_description,
         )
-        self.hides = _is_for_model_only
+        self.hides = None if context.content else _is_for_model_only
         self.vocabulary = ClaudeVocabulary(is_skill=is_skill)
 
     def read(self, text: str) -> Prompt:
+        if span := self._context.content:
+            return read_declared(text, json_string_content(Excerpt(text).cut(*span)))
         prompt = read_prompt(text)
         if javascript.to_string(prompt.value("user-invocable")).lower() in FALSE_WORDS:
             message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
@@ -63,6 +67,12 @@ class _ClaudeDialect(Dialect):
                 refusal=Fault("not-loaded", message, prompt.span_of("user-invocable"))
             )
         return prompt
+
+    def description(self, prompt: Prompt) -> str:
+        return self._context.description or super().description(prompt)
+
+    def hint(self, prompt: Prompt) -> str | None:
+        return self._context.hint or super().hint(prompt)
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         body, typed = prompt.body.text, javascript.trim(call.invocation.arguments)
@@ -112,7 +122,7 @@ def _is_for_model_only(text: str) -> bool:
     return "user-invocable" in text and COMMAND.read(text).refusal is not None
 
 
-claude_dialect = cache(_ClaudeDialect)
+claude_dialect = lru_cache(maxsize=1024)(_ClaudeDialect)
 COMMAND = claude_dialect(Context(is_skill=False))
 SKILL = claude_dialect(Context(is_skill=True))
 

@@ -1,7 +1,8 @@
 """Where Claude Code finds commands and skills, and which one wins."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
@@ -12,54 +13,79 @@ from slash_lsp.hosts.claude import AGENT, COMMANDS, ROOT, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.builtins import BUILTINS
 from slash_lsp.hosts.claude.dialect import claude_dialect, skill_name
-from slash_lsp.hosts.claude.plugins import Plugin, enabled_plugins
 from slash_lsp.hosts.claude.settings import granted_rules, read_settings
 from slash_lsp.prompts.dialect import Dialect
+
+if TYPE_CHECKING:  # Most projects have no plugins, and need not import their code.
+    from slash_lsp.hosts.claude.plugins import Plugin
 
 
 class ClaudeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._skill_folders: dict[str, bool] = {}
-        self._user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
-        self._settings = read_settings(scan, self._user)
-        self._granted = granted_rules(self._settings)
+        self._granted: tuple[str, ...] = ()
 
     def sources(self) -> Iterator[Source]:
-        scan, user = self.scan, self._user
+        scan = self.scan
+        user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
         projects = (
             path for path in scan.upwards(scan.repository_root(scan.cwd)) if path != scan.home
         )
         roots = [("user", user), *(("project", os.path.join(path, ROOT)) for path in projects)]
+        settings = read_settings(scan, user)
+        self._granted = granted_rules(settings)
         for folder in (SKILLS, COMMANDS):
             for level, root in roots:
                 yield from folder.sources(root, self._origin(folder.kind, level))
-        for plugin in enabled_plugins(scan, user, self._settings):
-            yield from self._plugin_sources(plugin)
+        root = scan.directory_from("CLAUDE_CODE_PLUGIN_CACHE_DIR", os.path.join(user, "plugins"))
+        if scan.exists(root):
+            from slash_lsp.hosts.claude.plugins import enabled_plugins
 
-    def load(self, source: Source, found: Found) -> Iterator[Entry]:
-        origin, folders = source.origin, found.parts[:-1]
-        name = origin.prefix + ":".join(found.parts)
-        if origin.kind == "skill":
-            yield _skill(found, origin, self._dialect(origin))
-        elif not folders or not self._is_skill_folder(os.path.dirname(found.path)):
-            yield found.entry(name, origin, self._dialect(origin))
-        elif found.parts[-1] == "SKILL":
-            origin = origin._replace(kind="skill")
-            yield found.entry(origin.prefix + ":".join(folders), origin, self._dialect(origin))
-        else:
-            reason = "The SKILL.md beside it makes it a skill's file."
-            yield found.entry(name, origin, self._dialect(origin)).not_loaded(
-                reason, deliberate=True
+            yield from self._plugin_sources(
+                enabled_plugins(scan, root, settings), is_published=False
             )
 
+    def package_sources(self, directory: str) -> Iterator[Source]:
+        from slash_lsp.hosts.claude.plugins import published_plugins
+
+        return self._plugin_sources(published_plugins(self.scan, directory), is_published=True)
+
+    def load(self, source: Source, found: Found) -> Iterator[Entry]:
+        origin = source.origin
+        if source.declared:
+            entry = source.declared._replace(path=found.path, file=found.file)
+        elif origin.kind == "skill":
+            entry = _skill(found, origin, self._dialect(origin))
+        else:
+            entry = self._command(source, found)
+        yield entry
+
     def resolve(self, entries: list[Entry]) -> list[Entry]:
-        # The order is the precedence: any skill of the user's, any command, then the plugins'.
-        entries.sort(key=lambda entry: 2 if entry.origin.package else entry.origin.kind != "skill")
+        entries.sort(key=_rank)
         return [*first_wins(_loaded_once(entries), _rule), *BUILTINS]
 
+    def _command(self, source: Source, found: Found) -> Entry:
+        origin, folder = source.origin, os.path.dirname(found.path)
+        parts = [os.path.basename(source.file).removesuffix(".md")] if source.file else found.parts
+        entry = found.entry(origin.prefix + ":".join(parts), origin, self._dialect(origin))
+        # A plugin may list a skill's own folder among its commands.
+        folders = found.parts[:-1] or ((os.path.basename(folder),) if origin.package else ())
+        if source.file or not folders or not self._is_skill_folder(folder):
+            return entry
+        if found.parts[-1] != "SKILL":
+            reason = "The SKILL.md beside it makes it a skill's file."
+            return entry.not_loaded(reason, deliberate=True)
+        origin = origin._replace(kind="skill")
+        return found.entry(origin.prefix + ":".join(folders), origin, self._dialect(origin))
+
+    def _context(self, origin: Origin) -> Context:
+        # A package's users do not have this user's settings.
+        granted = () if origin.is_published else self._granted
+        return Context(origin.kind == "skill", bool(origin.package), granted)
+
     def _dialect(self, origin: Origin) -> Dialect:
-        return claude_dialect(Context(origin.kind == "skill", bool(origin.package), self._granted))
+        return claude_dialect(self._context(origin))
 
     def _is_skill_folder(self, directory: str) -> bool:
         if directory not in self._skill_folders:
@@ -77,49 +103,61 @@ class ClaudeDiscovery(Discovery):
             separator=":" if kind == "file" else None,
         )
 
-    def _plugin_sources(self, plugin: Plugin) -> Iterator[Source]:
-        def origin(kind: Kind, directory: str) -> Origin:
-            plain = self._origin(kind, plugin.level)
-            return plain._replace(
+    def _plugin_sources(
+        self, plugins: "Iterable[Plugin]", *, is_published: bool
+    ) -> Iterator[Source]:
+        from slash_lsp.hosts.claude.plugin_sources import plugin_sources
+
+        for plugin in plugins:
+            plain = self._origin("file", plugin.level)
+            origin = plain._replace(
                 provider="claude-plugins",
                 source=f"via plugin {plugin.name}",
-                directory=directory,
                 variables={**plain.variables, "CLAUDE_PLUGIN_ROOT": plugin.directory},
                 prefix=f"{plugin.name}:",
-                is_installed=True,
+                is_installed=not is_published,
                 package=plugin.name,
+                is_published=is_published,
+                failure=plugin.failure,
             )
-
-        for directory in plugin.skills:
-            # A manifest may name a skill's own folder.
-            yield Source(origin("skill", directory), SKILLS.layout._replace(depths=range(2)))
-        for path in plugin.commands:
-            if path.endswith(COMMANDS.layout.ending):
-                yield Source(origin("file", os.path.dirname(path)), file=path)
-            else:
-                yield Source(origin("file", path), COMMANDS.layout)
+            yield from plugin_sources(self.scan, plugin, origin, self._context(origin))
 
 
 def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
     folder, declared = found.parts[-1], found.file.fact(skill_name)
     names = [folder, declared]
     if origin.prefix:
-        names = [origin.prefix + (declared or folder), origin.prefix + folder, declared or folder]
+        # A skill whose own folder is listed answers only to its `name`.
+        listed = [folder] if len(found.parts) > 1 else []
+        names = [
+            *(origin.prefix + name for name in (*listed, declared or folder)),
+            declared or folder,
+        ]
     name, *aliases = dict.fromkeys(filter(None, names))
     return found.entry(name, origin, dialect, *aliases)
 
 
+def _rank(entry: Entry) -> int:
+    """Return the precedence: skills, commands, plugins' commands, plugins' skills."""
+    is_skill = entry.origin.kind == "skill"
+    return 2 + is_skill if entry.origin.package else 1 - is_skill
+
+
 def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:
+    """Drop the further routes to a file, and the near misses that do load by another route."""
+    loaded = {(e.file, e.path) for e in entries if e.status == "active" or e.is_blocked}
     first_paths: dict[object, str | None] = {}
     for entry in entries:
-        if entry.status != "active" or entry.file not in first_paths:
-            if entry.status == "active":
-                first_paths[entry.file] = entry.path
+        identity = (entry.file, entry.origin.package, entry.declaration.span)
+        if entry.status != "active":
+            if entry.is_blocked or (entry.file, entry.path) not in loaded:
+                yield entry
+        elif identity not in first_paths:
+            first_paths[identity] = entry.path
             yield entry
-        elif first_paths[entry.file] != entry.path:
-            yield entry.not_loaded(
-                f"It is the same file as {first_paths[entry.file]}.", deliberate=True
-            )
+        elif first_paths[identity] != entry.path:
+            reason = f"It is the same file as {first_paths[identity]}."
+            yield entry.not_loaded(reason, deliberate=True)
 
 
 def _rule(winner: Entry, loser: Entry) -> str:

@@ -31,6 +31,15 @@ def read_prompt(text: str) -> Prompt:
     return Prompt(text, header, body, problems, limit_refusal(header))
 
 
+def read_declared(text: str, content: Excerpt) -> Prompt:
+    """Read a command that is a string inside a larger file."""
+    source, body = _FENCE.separate(content)
+    if not source:
+        return Prompt(text, None, body)
+    body = body.cut(len(body.text) - len(body.text.lstrip(javascript.WHITESPACE)))
+    return Prompt(text, _FENCE.read(source, repair=_repair), body)
+
+
 def _repair(header: str) -> list[Edit]:
     """Return the edits after which Claude Code tries invalid YAML again. They can do harm."""
     edits = [

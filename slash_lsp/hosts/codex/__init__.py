@@ -25,6 +25,13 @@ from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import DOLLAR_MENTION, Invocation, leading_slash
 
 AGENT = "Codex"
+# Each in the order that Codex tries them.
+MARKETPLACES = (".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json")
+MANIFESTS = (
+    ".codex-plugin/plugin.json",
+    ".claude-plugin/plugin.json",
+    ".cursor-plugin/plugin.json",
+)
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
 SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT)
 OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT)
@@ -53,6 +60,8 @@ HOST = Host(
         (SHARED_SKILLS, OWN_SKILLS),
         prompt_files=("editor/.tmp??????.md",),
         signs=(OWN_SKILLS.root, os.path.join(SHARED_SKILLS.root, SHARED_SKILLS.name)),
+        manifests=(MARKETPLACES[0], MANIFESTS[0]),
+        foreign_manifests=(MARKETPLACES[1], MANIFESTS[1]),
     ),
     _discovery,
     Route(

@@ -15,8 +15,8 @@ from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found, Layout, without_byte_order_mark
 from slash_lsp.hosts.codex import AGENT, OWN_SKILLS, SHARED_SKILLS
 from slash_lsp.hosts.codex.builtins import BUILTINS
-from slash_lsp.hosts.codex.dialect import SKILL
-from slash_lsp.hosts.codex.plugins import enabled_plugins
+from slash_lsp.hosts.codex.dialect import CONVERTED, CONVERTED_PREFIX, SKILL
+from slash_lsp.hosts.codex.plugins import Plugin, enabled_plugins, published_plugins
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
 
 _VARIABLE_NAMES = frozenset(
@@ -35,6 +35,7 @@ _VARIABLE_NAMES = frozenset(
     )
 )
 _OLD_PROMPTS = Layout(AGENT)
+_COMMANDS = Layout(AGENT, finds_near_misses=False)
 
 
 class CodexDiscovery(Discovery):
@@ -59,20 +60,26 @@ class CodexDiscovery(Discovery):
         yield Source(system._replace(is_installed=True), OWN_SKILLS.layout)
         if not scan.is_excluded(os.sep):
             yield from OWN_SKILLS.sources(os.path.join(os.sep, "etc", "codex"), _origin("admin"))
-        for name, directory in enabled_plugins(scan, home, self._config):
-            origin = _origin("user")._replace(
-                provider="codex-plugins",
-                source=f"via plugin {name}",
-                prefix=f"{name}:",
-                is_installed=True,
-                package=name,
-            )
-            yield from OWN_SKILLS.sources(directory, origin)
+        if table_at(self._config, "plugins"):
+            for plugin in enabled_plugins(scan, home, self._config):
+                yield from _plugin_sources(plugin, is_published=False)
         if scan.exists(prompts := os.path.join(home, "prompts")):
             yield Source(_origin("user", prompts), _OLD_PROMPTS)
 
+    def package_sources(self, directory: str) -> Iterator[Source]:
+        for plugin in published_plugins(self.scan, directory):
+            yield from _plugin_sources(plugin, is_published=True)
+
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
-        if source.layout is _OLD_PROMPTS:
+        if source.origin.prefix.endswith(CONVERTED_PREFIX):
+            stem = re.sub("[^a-z0-9]+", "-", "-".join(found.parts).lower())
+            if (
+                stem != "readme"
+                and len(CONVERTED_PREFIX + stem) <= 64
+                and found.file.fact(CONVERTED.converts)
+            ):
+                yield found.entry(source.origin.prefix + stem, source.origin, CONVERTED)
+        elif source.layout is _OLD_PROMPTS:
             reason = f"{AGENT} no longer has custom prompts. Make it a skill in ~/.agents/skills."
             yield Entry(found.parts[-1], source.origin, found.path, found.file).not_loaded(reason)
         elif found.parts[0] != ".system" or not found.skipped:  # That has a source of its own.
@@ -105,6 +112,31 @@ class CodexDiscovery(Discovery):
                 "`skills.config` in config.toml switches it off.", deliberate=True
             )
         return entry.not_loaded(reason) if reason and entry.status == "active" else entry
+
+
+def _plugin_sources(plugin: Plugin, *, is_published: bool) -> Iterator[Source]:
+    origin = _origin("user")._replace(
+        provider="codex-plugins",
+        source=f"via plugin {plugin.name}",
+        prefix=f"{plugin.name}:",
+        is_installed=not is_published,
+        package=plugin.name,
+        is_published=is_published,
+        failure=plugin.failure,
+    )
+    layout = (
+        OWN_SKILLS.layout._replace(depths=range(1, 2)) if plugin.is_portable else OWN_SKILLS.layout
+    )
+    yield from (Source(origin._replace(directory=path), layout) for path in plugin.skills)
+    # What Codex runs is its own copy, so there is nothing here to check or to rename.
+    origin = origin._replace(prefix=origin.prefix + CONVERTED_PREFIX, is_installed=True)
+    for path in plugin.commands:
+        is_file = path.endswith(_COMMANDS.ending)
+        yield (
+            Source(origin, file=path)
+            if is_file
+            else Source(origin._replace(directory=path), _COMMANDS)
+        )
 
 
 def _origin(level: str, directory: str | None = None) -> Origin:

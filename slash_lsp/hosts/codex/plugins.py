@@ -1,30 +1,190 @@
-"""Codex's installed plugins."""
+"""Codex's plugins. One loader reads them, whether installed or in their repository."""
 
 import os
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.formats.json import JsonPath
+from slash_lsp.hosts.codex import AGENT, MANIFESTS, MARKETPLACES, OWN_SKILLS
+from slash_lsp.hosts.shared.manifests import (
+    LIST,
+    OBJECT,
+    TEXT,
+    Manifest,
+    Shape,
+    matching,
+    path_inside,
+)
+
+_PLUGIN_FAILS = f"{AGENT} cannot install this plugin."
+_MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."
+_PORTABLE_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
+_SHAPES: dict[str, Shape] = {
+    "name": matching(r"[A-Za-z0-9._-]*", "a name of letters, digits, `.`, `_` and `-`"),
+    "version": matching(r"[A-Za-z0-9.+_-]+", "a string such as `1.0.0`"),
+    "description": TEXT,
+    "keywords": LIST,
+    "interface": OBJECT,
+    "apps": TEXT,
+}
+_POLICIES = {
+    "installation": matching(
+        "AVAILABLE|NOT_AVAILABLE|INSTALLED_BY_DEFAULT",
+        "AVAILABLE, NOT_AVAILABLE or INSTALLED_BY_DEFAULT",
+    ),
+    "authentication": matching("ON_INSTALL|ON_USE", "ON_INSTALL or ON_USE"),
+}
 
 
-def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Find the name and directory of each plugin that `config.toml` enables."""
-    for id_, plugin in table_at(config, "plugins").items():
+class Plugin(NamedTuple):
+    name: str
+    skills: list[str]
+    """Folders of skills, or of one skill."""
+    commands: list[str]
+    """Folders or files of Claude Code's commands, which Codex turns into skills."""
+    failure: str | None
+    """Why nothing in it loads, if so."""
+    is_portable: bool = False
+    """Whether it has an Agent Plugins manifest, whose skills lie exactly one folder down."""
+
+
+def published_plugins(scan: Scan, directory: str) -> Iterator[Plugin]:
+    """Find the plugins that a directory's marketplace lists, and the one that it is."""
+    marketplace = _first_manifest(
+        scan, directory, MARKETPLACES, _MARKETPLACE_FAILS, is_published=True
+    )
+    for entry in _entries(marketplace) if marketplace.exists else ():
+        if source := _source_directory(entry, directory):
+            scan.packages.add(source)
+            plugin = _read_plugin(scan, source, entry, is_published=True)
+            yield plugin._replace(failure=plugin.failure or marketplace.failure)
+    if directory not in scan.packages and any(
+        scan.exists(os.path.join(directory, n)) for n in MANIFESTS
+    ):
+        scan.packages.add(directory)
+        yield _read_plugin(scan, directory, None, is_published=True)
+
+
+def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[Plugin]:
+    for id_, settings in table_at(config, "plugins").items():
         name, _, marketplace = id_.rpartition("@")
         cache = os.path.join(home, "plugins", "cache", marketplace, name)
-        if table_at(plugin).get("enabled") is False or not scan.exists(cache):
+        if table_at(settings).get("enabled") is False or not scan.exists(cache):
             continue
         versions = [child.name for child in scan.children(cache) if child.is_directory]
         newest = max(
-            versions,
-            key=lambda version: [int(n) for n in re.findall(r"\d{1,9}", version)],
-            default="",
+            versions, key=lambda v: [int(n) for n in re.findall(r"\d{1,9}", v)], default=""
         )
-        manifests = (
-            os.path.join(cache, newest, f".{owner}-plugin", "plugin.json")
-            for owner in ("codex", "claude")
-        )
-        if any(scan.exists(manifest) for manifest in manifests):
-            yield name, os.path.join(cache, newest)
+        directory = os.path.join(cache, newest)
+        if any(scan.exists(os.path.join(directory, path)) for path in (*MANIFESTS, "plugin.json")):
+            yield _read_plugin(scan, directory, None, name, is_published=False)
+
+
+def _first_manifest(
+    scan: Scan, directory: str, names: Sequence[str], effect: str, *, is_published: bool
+) -> Manifest:
+    paths = [os.path.normpath(os.path.join(directory, name)) for name in names]
+    manifest = Manifest(
+        scan, next(filter(scan.exists, paths), paths[0]), effect, is_published=is_published
+    )
+    manifest.refuse_byte_order_mark()
+    # Codex reads null as absent.
+    manifest.values = {key: value for key, value in manifest.values.items() if value is not None}
+    return manifest
+
+
+def _entries(marketplace: Manifest) -> list[Manifest]:
+    """Check a marketplace and return its entries. One malformed entry stops them all."""
+    name = matching(r"[A-Za-z0-9_-]+", "a name of letters, digits, `_` and `-`")
+    if marketplace.values or not marketplace.failure:
+        marketplace.require({"name": name, "plugins": LIST})
+    entries: dict[str, Manifest] = {}
+    for keys, values in marketplace.items("plugins"):
+        entry = marketplace.part(_MARKETPLACE_FAILS, *keys)
+        entry.require({"name": TEXT, "source": (lambda _: True, "")})
+        entry.allow({"category": TEXT})
+        parts = [entry]
+        if table_at(values, "policy"):
+            parts.append(entry.part(_MARKETPLACE_FAILS, "policy"))
+            parts[-1].allow(_POLICIES)
+        marketplace.failure = marketplace.failure or entry.failure or parts[-1].failure
+        is_usable = isinstance(entry.values.get("name"), str) and "source" in entry.values
+        if is_usable and table_at(values, "policy").get("installation") != "NOT_AVAILABLE":
+            entries.setdefault(values["name"], marketplace.part(_PLUGIN_FAILS, *keys))
+    return list(entries.values())
+
+
+def _source_directory(entry: Manifest, root: str) -> str | None:
+    """Return the folder that an entry names; None if it is remote, or at fault."""
+    keys: JsonPath = ("source",)
+    source = entry.values["source"]
+    if isinstance(source, dict):
+        if "source" not in source:
+            entry.fail(keys, 'A source object needs a type, such as `"source": "local"`.')
+        if source.get("source") != "local":
+            return None
+        keys, source = ("source", "path"), source.get("path")
+    directory = path_inside(root, source) if isinstance(source, str) else None
+    if not directory or ".." in source.split("/"):
+        entry.fail(keys, "A source must be a path inside the marketplace, without `..`.")
+        return None
+    if source != "." and not source.startswith("./"):
+        entry.fail(keys, "A source must start with `./`.", f"./{source}")
+    if not entry.scan.exists(directory):
+        entry.fail(keys, f"There is no folder {quoted(source, 80)}.")
+        return None
+    return directory
+
+
+def _read_plugin(
+    scan: Scan, directory: str, entry: Manifest | None, name: str = "", *, is_published: bool
+) -> Plugin:
+    portable = scan.read(os.path.join(directory, "plugin.json"))
+    is_portable = bool(portable and _PORTABLE_SCHEMA in portable.text)
+    names = ("plugin.json",) if is_portable else MANIFESTS
+    manifest = _first_manifest(scan, directory, names, _PLUGIN_FAILS, is_published=is_published)
+    manifest.allow(_SHAPES)
+    declared = manifest.values.get("name")
+    if entry and declared and declared != entry.values["name"] and not manifest.failure:
+        cause = f"This must be {quoted(entry.values['name'])}, as in the marketplace."
+        manifest.fail(("name",), cause, entry.values["name"])
+    if entry and not manifest.exists:
+        if not entry.values.keys() & {"description", "skills"}:
+            entry.fail(("name",), f"This plugin has no `{MANIFESTS[0]}`.")
+        manifest, declared = entry, entry.values["name"]
+    skills = [] if is_portable else _listed_paths(manifest, "skills", directory)
+    commands = _listed_paths(manifest, "commands", directory) or [
+        os.path.join(directory, "commands")
+    ]
+    return Plugin(
+        name or str(declared or manifest.values.get("version") or "local"),
+        skills or [os.path.join(directory, OWN_SKILLS.name)],
+        [] if is_portable else commands,
+        manifest.failure or (entry.failure if entry else None),
+        is_portable,
+    )
+
+
+def _listed_paths(manifest: Manifest, key: str, directory: str) -> list[str]:
+    """Return the valid paths under a key, which replace the usual folder even if missing."""
+    paths = []
+    for keys, item in manifest.items(key):
+        if not isinstance(item, str):
+            continue
+        path = path_inside(directory, item)
+        if not path or path == directory or ".." in item.split("/") or not item.startswith("./"):
+            is_fixable = path and path != directory and ".." not in item
+            message = f"{AGENT} ignores this. A path must start with `./` and name a folder inside."
+            manifest.warn(keys, message, f"./{item}" if is_fixable else None)
+            continue
+        # Generated manifests name the usual folder whether or not it exists, which loses nothing.
+        if not manifest.scan.exists(path) and path != os.path.join(directory, key):
+            manifest.warn(
+                keys, f"{quoted(item, 80)} does not exist, so {AGENT} loads nothing from it."
+            )
+        paths.append(path)
+    return paths

@@ -22,6 +22,7 @@ from slash_lsp.prompts.invocations import Invocation
 
 AGENT = "Gemini CLI"
 ROOT = ".gemini"
+MANIFEST = "gemini-extension.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"))
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(2)))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
@@ -46,6 +47,7 @@ HOST = Host(
         (COMMANDS, SKILLS, SHARED_SKILLS),
         prompt_files=("gemini-edit-*/buffer.txt",),
         signs=(ROOT, "GEMINI.md"),
+        manifests=(MANIFEST,),
     ),
     _discovery,
     Route(

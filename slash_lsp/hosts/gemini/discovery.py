@@ -15,7 +15,7 @@ from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.gemini import AGENT, COMMANDS, ROOT, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.gemini.builtins import BUILTINS
 from slash_lsp.hosts.gemini.dialect import COMMAND, SKILL
-from slash_lsp.hosts.gemini.plugins import enabled_extensions
+from slash_lsp.hosts.gemini.plugins import Extension, enabled_extensions, read_extension
 
 _LONGEST_PART = 50
 _SKILL_RULE = f"{AGENT} ranks the project's skills above the user's, and `.agents` above `.gemini`."
@@ -33,16 +33,14 @@ class GeminiDiscovery(Discovery):
                 yield from folder.sources(
                     os.path.join(directory, folder.root), _origin(folder, level)
                 )
-        for name, directory in sorted(enabled_extensions(scan, home)):
-            for folder in (COMMANDS, SKILLS):
-                origin = _origin(folder, "user")._replace(
-                    provider="gemini-extensions",
-                    source=f"via extension {name}",
-                    prefix=f"{name}:" if folder is SKILLS else "",
-                    is_installed=True,
-                    package=name,
-                )
-                yield from folder.sources(directory, origin)
+        if scan.exists(root := os.path.join(home, ROOT, "extensions")):
+            for extension in sorted(enabled_extensions(scan, root), key=lambda each: each.name):
+                yield from _extension_sources(extension, is_published=False)
+
+    def package_sources(self, directory: str) -> Iterator[Source]:
+        if extension := read_extension(self.scan, directory, is_published=True):
+            self.scan.packages.add(directory)
+            yield from _extension_sources(extension, is_published=True)
 
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
         origin = source.origin
@@ -59,6 +57,20 @@ class GeminiDiscovery(Discovery):
         commands = [entry for entry in entries if entry.kind == "file"]
         skills = without_repeats(entry for entry in entries if entry.kind == "skill")
         return [*BUILTINS, *_renamed_apart(commands), *first_wins(skills, lambda *_: _SKILL_RULE)]
+
+
+def _extension_sources(extension: Extension, *, is_published: bool) -> Iterator[Source]:
+    for folder in (COMMANDS, SKILLS):
+        origin = _origin(folder, "user")._replace(
+            provider="gemini-extensions",
+            source=f"via extension {extension.name}",
+            prefix=f"{extension.name}:" if folder is SKILLS else "",
+            is_installed=not is_published,
+            package=extension.name,
+            is_published=is_published,
+            failure=extension.failure,
+        )
+        yield from folder.sources(extension.directory, origin)
 
 
 def _origin(folder: Folder, level: str) -> Origin:

@@ -1,29 +1,56 @@
-"""Gemini CLI's installed extensions."""
+"""Gemini CLI's extensions. One loader reads them, whether installed or in their repository."""
 
 import os
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts.gemini import ROOT
+from slash_lsp.hosts.gemini import AGENT, MANIFEST
+from slash_lsp.hosts.shared.manifests import Manifest, Shape, matching
+
+_FAILS = f"{AGENT} skips this extension."
+_REQUIRED: dict[str, Shape] = {
+    "name": matching(r"[A-Za-z0-9-]+", "a name of letters, digits and hyphens"),
+    "version": (bool, "a version, such as `1.0.0`"),
+}
 
 
-def enabled_extensions(scan: Scan, home: str) -> Iterator[tuple[str, str]]:
-    """Find the name and directory of each extension that is on in the working directory."""
-    root = os.path.join(home, ROOT, "extensions")
+class Extension(NamedTuple):
+    name: str
+    directory: str
+    failure: str | None
+    """Why it does not load, if so."""
+
+
+def read_extension(scan: Scan, directory: str, *, is_published: bool) -> Extension | None:
+    manifest = Manifest(scan, os.path.join(directory, MANIFEST), _FAILS, is_published=is_published)
+    if not manifest.exists:
+        return None
+    if not manifest.failure:
+        manifest.refuse_byte_order_mark()
+        manifest.require(_REQUIRED)
+    name = manifest.values.get("name")
+    name = name if name and isinstance(name, str) else os.path.basename(directory)
+    return Extension(name, directory, manifest.failure)
+
+
+def enabled_extensions(scan: Scan, root: str) -> Iterator[Extension]:
+    """Find the installed extensions that are on in the working directory."""
     enablement = read_config(scan, os.path.join(root, "extension-enablement.json"))
     here = "/" + scan.cwd.replace(os.sep, "/").strip("/") + "/"
-    for child in scan.children(root) if scan.exists(root) else ():
-        folder = os.path.join(root, child.name)
-        name = read_config(scan, os.path.join(folder, "gemini-extension.json")).get("name")
-        if isinstance(name, str):
-            rules = strings(table_at(enablement, name).get("overrides"))
-            matching = [
-                rule
-                for rule in rules
-                if fnmatchcase(here, re.sub(r"^!|(?<![*/])$", lambda m: "" if m[0] else "/", rule))
-            ]
-            if not matching or not matching[-1].startswith("!"):
-                yield name, folder
+    for child in scan.children(root):
+        directory = os.path.join(root, child.name)
+        record = read_config(scan, os.path.join(directory, ".gemini-extension-install.json"))
+        if record.get("type") == "link" and isinstance(record.get("source"), str):
+            directory = scan.absolute(record["source"])
+        if extension := read_extension(scan, directory, is_published=False):
+            rules = strings(table_at(enablement, extension.name).get("overrides"))
+            applying = [rule for rule in rules if fnmatchcase(here, _as_glob(rule))]
+            if not applying or not applying[-1].startswith("!"):
+                yield extension
+
+
+def _as_glob(rule: str) -> str:
+    return rule.removeprefix("!") + ("" if rule.endswith(("*", "/")) else "/")

@@ -24,8 +24,7 @@ def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.refresh")
     @guarded
     async def refresh_command(argument: Json) -> Json:
-        for project in state.projects:
-            project.rescan(drop_cache=True)
+        state.refresh(drop_cache=True)
         return await _listing(state, argument)
 
     @server.command("slash.move")

@@ -51,8 +51,7 @@ def register(server: LanguageServer, state: State) -> None:
 
         None are registered, but a client may send them, as for a network drive.
         """
-        for project in state.projects:
-            project.rescan()
+        state.refresh(drop_cache=False)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:

@@ -1,0 +1,95 @@
+"""What one `check` found and where it looked, and the line that sums that up."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from slash_lsp.base.codes import SEVERITIES
+from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Problem
+from slash_lsp.cli.targets import Target
+from slash_lsp.project.detect import hosts_in_use
+from slash_lsp.project.snapshot import Snapshot
+
+_MOST_FOLDERS_NAMED = 6
+
+
+class Report(NamedTuple):
+    """One file's problems."""
+
+    path: str
+    name: str
+    """Its path as a baseline spells it."""
+    text: str
+    problems: list[Problem]
+
+
+class Run(NamedTuple):
+    """What one `check` found, and where it looked."""
+
+    reports: Sequence[Report]
+    snapshot: Snapshot
+    targets: Sequence[Target]
+    format: str
+    paths: Sequence[str]
+
+    @property
+    def checked(self) -> int:
+        """The number of command and skill files."""
+        return sum(bool(target.hosts) for target in self.targets)
+
+    def located(self) -> Iterator[tuple[Report, Lines, Problem]]:
+        for report in self.reports:
+            lines = Lines(report.text)
+            for problem in report.problems:
+                yield report, lines, problem
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def summary(run: Run) -> str:
+    counts = Counter(str(p.severity) for report in run.reports for p in report.problems)
+    tally = ", ".join(
+        counted(counts[s], s.replace("information", "note")) for s in SEVERITIES if counts[s]
+    )
+    judged = [hosts for target in run.targets if (hosts := target.hosts)]
+    if not judged:
+        return f"{nothing_found(run)} Other files: {tally}." if tally else nothing_found(run)
+    hosts = sorted({host for each in judged for host in each})
+    sentences = [
+        f"Checked {counted(len(judged), 'file')}: {tally or 'no problems'}.",
+        f"{'Host' if len(hosts) == 1 else 'Hosts'}: {', '.join(hosts)}.",
+    ]
+    if packages := {path for view in run.snapshot.views for path in view.catalog.packages}:
+        sentences.append(f"Found {counted(len(packages), 'package')}.")
+    environment, default, settings, *_ = run.snapshot.main
+    others = () if settings.host or default.name not in hosts else hosts_in_use(environment)
+    if agents := [host.agent for host in others if host is not default]:
+        sentences.append(
+            f"No host is set, so {default.agent}'s rules apply, "
+            f"though the project shows signs of {' and '.join(agents)}."
+        )
+    return " ".join(sentences)
+
+
+def nothing_found(run: Run) -> str:
+    """Say that nothing was checked, where the search went, and what to set."""
+    environment, host, settings, catalog, *_ = run.snapshot.main
+    if run.paths:
+        return f"Found no command or skill files for {host.agent} in {', '.join(run.paths)}."
+    if settings.exclude and any(map(run.snapshot.views_of, run.snapshot.checked_files())):
+        return "Found no command or skill files that `exclude` leaves to check."
+    folders = dict.fromkeys(
+        environment.shorten(origin.directory)
+        for kind in ("file", "skill")
+        for origin in catalog.origins
+        if origin.kind == kind and origin.level == "project" and origin.directory
+    )
+    return (
+        f"Found no command or skill files. Looked in {host.agent}'s folders "
+        f"({', '.join(list(folders)[:_MOST_FOLDERS_NAMED])}), and for plugins, extensions and "
+        f"SKILL.md files below {environment.cwd}. For another agent, set `host` or pass --host. "
+        "For a bare folder of commands, set `commandDirs` or pass --commands."
+    )

@@ -1,0 +1,130 @@
+"""Reading a package's JSON manifest, and reporting its faults where they are written."""
+
+import copy
+import json
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from slash_lsp.base.codes import Severity
+from slash_lsp.base.problems import Fix, InputError, Problem, quoted
+from slash_lsp.base.text import Edit, Span, first_line
+from slash_lsp.catalog.config_files import json_location, table_at
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.formats.json import JsonPath, Located, parse_json
+
+Shape = tuple[Callable[[Any], object], str]
+"""A test for a value, and what passes it, in words."""
+TEXT: Shape = (lambda value: isinstance(value, str), "a string")
+LIST: Shape = (lambda value: isinstance(value, list), "a list")
+OBJECT: Shape = (lambda value: isinstance(value, dict), "an object")
+_CODE = "plugin-manifest"
+
+
+def matching(pattern: str, words: str) -> Shape:
+    return lambda value: isinstance(value, str) and re.fullmatch(pattern, value), words
+
+
+class Manifest:
+    """A manifest, or one object in it, such as a marketplace's entry for a plugin."""
+
+    def __init__(self, scan: Scan, path: str, effect: str, *, is_published: bool) -> None:
+        """`effect` says what the host does about a fault that stops the package."""
+        self.scan, self.path, self.effect, self.is_published = scan, path, effect, is_published
+        self.keys: JsonPath = ()
+        self.values: dict[str, Any] = {}
+        self.failure: str | None = None
+        """Why the package does not load, if so."""
+        file = scan.read(path)
+        self.exists = file is not None
+        if file and file.fault:
+            self._report(Span(0, 0), file.fault.message, stops=True)
+        elif file:
+            self._parse(file)
+
+    def _parse(self, file: SourceFile) -> None:
+        try:
+            values = file.derived("manifest", lambda: parse_json(file.text))
+        except InputError as error:
+            cause = f"Invalid JSON: {error.message.rstrip('.')}."
+            self._report(error.span or first_line(file.text), cause, stops=True)
+            return
+        if isinstance(values, dict):
+            self.values = values
+        else:
+            self._report(first_line(file.text), "This must be a JSON object.", stops=True)
+
+    def part(self, effect: str, *keys: str | int) -> "Manifest":
+        """Return a nested object, whose faults have an effect of their own."""
+        part = copy.copy(self)
+        values: Any = self.values
+        for key in keys:
+            values = values[key]
+        part.keys, part.values, part.effect = (*self.keys, *keys), table_at(values), effect
+        part.failure = None
+        return part
+
+    def locate(self, *keys: str | int) -> Located:
+        return json_location(self.scan, self.path, *self.keys, *keys)
+
+    def fail(self, keys: JsonPath, cause: str, replacement: str | None = None) -> None:
+        """Report a fault that stops the package, perhaps with a string that would be right."""
+        self._report_at(keys, cause, replacement, stops=True)
+
+    def warn(self, keys: JsonPath, message: str, replacement: str | None = None) -> None:
+        """Report a fault that costs only a part. Only the package's author can act on it."""
+        if self.is_published:
+            self._report_at(keys, message, replacement, stops=False)
+
+    def require(self, shapes: Mapping[str, Shape]) -> None:
+        for key in shapes:
+            if key not in self.values and not self.failure:
+                self.fail((), f"`{key}` is missing.")
+        self.allow(shapes)
+
+    def allow(self, shapes: Mapping[str, Shape]) -> None:
+        for key, (accepts, expected) in shapes.items():
+            if key in self.values and not accepts(self.values[key]):
+                self.fail((key,), f"`{key}` must be {expected}.")
+
+    def refuse_byte_order_mark(self) -> None:
+        file = self.scan.read(self.path)
+        if file and self.scan.has_byte_order_mark(file):
+            self._report(Span(0, 0), "The file must not start with a byte order mark.", stops=True)
+
+    def items(self, key: str) -> list[tuple[JsonPath, Any]]:
+        """Return a key's one value, or each in its list, with the keys that lead to it."""
+        value = self.values.get(key, [])
+        if isinstance(value, list):
+            return [((key, index), item) for index, item in enumerate(value)]
+        return [((key,), value)]
+
+    def _report_at(
+        self, keys: JsonPath, message: str, replacement: str | None, *, stops: bool
+    ) -> None:
+        text, (key, span) = self.scan.files[file_key(self.path)].text, self.locate(*keys)
+        if "\n" in span.of(text):
+            span = key if key != span else Span(span.start, span.start + 1)
+        fixes: tuple[Fix, ...] = ()
+        if replacement:
+            edit = Edit(span, json.dumps(replacement, ensure_ascii=False))
+            fixes = (Fix(f"Change to {quoted(replacement, 80)}", (edit,)),)
+        self._report(span, message, fixes, stops=stops)
+
+    def _report(
+        self, span: Span, message: str, fixes: tuple[Fix, ...] = (), *, stops: bool
+    ) -> None:
+        if stops:
+            self.failure = self.failure or f"{self.path}: {message}"
+            message = f"{message} {self.effect}"
+        # Someone else's plugin must not fail this project's check.
+        severity: Severity = "error" if stops and self.is_published else "warning"
+        self.scan.report(self.path, Problem(_CODE, span, message, severity, fixes))
+
+
+def path_inside(directory: str, relative: str) -> str | None:
+    """Return a manifest's path as an absolute one; None if it leaves the directory."""
+    path = os.path.normpath(os.path.join(directory, relative))
+    return path if is_within(path, directory) else None

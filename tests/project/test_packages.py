@@ -1,0 +1,251 @@
+import json
+
+import pytest
+
+from slash_lsp.base.text import apply_edits
+from slash_lsp.project import queries
+
+MARKET, MANIFEST = ".claude-plugin/marketplace.json", "kit/.claude-plugin/plugin.json"
+CODEX = "kit/.codex-plugin/plugin.json"
+PRICE = "---\nname: s\ndescription: d\n---\nIt costs $5 per month."
+
+
+def market(**entry):
+    plugins = [{"name": "kit", "source": "./kit"} | entry]
+    return json.dumps({"name": "shop", "owner": {"name": "Shop"}, "plugins": plugins})
+
+
+def manifest(**keys):
+    return json.dumps({"name": "kit"} | keys)
+
+
+KIT = {MARKET: market(), MANIFEST: manifest(), "kit/commands/a.md": "A $ARGUMENTS"}
+
+
+def report(box, cli, *arguments):
+    found = json.loads(cli("check", "--format", "json", *arguments).out)
+    return found["checked"], [
+        (box.short(d["path"]), d["code"], d["host"]) for d in found["diagnostics"]
+    ]
+
+
+def installed(cli, *arguments):
+    listing = json.loads(cli("list", "--json", "--installed", *arguments).out)
+    return [command["name"] for command in listing["commands"] if command["path"]]
+
+
+def test_each_manifest_selects_its_host_whatever_is_set(box, cli):
+    box.write(
+        {
+            ".slash-lsp.toml": 'host = "opencode"',
+            MANIFEST: manifest(),
+            CODEX: manifest(),
+            "kit/skills/s/SKILL.md": "It costs $5 per month.",
+            "ext/gemini-extension.json": manifest(version="1"),
+            "ext/commands/a.toml": "prompt = '$ARGUMENTS'",
+        }
+    )
+    assert report(box, cli) == (
+        2,
+        [
+            ("ext/commands/a.toml", "not-replaced", "gemini"),
+            ("kit/skills/s/SKILL.md", "frontmatter-value", "codex"),
+            ("kit/skills/s/SKILL.md", "literal-dollar", "claude"),
+        ],
+    )
+    assert "Hosts: claude, codex, gemini. Found 2 packages." in cli("check").out
+
+
+def test_loose_skills_follow_the_host_or_else_claude_and_never_shadow_each_other(box, cli):
+    names = ["SKILL.md", "a/s/SKILL.md", "b/s/SKILL.md", "b/t/SKILL.md"]
+    box.write(dict.fromkeys(names, PRICE))
+    assert report(box, cli) == (4, [(name, "literal-dollar", "claude") for name in names])
+    assert report(box, cli, "--host", "xcsh", "a") == (1, [])
+
+
+def test_the_walk_skips_what_is_ignored_or_installed(box, cli):
+    skipped = ["node_modules/x", "env/lib/x", "build/x", "sub/tmp/x"]
+    box.write({f"{folder}/SKILL.md": PRICE for folder in (*skipped, "sub/x")})
+    box.write(
+        {
+            "env/pyvenv.cfg": "",
+            ".gitignore": "build/",
+            "sub/.gitignore": "tmp",
+            "loop": {"symlink": "."},
+        }
+    )
+    assert report(box, cli) == (1, [("sub/x/SKILL.md", "literal-dollar", "claude")])
+
+
+def test_home_is_not_searched(box, cli):
+    box.write({"~/src/x/SKILL.md": PRICE})
+    assert report(box, cli, "--cwd", str(box.home)) == (0, [])
+
+
+def test_a_package_is_tried_only_with_installed(box, cli):
+    box.write(KIT | {"~/.claude/commands/mine.md": "Mine"})
+    assert cli("expand", "--installed", "/kit:a x").out == "A x\n"
+    assert cli("expand", "--host", "claude", "/kit:a x").out == "/kit:a x\n"
+    assert (installed(cli), installed(cli, "--no-home")) == (["mine", "kit:a"], ["kit:a"])
+    assert "kit/commands/a.md (via plugin kit)" in cli("explain", "--installed", "kit:a").out
+    assert (
+        "no package with commands for Gemini CLI"
+        in cli("list", "--installed", "--host", "gemini").err
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "severity", "marked", "fixed"),
+    [
+        ({MANIFEST: manifest(agents=["a.md"])}, MANIFEST, "error", '"a.md"', '"./a.md"'),
+        ({MANIFEST: manifest(version=1)}, MANIFEST, "error", "1", None),
+        ({MANIFEST: manifest(name="my kit")}, MANIFEST, "error", '"my kit"', None),
+        ({MANIFEST: manifest(hooks=1)}, MANIFEST, "error", "1", None),
+        ({MANIFEST: manifest(dependencies=["gone"])}, MANIFEST, "error", '"gone"', None),
+        ({MANIFEST: manifest(skills=["./gone"])}, MANIFEST, "warning", '"./gone"', None),
+        (
+            {MANIFEST: manifest(skills="./../out"), "out/x": ""},
+            MANIFEST,
+            "warning",
+            '"./../out"',
+            None,
+        ),
+        ({MARKET: market(source="kit")}, MARKET, "error", '"kit"', '"./kit"'),
+        ({MARKET: market(author="Me")}, MARKET, "error", '"Me"', None),
+        ({MARKET: market(strict=False, skills=[])}, MARKET, "error", "false", None),
+    ],
+)
+def test_a_manifests_fault_is_marked_and_says_whether_the_plugin_loads(
+    box, cli, files, name, severity, marked, fixed
+):
+    (problem,) = box.write(KIT | files).problems(name)
+    text = box.path(name).read_text()
+    assert (problem.code, problem.severity, problem.span.of(text)) == (
+        "plugin-manifest",
+        severity,
+        marked,
+    )
+    assert [edit.text for fix in problem.fixes for edit in fix.edits] == ([fixed] if fixed else [])
+    assert installed(cli) == ([] if severity == "error" else ["kit:a"])
+
+
+def test_a_plugin_that_fails_still_has_its_files_checked(box, cli):
+    box.write(KIT | {MANIFEST: "{", "kit/commands/a.md": "!`make`"})
+    assert [code for _, code, _ in report(box, cli)[1]] == ["plugin-manifest", "shell-refused"]
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({MANIFEST: manifest(commands=[])}, "kit/commands/a.md"),
+        ({"kit/skills/s/skill.md": ""}, "kit/skills/s/skill.md"),
+        ({"kit/.claude-plugin/skills/s/SKILL.md": ""}, "kit/.claude-plugin/skills/s/SKILL.md"),
+        ({"kit/skills/SKILL.md": "", "kit/skills/s/SKILL.md": ""}, "kit/skills/s/SKILL.md"),
+        ({"kit/SKILL.md": "", "kit/skills/s/SKILL.md": ""}, "kit/SKILL.md"),
+    ],
+)
+def test_what_a_plugin_does_not_load(box, cli, files, name):
+    assert report(box.write(KIT | files), cli)[1] == [(name, "not-loaded", "claude")]
+
+
+def test_a_command_inside_a_manifest_is_checked_and_fixed_as_json(box):
+    text = manifest(
+        commands={"hi": {"content": "It costs $5.\n!`make`", "allowedTools": ["Bash(make)"]}}
+    )
+    (problem,) = box.write({MANIFEST: text}).problems(MANIFEST)
+    box.write({MANIFEST: apply_edits(text, problem.fixes[0].edits)})
+    view = box.view(is_installed=True)
+    assert queries.preview(view, "/kit:hi 0 1 2 3 4 5").text.startswith("It costs $5.\n")
+
+
+def test_the_authors_own_permissions_do_not_cover_a_package(box):
+    box.write(
+        KIT
+        | {
+            "kit/commands/a.md": "!`make`",
+            "~/.claude/settings.json": '{"permissions": {"allow": ["Bash"]}}',
+        }
+    )
+    assert box.marks("kit/commands/a.md") == [("shell-refused", "!`make`")]
+
+
+def test_a_packages_file_is_fixed_by_its_own_hosts_rules(box, cli):
+    box.write(KIT | {"kit/commands/a.md": "---\ndescripton: d\n---\n${{ a.b }}"})
+    cli("check", "--fix")
+    assert box.path("kit/commands/a.md").read_text() == "---\ndescription: d\n---\n${{ a.b }}"
+
+
+def test_a_bare_folder_is_named_or_proposed(box, cli):
+    box.write(
+        {
+            "tools/a.md": "Do $ARGUMENTS @src/x.py",
+            "tools/b.md": "$ARGUMENTS for $5",
+            "docs/a.md": "A",
+            "docs/b.md": "B",
+        }
+    )
+    expected = (2, [("tools/b.md", "literal-dollar", "claude")])
+    assert report(box, cli, "--host", "claude", "--commands", "tools") == expected
+    assert cli("check", "--commands", "nowhere").status == 2
+    assert "tools" in cli("init").out
+    assert (report(box, cli), cli("expand", "/a x").out) == (expected, "Do x @src/x.py\n")
+
+
+def test_never_green_on_nothing(box, cli):
+    run = cli("check")
+    assert (run.status, "no problems" in run.out) == (0, False)
+    assert all(
+        word in run.out for word in ("Found no", ".xcsh/commands", "`host`", "`commandDirs`")
+    )
+    assert cli("check", "--strict").status == 1
+    assert "Found no" in cli("check", "--format", "github").err
+    assert cli("check", "--strict", str(box.write({"app.py": ""}).path("app.py"))).status == 0
+
+
+def claude_home(**keys):
+    known = {"shop": {"source": {"source": "directory", "path": "{ROOT}/shop"}}}
+    return {
+        "~/.claude/plugins/known_marketplaces.json": json.dumps(known),
+        "~/.claude/settings.json": '{"enabledPlugins": {"kit@shop": true}}',
+        f"/shop/{MARKET}": market(commands=["./more/b.md"]),
+        f"/shop/{MANIFEST}": manifest(**keys),
+        "/shop/kit/commands/a.md": "A",
+        "/shop/kit/more/b.md": "B",
+        "/shop/kit/SKILL.md": PRICE,
+    }
+
+
+def test_an_installed_plugin_is_read_by_the_same_rules(box, cli):
+    box.write(claude_home(name="tools"))
+    assert installed(cli, "--host", "claude") == ["tools:a", "tools:b", "tools:s"]
+    box.write(claude_home(agents="a.md"))
+    assert installed(cli, "--host", "claude") == []
+    assert cli("check", "--host", "claude").status == 0
+
+
+def test_a_linked_gemini_extension_needs_a_version(box):
+    box.host = "gemini"
+    link = '{"type": "link", "source": "{ROOT}/ext"}'
+    box.write(
+        {
+            "~/.gemini/extensions/kit/.gemini-extension-install.json": link,
+            "/ext/commands/a.toml": "prompt = 'A'",
+        }
+    )
+    for keys, text in (({"version": "1"}, "A"), ({}, "/a")):
+        assert box.write({"/ext/gemini-extension.json": manifest(**keys)}).expand("/a").text == text
+
+
+def test_an_installed_codex_plugin_follows_its_manifest_and_converts_plain_commands(box, cli):
+    root = "~/.codex/plugins/cache/shop/kit/1.0.0"
+    box.write(
+        {
+            "~/.codex/config.toml": '[plugins."kit@shop"]\nenabled = true',
+            f"{root}/.codex-plugin/plugin.json": manifest(skills="./extra"),
+            f"{root}/extra/s/SKILL.md": PRICE,
+            f"{root}/skills/t/SKILL.md": PRICE.replace("name: s", "name: t"),
+            f"{root}/commands/My_Cmd.md": "---\ndescription: d\n---\nPlain",
+            f"{root}/commands/b.md": "---\ndescription: d\n---\n$ARGUMENTS",
+        }
+    )
+    assert installed(cli, "--host", "codex") == ["kit:s", "kit:source-command-my-cmd"]
