@@ -70,7 +70,7 @@ def measure_processes(small, large, environment, agnix):
     ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 
-    # Each pair    # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
+    # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
     check = partial(run, [*SERVER, "check"], environment=environment)
     for label, flags in (("`check`, 1,000 files", []), ("The same on `claude`", ["--host=claude"])):
         commands = ([*SERVER, "check", *flags], [agnix, "."])
