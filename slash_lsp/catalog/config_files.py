@@ -6,7 +6,6 @@ from typing import Any
 
 from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.base.text import Span, first_line
-from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats.json import Located, locate_values, parse_json
 from slash_lsp.formats.yaml import parse_yaml
@@ -45,7 +44,7 @@ def read_config(
 
 def key_span(scan: Scan, path: str, key: str) -> Span:
     """Return the span of a key's first occurrence, for a message about it."""
-    file = scan.files.get(file_key(path))
+    file = scan.files.get(scan.key(path))
     if not file:
         return Span(0, 0)
     index = file.derived("keys", lambda: _key_spans(file.text))
@@ -54,7 +53,7 @@ def key_span(scan: Scan, path: str, key: str) -> Span:
 
 def json_location(scan: Scan, path: str, *keys: str | int) -> Located:
     """Locate a value in a JSON file that `read_config` accepted, or else its nearest parent."""
-    file = scan.files[file_key(path)]
+    file = scan.files[scan.key(path)]
     index = file.derived("json", lambda: locate_values(file.text))
     parents = (index[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in index)
     return next(parents, None) or Located(*[first_line(file.text)] * 2)

@@ -19,16 +19,24 @@ _MOST_ALTERNATIVES = 256
 
 class _Rule(NamedTuple):
     line: str
-    pattern: re.Pattern[str]
-    directories_only: bool
+    glob: str
+    head: str
+    tail: str
+    """A matching name starts and ends with these, so few globs ever need compiling."""
+
+    def matches(self, name: str, path: str) -> bool:
+        is_possible = name.endswith(self.tail) and name.startswith(self.head)
+        return bool(is_possible and (pattern := _compile(self.glob)) and pattern.search(path))
 
 
 class _Layer(NamedTuple):
     strength: int
     path: str
     base: str
-    any_rule: re.Pattern[str]
     rules: tuple[_Rule, ...]
+    heads: tuple[str, ...]
+    tails: tuple[str, ...]
+    """A name that any rule matches has one of these heads or one of these tails."""
 
 
 class Verdict(NamedTuple):
@@ -77,11 +85,11 @@ class IgnoreRules(NamedTuple):
     def verdict(self, name: str, *, is_directory: bool) -> Verdict | None:
         """Return the ignore line that decides one entry of this directory, if any matches."""
         for layer in self.layers:
-            path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/") + _END
-            if not layer.any_rule.search(path):
+            if not (name.endswith(layer.tails) or name.startswith(layer.heads)):
                 continue
+            path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/") + _END
             for rule in reversed(layer.rules):
-                if (is_directory or not rule.directories_only) and rule.pattern.search(path):
+                if rule.matches(name, path) and (is_directory or not rule.line.endswith("/")):
                     return Verdict(not rule.line.startswith("!"), rule.line, layer.path)
         return None
 
@@ -96,16 +104,15 @@ def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
     if file and file.fault is TOO_LARGE_FILE:
         message = f"{TOO_LARGE_FILE.message} Until then, what it ignores is shown as loaded."
         scan.report(path, Problem("limit", Span(0, 0), message))
-    if not file or not (rules := _compile(file.text)):
+    if not file or not (rules := _parse(file.text)):
         return []
-    any_rule = re.compile("|".join(f"(?:{rule.pattern.pattern})" for rule in rules))
-    return [_Layer(strength, path, os.path.join(base, ""), any_rule, rules)]
+    heads = tuple(rule.head for rule in rules if not rule.tail)
+    tails = tuple(rule.tail for rule in rules if rule.tail)
+    return [_Layer(strength, path, os.path.join(base, ""), rules, heads, tails)]
 
 
 @lru_cache(maxsize=64)
-def _compile(text: str) -> tuple[_Rule, ...]:
-    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
-
+def _parse(text: str) -> tuple[_Rule, ...]:
     rules = []
     for raw in text.split("\n"):
         line = raw.removesuffix("\r")
@@ -115,14 +122,21 @@ def _compile(text: str) -> tuple[_Rule, ...]:
             continue
         for variant in _alternatives(glob):
             variant += "/*" if variant.endswith("/**") else ""
-            escape = "\\" if variant.startswith(("!", "#")) else ""
-            try:
-                pattern = GitIgnoreBasicPattern(escape + re.sub(r"\*+$", "*", variant) + _END).regex
-            except (ValueError, re.error):
-                continue  # The host skips a line that it cannot compile, such as `[z-a]`.
-            if pattern:
-                rules.append(_Rule(line, pattern, line.endswith("/")))
+            head, *literals = re.split(r"[][*?\\\s]", last := variant.rpartition("/")[2])
+            tail = literals[-1] if literals else head
+            rules.append(_Rule(line, variant, "" if "]" in last else head, tail))
     return tuple(rules)
+
+
+@lru_cache(maxsize=4096)
+def _compile(glob: str) -> re.Pattern[str] | None:
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    escape = "\\" if glob.startswith(("!", "#")) else ""
+    try:
+        return GitIgnoreBasicPattern(escape + re.sub(r"\*+$", "*", glob) + _END).regex
+    except (ValueError, re.error):
+        return None  # The host skips a line that it cannot compile, such as `[z-a]`.
 
 
 def _alternatives(glob: str) -> list[str]:

@@ -95,6 +95,7 @@ class Scan:
                 child = Child(name, path, is_directory=path != key, is_link=False)
                 self._unsaved_children.setdefault(parent, {})[name] = child
         self._listings: dict[str, list[Child]] = {}
+        self._keys: dict[str, str] = {}
         self.files: dict[str, SourceFile] = {}
         self.steering: set[str] = set()
         """Keys of the settings, registries and ignore files that were looked for."""
@@ -118,6 +119,16 @@ class Scan:
     def configured_path(self, setting: str) -> str:
         is_in_home = setting == "~" or setting.startswith("~/")
         return self.absolute(self.home + setting[1:] if is_in_home else setting)
+
+    def key(self, path: str) -> str:
+        """Return `file_key(path)`, resolving each folder on the way only once in a scan."""
+        if path not in self._keys:
+            parent, name = os.path.split(path)
+            if not os.path.isabs(path) or name in ("", ".", "..") or os.path.islink(path):
+                self._keys[path] = file_key(path)
+            else:
+                self._keys[path] = os.path.join(self.key(parent), os.path.normcase(name))
+        return self._keys[path]
 
     def exists(self, path: str) -> bool:
         if path not in self.probes:
@@ -147,7 +158,7 @@ class Scan:
         return self._listings[directory]
 
     def _list(self, directory: str) -> list[Child]:
-        key = file_key(directory)
+        key = self.key(directory)
         found = dict(self._unsaved_children.get(key, {}))
         prefix = os.path.join(key, "")
         try:
@@ -220,7 +231,7 @@ class Scan:
     def read(self, path: str) -> SourceFile | None:
         """Read a file that configures discovery. Any change to it causes a new scan."""
         self.exists(path)
-        self.steering.add(key := file_key(path))
+        self.steering.add(key := self.key(path))
         return self.load(key) or broken_link(path)
 
     def has_byte_order_mark(self, file: SourceFile) -> bool:

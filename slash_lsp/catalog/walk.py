@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, Origin
-from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link, file_key
+from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Child, Scan
 from slash_lsp.prompts.dialect import Dialect
@@ -103,7 +103,7 @@ def misplaced(
 def single_file(scan: Scan, path: str) -> Iterator[Found]:
     """Find one file by its path, if it exists."""
     scan.exists(path)
-    if file := scan.load(file_key(path)) or broken_link(path):
+    if file := scan.load(scan.key(path)) or broken_link(path):
         folder, name = os.path.split(path)
         stem = os.path.basename(folder) if name == SKILL_FILE else os.path.splitext(name)[0]
         yield Found(path, (stem,), file, None)
@@ -136,7 +136,7 @@ class _Walker:
         rules: IgnoreRules | None,
         skipped: str | None,
     ) -> Iterator[Found]:
-        self._entered.append(file_key(directory))
+        self._entered.append(self._scan.key(directory))
         children = self._scan.children(directory)
         prefix = os.path.join(directory, "")
         for child in children:

@@ -38,13 +38,14 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     """As `diagnose`, for a file that discovery read: a command, a registry or settings."""
     problems: list[Problem] = []
     for view in snapshot.views:
-        problems += _under(view, view.catalog.problems_in(key))
-    for view in snapshot.views_of(key):
+        if found := view.catalog.problems_in(key):
+            problems += _under(view, found)
+    views = snapshot.views_of(key)
+    for view in views:
         peers = snapshot.peers_of(view)
         problems += _under(view, _command_problems(view, peers, key))
-    view = snapshot.view_of(key)
-    if entry := view.catalog.best_in_file(key):
-        problems = apply_comments(view, entry, problems)
+    if views and (entry := views[0].catalog.best_in_file(key)):
+        problems = apply_comments(views[0], entry, problems)
     if not problems:
         return []
     file = snapshot.files.get(key)

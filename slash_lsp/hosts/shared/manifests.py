@@ -11,7 +11,7 @@ from slash_lsp.base.codes import Severity
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Edit, Span, first_line
 from slash_lsp.catalog.config_files import json_location, table_at
-from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.formats.json import JsonPath, Located, parse_json
 
@@ -104,7 +104,7 @@ class Manifest:
     def _report_at(
         self, keys: JsonPath, message: str, replacement: str | None, *, stops: bool
     ) -> None:
-        text, (key, span) = self.scan.files[file_key(self.path)].text, self.locate(*keys)
+        text, (key, span) = self.scan.files[self.scan.key(self.path)].text, self.locate(*keys)
         if "\n" in span.of(text):
             span = key if key != span else Span(span.start, span.start + 1)
         fixes: tuple[Fix, ...] = ()
