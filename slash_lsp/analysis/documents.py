@@ -12,6 +12,8 @@ class Document(NamedTuple):
     """Which file it is, if it is one."""
     is_chat: bool = False
     """It is one message to the agent."""
+    is_vscode_chat: bool = False
+    """It is the input of VS Code's Chat, which sends text and runs none of the agent's code."""
 
     def entry(self, view: HostView) -> Entry | None:
         """The command that this document defines."""

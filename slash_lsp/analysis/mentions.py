@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.vscode_chat import can_send
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.pipeline.routing import Match
@@ -34,7 +35,10 @@ class Mention(NamedTuple):
 
     def match(self, view: HostView, document: Document) -> Match | None:
         """The command that takes it. Its spans count from the start of the mention."""
-        return view.router.first_match(javascript.trim(self.message.of(document.text)))
+        match = view.router.first_match(javascript.trim(self.message.of(document.text)))
+        return (
+            None if match and document.is_vscode_chat and not can_send(view, match.entry) else match
+        )
 
     def sent_text(self, document: Document) -> Span:
         """What to give the pipeline, and what its expansion would replace."""
@@ -104,9 +108,15 @@ def mention_at(
     return next(known, touching[0]) if len(touching) > 1 else next(iter(touching), None)
 
 
-def message_at(view: HostView, document: Document, offset: int) -> Message | None:
-    """The invocation at the cursor, or else the whole of a chat buffer."""
-    if mention := mention_at(view, document, offset, in_arguments=True):
+def message_at(
+    view: HostView, document: Document, offset: int, *, in_place: bool = False
+) -> Message | None:
+    """Return the invocation at the cursor, or else the whole of a chat buffer.
+
+    In a chat buffer, one that the host would not act on counts only if it is replaced `in_place`.
+    """
+    mention = mention_at(view, document, offset, in_arguments=True)
+    if mention and (mention.is_live or in_place or not document.is_chat):
         return Message(span := mention.sent_text(document), span)
     if not document.is_chat:
         return None

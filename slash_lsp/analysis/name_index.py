@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from slash_lsp.analysis.vscode_chat import can_send, is_listed_by_chat
 from slash_lsp.project.view import HostView
 
 
@@ -16,6 +17,7 @@ class NameIndex:
         own = set(names)
         groups = (sorted(sorted(group), key=str.casefold) for group in (own, set(later) - own))
         self._names = [name for group in groups for name in group]
+        self._own_count = len(own)
         self._folded = [name.casefold() for name in self._names]
         # One string to search, in which a line end stands on each side of each name.
         self._joined = "".join(f"\n{name}" for name in self._folded) + "\n"
@@ -31,14 +33,19 @@ class NameIndex:
         return [self._names[position] for position in found]
 
     def nearest(self, name: str) -> str | None:
-        """The name that this one is probably a slip for."""
+        """Return the name that this one is probably a slip for. `later` names are tried last."""
         from rapidfuzz import distance, process
 
         allowed = 1 if len(name) <= 6 else 2
-        best = process.extractOne(
-            name.casefold(), self._folded, scorer=distance.OSA.distance, score_cutoff=allowed
-        )
-        return self._names[best[2]] if best else None
+        for names in (self._folded[: self._own_count], self._folded):
+            if best := process.extractOne(
+                name.casefold(), names, scorer=distance.OSA.distance, score_cutoff=allowed
+            ):
+                return self._names[best[2]]
+        return None
+
+    def has_prefix(self, prefix: str) -> bool:
+        return f"\n{prefix.casefold()}" in self._joined
 
     def _candidates(self, query: str, limit: int) -> Iterator[int]:
         """Lazily, best first, so that the later searches seldom run."""
@@ -63,18 +70,20 @@ class NameIndex:
         yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
 
 
-def name_index(view: HostView, sigil: str) -> NameIndex:
-    """Every name that a person can type after this sigil."""
+def name_index(view: HostView, sigil: str, *, in_vscode_chat: bool = False) -> NameIndex:
+    """Return every name that a person can type after this sigil, or those to offer in Chat."""
     kinds = {kind for step in view.host.route.steps if step.sigil == sigil for kind in step.kinds}
 
     def build() -> NameIndex:
         own: list[str] = []
         built_in: list[str] = []
         for entry in view.catalog.entries:
+            if in_vscode_chat and (not can_send(view, entry) or is_listed_by_chat(view, entry)):
+                continue
             if entry.origin.kind == "builtin" and "builtin" in kinds:
                 built_in.append(entry.name)  # The agents do not list their aliases either.
             elif entry.origin.kind in kinds and not entry.is_hidden:
                 own += entry.callable_names
         return NameIndex((name for name in own if name.isprintable() and " " not in name), built_in)
 
-    return view.catalog.derived(("names", sigil), build)
+    return view.catalog.derived(("names", sigil, in_vscode_chat), build)

@@ -5,6 +5,7 @@ import re
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import Mention, mention_at
 from slash_lsp.analysis.name_index import name_index
+from slash_lsp.analysis.vscode_chat import can_send
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features.authoring import complete_in_file
@@ -14,14 +15,18 @@ from slash_lsp.pipeline.routing import Router
 from slash_lsp.project.view import HostView
 
 _LONGEST_NAME = 1000
+_PARTICIPANT = r"@[\w-]*\Z"
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
 def complete(view: HostView, document: Document, offset: int) -> Completions | None:
     mention = mention_at(view, document, offset)
     if mention and offset > mention.span.start:
-        names = _names(view, mention, mention.token[1 : offset - mention.span.start])
+        names = _names(view, document, mention, offset)
         return names if names and names.items else complete_in_file(view, document, offset) or names
+    before = document.text[max(0, offset - _LONGEST_NAME) : offset]
+    if document.is_vscode_chat and re.search(_PARTICIPANT, before):
+        return None
     sources = (complete_path, _subcommands, complete_in_file)
     return next(filter(None, (source(view, document, offset) for source in sources)), None)
 
@@ -41,11 +46,12 @@ def _subcommands(view: HostView, document: Document, offset: int) -> Completions
     return Completions(Span(*word.span(1)), items) if items else None
 
 
-def _names(view: HostView, mention: Mention, typed: str) -> Completions | None:
+def _names(view: HostView, document: Document, mention: Mention, offset: int) -> Completions | None:
     sigil, name = mention.token[0], mention.token[1:]
+    typed = name[: offset - mention.span.start - 1]
     if len(name) > _LONGEST_NAME:
         return None
-    index = name_index(view, sigil)
+    index = name_index(view, sigil, in_vscode_chat=document.is_vscode_chat)
     if "/" in name or "\\" in name:
         # A path, unless the host puts slashes in names and this is the start of one.
         folder = name[: name.rfind("/") + 1]
@@ -54,7 +60,11 @@ def _names(view: HostView, mention: Mention, typed: str) -> Completions | None:
     names = index.ranked(typed, MOST_ITEMS + 1)
     router = view.router
     entries = ((sigil + name, router.answering(sigil, name)) for name in names[:MOST_ITEMS])
-    items = [_item(router, label, entry) for label, entry in entries if entry]
+    items = [
+        _item(router, label, entry)
+        for label, entry in entries
+        if entry and (not document.is_vscode_chat or can_send(view, entry))
+    ]
     return Completions(mention.span, items, is_incomplete=len(names) > MOST_ITEMS)
 
 

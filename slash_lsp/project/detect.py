@@ -50,9 +50,9 @@ def likelier_host(environment: Environment, default: Host) -> Host | None:
     return None if host is default else host
 
 
-def advice(host: Host, default: Host) -> str:
+def advice(host: Host, default: Host, subject: str = "This project") -> str:
     return (
-        f"This project seems to use {host.agent}, "
+        f"{subject} seems to use {host.agent}, "
         f"but {default.agent}'s rules apply until a host is set."
     )
 

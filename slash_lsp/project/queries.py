@@ -29,3 +29,12 @@ def preview(view: HostView, message: str | ExpandRequest) -> ExpandResult:
     """An expansion that nobody asked for, which therefore never runs a script."""
     request = ExpandRequest(message) if isinstance(message, str) else message
     return run.expand(view.router, request)
+
+
+def unrun_shell(view: HostView, result: ExpandResult) -> list[str]:
+    """Return the shell commands that the host would have run, and the text still holds."""
+    named = view.catalog.named(result.command.name) if result.command else []
+    dialects = (e.dialect for e in named if result.command and e.path == result.command.path)
+    if not result.text or not (dialect := next(dialects, None)):
+        return []
+    return [command for _, command in dialect.inclusions.shell_commands(result.text)]

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.vscode_chat import INPUT_SCHEMES
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.files import file_key
 from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.view import HostView
 from slash_lsp.server.uris import split_uri, to_path
 
-_CHAT_SCHEMES = ("chatSessionInput", "sessions-chat", "slash")
+_CHAT_SCHEMES = (*INPUT_SCHEMES, "slash")
 _CHAT_LANGUAGE = "slash-chat"
 
 
@@ -57,6 +58,7 @@ class Buffer(NamedTuple):
         return self.lines.offset(position.line, position.character)
 
     def document(self, view: HostView) -> Document:
-        is_marked = self.language == _CHAT_LANGUAGE or split_uri(self.uri)[0] in _CHAT_SCHEMES
+        scheme = split_uri(self.uri)[0]
+        is_marked = self.language == _CHAT_LANGUAGE or scheme in _CHAT_SCHEMES
         is_chat = is_marked or is_chat_file(view, self.name, self.key)
-        return Document(self.lines.text, self.key, is_chat)
+        return Document(self.lines.text, self.key, is_chat, scheme in INPUT_SCHEMES)

@@ -17,6 +17,11 @@ from slash_lsp.server.protocol import internal_error
 _SLOW_SECONDS = 0.25
 
 
+def plain(message: str) -> str:
+    """Keep a message text, since VS Code renders Markdown links in notifications."""
+    return visible(message).replace("](", "] (")
+
+
 class Client:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
@@ -70,9 +75,7 @@ class Client:
             self.show(message, types.MessageType.Warning)
 
     def show(self, message: str, level: types.MessageType) -> None:
-        # VS Code renders Markdown links in notifications.
-        text = visible(message).replace("](", "] (")
-        self.server.window_show_message(types.ShowMessageParams(level, text))
+        self.server.window_show_message(types.ShowMessageParams(level, plain(message)))
 
     def log_once(self, message: str) -> None:
         if self.is_new(message):

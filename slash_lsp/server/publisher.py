@@ -16,6 +16,7 @@ from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
 from slash_lsp.server.convert import to_diagnostic
+from slash_lsp.server.host_offer import without_guesses
 from slash_lsp.server.indexer import Indexer
 from slash_lsp.server.uris import to_uri
 
@@ -64,6 +65,7 @@ class BufferPublisher:
                     return
                 document = buffer.document(snapshot.main)
                 problems = await asyncio.to_thread(diagnose, snapshot, document)
+                problems = without_guesses(self._client, snapshot.main, problems)
                 if buffer is self._buffers.get(uri) and snapshot is self._project_for(uri).snapshot:
                     if self._shown.get(uri) != (buffer, problems):
                         self._shown[uri] = (buffer, problems)
@@ -166,7 +168,8 @@ class FolderPublisher:
         self._pending = dict.fromkeys((*self._pending, *fresh, *self._shown, *self._paths))
 
     def _diagnose(self, snapshot: Snapshot, keys: list[str]) -> list[list[Problem]]:
-        return [diagnose_file(snapshot, key) if key in self._paths else [] for key in keys]
+        found = (diagnose_file(snapshot, key) if key in self._paths else [] for key in keys)
+        return [without_guesses(self._client, snapshot.main, problems) for problems in found]
 
     def _show(self, key: str, file: SourceFile | None, problems: list[Problem]) -> None:
         shown = self._shown.pop(key, None)

@@ -57,6 +57,8 @@ class State:
         self.buffers: dict[str, Buffer] = {}
         self._backend = backend
         self._move: _Move | None = None
+        self._assigned: dict[str | None, str] = {}
+        """The folder of each document that is no file; under None, that of all the others."""
         self._home = os.path.expanduser("~")
         self._start = os.getcwd()
         self._is_configured = False
@@ -89,6 +91,13 @@ class State:
         self.folders = folders
         if self._move and self._move.folder not in (None, *folders):
             self._move = None
+
+    def assign_folder(self, uri: str | None, folder: str) -> None:
+        self._assigned[uri] = folder
+        for buffer in self.buffers.values():
+            if not buffer.key:
+                self._buffer_publisher.refresh(buffer.uri)
+        self.client.refresh_annotations()
 
     def uri_of(self, path: str) -> str:
         """Return a path's URI, as the editor spells it if the file is open."""
@@ -129,6 +138,7 @@ class State:
     def move(self, cwd: str) -> None:
         replaced = self._move.folder if self._move else next(iter(self.folders), None)
         self._move = _Move(replaced, cwd)
+        self._assigned.pop(None, None)
         self._apply_configuration()
         self.project_for(None).rescan(drop_cache=True)
         self.client.server.protocol.notify(LIST_CHANGED, {"cwd": cwd})
@@ -157,6 +167,7 @@ class State:
     def close_document(self, uri: str) -> None:
         if buffer := self.buffers.pop(uri, None):
             self._buffer_publisher.closed(uri)
+            self._assigned.pop(uri, None)
             self._release(buffer.key)
             self._drop_unused_projects()
 
@@ -206,7 +217,10 @@ class State:
             name, key = path, file_key(path)
         else:
             name, key = split_uri(uri or "")[1], None
-        return find_owner(name, key, self._roots(), self._home, self._snapshot_at)
+        roots = self._roots()
+        if not key and (folder := self._assigned.get(uri, self._assigned.get(None))) in roots:
+            roots = sorted(roots, key=lambda root: root != folder)
+        return find_owner(name, key, roots, self._home, self._snapshot_at)
 
     async def _settled_owner(self, uri: str | None, deadline: float | None) -> Owner:
         """Wait for the owner's scan. That can show that another project owns the document."""

@@ -65,6 +65,7 @@ class Editor:
         encoding=None,
         backend=None,
         name="visual-studio-code",
+        adjust=lambda capabilities: None,
     ):
         program = (
             ["tests.server.launcher", backend, str(self.box.root)] if backend else ["slash_lsp"]
@@ -74,6 +75,7 @@ class Editor:
         capabilities = copy.deepcopy(shared_capabilities(name))
         if encoding:
             capabilities.general.position_encodings = [encoding]
+        adjust(capabilities)
         self.result = await self.client.initialize_session(
             types.InitializeParams(
                 capabilities=capabilities,

@@ -97,6 +97,6 @@ async def test_quick_fixes_that_edit_move_create_and_open(box, editor):
     assert open_winner.title == f"Open the winner, ~/{A}"
     await editor.run("slash.open", {"path": str(box.path("~/" + A))})
     assert editor.client.shown_documents[0].uri == editor.uri("~/" + A)
-    assert [action.title for action in await actions(CHAT, "/novel")] == [
+    assert [action.title for action in await actions("a.chat.md", "/novel")] == [
         "Create .claude/commands/novel.md"
     ]

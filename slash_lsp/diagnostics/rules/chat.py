@@ -1,10 +1,11 @@
 """What will go wrong with a message when it is sent."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from slash_lsp.analysis import attachments
+from slash_lsp.analysis import attachments, vscode_chat
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import Mention, live_mentions
 from slash_lsp.analysis.name_index import name_index
@@ -34,6 +35,8 @@ _STRAY = re.compile(r"(?<!\S)/[\w:-]++(?![/\\]|\.\w)")
 _ROOT_FOLDERS = frozenset(
     ("bin", "dev", "etc", "home", "lib", "mnt", "opt", "proc", "root", "run", "srv", "sys", "tmp")
 ) | {"usr", "var", "Users", "Applications", "Library", "Volumes"}
+# What precedes a route, or a command of one of Chat's participants.
+_NO_CALL = r"(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?<!\S)@[\w-]+)[ \t]+$"
 _MOST_EXAMINED = 1000
 
 
@@ -83,7 +86,9 @@ def altered_argument(message: ChatMessage) -> Iterator[Problem]:
 @message_rule
 def unknown_command(message: ChatMessage) -> Iterator[Problem]:
     unmatched = (mention for mention, match in message.mentions if not match)
-    return filter(None, (_unknown(message.view, mention) for mention in unmatched))
+    return filter(
+        None, (_unknown(message.view, message.document, mention) for mention in unmatched)
+    )
 
 
 @message_rule
@@ -104,8 +109,11 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
     ]
     code = CodeRegions(text) if strays else None
     for stray in strays:
-        is_prose = code and not code.at(stray.start()) and stray[0][1:] not in _ROOT_FOLDERS
-        if is_prose and view.router.first_match(stray[0]):
+        if not code or code.at(stray.start()) or not (match := view.router.first_match(stray[0])):
+            continue
+        before = text[max(0, stray.start() - 100) : stray.start()]
+        is_meant = not re.search(_NO_CALL, before) and not _is_folder(view, stray[0][1:])
+        if is_meant and (not document.is_vscode_chat or vscode_chat.can_send(view, match.entry)):
             message = (
                 f"{view.host.agent} expands a command only at the start of a message, so "
                 f"{quoted(stray[0])} is sent as text. Move it there to run it."
@@ -150,18 +158,36 @@ def _count_problems(
         yield Problem("argument-mismatch", Span(lost[0].span.start, lost[-1].span.end), message)
 
 
-def _unknown(view: HostView, mention: Mention) -> Problem | None:
+def _is_folder(view: HostView, name: str) -> bool:
+    return name in _ROOT_FOLDERS or os.path.isdir(os.path.join(view.environment.cwd, name))
+
+
+def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> bool:
+    """Whether Chat runs a name itself, or the name may yet be typed to its end."""
     sigil, name = mention.token[0], mention.token[1:]
+    own = vscode_chat.own_names(view) if sigil == "/" else set()
+    is_last = not document.text[mention.span.end :].strip()
+    is_prefix = name_index(view, sigil).has_prefix(name) and not view.catalog.named(name)
+    return name in own or (is_last and (is_prefix or any(each.startswith(name) for each in own)))
+
+
+def _unknown(view: HostView, document: Document, mention: Mention) -> Problem | None:
+    sigil, name, in_vscode = mention.token[0], mention.token[1:], document.is_vscode_chat
     rivals = view.catalog.named(name)
-    if not rivals and (not _NAME.fullmatch(name) or name in _ROOT_FOLDERS):
+    if not rivals and (not _NAME.fullmatch(name) or _is_folder(view, name)):
         return None
-    nearest = name_index(view, sigil).nearest(name)
+    if in_vscode and _is_fine_in_vscode(view, document, mention):
+        return None
+    nearest = name_index(view, sigil, in_vscode_chat=in_vscode).nearest(name)
     # `$word` is ordinary in prose, unless it is plainly a try at a skill.
     if sigil != "/" and not rivals and (not nearest or name.isupper()):
         return None
     effect = f"so {view.host.agent} {view.host.route.unknown_command}"
-    if view.router.first_match(mention.token):
+    effect = "so Chat sends it as typed" if in_vscode else effect
+    if match := view.router.first_match(mention.token):
         message = f"{quoted(mention.token)} takes no arguments, {effect}. Remove them."
+        if in_vscode and not vscode_chat.can_send(view, match.entry):
+            message = f"{quoted(mention.token)} runs only in {view.host.agent}, {effect}."
         return Problem("unknown-command", mention.span, message)
     sentences = [f"There is no command {quoted(mention.token)}, {effect}."]
     fixes = []

@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json, optional
+from slash_lsp.server.host_offer import describe_offer
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
@@ -41,6 +42,14 @@ def register(server: LanguageServer, state: State) -> None:
         state.move(cwd)
         return await _listing(state, {"all": argument.get("all")})
 
+    @server.command("slash.setFolder")
+    @guarded
+    async def set_folder_command(argument: Json) -> None:
+        folder = to_path(optional(argument, "folder", str) or "")
+        if not folder or folder not in state.folders:
+            raise JsonRpcInvalidParams("`folder` must be the URI of a workspace folder.")
+        state.assign_folder(optional(argument, "uri", str), folder)
+
     @server.command("slash.open")
     @guarded
     async def open_command(argument: Json) -> None:
@@ -57,5 +66,6 @@ async def _listing(state: State, argument: Json) -> Json:
     everything = bool(optional(argument, "all", bool))
     view = await state.view_for(optional(argument, "uri", str))
     if optional(argument, "hostOnly", bool):
-        return {"host": view.host.name, "commands": [], "warnings": []}
+        place = {"folder": to_uri(view.environment.cwd), "offer": describe_offer(view)}
+        return {"host": view.host.name, "commands": [], "warnings": [], **place}
     return await asyncio.to_thread(queries.listing, view, include_inactive=everything)

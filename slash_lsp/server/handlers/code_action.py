@@ -28,7 +28,8 @@ def register(server: LanguageServer, state: State) -> None:
         wanted = tuple(params.context.only or [""])
         if not all(isinstance(kind, str) for kind in wanted):
             raise JsonRpcInvalidParams("`only` must be a list of strings.")
-        if not (opened := await state.document(params.text_document.uri)):
+        opened = await state.document(params.text_document.uri)
+        if not opened or opened.document.is_vscode_chat:  # Chat's input cannot apply any.
             return []
         selection = Span(
             opened.buffer.offset(params.range.start), opened.buffer.offset(params.range.end)

@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.mentions import message_at
+from slash_lsp.analysis.mentions import live_mentions, message_at
 from slash_lsp.features.previews import preview_file
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
@@ -27,15 +27,17 @@ def register(server: LanguageServer, state: State) -> None:
     @guarded
     async def expand_command(argument: Json) -> Json:
         result, buffer, replaced = await _expand(state, argument)
+        unrun = queries.unrun_shell(await state.view_for(optional(argument, "uri", str)), result)
         target = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
-        return {**to_json(result), **target}
+        return {**to_json(result), **target, "unrun": unrun}
 
     @server.command("slash.expandInPlace")
     @guarded
     async def expand_in_place(argument: Json) -> Json:
         if not optional(argument, "uri", str):
             raise JsonRpcInvalidParams("`uri` is required.")
-        result, buffer, replaced = await _expand(state, argument | {"text": None, "file": None})
+        in_place = {"text": None, "file": None, "inPlace": True}
+        result, buffer, replaced = await _expand(state, argument | in_place)
         if result.outcome != "expanded" or result.text is None or not (buffer and replaced):
             state.client.show(_why_unchanged(result), types.MessageType.Warning)
         elif state.buffers.get(buffer.uri) is not buffer:
@@ -91,8 +93,12 @@ async def _expand(
         if optional(argument, "file", bool):
             return await state.scripts.run(lambda _: preview_file(view, document)), None, None
         offset = _offset(buffer, argument.get("position"))
-        if not (message := message_at(view, document, offset)):
+        in_place = bool(optional(argument, "inPlace", bool))
+        if not (message := message_at(view, document, offset, in_place=in_place)):
             return failed("no-invocation", "There is no command at the cursor."), None, None
+        live = live_mentions(view, document) if document.is_vscode_chat else []
+        if live and not any(mention.match(view, document) for mention in live):
+            return ExpandResult(outcome="passthrough", text=document.text), None, None
         argument = argument | {"text": message.sent.of(document.text)}
         replaced = message.replaced and to_range(buffer.lines, message.replaced)
     try:
