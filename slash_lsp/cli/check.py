@@ -55,12 +55,14 @@ def run(options: Namespace) -> int:
     has_failed |= any(problem.code == "discovery-failed" for problem in problems)
     if options.write_baseline and not has_failed:
         return _write_baseline(options.write_baseline, found)
-    run = Run(found, snapshot, targets, options.format, () if options.hook else options.paths)
+    root = file_key(snapshot.main.environment.cwd)
+    paths = () if all(file_key(path) == root for path in options.paths) else options.paths
+    run = Run(found, snapshot, targets, options.format, () if options.hook else paths)
     _writer(options)(run)
     if not run.checked:
         if options.format != "text":
             complain(nothing_found(run), "note")
-        has_failed |= options.strict and not options.paths
+        has_failed |= options.strict and not (paths or run.manifests)
     failing = ("error", "warning") if options.strict else ("error",)
     return int(has_failed or any(problem.severity in failing for problem in problems))
 

@@ -23,6 +23,8 @@ def run(options: Namespace) -> int:
     if winner and winner not in candidates:
         candidates.append(winner)
     if not candidates:
+        for warning in set(view.catalog.warnings) - set(view.failures):
+            complain(warning, "warning")
         nearest = next(
             filter(None, (name_index(view, sigil).nearest(name) for sigil in sigils)), None
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from slash_lsp.base.text import visible
 from slash_lsp.catalog.rewrite import replace_content
-from slash_lsp.cli.context import snapshot_of
+from slash_lsp.cli.context import snapshot_of, working_directory
 from slash_lsp.cli.targets import Target
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.autofix import FixPlan, plan_fixes
@@ -37,7 +37,8 @@ def fix_files(options: Namespace, targets: Sequence[Target]) -> FixReport:
         for target in group:
             if not (plan := plan_fixes(snapshot, target.key, witnesses)):
                 continue
-            path, before = environment.shorten(target.path), snapshot.files[target.key].data or b""
+            path = environment._replace(cwd=working_directory(options)).shorten(target.path)
+            before = snapshot.files[target.key].data or b""
             for title, agent in plan.withheld.items():
                 remedy = "" if settings.host else " If that does not matter, set the host."
                 complain(f"{path}: {title}, as it would do harm on {agent}.{remedy}", "left out")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from slash_lsp.base.codes import SEVERITIES
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.targets import Target
 from slash_lsp.project.detect import hosts_in_use
 from slash_lsp.project.snapshot import Snapshot
@@ -38,6 +39,11 @@ class Run(NamedTuple):
         """The number of command and skill files."""
         return sum(bool(target.hosts) for target in self.targets)
 
+    @property
+    def manifests(self) -> int:
+        """The number of package manifests, if the whole project is checked."""
+        return 0 if self.paths else len(self.snapshot.plan.packages.manifests)
+
     def located(self) -> Iterator[tuple[Report, Lines, Problem]]:
         for report in self.reports:
             lines = Lines(report.text)
@@ -62,10 +68,17 @@ def summary(run: Run) -> str:
         f"Checked {counted(len(judged), 'file')}: {tally or 'no problems'}.",
         f"{'Host' if len(hosts) == 1 else 'Hosts'}: {', '.join(hosts)}.",
     ]
-    if packages := {path for view in run.snapshot.views for path in view.catalog.packages}:
+    packages = {path for view in run.snapshot.views for path in view.catalog.packages}
+    if run.paths:
+        packages = {p for p in packages if any(is_within(t.path, p) for t in run.targets)}
+    if packages:
         sentences.append(f"Found {counted(len(packages), 'package')}.")
     environment, default, settings, *_ = run.snapshot.main
-    others = () if settings.host or default.name not in hosts else hosts_in_use(environment)
+    others = (
+        ()
+        if settings.host or settings.has_unknown_host or default.name not in hosts
+        else hosts_in_use(environment)
+    )
     if agents := [host.agent for host in others if host is not default]:
         sentences.append(
             f"No host is set, so {default.agent}'s rules apply, "
@@ -79,6 +92,8 @@ def nothing_found(run: Run) -> str:
     environment, host, settings, catalog, *_ = run.snapshot.main
     if run.paths:
         return f"Found no command or skill files for {host.agent} in {', '.join(run.paths)}."
+    if run.manifests and not settings.exclude:
+        return f"Checked {counted(run.manifests, 'manifest')}. Found no command or skill files."
     if settings.exclude and any(map(run.snapshot.views_of, run.snapshot.checked_files())):
         return "Found no command or skill files that `exclude` leaves to check."
     folders = dict.fromkeys(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import snapshot_of
 from slash_lsp.cli.terminal import complain
@@ -104,7 +105,13 @@ class _Projects:
                 snapshot, key, path, read_file(key) or broken_link(path) or SourceFile(key)
             )
         elif key not in snapshot.steering:
-            complain(f"{given}: skipped, as {view.host.agent} does not read it.", "note")
+            is_skill = os.path.basename(path) == SKILL_FILE
+            cause = (
+                "it lies in an ignored folder"
+                if is_skill and is_within(path, cwd)
+                else f"{view.host.agent} does not read it"
+            )
+            complain(f"{given}: skipped, as {cause}.", "note")
 
     def _snapshot_at(self, directory: str, default_host: str) -> Snapshot:
         """Scan on demand. `check` keeps to one default host, whatever a file is called."""

@@ -13,7 +13,7 @@ from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 
 _MARKER = "slash-lsp:"
-_COMMENT = r"# ?slash-lsp: ?ignore\b(?: ?\[(?P<codes>[^\]\r\n]*+)\])?"
+_COMMENT = r"#[ \t]*slash-lsp:[ \t]*ignore\b(?:[ \t]*\[(?P<codes>[^\]\r\n]*+)\])?"
 _UNUSED = "unused-suppression"
 # These depend on the user's own commands, which CI does not have.
 _NEEDS_HOME = ("shadowed", "shadows")

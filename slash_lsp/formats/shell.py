@@ -31,6 +31,8 @@ class CommandLine(NamedTuple):
     commands: list[SimpleCommand]
     written_files: list[str]
     """The targets of `>` and `>>`."""
+    read_files: list[str]
+    """The sources of `<`."""
     variables: list[str]
     """Each `$NAME` and `${...}`, as written."""
     constructs: list[str]
@@ -40,7 +42,7 @@ class CommandLine(NamedTuple):
 
 def parse_command_line(text: str) -> CommandLine:
     root = Parser(_language()).parse(text.encode("utf-8", "replace")).root_node
-    line = CommandLine([], [], [], [], is_valid=not root.has_error)
+    line = CommandLine([], [], [], [], [], is_valid=not root.has_error)
     pending = [root]
     while pending:
         node = pending.pop()
@@ -49,9 +51,12 @@ def parse_command_line(text: str) -> CommandLine:
         elif node.type in ("declaration_command", "unset_command"):
             line.commands.append(SimpleCommand(_text(node), tuple(_text(node).split()), ()))
         elif node.type == "file_redirect":
-            is_write = any(child.type in (">", ">>", "&>", "&>>") for child in node.children)
-            if is_write and (target := node.child_by_field_name("destination")):
-                line.written_files.append(_unquoted(target))
+            operators = {child.type for child in node.children}
+            if target := node.child_by_field_name("destination"):
+                if operators & {">", ">>", "&>", "&>>"}:
+                    line.written_files.append(_unquoted(target))
+                elif "<" in operators:
+                    line.read_files.append(_unquoted(target))
         elif node.type in _EXPANSIONS:
             line.variables.append(_text(node).strip())
         elif _is_construct(node):

@@ -93,7 +93,10 @@ def _has_marketplace(host: Host, plan: Plan, directory: str) -> bool:
 
 
 def _main_sources(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Source]:
-    yield from discovery.sources()
+    published = list(_installed_sources(host, plan, discovery)) if plan.is_installed else []
+    names = {source.origin.package for source in published} - {None}
+    # The repository's copy of a package stands in for the one that the author has installed.
+    yield from (source for source in discovery.sources() if source.origin.package not in names)
     scan, settings = discovery.scan, plan.settings
     has_commands = any(folder.kind == "file" for folder in host.patterns.folders)
     for name in settings.command_dirs:
@@ -106,16 +109,27 @@ def _main_sources(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Sour
                 f"{quoted(name, 80)} in `commandDirs` does not exist, so nothing is read there."
             )
             scan.report(path, Problem("settings", key_span(scan, path, "commandDirs"), message))
-    if not plan.is_installed:
-        return
+    yield from published
+    if plan.is_installed:
+        yield from _installed_skills(host, plan, discovery)
+
+
+def _package_directories(host: Host, plan: Plan) -> list[str]:
     own, foreign = host.patterns.manifests, host.patterns.foreign_manifests
     # Marketplaces come before plugins, since they cover those that they list.
     names = sorted((*own, *foreign), key=lambda name: "marketplace" not in name)
-    directories = plan.packages.directories(names)
-    for directory in directories:
-        if directory not in scan.packages:
+    return plan.packages.directories(names)
+
+
+def _installed_sources(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Source]:
+    for directory in _package_directories(host, plan):
+        if directory not in discovery.scan.packages:
             yield from discovery.package_sources(directory)
-    taken = (*directories, *(origin.directory or os.devnull for origin in scan.origins))
+
+
+def _installed_skills(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Source]:
+    read = (origin.directory or os.devnull for origin in discovery.scan.origins)
+    taken = (*_package_directories(host, plan), *read)
     loose = {path for path in plan.packages.skills if not any(is_within(path, d) for d in taken)}
     for directory, paths in _collections(loose).items():
         yield from _loose_sources(directory, paths, plan.packages.skills - loose, discovery)

@@ -46,7 +46,9 @@ class Snapshot(NamedTuple):
         if len(readers) > 1 and (
             packaged := [v for v, e in readers if v.package and not e.origin.is_installed]
         ):
-            return packaged
+            # A file that is misnamed for one of a package's hosts may be meant for another.
+            meant = [v for v, e in readers if any(v is p for p in packaged) and not e.proper_path]
+            return meant or packaged
         loaders = [view for view, entry in readers if entry.status != "not-loaded"]
         first = [view for view, _ in readers[:1]]
         return first + [view for view in loaders[:1] if view is not first[0]]

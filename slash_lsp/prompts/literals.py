@@ -17,7 +17,7 @@ _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
 _SHELLS = ("sh", "bash", "zsh", "shell")
 _AFTER_A_PRICE = (
     r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
-    r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b"
+    r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b|/1?[kKM]\b| per [a-z]"
     r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}|[-\u2013][0-9]"
 )
 _BEFORE_A_PRICE = (
@@ -89,6 +89,7 @@ def doubtful_positions(
     numbers = {item.start for item in in_prose}
     # Without a hint, authors bring their arguments in early, and have only a few.
     is_early = in_prose and in_prose[0].span.start < _OPENING_CHARACTERS and len(numbers) <= _FEW
+    is_early = is_early and min(numbers) < 2
     is_meant = (in_prose or not takes_everything) if declared else is_early
     for item in dollars:
         region = code.at(item.span.start)

@@ -276,3 +276,37 @@ def test_a_clash_with_a_gemini_built_in_names_it(box):
         "A built-in command is also called `/help`"
         in box.write({name: toml("H")}).problems(name)[0].message
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        ("!`wc -l < ~/x.txt`", [("shell-refused", "!`wc -l < ~/x.txt`")]),
+        ("!`wc -l < x.txt`", []),
+        ("Plans: $2 per task, or $3/M.", [("literal-dollar", "$2"), ("literal-dollar", "$3")]),
+        (
+            "---\nallowed-tools: Read, bash, Bash(npm read x)\n---\nA",
+            [("frontmatter-value", "bash")],
+        ),
+        ("---\n#\tslash-lsp:\tignore[literal-dollar]\n---\nIt costs $5.", []),
+        ("Plain".encode("utf-16"), [("not-loaded", "")]),
+    ],
+)
+def test_what_claude_code_does_with_a_file(box, text, marks):
+    box.host = "claude"
+    assert box.write({".claude/commands/a.md": text}).marks(".claude/commands/a.md") == marks
+
+
+def test_a_skill_may_attach_a_file_of_its_own(box):
+    box.host = "claude"
+    box.write({".claude/skills/s/SKILL.md": "Read @n.md now", ".claude/skills/s/n.md": ""})
+    assert box.marks(".claude/skills/s/SKILL.md") == []
+
+
+def test_a_dead_reference_suggests_its_own_namespace_and_no_other_action(box):
+    box.host = "claude"
+    names = ("web/web-optimize", "db/optimize", "web/create-ticket")
+    box.write({f".claude/commands/{name}.md": "A" for name in names})
+    box.write({".claude/commands/a.md": "Run /web:optimize, then /web:update-ticket"})
+    advice = [problem.message.split(". ")[-1] for problem in box.problems(".claude/commands/a.md")]
+    assert advice == ["Did you mean `/web:web-optimize`?", "Add it, or remove this."]

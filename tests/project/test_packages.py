@@ -249,3 +249,22 @@ def test_an_installed_codex_plugin_follows_its_manifest_and_converts_plain_comma
         }
     )
     assert installed(cli, "--host", "codex") == ["kit:s", "kit:source-command-my-cmd"]
+
+
+def test_the_repository_stands_in_for_an_installed_copy(box, cli):
+    box.write(claude_home() | KIT)
+    assert installed(cli) == ["kit:a"]
+    assert cli("expand", "--installed", "/kit:a x").out.strip() == "A x"
+
+
+def test_a_valid_package_without_commands_passes_and_a_dot_is_no_path(box, cli):
+    assert cli("check", "--strict", str(box.project)).status == 1
+    box.write({MANIFEST: manifest(), "kit/agents/a.md": "A"})
+    run = cli("check", "--strict")
+    assert (run.status, run.out.split(".")[0]) == (0, "Checked 1 manifest")
+
+
+def test_each_host_of_a_package_keeps_to_its_own_files(box, cli):
+    box.write(KIT | {"kit/gemini-extension.json": manifest(version="1")})
+    box.write({"kit/commands/a.toml": "prompt = 'A'"})
+    assert report(box, cli) == (2, [])

@@ -39,12 +39,14 @@ def missing_file(file: CommandFile) -> Iterable[Problem]:
         or not (found := attachments.in_file(entry))
     ):
         return ()
-    text = entry.file.text
+    text, folder = entry.file.text, os.path.dirname(entry.path or "")
     needed = tuple(
         item
         for item in found
         if entry.origin.level == "project" or item.path.startswith("~/")
         if not _is_hedged(text, item.span) and not re.fullmatch(_CONVENTIONAL, item.path)
+        # The model is told a skill's folder, and finds the file there.
+        if entry.kind != "skill" or not view.has(os.path.join(folder, item.path))
     )
     return () if _is_for_another_project(view, found) else missing_attachments(view, needed)
 
@@ -91,7 +93,11 @@ def _is_hedged(text: str, span: Span) -> bool:
 
 def _is_for_another_project(view: HostView, found: Sequence[Attachment]) -> bool:
     """Whether a file names several paths, and the project has not even the start of one."""
-    paths = {item.path for item in found if is_plainly_a_path(item.path)}
+    paths = {
+        item.path
+        for item in found
+        if is_plainly_a_path(item.path) or item.path.count("/") > 1 or item.path.endswith("/")
+    }
     starts = (re.sub(r"(?<=[^./~])/.*", "", path) for path in paths)
     return len(paths) > 1 and not any(view.has(resolve(view, start)) for start in starts)
 

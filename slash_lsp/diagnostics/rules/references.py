@@ -47,7 +47,9 @@ def dead_reference(file: CommandFile) -> Iterator[Problem]:
             others = [other for other in others if other.startswith(entry.origin.prefix)]
         if namespace.partition(":")[0] in own.namespaces:
             if name not in own.namespaces and not re.fullmatch(_STAND_INS, last):
-                yield _dead(view, span, name, others or _nearest(view, name))
+                yield _dead(
+                    view, span, name, _siblings(view, name) or others or _nearest(view, name)
+                )
         # A command's own name in its usage lines misleads nobody who has just called it.
         elif (
             others
@@ -96,13 +98,13 @@ def _mentions(body: Excerpt) -> list[tuple[Span, str, bool]]:
 
 
 def _nearest(view: HostView, name: str) -> list[str]:
-    """Return the name that is a slip away, or else the most alike in the same namespace."""
-    from rapidfuzz import fuzz, process
+    return list(filter(None, [name_index(view, "/").nearest(name)]))
 
-    if nearest := name_index(view, "/").nearest(name):
-        return [nearest]
+
+def _siblings(view: HostView, name: str) -> list[str]:
+    """Return the names in the same namespace that have all this one's words, shortest first."""
     namespace, _, last = name.rpartition(":")
-    siblings = view.catalog.derived(
+    names = view.catalog.derived(
         ("namespace", namespace),
         lambda: [
             e.name.rpartition(":")[2]
@@ -110,8 +112,9 @@ def _nearest(view: HostView, name: str) -> list[str]:
             if e.status == "active" and e.name.rpartition(":")[0] == namespace
         ],
     )
-    best = process.extractOne(last, siblings, scorer=fuzz.WRatio, score_cutoff=75)
-    return [f"{namespace}:{best[0]}"] if best else []
+    words = set(last.split("-"))
+    alike = (other for other in names if words <= set(other.split("-")))
+    return [f"{namespace}:{other}" for other in sorted(alike, key=len)[:1]]
 
 
 def _dead(view: HostView, span: Span, name: str, meant: Sequence[str]) -> Problem:

@@ -1,5 +1,6 @@
 """Whether a file is the one that runs, and if not, why."""
 
+import codecs
 import contextlib
 import os
 from collections.abc import Iterator
@@ -30,6 +31,15 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
         message = f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."
         fixes = _rename(view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
+
+
+@path_rule
+def wrong_encoding(file: CommandFile) -> Iterator[Problem]:
+    view, entry, _ = file
+    data = entry.file.data if entry.file and entry.dialect and entry.dialect.garbles_utf16 else None
+    if data and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        message = f"The file is UTF-16, which {view.host.agent} garbles. Save it as UTF-8."
+        yield Problem("not-loaded", Span(0, 0), message)
 
 
 @path_rule

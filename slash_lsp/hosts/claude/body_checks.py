@@ -12,6 +12,7 @@ from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import argument_names
 from slash_lsp.hosts.claude.inclusions import shell_commands
+from slash_lsp.hosts.claude.vocabulary import TOOLS
 from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
 from slash_lsp.prompts.header_edits import add_list_items
 from slash_lsp.prompts.inclusions import ShellCommand
@@ -69,6 +70,8 @@ def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[st
     fixes: tuple[Fix, ...] = ()
     if prompt.header and prompt.header.error:
         advice = "The header is invalid, so none of its rules count."
+    elif "`@{" in cause:
+        advice = "Put that word in single quotes."
     elif rules:
         listed = quoted(", ".join(rules), 200)
         advice = f"Add {listed} to `allowed-tools`."
@@ -76,6 +79,18 @@ def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[st
             fixes = (Fix(f"Allow {listed}", (edit,)),)
     message = f"{AGENT} refuses to run this and aborts the whole command: {cause}. {advice}"
     return Problem("shell-refused", prompt.body.locate(*shell.span), message, fixes=fixes)
+
+
+def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
+    if not (value := prompt.span_of("allowed-tools")):
+        return
+    written = re.sub(r"\([^\n]*?\)", lambda found: " " * len(found[0]), value.of(prompt.text))
+    for word in islice(re.finditer(r"(?<![^\s,\['\"])[a-z]+(?![^\s,\]'\"])", written), 50):
+        if tool := next((name for name in TOOLS if name.lower() == word[0]), None):
+            span = Span(*word.span()).shifted(value.start)
+            message = f"{AGENT} knows no tool `{word[0]}`, so this allows nothing. Write `{tool}`."
+            fix = Fix(f"Change to `{tool}`", (Edit(span, tool),))
+            yield Problem("frontmatter-value", span, message, fixes=(fix,))
 
 
 def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:

@@ -23,6 +23,7 @@ from slash_lsp.hosts.claude.body_checks import (
     Context,
     inline_shell,
     long_description,
+    miscased_tools,
     unreplaced_variables,
 )
 from slash_lsp.hosts.claude.header import read_declared, read_prompt
@@ -43,6 +44,7 @@ _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]+)\}")
 class _ClaudeDialect(Dialect):
     agent = AGENT
     arguments = ClaudeArguments()
+    garbles_utf16 = True
     inclusions = Inclusions(AT_PATH, shell_commands)
 
     def __init__(self, context: Context) -> None:
@@ -53,9 +55,10 @@ class _ClaudeDialect(Dialect):
             partial(bang_inside_backticks, AGENT),
             partial(unreplaced_variables, context),
             long_description,
+            miscased_tools,
         )
         self.hides = None if context.content else _is_for_model_only
-        self.vocabulary = ClaudeVocabulary(is_skill=is_skill)
+        self.vocabulary = ClaudeVocabulary(is_skill=is_skill, is_in_plugin=context.is_in_plugin)
 
     def read(self, text: str) -> Prompt:
         if span := self._context.content:

@@ -82,6 +82,7 @@ def _missing_rules(
     line: CommandLine, patterns: Sequence[str], rules: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
     """Yield each rule that is needed, with what needs it. An empty rule means that none helps."""
+    read = list(line.read_files)
     for command in line.commands:
         words = command.words
         if not words:
@@ -91,11 +92,10 @@ def _missing_rules(
         elif not _is_read_only(command) and not any(_covers(p, command) for p in patterns):
             prefix = _narrowest_prefix(command)
             yield f"Bash({prefix}:*)", f"`allowed-tools` does not cover {quoted(prefix)}"
-        if words[0] in _READS_FILES and not _arguments_of("Read", rules):
-            for path in filter(
-                None, map(_outside_path, words[1:2] if words[0] == "find" else words[1:])
-            ):
-                yield f"Read({path})", "it reads a path outside the project"
+        if words[0] in _READS_FILES:
+            read += words[1:2] if words[0] == "find" else words[1:]
+    for path in filter(None, map(_outside_path, read)) if not _arguments_of("Read", rules) else ():
+        yield f"Read({path})", "it reads a path outside the project"
     for target in line.written_files if not _arguments_of("Edit", rules) else ():
         if not target.startswith("/dev/"):
             path = "/" + target if target.startswith("/") else target

@@ -11,6 +11,7 @@ from slash_lsp.prompts.vocabulary import ANYTHING, ARGUMENT_HINT, Key, Term, Val
 _TEXT: tuple[ValueType, ...] = ("text", "nothing")
 _LIST: tuple[ValueType, ...] = ("text", "list", "nothing")
 _MAPPING: tuple[ValueType, ...] = ("mapping", "nothing")
+TOOLS = ("Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Task", "WebFetch", "WebSearch", "Write")
 FALSE_WORDS = ("false", "no", "off", "0")
 
 
@@ -68,9 +69,10 @@ LIVE_VARIABLES = ("${CLAUDE_SESSION_ID}", "${CLAUDE_EFFORT}")
 
 
 class ClaudeVocabulary(Vocabulary):
-    def __init__(self, *, is_skill: bool) -> None:
+    def __init__(self, *, is_skill: bool, is_in_plugin: bool) -> None:
         super().__init__(*(SKILL_KEYS if is_skill else COMMAND_KEYS))
         self._is_skill = is_skill
+        self._is_in_plugin = is_in_plugin
 
     def terms(self, prompt: Prompt) -> Iterable[Term]:
         yield Term("$ARGUMENTS", "All the arguments, as typed.")
@@ -83,5 +85,7 @@ class ClaudeVocabulary(Vocabulary):
         )
         yield Term("${CLAUDE_PROJECT_DIR}", "The project's directory.")
         yield from (Term(name, "Filled in by the running agent.") for name in LIVE_VARIABLES)
+        if self._is_in_plugin:
+            yield Term("${CLAUDE_PLUGIN_ROOT}", "The folder where this plugin is installed.")
         if self._is_skill:
             yield Term("${CLAUDE_SKILL_DIR}", "This skill's folder.")
