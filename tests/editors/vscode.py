@@ -56,13 +56,20 @@ def wait_for(condition, what):
 
 
 @contextmanager
-def launch(box, *, path, trusted):
-    """Opens the sandbox's project, with `path` as the PATH."""
+def launch(box, *, path, trusted, settings=None, user_data=None, workspace=None, variables=None):
+    """Open the sandbox's project, with `path` as the PATH.
+
+    `settings` adds user settings, and `variables` environment variables. `user_data` adds files to
+    the user data folder, such as `User/keybindings.json`. `workspace` names a `.code-workspace`
+    file in the sandbox to open instead of the project.
+    """
     assert VSIX.exists(), "Run `make vsix`"
     assert CODE_SERVER[1].exists(), "Run `sh tests/editors/install_vscode.sh`"
     environment = {"HOME": str(box.home), "PATH": path, "EXTENSIONS_GALLERY": "{}"}
     environment["VSCODE_CLI"] = "1"  # Or VS Code takes its PATH from a login shell.
-    box.write({"/data/User/settings.json": json.dumps(USER_SETTINGS)})
+    environment |= variables or {}
+    box.write({"/data/User/settings.json": json.dumps(USER_SETTINGS | (settings or {}))})
+    box.write({f"/data/{name}": content for name, content in (user_data or {}).items()})
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with ExitStack() as stack:
         address = stack.enter_context(_code_server(box, environment, trusted))
@@ -77,7 +84,8 @@ def launch(box, *, path, trusted):
             permissions=["clipboard-read", "clipboard-write"],
         )
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        page.goto(f"{address}?folder={box.project}")
+        query = f"workspace={box.path(workspace)}" if workspace else f"folder={box.project}"
+        page.goto(f"{address}?{query}")
         yield Window(page, box)
 
 

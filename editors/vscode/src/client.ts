@@ -8,7 +8,9 @@ import {
   MessageType,
   RevealOutputChannelOn,
   ShowMessageNotification,
+  type StaticFeature,
 } from "vscode-languageclient/node";
+import { chatMiddleware } from "./chatMiddleware";
 import type { Selector } from "./documents";
 import { spawnOptions } from "./executable";
 import { inform, log, warn } from "./messages";
@@ -16,8 +18,19 @@ import { SECTION, settingsForServer } from "./settings";
 
 export const PREVIEW_FILE = "slashLsp.previewFile";
 
+/** Tells the server that the extension offers hosts itself, so the server must not ask. */
+const HOST_OFFER: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { ...capabilities.experimental, slashHostOffer: true };
+  },
+  initialize() {},
+  getState: () => ({ kind: "static" }),
+  clear() {},
+};
+
 export function createClient(command: string, documentSelector: Selector): LanguageClient {
   const middleware: Middleware = {
+    ...chatMiddleware,
     executeCommand: (name, args, next) =>
       name === "slash.preview"
         ? commands.executeCommand(PREVIEW_FILE, Uri.parse(args[0].uri))
@@ -43,6 +56,7 @@ export function createClient(command: string, documentSelector: Selector): Langu
       revealOutputChannelOn: RevealOutputChannelOn.Never,
     },
   );
+  client.registerFeature(HOST_OFFER);
   client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
     type <= MessageType.Warning ? warn(message) : inform(message),
   );

@@ -12,9 +12,10 @@ import { detectPromptFiles } from "./promptFiles";
 import { Server } from "./server";
 import { CommandTree } from "./tree";
 
-const server = new Server();
+let server: Server;
 
 export function activate(context: ExtensionContext): void {
+  server = new Server(context);
   const chatInputs = new ChatInputs();
   const previews = new Previews(server);
   context.subscriptions.push(

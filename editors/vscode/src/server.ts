@@ -1,6 +1,13 @@
 /** The server's lifecycle and requests. */
 
-import { commands, EventEmitter, languages, type TextDocument, window } from "vscode";
+import {
+  commands,
+  EventEmitter,
+  type ExtensionContext,
+  languages,
+  type TextDocument,
+  window,
+} from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
 import { announceSettings, createClient } from "./client";
 import { debounce } from "./debounce";
@@ -13,7 +20,14 @@ import { chatPatterns, serverPath } from "./settings";
 
 const DEBOUNCE_MILLISECONDS = 150;
 
+export type Status =
+  | { state: "starting" }
+  | { state: "running" }
+  /** The reason is a full sentence in plain text. */
+  | { state: "stopped"; reason: string };
+
 export class Server {
+  status: Status = { state: "starting" };
   description = FALLBACK;
   private client: LanguageClient | undefined;
   private selector = documentSelector(FALLBACK);
@@ -23,8 +37,12 @@ export class Server {
   private readonly changed = new EventEmitter<void>();
   private readonly announceChange = debounce(DEBOUNCE_MILLISECONDS, () => this.changed.fire());
 
-  /** Fires when the server starts or stops, or its commands change. */
+  /** Fires when `status` or the server's commands change. */
   readonly onDidChange = this.changed.event;
+
+  constructor(context: ExtensionContext) {
+    context.subscriptions.push(this.changed);
+  }
 
   get isRunning(): boolean {
     return this.client?.isRunning() ?? false;
@@ -79,12 +97,18 @@ export class Server {
     this.announceChange();
   }
 
-  private async execute<Result>(command: string, argument: object): Promise<Result> {
+  async execute<Result>(command: string, argument: object): Promise<Result> {
     await this.transition;
     if (!this.client?.isRunning()) {
       throw new Error('The slash-lsp server is not running. Try "Slash: Restart Server".');
     }
     return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    void commands.executeCommand("setContext", "slashLsp.isRunning", status.state === "running");
+    this.announceChange();
   }
 
   private enqueue(step: () => Promise<void>): Promise<void> {
@@ -96,17 +120,22 @@ export class Server {
   private async startClient(): Promise<void> {
     const program = findServer(serverPath());
     if (!program) {
+      this.setStatus({ state: "stopped", reason: "The slash-lsp server was not found." });
       void reportMissing(serverPath());
       return;
     }
+    this.setStatus({ state: "starting" });
     log.info(`Starting ${program}`);
     this.description = await describeServer(program);
     this.selector = documentSelector(this.description);
     this.client = createClient(program, this.selector);
     this.client.onNotification("slash/listChanged", this.announceChange);
     this.client.onDidChangeState(({ newState }) => {
-      void commands.executeCommand("setContext", "slashLsp.isRunning", newState === State.Running);
-      this.announceChange();
+      if (newState === State.Running || newState === State.Starting) {
+        this.setStatus({ state: newState === State.Running ? "running" : "starting" });
+      } else {
+        this.setStatus({ state: "stopped", reason: "The slash-lsp server stopped." });
+      }
     });
     await this.client.start();
   }
