@@ -1,10 +1,11 @@
 /** The document selector: which documents attach to the server. */
 
+import { type TextDocument, type Uri, workspace } from "vscode";
 import type { Description } from "./description";
 import { chatPatterns } from "./settings";
 
 export const CHAT_LANGUAGE = "slash-chat";
-export const CHAT_INPUT_SCHEMES = ["chatSessionInput", "sessions-chat"];
+const CHAT_INPUT_SCHEMES = ["chatSessionInput", "sessions-chat"];
 
 const LANGUAGES = [CHAT_LANGUAGE, "markdown", "prompt", "skill", "chatagent", "instructions"];
 
@@ -17,6 +18,15 @@ export function documentSelector({ files, promptFiles }: Description): Selector 
     ...LANGUAGES.map((language) => ({ scheme: "file", language })),
     ...globs.map((pattern) => ({ scheme: "file", pattern })),
   ];
+}
+
+/** Whether this is a Chat input, which extensions see as a document but never as an editor. */
+export function isChatInput({ uri }: { uri: Uri }): boolean {
+  return CHAT_INPUT_SCHEMES.includes(uri.scheme);
+}
+
+export function chatInputs(): TextDocument[] {
+  return workspace.textDocuments.filter(isChatInput);
 }
 
 /** Converts a gitignore-style pattern to globs. They may match more; the server filters exactly. */

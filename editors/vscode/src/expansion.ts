@@ -1,47 +1,121 @@
-/** Expands an invocation in place, or to the clipboard. */
+/** Expands a message in place, or to the clipboard. */
 
-import { env, type Position, Range, type TextDocument, workspace, WorkspaceEdit } from "vscode";
+import { env, Range, type TextDocument, workspace, WorkspaceEdit } from "vscode";
+import { isChatInput } from "./documents";
+import type { Cursor } from "./focus";
 import { confirm, inform, warn } from "./messages";
-import { expandedText, type ExpandRequest, type Expansion, whyNotExpanded } from "./protocol";
+import type { Offers } from "./offers";
+import {
+  describeUnrun,
+  expandedText,
+  type ExpandRequest,
+  type Expansion,
+  UNCHANGED,
+  whyNotExpanded,
+} from "./protocol";
 import type { Server } from "./server";
-
-export interface Cursor {
-  document: TextDocument;
-  position: Position;
-}
 
 export function requestAt({ document, position }: Cursor): ExpandRequest {
   const { line, character } = position;
   return { uri: document.uri.toString(), position: { line, character } };
 }
 
-export async function expandInPlace(server: Server, cursor: Cursor): Promise<void> {
-  const expansion = await server.expand(requestAt(cursor));
-  const text = expandedText(expansion);
-  if (text === null || !expansion.range) {
-    return explain(expansion);
+export class Expander {
+  private readonly busy = new WeakSet<TextDocument>();
+  /** Where the last expansion in each document went, and the version that it made. */
+  private readonly written = new WeakMap<TextDocument, { version: number; range: Range }>();
+
+  constructor(
+    private readonly server: Server,
+    private readonly offers: Offers,
+  ) {}
+
+  /** Returns the expansion, or undefined if the user leaves the question of the host open. */
+  async expand(cursor: Cursor, inPlace = false): Promise<Expansion | undefined> {
+    return (await this.offers.settleFor(cursor.document))
+      ? this.server.expand({ ...requestAt(cursor), inPlace })
+      : undefined;
   }
-  if (expansion.version !== cursor.document.version) {
-    return warn("The document changed during expansion, so it was not edited.");
+
+  /** Whether the cursor is in an expansion that has not been edited since. */
+  isExpanded({ document, position }: Cursor): boolean {
+    const last = this.written.get(document);
+    return last?.version === document.version && last.range.contains(position);
   }
-  const { start, end } = expansion.range;
-  const range = new Range(start.line, start.character, end.line, end.character);
-  const edit = new WorkspaceEdit();
-  edit.replace(cursor.document.uri, range, text);
-  if (!(await workspace.applyEdit(edit))) {
-    return warn('The text could not be replaced. Try "Slash: Copy Expansion".');
+
+  /** Runs `work` unless some is under way in the document, as after a repeated key press. */
+  async once(document: TextDocument, work: () => Promise<void>): Promise<void> {
+    if (!this.busy.has(document)) {
+      this.busy.add(document);
+      await work().finally(() => this.busy.delete(document));
+    }
   }
-  confirm("Expanded", expansion.warnings);
+
+  expandInPlace(cursor: Cursor): Promise<void> {
+    return this.once(cursor.document, async () => {
+      if (this.isExpanded(cursor)) {
+        return confirm("Already expanded", []);
+      }
+      const expansion = await this.expand(cursor, !isChatInput(cursor.document));
+      if (expansion?.outcome === "expanded") {
+        await this.replace(cursor.document, expansion);
+        report("Expanded", expansion);
+      } else if (expansion) {
+        explain(expansion);
+      }
+    });
+  }
+
+  async copy(cursor: Cursor): Promise<void> {
+    const expansion = await this.expand(cursor);
+    if (!expansion) {
+      return;
+    }
+    const text = expandedText(expansion);
+    if (text === null) {
+      return explain(expansion);
+    }
+    await env.clipboard.writeText(text);
+    if (expansion.outcome === "passthrough") {
+      return confirm("Copied the message", [UNCHANGED, ...expansion.warnings]);
+    }
+    report("Copied the expansion", expansion);
+  }
+
+  /** Writes an expansion over its invocation, or over the whole of a Chat input. */
+  async replace(document: TextDocument, expansion: Expansion): Promise<void> {
+    const range = replacedRange(document, expansion);
+    if (!range || expansion.text === null) {
+      throw new Error(whyNotExpanded(expansion));
+    }
+    if (expansion.version !== document.version) {
+      throw new Error("The text changed during expansion, so it was left as it is.");
+    }
+    const following = document.getText().length - document.offsetAt(range.end);
+    const edit = new WorkspaceEdit();
+    edit.replace(document.uri, range, expansion.text);
+    if (!(await workspace.applyEdit(edit))) {
+      throw new Error('The text could not be replaced. Try "Slash: Copy Expansion".');
+    }
+    const end = document.positionAt(document.getText().length - following);
+    this.written.set(document, { version: document.version, range: range.with({ end }) });
+  }
 }
 
-export async function copyExpansion(server: Server, cursor: Cursor): Promise<void> {
-  const expansion = await server.expand(requestAt(cursor));
-  const text = expandedText(expansion);
-  if (text === null) {
-    return explain(expansion);
+function replacedRange(document: TextDocument, { range }: Expansion): Range | undefined {
+  if (isChatInput(document)) {
+    return document.validateRange(new Range(0, 0, document.lineCount, 0));
   }
-  await env.clipboard.writeText(text);
-  confirm("Copied the expansion", expansion.warnings);
+  return (
+    range && new Range(range.start.line, range.start.character, range.end.line, range.end.character)
+  );
+}
+
+function report(done: string, expansion: Expansion): void {
+  confirm(done, expansion.warnings);
+  if (expansion.unrun?.length) {
+    warn(describeUnrun(expansion.unrun, ", "));
+  }
 }
 
 function explain(expansion: Expansion): void {

@@ -1,41 +1,57 @@
 /** The extension's entry point, which registers its commands and views. */
 
-import { commands, type ExtensionContext, Position, type Uri, window, workspace } from "vscode";
-import { ChatInputs } from "./chatInput";
+import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import { PREVIEW_FILE } from "./client";
+import { Current } from "./current";
 import { CHAT_LANGUAGE } from "./documents";
-import { copyExpansion, type Cursor, expandInPlace } from "./expansion";
-import { selectHost, showHost } from "./host";
+import { Expander } from "./expansion";
+import { selectFolder, selectHost } from "./host";
 import { describeError, log, warn } from "./messages";
+import { ANSWER_OFFER, Offers } from "./offers";
 import { Previews } from "./preview";
 import { detectPromptFiles } from "./promptFiles";
+import { Sender } from "./send";
 import { Server } from "./server";
+import { showStatus } from "./status";
 import { CommandTree } from "./tree";
 
 let server: Server;
 
 export function activate(context: ExtensionContext): void {
   server = new Server(context);
-  const chatInputs = new ChatInputs();
-  const previews = new Previews(server);
+  const current = new Current(server, context.extension.id);
+  const offers = new Offers(server, current);
+  const expander = new Expander(server, offers);
+  const sender = new Sender(server, current, expander);
+  const previews = new Previews(server, offers, current);
   context.subscriptions.push(
     log,
-    chatInputs,
+    current,
+    offers,
+    sender,
     previews,
-    new CommandTree(server),
-    showHost(server),
+    new CommandTree(server, current),
+    showStatus(server, current),
     detectPromptFiles(server),
     command("slashLsp.newChatBuffer", newChatBuffer),
-    command("slashLsp.expandInPlace", () => expandInPlace(server, activeCursor())),
-    command("slashLsp.expandChatInput", () =>
-      expandInPlace(server, { document: chatInputs.current(), position: new Position(0, 0) }),
+    command("slashLsp.expandInPlace", async () => expander.expandInPlace(await current.message())),
+    command("slashLsp.expandChatInput", async () =>
+      expander.expandInPlace(await current.chatMessage()),
     ),
-    command("slashLsp.copyExpansion", () => copyExpansion(server, activeCursor())),
-    command("slashLsp.previewExpansion", () => previews.show(activeCursor())),
+    command("slashLsp.sendChatInput", (options?: { isReplying?: boolean }) =>
+      sender.send(options?.isReplying === true),
+    ),
+    command("slashLsp.copyExpansion", async () => expander.copy(await current.message())),
+    // The button in an editor's title passes that editor's URI, and leaves the focus where it is.
+    command("slashLsp.previewExpansion", async (uri?: Uri) =>
+      previews.show(uri ? current.editorMessage() : await current.message()),
+    ),
     command(PREVIEW_FILE, async (uri: Uri) =>
       previews.show({ document: await workspace.openTextDocument(uri) }),
     ),
-    command("slashLsp.selectHost", () => selectHost(server)),
+    command("slashLsp.selectHost", () => selectHost(server, current)),
+    command("slashLsp.selectFolder", () => selectFolder(current)),
+    command(ANSWER_OFFER, (folder?: Uri) => offers.settle(folder)),
     command("slashLsp.refresh", () => server.refresh()),
     command("slashLsp.restartServer", () => server.restart()),
     command("slashLsp.showLog", () => log.show()),
@@ -62,14 +78,6 @@ function command<Arguments extends unknown[]>(id: string, run: (...args: Argumen
       warn(describeError(error));
     }
   });
-}
-
-function activeCursor(): Cursor {
-  const editor = window.activeTextEditor;
-  if (!editor || !server.isAttached(editor.document)) {
-    throw new Error("Put the cursor in a chat buffer, a command file or a Markdown file.");
-  }
-  return { document: editor.document, position: editor.selection.active };
 }
 
 function updateAttachedContext(): void {

@@ -1,62 +1,43 @@
-/** The status bar item for the active document's host, and the Select Host command. */
+/** The commands that choose a folder's host, and the folder that Chat uses. */
 
-import { ConfigurationTarget, Disposable, StatusBarAlignment, window, workspace } from "vscode";
+import { ConfigurationTarget, window, workspace, type WorkspaceFolder } from "vscode";
+import type { Current } from "./current";
 import type { Host } from "./description";
-import { describeError, log } from "./messages";
 import type { Server } from "./server";
 import { SECTION } from "./settings";
 
-export function showHost(server: Server): Disposable {
-  const item = window.createStatusBarItem("slashLsp.host", StatusBarAlignment.Right);
-  item.name = "Slash Commands Host";
-  item.tooltip = "Select the agent whose slash commands apply";
-  item.command = "slashLsp.selectHost";
-
-  async function show(): Promise<void> {
-    const document = window.activeTextEditor?.document;
-    if (!server.isRunning || (document && !server.isAttached(document))) {
-      return item.hide();
-    }
-    // With no editor open, this is the host of the Chat input.
-    const { host } = await server.list({ uri: document?.uri.toString(), hostOnly: true });
-    if (document === window.activeTextEditor?.document) {
-      item.text = `Slash: ${host}`;
-      item.show();
-    }
+export async function selectHost(server: Server, { folder }: Current): Promise<void> {
+  const chosen = workspace.getConfiguration(SECTION, folder ?? null).get("host", "");
+  const host = await askForHost(await server.hosts(), chosen, folder);
+  if (host !== undefined) {
+    await setHost(folder, host);
   }
-
-  const update = () => show().catch((error) => log.error(describeError(error)));
-  return Disposable.from(
-    item,
-    server.onDidChange(update),
-    window.onDidChangeActiveTextEditor(update),
-  );
 }
 
-export async function selectHost(server: Server): Promise<void> {
-  const section = workspace.getConfiguration(
-    SECTION,
-    window.activeTextEditor?.document.uri ?? null,
-  );
-  const host = await askForHost(await server.hosts(), section.get("host", ""));
-  if (host === undefined) {
-    return;
+/** Sets the host of one folder, or the user's if the window has no folder. */
+export async function setHost(folder: WorkspaceFolder | undefined, host: string): Promise<void> {
+  const target = folder ? ConfigurationTarget.WorkspaceFolder : ConfigurationTarget.Global;
+  await workspace.getConfiguration(SECTION, folder ?? null).update("host", host, target);
+}
+
+export async function selectFolder(current: Current): Promise<void> {
+  const placeHolder = "Select the folder whose commands Chat uses";
+  const folder = await window.showWorkspaceFolderPick({ placeHolder });
+  if (folder) {
+    current.choose(folder);
   }
-  const stored = section.inspect("host");
-  let target = ConfigurationTarget.Global;
-  if (stored?.workspaceFolderValue !== undefined) {
-    target = ConfigurationTarget.WorkspaceFolder;
-  } else if (workspace.workspaceFolders) {
-    target = ConfigurationTarget.Workspace;
-  }
-  await section.update("host", host, target);
 }
 
 /** Returns the chosen host's name, "" for automatic, or undefined if the user cancels. */
-async function askForHost(hosts: Host[], current: string): Promise<string | undefined> {
+async function askForHost(
+  hosts: Host[],
+  current: string,
+  folder: WorkspaceFolder | undefined,
+): Promise<string | undefined> {
+  const title = folder ? `Host for ${folder.name}` : "Host";
   if (hosts.length === 0) {
     const prompt = "The server did not list its hosts. Enter a name, or nothing for automatic.";
-    return (await window.showInputBox({ prompt, value: current }))?.trim();
+    return (await window.showInputBox({ title, prompt, value: current }))?.trim();
   }
   const automatic = { name: "", agent: "from .slash-lsp.toml" };
   const choices = [automatic, ...hosts].map(({ name, agent }) => ({
@@ -64,5 +45,5 @@ async function askForHost(hosts: Host[], current: string): Promise<string | unde
     label: name || "Automatic",
     description: name === current ? `${agent} · current` : agent,
   }));
-  return (await window.showQuickPick(choices, { placeHolder: "Select a host" }))?.name;
+  return (await window.showQuickPick(choices, { title, placeHolder: "Select a host" }))?.name;
 }

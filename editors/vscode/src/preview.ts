@@ -16,10 +16,13 @@ import {
   window,
   workspace,
 } from "vscode";
+import type { Current } from "./current";
 import { debounce } from "./debounce";
+import { isChatInput } from "./documents";
 import { requestAt } from "./expansion";
 import { describeError } from "./messages";
-import { expandedText, type Expansion, whyNotExpanded } from "./protocol";
+import type { Offers } from "./offers";
+import { expandedText, type Expansion, UNCHANGED, whyNotExpanded } from "./protocol";
 import type { Server } from "./server";
 
 const SCHEME = "slash-preview";
@@ -40,14 +43,18 @@ export class Previews implements TextDocumentContentProvider, Disposable {
 
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly offers: Offers,
+    current: Current,
+  ) {
     const update = debounce(DEBOUNCE_MILLISECONDS, () =>
       workspace.textDocuments.filter(isPreview).forEach(({ uri }) => this.changed.fire(uri)),
     );
     this.subscriptions = Disposable.from(
       this.warnings,
       workspace.registerTextDocumentContentProvider(SCHEME, this),
-      server.onDidChange(update),
+      current.onDidChange(update),
       // Any buffer may hold the command that a preview shows.
       workspace.onDidChangeTextDocument(({ document }) => server.isAttached(document) && update()),
       // Another program may have changed the command's body, which no notification reports.
@@ -67,8 +74,12 @@ export class Previews implements TextDocumentContentProvider, Disposable {
   }
 
   async show(subject: Subject): Promise<void> {
+    if (!(await this.offers.settleFor(subject.document))) {
+      return;
+    }
     const source = subject.document.uri;
-    const path = `Expansion of ${posix.basename(source.path)}`;
+    const name = isChatInput(subject.document) ? "Chat" : posix.basename(source.path);
+    const path = `Expansion of ${name}`;
     const uri = Uri.from({ scheme: SCHEME, path, query: source.toString() });
     this.subjects.set(uri.query, subject);
     this.changed.fire(uri);
@@ -86,7 +97,8 @@ export class Previews implements TextDocumentContentProvider, Disposable {
     try {
       const expansion = await this.expand(subject);
       if (window.visibleTextEditors.some(({ document }) => document.uri.query === uri.query)) {
-        this.warnings.set(uri, expansion.warnings.map(toDiagnostic));
+        const notes = expansion.outcome === "passthrough" ? [UNCHANGED] : [];
+        this.warnings.set(uri, [...notes, ...expansion.warnings].map(toDiagnostic));
       }
       return expandedText(expansion) ?? note(whyNotExpanded(expansion));
     } catch (error) {

@@ -20,6 +20,14 @@ export interface SlashCommand {
 export interface Listing {
   host: string;
   commands: SlashCommand[];
+  offer?: Offer | null;
+}
+
+/** A host that the project appears to use, while none is set. */
+export interface Offer {
+  host: string;
+  agent: string;
+  message: string;
 }
 
 export interface ListRequest {
@@ -33,6 +41,7 @@ export interface ExpandRequest {
   position?: Position;
   file?: boolean;
   preview?: boolean;
+  inPlace?: boolean;
 }
 
 export interface Expansion {
@@ -42,18 +51,28 @@ export interface Expansion {
   error: { code: string; message: string } | null;
   stages: { detail: string }[];
   warnings: string[];
+  /** The shell commands in `text`, which the host would have run. */
+  unrun?: string[];
   range?: Range;
   version?: number;
 }
 
-export function expandedText(expansion: Expansion): string | null {
-  return expansion.outcome === "expanded" ? expansion.text : null;
+export const UNCHANGED = "No command matches this text, so it would be sent unchanged.";
+
+/** Returns what the model would get, which for `passthrough` is the message itself. */
+export function expandedText({ outcome, text }: Expansion): string | null {
+  return outcome === "expanded" || outcome === "passthrough" ? text : null;
+}
+
+export function describeUnrun(unrun: string[], separator: ", " | "\n"): string {
+  const lead = "These shell commands were not run, so the model gets them and not their output:";
+  return `${lead}${separator === "\n" ? separator : " "}${unrun.join(separator)}`;
 }
 
 export function whyNotExpanded(expansion: Expansion): string {
   // Its last stage is the delivery, whose "sent at once" would read as if it had been sent.
   if (expansion.outcome === "passthrough") {
-    return "No command matches this text, so it would be sent unchanged.";
+    return UNCHANGED;
   }
   if (expansion.outcome === "expanded") {
     return "This message names several commands. Put the cursor on the one to expand.";

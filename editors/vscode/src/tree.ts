@@ -1,6 +1,7 @@
-/** The Slash Commands view, which lists the commands for the last active document. */
+/** The Slash Commands view, which lists the commands for the current document or folder. */
 
 import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, window } from "vscode";
+import type { Current } from "./current";
 import { type CommandNode, groupBySource, type SourceNode } from "./grouping";
 import { describeError, log } from "./messages";
 import type { Listing } from "./protocol";
@@ -13,7 +14,6 @@ const NOTHING: Listing = { host: "", commands: [] };
 
 export class CommandTree implements TreeDataProvider<Node>, Disposable {
   private listing = NOTHING;
-  private uri: string | undefined;
   private latestRequest = 0;
   private readonly changed = new EventEmitter<void>();
   private readonly subscriptions: Disposable;
@@ -21,13 +21,15 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = window.createTreeView("slashLsp.commands", { treeDataProvider: this });
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly current: Current,
+  ) {
     const update = () => this.update().catch((error) => log.error(describeError(error)));
     this.subscriptions = Disposable.from(
       this.view,
       this.view.onDidChangeVisibility(update),
-      server.onDidChange(update),
-      window.onDidChangeActiveTextEditor(update),
+      current.onDidChange(update),
     );
   }
 
@@ -47,15 +49,12 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
   }
 
   private async update(): Promise<void> {
-    const document = window.activeTextEditor?.document;
-    if (document && this.server.isAttached(document)) {
-      this.uri = document.uri.toString();
-    }
     if (!this.view.visible) {
       return;
     }
     const request = ++this.latestRequest;
-    const { server, uri } = this;
+    const { server } = this;
+    const uri = this.current.uri?.toString();
     const listing = server.isRunning ? await server.list({ all: true, uri }) : NOTHING;
     // Most changes of editor leave the listing as it was, and a redraw would flicker.
     if (
