@@ -37,7 +37,10 @@ test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
 	PATH="$(TOOLS)/bun/node_modules/.bin:$$PATH" REQUIRE_RUNTIMES=1 \
 	  $(BIN)/python -m pytest tests/pipeline/test_scripts.py tests/server/test_pipeline.py
 
-vsix:
+vsix: $(VENV)/.installed
+	rm -rf editors/vscode/dist/server
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps \
+	  --wheel-dir editors/vscode/dist/server .
 	cd editors/vscode && npm install --silent --no-package-lock && npm run --silent check && npm run --silent package
 
 test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix

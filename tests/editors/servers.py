@@ -1,4 +1,4 @@
-"""Shell scripts that wrap the real server and answer `--describe` in their own way."""
+"""Shell scripts that stand in for the server, most of them by wrapping the real one."""
 
 import json
 import sys
@@ -31,6 +31,13 @@ WRAPPERS = {
     "older": _wrapper("echo 'unrecognized arguments: --describe' >&2; exit 2"),
     "garbled": _wrapper("""echo '{"hosts": 1}'"""),
     "hanging": _wrapper("exec sleep 600"),
+    # Records the process id of each server, so that a test can crash or freeze it.
+    "tracked": f"""#!/bin/sh
+[ "$1" = --stdio ] && echo $$ >> "{{ROOT}}/server-ids"
+exec "{SERVER}" "$@"
+""",
+    "exiting": "#!/bin/sh\necho 'ModuleNotFoundError: pygls' >&2\nexit 1\n",
+    "orphaned": "#!{ROOT}/removed/python\n",
 }
 
 

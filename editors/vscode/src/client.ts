@@ -2,7 +2,9 @@
 
 import { commands, Uri } from "vscode";
 import {
+  CloseAction,
   DidChangeConfigurationNotification,
+  ErrorAction,
   LanguageClient,
   type Middleware,
   MessageType,
@@ -15,6 +17,7 @@ import type { Selector } from "./documents";
 import { spawnOptions } from "./executable";
 import { inform, log, warn } from "./messages";
 import { SECTION, settingsForServer } from "./settings";
+import type { Watchdog } from "./watchdog";
 
 export const PREVIEW_FILE = "slashLsp.previewFile";
 
@@ -28,7 +31,18 @@ const HOST_OFFER: StaticFeature = {
   clear() {},
 };
 
-export function createClient(command: string, documentSelector: Selector): LanguageClient {
+/** A client that only logs its errors. `Server` reports each failure once, with its remedy. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+export function createClient(
+  command: string,
+  documentSelector: Selector,
+  watchdog: Watchdog,
+): LanguageClient {
   const middleware: Middleware = {
     ...chatMiddleware,
     executeCommand: (name, args, next) =>
@@ -45,13 +59,18 @@ export function createClient(command: string, documentSelector: Selector): Langu
       didChangeConfiguration: () => announceSettings(client),
     },
   };
-  const client: LanguageClient = new LanguageClient(
+  const client: LanguageClient = new QuietClient(
     SECTION,
     "slash-lsp",
     { command, args: ["--stdio"], options: spawnOptions() },
     {
       documentSelector,
-      middleware,
+      middleware: watchdog.guard(middleware),
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue }),
+        closed: () => ({ action: CloseAction.DoNotRestart }),
+      },
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
     },

@@ -40,7 +40,7 @@ export async function describeServer(program: string): Promise<Description> {
     run.child.stdin?.end();
     return parse((await run).stdout);
   } catch (error) {
-    // Only logged: an older server still works, and the client reports a broken one.
+    // Only logged: an older server still works, and a broken one is reported when it starts.
     log.warn(`--describe failed, so default file patterns apply: ${describeError(error)}`);
     return FALLBACK;
   }

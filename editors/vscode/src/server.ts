@@ -1,24 +1,31 @@
 /** The server's lifecycle and requests. */
 
-import {
-  commands,
-  EventEmitter,
-  type ExtensionContext,
-  languages,
-  type TextDocument,
-  window,
-} from "vscode";
+import { commands, EventEmitter, type ExtensionContext, languages, type TextDocument } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
 import { announceSettings, createClient } from "./client";
+import { within } from "./deadline";
 import { debounce } from "./debounce";
 import { describeServer, FALLBACK, type Host } from "./description";
 import { documentSelector } from "./documents";
 import { findServer } from "./executable";
-import { asPlainText, describeError, log } from "./messages";
+import * as failures from "./failures";
+import { installServer } from "./install";
+import { findInstallers } from "./installers";
+import { describeError, log } from "./messages";
 import type { ExpandRequest, Expansion, Listing, ListRequest } from "./protocol";
+import { report } from "./remedies";
 import { chatPatterns, serverPath } from "./settings";
+import { Storage } from "./storage";
+import { SILENCE_MILLISECONDS, Watchdog } from "./watchdog";
 
 const DEBOUNCE_MILLISECONDS = 150;
+const START_MILLISECONDS = 45_000;
+const MAX_CRASHES = 5;
+const CRASH_WINDOW_MILLISECONDS = 3 * 60 * 1000;
+
+const RESTART = 'Run "Slash: Restart Server".';
+const HUNG = "The slash-lsp server is not responding.";
+const STARTING = "The slash-lsp server is still starting. Try again in a moment.";
 
 export type Status =
   | { state: "starting" }
@@ -30,6 +37,11 @@ export class Server {
   status: Status = { state: "starting" };
   description = FALLBACK;
   private client: LanguageClient | undefined;
+  private watchdog: Watchdog | undefined;
+  private readonly storage: Storage;
+  private isInstalling = false;
+  /** The times of recent crashes. */
+  private crashes: number[] = [];
   private selector = documentSelector(FALLBACK);
   private launchedWith = "";
   /** The queue of starts and stops. A client cannot be stopped while it starts. */
@@ -41,6 +53,7 @@ export class Server {
   readonly onDidChange = this.changed.event;
 
   constructor(context: ExtensionContext) {
+    this.storage = new Storage(context);
     context.subscriptions.push(this.changed);
   }
 
@@ -56,7 +69,34 @@ export class Server {
     this.launchedWith = launchSettings();
     return this.enqueue(async () => {
       await this.stopClient();
-      await this.startClient();
+      this.crashes = [];
+      await this.startClient({ mayUpgrade: true });
+    });
+  }
+
+  /** Installs the wheel that the extension carries, and starts the server. */
+  async install(title = "Installing the slash-lsp server"): Promise<void> {
+    if (this.isInstalling) {
+      return;
+    }
+    this.isInstalling = true;
+    if (!this.isRunning) {
+      this.setStatus({ state: "starting" });
+    }
+    // Outside the queue, so that a slow download holds up neither Set Path nor shutdown.
+    const failure = await installServer(this.storage, title);
+    await this.enqueue(async () => {
+      this.isInstalling = false;
+      await this.stopClient();
+      const copy = await this.storage.find();
+      const hasPrevious = copy && !copy.isCurrent;
+      if (failure && !hasPrevious && !findServer(serverPath())) {
+        return this.giveUp(failure);
+      }
+      await this.startClient({ mayUpgrade: false });
+      if (failure && this.isRunning) {
+        void report(failures.notUpgraded(failure), this);
+      }
     });
   }
 
@@ -97,12 +137,25 @@ export class Server {
     this.announceChange();
   }
 
+  /** Runs one of the server's commands. If it cannot, the error says why and what to do. */
   async execute<Result>(command: string, argument: object): Promise<Result> {
-    await this.transition;
-    if (!this.client?.isRunning()) {
-      throw new Error('The slash-lsp server is not running. Try "Slash: Restart Server".');
+    await within(SILENCE_MILLISECONDS, this.transition, () => fail(STARTING));
+    const { client, watchdog } = this;
+    if (!client?.isRunning() || !watchdog) {
+      fail(this.status.state === "stopped" ? `${this.status.reason} ${RESTART}` : STARTING);
     }
-    return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+    const request = client.sendRequest(ExecuteCommandRequest.type, {
+      command,
+      arguments: [argument],
+    });
+    try {
+      return await watchdog.unlessHung(request, () => fail(`${HUNG} ${RESTART}`));
+    } catch (error) {
+      if (!client.isRunning()) {
+        fail("The slash-lsp server stopped before it answered. Try again.");
+      }
+      throw error;
+    }
   }
 
   private setStatus(status: Status): void {
@@ -111,33 +164,85 @@ export class Server {
     this.announceChange();
   }
 
+  private giveUp(failure: failures.Failure): void {
+    this.setStatus({ state: "stopped", reason: failure.message });
+    void report(failure, this);
+  }
+
   private enqueue(step: () => Promise<void>): Promise<void> {
-    // The client has already told the user if it could not start.
-    this.transition = this.transition.then(step).catch((error) => log.error(describeError(error)));
+    this.transition = this.transition.then(step).catch((error) => {
+      this.giveUp({ message: describeError(error), remedies: ["Try Again", "Show Log"] });
+    });
     return this.transition;
   }
 
-  private async startClient(): Promise<void> {
-    const program = findServer(serverPath());
-    if (!program) {
-      this.setStatus({ state: "stopped", reason: "The slash-lsp server was not found." });
-      void reportMissing(serverPath());
-      return;
-    }
+  /** Starts the user's own server, or else the extension's copy, or else offers to install one. */
+  private async startClient({ mayUpgrade }: { mayUpgrade: boolean }): Promise<void> {
     this.setStatus({ state: "starting" });
+    const configured = serverPath();
+    const program = findServer(configured);
+    if (program) {
+      return this.launch(program, failures.broken(program));
+    }
+    if (configured) {
+      return this.giveUp(failures.wrongPath(configured));
+    }
+    if (this.isInstalling) {
+      return; // The installation ends with a start.
+    }
+    const copy = await this.storage.find();
+    if (!copy) {
+      const canInstall = (await findInstallers()).length > 0;
+      this.giveUp(canInstall ? failures.NOT_INSTALLED : failures.NO_INSTALLER);
+    } else if (copy.isCurrent || !mayUpgrade) {
+      await this.launch(copy.program, failures.BROKEN_COPY);
+    } else {
+      // The user agreed to the first installation, so an upgrade does not ask again.
+      void this.install("Upgrading the slash-lsp server");
+    }
+  }
+
+  private async launch(program: string, failure: failures.Failure): Promise<void> {
     log.info(`Starting ${program}`);
     this.description = await describeServer(program);
     this.selector = documentSelector(this.description);
-    this.client = createClient(program, this.selector);
-    this.client.onNotification("slash/listChanged", this.announceChange);
-    this.client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running || newState === State.Starting) {
-        this.setStatus({ state: newState === State.Running ? "running" : "starting" });
-      } else {
-        this.setStatus({ state: "stopped", reason: "The slash-lsp server stopped." });
+    // The server refuses an unknown method at once, even while it scans.
+    const probe = () => client.sendRequest("$/ping", {});
+    const watchdog: Watchdog = new Watchdog(probe, () => {
+      if (client === this.client && client.isRunning()) {
+        this.setStatus(watchdog.isHung ? { state: "stopped", reason: HUNG } : { state: "running" });
       }
     });
-    await this.client.start();
+    const client: LanguageClient = createClient(program, this.selector, watchdog);
+    this.client = client;
+    this.watchdog = watchdog;
+    client.onNotification("slash/listChanged", this.announceChange);
+    await within(START_MILLISECONDS, client.start(), () => fail(HUNG)).catch((error) =>
+      log.error(describeError(error)),
+    );
+    if (!client.isRunning()) {
+      await this.stopClient();
+      return this.giveUp(failure);
+    }
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped && client === this.client) {
+        this.recover();
+      }
+    });
+    this.setStatus({ state: "running" });
+  }
+
+  /** Restarts a server that crashed, unless it keeps crashing. */
+  private recover(): void {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MILLISECONDS), now];
+    void this.enqueue(async () => {
+      await this.stopClient();
+      if (this.crashes.length >= MAX_CRASHES) {
+        return this.giveUp(failures.KEEPS_CRASHING);
+      }
+      await this.startClient({ mayUpgrade: false });
+    });
   }
 
   private async stopClient(): Promise<void> {
@@ -152,15 +257,6 @@ function launchSettings(): string {
   return JSON.stringify([serverPath(), chatPatterns()]);
 }
 
-async function reportMissing(configured: string): Promise<void> {
-  const problem = configured
-    ? `slash.serverPath is not the absolute path of a program: ${configured}.`
-    : "The slash-lsp server was not found.";
-  const message = `${problem} Install it with: pipx install <path to a clone of slash-lsp>`;
-  const choice = await window.showErrorMessage(asPlainText(message), "Try Again", "Set Path");
-  if (choice === "Try Again") {
-    await commands.executeCommand("slashLsp.restartServer");
-  } else if (choice === "Set Path") {
-    await commands.executeCommand("workbench.action.openSettings", "slash.serverPath");
-  }
+function fail(message: string): never {
+  throw new Error(message);
 }

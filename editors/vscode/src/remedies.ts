@@ -1,0 +1,51 @@
+/** Shows a failure, and carries out the remedy that the user picks. */
+
+import { ConfigurationTarget, window, workspace } from "vscode";
+import { findServer } from "./executable";
+import type { Failure } from "./failures";
+import { asPlainText, describeError, log, warn } from "./messages";
+import { SECTION, serverPath } from "./settings";
+
+interface Controls {
+  install(): Promise<void>;
+  restart(): Promise<void>;
+}
+
+export async function report({ message, remedies }: Failure, server: Controls): Promise<void> {
+  log.warn(message);
+  if (remedies.length === 0) {
+    return;
+  }
+  // Only an error stays in view until it is answered.
+  switch (await window.showErrorMessage(asPlainText(message), ...remedies)) {
+    case "Install":
+    case "Reinstall":
+      return server.install();
+    case "Try Again":
+    case "Restart":
+      return server.restart();
+    case "Set Path":
+      return askForPath(server).catch((error) => warn(describeError(error)));
+    case "Show Log":
+      return log.show();
+  }
+}
+
+/** Asks directly, since the Settings editor hides this setting in a remote window's User tab. */
+async function askForPath(server: Controls): Promise<void> {
+  const answer = await window.showInputBox({
+    prompt: "The absolute path of slash-lsp. Leave it empty to find or install it automatically.",
+    value: serverPath(),
+    ignoreFocusOut: true,
+    validateInput: (path) =>
+      !path.trim() || findServer(path.trim()) ? null : "This is not the absolute path of a program.",
+  });
+  const path = answer?.trim();
+  if (path === serverPath()) {
+    await server.restart();
+  } else if (path !== undefined) {
+    // The change restarts the server. In a remote window, it goes to the remote's settings.
+    const section = workspace.getConfiguration(SECTION);
+    await section.update("serverPath", path || undefined, ConfigurationTarget.Global);
+  }
+}
