@@ -84,7 +84,7 @@ class TestTrustedWorkspace:
         ours.click()
         code.keyboard.type(" Ada")
         expect(text_of(code.chat)).to_have_text("/greet Ada")
-        expect(code.chat.locator(".squiggly-info")).to_be_attached()  # It shadows another.
+        expect(code.chat.locator(".squiggly-hint")).to_be_attached()  # It shadows another.
         code.keyboard.press("Alt+/")
         expect(text_of(code.chat)).to_have_text("Say hello to Ada.")
 
@@ -336,7 +336,7 @@ class TestRestrictedMode:
         code.run("Slash: Restart Server")
         message = code.notifications.filter(has_text="slash-lsp")
         expect(message).to_contain_text("pipx install <path to a clone")
-        expect(code.host).to_be_hidden()
+        expect(code.host).to_have_text("Slash: stopped")
         expect(message).to_have_count(1)
         assert not code.box.path("/impostor-ran").exists()
 

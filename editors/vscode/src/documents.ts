@@ -5,7 +5,7 @@ import type { Description } from "./description";
 import { chatPatterns } from "./settings";
 
 export const CHAT_LANGUAGE = "slash-chat";
-const CHAT_INPUT_SCHEMES = ["chatSessionInput", "sessions-chat"];
+export const CHAT_INPUT_SCHEMES = ["chatSessionInput", "sessions-chat"];
 
 const LANGUAGES = [CHAT_LANGUAGE, "markdown", "prompt", "skill", "chatagent", "instructions"];
 

@@ -32,9 +32,12 @@ export class Expander {
 
   /** Returns the expansion, or undefined if the user leaves the question of the host open. */
   async expand(cursor: Cursor, inPlace = false): Promise<Expansion | undefined> {
-    return (await this.offers.settleFor(cursor.document))
-      ? this.server.expand({ ...requestAt(cursor), inPlace })
-      : undefined;
+    if (!(await this.offers.settleFor(cursor.document))) {
+      return undefined;
+    }
+    // The server gives a version only with a range, which a message with several commands lacks.
+    const { version } = cursor.document;
+    return { version, ...(await this.server.expand({ ...requestAt(cursor), inPlace })) };
   }
 
   /** Whether the cursor is in an expansion that has not been edited since. */

@@ -10,9 +10,9 @@ import { describeUnrun, type Expansion, whyNotExpanded } from "./protocol";
 import type { Server } from "./server";
 
 const COMMAND = /^\s*\/\S/;
+const UNDECIDED = /^\s*\/?$/;
 
 export class Sender implements Disposable {
-  /** Until a server has run, nobody expects Chat to know its commands. */
   private hasServed = false;
   private readonly context = new Map<string, boolean>();
   private readonly subscriptions: Disposable;
@@ -52,13 +52,18 @@ export class Sender implements Disposable {
     this.subscriptions.dispose();
   }
 
+  /** If no server has run and none is starting, nobody expects Chat to know its commands. */
+  private get isExpected(): boolean {
+    return this.hasServed || this.server.status.state !== "stopped";
+  }
+
   /** Expands the message if it is a command of ours. Returns whether to send it. */
   private async prepare(cursor: Cursor): Promise<boolean> {
     let expansion: Expansion | undefined;
     try {
       expansion = await this.expander.expand(cursor);
     } catch (error) {
-      return !this.hasServed || askToSendAsTyped(describeError(error));
+      return !this.isExpected || askToSendAsTyped(describeError(error));
     }
     if (!expansion) {
       return false;
@@ -80,14 +85,14 @@ export class Sender implements Disposable {
 
   private updateContext(): void {
     this.hasServed ||= this.server.isRunning;
-    const isWanted = this.hasServed || this.server.status.state === "starting";
     const hasCommand = chatInputs().some(startsWithCommand);
     // A context key follows the text with a delay, which a paste and Enter can beat. So Enter is
     // also taken while the input seems empty, and `send` decides from the real text.
-    const isUndecided = /^\s*\/?$/.test(this.current.likelyChatInput?.getText() ?? "hidden");
+    const input = this.current.likelyChatInput;
+    const isUndecided = !!input && UNDECIDED.test(input.getText());
     this.setContext("slashLsp.hasChat", chatInputs().length > 0);
-    this.setContext("slashLsp.chatHasCommand", isWanted && hasCommand);
-    this.setContext("slashLsp.takesEnter", isWanted && (hasCommand || isUndecided));
+    this.setContext("slashLsp.chatHasCommand", this.isExpected && hasCommand);
+    this.setContext("slashLsp.takesEnter", this.isExpected && (hasCommand || isUndecided));
   }
 
   private setContext(key: string, value: boolean): void {

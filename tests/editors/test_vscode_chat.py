@@ -1,0 +1,311 @@
+"""VS Code's Chat, from installing the `.vsix` to what a model receives.
+
+The tests share one window of three folders, which starts with no server, and they run in order.
+"""
+
+import json
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors.loopback_model import REPLY, select_model, serve_model
+from tests.editors.servers import SERVER
+from tests.editors.test_vscode_install import PYTHON, UV, download_dependencies, go_online
+from tests.editors.vscode import launch, text_of, wait_for
+from tests.sandbox import Sandbox, script
+
+# By xcsh's rules, `$1` is the first word. By Claude Code's, it is the second.
+REVIEW = "---\ndescription: Review a file\n---\nReview $0 for $1.\n\nBe brief.\n"
+FILES = {
+    "/all.code-workspace": json.dumps({"folders": [{"path": p} for p in ("api", "web", "project")]}),
+    "/api/.claude/commands/review.md": REVIEW,
+    "/api/.claude/commands/changes.md": "Explain this: !`git status`\n",
+    "/api/.claude/commands/where.md": "In the API.\n",
+    "/api/.claude/commands/broken.md": "---\nargument-hint: [a] [b]\n---\nFix $ARGUMENTS.\n",
+    "/api/.claude/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidy up\n---\nTidy up.\n",
+    "/api/.github/prompts/triage.prompt.md": "Triage it.\n",
+    "/api/api.md": "/review editor.py style\n",
+    "/web/.claude/commands/pick.md": "Pick $1.\n",
+    "/web/web.md": "",
+    ".xcsh/commands/where.md": "In the project.\n",
+    ".xcsh/commands/deploy.md": "Deploy to $1.\n",
+    ".xcsh/commands/go/index.js": script('return "The script ran.";'),
+    "project.md": "",
+    "/bin/uv": {"symlink": UV},
+    "/bin/python3": {"symlink": PYTHON},
+}
+
+
+@pytest.fixture(scope="module")
+def box(tmp_path_factory):
+    return Sandbox(tmp_path_factory.mktemp("chat")).write(FILES)
+
+
+@pytest.fixture(scope="module")
+def model(box):
+    with serve_model(box) as model:
+        yield model
+
+
+@pytest.fixture(scope="module")
+def window(box, model):
+    download_dependencies(box)
+    go_online(box)
+    options = {"workspace": "/all.code-workspace", "variables": model.variables}
+    with launch(box, path=str(box.path("/bin")), trusted=True, **options) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window, model, request):
+    model.requests.clear()
+    yield window
+    window.page.screenshot(path=window.box.path(f"/{request.node.name}.png"))
+    window.reset()
+
+
+def expand(code, folder, message):
+    """Return what the command line gives for a Claude Code folder."""
+    command = [SERVER, "expand", "--json", "--host", "claude", "--cwd", code.box.path(folder)]
+    output = subprocess.check_output([*command, message], env={"HOME": str(code.box.home)})
+    return json.loads(output)["text"]
+
+
+def received(code, model):
+    """Return the messages that the model got, once Chat has shown its reply."""
+    messages = wait_for(model.messages, "a message")
+    expect(code.page.locator(".interactive-response").last).to_contain_text(REPLY)
+    expect(code.page.locator(".chat-response-loading")).to_have_count(0)
+    model.requests.clear()
+    return messages
+
+
+def enter(code, message):
+    code.type_over(code.chat, message)
+    code.keyboard.press("Enter")
+
+
+def dialog(code):
+    return code.page.locator(".monaco-dialog-box")
+
+
+def click(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def offer_item(code, folder):
+    return code.status_bar.locator(".statusbar-item", has_text=f"Use Claude Code for {folder}?")
+
+
+def host_setting(code, folder):
+    path = code.box.path(f"/{folder}/.vscode/settings.json")
+    return json.loads(path.read_text()).get("slash.host") if path.exists() else None
+
+
+def clipboard(code):
+    return code.page.evaluate("navigator.clipboard.readText()")
+
+
+def go_to(code, folder, host):
+    code.open(f"/{folder}/{folder}.md")
+    expect(code.host).to_have_text(f"Slash: {host} · {folder}")
+
+
+def test_a_new_user_installs_accepts_completes_and_sends(code, model):
+    click(code.notifications.filter(has_text="slash-lsp"), "Install")
+    expect(code.notifications.filter(has_text="Use Claude Code for web?")).to_be_visible()
+    click(code.notifications.filter(has_text="Use Claude Code for api?"), "Use Claude Code")
+    expect(code.host).to_have_text("Slash: claude · api")
+    expect(offer_item(code, "api")).to_have_count(0)
+    assert [host_setting(code, name) for name in ("api", "web")] == ["claude", None]
+    select_model(code)
+
+    ours = code.suggestions.filter(has_text="/review")
+    code.retry(lambda: code.type_over(code.chat, "/revi"), ours)
+    code.keyboard.press("Enter")  # With the list open, Enter completes and sends nothing.
+    expect(text_of(code.chat)).to_have_text("/review")
+    code.keyboard.type(" app.py bugs")
+    code.keyboard.press("Enter")
+    expected = expand(code, "/api", "/review app.py bugs")
+    assert expected.startswith("Review app.py for bugs.\n\nBe brief.")
+    assert received(code, model) == [expected]
+
+
+def test_enter_straight_after_a_paste_expands_and_sends_once(code, model):
+    code.type_over(code.chat, "")
+    code.keyboard.insert_text("/review fast.py races")
+    code.keyboard.press("Enter")
+    code.keyboard.press("Enter")
+    assert received(code, model) == [expand(code, "/api", "/review fast.py races")]
+
+
+@pytest.mark.parametrize("message", ["Just a question", "/src is empty", "See /review a b"])
+def test_other_messages_are_sent_as_typed(code, model, message):
+    enter(code, message)
+    assert received(code, model) == [message]
+
+
+def test_a_command_entered_during_a_reply_is_expanded(code, model):
+    model.may_reply.clear()
+    enter(code, "Take your time")
+    wait_for(model.messages, "the first message")
+    enter(code, "/review next.py typos")
+    expect(code.page.locator(".interactive-request").last).to_contain_text("Review next.py")
+    model.requests.clear()
+    model.may_reply.set()
+    assert received(code, model) == [expand(code, "/api", "/review next.py typos")]
+
+
+def test_the_button_under_the_input_expands_and_sends(code, model):
+    code.type_over(code.chat, "/review mouse.py bugs")
+    code.page.locator(".interactive-input-part").get_by_label("Expand and Send").click()
+    assert received(code, model) == [expand(code, "/api", "/review mouse.py bugs")]
+
+
+def test_chats_own_send_button_sends_the_text_as_typed(code, model):
+    """A limit that the docs state: VS Code tells no extension of this click."""
+    code.type_over(code.chat, "/review raw.py bugs")
+    code.page.locator(".chat-execute-toolbar").get_by_label(re.compile("^Send")).first.click()
+    assert received(code, model) == ["/review raw.py bugs"]
+
+
+def test_shell_that_was_not_run_is_named_before_sending(code, model):
+    enter(code, "/changes ")
+    expect(dialog(code)).to_contain_text(re.compile("not run.*git status", re.DOTALL))
+    click(dialog(code), "Cancel")
+    expect(text_of(code.chat)).to_have_text("/changes")
+    enter(code, "/changes now")
+    click(dialog(code), "Send Anyway")
+    assert received(code, model) == [expand(code, "/api", "/changes now")]
+
+
+def test_a_command_that_cannot_expand_is_held(code, model):
+    go_to(code, "project", "xcsh")
+    enter(code, "/go on")
+    expect(dialog(code)).to_contain_text("trustScripts")
+    assert model.messages() == []
+    click(dialog(code), "Send as Typed")
+    assert received(code, model) == ["/go on"]
+
+
+@pytest.mark.parametrize("name", ["review", "tidy", "triage", "clear"])
+def test_chat_lists_a_name_once(code, name):
+    go_to(code, "api", "claude")
+    rows = code.suggestions.filter(has=code.page.get_by_text(re.compile(f"^/{name}\\s*$")))
+    code.retry(lambda: code.type_over(code.chat, f"/{name[:-1]}"), rows)
+    assert rows.count() == 1, code.suggestions.all_inner_texts()
+
+
+def test_a_mistake_in_the_draft_is_marked_but_is_not_in_problems(code):
+    problems = code.status_bar.locator('[id="status.problems"]')
+    code.type_over(code.chat, "")
+    before = problems.inner_text()
+    code.type_over(code.chat, "/reveiw app.py")
+    expect(code.chat.locator(".squiggly-hint")).to_be_attached()
+    code.chat.get_by_text("/reveiw").hover(position={"x": 8, "y": 8})
+    expect(code.page.locator(".monaco-hover", has_text="/review")).to_be_visible()
+    assert problems.inner_text() == before
+
+
+def test_expanding_twice_reports_no_failure(code):
+    code.type_over(code.chat, "/where now")
+    code.keyboard.press("Alt+/")
+    code.keyboard.press("Alt+/")
+    expect(text_of(code.chat)).to_contain_text("In the API.")
+    again = code.status_bar.get_by_text("Already expanded")
+    code.retry(lambda: code.keyboard.press("Alt+/"), again)
+    assert code.notifications.all_inner_texts() == []
+
+
+def test_copy_and_preview_take_the_focused_message(code):
+    go_to(code, "api", "claude")
+    code.type_over(code.chat, "/review chat.py bugs")
+    code.run("Slash: Copy Expansion")
+    wait_for(lambda: clipboard(code).startswith("Review chat.py for bugs."), "Chat's message")
+    code.run("Slash: Preview Expansion")
+    expect(text_of(code.preview)).to_contain_text("Review chat.py for bugs.")
+    code.open("/api/api.md")
+    code.run("Slash: Copy Expansion")
+    wait_for(lambda: clipboard(code).startswith("Review editor.py"), "the editor's message")
+
+
+def test_copy_and_preview_keep_the_text_before_a_command(code):
+    go_to(code, "project", "xcsh")
+    code.new_chat_buffer("Context first.\n/deploy prod")
+    code.run("Slash: Copy Expansion")
+    expect(code.status_bar).to_contain_text("Copied the message")
+    assert clipboard(code) == "Context first.\n/deploy prod"
+    code.run("Slash: Preview Expansion")
+    expect(code.preview.locator(".view-line")).to_have_text(["Context first.", "/deploy prod"])
+
+
+def test_the_focused_chat_is_expanded_and_outlives_a_second(code, model):
+    go_to(code, "api", "claude")
+    code.type_over(code.chat, "/review first.py bugs")
+    first = code.page.locator(f'.monaco-editor[data-uri="{code.chat.get_attribute("data-uri")}"]')
+    code.run("Chat: New Chat Editor")
+    second = code.editor.locator(".interactive-input-part .monaco-editor")
+    code.type_over(second, "/review second.py bugs")
+    text_of(first).click()
+    code.keyboard.press("Enter")
+    assert wait_for(model.messages, "a message") == [expand(code, "/api", "/review first.py bugs")]
+    expect(text_of(second)).to_have_text("/review second.py bugs")
+
+    code.type_over(first, "/review third.py bugs")
+    code.type_over(second, "Typed last")
+    code.run("View: Close Editor")
+    expect(second).to_have_count(0)
+    text_of(first).click()
+    code.keyboard.press("Alt+/")
+    expect(text_of(first)).to_contain_text("Review third.py for bugs.")
+
+
+def test_chat_follows_the_folder_in_the_status_bar(code, model):
+    go_to(code, "project", "xcsh")
+    code.reset()  # The folder outlasts its last editor.
+    enter(code, "/where ")
+    assert received(code, model) == ["In the project."]
+    code.run("Slash: Select Folder for Chat")
+    code.choose("api")
+    expect(code.host).to_have_text("Slash: claude · api")
+    enter(code, "/where ")
+    assert received(code, model) == ["In the API."]
+
+
+def test_a_chat_buffer_keeps_its_folder_across_a_restart(code):
+    go_to(code, "project", "xcsh")
+    code.new_chat_buffer("/where ")
+    go_to(code, "api", "claude")
+    code.run("Slash: Restart Server")
+    code.page.locator(".tab", has_text="Untitled").click()
+    expect(code.host).to_have_text("Slash: xcsh · project")
+    code.run("Slash: Expand in Place")
+    expect(text_of(code.editor)).to_have_text("In the project.")
+
+
+def test_select_host_changes_one_folder(code):
+    go_to(code, "project", "xcsh")
+    code.host.click()
+    code.choose("xcsh-17")
+    expect(code.host).to_have_text("Slash: xcsh-17 · project")
+    go_to(code, "web", "xcsh")
+    go_to(code, "api", "claude")
+    assert "slash.host" not in code.box.path("/all.code-workspace").read_text()
+
+
+def test_an_unanswered_offer_stays_and_is_asked_at_the_first_expansion(code, model):
+    go_to(code, "web", "xcsh")
+    expect(code.notifications).to_have_count(0)
+    expect(offer_item(code, "web")).to_be_visible()
+    offer_item(code, "web").click()
+    click(dialog(code), "Cancel")
+
+    enter(code, "/pick one two")
+    expect(dialog(code)).to_contain_text("Use Claude Code for web?")
+    assert model.messages() == []
+    assert code.chat.locator('[class*="squiggly-"]').count() == 0
+    click(dialog(code), "Use Claude Code")
+    assert received(code, model) == ["Pick two."]
+    expect(offer_item(code, "web")).to_have_count(0)
