@@ -58,7 +58,8 @@ def code(tmp_path_factory):
     box.write({"/data/Machine/settings.json": '{"slash.trustScripts": true}'})
     download_dependencies(box)
     path = os.pathsep.join([".", str(box.path("tools")), str(box.path("/bin"))])
-    variables = {"PIP_CONFIG_FILE": "pip.conf", "UV_PYTHON_DOWNLOADS": "never", "UV_HTTP_RETRIES": "0"}
+    variables = {"PIP_CONFIG_FILE": "pip.conf", "UV_PYTHON_DOWNLOADS": "never"}
+    variables["UV_HTTP_RETRIES"] = "0"
     with launch(box, path=path, trusted=True, variables=variables) as window:
         yield window
 
@@ -257,6 +258,7 @@ def test_five_crashes_get_one_message(code):
         os.kill(server_ids(code.box)[-1], signal.SIGKILL)
     only_message(code, "keeps crashing")
     assert len(server_ids(code.box)) == 5
+    expect(code.host).to_have_text("Slash: stopped")
     answer(code, "keeps crashing", "Restart")
     check_that_it_expands(code)
 
@@ -278,6 +280,7 @@ def test_a_hung_server_is_reported_and_chat_keeps_its_own_completions(code):
     code.keyboard.press("Alt+/")
     only_message(code, 'not responding. Run "Slash: Restart Server"')
     expect(text_of(code.chat)).to_have_text("/greet Ada")
+    expect(code.host).to_have_text("Slash: stopped")
 
     code.run("Slash: Restart Server")
     wait_for(lambda: server_ids(code.box)[-1] != server, "a new server")

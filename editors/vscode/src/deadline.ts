@@ -1,6 +1,6 @@
 /** Limits how long a caller waits for a promise. */
 
-/** Settles as `work` does, or as `otherwise` does once the time is up. The work is not cancelled. */
+/** Settles as `work` does, or as `otherwise` does once time is up. The work is not cancelled. */
 export async function within<Result>(
   milliseconds: number,
   work: PromiseLike<Result> | Result,

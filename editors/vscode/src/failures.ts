@@ -39,7 +39,7 @@ export const NO_ENVIRONMENT: Failure = {
 export const NO_DEPENDENCIES: Failure = {
   message:
     "The slash-lsp server's dependencies could not be installed. Check your connection to PyPI " +
-    "or your package index, or install slash-lsp with pipx and set its path.",
+    "or your package index, or install slash-lsp from a clone and set its path.",
   remedies: ["Install", "Set Path", "Show Log"],
 };
 

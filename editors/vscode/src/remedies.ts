@@ -38,7 +38,7 @@ async function askForPath(server: Controls): Promise<void> {
     value: serverPath(),
     ignoreFocusOut: true,
     validateInput: (path) =>
-      !path.trim() || findServer(path.trim()) ? null : "This is not the absolute path of a program.",
+      path.trim() && !findServer(path.trim()) ? "This is not the absolute path of a program." : "",
   });
   const path = answer?.trim();
   if (path === serverPath()) {

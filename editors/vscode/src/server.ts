@@ -1,6 +1,12 @@
 /** The server's lifecycle and requests. */
 
-import { commands, EventEmitter, type ExtensionContext, languages, type TextDocument } from "vscode";
+import {
+  commands,
+  EventEmitter,
+  type ExtensionContext,
+  languages,
+  type TextDocument,
+} from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
 import { announceSettings, createClient } from "./client";
 import { within } from "./deadline";

@@ -3,7 +3,7 @@
 import { CompletionList } from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { within } from "./deadline";
-import { CHAT_INPUT_SCHEMES } from "./documents";
+import { isChatInput } from "./documents";
 
 export const SILENCE_MILLISECONDS = 8000;
 const PROBE_MILLISECONDS = 2000;
@@ -34,7 +34,7 @@ export class Watchdog {
         const items = inner.provideCompletionItem
           ? inner.provideCompletionItem(document, position, context, token, next)
           : next(document, position, context, token);
-        if (!CHAT_INPUT_SCHEMES.includes(document.uri.scheme)) {
+        if (!isChatInput(document)) {
           return items;
         }
         // VS Code shows Chat's own completions only once every provider has answered.
