@@ -106,6 +106,15 @@ def measure_requests(ours, bare, uri):
     ratio_row("Edit to diagnostics at 10,000; bare publishing", *edits)
 
 
+def measure_open_files(client, project, uri):
+    (alone,) = interleaved(300, partial(client.edit, uri))
+    for number in range(100, 299):
+        client.open((project / FOLDER / f"{name_of(number)}.md").as_uri(), command_text(number))
+    client.settle()
+    (among_many,) = interleaved(300, partial(client.edit, uri))
+    ratio_row("Edit to diagnostics with 200 files open; with one", among_many, alone)
+
+
 def measure_disk_change(client, project, label, name):
     def change():
         text = f"Changed at {time.time()}"
@@ -154,6 +163,7 @@ def main(agnix, clones):
                 ours, large, "A file changed on disk, until visible, at 10,000", name_of(12)
             )
             measure_disk_change(ours, large, "A file added on disk, until visible, at 10,000", None)
+            measure_open_files(ours, large, uri)
             measure_idle("Idle at 10,000 commands", ours)
             for number in range(20_000):
                 (large / "src" / str(number // 10) / str(number)).mkdir(parents=True)

@@ -4,7 +4,7 @@ import os
 import re
 
 from slash_lsp.base.problems import Fix, InputError, quoted
-from slash_lsp.base.text import Edit
+from slash_lsp.base.text import Edit, Span
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.walk import SKILL_FILE
@@ -76,7 +76,19 @@ def require_own_file(entry: Entry) -> tuple[str, SourceFile]:
     return entry.path, entry.file
 
 
-def renaming(entry: Entry, name: str) -> Fix:
+def own_name_span(entry: Entry) -> Span | None:
+    """Return the span of the value of a file's `name` key, if it has one."""
+    prompt = entry.read() if entry.dialect and not entry.declaration.span else None
+    return prompt.span_of("name") if prompt and prompt.string("name") else None
+
+
+def renamed_value(text: str, span: Span, name: str) -> Edit:
+    """Replace a YAML value with a name, inside the quotes that it has."""
+    mark = text[span.start]
+    return Edit(span, mark + name + mark if mark in "'\"" and mark not in name else _as_yaml(name))
+
+
+def renaming(entry: Entry, name: str, *, is_second_name: bool = False) -> Fix:
     """The change that gives a command another name. Raises InputError if there is none."""
     origin, (path, file) = entry.origin, require_own_file(entry)
     parts = _parts(origin, name)
@@ -87,7 +99,11 @@ def renaming(entry: Entry, name: str) -> Fix:
             raise InputError(
                 "invalid-name", "Its name is not one string literal. Change it by hand."
             )
+        if own != entry.name and re.search(rf'"{re.escape(own)}"\s*:\s*\{{', file.text):
+            raise InputError("invalid-name", f"The file has a key {quoted(own)} already.")
         return Fix(title, (Edit(span, mark + own + mark),))
+    if is_second_name and (span := own_name_span(entry)):
+        return Fix(title, (renamed_value(file.text, span, own),))
     is_skill = os.path.basename(path) == SKILL_FILE
     moved = os.path.dirname(path) if is_skill else path
     prompt = entry.read() if entry.dialect else None
@@ -99,7 +115,7 @@ def renaming(entry: Entry, name: str) -> Fix:
         else None
     )
     if span and not twin:
-        return Fix(title, (Edit(span, _as_yaml(own)),))
+        return Fix(title, (renamed_value(file.text, span, own),))
     base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
     target = os.path.join(base, *parts) + ("" if is_skill else os.path.splitext(path)[1])
     is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
@@ -107,9 +123,8 @@ def renaming(entry: Entry, name: str) -> Fix:
         raise InputError(
             "invalid-name", "It is a relative link, which would break in another folder."
         )
-    return Fix(
-        title, (Edit(twin, _as_yaml(own)),) if twin else (), move=(moved, _inside(origin, target))
-    )
+    edits = (renamed_value(file.text, twin, own),) if twin else ()
+    return Fix(title, edits, move=(moved, _inside(origin, target)))
 
 
 def _as_yaml(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Features inside a command file: its keys, placeholders and helpers, and whether it runs."""
+"""Features inside a command file: its keys, placeholders and helpers."""
 
 import re
 from collections.abc import Iterator
@@ -8,18 +8,16 @@ from typing import Literal, NamedTuple
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import find_mentions
 from slash_lsp.analysis.parameters import parameters, placeholders
-from slash_lsp.analysis.precedence import label, winner_over
-from slash_lsp.base.text import Span, one_line
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
+from slash_lsp.features.header_completion import complete_in_header
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
 
 _MOST_TOKENS = 5000
-_KEY_SO_FAR = re.compile(r"[\w-]*")
-_VALUE_SO_FAR = re.compile(r"([\w-]+):[ \t]+([\w-]*)")
 _DOLLAR_SO_FAR = re.compile(r"\$[\w@{]*\Z")
 _TAG_SO_FAR = re.compile(r"\{\{(?:~?[#/]?|[^{}]*[( ])(\w*)\Z")
 
@@ -27,12 +25,6 @@ _TAG_SO_FAR = re.compile(r"\{\{(?:~?[#/]?|[^{}]*[( ])(\w*)\Z")
 class Token(NamedTuple):
     span: Span
     kind: Literal["property", "parameter", "function"]
-
-
-class Lens(NamedTuple):
-    title: str
-    opens: str | None = None
-    """The path that the lens opens. Without one, it previews the file."""
 
 
 def _opened(view: HostView, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
@@ -46,11 +38,11 @@ def _opened(view: HostView, document: Document) -> tuple[Entry, Dialect, Prompt]
 def complete_in_file(view: HostView, document: Document, offset: int) -> Completions | None:
     if not (opened := _opened(view, document)):
         return None
-    _, dialect, prompt = opened
+    entry, dialect, prompt = opened
     line_start = document.text.rfind("\n", 0, offset) + 1
     line = document.text[max(line_start, offset - 300) : offset]
     if dialect.vocabulary.is_in_header(prompt, offset):
-        return _header_items(dialect, prompt, line, offset)
+        return complete_in_header(view, entry, line, offset)
     if tag := _TAG_SO_FAR.search(line):
         terms = [term for term in dialect.vocabulary.terms(prompt) if term.kind == "helper"]
         is_block = tag[0].rstrip("~").startswith(("{{#", "{{/")) and " " not in tag[0]
@@ -63,23 +55,6 @@ def complete_in_file(view: HostView, document: Document, offset: int) -> Complet
         return None
     items = [Item(term.text, term.kind, term.summary, term.usage) for term in terms]
     return Completions(Span(offset - len(typed), offset), items)
-
-
-def _header_items(dialect: Dialect, prompt: Prompt, line: str, offset: int) -> Completions | None:
-    if _KEY_SO_FAR.fullmatch(line):
-        present = set(re.findall(r"(?m)^([\w-]+) ?[:=]", prompt.text[: offset + 4000]))
-        keys = (key for key in dialect.vocabulary.keys if key.name not in present)
-        items = [
-            Item(key.name + dialect.vocabulary.key_separator, "key", key.summary) for key in keys
-        ]
-        return Completions(Span(offset - len(line), offset), items)
-    if value := _VALUE_SO_FAR.fullmatch(line):
-        for key in dialect.vocabulary.keys:
-            choices = ("true", "false") if key.types[0] == "boolean" else key.choices
-            if key.name == value[1] and choices:
-                items = [Item(choice, "value") for choice in choices]
-                return Completions(Span(offset - len(value[2]), offset), items)
-    return None
 
 
 def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[Span, str] | None:
@@ -135,24 +110,3 @@ def _tokens(view: HostView, document: Document) -> Iterator[Token]:
         for item in placeholders(entry):
             if prompt.text.startswith(dialect.arguments.opening, item.span.start):
                 yield Token(item.span, "parameter")
-
-
-def lenses(view: HostView, document: Document) -> list[Lens]:
-    entry = document.entry(view)
-    if not entry or not entry.dialect:
-        return []
-    typed = view.host.route.spelling(entry)
-    if winner := winner_over(view, entry):
-        status = Lens(f"{typed}: shadowed by {label(view, winner)}", winner.path)
-    elif entry.status == "active" and entry.read().refusal:
-        status = Lens(f"{typed}: active, but cannot run")
-    elif entry.status == "active":
-        count = len(view.router.losers(entry))
-        status = Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
-    else:
-        status = Lens(f"{typed}: {entry.status_in_words}")
-    # VS Code would draw `$(name)` as an icon.
-    return [
-        status._replace(title=one_line(status.title, 200).replace("$(", "$ (")),
-        Lens("Preview"),
-    ]

@@ -5,6 +5,7 @@ import re
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import Mention, mention_at
 from slash_lsp.analysis.name_index import name_index
+from slash_lsp.analysis.parameters import typed_words
 from slash_lsp.analysis.vscode_chat import can_send
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
@@ -13,6 +14,7 @@ from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.path_completion import complete_path
 from slash_lsp.pipeline.routing import Router
 from slash_lsp.project.view import HostView
+from slash_lsp.prompts.hints import parse_hint
 
 _LONGEST_NAME = 1000
 _PARTICIPANT = r"@[\w-]*\Z"
@@ -27,7 +29,7 @@ def complete(view: HostView, document: Document, offset: int) -> Completions | N
     before = document.text[max(0, offset - _LONGEST_NAME) : offset]
     if document.is_vscode_chat and re.search(_PARTICIPANT, before):
         return None
-    sources = (complete_path, _subcommands, complete_in_file)
+    sources = (complete_path, _subcommands, _alternatives, complete_in_file)
     return next(filter(None, (source(view, document, offset) for source in sources)), None)
 
 
@@ -46,6 +48,20 @@ def _subcommands(view: HostView, document: Document, offset: int) -> Completions
     return Completions(Span(*word.span(1)), items) if items else None
 
 
+def _alternatives(view: HostView, document: Document, offset: int) -> Completions | None:
+    """Complete an argument whose hint lists its values, as `[add|remove]` does."""
+    mention = mention_at(view, document, offset, in_arguments=True)
+    if not mention or offset <= mention.span.end or not (match := mention.match(view, document)):
+        return None
+    words, hint = typed_words(mention, match), parse_hint(match.entry.hint)
+    index = sum(word.span.end < offset for word in words)
+    if index >= len(hint.parameters):
+        return None
+    spans = (word.span for word in words if word.span.touches(offset))
+    items = [Item(value, "value") for value in hint.parameters[index].alternatives]
+    return Completions(next(spans, Span(offset, offset)), items) if items else None
+
+
 def _names(view: HostView, document: Document, mention: Mention, offset: int) -> Completions | None:
     sigil, name = mention.token[0], mention.token[1:]
     typed = name[: offset - mention.span.start - 1]
@@ -57,15 +73,16 @@ def _names(view: HostView, document: Document, mention: Mention, offset: int) ->
         folder = name[: name.rfind("/") + 1]
         if not folder or not any(found.startswith(folder) for found in index.ranked(folder, 1)):
             return None
-    names = index.ranked(typed, MOST_ITEMS + 1)
+    names = index.ranked(typed, MOST_ITEMS)
     router = view.router
-    entries = ((sigil + name, router.answering(sigil, name)) for name in names[:MOST_ITEMS])
+    entries = ((sigil + name, router.answering(sigil, name)) for name in names)
     items = [
         _item(router, label, entry)
         for label, entry in entries
         if entry and (not document.is_vscode_chat or can_send(view, entry))
     ]
-    return Completions(mention.span, items, is_incomplete=len(names) > MOST_ITEMS)
+    # Never complete: an editor would go on filtering by itself, and some want a prefix.
+    return Completions(mention.span, items, is_incomplete=True, typed=sigil + typed)
 
 
 def _item(router: Router, label: str, entry: Entry) -> Item:

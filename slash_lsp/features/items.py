@@ -23,3 +23,7 @@ class Completions(NamedTuple):
     span: Span
     items: list[Item]
     is_incomplete: bool = False
+    typed: str = ""
+    """The text before the cursor, if items may match it elsewhere than at their start."""
+    key: str | None = None
+    """The header key whose values these are."""

@@ -47,5 +47,13 @@ def fenced(text: str) -> str:
     return f"{fence}text\n{body}\n{fence}"
 
 
+def as_plain_text(markdown: str) -> str:
+    """Undo this module's markup, for an editor that shows no Markdown."""
+    marks = (
+        r"(?s)(`{3,})text\n(?P<block>.*?)\n\1|(`+)( ?)(?P<code>.*?)\4\3(?!`)|\\(?P<escaped>.)|\*\*"
+    )
+    return re.sub(marks, lambda m: m["block"] or m["code"] or m["escaped"] or "", markdown)
+
+
 def _longest_run(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)

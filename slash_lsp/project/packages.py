@@ -74,7 +74,9 @@ def files_around(root: str, path: str) -> PackageFiles:
 
 
 def project_directories(
-    environment: Environment, stop: Event | None = None
+    environment: Environment,
+    stop: Event | None = None,
+    skips: Callable[[str, Mapping[str, bool]], bool] = lambda directory, present: False,
 ) -> Iterator[tuple[str, Mapping[str, bool], Callable[[str], bool]]]:
     """Yield each directory that is not ignored, which names in it are folders, and which count."""
     top = IgnoreRules.around(Scan(environment, {}, {}), environment.cwd, needs_repository=False)
@@ -86,7 +88,7 @@ def project_directories(
                 present = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except OSError:
             continue
-        if name and not _ENVIRONMENT_MARKS.isdisjoint(present):
+        if name and (not _ENVIRONMENT_MARKS.isdisjoint(present) or skips(directory, present)):
             continue
         rules = rules.below(name, present) if name else rules
         is_kept = partial(_is_kept, rules, present)

@@ -44,11 +44,11 @@ class Snapshot(NamedTuple):
             (view, entry) for view in self.views if (entry := view.catalog.best_in_file(key))
         ]
         if len(readers) > 1 and (
-            packaged := [v for v, e in readers if v.package and not e.origin.is_installed]
+            packaged := [(v, e) for v, e in readers if v.package and not e.origin.is_installed]
         ):
-            # A file that is misnamed for one of a package's hosts may be meant for another.
-            meant = [v for v, e in readers if any(v is p for p in packaged) and not e.proper_path]
-            return meant or packaged
+            # TOML that one of a package's hosts passes over may be meant for another.
+            meant = [view for view, entry in packaged if entry.dialect]
+            return meant or [view for view, _ in packaged]
         loaders = [view for view, entry in readers if entry.status != "not-loaded"]
         first = [view for view, _ in readers[:1]]
         return first + [view for view in loaders[:1] if view is not first[0]]
@@ -97,13 +97,14 @@ class Snapshot(NamedTuple):
 
         return list(map(summary, self.views)) == list(map(summary, earlier.views))
 
-    def supposing(self, file: SourceFile) -> "Snapshot":
-        """Return what the hosts would find if a file were there, with this content."""
-        file.is_draft = True
-        if file.key in self.files and (swapped := self.with_file(file)):
+    def supposing(self, *files: SourceFile) -> "Snapshot":
+        """Return what the hosts would find if these files were there, with this content."""
+        for file in files:
+            file.is_draft = True
+        if len(files) == 1 and files[0].key in self.files and (swapped := self.with_file(files[0])):
             return swapped
         held = {key: each for key, each in self.files.items() if each.is_draft or each.data is None}
-        scan = Scan(self.main.environment, self.files, held | {file.key: file})
+        scan = Scan(self.main.environment, self.files, held | {file.key: file for file in files})
         environment, _, settings, _, footprint, _ = self.main
         views = (
             HostView(environment, host, settings, catalog, footprint, package)

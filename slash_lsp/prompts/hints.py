@@ -24,6 +24,12 @@ class Parameter(NamedTuple):
         return self.name.startswith("-")
 
     @property
+    def alternatives(self) -> list[str]:
+        """The values of a part such as `[add|remove]` or `<level: low|high>`."""
+        values = [value.strip() for value in self.name.rpartition(": ")[2].split("|")]
+        return [v for v in values if re.fullmatch(r"[\w.-]+", v)] if len(values) > 1 else []
+
+    @property
     def is_repeated(self) -> bool:
         return "..." in self.text or "\u2026" in self.text
 

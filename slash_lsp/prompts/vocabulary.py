@@ -30,6 +30,12 @@ class Key(NamedTuple):
     severity: Severity | None = None
     mistaken_for: Callable[[str, object], bool] | None = None
     """Whether another key and its value were meant as this one, beyond a slip in spelling."""
+    suggestions: tuple[str, ...] = ()
+    """Values to offer where others are valid too."""
+    names_files_in: str | None = None
+    """The folder, beside that of the commands, whose Markdown files its values name."""
+    is_often_shared: bool = False
+    """Whether the values that other commands give it are worth offering."""
 
 
 ARGUMENT_HINT = Key(

@@ -9,13 +9,15 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.base.version import __version__
 from slash_lsp.server.backend import Backend
 from slash_lsp.server.handlers import MODULES
-from slash_lsp.server.protocol import Protocol, QuietServer
+from slash_lsp.server.protocol import Protocol, QuietServer, converter
 from slash_lsp.server.state import State
 
 
 def create_server(overrides: dict[str, object], backend: Backend) -> LanguageServer:
     sync = types.TextDocumentSyncKind.Incremental
-    server = QuietServer("slash-lsp", __version__, sync, protocol_cls=Protocol)
+    server = QuietServer(
+        "slash-lsp", __version__, sync, protocol_cls=Protocol, converter_factory=converter
+    )
     state = State(server, overrides, backend)
     for handlers in MODULES:
         handlers.register(server, state)

@@ -1,5 +1,7 @@
 """Plain records to protocol types."""
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from slash_lsp.base.codes import CODES
@@ -7,9 +9,12 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
 from slash_lsp.diagnostics.manual import help_uri
-from slash_lsp.features.authoring import Lens, Token
+from slash_lsp.features.authoring import Token
 from slash_lsp.features.items import Completions, Item
+from slash_lsp.features.lenses import Lens
+from slash_lsp.features.markup import as_plain_text
 from slash_lsp.features.signatures import InlayHint, Signature
+from slash_lsp.formats import javascript
 from slash_lsp.server.uris import to_uri
 
 FILE_START = types.Range(types.Position(0, 0), types.Position(0, 0))
@@ -34,7 +39,10 @@ def to_range(lines: Lines, span: Span) -> types.Range:
     return types.Range(to_position(lines, span.start), to_position(lines, span.end))
 
 
-def to_markup(markdown: str) -> types.MarkupContent:
+def to_markup(markdown: str, formats: Sequence[str] | None) -> types.MarkupContent:
+    """Give Markdown, unless the editor lists its formats and that is not among them."""
+    if formats and types.MarkupKind.Markdown not in formats:
+        return types.MarkupContent(types.MarkupKind.PlainText, as_plain_text(markdown))
     return types.MarkupContent(types.MarkupKind.Markdown, markdown)
 
 
@@ -57,7 +65,7 @@ def to_diagnostic(lines: Lines, problem: Problem) -> types.Diagnostic:
 def to_completion_list(
     lines: Lines, completions: Completions, uri: str, *, label_details: bool
 ) -> types.CompletionList:
-    replaced = to_range(lines, completions.span)
+    replaced, typed = to_range(lines, completions.span), completions.typed
 
     def to_item(rank: int, item: Item) -> types.CompletionItem:
         hint = f" {item.hint}" if item.hint else None
@@ -69,6 +77,8 @@ def to_completion_list(
             else None,
             kind=_ITEM_KINDS[item.kind],
             detail=" · ".join(filter(None, (item.detail, item.hint, item.source))),
+            # An editor's own filter may want a prefix, and would drop a match inside the name.
+            filter_text=None if item.label.startswith(typed) else typed + item.label,
             sort_text=f"{rank:03}",
             # Plain text, the default. As a snippet, `$1` in a name or placeholder would be lost.
             text_edit=types.TextEdit(replaced, item.label),
@@ -79,13 +89,18 @@ def to_completion_list(
     return types.CompletionList(is_incomplete=completions.is_incomplete, items=items)
 
 
-def to_signature_help(signature: Signature) -> types.SignatureHelp:
-    parameters = [types.ParameterInformation(label) for label in signature.parameters]
-    information = types.SignatureInformation(
-        signature.label, signature.description or None, parameters
-    )
+def to_signature_help(signature: Signature, *, label_offsets: bool) -> types.SignatureHelp:
+    parameters, end = [], javascript.length(signature.label)
+    # An editor finds a label by searching, and so might highlight an earlier one that looks alike.
+    for label in signature.parameters[::-1]:
+        start = end - javascript.length(label)
+        parameters.append(types.ParameterInformation((start, end) if label_offsets else label))
+        end = start - 1
     # An index past the end highlights nothing; none at all would mean the first.
     active = len(parameters) if signature.active is None else signature.active
+    information = types.SignatureInformation(
+        signature.label, signature.description or None, parameters[::-1], active_parameter=active
+    )
     return types.SignatureHelp([information], active_signature=0, active_parameter=active)
 
 
@@ -106,10 +121,10 @@ def to_semantic_tokens(lines: Lines, tokens: list[Token]) -> types.SemanticToken
     return types.SemanticTokens(data)
 
 
-def to_code_lens(uri: str, lens: Lens) -> types.CodeLens:
+def to_code_lens(uri: str, lines: Lines, lens: Lens) -> types.CodeLens:
     command, argument = (
         ("slash.open", {"path": lens.opens}) if lens.opens else ("slash.preview", {"uri": uri})
     )
     return types.CodeLens(
-        FILE_START, types.Command(lens.title, command=command, arguments=[argument])
+        to_range(lines, lens.span), types.Command(lens.title, command=command, arguments=[argument])
     )

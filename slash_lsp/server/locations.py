@@ -1,16 +1,18 @@
 """Where a command is defined and mentioned, for the navigation requests."""
 
 import asyncio
-from itertools import chain, groupby
 
 from lsprotocol import types
 
 from slash_lsp.analysis.precedence import name_span
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
-from slash_lsp.features.navigation import Target, Text
+from slash_lsp.features.navigation import Target
+from slash_lsp.features.references import Text, project_texts
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.uris import to_uri
@@ -36,25 +38,30 @@ def definition_locations(state: State, entry: Entry) -> list[types.Location]:
     return [types.Location(state.uri_of(entry.path), to_range(lines, span))]
 
 
-async def find_references(
-    state: State, opened: OpenDocument, entry: Entry
-) -> list[tuple[str, Lines, list[Span]]]:
-    """Find references in the project's Markdown and in its open buffers."""
-    view, encoding = opened.view, state.client.encoding
+async def searched_texts(
+    state: State, snapshot: Snapshot, view: HostView, asking: Buffer | None
+) -> list[Text]:
+    """Return the project's texts, with URIs as their locations.
+
+    An open file gives its unsaved text, but is searched only if it would be when closed, or if the
+    request comes from it.
+    """
     buffers = list(state.buffers.values())
-    own = (b for b in buffers if state.project_for(b.uri).environment.cwd == view.environment.cwd)
-    open_texts = [Text(buffer.uri, buffer.document(view)) for buffer in own]
+    files = {buffer.key: buffer for buffer in buffers if buffer.key}
+    others = [
+        buffer
+        for buffer in buffers
+        if buffer is asking or (not buffer.key and not buffer.document(view).is_vscode_chat)
+        if buffer is asking or state.project_for(buffer.uri).environment.cwd == view.environment.cwd
+    ]
 
-    def search() -> list[tuple[str, Lines, list[Span]]]:
-        unopened = navigation.unopened_texts(
-            opened.snapshot, view, {buffer.key for buffer in buffers}
-        )
-        texts = chain(open_texts, (Text(to_uri(path), document) for path, document in unopened))
-        return [
-            (text.location, Lines(text.document.text, encoding), [item.span for item in group])
-            for text, group in groupby(
-                navigation.references(view, entry, texts), lambda item: item.text
-            )
+    def read() -> list[Text]:
+        unsaved = {key: buffer.lines.text for key, buffer in files.items()}
+        texts = [
+            Text(files[key].uri if (key := document.key or "") in files else to_uri(path), document)
+            for path, document in project_texts(snapshot, view, unsaved)
         ]
+        known = {text.document.key for text in texts}
+        return [*(Text(b.uri, b.document(view)) for b in others if b.key not in known), *texts]
 
-    return await asyncio.to_thread(search)
+    return await asyncio.to_thread(read)

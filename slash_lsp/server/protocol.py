@@ -4,12 +4,19 @@ import functools
 import logging
 import sys
 from collections.abc import Awaitable, Callable
+from enum import EnumMeta
 from typing import Any, ParamSpec, TypeVar
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol, lsp_method
+from pygls.protocol import (
+    JsonRPCRequestMessage,
+    LanguageServerProtocol,
+    default_converter,
+    lsp_method,
+)
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -36,6 +43,20 @@ def guarded(
 
 def internal_error(error: BaseException) -> str:
     return f"slash-lsp hit a bug: {error!r}. Set SLASH_LSP_DEBUG=1 to log where."
+
+
+@functools.cache
+def converter() -> Converter:
+    """Return pygls' converter, changed to keep the enum values of a newer protocol as they are."""
+
+    def member_or_value(value: object, kind: Any) -> object:
+        return next((member for member in kind if member.value == value), value)
+
+    made: Converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in vars(types).values():
+        if isinstance(kind, EnumMeta):
+            made.register_structure_hook(kind, member_or_value)
+    return made
 
 
 class QuietServer(LanguageServer):

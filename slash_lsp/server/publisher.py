@@ -43,6 +43,7 @@ class BufferPublisher:
         self._buffers = buffers
         self._project_for = project_for
         self._running: set[str] = set()
+        self._messages: set[str] = set()
         self._shown: dict[str, tuple[Buffer, list[Problem]]] = {}
 
     def refresh(self, uri: str) -> None:
@@ -50,8 +51,18 @@ class BufferPublisher:
             self._running.add(uri)
             self._client.spawn(self._publish(uri))
 
+    def refresh_after(self, keys: set[str] | None) -> None:
+        """Refresh what a scan, or new text in some files, can change.
+
+        Besides those files, only a message depends on what other commands say.
+        """
+        for uri, buffer in self._buffers.items():
+            if keys is None or buffer.key in keys or uri in self._messages:
+                self.refresh(uri)
+
     def closed(self, uri: str) -> None:
         self._shown.pop(uri, None)
+        self._messages.discard(uri)
         _send(self._client, uri, [])
 
     async def _publish(self, uri: str) -> None:
@@ -64,6 +75,8 @@ class BufferPublisher:
                 if not snapshot:
                     return
                 document = buffer.document(snapshot.main)
+                if document.is_chat:
+                    self._messages.add(uri)
                 problems = await asyncio.to_thread(diagnose, snapshot, document)
                 problems = without_guesses(self._client, snapshot.main, problems)
                 if buffer is self._buffers.get(uri) and snapshot is self._project_for(uri).snapshot:

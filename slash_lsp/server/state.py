@@ -276,8 +276,7 @@ class State:
                 self._projects.pop(key).close()
 
     def _project_changed(self, project: Indexer, keys: set[str] | None) -> None:
-        for uri in self.buffers:
-            self._buffer_publisher.refresh(uri)
+        self._buffer_publisher.refresh_after(keys)
         if publisher := self._publishers.get(project):
             publisher.refresh(keys)
         snapshot, before = project.snapshot, self._announced.get(project)
@@ -287,8 +286,8 @@ class State:
             self.client.server.protocol.notify(LIST_CHANGED, {"cwd": project.environment.cwd})
             if self.buffers:
                 self.client.refresh_annotations()
-        is_in_agent = any(agent_of(buffer.name) for buffer in self.buffers.values())
-        if not before and project in self._publishers and not is_in_agent:
+        agents = (agent_of(buffer.name) for buffer in self.buffers.values())
+        if not before and project in self._publishers and not any(agents):
             self.client.spawn(offer_host(self.client, snapshot.main))
         if keys is None:
             for view in snapshot.views:

@@ -6,7 +6,8 @@ from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
-from slash_lsp.features.navigation import checked_rename
+from slash_lsp.features.lenses import lenses
+from slash_lsp.features.rename import checked_rename
 from tests.sandbox import REGISTRY, cursor, registry
 
 A = ".claude/commands/a.md"
@@ -62,13 +63,18 @@ def test_tokens(box):
     ]
 
 
+def lenses_of(box):
+    view, document, _ = in_file(box, "A‸")
+    return lenses(box.snapshot(), view, document)
+
+
 def test_lenses(box):
-    assert [lens.title for lens in authoring.lenses(*in_file(box, "A‸")[:2])] == [
+    assert [lens.title for lens in lenses_of(box)] == [
         "/a: active",
         "Preview",
     ]
     box.write({"~/" + A: "Winner"})
-    assert authoring.lenses(*in_file(box, "A‸")[:2])[0] == (
+    assert lenses_of(box)[0][:2] == (
         f"/a: shadowed by ~/{A} (via Claude Code User)",
         str(box.path("~/" + A)),
     )

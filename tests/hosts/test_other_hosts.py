@@ -11,7 +11,8 @@ from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
-from slash_lsp.features.navigation import checked_rename, unopened_texts
+from slash_lsp.features.references import project_texts
+from slash_lsp.features.rename import checked_rename
 from slash_lsp.project.ownership import agent_of
 from tests.sandbox import REGISTRY, cursor, registry
 
@@ -400,6 +401,6 @@ def test_a_rename_breaks_no_link_and_edits_nothing_outside_the_project(box):
     view = on(box, "opencode", {"real.md": "A", "/outside.md": "/a", **links}).view()
     with pytest.raises(InputError, match="relative link"):
         checked_rename(box.snapshot(), view, view.catalog.named("a")[0], "sub/a")
-    assert {text.document.key for text in unopened_texts(box.snapshot(), view, set())} == {
+    assert {text.document.key for text in project_texts(box.snapshot(), view, {})} == {
         str(box.path("real.md"))
     }

@@ -6,6 +6,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from slash_lsp.analysis.name_index import name_index
+from slash_lsp.analysis.prose import surroundings
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
@@ -13,13 +14,6 @@ from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
 
 _MENTION = r"/(?<![^\s`(\"*]/)([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![/\\:*<\[{$]|\.\w)(?<!-)"
-_CALL_WORDS = (
-    r"(?i)\b(?:run|use|try|invoke|execute|type|call|via|with|then|using|running)[: *]*+[`\"]?\Z"
-)
-_PATH_WORDS = (
-    r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|curl)\b"
-    r"|(?i:\b(?:endpoints?|routes?|urls?|paths?|folders?|director(?:y|ies)|pages?|api)\b)"
-)
 _STAND_INS = r"(?:command|cmd|name|foo|bar|x{1,3}|example|(?:my|your|some)-.*|.*-name)"
 # Claude Code once put these before every command of that level.
 _OLD_PREFIXES = ("project", "user")
@@ -79,21 +73,11 @@ def _mentions(body: Excerpt) -> list[tuple[Span, str, bool]]:
     text, found = body.text, []
     code = CodeRegions(text)
     for match in islice(re.finditer(_MENTION, text), _MOST_MENTIONS):
-        start, end = match.span()
-        before = text[max(0, start - 200) : start].rpartition("\n")[2]
-        line = before + text[start : end + 200].partition("\n")[0]
+        around = surroundings(text, code, Span(*match.span()))
         # Outside code a listed name with a hyphen is a command too; `/users` alone may be a route.
-        is_listed = "-" in match[1] and re.fullmatch(r"[\s>*|\d.`-]*", before)
-        is_call = (re.search(_CALL_WORDS, before) or is_listed) and not re.search(_PATH_WORDS, line)
-        is_in_program = (region := code.at(start)) and region.language not in (
-            None,
-            "",
-            "bash",
-            "sh",
-            "text",
-            "markdown",
-        )
-        found.append((body.locate(start, end), match[1], bool(is_call and not is_in_program)))
+        is_call = around.is_call or (around.is_listed and "-" in match[1])
+        is_call = is_call and not around.names_paths and not around.is_in_program
+        found.append((body.locate(*match.span()), match[1], is_call))
     return found
 
 

@@ -82,7 +82,8 @@ def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[st
 
 
 def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
-    if not (value := prompt.span_of("allowed-tools")):
+    value = prompt.span_of("allowed-tools")
+    if not value or any(shell_commands(prompt.body.text)):  # `shell-refused` then names the rule.
         return
     written = re.sub(r"\([^\n]*?\)", lambda found: " " * len(found[0]), value.of(prompt.text))
     for word in islice(re.finditer(r"(?<![^\s,\['\"])[a-z]+(?![^\s,\]'\"])", written), 50):

@@ -39,9 +39,18 @@ COMMAND_KEYS = (
         "Tools that need no approval, such as `Bash(npm run *)`.",
         _LIST,
         mistaken_for=_is_list_of_tools,
+        suggestions=TOOLS,
     ),
-    Key("disallowed-tools", "Tools that the model may not use meanwhile.", _LIST),
-    Key("model", "A model's alias or id, or `inherit`.", _TEXT),
+    Key(
+        "disallowed-tools", "Tools that the model may not use meanwhile.", _LIST, suggestions=TOOLS
+    ),
+    Key(
+        "model",
+        "A model's alias or id, or `inherit`.",
+        _TEXT,
+        suggestions=("inherit", "haiku", "sonnet", "opus"),
+        is_often_shared=True,
+    ),
     Key(
         "effort",
         "How hard the model thinks.",
@@ -49,7 +58,13 @@ COMMAND_KEYS = (
         ("low", "medium", "high", "xhigh", "max"),
     ),
     Key("context", "`fork` runs it in a subagent.", _TEXT, ("fork",)),
-    Key("agent", "Which subagent runs it, with `context: fork`.", _TEXT),
+    Key(
+        "agent",
+        "Which subagent runs it, with `context: fork`.",
+        _TEXT,
+        suggestions=("general-purpose", "Explore", "Plan"),
+        names_files_in="agents",
+    ),
     Key("shell", "The shell for `!` inclusions.", _TEXT, ("bash", "powershell")),
     Key("when_to_use", "More on when the model should use it.", _TEXT),
     _switch("disable-model-invocation", "Only a person may call it."),

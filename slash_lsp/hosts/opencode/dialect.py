@@ -63,7 +63,10 @@ class Markdown(Dialect):
 
     def __post_init__(self) -> None:
         keys = SKILL_KEYS if self.is_skill else (*STRICT_KEYS, ARGUMENT_HINT)
-        self.vocabulary = OpenCodeVocabulary(*keys)
+        agents = tuple(sorted((self.agents or frozenset()) - HIDDEN_AGENTS))
+        self.vocabulary = OpenCodeVocabulary(
+            *(key._replace(suggestions=agents) if key.name == "agent" else key for key in keys)
+        )
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
@@ -94,12 +97,10 @@ class Markdown(Dialect):
                 f"Define it, or use one of {quoted(', '.join(names), 200)}."
             )
             near = (name for name in names if is_one_slip_from(agent.lower(), name.lower()))
+            start = prompt.text.find(agent, *span)  # Inside any quotes, which must stay.
+            word = Span(start, start + len(agent))
             fixes = tuple(
-                Fix(
-                    f"Change to {quoted(name)}",
-                    (Edit(span, span.of(prompt.text).replace(agent, name)),),
-                )
-                for name in near
+                Fix(f"Change to {quoted(name)}", (Edit(word, name),)) for name in near if start >= 0
             )
             yield Problem("frontmatter-value", span, message, "error", fixes)
 

@@ -98,7 +98,8 @@ class OpenCodeDiscovery(Discovery):
                     f"The `{key}` of {quoted(name)} is missing or of the wrong type, so "
                     f"{AGENT} fails on every command."
                 )
-                self.scan.report(path, Problem("frontmatter-value", locate().key, message, "error"))
+                span = locate(key).value if key in values else locate().key
+                self.scan.report(path, Problem("frontmatter-value", span, message, "error"))
             if "template" in texts:
                 dialect = Declared(
                     template_span=locate("template").value,

@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.host_offer import describe_offer
@@ -68,4 +69,22 @@ async def _listing(state: State, argument: Json) -> Json:
     if optional(argument, "hostOnly", bool):
         place = {"folder": to_uri(view.environment.cwd), "offer": describe_offer(view)}
         return {"host": view.host.name, "commands": [], "warnings": [], **place}
-    return await asyncio.to_thread(queries.listing, view, include_inactive=everything)
+    listing = await asyncio.to_thread(queries.listing, view, include_inactive=everything)
+    if optional(argument, "details", bool):
+        entries = [e for e in view.catalog.entries if everything or e.status == "active"]
+        details = await asyncio.to_thread(list, map(_details, entries))
+        listing["commands"] = [a | b for a, b in zip(listing["commands"], details, strict=True)]
+        listing["folder"] = to_uri(view.environment.cwd)
+    return listing
+
+
+def _details(entry: Entry) -> Json:
+    """Return what a tree of commands shows besides a listing's fields."""
+    origin, span = entry.origin, entry.declaration.span
+    own = entry.name.removeprefix(origin.prefix)
+    return {
+        "package": origin.package,
+        "namespace": own.split(origin.separator)[:-1] if origin.separator else [],
+        "line": entry.file.text.count("\n", 0, span.start) if entry.file and span else 0,
+        "failure": entry.failure,
+    }

@@ -1,6 +1,7 @@
 """`textDocument/codeAction`."""
 
 import asyncio
+from collections.abc import Sequence
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -11,10 +12,11 @@ from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.features.code_actions import fixes_at
 from slash_lsp.project import queries
+from slash_lsp.server.arguments import Json
 from slash_lsp.server.convert import to_diagnostic, to_range
-from slash_lsp.server.protocol import guarded
+from slash_lsp.server.protocol import converter, guarded
 from slash_lsp.server.state import OpenDocument, State
-from slash_lsp.server.workspace_edits import EditBuilder
+from slash_lsp.server.workspace_edits import to_fix_edit
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
 
@@ -24,7 +26,9 @@ def register(server: LanguageServer, state: State) -> None:
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS)
     )
     @guarded
-    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def code_actions(
+        params: types.CodeActionParams,
+    ) -> Sequence[types.CodeAction | types.Command]:
         wanted = tuple(params.context.only or [""])
         if not all(isinstance(kind, str) for kind in wanted):
             raise JsonRpcInvalidParams("`only` must be a list of strings.")
@@ -39,7 +43,31 @@ def register(server: LanguageServer, state: State) -> None:
         )
         fixes = filter(None, (_fix_action(state, opened, *offer) for offer in offers))
         actions = [*fixes, *await asyncio.to_thread(_expand_action, opened, params.range.start)]
-        return [action for action in actions if (action.kind or "").startswith(wanted)]
+        actions = [action for action in actions if (action.kind or "").startswith(wanted)]
+        if not state.client.supports("workspace.apply_edit"):
+            actions = [a for a in actions if not a.command or a.command.command == "slash.open"]
+        if state.client.supports("text_document.code_action.code_action_literal_support"):
+            return actions
+        return list(filter(None, (_as_command(state, action) for action in actions)))
+
+    @server.command("slash.applyEdit")
+    @guarded
+    async def apply_edit(argument: Json) -> None:
+        """Apply a code action's edit, for an editor that takes only commands."""
+        try:
+            edit = converter().structure(argument["edit"], types.WorkspaceEdit)
+        except Exception:
+            raise JsonRpcInvalidParams("`edit` must be a workspace edit.") from None
+        await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))
+
+
+def _as_command(state: State, action: types.CodeAction) -> types.Command | None:
+    if not action.edit:
+        return action.command
+    command = types.Command(
+        action.title, command="slash.applyEdit", arguments=[{"edit": action.edit}]
+    )
+    return command if state.client.supports("workspace.apply_edit") else None
 
 
 def _fix_action(
@@ -54,9 +82,7 @@ def _fix_action(
     ):
         action.command = types.Command(title, command="slash.open", arguments=[{"path": shown}])
     try:
-        action.edit = (
-            None if fix.open else EditBuilder(state).fix(buffer.uri, buffer.lines, fix).build()
-        )
+        action.edit = None if fix.open else to_fix_edit(state.client, buffer, fix)
     except InputError:
         return None
     return action

@@ -3,7 +3,7 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.features import authoring
+from slash_lsp.features.lenses import lenses
 from slash_lsp.server import convert
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
@@ -16,6 +16,6 @@ def register(server: LanguageServer, state: State) -> None:
         if not (opened := await state.document(params.text_document.uri)):
             return None
         return [
-            convert.to_code_lens(opened.buffer.uri, lens)
-            for lens in authoring.lenses(opened.view, opened.document)
+            convert.to_code_lens(opened.buffer.uri, opened.buffer.lines, lens)
+            for lens in lenses(opened.snapshot, opened.view, opened.document)
         ]

@@ -6,6 +6,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features.completion import complete
+from slash_lsp.features.header_completion import SKILL_LANGUAGE, without_vscodes_own
 from slash_lsp.features.hover import card
 from slash_lsp.features.path_completion import typed_path
 from slash_lsp.server import convert
@@ -25,10 +26,12 @@ def register(server: LanguageServer, state: State) -> None:
             return types.CompletionList(is_incomplete=True, items=[])
         place = (opened.view, opened.document, opened.buffer.offset(params.position))
         # Names come from memory, and a thread would add a tenth to their time.
-        reads_disk = typed_path(*place) is not None
+        reads_disk = typed_path(*place) is not None or not opened.document.is_chat
         found = await asyncio.to_thread(complete, *place) if reads_disk else complete(*place)
         if not found:
             return types.CompletionList(is_incomplete=False, items=[])
+        if opened.buffer.language == SKILL_LANGUAGE:
+            found = without_vscodes_own(found)
         details = state.client.supports(
             "text_document.completion.completion_item.label_details_support"
         )
@@ -41,5 +44,8 @@ def register(server: LanguageServer, state: State) -> None:
     async def resolve(item: types.CompletionItem) -> types.CompletionItem:
         opened = await state.document(item.data) if isinstance(item.data, str) else None
         if opened and (match := opened.view.router.first_match(item.label)):
-            item.documentation = convert.to_markup(card(opened.view, match.entry))
+            formats = state.client.supports(
+                "text_document.completion.completion_item.documentation_format"
+            )
+            item.documentation = convert.to_markup(card(opened.view, match.entry), formats)
         return item

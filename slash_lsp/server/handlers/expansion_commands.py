@@ -40,6 +40,9 @@ def register(server: LanguageServer, state: State) -> None:
         result, buffer, replaced = await _expand(state, argument | in_place)
         if result.outcome != "expanded" or result.text is None or not (buffer and replaced):
             state.client.show(_why_unchanged(result), types.MessageType.Warning)
+        elif not state.client.supports("workspace.apply_edit"):
+            message = "This editor does not let a server edit text. Use the code action Expand."
+            state.client.show(message, types.MessageType.Warning)
         elif state.buffers.get(buffer.uri) is not buffer:
             state.client.show(
                 "The text changed while it was being expanded.", types.MessageType.Warning
@@ -48,8 +51,10 @@ def register(server: LanguageServer, state: State) -> None:
             edit = types.WorkspaceEdit(
                 changes={buffer.uri: [types.TextEdit(replaced, result.text)]}
             )
-            await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Expand"))
-            if result.warnings:
+            request = types.ApplyWorkspaceEditParams(edit, "Expand")
+            if not (await server.workspace_apply_edit_async(request)).applied:
+                state.client.show("The editor did not apply the edit.", types.MessageType.Warning)
+            elif result.warnings:
                 state.client.show(" ".join(result.warnings), types.MessageType.Info)
         return dict(to_json(result))
 

@@ -21,6 +21,8 @@ def register(server: LanguageServer, state: State) -> None:
         found = await asyncio.to_thread(hover, opened.view, opened.document, offset)
         if not found:
             return None
+        formats = state.client.supports("text_document.hover.content_format")
         return types.Hover(
-            convert.to_markup(found.markdown), convert.to_range(opened.buffer.lines, found.span)
+            convert.to_markup(found.markdown, formats),
+            convert.to_range(opened.buffer.lines, found.span),
         )

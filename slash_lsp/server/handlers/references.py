@@ -1,11 +1,16 @@
 """`textDocument/references`."""
 
+import asyncio
+from itertools import groupby
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Span
+from slash_lsp.features.references import references as find_calls
 from slash_lsp.server.convert import to_range
-from slash_lsp.server.locations import definition_locations, find_references, find_target
+from slash_lsp.server.locations import definition_locations, find_target, searched_texts
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
@@ -18,8 +23,10 @@ def register(server: LanguageServer, state: State) -> None:
             return None
         opened, (entry, _) = found
         locations = definition_locations(state, entry) if params.context.include_declaration else []
-        for uri, lines, spans in await find_references(state, opened, entry):
-            locations += (
-                types.Location(uri, to_range(lines, Span(s.start - 1, s.end))) for s in spans
-            )
+        texts = await searched_texts(state, opened.snapshot, opened.view, opened.buffer)
+        calls = await asyncio.to_thread(list, find_calls(opened.view, entry, texts))
+        for text, group in groupby(calls, lambda call: call.text):
+            lines = Lines(text.document.text, state.client.encoding)
+            spans = (Span(call.span.start - 1, call.span.end) for call in group)
+            locations += (types.Location(text.location, to_range(lines, span)) for span in spans)
         return locations

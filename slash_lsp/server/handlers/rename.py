@@ -1,4 +1,4 @@
-"""`textDocument/prepareRename` and `textDocument/rename`."""
+"""`textDocument/prepareRename`, `textDocument/rename` and `workspace/willRenameFiles`."""
 
 import asyncio
 import contextlib
@@ -8,18 +8,28 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.base.lines import Lines
-from slash_lsp.base.problems import InputError
-from slash_lsp.base.text import Edit, one_line
-from slash_lsp.features import navigation
+from slash_lsp.base.problems import InputError, quoted
+from slash_lsp.base.text import one_line
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.features import rename
 from slash_lsp.server.convert import to_range
-from slash_lsp.server.locations import find_references, find_target
+from slash_lsp.server.locations import find_target, searched_texts
 from slash_lsp.server.protocol import guarded
-from slash_lsp.server.state import State
-from slash_lsp.server.workspace_edits import EditBuilder
+from slash_lsp.server.rename_edits import to_workspace_edit
+from slash_lsp.server.state import OpenDocument, State
+from slash_lsp.server.uris import to_path
+
+_EVERY_FILE = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
+)
 
 
 def register(server: LanguageServer, state: State) -> None:
+    # VS Code announces the move that a rename asks for, whose edits it has applied by then.
+    own_moves: set[tuple[str, ...]] = set()
+
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     @guarded
     async def prepare_rename(
@@ -29,30 +39,67 @@ def register(server: LanguageServer, state: State) -> None:
             return None
         opened, target = found
         with _refusals_as_errors():
-            navigation.require_renamable(target, opened.document)
-        where = to_range(opened.buffer.lines, target.span)
-        return types.PrepareRenamePlaceholder(where, target.entry.name)
+            name = rename.name_at(target, opened.document)
+        return types.PrepareRenamePlaceholder(to_range(opened.buffer.lines, target.span), name)
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     @guarded
-    async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+    async def rename_command(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        await state.view_for(params.text_document.uri)  # A stale snapshot would misplace edits.
         if not (found := await find_target(state, params)):
             return None
         opened, target = found
-        entry, builder = target.entry, EditBuilder(state)
+        snapshot, view, buffer, document = opened
         with _refusals_as_errors():
-            navigation.require_renamable(target, opened.document)
-            name, fix = await asyncio.to_thread(
-                navigation.checked_rename, opened.snapshot, opened.view, entry, params.new_name
+            old = rename.name_at(target, document)
+            texts = await searched_texts(state, snapshot, view, buffer)
+            renaming = await asyncio.to_thread(
+                rename.rename, snapshot, view, target.entry, old, params.new_name, texts
             )
-            for uri, lines, spans in await find_references(state, opened, entry):
-                own = (span for span in spans if span.of(lines.text) == entry.name)
-                builder.edit(uri, lines, [Edit(span, name) for span in own])
-            assert entry.file and entry.path, "`checked_rename` refuses the others"
-            builder.fix(
-                state.uri_of(entry.path), Lines(entry.file.text, state.client.encoding), fix
-            )
-            return builder.build()
+            _require_in_workspace(state, opened, target.entry, renaming)
+            edit = to_workspace_edit(state, renaming)
+        own_moves.clear()
+        own_moves.update([tuple(map(file_key, renaming.move))] if renaming.move else ())
+        return edit
+
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
+    @guarded
+    async def will_rename_files(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        changes: list[rename.Change] = []
+        for file in params.files:
+            old, new = to_path(file.old_uri), to_path(file.new_uri)
+            if old and new and (file_key(old), file_key(new)) not in own_moves:
+                changes += await _follow(state, file.old_uri, (old, new))
+        own_moves.clear()
+        with _refusals_as_errors():
+            return to_workspace_edit(state, rename.Renaming(changes)) if changes else None
+
+
+async def _follow(state: State, uri: str, move: tuple[str, str]) -> list[rename.Change]:
+    await state.view_for(uri)
+    snapshot = state.project_for(uri).snapshot
+    views = (
+        (view for view in snapshot.views if rename.moved_entries(view, move[0])) if snapshot else ()
+    )
+    if not snapshot or not (view := next(iter(views), None)):
+        return []
+    texts = await searched_texts(state, snapshot, view, None)
+    return (await asyncio.to_thread(rename.follow_move, snapshot, view, move, texts)).changes
+
+
+def _require_in_workspace(
+    state: State, opened: OpenDocument, entry: Entry, renaming: rename.Renaming
+) -> None:
+    """Refuse to change a file outside the workspace, unless the request comes from it."""
+    roots = [file_key(root) for root in (*state.folders, opened.view.environment.cwd)]
+    touched = {change.text.document.key for change in renaming.changes} - {opened.buffer.key}
+    if renaming.move and entry.file and entry.file.key != opened.buffer.key:
+        touched.add(file_key(renaming.move[1]))
+    if any(key and not any(is_within(key, root) for root in roots) for key in touched):
+        message = (
+            f"{quoted(entry.name)} is defined outside the workspace, and may be used elsewhere."
+        )
+        raise InputError("invalid-name", f"{message} Open its file, and rename it there.")
 
 
 @contextlib.contextmanager

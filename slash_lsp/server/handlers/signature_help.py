@@ -10,6 +10,10 @@ from slash_lsp.server import convert
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
+_LABEL_OFFSETS = (
+    "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+)
+
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(
@@ -21,4 +25,5 @@ def register(server: LanguageServer, state: State) -> None:
             return None
         offset = opened.buffer.offset(params.position)
         found = await asyncio.to_thread(signatures.signature, opened.view, opened.document, offset)
-        return convert.to_signature_help(found) if found else None
+        offsets = state.client.encoding == "utf-16" and state.client.supports(_LABEL_OFFSETS)
+        return convert.to_signature_help(found, label_offsets=bool(offsets)) if found else None

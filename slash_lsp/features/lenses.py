@@ -1,0 +1,65 @@
+"""The lenses that say whether a command runs, and whether a package loads."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.precedence import label, winner_over
+from slash_lsp.base.text import Span, one_line
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+
+_MOST_LENSES = 200
+
+
+class Lens(NamedTuple):
+    title: str
+    opens: str | None = None
+    """The path that the lens opens. Without one, it previews the file."""
+    span: Span = Span(0, 0)
+
+
+def lenses(snapshot: Snapshot, view: HostView, document: Document) -> list[Lens]:
+    found = list(_package_lenses(snapshot, document.key))
+    for entry in view.catalog.definitions_in(document.key or "")[:_MOST_LENSES]:
+        status = _status(view, entry)
+        if not (span := entry.declaration.span):
+            found += (status, Lens("Preview")) if entry.dialect else ()
+        elif entry.file and entry.file.text == document.text:
+            found.append(status._replace(opens=status.opens or entry.path, span=span))
+    # VS Code would draw `$(name)` as an icon.
+    return [lens._replace(title=one_line(lens.title, 200).replace("$(", "$ (")) for lens in found]
+
+
+def _status(view: HostView, entry: Entry) -> Lens:
+    typed = view.host.route.spelling(entry)
+    if winner := winner_over(view, entry):
+        return Lens(f"{typed}: shadowed by {label(view, winner)}", winner.path)
+    if entry.status != "active":
+        return Lens(f"{typed}: {entry.status_in_words}")
+    if entry.failure:
+        return Lens(f"{typed}: cannot run")
+    count = len(view.router.losers(entry))
+    return Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
+
+
+def _package_lenses(snapshot: Snapshot, key: str | None) -> Iterator[Lens]:
+    """On a manifest, say how many commands and skills each host loads from its package."""
+    for directory, name in snapshot.plan.packages.manifests if key in snapshot.steering else ():
+        if file_key(path := os.path.join(directory, name)) != key:
+            continue
+        for view in snapshot.views:
+            if name in view.host.patterns.manifests and is_within(directory, view.package or path):
+                own = [e for e in view.catalog.entries if e.path and is_within(e.path, directory)]
+                loaded = sum(entry.status != "not-loaded" for entry in own)
+                has_failed = any(p.severity == "error" for p in view.catalog.problems_in(key or ""))
+                verdict = f"loads {loaded} of {len(own)} commands and skills"
+                yield Lens(
+                    f"{view.host.agent} {'refuses this' if has_failed and not loaded else verdict}",
+                    path,
+                )
+                break

@@ -1,0 +1,138 @@
+"""The places where a project calls a command, or names the path of its file or folder."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.mentions import live_mentions
+from slash_lsp.analysis.prose import is_about_routes, surroundings
+from slash_lsp.base.text import Span
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import file_key, read_file
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.hosts import all_hosts
+from slash_lsp.project.ownership import is_chat_file
+from slash_lsp.project.packages import project_directories
+from slash_lsp.project.settings import SETTINGS_FILE
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+
+_VENDORED = frozenset(("vendor", "vendored", "third_party", "third-party", "thirdparty", "Pods"))
+_BEFORE_A_CALL = r"(?:(?<![^\s`(\"'|\[>\ufeff])|(?<=\s\*)|(?<=\s\*\*)|(?<=^\*)|(?<=^\*\*))(?<!\]\()"
+_AFTER_A_CALL = r"(?![\w/\\{=#-]|[.:?]\w)"
+_PATH_SO_FAR = r"[\w.~/${}-]*\Z"
+_FOLDER_VARIABLE = r"^\$\{?\w+\}?/"
+
+
+class Text(NamedTuple):
+    """A document to search. `location` is the caller's name for it, such as a path or URI."""
+
+    location: str
+    document: Document
+
+
+class Reference(NamedTuple):
+    text: Text
+    span: Span
+    """The span of the name, without the sigil; or of the part of a path that would change."""
+    is_certain: bool = True
+
+
+def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]) -> Iterator[Text]:
+    """Yield the project's own Markdown, command files and settings, whichever of them are open."""
+    cwd = view.environment.cwd
+    marks = {".git", SETTINGS_FILE, *(root for host in all_hosts() for root in host.patterns.roots)}
+    foreign: list[str] = []
+
+    def is_foreign(directory: str, names: Mapping[str, bool]) -> bool:
+        """Whether a folder is vendored, a submodule, or a project of its own."""
+        is_vendored = os.path.basename(directory) in _VENDORED and not view.reads(directory)
+        is_nested = not marks.isdisjoint(names) and not is_within(view.package or cwd, directory)
+        if is_vendored or is_nested:
+            foreign.append(file_key(directory))
+        return is_vendored or is_nested
+
+    paths = sorted(
+        os.path.join(directory, name)
+        for directory, present, is_kept in project_directories(view.environment, skips=is_foreign)
+        for name, is_directory in present.items()
+        if name.endswith(".md") and not is_directory and is_kept(name)
+    )
+    paths += (entry.path for entry in view.catalog.entries if entry.dialect and entry.path)
+    paths += sorted(key for key in snapshot.steering if key.endswith((".json", ".jsonc")))
+    real, seen = file_key(cwd), set()
+    for path in paths:
+        key = file_key(path)
+        if key in seen or not is_within(key, real) or any(is_within(key, f) for f in foreign):
+            continue
+        seen.add(key)
+        if (text := unsaved.get(key)) is None:
+            text = file.text if (file := read_file(key, snapshot.files.get(key))) else ""
+        if text:
+            place = key if os.path.islink(path) else path
+            yield Text(place, Document(text, key, is_chat_file(view, path, key)))
+
+
+def references(view: HostView, entry: Entry, texts: Iterable[Text]) -> Iterator[Reference]:
+    """Find each call of a command, by any of the names that reach it."""
+    sigil = view.host.route.spelling(entry)[0]
+    reached = {
+        name
+        for name in entry.callable_names
+        if (match := view.router.first_match(sigil + name)) and match.entry == entry
+    }
+    names = "|".join(map(re.escape, sorted(reached, key=len, reverse=True)))
+    pattern = re.compile(f"(?m){_BEFORE_A_CALL}{re.escape(sigil)}({names}){_AFTER_A_CALL}")
+    for text in texts:
+        if any(sigil + name in text.document.text for name in reached):
+            yield from _calls(view, text, pattern)
+
+
+def _calls(view: HostView, text: Text, pattern: re.Pattern[str]) -> Iterator[Reference]:
+    content = text.document.text
+    live = {mention.span.start for mention in live_mentions(view, text.document)}
+    code, has_routes = CodeRegions(content), is_about_routes(content)
+    for match in pattern.finditer(content):
+        around = surroundings(content, code, Span(*match.span()))
+        may_be_path = has_routes or around.names_paths or _is_folder(view, match[1])
+        if match.start() in live or around.calls_it_a_command:
+            yield Reference(text, Span(*match.span(1)))
+        elif not around.is_route and not (may_be_path and around.is_in_program):
+            is_plain = (around.is_call or around.stands_out) and not around.is_in_program
+            is_certain = is_plain and (not may_be_path or ":" in match[1] or match[0][0] != "/")
+            yield Reference(text, Span(*match.span(1)), is_certain)
+
+
+def _is_folder(view: HostView, name: str) -> bool:
+    return any(os.path.isdir(os.path.join(base, name)) for base in (view.environment.cwd, os.sep))
+
+
+def path_references(
+    view: HostView, path: str, tail: str, texts: Iterable[Text]
+) -> Iterator[Reference]:
+    """Find the paths that lead to or into `path`. Each span is that of its last part, `tail`."""
+    pattern = re.compile(rf"(?<![\w.-]){re.escape(tail)}(?![\w-]|\.\w)")
+    parent = os.path.basename(path[: -len(tail) - 1])
+    for text in texts:
+        content, key = text.document.text, text.document.key
+        bases = [view.environment.cwd, *view.catalog.packages, os.path.dirname(key or "")]
+        for match in pattern.finditer(content) if tail in content else ():
+            before = content[max(0, match.start() - 300) : match.start()]
+            lead = found[0] if (found := re.search(_PATH_SO_FAR, before)) else ""
+            written = re.sub(_FOLDER_VARIABLE, "", lead + tail)
+            # A bare word is no path, and `/name` is a call.
+            if lead == "/" or not (lead or "." in tail or content.startswith("/", match.end())):
+                continue
+            places = {os.path.normpath(os.path.join(base, written)) for base in filter(None, bases)}
+            if any(file_key(place) == file_key(path) for place in places):
+                yield Reference(text, Span(*match.span()))
+            elif _may_lead_into(parent, lead) and not any(map(os.path.exists, places)):
+                yield Reference(text, Span(*match.span()), is_certain=False)
+
+
+def _may_lead_into(folder: str, lead: str) -> bool:
+    """Whether a path, counted from somewhere unknown, may end in a folder of this name."""
+    return lead.endswith(f"{folder}/") and lead[0] not in "~/"

@@ -1,0 +1,168 @@
+"""Renaming a command, and following a file or folder that the user moves."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.naming import own_name_span, renamed_value, renaming, require_own_file
+from slash_lsp.analysis.precedence import label
+from slash_lsp.base.problems import Fix, InputError, quoted
+from slash_lsp.base.text import Edit, apply_edits
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.features.navigation import Target
+from slash_lsp.features.references import Text, path_references, references
+from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
+
+
+class Change(NamedTuple):
+    text: Text
+    edit: Edit
+    is_certain: bool = True
+
+
+class Renaming(NamedTuple):
+    changes: list[Change]
+    move: tuple[str, str] | None = None
+
+
+def name_at(target: Target, document: Document) -> str:
+    """Return the name that a rename would change. Raises InputError if there is none."""
+    entry = target.entry
+    _, file = require_own_file(entry)
+    if (typed := target.span.of(document.text)) in entry.aliases:
+        message = f"{quoted(typed)} is a second name of {quoted(entry.name)}."
+        raise InputError("invalid-name", f"{message} Rename it in the command's frontmatter.")
+    span = own_name_span(entry) if file.key == document.key and not typed else None
+    second = entry.origin.prefix + entry.read().string("name") if span else None
+    is_second = span and span.touches(target.span.start) and second in entry.aliases
+    return second if second and is_second else entry.name
+
+
+def rename(
+    snapshot: Snapshot, view: HostView, entry: Entry, old: str, typed: str, texts: Sequence[Text]
+) -> Renaming:
+    """Return all that changes with one of a command's names. Raises InputError to refuse."""
+    renamed, fix = checked_rename(snapshot, view, entry, typed, old)
+    changes = [*_definition_changes(entry, fix.edits), *_call_changes(view, entry, renamed, texts)]
+    return Renaming([*changes, *_path_changes(view, fix.move, texts)], fix.move)
+
+
+def follow_move(
+    snapshot: Snapshot, view: HostView, move: tuple[str, str], texts: Sequence[Text]
+) -> Renaming:
+    """Return the edits that keep calls and paths true once a file or folder has been moved."""
+    moved = [
+        (entry, _twin_edits(entry, move))
+        for entry in moved_entries(view, move[0])
+        if not entry.declaration.span
+    ]
+    files = [_as_moved(entry, edits, move) for entry, edits in moved]
+    after = snapshot.supposing(*files).view_like(view)
+    changes = list(_path_changes(view, move, texts))
+    for (entry, edits), file in zip(moved, files, strict=True):
+        renamed = after.catalog.best_in_file(file.key)
+        if renamed and renamed.status == "active" and not after.router.interceptor(renamed):
+            changes += _definition_changes(entry, edits)
+            changes += _call_changes(view, entry, renamed, texts)
+    return Renaming(changes)
+
+
+def moved_entries(view: HostView, path: str) -> list[Entry]:
+    return [e for e in view.catalog.entries if e.dialect and e.path and is_within(e.path, path)]
+
+
+def checked_rename(
+    snapshot: Snapshot, view: HostView, entry: Entry, typed: str, old: str | None = None
+) -> tuple[Entry, Fix]:
+    """Return the command as it would be, and the change to its file.
+
+    Raises InputError unless the new name would run it, and all others would run what they do now.
+    """
+    name = entry.origin.prefix + typed.strip().lstrip("/$").removeprefix(entry.origin.prefix)
+    fix = renaming(entry, name, is_second_name=old not in (None, entry.name))
+    if fix.move:
+        _require_no_links(snapshot, entry, fix.move[0])
+    file = _as_moved(entry, fix.edits, fix.move)
+    # Asking the host itself covers every rule: precedence, built-ins, ignore files, settings.
+    after = snapshot.supposing(file).view_like(view)
+    spelled = view.host.route.spelling(entry, name)
+    match = after.router.first_match(spelled)
+    if match and match.entry.file is not file:
+        outcome = f"would run {label(after, match.entry)}"
+        raise InputError("shadowed", f"{quoted(spelled)} {outcome}. Choose another name.")
+    if rival := next((e for e in view.catalog.named(name) if _is_rival(e, entry)), None):
+        outcome = f"is taken by {label(view, rival)}"
+        raise InputError("shadowed", f"{quoted(spelled)} {outcome}. Choose another name.")
+    if not match:
+        reason = next((e.reason for e in after.catalog.in_file(file.key) if e.reason), "")
+        message = f"{quoted(spelled)} would not run this command. {reason}".strip()
+        raise InputError("not-loaded", message)
+    return match.entry, fix
+
+
+def _is_rival(other: Entry, entry: Entry) -> bool:
+    is_same = other.file is entry.file and other.declaration.span == entry.declaration.span
+    return other.status != "not-loaded" and not is_same
+
+
+def _require_no_links(snapshot: Snapshot, entry: Entry, moved: str) -> None:
+    assert entry.file, "only a file can move"
+    for view in snapshot.views if not os.path.islink(moved) else ():
+        for other in view.catalog.in_file(entry.file.key):
+            path = other.path or ""
+            link = os.path.dirname(path) if os.path.isdir(moved) else path
+            if path != entry.path and os.path.islink(link):
+                shown = view.environment.shorten(link)
+                raise InputError("invalid-name", f"The link {shown} would break. Remove it first.")
+
+
+def _as_moved(entry: Entry, edits: Sequence[Edit], move: tuple[str, str] | None) -> SourceFile:
+    assert entry.file and entry.path, "only a file can be renamed"
+    path = move[1] + entry.path[len(move[0]) :] if move else entry.path
+    return SourceFile.unsaved(file_key(path), apply_edits(entry.file.text, edits))
+
+
+def _twin_edits(entry: Entry, move: tuple[str, str]) -> tuple[Edit, ...]:
+    """Keep a skill's `name` equal to its folder's, if it is so now."""
+    old, new = map(os.path.basename, move)
+    span = own_name_span(entry) if entry.path == os.path.join(move[0], SKILL_FILE) else None
+    is_twin = span and entry.read().string("name") == old
+    return (renamed_value(entry.read().text, span, new),) if span and is_twin else ()
+
+
+def _definition_changes(entry: Entry, edits: Sequence[Edit]) -> Iterator[Change]:
+    assert entry.file and entry.path, "only a file can be renamed"
+    text = Text(entry.path, Document(entry.file.text, entry.file.key))
+    return (Change(text, edit) for edit in edits)
+
+
+def _call_changes(
+    view: HostView, entry: Entry, renamed: Entry, texts: Sequence[Text]
+) -> Iterator[Change]:
+    names = _new_names(entry, renamed)
+    for text, span, is_certain in references(view, entry, texts) if names else ():
+        if new := names.get(span.of(text.document.text)):
+            yield Change(text, Edit(span, new), is_certain)
+
+
+def _new_names(entry: Entry, renamed: Entry) -> Mapping[str, str]:
+    """Pair each name that stops working with the one that takes its place."""
+    before, after = entry.callable_names, renamed.callable_names
+    lost = [name for name in before if name not in after]
+    gained = [name for name in after if name not in before]
+    return dict(zip(lost, gained + [renamed.name] * len(lost), strict=False))
+
+
+def _path_changes(
+    view: HostView, move: tuple[str, str] | None, texts: Sequence[Text]
+) -> Iterator[Change]:
+    if move:
+        base = os.path.commonpath([os.path.dirname(path) for path in move])
+        old, new = (os.path.relpath(path, base).replace(os.sep, "/") for path in move)
+        for text, span, is_certain in path_references(view, move[0], old, texts):
+            yield Change(text, Edit(span, new), is_certain)

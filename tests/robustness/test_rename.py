@@ -1,0 +1,113 @@
+"""Seeded projects with unsaved buffers: an accepted rename harms nothing, and can be undone."""
+
+import json
+import random
+import re
+
+import pytest
+
+from slash_lsp.base.problems import InputError
+from slash_lsp.base.text import apply_edits
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.diagnostics.engine import diagnose_file
+from slash_lsp.features.references import project_texts
+from slash_lsp.features.rename import rename
+from slash_lsp.project import queries
+from slash_lsp.project.snapshot import current_environment, take_snapshot
+
+NAMES = ("ship", "lint", "users", "pdf", "a1")
+PROSE = ("Run {} first", "- {} x", "**{}**", "`{} x`", "{}", "GET {}", "é😀 see {}.", "a{}/b")
+QUOTES = ("{}", "'{}'", '"{}"')
+
+
+def generate(host, choose):
+    """Return files whose commands each start with a word of their own."""
+    root = {"claude": ".claude", "xcsh": ".xcsh", "opencode": ".opencode", "gemini": ".gemini"}[
+        host
+    ]
+    files, declared = {}, {}
+
+    def prose():
+        lines = (choose.choice(PROSE).format("/" + choose.choice(NAMES)) for _ in range(4))
+        return choose.choice(("\n", "\r\n")).join((*lines, f"{root}/skills/pdf/run.sh"))
+
+    for number, name in enumerate(NAMES):
+        body, kind = f"Body{number}\n{prose()}", choose.choice(("file", "skill", "declared"))
+        if kind == "skill" and host != "gemini":
+            header = f"name: {choose.choice(QUOTES).format(name)}\ndescription: d"
+            files[f"{root}/skills/{name}/SKILL.md"] = f"---\n{header}\n---\n{body}"
+        elif kind == "declared" and host == "opencode":
+            declared[name] = {"template": body}
+        elif host == "gemini":
+            files[f"{root}/commands/{name}.toml"] = f"prompt = '''{body}'''"
+        else:
+            files[f"{root}/commands/{name}.md"] = body
+    return files | {"README.md": prose(), "opencode.json": json.dumps({"command": declared})}
+
+
+class Project:
+    def __init__(self, box, host, files, unsaved):
+        self.box, self.host = box.write(files), host
+        self.unsaved = {str(box.path(name)): text for name, text in unsaved.items()}
+
+    def snapshot(self):
+        held = {key: SourceFile.unsaved(key, text) for key, text in self.unsaved.items()}
+        environment = current_environment(self.box.project, self.box.home)
+        return take_snapshot(environment, {"host": self.host}, unsaved=held)
+
+    def contents(self):
+        paths = (path for path in self.box.project.rglob("*") if path.is_file())
+        return {str(path): path.read_bytes().decode() for path in paths} | self.unsaved
+
+    def expansions(self):
+        view = self.snapshot().main
+        entries = (entry for entry in view.catalog.entries if entry.path)
+        return {e.name: queries.preview(view, view.host.route.spelling(e)).text for e in entries}
+
+    def rename(self, old, new):
+        snapshot = self.snapshot()
+        view = snapshot.main
+        texts = list(project_texts(snapshot, view, self.unsaved))
+        changes, move = rename(snapshot, view, view.catalog.named(old)[0], old, new, texts)
+        for key, text in self.contents().items():
+            edits = sorted(change.edit for change in changes if change.text.document.key == key)
+            if key in self.unsaved:
+                self.unsaved[key] = apply_edits(text, edits)
+            else:
+                self.box.root.joinpath(key).write_bytes(apply_edits(text, edits).encode())
+        if move:
+            self.box.root.joinpath(move[0]).rename(move[1])
+            pattern = rf"^{re.escape(move[0])}(?=/|$)"
+            self.unsaved = {re.sub(pattern, move[1], k): text for k, text in self.unsaved.items()}
+
+
+@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("host", ["claude", "xcsh", "opencode", "gemini"])
+def test_a_rename_harms_nothing_and_can_be_undone(box, host, seed):
+    choose = random.Random(f"{host} {seed}")
+    files = generate(host, choose)
+    unsaved = {
+        name: f"\n{text}" if name.endswith((".json", ".toml")) else f"{text}\nRun /ship now"
+        for name, text in files.items()
+        if choose.random() < 0.5
+    }
+    project = Project(box, host, files, unsaved)
+    contents, before = project.contents(), project.expansions()
+    old = choose.choice(sorted(before))
+    prefix, _, stem = old.rpartition(":")
+    new = f"{prefix}:fresh" if prefix else "fresh"
+    if taken := [name for name in before if name != old and (":" in name) == bool(prefix)]:
+        with pytest.raises(InputError):
+            project.rename(old, choose.choice(taken))
+    project.rename(old, new)
+    assert set(project.expansions()) == set(before) - {old} | {new}
+    restored = {
+        name.replace("fresh", stem): text.replace("fresh", stem)
+        for name, text in project.expansions().items()
+    }
+    assert restored == before
+    snapshot = project.snapshot()
+    found = (p for key in snapshot.checked_files() for p in diagnose_file(snapshot, key))
+    assert not [problem for problem in found if problem.severity == "error"]
+    project.rename(new, old)
+    assert project.contents() == contents
