@@ -2,14 +2,14 @@
 
 import shutil
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from slash_lsp.base.text import visible
+from slash_lsp.base.text import one_line, visible
 from slash_lsp.cli.context import snapshot_of, working_directory
 from slash_lsp.cli.expand import message_text
 from slash_lsp.cli.terminal import complain, write_json, write_lines
@@ -44,17 +44,39 @@ def run(options: Namespace) -> int:
         complain("no host has a command for this message.")
         return 1
     width = max(shutil.get_terminal_size((120, 24)).columns, _NARROWEST_COLUMN * len(shown))
-    Console(width=width).print(_table(shown))
+    uneven = _uneven_inclusions(shown)
+    Console(width=width).print(_table(shown, uneven))
     files = {result.command.path for _, result in results if result.command}
     notes = [_absence(view, files) for view, result in results if result.outcome == "passthrough"]
-    write_lines([note] for note in (_verdict([result for _, result in shown]), *notes))
+    write_lines(
+        [note]
+        for note in (_verdict([result for _, result in shown], uneven), *uneven.values(), *notes)
+    )
     return status
 
 
-def _verdict(results: Sequence[ExpandResult]) -> str:
+def _uneven_inclusions(shown: Sequence[tuple[HostView, ExpandResult]]) -> dict[str, str]:
+    """Explain each shell command or file inclusion that only some of the hosts act on."""
+    texts = {view.host.name: result.text or "" for view, result in shown}
+    acted = {
+        view.host.name: queries.inclusions_of(view, result).written_in(result.text or "")
+        for view, result in shown
+    }
+    notes = {}
+    for item in sorted(set().union(*acted.values())):
+        acting = [host for host in acted if item in acted[host]]
+        if others := [host for host, text in texts.items() if item in text and host not in acting]:
+            effect = (
+                f"run or attached on {', '.join(acting)}, but sent as text on {', '.join(others)}"
+            )
+            notes[item] = f"{one_line(item, 80)} is {effect}."
+    return notes
+
+
+def _verdict(results: Sequence[ExpandResult], uneven: Collection[str]) -> str:
     if all(result.text is None for result in results):
         return "No host gives any text."
-    is_same = len({_words(result.text or result.outcome) for result in results}) == 1
+    is_same = len({_words(result.text or result.outcome) for result in results}) == 1 and not uneven
     return "The text is the same, blank space aside." if is_same else "`!` marks lines that differ."
 
 
@@ -62,14 +84,15 @@ def _words(text: str) -> str:
     return "".join(text.split())
 
 
-def _table(shown: Sequence[tuple[HostView, ExpandResult]]) -> Table:
+def _table(shown: Sequence[tuple[HostView, ExpandResult]], uneven: Collection[str]) -> Table:
     table = Table(box=box.SQUARE, show_lines=True)
     for view, _ in shown:
         table.add_column(view.host.name, overflow="fold", ratio=1)
     table.add_row(*(Text(visible(_source(*column)), "cyan") for column in shown))
     texts = [result.text or "" for _, result in shown]
     lines = ({_words(line) for line in text.split("\n")} for text in texts)
-    common = set.intersection(*lines) | {""}
+    marks = {_words(line) for item in uneven for line in item.split("\n")} - {""}
+    common = {line for line in set.intersection(*lines) if not any(m in line for m in marks)} | {""}
     table.add_row(*(_marked(result, common) for _, result in shown))
     if any(result.warnings for _, result in shown):
         table.add_row(*(Text(visible("\n".join(result.warnings)), "dim") for _, result in shown))

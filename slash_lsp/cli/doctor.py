@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections import Counter
 
 from slash_lsp.base.version import __version__
+from slash_lsp.cli.agent_version import describe_version
 from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
@@ -21,16 +22,18 @@ def run(options: Namespace) -> int:
     why = "the default"
     if settings.host:
         why = f"from {'--host' if options.host else shorten(settings.path or '')}"
+    release = view.host.release
     facts = {
         "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
         "Project": view.environment.cwd,
         "Host": f"{view.host.name} ({why})",
+        "Agent": release and describe_version(release, snapshot.root, view.environment.home),
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
         "Packages": _packages(snapshot),
         "Watcher": _watcher_status(view),
         "Scripts": _runtime_status(),
     }
-    write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts.items()]))
+    write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts.items() if value]))
     write_lines(
         [
             [],

@@ -74,6 +74,13 @@ class FilePatterns(NamedTuple):
         return list(dict.fromkeys((*in_folders, *in_packages, *named)))
 
 
+class Release(NamedTuple):
+    """The release of an agent that its host models."""
+
+    program: str
+    version: str
+
+
 class Host(NamedTuple):
     name: str
     agent: str
@@ -83,3 +90,4 @@ class Host(NamedTuple):
     route: Route
     new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")
     """The ending and first text of a new command."""
+    release: Release | None = None

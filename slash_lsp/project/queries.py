@@ -7,6 +7,7 @@ from slash_lsp.pipeline import run
 from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, describe, to_json
 from slash_lsp.pipeline.replies import Trust
 from slash_lsp.project.view import HostView
+from slash_lsp.prompts.inclusions import Inclusions
 
 
 def commands(view: HostView, *, include_inactive: bool = False) -> list[Command]:
@@ -31,10 +32,13 @@ def preview(view: HostView, message: str | ExpandRequest) -> ExpandResult:
     return run.expand(view.router, request)
 
 
-def unrun_shell(view: HostView, result: ExpandResult) -> list[str]:
-    """Return the shell commands that the host would have run, and the text still holds."""
+def inclusions_of(view: HostView, result: ExpandResult) -> Inclusions:
+    """Return what the host would put into a result's text, besides the arguments."""
     named = view.catalog.named(result.command.name) if result.command else []
     dialects = (e.dialect for e in named if result.command and e.path == result.command.path)
-    if not result.text or not (dialect := next(dialects, None)):
-        return []
-    return [command for _, command in dialect.inclusions.shell_commands(result.text)]
+    return dialect.inclusions if (dialect := next(dialects, None)) else Inclusions()
+
+
+def unrun_shell(view: HostView, result: ExpandResult) -> list[str]:
+    """Return the shell commands that the host would have run, and the text still holds."""
+    return [command for _, command in inclusions_of(view, result).shell_commands(result.text or "")]

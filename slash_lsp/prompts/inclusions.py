@@ -56,6 +56,12 @@ class Inclusions(NamedTuple):
     shell_commands: Callable[[str], Iterable[ShellCommand]] = lambda text: ()
     """Finds what the host would run, to put the output into a text."""
 
+    def written_in(self, text: str) -> set[str]:
+        """Return each inclusion's text, as a preview leaves it."""
+        paths = self.attachments.find(text) if self.attachments else ()
+        spans = (span for span, _ in self.shell_commands(text))
+        return {*(span.of(text) for span in spans), *(p for _, p in paths if is_plainly_a_path(p))}
+
     def caveats(self, agent: str, text: str) -> Iterator[str]:
         for _, command in islice(self.shell_commands(text), _MOST_NAMED):
             yield f"{agent} would run {quoted(command, 120)} and put its output in its place."

@@ -63,7 +63,9 @@ def select_model(code):
     """Make Chat use the model. A new profile loads no provider until its models are listed."""
     code.run("Manage Language Models")
     expect(code.page.locator(".interactive-input-part").first).to_contain_text(NAME)
-    code.page.locator(".monaco-modal-editor-block").get_by_role("button", name="Close").first.click()
+    code.page.locator(".monaco-modal-editor-block").get_by_role(
+        "button", name="Close"
+    ).first.click()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -19,7 +19,9 @@ from tests.sandbox import Sandbox, script
 # By xcsh's rules, `$1` is the first word. By Claude Code's, it is the second.
 REVIEW = "---\ndescription: Review a file\n---\nReview $0 for $1.\n\nBe brief.\n"
 FILES = {
-    "/all.code-workspace": json.dumps({"folders": [{"path": p} for p in ("api", "web", "project")]}),
+    "/all.code-workspace": json.dumps(
+        {"folders": [{"path": p} for p in ("api", "web", "project")]}
+    ),
     "/api/.claude/commands/review.md": REVIEW,
     "/api/.claude/commands/changes.md": "Explain this: !`git status`\n",
     "/api/.claude/commands/where.md": "In the API.\n",

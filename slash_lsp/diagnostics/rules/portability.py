@@ -57,6 +57,8 @@ def _differences(
     key = ("portability", entry.dialect, twin.dialect)
     if difference := entry.file.derived(key, lambda: _text_difference(entry, twin)):
         yield difference
+    if not entry.read().refusal and not twin.read().refusal:
+        yield from filter(None, [_inclusion_difference(entry, twin)])
 
 
 def _own_names(entry: Entry) -> set[str]:
@@ -77,7 +79,7 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     except InputError as error:
         return error.span or name_span(entry), f"this command fails. {error.message}"
     if "".join(here) == "".join(there):
-        return _inclusion_difference(entry, twin)
+        return None
     meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
     for start in sorted({*meanings[0], *meanings[1]}):
         pair = [found.get(start) for found in meanings]

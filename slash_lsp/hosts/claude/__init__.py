@@ -4,7 +4,7 @@ from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import leading_slash
 
@@ -38,4 +38,5 @@ HOST = Host(
         (Step("file", ("skill", "file"), _READ), Step("builtin", ("builtin",), _READ)),
         unknown_command="refuses it, or under `-p` sends it as typed",
     ),
+    release=Release("claude", "2.1.358"),
 )

@@ -18,7 +18,7 @@ from slash_lsp.catalog.shadowing import without_repeats as without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.catalog.walk import walk as walk
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
 from slash_lsp.hosts.shared.builtins import named_builtins as named_builtins
 from slash_lsp.hosts.shared.skills import WholeSkill as WholeSkill
 from slash_lsp.pipeline.routing import Route, Step
@@ -71,4 +71,5 @@ HOST = Host(
         ),
         unknown_command="attaches nothing for it",
     ),
+    release=Release("codex", "0.177.3"),
 )

@@ -15,7 +15,7 @@ from slash_lsp.catalog.shadowing import without_repeats as without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.catalog.walk import walk as walk
 from slash_lsp.formats import javascript
-from slash_lsp.hosts.base import FilePatterns, Folder, Host
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
 from slash_lsp.hosts.shared.builtins import named_builtins as named_builtins
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation
@@ -58,4 +58,5 @@ HOST = Host(
         )
     ),
     new_file=(".toml", 'description = "Say what it does"\nprompt = """\n{{args}}\n"""\n'),
+    release=Release("gemini", "0.72.0"),
 )

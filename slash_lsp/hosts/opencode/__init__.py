@@ -5,7 +5,7 @@ import re
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
-from slash_lsp.hosts.base import FilePatterns, Folder, Host
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation
 
@@ -46,4 +46,5 @@ HOST = Host(
         (Step("file", ("file", "skill"), _read), Step("builtin", ("builtin",), _read)),
         trims_interactive_input=False,
     ),
+    release=Release("opencode", "1.19.5"),
 )
