@@ -24,7 +24,7 @@ end
 
 local function attached()
   wait_for('the server', function()
-    return vim.lsp.get_clients({ bufnr = 0, name = 'slash-lsp' })[1]
+    return vim.lsp.get_clients({ bufnr = 0, name = 'slash_lsp' })[1]
   end)
   local is_indexed = false
   require('slash-lsp.client').execute(0, 'slash.list', { uri = vim.uri_from_bufnr(0) }, function()
@@ -125,7 +125,11 @@ function scenarios.a_quick_fix_applies()
   edit('.xcsh/commands/bad.md')
   diagnostics('frontmatter-syntax')
   vim.api.nvim_win_set_cursor(0, { 2, 0 })
-  vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })
+  vim.ui.select = function(choices, _, choose)
+    assert(choices[1].action.title == 'Quote the value', choices[1].action.title)
+    choose(choices[1])
+  end
+  vim.lsp.buf.code_action({ context = { only = { 'quickfix' } } })
   shows(0, 'argument-hint: "[a] [b]"')
   diagnostics('')
 end
@@ -181,7 +185,7 @@ local function create(name)
 end
 
 local function root_of(buffer)
-  local client = vim.lsp.get_clients({ bufnr = buffer, name = 'slash-lsp' })[1]
+  local client = vim.lsp.get_clients({ bufnr = buffer, name = 'slash_lsp' })[1]
   return client and client.root_dir
 end
 
@@ -263,6 +267,57 @@ end
 
 function scenarios.a_hanging_description_times_out()
   works_without_a_description('hanging', 'timed out')
+end
+
+function scenarios.lsp_enable_works_without_setup()
+  vim.lsp.enable('slash_lsp')
+  local other = create('package.json')
+  create('opencode.json')
+  attached()
+  assert(not root_of(other))
+  vim.cmd.edit('.xcsh/commands/bad.md')
+  diagnostics('frontmatter-syntax')
+  vim.cmd.edit('../tmp/xcsh-editor-1.xcsh.md')
+  attached()
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { '/zap ants' })
+  vim.cmd.SlashExpand()
+  shows(0, 'Zap ants now')
+  vim.cmd.checkhealth('slash-lsp')
+  shows(0, 'OK Serving ' .. vim.fn.getcwd())
+end
+
+function scenarios.lsp_config_survives_setup()
+  vim.lsp.config('slash_lsp', { cmd = { vim.fs.abspath('../servers/toy'), '--stdio' } })
+  require('slash-lsp').setup()
+  create('nested/.toy/a.json')
+  attached()
+  assert(root_of(0) == vim.fs.abspath('nested'), root_of(0))
+end
+
+function scenarios.health_says_when_nothing_enabled_the_server()
+  vim.cmd.checkhealth('slash-lsp')
+  shows(0, 'The server is not enabled')
+end
+
+local function assert_one_client()
+  local clients = vim.lsp.get_clients({ _uninitialized = true })
+  assert(#clients == 1, #clients .. ' clients')
+end
+
+function scenarios.lsp_enable_after_setup_starts_no_second_client()
+  edit('notes.md')
+  vim.lsp.enable('slash_lsp')
+  vim.cmd.edit('.xcsh/commands/bad.md')
+  diagnostics('frontmatter-syntax')
+  assert_one_client()
+end
+
+function scenarios.setup_after_lsp_enable_starts_no_second_client()
+  vim.lsp.enable('slash_lsp')
+  vim.cmd.edit('notes.md')
+  edit('.xcsh/commands/bad.md')
+  diagnostics('frontmatter-syntax')
+  assert_one_client()
 end
 
 vim.schedule(coroutine.wrap(function()

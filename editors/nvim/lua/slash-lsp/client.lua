@@ -2,7 +2,10 @@
 local buffers = require('slash-lsp.buffers')
 local description = require('slash-lsp.description')
 
-local M = { NAME = 'slash-lsp' }
+local M = { NAME = 'slash_lsp' }
+
+-- The `autocomplete` option of setup().
+local autocomplete
 
 M.INSTALL_ADVICE = 'Run `pipx install .` in a clone of slash-lsp, or pass `cmd` to setup().'
 
@@ -52,13 +55,25 @@ local function root_dir(buffer, on_root)
   end)
 end
 
----@param options slash-lsp.Options
-function M.enable(options)
-  description.clear()
+local function on_attach(client, buffer)
+  local has_completion_plugin = package.loaded['cmp'] or package.loaded['blink.cmp']
+  if autocomplete or (autocomplete == nil and not has_completion_plugin) then
+    enable_completion(client, buffer)
+  end
+  if buffers.is_chat(buffer) then
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  else
+    enable_code_lens(buffer)
+  end
+end
+
+--- Return the configuration that setup() and `vim.lsp.config()` add to.
+---@return vim.lsp.Config
+function M.defaults()
   -- There is no `filetypes` list, because the server's globs can match any filetype.
-  vim.lsp.config(M.NAME, {
-    cmd = options.cmd or { 'slash-lsp', '--stdio' },
-    settings = { slash = options.settings or vim.empty_dict() },
+  return {
+    cmd = { 'slash-lsp', '--stdio' },
+    settings = { slash = vim.empty_dict() },
     root_dir = root_dir,
     handlers = {
       -- The default handler blocks for an answer, and the host suggestion needs none.
@@ -72,18 +87,18 @@ function M.enable(options)
         require('slash-lsp.preview').open(context.bufnr)
       end,
     },
-    on_attach = function(client, buffer)
-      local has_completion_plugin = package.loaded['cmp'] or package.loaded['blink.cmp']
-      if options.autocomplete or (options.autocomplete == nil and not has_completion_plugin) then
-        enable_completion(client, buffer)
-      end
-      if buffers.is_chat(buffer) then
-        vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-      else
-        enable_code_lens(buffer)
-      end
+    -- Without setup(), nothing else creates the :Slash* commands.
+    on_init = function()
+      require('slash-lsp.commands').create()
     end,
-  })
+    on_attach = on_attach,
+  }
+end
+
+---@param options slash-lsp.Options
+function M.enable(options)
+  autocomplete = options.autocomplete
+  vim.lsp.config(M.NAME, { cmd = options.cmd, settings = { slash = options.settings } })
   if not M.is_installed() then
     return warn_missing()
   end

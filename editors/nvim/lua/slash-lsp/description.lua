@@ -78,10 +78,13 @@ end
 
 local cache = {}
 
---- Call `callback` with the description. The server is asked once, in the background.
+--- Call `callback` with the description. Each command line is asked once, in the background.
 ---@param config vim.lsp.Config
 ---@param callback fun(description: slash-lsp.Description)
 function M.load(config, callback)
+  if not vim.deep_equal(cache.cmd, config.cmd) then
+    cache = { cmd = config.cmd }
+  end
   local entry = cache
   if entry.description then
     return callback(entry.description)
@@ -91,6 +94,10 @@ function M.load(config, callback)
   end
   entry.waiting = { callback }
   describe(config, function(description)
+    -- Those who waited for a replaced command line would start a second server with it.
+    if entry ~= cache then
+      return
+    end
     entry.description = description
     for _, waiting in ipairs(entry.waiting) do
       waiting(description)
@@ -102,10 +109,6 @@ end
 ---@return slash-lsp.Description
 function M.current()
   return cache.description or fallback('no answer yet')
-end
-
-function M.clear()
-  cache = {}
 end
 
 return M

@@ -26,11 +26,12 @@ function M.check()
   end
   local client = require('slash-lsp.client')
   local config = vim.lsp.config[client.NAME]
-  if not config or not config.cmd then
-    return vim.health.error('setup() has not run.', "Add require('slash-lsp').setup() to init.lua.")
-  end
   if not client.is_installed() then
     return vim.health.error(config.cmd[1] .. ' was not found.', client.INSTALL_ADVICE)
+  end
+  -- Early releases of 0.11 cannot tell.
+  if vim.lsp.is_enabled and not vim.lsp.is_enabled(client.NAME) then
+    return vim.health.error('The server is not enabled.', "Add require('slash-lsp').setup() to init.lua.")
   end
   local run = vim.system(vim.list_extend(vim.deepcopy(config.cmd), { '--version' })):wait(10000)
   if run.code ~= 0 then
