@@ -43,7 +43,7 @@ vsix: $(VENV)/.installed
 	  --wheel-dir editors/vscode/dist/server .
 	cd editors/vscode && npm install --silent --no-package-lock && npm run --silent check && npm run --silent package
 
-test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed vsix
+test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed $(TOOLS)/emacs/.installed vsix
 	sh tests/editors/install_vscode.sh
 	$(BIN)/python -m pytest tests/editors/test_*.py
 
@@ -72,6 +72,10 @@ $(TOOLS)/bun/.installed:
 $(TOOLS)/editors/.installed:
 	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge \
 	  nvim=0.12.2 helix=25.07.1 tmux nodejs=24
+	touch $@
+
+$(TOOLS)/emacs/.installed:
+	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge emacs=30.2
 	touch $@
 
 $(VENV)/.editors: $(VENV)/.installed
