@@ -320,6 +320,177 @@ function scenarios.setup_after_lsp_enable_starts_no_second_client()
   assert_one_client()
 end
 
+local function write(name, lines)
+  vim.fn.mkdir(vim.fs.dirname(name), 'p')
+  vim.fn.writefile(lines, name)
+end
+
+function scenarios.package_manifests_and_extensions_attach()
+  require('slash-lsp').setup()
+  for _, name in ipairs({
+    '.claude-plugin/plugin.json',
+    '.claude-plugin/marketplace.json',
+    '.codex-plugin/plugin.json',
+    'gemini-extension.json',
+    'opencode.jsonc',
+    '.xcsh/extensions/go.ts',
+  }) do
+    create(name)
+    attached()
+  end
+  assert_one_client()
+end
+
+local function offers(name)
+  wait_for(name .. ' in the menu', function()
+    local menu = vim.fn.complete_info({ 'matches', 'pum_visible' })
+    return menu.pum_visible == 1 and vim.iter(menu.matches):any(function(item)
+      return item.abbr == name
+    end)
+  end)
+end
+
+local function open_prompt_with_code_review()
+  write('.slash-lsp.toml', { 'host = "claude"' })
+  write('.claude/commands/dev/code-review.md', { 'Review' })
+  edit('../tmp/claude-prompt-1.md')
+end
+
+local function accepts_code_review()
+  offers('/dev:code-review')
+  -- Claude Code's own /code-review comes first.
+  vim.api.nvim_input('<C-n><C-n><C-y>!')
+  shows(0, '!')
+  assert(text_of(0) == '/dev:code-review!', text_of(0))
+end
+
+function scenarios.completion_follows_typing_inside_a_name()
+  open_prompt_with_code_review()
+  vim.api.nvim_input('i')
+  for key in ('/code-rev'):gmatch('.') do
+    local typed = text_of(0) .. key
+    vim.api.nvim_input(key)
+    shows(0, typed)
+    offers('/dev:code-review')
+  end
+  accepts_code_review()
+end
+
+function scenarios.completion_follows_fast_typing_inside_a_name()
+  open_prompt_with_code_review()
+  vim.api.nvim_input('i/')
+  offers('/dev:code-review')
+  vim.api.nvim_input('code-rev')
+  shows(0, '/code-rev')
+  accepts_code_review()
+end
+
+function scenarios.completion_opens_when_typing_outruns_the_menu()
+  open_prompt_with_code_review()
+  vim.api.nvim_input('i/code-rev')
+  shows(0, '/code-rev')
+  accepts_code_review()
+end
+
+function scenarios.omni_completion_matches_inside_a_name()
+  open_prompt_with_code_review()
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { '/code-rev' })
+  vim.api.nvim_input('A<C-x><C-o>')
+  accepts_code_review()
+end
+
+--- Return the highlighted text in the signature window.
+local function active_parameter()
+  local window = vim.b.lsp_floating_preview
+  if not (window and vim.api.nvim_win_is_valid(window)) then
+    return nil
+  end
+  local buffer = vim.api.nvim_win_get_buf(window)
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(buffer, -1, 0, -1, { details = true })) do
+    local _, row, column, details = unpack(mark)
+    if details.hl_group == 'LspSignatureActiveParameter' then
+      return vim.api.nvim_buf_get_text(buffer, row, column, details.end_row, details.end_col, {})[1]
+    end
+  end
+end
+
+function scenarios.signature_help_highlights_the_current_argument()
+  write('.claude/commands/ship.md', { '---', 'argument-hint: <café> <to>', '---', '$1 $2' })
+  edit('../tmp/xcsh-editor-1.xcsh.md')
+  for _, step in ipairs({ { 'i/ship a', '<café>' }, { ' b', '<to>' } }) do
+    vim.api.nvim_input(step[1] .. '<C-s>')
+    wait_for('the highlight on ' .. step[2], function()
+      return active_parameter() == step[2]
+    end)
+  end
+end
+
+function scenarios.a_rename_lands_in_an_unsaved_opencode_json()
+  write('.slash-lsp.toml', { 'host = "opencode"' })
+  write('opencode.json', { '{', '  "command": { "test": { "template": "Run the test" } }', '}' })
+  write('use.md', { '/test' })
+  edit('opencode.json')
+  local configuration = vim.api.nvim_get_current_buf()
+  vim.api.nvim_buf_set_lines(0, 1, 2, false, {
+    '  "theme": "dark",',
+    '  "username": "é😀", "command": { "test": { "template": "Run the test" } }',
+  })
+  local expected = text_of(0):gsub('"test"', '"check"')
+  edit('use.md')
+  vim.api.nvim_win_set_cursor(0, { 1, 2 })
+  vim.lsp.buf.rename('check')
+  shows(0, '/check')
+  assert(text_of(configuration) == expected, text_of(configuration))
+  assert(#vim.fn.readfile('opencode.json') == 3, 'the unsaved lines were saved')
+end
+
+--- Rename /zap to /swat beside two doubtful places, giving one of `answers` for each.
+local function rename_answering(answers)
+  write('use.md', { '/zap', '', 'See /zap first', '', 'And /zap again' })
+  edit('use.md')
+  local questions = {}
+  vim.fn.confirm = function(question)
+    table.insert(questions, question)
+    return answers[#questions]
+  end
+  vim.api.nvim_win_set_cursor(0, { 1, 2 })
+  vim.lsp.buf.rename('swat')
+  wait_for('the questions', function()
+    return #questions == #answers
+  end)
+  assert(vim.startswith(questions[1], 'use.md:3: See /zap first'), questions[1])
+end
+
+function scenarios.declining_a_doubtful_place_keeps_the_other_edits()
+  rename_answering({ 2, 1 })
+  assert(text_of(0) == '/swat\n\nSee /zap first\n\nAnd /swat again', text_of(0))
+  assert(vim.uv.fs_stat('.claude/commands/swat.md'))
+end
+
+function scenarios.cancelling_at_a_doubtful_place_renames_nothing()
+  rename_answering({ 1, 3 })
+  assert(not vim.bo.modified and vim.uv.fs_stat('.claude/commands/zap.md'))
+end
+
+function scenarios.a_rename_stops_if_a_buffer_changes_meanwhile()
+  write('use.md', { '/zap' })
+  edit('use.md')
+  local other, message = vim.api.nvim_get_current_buf(), ''
+  edit('notes.md')
+  vim.notify = function(text)
+    message = message .. text
+  end
+  vim.api.nvim_win_set_cursor(0, { 1, 7 })
+  local parameters = vim.tbl_extend('error', vim.lsp.util.make_position_params(0, 'utf-8'), { newName = 'swat' })
+  vim.lsp.get_clients({ bufnr = 0 })[1]:request('textDocument/rename', parameters, nil, 0)
+  vim.api.nvim_buf_set_lines(other, 0, 0, false, { 'A new line' })
+  wait_for('the refusal', function()
+    return message:find('use.md has just changed', 1, true)
+  end)
+  assert(text_of(other) == 'A new line\n/zap' and not vim.bo.modified, text_of(other))
+  assert(vim.uv.fs_stat('.claude/commands/zap.md'))
+end
+
 vim.schedule(coroutine.wrap(function()
   local passed, failure = xpcall(scenarios[vim.env.SCENARIO], debug.traceback)
   io.stdout:write(passed and 'passed' or '')

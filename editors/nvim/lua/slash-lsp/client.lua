@@ -17,15 +17,6 @@ local function warn_missing()
   vim.notify_once('slash-lsp: the server was not found. ' .. M.INSTALL_ADVICE, vim.log.levels.WARN)
 end
 
-local function enable_completion(client, buffer)
-  -- Without `noselect`, typing `/` would insert the first command.
-  local choices = vim.split(vim.go.completeopt, ',', { trimempty = true })
-  if not vim.list_contains(choices, 'noselect') and not vim.list_contains(choices, 'noinsert') then
-    vim.bo[buffer].completeopt = table.concat(vim.list_extend(choices, { 'menuone', 'noselect' }), ',')
-  end
-  vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
-end
-
 local function enable_code_lens(buffer)
   if vim.lsp.codelens.enable then
     return vim.lsp.codelens.enable(true, { bufnr = buffer })
@@ -58,7 +49,7 @@ end
 local function on_attach(client, buffer)
   local has_completion_plugin = package.loaded['cmp'] or package.loaded['blink.cmp']
   if autocomplete or (autocomplete == nil and not has_completion_plugin) then
-    enable_completion(client, buffer)
+    require('slash-lsp.completion').enable(client, buffer)
   end
   if buffers.is_chat(buffer) then
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
@@ -75,7 +66,14 @@ function M.defaults()
     cmd = { 'slash-lsp', '--stdio' },
     settings = { slash = vim.empty_dict() },
     root_dir = root_dir,
+    -- Neovim reads a parameter's offsets as bytes, and so misplaces the highlight after an `é`.
+    capabilities = {
+      textDocument = {
+        signatureHelp = { signatureInformation = { parameterInformation = { labelOffsetSupport = false } } },
+      },
+    },
     handlers = {
+      ['textDocument/rename'] = require('slash-lsp.rename').handler,
       -- The default handler blocks for an answer, and the host suggestion needs none.
       ['window/showMessageRequest'] = function(_, request)
         vim.notify_once('slash-lsp: ' .. request.message)
