@@ -113,14 +113,16 @@
 
 (defun slash-lsp--attach ()
   "Attach this buffer if it is ours."
-  (cond ((not (slash-lsp--local-file-p)))
-        ((not slash-lsp-description)
-         (slash-lsp-description-load (slash-lsp--command) #'slash-lsp--attach-all))
-        ((and (slash-lsp--ours-p) (not (eglot-managed-p)))
-         ;; Emacs has no mode for Markdown, and Eglot refuses a buffer without one.
-         (when (eq major-mode 'fundamental-mode)
-           (text-mode))
-         (slash-lsp--connect))))
+  ;; An error here would stop the file from opening.
+  (with-demoted-errors "slash-lsp: %S"
+    (cond ((not (slash-lsp--local-file-p)))
+          ((not slash-lsp-description)
+           (slash-lsp-description-load (slash-lsp--command) #'slash-lsp--attach-all))
+          ((and (slash-lsp--ours-p) (not (eglot-managed-p)))
+           ;; Emacs has no mode for Markdown, and Eglot refuses a buffer without one.
+           (when (eq major-mode 'fundamental-mode)
+             (text-mode))
+           (slash-lsp--connect)))))
 
 (defun slash-lsp--attach-all ()
   "Attach each buffer that is ours."

@@ -66,12 +66,6 @@ function M.defaults()
     cmd = { 'slash-lsp', '--stdio' },
     settings = { slash = vim.empty_dict() },
     root_dir = root_dir,
-    -- Neovim reads a parameter's offsets as bytes, and so misplaces the highlight after an `é`.
-    capabilities = {
-      textDocument = {
-        signatureHelp = { signatureInformation = { parameterInformation = { labelOffsetSupport = false } } },
-      },
-    },
     handlers = {
       ['textDocument/rename'] = require('slash-lsp.rename').handler,
       -- The default handler blocks for an answer, and the host suggestion needs none.
