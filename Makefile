@@ -2,12 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
+WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The tests start many servers, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench vsix test-editors test test-slow test-scripts demo docs lint test-handlebars test-install
+.PHONY: bench vsix test-editors test test-slow test-scripts demo docs lint test-handlebars test-install test-windows
 
 test: $(VENV)/.installed
 	$(PYTEST) -m 'not slow'
@@ -36,6 +37,11 @@ test-install:
 test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
 	PATH="$(TOOLS)/bun/node_modules/.bin:$$PATH" REQUIRE_RUNTIMES=1 \
 	  $(BIN)/python -m pytest tests/pipeline/test_scripts.py tests/server/test_pipeline.py
+
+# Windows Python under wine needs pipes for all three streams.
+test-windows: $(TOOLS)/windows/.installed
+	: | $(WINE) bash -o pipefail -c \
+	  'wine $(TOOLS)/windows/python/python.exe -m pytest -m "not slow" $(TESTS) 2>&1 | cat'
 
 vsix: $(VENV)/.installed
 	rm -rf editors/vscode/dist/server
@@ -80,6 +86,10 @@ $(TOOLS)/emacs/.installed:
 
 $(VENV)/.editors: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[editors]'
+	touch $@
+
+$(TOOLS)/windows/.installed: $(VENV)/.installed
+	$(WINE) sh tests/windows/install.sh $(BIN)/python
 	touch $@
 
 $(TOOLS)/agnix/.installed:

@@ -13,6 +13,7 @@ from statistics import median
 import slash_lsp
 from benchmarks.client import CHAT, Client
 from benchmarks.corpus import FOLDER, command_text, name_of, write_project
+from slash_lsp.hosts import host_names
 
 SERVER = [str(Path(sys.executable).with_name("slash-lsp"))]
 BARE = [sys.executable, str(Path(__file__).with_name("bare_server.py"))]
@@ -61,7 +62,26 @@ def measure_clones(clones, environment, agnix):
         ratio_row("All those repositories", *map(sum, zip(*totals, strict=True)))
 
 
-def measure_processes(small, large, environment, agnix):
+def initialized(command, project, environment):
+    return Client(command, project, environment).close
+
+
+def measure_hosts(root, small, environment, agnix):
+    def command(name, host, count):
+        project = write_project(root / f"{host}-{count}", count, host)
+        return partial(run, [*SERVER, name, f"--host={host}"], project, environment)
+
+    for host in host_names():
+        # Each pair has its own rounds: agnix is slower beside a long run, which would flatter us.
+        peer = partial(run, [agnix, "."], small, environment)
+        times = interleaved(15, command("check", host, 1000), peer)
+        ratio_row(f"`check`, 1,000 files on `{host}`; `agnix .`", *times)
+    times = interleaved(3, *(command("list", host, 3000) for host in host_names()))
+    (fastest, first), *_, (slowest, last) = sorted(zip(times, host_names(), strict=True))
+    ratio_row(f"`list`, 3,000 commands, slowest (`{last}`); fastest (`{first}`)", slowest, fastest)
+
+
+def measure_processes(small, large, environment):
     starts = [
         partial(first_completion, *pair, environment)
         for pair in ((SERVER, small), (BARE, small), (SERVER, large))
@@ -70,11 +90,10 @@ def measure_processes(small, large, environment, agnix):
     ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 
-    # Each pair has its own rounds: agnix is slower beside the long run, which would flatter us.
+    replies = (partial(initialized, command, small, environment) for command in (SERVER, BARE))
+    ratio_row("Spawn to the `initialize` reply; bare pygls", *interleaved(9, *replies))
     check = partial(run, [*SERVER, "check"], environment=environment)
-    for label, flags in (("`check`, 1,000 files", []), ("The same on `claude`", ["--host=claude"])):
-        commands = ([*SERVER, "check", *flags], [agnix, "."])
-        times = interleaved(51, *(partial(run, each, small, environment) for each in commands))
+    times = interleaved(51, *(partial(run, each, small, environment) for each in commands))
         ratio_row(f"{label}; `agnix .`", *times)
     times = interleaved(5, partial(check, large), partial(check, small))
     ratio_row("`check`, 10,000 files; 1,000", *times)
@@ -152,7 +171,8 @@ def main(agnix, clones):
         (root / "home").mkdir()
         environment = {"PATH": os.environ["PATH"], "HOME": str(root / "home")}
         small, large = write_project(root / "small", 1000), write_project(root / "large", 10_000)
-        measure_processes(small, large, environment, agnix)
+        measure_processes(small, large, environment)
+        measure_hosts(root, small, environment, agnix)
         measure_clones(clones, environment, agnix)
         ours, bare = (Client(command, large, environment) for command in (SERVER, BARE))
         uri = (large / FOLDER / f"{name_of(11)}.md").as_uri()

@@ -3,6 +3,8 @@
 import random
 from pathlib import Path
 
+from slash_lsp.hosts import get_host
+
 PROSE = """review the changes and list each defect with its file before you edit run tests then
 explain why a check failed keep names short update docs release branch commit message coverage"""
 WORDS = PROSE.split()
@@ -36,8 +38,21 @@ def command_text(number):
     return "\n".join(lines)
 
 
-def write_project(root: Path, count):
-    (root / FOLDER).mkdir(parents=True)
+def write_project(root: Path, count, host="claude"):
+    """Write the commands in the form that a host reads: as skills, if it has no commands."""
+    folders = get_host(host).patterns.folders
+    folder = min(folders, key=lambda each: (each.kind == "skill", bool(each.scripts)))
+    directory = root / (FOLDER if host.startswith("xcsh") else f"{folder.root}/{folder.name}")
     for number in range(count):
-        (root / FOLDER / f"{name_of(number)}.md").write_text(command_text(number), "utf-8")
+        name, text = name_of(number), command_text(number)
+        if folder.layout.ending == ".toml":
+            header, _, body = text.partition("\n---\n")
+            description = header.split("\n")[1].partition(": ")[2]
+            body = body.replace("$ARGUMENTS", "{{args}}").replace("$1, minding $2", "{{args}}")
+            text = f'description = "{description}"\nprompt = """{body}"""\n'
+        path = directory / (
+            f"{name}/SKILL.md" if folder.kind == "skill" else name + folder.layout.ending
+        )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
     return root

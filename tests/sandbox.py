@@ -47,7 +47,8 @@ class Sandbox:
 
     def short(self, path):
         """The reverse of `path`."""
-        return str(path).replace(f"{self.project}/", "").replace(str(self.home), "~")
+        short = str(path).replace(f"{self.project}{os.sep}", "").replace(str(self.home), "~")
+        return short.replace(os.sep, "/")
 
     def snapshot(self, *, is_installed=False):
         place = Environment(str(self.project), str(self.home), self.environment)

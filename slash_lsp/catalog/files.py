@@ -5,8 +5,10 @@ from __future__ import annotations
 import codecs
 import os
 import stat
+import sys
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import webencodings
@@ -29,11 +31,32 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 
 
 def file_key(path: str) -> str:
-    """Return a file's key, which is the same for every path and link to it, broken or not."""
+    """Return a file's key: its real path, spelled as on disk, whichever path or link is given."""
     try:
-        return os.path.normcase(os.path.realpath(path))
+        real = os.path.realpath(path)
     except ValueError:  # A setting may spell what no path can hold, such as NUL.
         return path
+    return real if sys.platform == "linux" else _as_stored(real)
+
+
+def _as_stored(path: str) -> str:
+    """Correct a path's letter case, which on macOS `realpath` does not."""
+    parent, name = os.path.split(path)
+    if not name:
+        return path
+    parent = _as_stored(parent)
+    try:
+        names = _names_in(parent, os.stat(parent).st_mtime_ns)
+    except (OSError, ValueError):
+        names = {}
+    stored = names.get(name) or (os.path.lexists(path) and names.get(name.casefold())) or name
+    return os.path.join(parent, stored)
+
+
+@lru_cache(maxsize=256)
+def _names_in(directory: str, modified: int) -> dict[str, str]:
+    names = os.listdir(directory)
+    return {name.casefold(): name for name in names} | {name: name for name in names}
 
 
 def decode(data: bytes) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -59,6 +60,11 @@ def signature(path: str) -> Signature:
     if stat.S_ISDIR(status.st_mode):
         return (status.st_ino, status.st_mode)
     return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+
+
+def _may_differ(path: str) -> bool:
+    """Whether a path's last part may have another name on disk: a link, or another letter case."""
+    return sys.platform != "linux" or os.path.islink(path)
 
 
 def lineage(directory: str) -> Iterator[str]:
@@ -124,10 +130,10 @@ class Scan:
         """Return `file_key(path)`, resolving each folder on the way only once in a scan."""
         if path not in self._keys:
             parent, name = os.path.split(path)
-            if not os.path.isabs(path) or name in ("", ".", "..") or os.path.islink(path):
+            if not os.path.isabs(path) or name in ("", ".", "..") or _may_differ(path):
                 self._keys[path] = file_key(path)
             else:
-                self._keys[path] = os.path.join(self.key(parent), os.path.normcase(name))
+                self._keys[path] = os.path.join(self.key(parent), name)
         return self._keys[path]
 
     def exists(self, path: str) -> bool:
@@ -157,6 +163,10 @@ class Scan:
             self._listings[directory] = self._list(directory)
         return self._listings[directory]
 
+    def leave_unwatched(self, directory: str) -> None:
+        key = self.key(directory)
+        self.listed -= {listed for listed in self.listed if is_within(listed, key)}
+
     def _list(self, directory: str) -> list[Child]:
         key = self.key(directory)
         found = dict(self._unsaved_children.get(key, {}))
@@ -168,7 +178,7 @@ class Scan:
                     if entry.is_symlink():
                         found[name] = self._link(entry.path, name)
                     else:
-                        path = prefix + os.path.normcase(name)
+                        path = prefix + name
                         found[name] = Child(
                             name, path, entry.is_dir(), is_link=False, is_plain_file=entry.is_file()
                         )

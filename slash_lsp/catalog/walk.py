@@ -12,6 +12,7 @@ from slash_lsp.catalog.scan import Child, Scan
 from slash_lsp.prompts.dialect import Dialect
 
 SKILL_FILE = "SKILL.md"
+ENVIRONMENT_MARKS = frozenset(("pyvenv.cfg", "conda-meta"))
 _DEEPEST = 40
 # A skipped folder may be huge, as a link to a source tree is, and all that is entered is watched.
 _DEEPEST_NEAR_MISS = 2
@@ -166,6 +167,9 @@ class _Walker:
                     below = rules.below(child.name, set(names))
                 yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
         self._entered.pop()
+        # A host may find a skill in there, but nobody writes one there, and it is huge.
+        if folders and any(child.name in ENVIRONMENT_MARKS for child in children):
+            self._scan.leave_unwatched(directory)
 
     def _may_be_folder(self, name: str) -> bool:
         """Whether a link of this name was probably meant to lead to commands, or to a skill."""

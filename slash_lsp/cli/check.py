@@ -25,6 +25,7 @@ _Findings = tuple[str, list[tuple[str, int, int, str, Severity | None, str | Non
 
 def run(options: Namespace) -> int:
     _flags_as_settings(options)
+    options.paths = [path for given in options.paths for path in _expanded(given)]
     # The files that discovery has no need of are then read by the workers, on every core.
     snapshot = open_snapshot(options, defers_reading=True)
     if options.baseline and snapshot.baseline is None:
@@ -65,6 +66,15 @@ def run(options: Namespace) -> int:
         has_failed |= options.strict and not (paths or run.manifests)
     failing = ("error", "warning") if options.strict else ("error",)
     return int(has_failed or any(problem.severity in failing for problem in problems))
+
+
+def _expanded(given: str) -> list[str]:
+    """Expand a pattern such as `*.md`, which the shells of Windows leave to the program."""
+    if os.path.lexists(given):
+        return [given]
+    import glob
+
+    return sorted(glob.glob(given, recursive=True)) or [given]
 
 
 def _flags_as_settings(options: Namespace) -> None:

@@ -34,6 +34,11 @@ def run(options: Namespace) -> int:
     basis = f"found signs of {', '.join(found)}" if found else "found no agent's folder"
     also = f", also checking {', '.join(others)}" if others else ""
     write_lines([[f"Wrote {SETTINGS_FILE} with the host {host}{also} ({basis})."]])
+    if outer := published.main.settings.path:
+        complain(
+            f"here it replaces {outer}, none of whose settings apply. Copy any that you need.",
+            "warning",
+        )
     if folders:
         listed = ", ".join(folders)
         write_lines([[f"`commandDirs` lists likely commands: {listed}. Remove any that are not."]])

@@ -10,7 +10,9 @@ from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span, first_line
 from slash_lsp.formats.frontmatter import Field
 
-_MULTI_LINE = r'"{3}(?:\\[\s\S]|"{1,2}(?!")|[^"\\])*+"{3,5}' + r"|'{3}[\s\S]*?'{3,5}"
+_MULTI_LINE = (
+    r'"{3}(?:[^"\\]++|\\[\s\S]|"{1,2}(?!"))*+"{3,5}' r"|'{3}(?:[^']++|'{1,2}(?!'))*+'{3,5}"
+)
 _STRING = _MULTI_LINE + r'|"(?:\\.|[^"\\])*+"' + r"|'[^']*'"
 _TOKEN = re.compile(
     rf"""(?m)#.*|^[ \t]*+(?P<key>[\w-]++|"[\w-]*"|'[\w-]*')[ \t]*=[ \t]*"""
@@ -54,14 +56,36 @@ def comment_spans(text: str) -> Iterator[Span]:
 
 def located_fields(text: str) -> dict[str, Field]:
     """Return the top-level values with their spans, which tomllib does not give."""
-    values = parse_toml(text)
+    tokens = list(_TOKEN.finditer(text))
+    values = _parse_quickly(text, tokens) or parse_toml(text)
     fields: dict[str, Field] = {}
-    for token in _TOKEN.finditer(text):
+    for token in tokens:
         key = (token["key"] or "").strip("\"'")
         if key in values and key not in fields:
             fields[key] = Field(values[key], Span(*token.span("key")), Span(*token.span("value")))
     nowhere = first_line(text)
     return {key: fields.get(key) or Field(value, nowhere, nowhere) for key, value in values.items()}
+
+
+def _parse_quickly(text: str, tokens: list[re.Match[str]]) -> dict[str, Any] | None:
+    """Parse valid TOML without its first long, plain string, on which tomllib spends its time."""
+    for token in tokens:
+        literal = token["value"] or ""
+        if literal[:3] in ('"""', "'''") and literal[3:].endswith(literal[:3]):
+            if re.search(r"[\x00-\x08\x0b-\x1f\x7f]", literal) or (
+                literal[0] == '"' and "\\" in literal
+            ):
+                continue
+            start, end = token.span("value")
+            try:
+                values = tomllib.loads(f'{text[:start]}"\\u0000"{text[end:]}')
+            except (ValueError, RecursionError):
+                return None
+            is_top_level = values.get(token["key"]) == "\0" and "\\u0000" not in text
+            return (
+                values | {token["key"]: literal[3:-3].removeprefix("\n")} if is_top_level else None
+            )
+    return None
 
 
 def string_content(literal: Excerpt) -> Excerpt:

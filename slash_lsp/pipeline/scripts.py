@@ -1,22 +1,17 @@
 """Running a custom command in a child process. Reached only when the user has given trust."""
 
-import contextlib
 import json
 import os
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
 import threading
-import time
 from collections.abc import Sequence
 
 from slash_lsp.base import limits
+from slash_lsp.pipeline.processes import supervise
 from slash_lsp.pipeline.replies import Reply
 
 _RUNNER = os.path.join(os.path.dirname(__file__), "runner.mjs")
-_POLL_SECONDS = 0.01
 # JSON may spell each byte of the text as six.
 _LARGEST_REPLY = 7 * limits.OUTPUT_BYTES
 
@@ -39,7 +34,7 @@ def run_script(
         with open(request_path, "w", encoding="utf-8") as file:
             json.dump(request, file)
         try:
-            status = _supervise([*runtime, _RUNNER, request_path, reply_path], cwd, cancelled)
+            status = supervise([*runtime, _RUNNER, request_path, reply_path], cwd, cancelled)
         except OSError as error:
             return Reply("not-run", f"{runtime[0]} could not be started: {error.strerror}.")
         if cancelled and cancelled.is_set():
@@ -47,32 +42,6 @@ def run_script(
         if status is None:
             return Reply("error", f"It ran for {limits.SCRIPT_SECONDS:g} s and was ended.", "limit")
         return _read_reply(reply_path, status)
-
-
-def _supervise(command: list[str], cwd: str, cancelled: threading.Event | None) -> int | None:
-    """Run a command and return its exit status, or None if it was killed.
-
-    Its child processes are killed too.
-    """
-    null = subprocess.DEVNULL
-    process = subprocess.Popen(
-        command, cwd=cwd, stdin=null, stdout=null, stderr=null, start_new_session=True
-    )
-    deadline = time.monotonic() + limits.SCRIPT_SECONDS
-    stop = cancelled or threading.Event()
-    try:
-        while (
-            process.poll() is None and time.monotonic() < deadline and not stop.wait(_POLL_SECONDS)
-        ):
-            pass
-        return process.returncode
-    finally:
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-        else:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
 
 
 def _read_reply(path: str, status: int) -> Reply:

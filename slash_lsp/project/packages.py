@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Environment, Scan, is_within, lineage
-from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.catalog.walk import ENVIRONMENT_MARKS, SKILL_FILE
 from slash_lsp.hosts import all_hosts
 
 if TYPE_CHECKING:
     from threading import Event
 
 _NEVER_ENTERED = frozenset((".git", "node_modules", "site-packages", "__pycache__"))
-_ENVIRONMENT_MARKS = frozenset(("pyvenv.cfg", "conda-meta"))
 
 
 class PackageFiles(NamedTuple):
@@ -88,7 +87,7 @@ def project_directories(
                 present = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except OSError:
             continue
-        if name and (not _ENVIRONMENT_MARKS.isdisjoint(present) or skips(directory, present)):
+        if name and (not ENVIRONMENT_MARKS.isdisjoint(present) or skips(directory, present)):
             continue
         rules = rules.below(name, present) if name else rules
         is_kept = partial(_is_kept, rules, present)

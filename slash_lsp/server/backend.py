@@ -1,11 +1,12 @@
 """What the server does to the disk, as one value that a test can replace."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from slash_lsp.catalog.scan import Environment
+from slash_lsp.catalog.scan import Environment, Signature, signature
 from slash_lsp.project.packages import PackageFiles, find_package_files
 from slash_lsp.project.snapshot import Snapshot, take_snapshot
 
@@ -18,6 +19,9 @@ def watch_directories(
     directories: frozenset[str], tick_seconds: float, stop: threading.Event
 ) -> Iterator[Batch]:
     """Yield the events in these directories, and an empty batch after each quiet tick."""
+    if _lacks_events():
+        yield from _poll_directories(directories, tick_seconds, stop)
+        return
     import watchfiles
 
     for batch in watchfiles.watch(
@@ -33,7 +37,28 @@ def watch_directories(
         ignore_permission_denied=False,
     ):
         is_edit = watchfiles.Change.modified
-        yield {(change == is_edit, os.path.normcase(path)) for change, path in batch}
+        yield {(change == is_edit, path) for change, path in batch}
+
+
+def _lacks_events() -> bool:
+    """Whether watchfiles would poll, as under WSL2. It then sees file times in whole seconds."""
+    if setting := os.environ.get("WATCHFILES_FORCE_POLLING"):
+        return setting.lower() not in ("false", "disable", "disabled")
+    return sys.platform == "linux" and "microsoft-standard" in os.uname().release.lower()
+
+
+def _poll_directories(
+    directories: frozenset[str], tick_seconds: float, stop: threading.Event
+) -> Iterator[Batch]:
+    def look() -> dict[str, Signature]:
+        paths = (os.path.join(each, name) for each in directories for name in os.listdir(each))
+        return {path: signature(path) for path in paths}
+
+    known = look()
+    while not stop.wait(tick_seconds):
+        before, known = known, look()
+        changed = {path for path, _ in before.items() ^ known.items()}
+        yield {(path in before and path in known, path) for path in changed}
 
 
 class Backend(NamedTuple):

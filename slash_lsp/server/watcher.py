@@ -16,6 +16,7 @@ from slash_lsp.server.backend import Batch, Watch
 
 _TICK_SECONDS = 0.2
 _RESCAN_TICKS = 5
+_MOST_POLLED_EACH_TICK = 60
 _ROUTES_PER_TICK = 25
 
 
@@ -32,7 +33,7 @@ class _Plan(NamedTuple):
     watched: frozenset[str]
     polled: dict[str, Signature]
     routes: deque[tuple[str, Signature]]
-    """The paths that links lead through.
+    """The paths that links lead through, and the further probes.
 
     They are many and seldom change, so are polled in turns.
     """
@@ -161,9 +162,12 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     polled = {
         path: was
         for path, was in snapshot.main.footprint.probes.items()
-        if os.path.normcase(os.path.dirname(path)) not in listed or os.path.islink(path)
+        if os.path.dirname(path) not in listed or os.path.islink(path)
     }
-    return _Plan(snapshot, watched, polled, deque(snapshot.main.footprint.routes.items()))
+    # The deepest are the parts of plugins, of which there may be thousands.
+    ranked = sorted(polled.items(), key=lambda probe: probe[0].count(os.sep))
+    in_turns = deque((*snapshot.main.footprint.routes.items(), *ranked[_MOST_POLLED_EACH_TICK:]))
+    return _Plan(snapshot, watched, dict(ranked[:_MOST_POLLED_EACH_TICK]), in_turns)
 
 
 def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:

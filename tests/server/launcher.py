@@ -12,8 +12,9 @@ from pathlib import Path
 from slash_lsp import hosts
 from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.snapshot import take_snapshot
-from slash_lsp.server import serve
+from slash_lsp.server.app import serve
 from slash_lsp.server.backend import Backend, watch_directories
+from slash_lsp.server.handshake import Streams
 
 
 def wait_for(path):
@@ -125,4 +126,5 @@ def lingering_exit(root):
 
 if __name__ == "__main__":
     hosts.REGISTRY["loud"] = "tests.toy_host:HOST"
-    sys.exit(serve({}, globals()[sys.argv[1]](Path(sys.argv[2]))))
+    streams = Streams(sys.stdin.buffer, sys.stdout.buffer)
+    sys.exit(serve({}, streams, globals()[sys.argv[1]](Path(sys.argv[2]))))

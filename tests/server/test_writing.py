@@ -1,9 +1,5 @@
 """Support while typing, in every file that defines a command and in any client."""
 
-import json
-import sys
-from subprocess import PIPE, Popen
-
 import pytest
 from lsprotocol import types
 
@@ -137,28 +133,3 @@ async def test_a_client_without_markdown_literals_or_edits(box, editor, can_appl
     await editor.run("slash.expandInPlace", {"uri": editor.uri("a.chat.md")})
     texts = [edit.changes[editor.uri("a.chat.md")][0].new_text for edit in editor.edits]
     assert texts == ["Say `**c**`"] * 2 * can_apply
-
-
-def test_an_unknown_enum_value_does_not_fail_initialize():
-    capabilities = {
-        "general": {"positionEncodings": ["utf-7", "utf-8"]},
-        "workspace": {
-            "workspaceEdit": {"resourceOperations": ["copy"], "failureHandling": "new"},
-            "symbol": {"symbolKind": {"valueSet": [99]}},
-        },
-        "textDocument": {
-            "hover": {"contentFormat": ["html"]},
-            "completion": {"completionItemKind": {"valueSet": [99]}},
-        },
-    }
-    parameters = {"processId": None, "rootUri": None, "trace": "all", "capabilities": capabilities}
-    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": parameters})
-    request = f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
-    with Popen([sys.executable, "-m", "slash_lsp"], stdin=PIPE, stdout=PIPE) as server:
-        server.stdin.write(request)
-        server.stdin.flush()
-        length = int(server.stdout.readline().split()[1])
-        while server.stdout.readline().strip():
-            pass
-        reply = json.loads(server.stdout.read(length))
-    assert reply["result"]["capabilities"]["positionEncoding"] == "utf-8"

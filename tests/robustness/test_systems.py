@@ -1,0 +1,104 @@
+"""What differs between systems: letter case, patterns, consoles, processes and open files."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import tomllib
+
+import pytest
+
+from slash_lsp.catalog.files import file_key
+from slash_lsp.formats.toml import located_fields
+from slash_lsp.pipeline.processes import supervise
+from slash_lsp.server.backend import watch_directories
+
+A = ".claude/commands/Review.md"
+
+
+def test_a_key_keeps_the_spelling_on_disk(box):
+    path = str(box.write({A: "A"}).path(A))
+    spellings = [each for each in (path, path.lower(), path.upper()) if os.path.exists(each)]
+    assert {file_key(each) for each in spellings} == {path}
+
+
+def test_check_expands_a_pattern(box, cli):
+    box.write({A: "A", ".claude/commands/b.md": "B"})
+    assert cli("check", ".claude/commands/*.md").out.startswith("Checked 2 files")
+    assert cli("check", "*.nothing").status == 2
+
+
+def test_output_is_utf_8_under_a_legacy_code_page(box):
+    box.write({".xcsh/commands/a.md": "é 😀\r\nb"})
+    command = [sys.executable, "-m", "slash_lsp", "expand", "/a"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp437"}
+    done = subprocess.run(command, input=b"", capture_output=True, env=environment)
+    assert done.stdout.decode().rstrip("\n") == "é 😀\nb"
+
+
+def test_a_script_leaves_no_process_behind(box):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        child = (
+            f"import socket, time; s = socket.create_connection({listener.getsockname()}); "
+            "print(flush=True); time.sleep(300)"
+        )
+        start = "import subprocess, sys; p = subprocess.Popen(sys.argv[1:], stdout=-1)"
+        command = [sys.executable, "-c", f"{start}; p.stdout.read(1)", sys.executable, "-c", child]
+        assert supervise(command, str(box.project), None) == 0
+        with listener.accept()[0] as connection:
+            connection.settimeout(30)
+            try:
+                rest = connection.recv(1)
+            except ConnectionResetError:
+                rest = b""
+    assert rest == b""
+
+
+def test_fixing_a_file_that_is_open_fixes_it_or_says_why_not(box, cli):
+    before = "---\ndescripton: d\n---\nA"
+    with box.write({A: before}).path(A).open():
+        run = cli("check", "--fix", "--host", "claude")
+    is_refused = "was left as it is" in run.err
+    assert is_refused == (os.name == "nt") == bool(run.status)
+    assert box.path(A).read_text() == (before if is_refused else before.replace("ton", "tion"))
+    assert os.listdir(box.path(A).parent) == ["Review.md"]
+
+
+def test_polling_sees_two_writes_within_a_second(box, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    path = box.write({A: "A"}).path(A)
+    batches = watch_directories(frozenset([str(path.parent)]), 0.01, threading.Event())
+    assert next(batches) == set()
+    for text, nanoseconds in (("B", 10**18), ("C", 10**18 + 10**6)):
+        path.write_text(text)
+        os.utime(path, ns=(nanoseconds, nanoseconds))
+        assert next(batches) == {(True, str(path))}
+
+
+@pytest.mark.parametrize("host", ["opencode", "codex"])
+def test_an_environment_inside_a_skill_is_not_watched(box, host):
+    box.host, skill = host, ".agents/skills/s"
+    folders = (".venv", "venv", "node_modules")
+    box.write({f"{skill}/{name}/lib/{n}/a.py": "" for name in folders for n in range(20)})
+    box.write({f"{skill}/{name}/pyvenv.cfg": "" for name in folders[:2]})
+    view = box.write({f"{skill}/SKILL.md": "---\nname: s\ndescription: d\n---\n"}).view()
+    assert {box.short(path) for path in view.footprint.directories} == {".agents/skills", skill}
+
+
+def test_init_in_a_subfolder_says_what_it_hides(box, cli):
+    box.write({".git/HEAD": "", ".slash-lsp.toml": 'host = "claude"', "web/a.txt": ""})
+    assert ".slash-lsp.toml, none of whose settings apply" in cli("init", "--cwd", "web").err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a = 1\nprompt = """\nx "y" \'z\'""""\nb = "c"',
+        "prompt = '''\n\\n'''''",
+        '[t]\nprompt = """x"""',
+        'prompt = """a\\n"""\nb = """c"""',
+    ],
+)
+def test_the_short_cut_for_long_strings_agrees_with_tomllib(text):
+    assert {key: field.value for key, field in located_fields(text).items()} == tomllib.loads(text)
