@@ -93,8 +93,6 @@ def measure_processes(small, large, environment):
     replies = (partial(initialized, command, small, environment) for command in (SERVER, BARE))
     ratio_row("Spawn to the `initialize` reply; bare pygls", *interleaved(9, *replies))
     check = partial(run, [*SERVER, "check"], environment=environment)
-    times = interleaved(51, *(partial(run, each, small, environment) for each in commands))
-        ratio_row(f"{label}; `agnix .`", *times)
     times = interleaved(5, partial(check, large), partial(check, small))
     ratio_row("`check`, 10,000 files; 1,000", *times)
 

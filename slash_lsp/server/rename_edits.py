@@ -22,7 +22,9 @@ def to_workspace_edit(state: State, renaming: Renaming) -> types.WorkspaceEdit:
     client = state.client
     if renaming.move:
         require_operation(client, types.ResourceOperationKind.Rename)
-    has_versions = renaming.move or client.supports("workspace.workspace_edit.document_changes")
+    # File operations exist only in that form, and Neovim announces them without it.
+    forms = ("document_changes", "resource_operations")
+    has_versions = any(client.supports(f"workspace.workspace_edit.{form}") for form in forms)
     can_confirm = has_versions and client.supports(
         "workspace.workspace_edit.change_annotation_support"
     )
