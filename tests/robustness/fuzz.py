@@ -1,4 +1,7 @@
-"""`python -m tests.robustness.fuzz header|arguments|template [libFuzzer flags]`. Needs atheris."""
+"""`python -m tests.robustness.fuzz TARGET [libFuzzer flags]`. Needs atheris.
+
+The targets are header, arguments, template, shell, toml and manifest.
+"""
 
 import sys
 
@@ -6,9 +9,18 @@ import atheris
 
 with atheris.instrument_imports(include=["slash_lsp"]):
     import slash_lsp.hosts.xcsh.template_analysis  # noqa: F401
-    from tests.robustness import properties, test_properties
+    from tests.robustness import configuration, properties, test_properties
 
-check = getattr(properties, f"check_{sys.argv[1]}")
+
+def check_manifest(text):
+    """Splice the text into each sample, at a place that its length chooses."""
+    for name, sample in configuration.TEXTS.items():
+        at = len(text) * 37 % len(sample)
+        content = sample[:at] + text + sample[at:]
+        configuration.check_configuration(name, content.encode("utf-8", "replace"))
+
+
+check = getattr(properties, f"check_{sys.argv[1]}", None) or globals()[f"check_{sys.argv[1]}"]
 PIECES = [
     *test_properties.HEADER,
     *test_properties.BODY,

@@ -62,6 +62,9 @@ BODIES = {
     "long path": "{{" + repeated("a.") + "a}}",
     "long else": "{{#if a}}" + "{{else if a}}" * 9000 + "{{/if}}",
     "long position": "$" + repeated("9"),
+    "deep shell": "!`" + "$(" * 4000 + "`",
+    "many commands": repeated("!`a | b && c`\n"),
+    "many links": repeated("[a](b.md) /a:b "),
     "binary": bytes(range(256)).decode("latin-1") * 4000,
     **{
         f"repeated {piece!r}": repeated(piece)

@@ -1,5 +1,8 @@
 """What must hold for any text. The seeded tests and the fuzzer both call these."""
 
+import contextlib
+import tomllib
+
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, Origin
@@ -7,6 +10,7 @@ from slash_lsp.catalog.files import SourceFile
 from slash_lsp.diagnostics.engine import content_problems
 from slash_lsp.formats import yaml as yaml_core
 from slash_lsp.formats.handlebars.certainty import always_renders
+from slash_lsp.formats.toml import located_fields
 from slash_lsp.hosts.claude import dialect as claude
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.opencode import dialect as opencode
@@ -92,3 +96,15 @@ def check_arguments(text):
         assert_inside(text, [word.span for word in dialect.arguments.words(text)])
         assert_inside(text, spans_of(dialect.arguments.alterations(prompt, text)))
         expand(dialect, prompt, text)
+
+
+def check_shell(text):
+    check_file(f"---\nallowed-tools: Bash(git:*)\n---\n```!\n{text}\n```", [claude.SKILL])
+
+
+def check_toml(text):
+    """The short cut for long strings gives what tomllib gives."""
+    for document in (text, f'prompt = """{text}"""', f"prompt = '''{text}'''"):
+        with contextlib.suppress(InputError):
+            found = {key: field.value for key, field in located_fields(document).items()}
+            assert repr(found) == repr(tomllib.loads(document))
