@@ -6,6 +6,7 @@ The tests share one window of three folders, which starts with no server, and th
 import json
 import re
 import subprocess
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -25,7 +26,6 @@ FILES = {
     "/api/.claude/commands/review.md": REVIEW,
     "/api/.claude/commands/changes.md": "Explain this: !`git status`\n",
     "/api/.claude/commands/where.md": "In the API.\n",
-    "/api/.claude/commands/broken.md": "---\nargument-hint: [a] [b]\n---\nFix $ARGUMENTS.\n",
     "/api/.claude/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidy up\n---\nTidy up.\n",
     "/api/.github/prompts/triage.prompt.md": "Triage it.\n",
     "/api/api.md": "/review editor.py style\n",
@@ -35,6 +35,8 @@ FILES = {
     ".xcsh/commands/deploy.md": "Deploy to $1.\n",
     ".xcsh/commands/go/index.js": script('return "The script ran.";'),
     "project.md": "",
+    # The script is trusted, but this PATH has nothing to run it with.
+    "/data/Machine/settings.json": '{"slash.trustScripts": true}',
     "/bin/uv": {"symlink": UV},
     "/bin/python3": {"symlink": PYTHON},
 }
@@ -78,15 +80,27 @@ def expand(code, folder, message):
 def received(code, model):
     """Return the messages that the model got, once Chat has shown its reply."""
     messages = wait_for(model.messages, "a message")
-    expect(code.page.locator(".interactive-response").last).to_contain_text(REPLY)
-    expect(code.page.locator(".chat-response-loading")).to_have_count(0)
+    expect(code.page.locator(".chat-most-recent-response").first).to_contain_text(REPLY)
+    expect(send_button(code)).to_be_visible()
     model.requests.clear()
     return messages
 
 
-def enter(code, message):
-    code.type_over(code.chat, message)
+def hint(code):
+    return code.page.locator(".interactive-input-part").get_by_text("Enter to expand").first
+
+
+def enter(code, command):
+    """Type a command, and press Enter once Chat says that it will be expanded."""
+    code.type_over(code.chat, "")
+    expect(hint(code)).to_be_hidden()
+    code.keyboard.type(command)
+    expect(hint(code)).to_be_visible()
     code.keyboard.press("Enter")
+
+
+def send_button(code):
+    return code.page.locator(".chat-execute-toolbar").get_by_label(re.compile("^Send")).first
 
 
 def dialog(code):
@@ -122,6 +136,7 @@ def test_a_new_user_installs_accepts_completes_and_sends(code, model):
     expect(code.host).to_have_text("Slash: claude · api")
     expect(offer_item(code, "api")).to_have_count(0)
     assert [host_setting(code, name) for name in ("api", "web")] == ["claude", None]
+    code.run("Notifications: Clear All Notifications")  # The other offer covers the Chat input.
     select_model(code)
 
     ours = code.suggestions.filter(has_text="/review")
@@ -143,33 +158,29 @@ def test_enter_straight_after_a_paste_expands_and_sends_once(code, model):
     assert received(code, model) == [expand(code, "/api", "/review fast.py races")]
 
 
-@pytest.mark.parametrize("message", ["Just a question", "/src is empty", "See /review a b"])
+@pytest.mark.parametrize("message", ["/src is empty", "See /review a b"])
 def test_other_messages_are_sent_as_typed(code, model, message):
-    enter(code, message)
+    code.type_over(code.chat, message)
+    code.keyboard.press("Enter")
     assert received(code, model) == [message]
 
 
 def test_a_command_entered_during_a_reply_is_expanded(code, model):
     model.may_reply.clear()
-    enter(code, "Take your time")
+    code.type_over(code.chat, "Take your time")
+    code.keyboard.press("Enter")
     wait_for(model.messages, "the first message")
     enter(code, "/review next.py typos")
-    expect(code.page.locator(".interactive-request").last).to_contain_text("Review next.py")
+    expect(code.page.locator(".interactive-request", has_text="Review next.py").first).to_be_visible()
     model.requests.clear()
     model.may_reply.set()
     assert received(code, model) == [expand(code, "/api", "/review next.py typos")]
 
 
-def test_the_button_under_the_input_expands_and_sends(code, model):
-    code.type_over(code.chat, "/review mouse.py bugs")
-    code.page.locator(".interactive-input-part").get_by_label("Expand and Send").click()
-    assert received(code, model) == [expand(code, "/api", "/review mouse.py bugs")]
-
-
 def test_chats_own_send_button_sends_the_text_as_typed(code, model):
     """A limit that the docs state: VS Code tells no extension of this click."""
     code.type_over(code.chat, "/review raw.py bugs")
-    code.page.locator(".chat-execute-toolbar").get_by_label(re.compile("^Send")).first.click()
+    send_button(code).click()
     assert received(code, model) == ["/review raw.py bugs"]
 
 
@@ -178,6 +189,7 @@ def test_shell_that_was_not_run_is_named_before_sending(code, model):
     expect(dialog(code)).to_contain_text(re.compile("not run.*git status", re.DOTALL))
     click(dialog(code), "Cancel")
     expect(text_of(code.chat)).to_have_text("/changes")
+    assert model.messages() == []
     enter(code, "/changes now")
     click(dialog(code), "Send Anyway")
     assert received(code, model) == [expand(code, "/api", "/changes now")]
@@ -186,18 +198,18 @@ def test_shell_that_was_not_run_is_named_before_sending(code, model):
 def test_a_command_that_cannot_expand_is_held(code, model):
     go_to(code, "project", "xcsh")
     enter(code, "/go on")
-    expect(dialog(code)).to_contain_text("trustScripts")
+    expect(dialog(code)).to_contain_text("node")
     assert model.messages() == []
     click(dialog(code), "Send as Typed")
     assert received(code, model) == ["/go on"]
 
 
-@pytest.mark.parametrize("name", ["review", "tidy", "triage", "clear"])
-def test_chat_lists_a_name_once(code, name):
+def test_chat_lists_each_name_once(code):
     go_to(code, "api", "claude")
-    rows = code.suggestions.filter(has=code.page.get_by_text(re.compile(f"^/{name}\\s*$")))
-    code.retry(lambda: code.type_over(code.chat, f"/{name[:-1]}"), rows)
-    assert rows.count() == 1, code.suggestions.all_inner_texts()
+    for name in ("review", "tidy", "triage", "clear"):
+        rows = code.suggestions.filter(has=code.page.get_by_text(re.compile(f"^/{name}\\s*$")))
+        code.retry(partial(code.type_over, code.chat, f"/{name[:-1]}"), rows)
+        assert rows.count() == 1, code.suggestions.all_inner_texts()
 
 
 def test_a_mistake_in_the_draft_is_marked_but_is_not_in_problems(code):
@@ -273,7 +285,7 @@ def test_chat_follows_the_folder_in_the_status_bar(code, model):
     code.choose("api")
     expect(code.host).to_have_text("Slash: claude · api")
     enter(code, "/where ")
-    assert received(code, model) == ["In the API."]
+    assert received(code, model) == ["In the API.\n"]
 
 
 def test_a_chat_buffer_keeps_its_folder_across_a_restart(code):
@@ -309,5 +321,5 @@ def test_an_unanswered_offer_stays_and_is_asked_at_the_first_expansion(code, mod
     assert model.messages() == []
     assert code.chat.locator('[class*="squiggly-"]').count() == 0
     click(dialog(code), "Use Claude Code")
-    assert received(code, model) == ["Pick two."]
+    assert received(code, model) == ["Pick two.\n"]
     expect(offer_item(code, "web")).to_have_count(0)

@@ -1,6 +1,7 @@
 /** The extension's entry point, which registers its commands and views. */
 
 import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
+import { showChatHint } from "./chatHint";
 import { PREVIEW_FILE } from "./client";
 import { Current } from "./current";
 import { CHAT_LANGUAGE } from "./documents";
@@ -32,6 +33,7 @@ export function activate(context: ExtensionContext): void {
     previews,
     new CommandTree(server, current),
     showStatus(server, current),
+    showChatHint(server, current),
     detectPromptFiles(server),
     command("slashLsp.newChatBuffer", newChatBuffer),
     command("slashLsp.expandInPlace", async () => expander.expandInPlace(await current.message())),

@@ -91,7 +91,6 @@ export class Sender implements Disposable {
     const input = this.current.likelyChatInput;
     const isUndecided = !!input && UNDECIDED.test(input.getText());
     this.setContext("slashLsp.hasChat", chatInputs().length > 0);
-    this.setContext("slashLsp.chatHasCommand", this.isExpected && hasCommand);
     this.setContext("slashLsp.takesEnter", this.isExpected && (hasCommand || isUndecided));
   }
 
@@ -103,7 +102,7 @@ export class Sender implements Disposable {
   }
 }
 
-function startsWithCommand(document: TextDocument): boolean {
+export function startsWithCommand(document: TextDocument): boolean {
   return COMMAND.test(document.getText());
 }
 
