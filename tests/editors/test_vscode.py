@@ -335,7 +335,7 @@ class TestRestrictedMode:
         code.box.path(PIPX_LINK).unlink()
         code.run("Slash: Restart Server")
         message = code.notifications.filter(has_text="slash-lsp")
-        expect(message).to_contain_text("pipx install <path to a clone")
+        expect(message).to_contain_text("needs uv, or Python")
         expect(code.host).to_have_text("Slash: stopped")
         expect(message).to_have_count(1)
         assert not code.box.path("/impostor-ran").exists()

@@ -171,7 +171,9 @@ def test_a_command_entered_during_a_reply_is_expanded(code, model):
     code.keyboard.press("Enter")
     wait_for(model.messages, "the first message")
     enter(code, "/review next.py typos")
-    expect(code.page.locator(".interactive-request", has_text="Review next.py").first).to_be_visible()
+    expect(
+        code.page.locator(".interactive-request", has_text="Review next.py").first
+    ).to_be_visible()
     model.requests.clear()
     model.may_reply.set()
     assert received(code, model) == [expand(code, "/api", "/review next.py typos")]
