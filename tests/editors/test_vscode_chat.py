@@ -29,7 +29,7 @@ FILES = {
     "/api/.claude/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidy up\n---\nTidy up.\n",
     "/api/.github/prompts/triage.prompt.md": "Triage it.\n",
     "/api/api.md": "/review editor.py style\n",
-    "/web/.claude/commands/pick.md": "Pick $1.\n",
+    "/web/.claude/commands/pick.md": "---\nargument-hint: [a] [b]\n---\nPick $1.\n",
     "/web/web.md": "",
     ".xcsh/commands/where.md": "In the project.\n",
     ".xcsh/commands/deploy.md": "Deploy to $1.\n",
@@ -311,6 +311,14 @@ def test_select_host_changes_one_folder(code):
     assert "slash.host" not in code.box.path("/all.code-workspace").read_text()
 
 
+def test_the_default_host_reports_nothing_while_an_offer_is_open(code):
+    check = [SERVER, "check", "--no-home", "--cwd", code.box.path("/web")]
+    assert "pick.md:2" in subprocess.run(check, capture_output=True, text=True).stdout
+    code.open("/web/.claude/commands/pick.md")
+    expect(code.editor.locator(".codelens-decoration")).to_contain_text("/pick")
+    assert code.squiggles.count() == 0
+
+
 def test_an_unanswered_offer_stays_and_is_asked_at_the_first_expansion(code, model):
     go_to(code, "web", "xcsh")
     expect(code.notifications).to_have_count(0)
@@ -321,7 +329,15 @@ def test_an_unanswered_offer_stays_and_is_asked_at_the_first_expansion(code, mod
     enter(code, "/pick one two")
     expect(dialog(code)).to_contain_text("Use Claude Code for web?")
     assert model.messages() == []
-    assert code.chat.locator('[class*="squiggly-"]').count() == 0
     click(dialog(code), "Use Claude Code")
     assert received(code, model) == ["Pick two.\n"]
     expect(offer_item(code, "web")).to_have_count(0)
+
+
+def test_declining_an_offer_keeps_the_default_host(code):
+    code.host.click()
+    code.choose("Automatic")
+    offer_item(code, "web").click()
+    click(dialog(code), "Keep xcsh")
+    expect(offer_item(code, "web")).to_have_count(0)
+    assert host_setting(code, "web") == "xcsh"
