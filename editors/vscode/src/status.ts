@@ -5,6 +5,8 @@ import type { Current } from "./current";
 import { asPlainText, describeError, log } from "./messages";
 import type { Server } from "./server";
 
+const SELECT = "Select the agent whose slash commands apply";
+
 export function showStatus(server: Server, current: Current): Disposable {
   const item = window.createStatusBarItem("slashLsp.host", StatusBarAlignment.Right);
   item.name = "Slash Commands Host";
@@ -24,14 +26,14 @@ export function showStatus(server: Server, current: Current): Disposable {
       return show("$(error) Slash: stopped", tooltip, "slashLsp.restartServer");
     }
     if (status.state === "starting") {
-      return show("$(loading~spin) Slash: starting", "Show the log", "slashLsp.showLog");
+      // Select Host waits for the start, so a click during a restart is not lost.
+      return show("$(loading~spin) Slash: starting", SELECT, "slashLsp.selectHost");
     }
     const { uri, folder } = current;
     const { host } = await server.list({ uri: uri?.toString(), hostOnly: true });
     if (request === latestRequest) {
       const where = folder && workspace.workspaceFolders?.[1] ? ` · ${folder.name}` : "";
-      const tooltip = "Select the agent whose slash commands apply";
-      show(asPlainText(`Slash: ${host}${where}`), tooltip, "slashLsp.selectHost");
+      show(asPlainText(`Slash: ${host}${where}`), SELECT, "slashLsp.selectHost");
     }
   }
 
