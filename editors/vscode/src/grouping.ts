@@ -1,4 +1,4 @@
-/** Groups a listing by source, with each shadowed command under the one that shadows it. */
+/** Groups a listing by source or package, then by namespace. A winner holds what it shadows. */
 
 import type { SlashCommand } from "./protocol";
 
@@ -8,14 +8,17 @@ export interface CommandNode {
   parent?: CommandNode;
 }
 
-export interface SourceNode {
-  source: string;
-  members: CommandNode[];
-  /** Whether the source ships with the agent. These sort after the user's own files. */
-  isBuiltIn: boolean;
+export interface GroupNode {
+  label: string;
+  kind: "source" | "package" | "namespace" | "builtIn";
+  members: Node[];
 }
 
-export function groupBySource(commands: SlashCommand[]): SourceNode[] {
+export type Node = GroupNode | CommandNode;
+
+const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
+
+export function groupBySource(commands: SlashCommand[]): GroupNode[] {
   const nodes = commands.map((command): CommandNode => ({ command, hidden: [] }));
   const active = nodes.filter(({ command }) => command.status === "active");
   const byName = groupBy(active, ({ command }) => [command.name, ...command.aliases]);
@@ -26,12 +29,32 @@ export function groupBySource(commands: SlashCommand[]): SourceNode[] {
   }
   const roots = nodes.filter((node) => !node.parent).sort(shadowingFirstThenByName);
   return [...groupBy(roots, ({ command }) => [command.source])]
-    .map(([source, members]) => ({
-      source,
-      members,
-      isBuiltIn: members.every(({ command }) => !command.path),
-    }))
-    .sort((a, b) => Number(a.isBuiltIn) - Number(b.isBuiltIn) || a.source.localeCompare(b.source));
+    .map(([label, members]): GroupNode => {
+      const isBuiltIn = members.every(({ command }) => !command.path);
+      const kind = members[0]?.command.package ? "package" : "source";
+      return { label, kind: isBuiltIn ? "builtIn" : kind, members: byNamespace(members, 0) };
+    })
+    .sort(
+      (a, b) =>
+        Number(a.kind === "builtIn") - Number(b.kind === "builtIn") || naturally(a.label, b.label),
+    );
+}
+
+/** Returns the commands in a group, at any depth. */
+export function commandsIn(node: Node): CommandNode[] {
+  return "members" in node ? node.members.flatMap(commandsIn) : [node];
+}
+
+function byNamespace(nodes: CommandNode[], depth: number): Node[] {
+  const folderOf = ({ command }: CommandNode) => command.namespace?.slice(depth, depth + 1) ?? [];
+  const groups = [...groupBy(nodes, folderOf)].map(
+    ([label, members]): GroupNode => ({
+      label,
+      kind: "namespace",
+      members: byNamespace(members, depth + 1),
+    }),
+  );
+  return [...groups, ...nodes.filter((node) => folderOf(node).length === 0)];
 }
 
 function hides(winner: SlashCommand, loser: SlashCommand): boolean {
@@ -44,7 +67,7 @@ function hides(winner: SlashCommand, loser: SlashCommand): boolean {
 /** Sorts built-ins that shadow a file first, so that they stand out, and the rest by name. */
 function shadowingFirstThenByName(a: CommandNode, b: CommandNode): number {
   const shadows = (node: CommandNode) => Number(!node.command.path && node.hidden.length > 0);
-  return shadows(b) - shadows(a) || a.command.name.localeCompare(b.command.name);
+  return shadows(b) - shadows(a) || naturally(a.command.name, b.command.name);
 }
 
 function groupBy<Item>(items: Item[], keysOf: (item: Item) => string[]): Map<string, Item[]> {

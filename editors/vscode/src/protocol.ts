@@ -15,11 +15,17 @@ export interface SlashCommand {
   shadowedBy: string | null;
   interceptedBy: string | null;
   reason: string | null;
+  /** These four come with `details`. */
+  package?: string | null;
+  namespace?: string[];
+  line?: number;
+  failure?: string | null;
 }
 
 export interface Listing {
   host: string;
   commands: SlashCommand[];
+  folder?: string;
   offer?: Offer | null;
 }
 
@@ -34,6 +40,7 @@ export interface ListRequest {
   uri?: string;
   all?: boolean;
   hostOnly?: boolean;
+  details?: boolean;
 }
 
 export interface ExpandRequest {

@@ -1,14 +1,13 @@
 /** The Slash Commands view, which lists the commands for the current document or folder. */
 
-import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, window } from "vscode";
+import { posix } from "node:path";
+import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, Uri, window } from "vscode";
 import type { Current } from "./current";
-import { type CommandNode, groupBySource, type SourceNode } from "./grouping";
+import { groupBySource, type Node } from "./grouping";
 import { describeError, log } from "./messages";
 import type { Listing } from "./protocol";
 import type { Server } from "./server";
-import { commandItem, sourceItem } from "./treeItems";
-
-type Node = SourceNode | CommandNode;
+import { commandItem, groupItem } from "./treeItems";
 
 const NOTHING: Listing = { host: "", commands: [] };
 
@@ -41,7 +40,7 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
   }
 
   getTreeItem(node: Node): TreeItem {
-    return "members" in node ? sourceItem(node) : commandItem(node);
+    return "members" in node ? groupItem(node) : commandItem(node);
   }
 
   dispose(): void {
@@ -55,14 +54,16 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
     const request = ++this.latestRequest;
     const { server } = this;
     const uri = this.current.uri?.toString();
-    const listing = server.isRunning ? await server.list({ all: true, uri }) : NOTHING;
+    const wanted = { all: true, details: true, uri };
+    const listing = server.isRunning ? await server.list(wanted) : NOTHING;
     // Most changes of editor leave the listing as it was, and a redraw would flicker.
     if (
       request === this.latestRequest &&
       JSON.stringify(listing) !== JSON.stringify(this.listing)
     ) {
       this.listing = listing;
-      this.view.description = listing.host;
+      const folder = listing.folder && posix.basename(Uri.parse(listing.folder).path);
+      this.view.description = [folder, listing.host].filter(Boolean).join(" · ");
       this.changed.fire();
     }
   }

@@ -1,7 +1,7 @@
 /** The rows of the Slash Commands view. Every string here is shown as plain text. */
 
-import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
-import type { CommandNode, SourceNode } from "./grouping";
+import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
+import { type CommandNode, commandsIn, type GroupNode } from "./grouping";
 import type { SlashCommand } from "./protocol";
 
 const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
@@ -12,31 +12,43 @@ const KIND_ICONS: Record<string, string> = {
   skill: "lightbulb",
 };
 
-export function sourceItem({ source, members, isBuiltIn }: SourceNode): TreeItem {
-  const item = new TreeItem(source, isBuiltIn ? Collapsed : Expanded);
+const GROUP_ICONS = {
+  source: "library",
+  package: "extensions",
+  namespace: "folder",
+  builtIn: "package",
+};
+
+export function groupItem(group: GroupNode): TreeItem {
+  const item = new TreeItem(group.label, group.kind === "builtIn" ? Collapsed : Expanded);
+  const members = commandsIn(group);
   const hidden = members.reduce((count, member) => count + member.hidden.length, 0);
   item.description = hidden ? `${members.length}, hiding ${hidden}` : `${members.length}`;
   // Without an icon here, VS Code indents the members of some groups less than those of others.
-  item.iconPath = new ThemeIcon(isBuiltIn ? "package" : "library");
+  item.iconPath = new ThemeIcon(GROUP_ICONS[group.kind]);
   return item;
 }
 
 export function commandItem({ command, hidden, parent }: CommandNode): TreeItem {
   const item = new TreeItem(command.typed, hidden.length > 0 ? Expanded : None);
   const status = statusLabel(command);
-  const summary = status ? [status, parent ? command.source : command.reason] : [];
-  item.description = summary.filter(Boolean).join(" · ") || command.description;
+  const reason = command.reason ?? command.failure;
+  const summary = status ? [status, parent ? command.source : reason] : [command.description];
+  const shadows = hidden.length > 0 && `shadows ${hidden.length}`;
+  item.description = [shadows, ...summary].filter(Boolean).join(" · ");
   item.iconPath = iconOf(command);
   item.tooltip = [
     `${command.typed} ${command.argumentHint ?? ""}`,
     command.description,
-    command.reason ?? status,
+    reason ?? status,
     command.path,
   ]
     .filter(Boolean)
     .join("\n");
   if (command.path) {
-    item.command = { command: "vscode.open", title: "Open", arguments: [Uri.file(command.path)] };
+    const line = command.line ?? 0;
+    const place = [Uri.file(command.path), { selection: new Range(line, 0, line, 0) }];
+    item.command = { command: "vscode.open", title: "Open", arguments: place };
   }
   return item;
 }
@@ -45,12 +57,15 @@ function statusLabel(command: SlashCommand): string | null {
   if (command.status !== "active") {
     return command.status === "shadowed" ? "shadowed" : "not loaded";
   }
-  return command.interceptedBy && "intercepted";
+  return command.interceptedBy ? "intercepted" : command.failure ? "cannot run" : null;
 }
 
 function iconOf(command: SlashCommand): ThemeIcon {
   if (command.status === "not-loaded") {
     return new ThemeIcon("warning", new ThemeColor("list.warningForeground"));
+  }
+  if (command.failure) {
+    return new ThemeIcon("error", new ThemeColor("list.errorForeground"));
   }
   if (statusLabel(command)) {
     return new ThemeIcon("eye-closed", new ThemeColor("disabledForeground"));

@@ -1,0 +1,87 @@
+"""Renaming, writing and the tree in real VS Code, on OpenCode. The tests share one window."""
+
+import json
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors.servers import SERVER
+from tests.editors.vscode import launch, text_of, wait_for
+from tests.sandbox import Sandbox
+
+COMMANDS = ".opencode/commands"
+DECLARED = {"test": {"template": "Test it"}, "broken": {"template": "B", "model": "none"}}
+PROJECT = {
+    ".slash-lsp.toml": 'host = "opencode"',
+    "opencode.json": json.dumps({"command": DECLARED}, indent=1),
+    f"{COMMANDS}/dev/code-review.md": "---\nargument-hint: <file> <focus>\n---\n$1 $2",
+    f"{COMMANDS}/step10.md": "Ten",
+    f"{COMMANDS}/step2.md": "Two",
+    f"{COMMANDS}/ship.md": "Ship it",
+    "~/.config/opencode/commands/step2.md": "Mine",
+    "notes.md": "/test\n",
+    "release.md": "/ship\n",
+    "~/.local/bin/slash-lsp": {"symlink": SERVER},
+}
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    box = Sandbox(tmp_path_factory.mktemp("editing")).write(PROJECT)
+    with launch(box, path=os.defpath, trusted=True) as opened:
+        expect(opened.host).to_have_text("Slash: opencode")
+        yield opened
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+def test_the_tree_names_its_folder_groups_sorts_marks_and_opens_at_the_line(code):
+    code.show_tree()
+    expect(code.tree_row("/dev/code-review")).to_have_attribute("aria-level", "3")
+    expect(code.page.locator(".part.sidebar .title-label")).to_contain_text("project · opencode")
+    expect(code.tree_row("/step")).to_contain_text(["/step2shadows 1", "shadowed", "/step10"])
+    code.tree_row("cannot run").click()
+    expect(code.active_tab).to_contain_text("opencode.json")
+    expect(code.status_bar).to_contain_text("Ln 6, Col 1")
+
+
+def test_a_match_inside_a_name_is_offered_and_the_argument_is_highlighted(code):
+    code.new_chat_buffer("")
+    offered = code.suggestions.filter(has_text="/dev/code-review")
+    code.retry(lambda: code.type_over(code.editor, "/code-rev"), offered)
+    code.keyboard.press("Tab")
+    code.keyboard.type(" a.py ")
+    expect(code.page.locator(".parameter-hints-widget .parameter.active")).to_have_text("<focus>")
+
+
+def test_a_rename_lands_in_an_unsaved_file_where_the_name_now_is(code):
+    code.open("opencode.json")
+    code.keyboard.insert_text("\n\n")
+    code.open("notes.md")
+    code.keyboard.press("ArrowRight")
+    name = code.page.locator(".rename-box input:focus")
+    code.retry(lambda: code.keyboard.press("F2"), name)
+    name.fill("check")
+    code.keyboard.press("Enter")
+    path = code.box.path("opencode.json")
+    wait_for(lambda: "check" in path.read_text(), "the rename to be saved")
+    assert path.read_text() == "\n\n" + PROJECT["opencode.json"].replace('"test"', '"check"')
+
+
+def test_a_rename_in_the_explorer_changes_the_calls(code):
+    code.open("release.md")
+    code.open(f"{COMMANDS}/ship.md")
+    code.run("File: Reveal Active File in Explorer View")
+    name = code.page.locator(".explorer-viewlet input:focus")
+    code.retry(lambda: code.keyboard.press("F2"), name)
+    name.fill("deliver.md")
+    code.keyboard.press("Enter")
+    code.page.locator(".monaco-dialog-box").get_by_role("button", name="OK").click()
+    wait_for(code.box.path(f"{COMMANDS}/deliver.md").exists, "the file to move")
+    code.open("release.md")
+    expect(text_of(code.editor)).to_have_text("/deliver")
