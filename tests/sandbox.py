@@ -3,7 +3,10 @@
 import base64
 import json
 import os
+from contextlib import nullcontext, suppress
 from pathlib import Path
+
+import pytest
 
 from slash_lsp.catalog.files import decode, file_key
 from slash_lsp.catalog.scan import Environment
@@ -36,11 +39,11 @@ class Sandbox:
             path = self.path(name)
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, str):
-                path.write_bytes(content.replace("{ROOT}", str(self.root)).encode())
+                path.write_bytes(content.replace("{ROOT}", self.root.as_posix()).encode())
             elif isinstance(content, bytes):
                 path.write_bytes(content)
             elif "symlink" in content:
-                path.symlink_to(content["symlink"])
+                _link(path, content["symlink"])
             else:
                 path.write_bytes(base64.b64decode(content["base64"]))
         return self
@@ -73,6 +76,13 @@ class Sandbox:
         """Each problem of a file, as its code and the text it underlines."""
         text = decode(self.path(name).read_bytes())[0]
         return [(problem.code, problem.span.of(text)) for problem in self.problems(name)]
+
+
+def _link(path, target):
+    with suppress(OSError) if os.name == "nt" else nullcontext():
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("This system does not let the tests make symbolic links")
 
 
 def cursor(text):

@@ -8,7 +8,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, TypeVar
 
 import webencodings
@@ -36,21 +36,29 @@ def file_key(path: str) -> str:
         real = os.path.realpath(path)
     except ValueError:  # A setting may spell what no path can hold, such as NUL.
         return path
-    return real if sys.platform == "linux" else _as_stored(real)
+    return real if sys.platform == "linux" else reduce(as_stored, _parts(real))
 
 
-def _as_stored(path: str) -> str:
-    """Correct a path's letter case, which on macOS `realpath` does not."""
+def _parts(path: str) -> list[str]:
     parent, name = os.path.split(path)
-    if not name:
+    return [*_parts(parent), name] if name else [path]
+
+
+def as_stored(directory: str, name: str) -> str:
+    """Join a name to a directory in its letter case on disk, which macOS' `realpath` leaves."""
+    path = os.path.join(directory, name)
+    if sys.platform == "linux":
         return path
-    parent = _as_stored(parent)
     try:
-        names = _names_in(parent, os.stat(parent).st_mtime_ns)
+        names = _names_in(directory, os.stat(directory).st_mtime_ns)
     except (OSError, ValueError):
-        names = {}
-    stored = names.get(name) or (os.path.lexists(path) and names.get(name.casefold())) or name
-    return os.path.join(parent, stored)
+        return path
+    stored = names.get(name) or names.get(name.casefold())
+    return (
+        os.path.join(directory, stored)
+        if stored and (stored == name or os.path.lexists(path))
+        else path
+    )
 
 
 @lru_cache(maxsize=256)

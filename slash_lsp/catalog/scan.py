@@ -3,7 +3,6 @@
 import contextlib
 import os
 import stat
-import sys
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from slash_lsp.base import limits
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
+from slash_lsp.catalog.files import SourceFile, as_stored, broken_link, file_key, read_file
 
 Signature = tuple[int, ...] | None
 """A path's state on disk: None if it does not exist, and empty for a broken link."""
@@ -62,9 +61,13 @@ def signature(path: str) -> Signature:
     return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
 
 
-def _may_differ(path: str) -> bool:
-    """Whether a path's last part may have another name on disk: a link, or another letter case."""
-    return sys.platform != "linux" or os.path.islink(path)
+def _is_link(path: str) -> bool:
+    """Whether a path is a link or, on Windows, a junction."""
+    try:
+        status = os.lstat(path)
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0))
 
 
 def lineage(directory: str) -> Iterator[str]:
@@ -130,10 +133,10 @@ class Scan:
         """Return `file_key(path)`, resolving each folder on the way only once in a scan."""
         if path not in self._keys:
             parent, name = os.path.split(path)
-            if not os.path.isabs(path) or name in ("", ".", "..") or _may_differ(path):
+            if not os.path.isabs(path) or name in ("", ".", "..") or _is_link(path):
                 self._keys[path] = file_key(path)
             else:
-                self._keys[path] = os.path.join(self.key(parent), name)
+                self._keys[path] = as_stored(self.key(parent), name)
         return self._keys[path]
 
     def exists(self, path: str) -> bool:

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from tests.sandbox import script
 from tests.server.editor import CHAT, eventually, span
 
 CLAUDE = {"host": "claude"}
@@ -112,3 +113,10 @@ async def test_an_editor_that_shows_the_offer_gets_no_guessed_warning(box, edito
     box.write({".slash-lsp.toml": 'host = "xcsh"'})
     await editor.diagnostics(".claude/commands/x.md", "literal-dollar")
     assert not editor.offers
+
+
+async def test_a_script_that_is_not_trusted_is_not_sent_as_text(box, editor):
+    box.write({".xcsh/commands/go/index.js": script("return 'x';")})
+    await editor.start()
+    editor.open(CHAT, "/go on")
+    assert (await editor.run("slash.expand", {"uri": CHAT}))["outcome"] == "not-run"

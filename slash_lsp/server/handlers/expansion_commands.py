@@ -8,11 +8,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import live_mentions, message_at
 from slash_lsp.features.previews import preview_file
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.project import queries
+from slash_lsp.project.view import HostView
 from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
@@ -101,8 +103,7 @@ async def _expand(
         in_place = bool(optional(argument, "inPlace", bool))
         if not (message := message_at(view, document, offset, in_place=in_place)):
             return failed("no-invocation", "There is no command at the cursor."), None, None
-        live = live_mentions(view, document) if document.is_vscode_chat else []
-        if live and not any(mention.match(view, document) for mention in live):
+        if document.is_vscode_chat and _is_left_to_chat(view, document):
             return ExpandResult(outcome="passthrough", text=document.text), None, None
         argument = argument | {"text": message.sent.of(document.text)}
         replaced = message.replaced and to_range(buffer.lines, message.replaced)
@@ -115,6 +116,15 @@ async def _expand(
     else:
         result = await state.scripts.run(partial(queries.expand, view, request))
     return result, buffer, replaced
+
+
+def _is_left_to_chat(view: HostView, document: Document) -> bool:
+    """Whether Chat should get a message as typed. A script that is not trusted must say so."""
+    if not (live := live_mentions(view, document)):
+        return False
+    match = view.router.first_match(live[0].message.of(document.text))
+    is_script = match and match.entry.kind == "custom"
+    return not is_script and not any(mention.match(view, document) for mention in live)
 
 
 def _offset(buffer: Buffer, position: Any) -> int:
