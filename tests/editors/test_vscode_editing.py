@@ -43,7 +43,7 @@ def code(window):
 def test_the_tree_names_its_folder_groups_sorts_marks_and_opens_at_the_line(code):
     code.show_tree()
     expect(code.tree_row("/dev/code-review")).to_have_attribute("aria-level", "3")
-    expect(code.page.locator(".part.sidebar .title-label")).to_contain_text("project · opencode")
+    expect(code.page.locator(".part.sidebar")).to_contain_text("project · opencode")
     expect(code.tree_row("/step")).to_contain_text(["/step2shadows 1", "shadowed", "/step10"])
     code.tree_row("cannot run").click()
     expect(code.active_tab).to_contain_text("opencode.json")
@@ -75,6 +75,8 @@ def test_a_rename_lands_in_an_unsaved_file_where_the_name_now_is(code):
 
 def test_a_rename_in_the_explorer_changes_the_calls(code):
     code.open("release.md")
+    code.keyboard.press("Control+End")
+    code.keyboard.insert_text(" ")  # An edit keeps its tab open.
     code.open(f"{COMMANDS}/ship.md")
     code.run("File: Reveal Active File in Explorer View")
     name = code.page.locator(".explorer-viewlet input:focus")
@@ -83,5 +85,6 @@ def test_a_rename_in_the_explorer_changes_the_calls(code):
     code.keyboard.press("Enter")
     code.page.locator(".monaco-dialog-box").get_by_role("button", name="OK").click()
     wait_for(code.box.path(f"{COMMANDS}/deliver.md").exists, "the file to move")
-    code.open("release.md")
+    expect(code.active_tab).to_contain_text("deliver.md")
+    code.page.locator(".tabs-container .tab", has_text="release.md").click()
     expect(text_of(code.editor)).to_have_text("/deliver")

@@ -63,7 +63,8 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
     ) {
       this.listing = listing;
       const folder = listing.folder && posix.basename(Uri.parse(listing.folder).path);
-      this.view.description = [folder, listing.host].filter(Boolean).join(" · ");
+      // Not the description, which a view that is alone in its container does not show.
+      this.view.message = [folder, listing.host].filter(Boolean).join(" · ") || undefined;
       this.changed.fire();
     }
   }
