@@ -8,7 +8,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist wo
 # The tests start many servers, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench vsix test-editors test test-slow test-scripts demo docs lint test-handlebars test-install test-windows
+.PHONY: record bench vsix test-editors test test-slow test-scripts demo docs lint test-handlebars test-install test-windows
 
 test: $(VENV)/.installed
 	$(PYTEST) -m 'not slow'
@@ -55,6 +55,11 @@ test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed $(TOOLS)/emacs/.insta
 
 bench: $(VENV)/.installed $(TOOLS)/agnix/.installed
 	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix $(CLONES)
+
+record: $(VENV)/.installed
+	$(BIN)/python -m tests.recorder $(HOST) $(if $(VERSION),--version $(VERSION)) \
+	  $(if $(ONLY),--only '$(value ONLY)') $(if $(CASES),--cases $(CASES)) $(if $(WRITE),--write) \
+	  $(if $(FUZZ),--fuzz $(FUZZ)) $(if $(SEED),--seed $(SEED))
 
 # Each of these installs something once.
 

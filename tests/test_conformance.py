@@ -1,9 +1,7 @@
 """Each host against its cases in conformance/. CONTRIBUTING.md describes their format."""
 
-import json
 import os
 import re
-from pathlib import Path
 
 import pytest
 
@@ -11,12 +9,12 @@ from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.run import expand
 from slash_lsp.project import queries
+from tests.cases import FOLDER, predict_listing, read_cases, stage
 
 CASES = [
-    pytest.param(path.stem, line, id=f"{path.parent.name}:{path.stem}:{json.loads(line)['id']}")
-    for path in sorted((Path(__file__).parent / "conformance").rglob("*.jsonl"))
-    for line in path.read_text("utf-8").split("\n")
-    if line
+    pytest.param(path.stem, case, id=f"{path.parent.name}:{path.stem}:{case['id']}")
+    for path in sorted(FOLDER.rglob("*.jsonl"))
+    for case in read_cases(path)
 ]
 
 
@@ -31,15 +29,9 @@ def rows(commands, fields):
     )
 
 
-@pytest.mark.parametrize(("host", "line"), CASES)
-def test_case(box, host, line):
-    case = json.loads(line.replace("{ROOT}", str(box.root)))
-    box.write({"/" + name: content for name, content in case["files"].items()})
-    if case.get("git"):
-        box.write({".git/HEAD": "ref: refs/heads/main\n"})
-    box.host, box.environment = host, case.get("env", {})
-    box.project = box.root / case.get("cwd", "project")
-    box.project.mkdir(parents=True, exist_ok=True)
+@pytest.mark.parametrize(("host", "case"), CASES)
+def test_case(box, host, case):
+    case = stage(box, host, case)
     view = box.view(is_installed=case.get("installed", False))
 
     if "commands" in case:
@@ -54,6 +46,12 @@ def test_case(box, host, line):
         ):
             found = [command for command in listed if command["status"] == status]
             assert rows(found, fields) == rows(case[key], fields)
+
+    if "listing" in case:
+        listing = predict_listing(view)
+        assert sorted(listing) == sorted(case["listing"])
+        described = {name: text for name, text in case["listing"].items() if text is not None}
+        assert {name: listing[name] for name in described} == described
 
     for name, codes in case.get("findings", {}).items():
         problems = box.problems(f"/{name}")

@@ -1,0 +1,50 @@
+"""Conformance cases: their files, and slash-lsp's answers in the shape that they record."""
+
+import json
+from pathlib import Path
+
+from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.run import expand
+
+FOLDER = Path(__file__).parent / "conformance"
+
+
+def read_cases(path):
+    # Not `splitlines`, which also breaks at a U+2028 inside a string.
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
+
+
+def write_cases(path, cases):
+    path.write_text("".join(json.dumps(case) + "\n" for case in cases), "utf-8")
+
+
+def replace_text(value, old, new):
+    """Replace text in each string of a JSON value."""
+    return json.loads(json.dumps(value).replace(json.dumps(old)[1:-1], json.dumps(new)[1:-1]))
+
+
+def stage(box, host, case):
+    """Write a case's files into a sandbox, and return the case with `{ROOT}` filled in."""
+    case = replace_text(case, "{ROOT}", str(box.root))
+    box.write({"/" + name: content for name, content in case["files"].items()})
+    if case.get("git"):
+        box.write({".git/HEAD": "ref: refs/heads/main\n"})
+    box.host, box.environment = host, case.get("env", {})
+    box.project = box.root / case.get("cwd", "project")
+    box.project.mkdir(parents=True, exist_ok=True)
+    return case
+
+
+def predict_expansion(view, line):
+    result = expand(view.router, ExpandRequest(line, interactive=False))
+    if result.outcome == "error":
+        return {"error": True}
+    return {"unknown": True} if result.outcome == "passthrough" else {"output": result.text}
+
+
+def predict_listing(view):
+    return {
+        entry.name: entry.description
+        for entry in view.catalog.entries
+        if entry.path and entry.status == "active" and not entry.is_hidden
+    }

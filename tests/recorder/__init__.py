@@ -1,0 +1,1 @@
+"""Play conformance cases against the real agents. CONTRIBUTING.md says how to use it."""

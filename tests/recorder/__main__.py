@@ -1,0 +1,97 @@
+"""`make record`: install an agent, cut the network off, and play cases or generated commands."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from tests.cases import FOLDER, read_cases, write_cases
+from tests.recorder.comparison import compare
+from tests.recorder.driver import driver_names, find_driver
+from tests.recorder.isolation import rerun_isolated, start_loopback
+from tests.recorder.recording import differences, record
+
+AGENTS = Path(__file__).resolve().parents[2] / ".tools/agents"
+
+
+def main():
+    options = _parser().parse_args()
+    if not options.installation:
+        installation = install(options.host, options.version)
+        rerun_isolated([*sys.argv[1:], "--installation", str(installation)])
+    start_loopback()
+    print(f"Recording {options.installation.name}.", flush=True)
+    return play_generated(options) if options.fuzz else play_cases(options)
+
+
+def install(host, version):
+    driver = find_driver(host)
+    version = driver.latest_version() if version == "latest" else version or driver.version
+    folder = AGENTS / f"{host}-{version}"
+    if not (folder / ".installed").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        driver.install(folder, version)
+        (folder / ".installed").touch()
+    return folder
+
+
+def play_cases(options):
+    played = expansions = different = 0
+    for path in [options.cases] if options.cases else sorted(FOLDER.rglob(f"{options.host}.jsonl")):
+        cases = read_cases(path)
+        for position, case in enumerate(cases):
+            if not re.search(options.only, case["id"]):
+                continue
+            if not case["expansions"] and "listing" not in case:
+                continue
+            recorded = record(options.host, options.installation, case)
+            played += 1
+            expansions += len(case["expansions"])
+            found = list(differences(case, recorded))
+            for asked, wanted, seen in found:
+                _show(f"{case['id']}: {asked}", case=wanted, agent=seen)
+            different += bool(found)
+            if found and options.write:
+                cases[position] = recorded
+                write_cases(path, cases)
+    if not played:
+        sys.exit("No case to play.")
+    ending = "written" if options.write else "different"
+    print(f"{played} cases with {expansions} expansions played; {different} {ending}.")
+    return 1 if different and not options.write else 0
+
+
+def play_generated(options):
+    different = []
+    results = compare(options.host, options.installation, options.fuzz, options.seed)
+    for case, seen, predicted in results:
+        if seen != predicted:
+            different.append(case)
+            title = f"{case['id']}: {case['expansions'][0]['input']!r}"
+            _show(title, files=case["files"], agent=seen, ours=predicted)
+            if options.cases:
+                write_cases(options.cases, different)
+    print(f"{options.fuzz} expansions from seed {options.seed}; {len(different)} different.")
+    return 1 if different else 0
+
+
+def _show(title, **values):
+    print(title, *(f"  {name:5} {value!r}" for name, value in values.items()), sep="\n", flush=True)
+
+
+def _parser():
+    parser = argparse.ArgumentParser(prog="python -m tests.recorder", description=__doc__)
+    add = parser.add_argument
+    add("host", choices=driver_names())
+    add("--version", help="a release, or `latest`; the default is the pinned one")
+    add("--only", default="", help="play the cases whose id matches this pattern")
+    add("--cases", type=Path, help="play this file; with --fuzz, write the differences to it")
+    add("--write", action="store_true", help="save what the agent does into the cases")
+    add("--fuzz", type=int, help="compare slash-lsp with the agent on this many generated commands")
+    add("--seed", type=int, default=1)
+    add("--installation", type=Path, help=argparse.SUPPRESS)
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

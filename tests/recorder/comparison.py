@@ -1,0 +1,44 @@
+"""Compare slash-lsp with a real agent on generated commands."""
+
+from itertools import islice
+
+from tests.cases import predict_expansion, replace_text, stage
+from tests.recorder.driver import find_driver
+from tests.recorder.generator import trials
+from tests.recorder.recording import record, scratch_root, verdict
+
+
+def compare(host, installation, count, seed):
+    """Yield each trial as a recorded case of its own, with slash-lsp's answer."""
+    driver = find_driver(host)
+    chosen = islice(trials(driver, seed), count)
+    while batch := list(islice(chosen, driver.batch)):
+        cases = [_case(driver, trial, seed) for trial in batch]
+        # One root and one agent for the whole batch, since starting one takes seconds.
+        merged = {
+            "git": True,
+            "files": {name: text for case in cases for name, text in case["files"].items()},
+            "expansions": [case["expansions"][0] for case in cases],
+        }
+        seen = record(host, installation, merged)["expansions"]
+        for case, expansion, predicted in zip(cases, seen, _predict(host, merged), strict=True):
+            yield case | {"expansions": [expansion]}, verdict(expansion), predicted
+
+
+def _case(driver, trial, seed):
+    files, line = driver.trial(*trial)
+    return {
+        "id": f"generated-{seed}-{trial.name}",
+        "about": "A generated command.",
+        "git": True,
+        "files": files,
+        "expansions": [{"input": line}],
+    }
+
+
+def _predict(host, case):
+    with scratch_root() as box:
+        staged = stage(box, host, case)
+        view = box.view()
+        answers = [predict_expansion(view, one["input"]) for one in staged["expansions"]]
+        return replace_text(answers, str(box.root), "{ROOT}")

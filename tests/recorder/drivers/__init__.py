@@ -1,0 +1,1 @@
+"""One module per host, named after it, each with a `DRIVER`: a subclass of `Driver`."""

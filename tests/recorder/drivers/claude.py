@@ -1,0 +1,82 @@
+"""Claude Code, as `claude -p` with one process for all of a case's lines."""
+
+import json
+import re
+from functools import cached_property
+
+from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
+from tests.recorder.model import user_texts
+
+_STREAMS = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
+
+
+class Claude(Driver):
+    package = "@anthropic-ai/claude-code"
+    version = "2.1.358"
+    program = "claude"
+
+    headers = ("", "---\ndescription: d\n---\n", "---\narguments: [a, b-c]\n---\n")
+    body_pieces = (
+        *r"$a $b-c $ab ${a} $a[0] \$1 \$a \$ARGUMENTS $ARGUMENTS[1] $ARGUMENTS[10] $1.5".split(),
+        *("$1,000", "$B", "${CLAUDE_PROJECT_DIR}", "awk '{print $1}'", "awk ", "'{print ", "}'"),
+    )
+    argument_pieces = ("$a", "!=", " !", "${CLAUDE_PROJECT_DIR}")
+
+    @classmethod
+    def trial(cls, name, text, arguments):
+        return {f"project/.claude/commands/{name}.md": text}, f"/{name} {arguments}"
+
+    @classmethod
+    def is_comparable(cls, text, arguments):
+        return not re.search("!`|```!", text)
+
+    def configure(self):
+        self.environment |= {
+            "ANTHROPIC_API_KEY": KEY,
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "DISABLE_AUTOUPDATER": "1",
+            "DISABLE_TELEMETRY": "1",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+
+    def expand(self, line):
+        self.model.requests.clear()
+        result = self._say(line)
+        if not self.model.requests:
+            return UNKNOWN if "Unknown command" in result.get("result", "") else ERROR
+        # The conversation goes on, so this line's blocks follow the model's last reply.
+        messages = self.model.requests[0]["messages"]
+        replies = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
+        blocks = user_texts(messages[replies[-1] if replies else 0 :])
+        tags = [at for at, block in enumerate(blocks) if block.startswith("<command-message>")]
+        if not tags:
+            return UNKNOWN
+        return {"output": "".join(blocks[tags[-1] + 1 : tags[-1] + 2])}  # No body, no block.
+
+    def listing(self):
+        request = {"request_id": "list", "request": {"subtype": "initialize"}}
+        reply = self._send({"type": "control_request", **request}, until="control_response")
+        return {
+            command["name"]: command["description"]
+            for command in reply["response"]["response"]["commands"]
+            if not command.get("builtin")
+        }
+
+    @cached_property
+    def _process(self):
+        return self.start("-p", *_STREAMS, "--no-session-persistence")
+
+    def _say(self, line):
+        message = {"role": "user", "content": line}
+        return self._send({"type": "user", "message": message}, until="result")
+
+    def _send(self, message, *, until):
+        print(json.dumps(message), file=self._process.stdin, flush=True)
+        with deadline(self._process):
+            for event in map(json.loads, self._process.stdout):
+                if event["type"] == until:
+                    return event
+        raise RuntimeError(f"Claude Code ended without answering {message}")
+
+
+DRIVER = Claude

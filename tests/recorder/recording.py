@@ -1,0 +1,59 @@
+"""Play one case against a real agent."""
+
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.cases import replace_text, stage
+from tests.recorder.driver import find_driver
+from tests.recorder.model import serve_model
+from tests.sandbox import Sandbox
+
+
+@contextmanager
+def scratch_root():
+    # Outside the checkout, since agents look for commands in the folders above a project.
+    with tempfile.TemporaryDirectory(prefix="record-", ignore_cleanup_errors=True) as root:
+        yield Sandbox(Path(root))
+
+
+@contextmanager
+def staged_agent(host, installation, case):
+    """Yield a driver that is set up among a case's files, and the case with its root filled in."""
+    with scratch_root() as box, serve_model() as model:
+        staged = stage(box, host, case)
+        (box.root / "tmp").mkdir(exist_ok=True)
+        agent = find_driver(host)(installation, box, model)
+        if case.get("git"):
+            command = ["git", "init", "--quiet", box.root / "project"]
+            subprocess.run(command, env=agent.environment, check=True)
+        with agent.cleanup:
+            agent.configure()
+            # A step may fail: some cases are about a package that does not install.
+            for arguments in staged.get("setup", ()):
+                agent.run(*arguments)
+            yield agent, staged
+
+
+def record(host, installation, case):
+    """Return the case with what the agent does in place of what it expects."""
+    with staged_agent(host, installation, case) as (agent, staged):
+        seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
+        seen["expansions"] = [
+            {"input": one["input"], **agent.expand(one["input"])} for one in staged["expansions"]
+        ]
+        return case | replace_text(seen, str(agent.box.root), "{ROOT}")
+
+
+def differences(case, recorded):
+    """Yield what was asked, what the case expects, and what the agent did, where those differ."""
+    if case.get("listing") != recorded.get("listing"):
+        yield "the listing", case["listing"], recorded["listing"]
+    for wanted, seen in zip(case["expansions"], recorded["expansions"], strict=True):
+        if wanted != seen:
+            yield repr(wanted["input"]), verdict(wanted), verdict(seen)
+
+
+def verdict(expansion):
+    return {key: value for key, value in expansion.items() if key != "input"}
