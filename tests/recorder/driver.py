@@ -85,6 +85,9 @@ class Driver:
         """Return `{"output": text}`, with the text that the model got, or `UNKNOWN` or `ERROR`."""
         raise NotImplementedError
 
+    def expand_all(self, lines):
+        return [self.expand(line) for line in lines]
+
     def listing(self):
         """Map each command that comes from a file to its description, or to None if not shown."""
         raise NotImplementedError

@@ -40,9 +40,9 @@ def record(host, installation, case):
     """Return the case with what the agent does in place of what it expects."""
     with staged_agent(host, installation, case) as (agent, staged):
         seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
-        seen["expansions"] = [
-            {"input": one["input"], **agent.expand(one["input"])} for one in staged["expansions"]
-        ]
+        lines = [one["input"] for one in staged["expansions"]]
+        answers = zip(lines, agent.expand_all(lines), strict=True)
+        seen["expansions"] = [{"input": line, **answer} for line, answer in answers]
         return case | replace_text(seen, str(agent.box.root), "{ROOT}")
 
 

@@ -8,6 +8,7 @@ from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import user_texts
 
 _STREAMS = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
+_SOURCE = r" \((?:user|project)\)\Z|\A\([\w-]+\) "
 
 
 class Claude(Driver):
@@ -57,7 +58,7 @@ class Claude(Driver):
         request = {"request_id": "list", "request": {"subtype": "initialize"}}
         reply = self._send({"type": "control_request", **request}, until="control_response")
         return {
-            command["name"]: command["description"]
+            command["name"]: re.sub(_SOURCE, "", command["description"])
             for command in reply["response"]["response"]["commands"]
             if not command.get("builtin")
         }

@@ -1,0 +1,47 @@
+// Makes one `gemini -p` send many lines, since it takes seconds to start, or list its commands.
+// Its own code does all the work: as it loads, its one turn is wrapped in a loop.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { register } from "node:module";
+import { isMainThread } from "node:worker_threads";
+
+const TURN = /await (runNonInteractive\d*)\((\{\s+config,\s+settings,\s+input,[^}]*\})\);\s+(?=await runExitCleanup)/;
+const TERMINAL = /import\("\.\/interactiveCli-\w+\.js"\)/;
+const LOADERS = "{ CommandService, BuiltinCommandLoader, FileCommandLoader }";
+
+export async function load(url, context, next) {
+  const loaded = await next(url, context);
+  if (!/\/(gemini|interactiveCli)-\w+\.js$/.test(url)) return loaded;
+  const source = String(loaded.source);
+  if (url.includes("/interactiveCli-")) {
+    return { ...loaded, source: `${source}\nexport { SkillCommandLoader };` };
+  }
+  if (!TURN.test(source)) throw new Error("This release runs its turn another way.");
+  const loop = `await recorderLoop($1, $2, ${LOADERS}, () => ${source.match(TERMINAL)[0]});`;
+  return { ...loaded, source: source.replace(TURN, loop) };
+}
+
+async function listing(config, loaders, terminal) {
+  // Skills are commands only in the terminal, which registers its loaders in this order.
+  const { SkillCommandLoader } = await terminal();
+  const kinds = [loaders.BuiltinCommandLoader, SkillCommandLoader, loaders.FileCommandLoader];
+  const service = await loaders.CommandService.create(
+    kinds.map((Loader) => new Loader(config)),
+    new AbortController().signal,
+  );
+  return service.getCommands().filter((command) => command.kind !== "built-in");
+}
+
+async function recorderLoop(turn, options, loaders, terminal) {
+  const lines = JSON.parse(readFileSync(process.env.RECORDER_LINES, "utf8"));
+  if (!lines.length) {
+    const commands = await listing(options.config, loaders, terminal);
+    writeFileSync(process.env.RECORDER_LISTING, JSON.stringify(commands));
+  }
+  for (const input of lines) await turn({ ...options, input });
+}
+
+if (isMainThread) {
+  globalThis.recorderLoop = recorderLoop;
+  register(import.meta.url);
+}
