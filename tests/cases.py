@@ -42,9 +42,13 @@ def predict_expansion(view, line):
     return {"unknown": True} if result.outcome == "passthrough" else {"output": result.text}
 
 
-def predict_listing(view):
+def predict_listing(view, shown):
+    """Map each command on offer to its description. One with several names goes by that `shown`."""
     return {
-        entry.name: entry.description
+        next(
+            (name for name in entry.callable_names if name in shown), entry.name
+        ): entry.description
         for entry in view.catalog.entries
-        if entry.path and entry.status == "active" and not entry.is_hidden
+        if entry.path and entry.status == "active"
+        if not entry.is_hidden and not view.router.interceptor(entry)
     }

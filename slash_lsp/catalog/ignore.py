@@ -94,6 +94,24 @@ class IgnoreRules(NamedTuple):
         return None
 
 
+def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None) -> Verdict | None:
+    """Return the line that ignores a file below `root`, in git's files there or in a host's own."""
+    layers = _layer(scan, 0, root, own_file) if own_file else []
+    uses_git = scan.repository_root(root) is not None
+    if uses_git:
+        layers += _layer(scan, 2, root, os.path.join(".git", "info", "exclude"))
+    directory, parts = root, os.path.relpath(path, root).split(os.sep)
+    for depth, name in enumerate(parts, 1):
+        if uses_git:
+            layers = _layer(scan, 1, directory, ".gitignore") + layers
+        rules = IgnoreRules(scan, directory, uses_git, _by_strength(layers))
+        verdict = rules.verdict(name, is_directory=depth < len(parts))
+        if verdict and verdict.is_ignored:
+            return verdict
+        directory = os.path.join(directory, name)
+    return None
+
+
 def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
     return tuple(sorted(nearest_first, key=lambda layer: layer.strength))
 

@@ -25,6 +25,8 @@ class AttachmentSyntax(NamedTuple):
     """Its first group is the path."""
     applies_to_arguments: bool
     effect: str
+    ignore_file: str | None = None
+    """If the host leaves out ignored files, the ignore file that it reads beside git's."""
 
     def find(self, text: str) -> Iterator[Attachment]:
         for match in re.finditer(self.pattern, text) if self.opening in text else ():

@@ -9,7 +9,7 @@ from tests.cases import FOLDER, read_cases, write_cases
 from tests.recorder.comparison import compare
 from tests.recorder.driver import driver_names, find_driver
 from tests.recorder.isolation import rerun_isolated, start_loopback
-from tests.recorder.recording import differences, record
+from tests.recorder.recording import differences, expansions_of, record
 
 AGENTS = Path(__file__).resolve().parents[2] / ".tools/agents"
 
@@ -42,11 +42,11 @@ def play_cases(options):
         for position, case in enumerate(cases):
             if not re.search(options.only, case["id"]):
                 continue
-            if not case["expansions"] and "listing" not in case:
+            if not expansions_of(case) and "listing" not in case:
                 continue
             recorded = record(options.host, options.installation, case)
             played += 1
-            expansions += len(case["expansions"])
+            expansions += len(expansions_of(case))
             found = list(differences(case, recorded))
             for asked, wanted, seen in found:
                 _show(f"{case['id']}: {asked}", case=wanted, agent=seen)

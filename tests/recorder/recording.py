@@ -10,6 +10,8 @@ from tests.recorder.driver import find_driver
 from tests.recorder.model import serve_model
 from tests.sandbox import Sandbox
 
+_PLAYED = ("expansions", "recorded")
+
 
 @contextmanager
 def scratch_root():
@@ -40,17 +42,22 @@ def record(host, installation, case):
     """Return the case with what the agent does in place of what it expects."""
     with staged_agent(host, installation, case) as (agent, staged):
         seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
-        lines = [one["input"] for one in staged["expansions"]]
-        answers = zip(lines, agent.expand_all(lines), strict=True)
-        seen["expansions"] = [{"input": line, **answer} for line, answer in answers]
+        for field in (field for field in _PLAYED if field in case):
+            lines = [one["input"] for one in staged[field]]
+            answers = zip(lines, agent.expand_all(lines), strict=True)
+            seen[field] = [{"input": line, **answer} for line, answer in answers]
         return case | replace_text(seen, str(agent.box.root), "{ROOT}")
+
+
+def expansions_of(case):
+    return [expansion for field in _PLAYED for expansion in case.get(field, ())]
 
 
 def differences(case, recorded):
     """Yield what was asked, what the case expects, and what the agent did, where those differ."""
     if case.get("listing") != recorded.get("listing"):
         yield "the listing", case["listing"], recorded["listing"]
-    for wanted, seen in zip(case["expansions"], recorded["expansions"], strict=True):
+    for wanted, seen in zip(expansions_of(case), expansions_of(recorded), strict=True):
         if wanted != seen:
             yield repr(wanted["input"]), verdict(wanted), verdict(seen)
 

@@ -9,6 +9,8 @@ from slash_lsp.analysis import attachments
 from slash_lsp.analysis.attachments import resolve
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, line_around
+from slash_lsp.catalog.ignore import ignoring_line
+from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
@@ -49,6 +51,27 @@ def missing_file(file: CommandFile) -> Iterable[Problem]:
         if entry.kind != "skill" or not view.has(os.path.join(folder, item.path))
     )
     return () if _is_for_another_project(view, found) else missing_attachments(view, needed)
+
+
+@file_rule
+def ignored_file(file: CommandFile) -> Iterator[Problem]:
+    view, entry, _ = file
+    syntax = entry.dialect.inclusions.attachments if entry.dialect else None
+    is_own = entry.origin.level == "project" and not entry.origin.is_published
+    if not syntax or not syntax.ignore_file or not is_own:
+        return
+    scan = Scan(view.environment, {}, {})
+    for span, path in attachments.in_file(entry):
+        target = resolve(view, path)
+        if not is_within(target, scan.cwd) or not view.has(target) or os.path.isdir(target):
+            continue
+        if verdict := ignoring_line(scan, scan.cwd, target, syntax.ignore_file):
+            message = (
+                f"{view.host.agent} leaves {quoted(path, 80)} out, because {quoted(verdict.line)} "
+                f"in {view.environment.shorten(verdict.path)} ignores it. Move the file, or add a "
+                f"`!` line for it to `{syntax.ignore_file}`."
+            )
+            yield Problem("missing-file", span, message)
 
 
 @file_rule

@@ -1,9 +1,7 @@
 """How Claude Code splits arguments, and finds the places for them."""
 
 import re
-import string
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from slash_lsp.base.problems import Problem
@@ -15,13 +13,16 @@ from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
+_GAP = re.compile(r"(?:[ \t\r\n]|\\\n)*+")
 _PIECE = re.compile(
-    r"""(?P<gap>[ \t\r\n]+)|'(?P<single>[^']*+)'|"(?P<double>(?:\\[\s\S]|[^"\\])*+)\""""
-    rf"""|(?<![^ \t\r\n])(?P<rest>['"][^\n]*)|\\(?P<escaped>[ {re.escape(string.punctuation)}])"""
-    r"""|(?P<plain>[^ \t\r\n'"\\]+|[\s\S])"""
+    r"""(?a)'(?P<single>[^']*+)'|"(?P<double>(?:\\[\s\S]|[^"\\])*+)"|\\(?P<joined>)\n"""
+    r"""|\\(?P<escaped>\W)|(?P<plain>[^ \t\r\n'"\\]+|[^ \t\r\n])"""
 )
 # The release's rule is known only from samples. This is the simplest that fits them all.
-_EXEMPT_AWK = re.compile(r"\b[gm]?awk +(?:-F ?\S{1,20} +)?'\{ *print[^'\n]*'")
+_EXEMPT_AWK = re.compile(
+    r"""(?a)\b[gmn]?awk ++(?:-F *+(?:'[^'$\n]{0,99}'|"[^"$\n]{0,99}"|[^\s'"$]{1,99}+) ++)?"""
+    r"'\{ *+print *+\$\d++(?: *+,? *+\$\d++)*+ *+\}'"
+)
 _MOST_NAMES = 50
 
 
@@ -36,13 +37,24 @@ class Slot(NamedTuple):
 
 
 def split_words(arguments: str) -> Iterator[Word]:
-    for is_gap, group in groupby(
-        _PIECE.finditer(arguments), lambda piece: piece.lastgroup == "gap"
-    ):
-        if not is_gap:
-            pieces = list(group)
-            text = "".join(piece[piece.lastgroup or 0] for piece in pieces)
-            yield Word(text, Span(pieces[0].start(), pieces[-1].end()))
+    end = 0
+    while (gap := _GAP.match(arguments, end)) and (start := gap.end()) < len(arguments):
+        text, end = _read_word(arguments, start)
+        yield Word(text, Span(start, end))
+
+
+def _read_word(arguments: str, start: int) -> tuple[str, int]:
+    """Return the word that starts at an offset, and where it ends."""
+    parts, end, keeps_quotes = [], start, False
+    while piece := _PIECE.match(arguments, end):
+        kind = piece.lastgroup or 0
+        if end == start and piece[0] in ("'", '"'):  # It is never closed.
+            return arguments[start:], len(arguments)
+        parts.append(piece[0 if keeps_quotes and kind in ("single", "double") else kind])
+        # After a bracket the word may be JSON, whose quotes matter.
+        keeps_quotes |= kind == "plain" and ("{" in piece[0] or "[" in piece[0])
+        end = piece.end()
+    return "".join(parts), end
 
 
 def defused(text: str) -> str:
@@ -64,7 +76,8 @@ def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
     # Starting at the dollar, and looking back for an escape, is many times quicker.
     pattern = (
         rf"(?a)\$(?:(?P<escape>(?<=\\\$)(?<!\\\\\$)(?=\d|ARGUMENTS|{named}))"
-        rf"|ARGUMENTS(?:\[(?P<index>\d+)\])?|(?P<name>{named})|(?P<digit>\d)(?!\w|[.,]\d))"
+        rf"|ARGUMENTS(?:\[(?P<index>\d+)\])?|(?P<name>{named})|(?P<digit>\d)"
+        r"(?!\w|\.\d|,\d{3}(?!\d)))"
     )
     exempt = {offset for span in exempt_programs(body) for offset in range(*span)}
     for match in re.finditer(pattern, body):

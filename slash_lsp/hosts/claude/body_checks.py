@@ -39,6 +39,7 @@ class Context(NamedTuple):
     hint: str | None = None
     content: Span | None = None
     """For a command that is written inside a manifest, the span of its JSON string."""
+    is_switched_off: bool = False
 
 
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:

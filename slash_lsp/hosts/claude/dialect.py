@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 
 from slash_lsp.base.problems import Fault
-from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
+from slash_lsp.base.text import Edit, Excerpt, apply_edits
 from slash_lsp.formats import javascript
 from slash_lsp.formats.json import json_string_content
 from slash_lsp.hosts.claude import AGENT
@@ -38,7 +38,8 @@ from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
-_VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]+)\}")
+_VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
+_LONGEST_OPENING = 100
 
 
 class _ClaudeDialect(Dialect):
@@ -58,12 +59,17 @@ class _ClaudeDialect(Dialect):
             miscased_tools,
         )
         self.hides = None if context.content else _is_for_model_only
+        if context.is_switched_off:
+            self.hides = _always
         self.vocabulary = ClaudeVocabulary(is_skill=is_skill, is_in_plugin=context.is_in_plugin)
 
     def read(self, text: str) -> Prompt:
         if span := self._context.content:
             return read_declared(text, json_string_content(Excerpt(text).cut(*span)))
         prompt = read_prompt(text)
+        if self._context.is_switched_off:
+            message = f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
+            return prompt._replace(refusal=Fault("not-loaded", message))
         if javascript.to_string(prompt.value("user-invocable")).lower() in FALSE_WORDS:
             message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
             return prompt._replace(
@@ -72,7 +78,7 @@ class _ClaudeDialect(Dialect):
         return prompt
 
     def description(self, prompt: Prompt) -> str:
-        return self._context.description or super().description(prompt)
+        return self._context.description or prompt.string("description") or _opening(prompt)
 
     def hint(self, prompt: Prompt) -> str | None:
         return self._context.hint or super().hint(prompt)
@@ -90,11 +96,7 @@ class _ClaudeDialect(Dialect):
             **call.variables,
             **({"CLAUDE_SKILL_DIR": directory} if self._is_skill else {}),
         }
-        edits = [
-            Edit(Span(*m.span()), variables[m[1]])
-            for m in _VARIABLE.finditer(body)
-            if m[1] in variables
-        ]
+        edits = []
         was_filled = False
         for span, index, name, is_escape in found:
             if is_escape:
@@ -108,6 +110,10 @@ class _ClaudeDialect(Dialect):
         text = apply_edits(body, edits)
         if typed and not was_filled:
             text += f"\n\nARGUMENTS: {everything}"
+        # Variables come last, so one that is typed as an argument is filled in too.
+        text = javascript.substitute(_VARIABLE, lambda m: variables.get(m[1], m[0]), text)
+        if not self._is_skill and not javascript.trim(text):
+            return ""
         return (
             f"Base directory for this skill: {directory}\n\n{text}"
             if self._is_skill and not call.is_bare
@@ -117,8 +123,21 @@ class _ClaudeDialect(Dialect):
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         yield from super().caveats(prompt, expansion)
         yield from (f"{AGENT} fills in `{name}`." for name in LIVE_VARIABLES if name in expansion)
+        if self._context.is_in_plugin and "${CLAUDE_PLUGIN_DATA}" in expansion:
+            yield f"{AGENT} fills in `${{CLAUDE_PLUGIN_DATA}}` once the plugin is installed."
         if any("$" in span.of(prompt.body.text) for span in exempt_programs(prompt.body.text)):
             yield f"{AGENT}'s rule for leaving awk's fields alone is known only from samples."
+
+
+def _opening(prompt: Prompt) -> str:
+    """Return the description of a file that gives none: its first line, less a heading's marks."""
+    line = javascript.trim(javascript.trim(prompt.body.text).partition("\n")[0])
+    line = re.sub(r"^#+\s+", "", line)
+    return line if len(line) <= _LONGEST_OPENING else line[: _LONGEST_OPENING - 3] + "..."
+
+
+def _always(text: str) -> bool:
+    return True
 
 
 def _is_for_model_only(text: str) -> bool:
@@ -128,6 +147,14 @@ def _is_for_model_only(text: str) -> bool:
 claude_dialect = lru_cache(maxsize=1024)(_ClaudeDialect)
 COMMAND = claude_dialect(Context(is_skill=False))
 SKILL = claude_dialect(Context(is_skill=True))
+
+
+def waits_for_paths(text: str) -> bool:
+    """Whether a skill's `paths` limits it. `**` alone does not."""
+    value = SKILL.read(text).value("paths") if "paths" in text else None
+    listed = value if isinstance(value, list) else [value]
+    globs = (glob for item in listed if isinstance(item, str) for glob in item.split(","))
+    return any(glob.strip().removesuffix("/**") not in ("", "**") for glob in globs)
 
 
 def skill_name(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
@@ -12,12 +12,15 @@ from slash_lsp.catalog.walk import SKILL_FILE, Found
 from slash_lsp.hosts.claude import AGENT, COMMANDS, ROOT, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.builtins import BUILTINS
-from slash_lsp.hosts.claude.dialect import claude_dialect, skill_name
-from slash_lsp.hosts.claude.settings import granted_rules, read_settings
+from slash_lsp.hosts.claude.dialect import claude_dialect, skill_name, waits_for_paths
+from slash_lsp.hosts.claude.settings import granted_rules, read_settings, switched_off
+from slash_lsp.hosts.claude.worktrees import main_checkout
 from slash_lsp.prompts.dialect import Dialect
 
 if TYPE_CHECKING:  # Most projects have no plugins, and need not import their code.
     from slash_lsp.hosts.claude.plugins import Plugin
+
+_RESERVED_SKILL = "synced"
 
 
 class ClaudeDiscovery(Discovery):
@@ -25,25 +28,28 @@ class ClaudeDiscovery(Discovery):
         super().__init__(scan)
         self._skill_folders: dict[str, bool] = {}
         self._granted: tuple[str, ...] = ()
+        self._switched_off: frozenset[str] = frozenset()
+        self._user_settings: dict[str, Any] = {}
+        self._user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
+        self._plugins = scan.directory_from(
+            "CLAUDE_CODE_PLUGIN_CACHE_DIR", os.path.join(self._user, "plugins")
+        )
 
     def sources(self) -> Iterator[Source]:
         scan = self.scan
-        user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
-        projects = (
-            path for path in scan.upwards(scan.repository_root(scan.cwd)) if path != scan.home
-        )
-        roots = [("user", user), *(("project", os.path.join(path, ROOT)) for path in projects)]
-        settings = read_settings(scan, user)
-        self._granted = granted_rules(settings)
+        settings = read_settings(scan, self._user)
+        self._granted, self._switched_off = granted_rules(settings), switched_off(settings)
+        self._user_settings = settings[0]
         for folder in (SKILLS, COMMANDS):
-            for level, root in roots:
-                yield from folder.sources(root, self._origin(folder.kind, level))
-        root = scan.directory_from("CLAUDE_CODE_PLUGIN_CACHE_DIR", os.path.join(user, "plugins"))
-        if scan.exists(root):
+            yield from folder.sources(self._user, self._origin(folder.kind, "user"))
+            for path in self._projects(folder.name):
+                origin = self._origin(folder.kind, "project")
+                yield from folder.sources(os.path.join(path, ROOT), origin)
+        if scan.exists(self._plugins):
             from slash_lsp.hosts.claude.plugins import enabled_plugins
 
             yield from self._plugin_sources(
-                enabled_plugins(scan, root, settings), is_published=False
+                enabled_plugins(scan, self._plugins, settings), is_published=False
             )
 
     def package_sources(self, directory: str) -> Iterator[Source]:
@@ -56,26 +62,43 @@ class ClaudeDiscovery(Discovery):
         if source.declared:
             entry = source.declared._replace(path=found.path, file=found.file)
         elif origin.kind == "skill":
-            entry = _skill(found, origin, self._dialect(origin))
+            entry = _held_back(_skill(found, origin, self._dialect(origin)), found)
         else:
             entry = self._command(source, found)
+        if entry.name in self._switched_off and entry.dialect and not origin.package:
+            context = self._context(entry.origin)._replace(is_switched_off=True)
+            entry = (
+                entry if origin.is_published else entry._replace(dialect=claude_dialect(context))
+            )
         yield entry
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         entries.sort(key=_rank)
         return [*first_wins(_loaded_once(entries), _rule), *BUILTINS]
 
+    def _projects(self, folder: str) -> list[str]:
+        """Return the directories whose `.claude` may hold this folder, nearest first."""
+        scan = self.scan
+        root = scan.repository_root(scan.cwd)
+        paths = list(scan.upwards(root))
+        main = main_checkout(scan, root) if root else None
+        if root and main and not scan.exists(os.path.join(root, ROOT, folder)):
+            paths.append(main)
+        return [path for path in paths if path != scan.home]
+
     def _command(self, source: Source, found: Found) -> Entry:
         origin, folder = source.origin, os.path.dirname(found.path)
         parts = [os.path.basename(source.file).removesuffix(".md")] if source.file else found.parts
         entry = found.entry(origin.prefix + ":".join(parts), origin, self._dialect(origin))
-        # A plugin may list a skill's own folder among its commands.
-        folders = found.parts[:-1] or ((os.path.basename(folder),) if origin.package else ())
-        if source.file or not folders or not self._is_skill_folder(folder):
+        if source.file or not self._is_skill_folder(folder):
             return entry
-        if found.parts[-1] != "SKILL":
+        if found.parts[-1].upper() != "SKILL":
             reason = "The SKILL.md beside it makes it a skill's file."
-            return entry.not_loaded(reason, deliberate=True)
+            # A plugin may list a skill's own folder. In `commands` itself it hides every command.
+            if len(found.parts) > 1 or origin.package:
+                return entry.not_loaded(reason, deliberate=True)
+            return entry.not_loaded(f"{reason} Move the SKILL.md into a folder of its own.")
+        folders = found.parts[:-1] or (os.path.basename(folder),)
         origin = origin._replace(kind="skill")
         return found.entry(origin.prefix + ":".join(folders), origin, self._dialect(origin))
 
@@ -90,7 +113,9 @@ class ClaudeDiscovery(Discovery):
     def _is_skill_folder(self, directory: str) -> bool:
         if directory not in self._skill_folders:
             names = (child.name for child in self.scan.children(directory))
-            self._skill_folders[directory] = SKILL_FILE in names
+            self._skill_folders[directory] = any(
+                name.endswith(".md") and name.lower() == SKILL_FILE.lower() for name in names
+            )
         return self._skill_folders[directory]
 
     def _origin(self, kind: Kind, level: str) -> Origin:
@@ -107,13 +132,15 @@ class ClaudeDiscovery(Discovery):
         self, plugins: "Iterable[Plugin]", *, is_published: bool
     ) -> Iterator[Source]:
         from slash_lsp.hosts.claude.plugin_sources import plugin_sources
+        from slash_lsp.hosts.claude.plugin_variables import plugin_variables
 
         for plugin in plugins:
             plain = self._origin("file", plugin.level)
+            own = plugin_variables(plugin, self._plugins, self._user_settings)
             origin = plain._replace(
                 provider="claude-plugins",
                 source=f"via plugin {plugin.name}",
-                variables={**plain.variables, "CLAUDE_PLUGIN_ROOT": plugin.directory},
+                variables={**plain.variables, **own},
                 prefix=f"{plugin.name}:",
                 is_installed=not is_published,
                 package=plugin.name,
@@ -135,6 +162,20 @@ def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
         ]
     name, *aliases = dict.fromkeys(filter(None, names))
     return found.entry(name, origin, dialect, *aliases)
+
+
+def _held_back(skill: Entry, found: Found) -> Entry:
+    """Apply the two rules that keep a valid skill, outside a plugin, from being called."""
+    if skill.status != "active" or skill.origin.package:
+        return skill
+    if found.parts[-1].lower() == _RESERVED_SKILL:
+        return skill.not_loaded(
+            f"{AGENT} keeps the folder name `{_RESERVED_SKILL}` for itself. Rename the folder."
+        )
+    if found.file.fact(waits_for_paths):
+        reason = f"{AGENT} loads it only once a file that matches its `paths` is touched."
+        return skill.not_loaded(reason, deliberate=True)._replace(is_blocked=True)
+    return skill
 
 
 def _rank(entry: Entry) -> int:

@@ -24,6 +24,8 @@ class Plugin(NamedTuple):
     is_marketplace_root: bool
     failure: str | None
     """Why nothing in it loads, if so."""
+    installed_as: str | None = None
+    """Its `name@marketplace`, if it is installed."""
 
     @property
     def declarations(self) -> list[Manifest]:
@@ -61,7 +63,8 @@ def enabled_plugins(scan: Scan, root: str, settings: list[dict[str, Any]]) -> It
         location = local_source or record.get("installPath")
         if isinstance(location, str) and scan.exists(directory := scan.absolute(location)):
             level = "project" if record.get("projectPath") else "user"
-            yield _read_plugin(scan, directory, entry, level, name, is_published=False)
+            plugin = _read_plugin(scan, directory, entry, level, name, is_published=False)
+            yield plugin._replace(installed_as=id_)
         elif record:
             message = (
                 f"{quoted(id_)} gives no commands: its folder does not exist. Install it again."

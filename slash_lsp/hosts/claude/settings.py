@@ -16,6 +16,16 @@ def read_settings(scan: Scan, user: str) -> list[dict[str, Any]]:
     return [read_config(scan, path) for path in (os.path.join(user, "settings.json"), *own)]
 
 
+def switched_off(settings: list[dict[str, Any]]) -> frozenset[str]:
+    """Return the skills and commands that `skillOverrides` turns off. The last file decides."""
+    states = {
+        name: state
+        for values in settings
+        for name, state in table_at(values, "skillOverrides").items()
+    }
+    return frozenset(name for name, state in states.items() if state == "off")
+
+
 def granted_rules(settings: list[dict[str, Any]]) -> tuple[str, ...]:
     """Return the permission rules that apply to every command, once the project is trusted."""
     rules: list[str] = []

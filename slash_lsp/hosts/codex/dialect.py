@@ -21,6 +21,9 @@ class _Skill(WholeSkill):
     def expand(self, prompt: Prompt, call: Call) -> str:
         return prompt.body.text if call.is_bare else prompt.text
 
+    def description(self, prompt: Prompt) -> str:
+        return " ".join(super().description(prompt).split())
+
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         return [f"{AGENT} sends your message as typed, and then this inside `<skill>` tags."]
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import read_config, strings, table_at, tables
@@ -43,9 +44,7 @@ class CodexDiscovery(Discovery):
         super().__init__(scan)
         self._home = scan.directory_from("CODEX_HOME", os.path.join(scan.home, OWN_SKILLS.root))
         self._config = read_config(scan, os.path.join(self._home, "config.toml"))
-        settings = tables(table_at(self._config, "skills").get("config"))
-        paths = strings([item.get("path") for item in settings if item.get("enabled") is False])
-        self._disabled = {file_key(scan.configured_path(path)) for path in paths}
+        self._switches = list(_switches(scan, self._config))
 
     def sources(self) -> Iterator[Source]:
         scan, home = self.scan, self._home
@@ -107,11 +106,23 @@ class CodexDiscovery(Discovery):
                 f"A mention ends at any character but `A-Za-z0-9_:-`, so {quoted(entry.name)} "
                 "cannot be typed. Rename it."
             )
-        if found.file.key in self._disabled:
+        selectors = (("path", found.file.key), ("name", entry.name))
+        states = [is_on for selector, is_on in self._switches if selector in selectors]
+        if states and not states[-1]:
             entry = entry.not_loaded(
                 "`skills.config` in config.toml switches it off.", deliberate=True
             )
         return entry.not_loaded(reason) if reason and entry.status == "active" else entry
+
+
+def _switches(scan: Scan, config: dict[str, Any]) -> Iterator[tuple[tuple[str, str], bool]]:
+    """Yield what each `skills.config` rule selects, and whether it is on. It needs one selector."""
+    for rule in tables(table_at(config, "skills").get("config")):
+        path, name, is_on = rule.get("path"), rule.get("name"), rule.get("enabled") is not False
+        if isinstance(path, str) and name is None:
+            yield ("path", file_key(scan.configured_path(path))), is_on
+        elif isinstance(name, str) and path is None:
+            yield ("name", name.strip()), is_on
 
 
 def _plugin_sources(plugin: Plugin, *, is_published: bool) -> Iterator[Source]:

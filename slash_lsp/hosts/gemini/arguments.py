@@ -23,21 +23,24 @@ class GeminiArguments(ArgumentSyntax):
         )
 
 
-def shell_spans(body: Excerpt) -> Iterator[Span]:
-    """Find each `!{...}`, whose braces nest. Raises InputError for an unclosed one."""
+def inclusion_spans(body: Excerpt, mark: str) -> Iterator[Span]:
+    """Find each `!{...}` or `@{...}`, whose braces nest. Raises InputError for an unclosed one."""
     depth = start = 0
-    for brace in re.finditer(r"!?\{|\}", body.text) if "!{" in body.text else ():
-        if brace[0] == "!{" and not depth:
+    opening = mark + "{"
+    for brace in re.finditer(rf"{mark}?\{{|\}}", body.text) if opening in body.text else ():
+        if brace[0] == opening and not depth:
             depth, start = 1, brace.start()
         elif depth:
             depth += -1 if brace[0] == "}" else 1
             if not depth:
                 yield Span(start, brace.end())
     if depth:
-        message = f"This `!{{` is never closed, so {AGENT} fails to run the command. Add the `}}`."
+        message = (
+            f"This `{opening}` is never closed, so {AGENT} fails to run the command. Add the `}}`."
+        )
         raise InputError("template-syntax", message, body.locate(start, start + 2))
 
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
-    for span in shell_spans(Excerpt(text)):
+    for span in inclusion_spans(Excerpt(text), "!"):
         yield ShellCommand(span, span.of(text)[2:-1].replace(ARGS, "<the arguments, quoted>"))

@@ -9,7 +9,7 @@ from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.gemini import AGENT
-from slash_lsp.hosts.gemini.arguments import ARGS, shell_spans
+from slash_lsp.hosts.gemini.arguments import ARGS, inclusion_spans
 from slash_lsp.prompts.inclusions import AT_PATH, is_plainly_a_path
 from slash_lsp.prompts.literals import literal_dollars
 from slash_lsp.prompts.placeholders import Placeholder
@@ -19,11 +19,12 @@ _LOOKALIKE = r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)\}\}"
 _ONLY_ARGS = f"Its only placeholder is `{ARGS}`."
 
 
-def unclosed_shell(prompt: Prompt) -> Iterator[Problem]:
-    try:
-        list(shell_spans(prompt.body))
-    except InputError as error:
-        yield error.as_fault().as_problem()
+def unclosed_inclusion(prompt: Prompt) -> Iterator[Problem]:
+    for mark in "!@":
+        try:
+            list(inclusion_spans(prompt.body, mark))
+        except InputError as error:
+            yield error.as_fault().as_problem()
 
 
 def foreign_placeholders(prompt: Prompt) -> Iterator[Problem]:
@@ -70,8 +71,8 @@ def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
 
 
 def _shell_spans(prompt: Prompt) -> list[Span]:
-    with contextlib.suppress(InputError):  # `unclosed_shell` reports that.
-        return list(islice(shell_spans(prompt.body), 200))
+    with contextlib.suppress(InputError):  # `unclosed_inclusion` reports that.
+        return list(islice(inclusion_spans(prompt.body, "!"), 200))
     return []
 
 

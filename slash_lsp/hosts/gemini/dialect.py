@@ -1,4 +1,4 @@
-"""How Gemini CLI reads and expands TOML commands, and calls skills."""
+"""How Gemini CLI reads and expands TOML commands."""
 
 import re
 import shlex
@@ -19,26 +19,27 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Field, Header
 from slash_lsp.formats.toml import located_fields, string_content, unclosed_string
 from slash_lsp.hosts.gemini import AGENT
-from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, shell_commands, shell_spans
+from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, inclusion_spans, shell_commands
 from slash_lsp.hosts.gemini.body_checks import (
     foreign_inclusions,
     foreign_placeholders,
     foreign_positions,
-    unclosed_shell,
+    unclosed_inclusion,
 )
 from slash_lsp.hosts.gemini.vocabulary import GeminiVocabulary
-from slash_lsp.hosts.shared.skills import WholeSkill
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.inclusions import AttachmentSyntax, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
 _SKIPS = f"{AGENT} skips this file"
+_WHEN_EMPTY = "Please continue."
 _ATTACHMENTS = AttachmentSyntax(
     "@{",
     r"@\{([^{}\n]*+)",
     applies_to_arguments=False,
     effect="puts the file's text in its place unless it is ignored",
+    ignore_file=".geminiignore",
 )
 
 
@@ -47,7 +48,7 @@ class _Command(Dialect):
     arguments = GeminiArguments()
     vocabulary = GeminiVocabulary()
     inclusions = Inclusions(_ATTACHMENTS, shell_commands)
-    checks = (unclosed_shell, foreign_placeholders, foreign_positions, foreign_inclusions)
+    checks = (unclosed_inclusion, foreign_placeholders, foreign_positions, foreign_inclusions)
 
     def read(self, text: str) -> Prompt:
         whole = Excerpt(text)
@@ -77,7 +78,8 @@ class _Command(Dialect):
     def expand(self, prompt: Prompt, call: Call) -> str:
         body, invocation = prompt.body.text, call.invocation
         typed = re.sub(f"[{javascript.WHITESPACE}]+", " ", javascript.trim(invocation.arguments))
-        in_shell = {at for span in shell_spans(prompt.body) for at in range(*span)}
+        list(inclusion_spans(prompt.body, "@"))  # It raises if one is never closed.
+        in_shell = {at for span in inclusion_spans(prompt.body, "!") for at in range(*span)}
         escaped = shlex.quote(typed)
         edits = [
             Edit(Span(at, at + len(ARGS)), escaped if at in in_shell else typed)
@@ -86,7 +88,7 @@ class _Command(Dialect):
         javascript.check_output_size(len(edits) * len(escaped))
         if typed and not edits:
             return f"{body}\n\n{javascript.trim(invocation.line)}"
-        return apply_edits(body, edits)
+        return apply_edits(body, edits) or _WHEN_EMPTY
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         """Gemini CLI looks for inclusions in the file alone, not in the arguments."""
@@ -115,18 +117,4 @@ def _skipped(text: str, problem: Problem) -> Prompt:
     return Prompt(text, None, Excerpt(""), (problem,), problem.as_fault())
 
 
-class _Skill(WholeSkill):
-    agent = AGENT
-    required = ("name", "description")
-
-    def expand(self, prompt: Prompt, call: Call) -> str:
-        if call.is_bare:
-            return prompt.body.text
-        return javascript.trim(call.invocation.arguments) or f"Use the skill {call.invocation.name}"
-
-    def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
-        return [f"{AGENT} first calls its skill tool, which gives the model the skill's text."]
-
-
 COMMAND = _Command()
-SKILL = _Skill()

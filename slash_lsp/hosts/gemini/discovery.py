@@ -8,23 +8,30 @@ from itertools import chain, count
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found, without_byte_order_mark
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.gemini import AGENT, COMMANDS, ROOT, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.gemini.builtins import BUILTINS
-from slash_lsp.hosts.gemini.dialect import COMMAND, SKILL
+from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.hosts.gemini.plugins import Extension, enabled_extensions, read_extension
+from slash_lsp.hosts.gemini.settings import SkillSettings
+from slash_lsp.hosts.gemini.skills import SKILL, command_name, stored_name
 
 _LONGEST_PART = 50
 _SKILL_RULE = f"{AGENT} ranks the project's skills above the user's, and `.agents` above `.gemini`."
 
 
 class GeminiDiscovery(Discovery):
+    def __init__(self, scan: Scan) -> None:
+        super().__init__(scan)
+        self._home = scan.directory_from("GEMINI_CLI_HOME", scan.home)
+        self._skill_settings = SkillSettings(scan, (self._home, scan.cwd))
+
     def sources(self) -> Iterator[Source]:
-        scan = self.scan
-        home = scan.directory_from("GEMINI_CLI_HOME", scan.home)
+        scan, home = self.scan, self._home
         levels = [("user", home), *([("project", scan.cwd)] if scan.cwd != home else [])]
         for level, directory in levels:
             yield from COMMANDS.sources(os.path.join(directory, ROOT), _origin(COMMANDS, level))
@@ -46,7 +53,11 @@ class GeminiDiscovery(Discovery):
         origin = source.origin
         if origin.kind == "skill":
             name, reason = found.file.fact(SKILL.name_and_fault)
-            entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, SKILL)
+            name = name or found.parts[-1]
+            entry = found.entry(origin.prefix + command_name(name), origin, SKILL)
+            why_off = self._skill_settings.why_off(stored_name(name))
+            if why_off and not (origin.is_published or reason or found.skipped):
+                entry = entry.not_loaded(why_off, deliberate=True)
         else:
             found = without_byte_order_mark(self.scan, AGENT, found)
             entry = found.entry(":".join(map(_cleaned, found.parts)), origin, COMMAND)

@@ -3,7 +3,7 @@
 import os
 
 from slash_lsp.base.text import Excerpt
-from slash_lsp.catalog.config_files import read_config, table_at
+from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout, files_in
 from slash_lsp.formats.frontmatter import LINE_FENCE
@@ -19,10 +19,9 @@ _FOLDERS = ("agent", "agents", "mode", "modes")
 
 def known_agents(scan: Scan, installation: Installation) -> frozenset[str] | None:
     """Return every agent's name; None if a plugin or an unread configuration may add more."""
-    if scan.variables.get("OPENCODE_CONFIG") or scan.variables.get("OPENCODE_CONFIG_CONTENT"):
+    if scan.variables.get("OPENCODE_CONFIG_CONTENT"):
         return None
-    legacy = read_config(scan, os.path.join(installation.roots[0][1], "config.json"), comments=True)
-    configs = [legacy, *(config.values for config in installation.configs.values())]
+    configs = [config.values for config in installation.configs.values()]
     if any(values.get("plugin") for values in configs):
         return None
     names = dict.fromkeys(_BUILT_IN, True)

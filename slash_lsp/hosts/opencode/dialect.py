@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from slash_lsp.hosts.opencode.arguments import (
     shell_commands,
 )
 from slash_lsp.hosts.opencode.body_checks import accidental_commands
+from slash_lsp.hosts.opencode.references import Filled
 from slash_lsp.hosts.opencode.vocabulary import (
     SKILL_KEYS,
     STRICT_KEYS,
@@ -51,7 +52,7 @@ class Markdown(Dialect):
     is_repeat: bool = False
     """A byte-identical file was repaired earlier, and OpenCode's cache holds the failure."""
     broken_by: str | None = None
-    """A file whose header makes the whole configuration invalid."""
+    """The fault that makes the whole configuration invalid, with its file."""
     agents: frozenset[str] | None = None
     """The agents that exist; None if that cannot be known."""
 
@@ -71,10 +72,7 @@ class Markdown(Dialect):
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
         if self.broken_by and not prompt.refusal:
-            message = (
-                f"{AGENT} fails on every command until a value of the wrong type in "
-                f"{self.broken_by} is fixed."
-            )
+            message = f"{AGENT} fails on every command until {self.broken_by} is fixed."
             return prompt._replace(refusal=Fault("frontmatter-value", message))
         problems = () if self.is_skill else tuple(self._fatal_values(prompt))
         return (
@@ -131,8 +129,11 @@ class Markdown(Dialect):
         )
         return Prompt(text, header, body, header_problems(text, header, _LEAKS), refusal)
 
+    def _template(self, prompt: Prompt) -> str:
+        return prompt.body.text
+
     def expand(self, prompt: Prompt, call: Call) -> str:
-        body, typed = prompt.body.text, call.invocation.arguments
+        body, typed = self._template(prompt), call.invocation.arguments
         if self.is_skill and not call.is_bare:
             body += _SKILL_ENDING.format(os.path.dirname(call.path))
         words, highest = list(map("".join, WORD.findall(typed))), highest_position(body)
@@ -159,6 +160,8 @@ class Declared(Markdown):
     settings: tuple[tuple[str, str, Span], ...] = ()
     """Each key whose value is text, with that text and its span."""
     summary: str = ""
+    filled: Filled | None = None
+    """The template with its references filled in. Rules see it as written, as their fixes must."""
 
     def __post_init__(self) -> None:
         self.vocabulary = OpenCodeVocabulary()
@@ -168,6 +171,14 @@ class Declared(Markdown):
 
     def _parsed(self, text: str) -> Prompt:
         return Prompt(text, None, json_string_content(Excerpt(text).cut(*self.template_span)))
+
+    def _template(self, prompt: Prompt) -> str:
+        return self.filled.text if self.filled else prompt.body.text
+
+    def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
+        yield from super().caveats(prompt, expansion)
+        for reference in self.filled.withheld if self.filled else ():
+            yield f"{AGENT} fills in {quoted(reference, 80)}. It may be secret, so it is not shown."
 
     def description(self, prompt: Prompt) -> str:
         return self.summary or super().description(prompt)

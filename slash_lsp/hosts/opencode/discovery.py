@@ -17,6 +17,7 @@ from slash_lsp.hosts.opencode.agents import known_agents
 from slash_lsp.hosts.opencode.builtins import BUILTINS
 from slash_lsp.hosts.opencode.dialect import Declared, Markdown, read_facts
 from slash_lsp.hosts.opencode.installation import Installation
+from slash_lsp.hosts.opencode.references import REFERENCE, Filled, fill
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
 
 _SKILL = Markdown(is_skill=True)
@@ -28,8 +29,8 @@ class OpenCodeDiscovery(Discovery):
         self._installation = Installation(scan)
         self._dialect = Markdown(agents=known_agents(scan, self._installation))
         self._repaired: set[str | None] = set()
-        self._invalid_files: list[str] = []
-        """The files with a value of the wrong type. One is enough to break every command."""
+        self._faults: list[str] = []
+        """What makes the configuration invalid. One is enough to break every command."""
 
     def sources(self) -> Iterator[Source]:
         installation = self._installation
@@ -54,14 +55,16 @@ class OpenCodeDiscovery(Discovery):
         commands = [entry for entry in reversed(entries) if entry.kind == "file"]
         skills = [entry for entry in entries if entry.kind == "skill"]
         entries = first_wins(without_repeats([*commands, *skills]), _rule)
-        if self._invalid_files:
-            entries = [_broken(entry, self._invalid_files[0]) for entry in entries]
+        if self._faults:
+            entries = [_broken(entry, self._faults[0]) for entry in entries]
         return [*entries, *BUILTINS]
 
     def _external_skills(self) -> Iterator[Source]:
         installation, scan = self._installation, self.scan
         folders = [CLAUDE_SKILLS, SHARED_SKILLS]
-        if installation.is_set("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"):
+        if any(
+            installation.is_set(f"OPENCODE_DISABLE_CLAUDE_CODE{end}") for end in ("", "_SKILLS")
+        ):
             folders.remove(CLAUDE_SKILLS)
         levels = (*(("project", path) for path in installation.projects), ("user", scan.home))
         for folder in [] if installation.is_set("OPENCODE_DISABLE_EXTERNAL_SKILLS") else folders:
@@ -83,7 +86,7 @@ class OpenCodeDiscovery(Discovery):
         if facts.dropped:
             return entry.not_loaded(facts.dropped)
         if facts.has_wrong_type and entry.status == "active":
-            self._invalid_files.append(found.path)
+            self._faults.append(f"a value of the wrong type in {found.path}")
         return entry
 
     def _declared_commands(self, origin: Origin, found: Found) -> Iterator[Entry]:
@@ -93,7 +96,7 @@ class OpenCodeDiscovery(Discovery):
             values = table_at(command)
             texts = {key: value for key, value in values.items() if isinstance(value, str)}
             if key := wrongly_typed(values) or (None if "template" in texts else "template"):
-                self._invalid_files.append(path)
+                self._faults.append(f"a value of the wrong type in {path}")
                 message = (
                     f"The `{key}` of {quoted(name)} is missing or of the wrong type, so "
                     f"{AGENT} fails on every command."
@@ -101,14 +104,32 @@ class OpenCodeDiscovery(Discovery):
                 span = locate(key).value if key in values else locate().key
                 self.scan.report(path, Problem("frontmatter-value", span, message, "error"))
             if "template" in texts:
+                filled = self._filled(path, name, texts)
                 dialect = Declared(
                     template_span=locate("template").value,
-                    settings=tuple((k, text, locate(k).value) for k, text in texts.items()),
+                    settings=tuple(
+                        (k, text, locate(k).value) for k, text in texts.items() if k not in filled
+                    ),
                     agents=self._dialect.agents,
-                    summary=texts.get("description", ""),
+                    summary=filled.get("description", Filled(texts.get("description", ""))).text,
+                    filled=filled.get("template"),
                 )
                 entry = found.entry(name, origin, dialect)
                 yield entry._replace(declaration=Declaration(span=locate().key))
+
+    def _filled(self, path: str, name: str, texts: dict[str, str]) -> dict[str, Filled]:
+        """Fill in those of a command's values that have references, and report missing files."""
+        filled = {k: fill(self.scan, path, t) for k, t in texts.items() if REFERENCE.search(t)}
+        for key, value in filled.items():
+            if value.missing and self._installation.configs[path].level == "project":
+                self._faults.append(f"a reference to a missing file in {path}")
+                message = (
+                    f"{quoted(value.missing[0], 80)} does not exist, so {AGENT} fails on every "
+                    "command. Add it; the path counts from this file's folder."
+                )
+                span = json_location(self.scan, path, "command", name, key).value
+                self.scan.report(path, Problem("missing-file", span, message, "error"))
+        return filled
 
 
 def _origin(kind: Kind, level: str) -> Origin:

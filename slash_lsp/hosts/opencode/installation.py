@@ -1,6 +1,7 @@
 """Where OpenCode keeps things on this machine, and what its configuration says."""
 
 import os
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.config_files import read_config
@@ -21,16 +22,23 @@ class Installation:
         self.projects = [] if is_off else [path for path in upwards if path != scan.home]
         self.roots = self._roots()
         """Each configuration folder with its level, weakest first, as OpenCode loads them."""
-        beside_code = (("project", path) for path in reversed(self.projects))
         self.configs = {
             path: Config(level, read_config(scan, path, comments=True))
-            for level, directory in (self.roots[0], *beside_code, *self.roots[1:])
-            for path in (os.path.join(directory, name) for name in CONFIG_FILES)
+            for level, path in self._config_paths()
         }
         """By path, weakest first."""
 
     def is_set(self, variable: str) -> bool:
         return self._scan.variables.get(variable, "").lower() in ("1", "true")
+
+    def _config_paths(self) -> Iterator[tuple[str, str]]:
+        (_, user), *others = self.roots
+        yield from (("user", os.path.join(user, name)) for name in ("config.json", *CONFIG_FILES))
+        if named := self._scan.variables.get("OPENCODE_CONFIG"):
+            yield "user", self._scan.absolute(named)
+        beside_code = (("project", path) for path in reversed(self.projects))
+        for level, directory in (*beside_code, *others):
+            yield from ((level, os.path.join(directory, name)) for name in CONFIG_FILES)
 
     def _roots(self) -> list[tuple[str, str]]:
         scan = self._scan

@@ -20,8 +20,9 @@ class Claude(Driver):
     body_pieces = (
         *r"$a $b-c $ab ${a} $a[0] \$1 \$a \$ARGUMENTS $ARGUMENTS[1] $ARGUMENTS[10] $1.5".split(),
         *("$1,000", "$B", "${CLAUDE_PROJECT_DIR}", "awk '{print $1}'", "awk ", "'{print ", "}'"),
+        "$0|$1|$2|$3|$4",
     )
-    argument_pieces = ("$a", "!=", " !", "${CLAUDE_PROJECT_DIR}")
+    argument_pieces = ("$a", "!=", " !", "${CLAUDE_PROJECT_DIR}", '"', "'", "\\", "[", "{")
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -58,7 +59,7 @@ class Claude(Driver):
         request = {"request_id": "list", "request": {"subtype": "initialize"}}
         reply = self._send({"type": "control_request", **request}, until="control_response")
         return {
-            command["name"]: re.sub(_SOURCE, "", command["description"])
+            command["name"]: _description(command)
             for command in reply["response"]["response"]["commands"]
             if not command.get("builtin")
         }
@@ -78,6 +79,12 @@ class Claude(Driver):
                 if event["type"] == until:
                     return event
         raise RuntimeError(f"Claude Code ended without answering {message}")
+
+
+def _description(command):
+    """Return the description that the file gives, without what Claude Code adds or makes up."""
+    text = re.sub(_SOURCE, "", command["description"])
+    return None if text == "Custom command" else text
 
 
 DRIVER = Claude

@@ -97,7 +97,7 @@ def _verdict(line, request):
 def _description(command):
     """Return the description that the file gives, without what Gemini CLI adds or makes up."""
     text = command["description"].removeprefix(f"[{command.get('extensionName')}] ")
-    return None if text.startswith("Custom command from ") else text
+    return None if text.startswith(("Custom command from ", "Activate the ")) else text
 
 
 DRIVER = Gemini

@@ -38,7 +38,11 @@ async function recorderLoop(turn, options, loaders, terminal) {
     const commands = await listing(options.config, loaders, terminal);
     writeFileSync(process.env.RECORDER_LISTING, JSON.stringify(commands));
   }
-  for (const input of lines) await turn({ ...options, input });
+  for (const [number, input] of lines.entries()) {
+    // Under one id, the model's repeated answer would be taken for a loop.
+    await turn({ ...options, input, prompt_id: `${options.prompt_id}-${number}` });
+    options.config.getGeminiClient().setHistory([]);
+  }
 }
 
 if (isMainThread) {

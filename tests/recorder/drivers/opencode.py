@@ -73,7 +73,7 @@ class OpenCode(Driver):
 
     @cached_property
     def _commands(self):
-        return {one["name"]: one.get("description") or "" for one in self._call("/command")}
+        return {one["name"]: one.get("description") for one in self._call("/command")}
 
     @cached_property
     def _url(self):

@@ -1,0 +1,61 @@
+"""`{env:NAME}` and `{file:path}`, which OpenCode fills in as it reads its configuration.
+
+A preview may be shown to anyone, so whatever may be a secret stays as written.
+"""
+
+import os
+import re
+from typing import NamedTuple
+
+from slash_lsp.catalog.ignore import ignoring_line
+from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.formats import javascript
+
+REFERENCE = re.compile(r"\{(?:env|file):[^}]{1,1000}+\}")
+_VARIABLE = re.compile(r"\{env:([^}]{1,1000}+)\}")
+_FILE = re.compile(r"\{file:([^}]{1,1000}+)\}")
+_AGENT_FOLDERS = (".opencode", ".claude", ".agents", ".github")
+_MOST_FILES = 20
+
+
+class Filled(NamedTuple):
+    text: str
+    withheld: tuple[str, ...] = ()
+    """The references that are left as written."""
+    missing: tuple[str, ...] = ()
+    """The project's files that it names and that do not exist."""
+
+
+def fill(scan: Scan, config: str, text: str) -> Filled:
+    """Fill in a string of the configuration file `config`, as far as a preview may."""
+    text = _VARIABLE.sub(lambda found: found[0] if scan.variables.get(found[1]) else "", text)
+    withheld = [found[0] for found in _VARIABLE.finditer(text)]
+    missing: list[str] = []
+
+    def content(found: re.Match[str]) -> str:
+        path = _shown_path(scan, config, found[1])
+        file = scan.read(path) if path else None
+        if file and not file.fault:
+            return javascript.trim(file.text)
+        if path and not scan.exists(path):
+            missing.append(found[1])
+        else:
+            withheld.append(found[0])
+        return found[0]
+
+    text = _FILE.sub(content, text, _MOST_FILES)
+    return Filled(text, tuple(dict.fromkeys(withheld))[:_MOST_FILES], tuple(missing))
+
+
+def _shown_path(scan: Scan, config: str, written: str) -> str | None:
+    """Return a file's real path, unless it is outside the project, hidden or ignored by git."""
+    if written.startswith("~/") or "{env:" in written or "\0" in written:
+        return None
+    root = os.path.realpath(scan.repository_root(scan.cwd) or scan.cwd)
+    path = os.path.realpath(os.path.join(os.path.dirname(config), written))
+    # Started in the home folder, the project would be everything that the user has.
+    if not is_within(path, root) or is_within(os.path.realpath(scan.home), root):
+        return None
+    parts = os.path.relpath(path, root).split(os.sep)
+    is_hidden = any(part.startswith(".") and part not in _AGENT_FOLDERS for part in parts)
+    return None if is_hidden or ignoring_line(scan, root, path) else path
