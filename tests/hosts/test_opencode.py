@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from slash_lsp.base.text import apply_edits
 
 CONFIG = "opencode.json"
@@ -27,7 +29,7 @@ def test_every_command_in_the_configuration_is_checked_at_its_own_place(box):
     box.write({CONFIG: json.dumps({"command": commands})})
     assert box.marks(CONFIG) == [
         ("literal-dollar", "$40"),
-        *(("frontmatter-value", key) for key in ('"d"', '"e"')),
+        *(("frontmatter-value", mark) for mark in ("1", '"e"')),
     ]
     del commands["d"], commands["e"]
     box.write({CONFIG: json.dumps({"command": commands})})
@@ -42,4 +44,35 @@ def test_a_fix_in_the_configuration_keeps_it_valid(box):
     (problem,) = box.write({CONFIG: text}).problems(CONFIG)
     box.write({CONFIG: apply_edits(text, problem.fixes[0].edits)})
     assert box.expand("/a x y").text == 'One\nx and "y"'
+    assert box.problems(CONFIG) == []
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "{env:TOKEN}",
+        "{file:~/token.txt}",
+        "{file:../home/token.txt}",
+        "{file:link.txt}",
+        "{file:.env}",
+        "{file:ignored.txt}",
+        "{file:{env:TOKEN}.txt}",
+    ],
+)
+def test_a_preview_withholds_what_may_be_secret(box, reference):
+    command = {"template": reference, "description": reference, "model": "{env:TOKEN}"}
+    box.host, box.environment = "opencode", {"TOKEN": "s3cret"}
+    box.write(
+        {
+            CONFIG: json.dumps({"command": {"a": command}}),
+            ".git/HEAD": "",
+            ".gitignore": "ignored.txt",
+            "link.txt": {"symlink": "../home/token.txt"},
+            **dict.fromkeys(("~/token.txt", ".env", "ignored.txt"), "s3cret"),
+        }
+    )
+    result = box.expand("/a")
+    assert result.text == reference
+    assert "s3cret" not in repr(result)
+    assert any("is not shown" in warning for warning in result.warnings)
     assert box.problems(CONFIG) == []

@@ -358,7 +358,7 @@ def test_opencodes_config_is_validated_like_its_files(box):
     box.write({"opencode.json": '{"command": {"a": {"template": "A"}, "b": {"description": []}}}'})
     assert (box.expand("/a").outcome, box.marks("opencode.json")) == (
         "error",
-        [("frontmatter-value", '"b"')],
+        [("frontmatter-value", "[]")],
     )
 
 
