@@ -17,7 +17,7 @@ from slash_lsp.hosts.opencode.agents import known_agents
 from slash_lsp.hosts.opencode.builtins import BUILTINS
 from slash_lsp.hosts.opencode.dialect import Declared, Markdown, read_facts
 from slash_lsp.hosts.opencode.installation import Installation
-from slash_lsp.hosts.opencode.references import REFERENCE, Filled, fill
+from slash_lsp.hosts.opencode.references import REFERENCE, Filled, References
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
 
 _SKILL = Markdown(is_skill=True)
@@ -28,6 +28,7 @@ class OpenCodeDiscovery(Discovery):
         super().__init__(scan)
         self._installation = Installation(scan)
         self._dialect = Markdown(agents=known_agents(scan, self._installation))
+        self._references = References(scan)
         self._repaired: set[str | None] = set()
         self._faults: list[str] = []
         """What makes the configuration invalid. One is enough to break every command."""
@@ -119,7 +120,9 @@ class OpenCodeDiscovery(Discovery):
 
     def _filled(self, path: str, name: str, texts: dict[str, str]) -> dict[str, Filled]:
         """Fill in those of a command's values that have references, and report missing files."""
-        filled = {k: fill(self.scan, path, t) for k, t in texts.items() if REFERENCE.search(t)}
+        filled = {
+            k: self._references.fill(path, t) for k, t in texts.items() if REFERENCE.search(t)
+        }
         for key, value in filled.items():
             if value.missing and self._installation.configs[path].level == "project":
                 self._faults.append(f"a reference to a missing file in {path}")

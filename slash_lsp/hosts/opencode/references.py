@@ -7,6 +7,7 @@ import os
 import re
 from typing import NamedTuple
 
+from slash_lsp.base import limits
 from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.formats import javascript
@@ -15,7 +16,8 @@ REFERENCE = re.compile(r"\{(?:env|file):[^}]{1,1000}+\}")
 _VARIABLE = re.compile(r"\{env:([^}]{1,1000}+)\}")
 _FILE = re.compile(r"\{file:([^}]{1,1000}+)\}")
 _AGENT_FOLDERS = (".opencode", ".claude", ".agents", ".github")
-_MOST_FILES = 20
+_MOST_FILES = 1000
+_MOST_NAMED = 10
 
 
 class Filled(NamedTuple):
@@ -26,25 +28,36 @@ class Filled(NamedTuple):
     """The project's files that it names and that do not exist."""
 
 
-def fill(scan: Scan, config: str, text: str) -> Filled:
-    """Fill in a string of the configuration file `config`, as far as a preview may."""
-    text = _VARIABLE.sub(lambda found: found[0] if scan.variables.get(found[1]) else "", text)
-    withheld = [found[0] for found in _VARIABLE.finditer(text)]
-    missing: list[str] = []
+class References:
+    """Fills in references as far as a preview may, within one budget for a whole scan."""
 
-    def content(found: re.Match[str]) -> str:
-        path = _shown_path(scan, config, found[1])
-        file = scan.read(path) if path else None
-        if file and not file.fault:
-            return javascript.trim(file.text)
-        if path and not scan.exists(path):
-            missing.append(found[1])
-        else:
-            withheld.append(found[0])
-        return found[0]
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self._files_left = _MOST_FILES
+        self._room = limits.OUTPUT_BYTES
 
-    text = _FILE.sub(content, text, _MOST_FILES)
-    return Filled(text, tuple(dict.fromkeys(withheld))[:_MOST_FILES], tuple(missing))
+    def fill(self, config: str, text: str) -> Filled:
+        """Fill in a string of the configuration file `config`."""
+        scan = self._scan
+        text = _VARIABLE.sub(lambda found: found[0] if scan.variables.get(found[1]) else "", text)
+        withheld = [found[0] for found in _VARIABLE.finditer(text)]
+        missing: list[str] = []
+
+        def content(found: re.Match[str]) -> str:
+            self._files_left -= 1
+            path = _shown_path(scan, config, found[1]) if self._files_left >= 0 else None
+            file = scan.read(path) if path else None
+            if file and not file.fault and len(file.text) <= self._room:
+                self._room -= len(file.text)
+                return javascript.trim(file.text)
+            if path and not scan.exists(path):
+                missing.append(found[1])
+            else:
+                withheld.append(found[0])
+            return found[0]
+
+        text = _FILE.sub(content, text)
+        return Filled(text, tuple(dict.fromkeys(withheld))[:_MOST_NAMED], tuple(missing))
 
 
 def _shown_path(scan: Scan, config: str, written: str) -> str | None:
