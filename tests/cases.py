@@ -25,7 +25,7 @@ def replace_text(value, old, new):
 
 def stage(box, host, case):
     """Write a case's files into a sandbox, and return the case with `{ROOT}` filled in."""
-    case = replace_text(case, "{ROOT}", str(box.root))
+    case = replace_text(case, "{ROOT}", box.root.as_posix())
     box.write({"/" + name: content for name, content in case["files"].items()})
     if case.get("git"):
         box.write({".git/HEAD": "ref: refs/heads/main\n"})

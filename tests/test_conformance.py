@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +30,12 @@ def rows(commands, fields):
     )
 
 
+def as_recorded(box, text):
+    """Spell the paths in a text as on Linux, where the cases were recorded."""
+    path = rf"{re.escape(str(box.root))}\S*"
+    return text and re.sub(path, lambda found: found[0].replace(os.sep, "/"), text)
+
+
 @pytest.mark.parametrize(("host", "case"), CASES)
 def test_case(box, host, case):
     case = stage(box, host, case)
@@ -36,7 +43,7 @@ def test_case(box, host, case):
 
     if "commands" in case:
         listed = [
-            {**command, "path": os.path.relpath(command["path"], box.root)}
+            {**command, "path": Path(command["path"]).relative_to(box.root).as_posix()}
             for command in queries.listing(view, include_inactive=True)["commands"]
             if command["kind"] in ("file", "template")
         ]
@@ -64,4 +71,4 @@ def test_case(box, host, case):
         elif wanted.get("unknown"):
             assert result.outcome == "passthrough", wanted
         else:
-            assert result.text == wanted["output"], (wanted, result.error)
+            assert as_recorded(box, result.text) == wanted["output"], (wanted, result.error)
