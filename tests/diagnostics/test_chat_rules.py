@@ -26,6 +26,7 @@ def problems(box, text, *, is_chat=True):
     ("text", "code", "underlined", "says"),
     [
         ("/fxi it", "unknown-command", "/fxi", "as typed. Did you mean `/fix`?"),
+        ("/swallow it", "argument-mismatch", "it", "Add one to its file."),
         ("/model gpt", "unknown-command", "/model", "takes no arguments"),
         ("Please /fix it", "not-at-start", "/fix", "sent as text"),
         ("Hello\n/fix it", "not-at-start", "/fix", "sent as text"),

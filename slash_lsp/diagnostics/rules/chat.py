@@ -151,9 +151,14 @@ def _count_problems(
     # The `to` of a hint such as `<from> to <into>` is there to be dropped.
     fillers = {part.text for part in hint.parameters}
     if lost := [word for word in lost if word.text not in fillers]:
+        advice = (
+            "Put quotes around words that belong together."
+            if placeholders(entry)
+            else "Add one to its file."
+        )
         message = (
             f"The model never sees {quoted(' '.join(word.text for word in lost))}: "
-            "the command has no placeholder for it. Put quotes around words that belong together."
+            f"the command has no placeholder for it. {advice}"
         )
         yield Problem("argument-mismatch", Span(lost[0].span.start, lost[-1].span.end), message)
 
