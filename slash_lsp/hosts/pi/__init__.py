@@ -1,0 +1,59 @@
+"""pi 1.10.0. Its prompt templates are the file commands, and a skill is `/skill:name`."""
+
+import re
+
+from slash_lsp.base.problems import Fault
+from slash_lsp.catalog.discovery import Discovery
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import SKILL_FILE, Layout
+from slash_lsp.formats.javascript import WHITESPACE
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
+from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.prompts.invocations import Invocation, leading_slash
+
+AGENT = "pi"
+ROOT = ".pi"
+SKILL_PREFIX = "skill:"
+PROMPTS = Folder(
+    ROOT, "prompts", "file", Layout(AGENT, depths=range(1), hidden="skipped"), ("commands",)
+)
+SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, hidden="skipped"))
+SHARED_SKILLS = SKILLS._replace(root=".agents")
+_NOT_QUEUEABLE = Fault(
+    "extension-not-queueable",
+    "is an extension command, which cannot be queued. Send it as a prompt.",
+)
+
+
+def _discovery(scan: Scan) -> Discovery:
+    from slash_lsp.hosts.pi.discovery import PiDiscovery
+
+    return PiDiscovery(scan)
+
+
+def _read_template(text: str) -> list[Invocation]:
+    """Any white space ends a template's name. Only a space ends the other kinds."""
+    match = re.match(f"/([^{WHITESPACE}]*)[{WHITESPACE}]*", text)
+    return [Invocation(match[1], text[match.end() :], match.end())] if match else []
+
+
+HOST = Host(
+    "pi",
+    AGENT,
+    FilePatterns(
+        (PROMPTS, SKILLS, SHARED_SKILLS), prompt_files=("pi-editor-*/prompt.md",), signs=(ROOT,)
+    ),
+    _discovery,
+    Route(
+        (
+            Step("builtin", ("builtin",), leading_slash(" "), interactive_only=True),
+            Step(
+                "extension", ("extension",), leading_slash(" "), refusal_when_queued=_NOT_QUEUEABLE
+            ),
+            Step("skill", ("skill",), leading_slash(" "), expands_when_queued=True),
+            Step("file", ("file",), _read_template, expands_when_queued=True),
+        ),
+        replayed_as_prompts=("extension",),
+    ),
+    release=Release("pi", "1.10.0"),
+)

@@ -1,0 +1,158 @@
+"""Which of the files in pi's places load, and which of them wins a name."""
+
+import os
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from slash_lsp.catalog.discovery import Discovery, Source
+from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.walk import SKILL_FILE, Found
+from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
+from slash_lsp.hosts.pi.builtins import BUILTINS
+from slash_lsp.hosts.pi.dialect import SKILL, TEMPLATE
+from slash_lsp.hosts.pi.packages import package_places
+from slash_lsp.hosts.pi.places import Place, configured_places, origin_for, standard_places
+from slash_lsp.hosts.pi.settings import is_trusted, project_scope, user_scope
+from slash_lsp.hosts.pi.tree import Tree
+
+_UNTRUSTED = f"{AGENT} is set not to trust this project. Run `/trust` in it."
+_SWITCHED_OFF = f"A pattern in settings.json switches it off. Run `{AGENT} config` to change that."
+_Position = tuple[int, int, list[bytes]]
+"""A file's rank, its place's number, and its path, which together give the order of loading."""
+
+
+class _Search(NamedTuple):
+    """One place, as it is being read."""
+
+    place: Place
+    number: int
+    tree: Tree | None
+    loose: Collection[str]
+
+
+class PiDiscovery(Discovery):
+    def __init__(self, scan: Scan) -> None:
+        super().__init__(scan)
+        user = user_scope(scan)
+        self._is_trusted = is_trusted(scan, user)
+        self._scopes = (project_scope(scan, is_trusted=self._is_trusted), user)
+        self._searches: dict[object, _Search] = {}
+        self._reached: dict[tuple[Kind, str | None], tuple[_Position, Entry]] = {}
+        """The files that pi comes upon, whether or not they then load."""
+
+    def sources(self) -> Iterator[Source]:
+        # A file that several places offer belongs to the first, which is not the strongest.
+        places = list(package_places(self.scan, self._scopes))
+        for find in (configured_places, standard_places):
+            places += (place for scope in self._scopes for place in find(self.scan, scope))
+        for place in places:
+            yield from self._sources_of(place)
+
+    def bare_source(self, kind: Kind, directory: str) -> Source:
+        folder = SKILLS if kind == "skill" else PROMPTS
+        shown = os.path.relpath(directory, self.scan.cwd).replace(os.sep, "/")
+        origin = origin_for(folder, "pi", "project", f"folder {shown}")
+        origin = origin._replace(directory=directory, is_published=True)
+        return Source(origin, folder.layout._replace(skips_node_modules=True))
+
+    def _sources_of(self, place: Place) -> Iterator[Source]:
+        loose = self._search(place).loose
+        yield place.source
+        yield from (Source(place.source.origin, file=path) for path in loose)
+
+    def _search(self, place: Place) -> _Search:
+        """Return the search that a place is part of. The first to name a folder starts it."""
+        origin, lookalike = place.source.origin, place.source.lookalike
+        path = lookalike or origin.directory or place.source.file
+        key = (origin.kind, origin.level, origin.source, path)
+        if key not in self._searches:
+            tree = Tree(self.scan, origin.directory) if origin.directory and not lookalike else None
+            has_loose = origin.kind == "skill" and not origin.is_published
+            loose = tree.loose_files(is_shared=place.is_shared) if tree and has_loose else ()
+            self._searches[key] = _Search(place, len(self._searches), tree, dict.fromkeys(loose))
+        return self._searches[key]
+
+    def load(self, source: Source, found: Found) -> Iterator[Entry]:
+        place, number, tree, loose = self._search(Place(source))
+        origin, path = source.origin, found.path
+        is_skill_walk = source.layout and origin.kind == "skill"
+        if tree and is_skill_walk and (path in loose or tree.is_inside_a_skill(path)):
+            return
+        if tree and not found.skipped:
+            found = found._replace(skipped=tree.why_ignored(path))
+        entry, fault = _entry(origin, found)
+        is_document = origin.kind == "skill" and os.path.basename(path) != SKILL_FILE
+        # Loose Markdown that does not even try to be a skill is passed over without a word.
+        if is_document and tree and fault and not found.file.fact(_declares_a_skill):
+            return
+        if found.skipped:
+            yield entry
+            return
+        is_on = place.selection(path)
+        if is_on is None or (origin.kind, path) in self._reached:
+            return
+        if not self._is_trusted and origin.level == "project" and not origin.is_published:
+            yield entry.not_loaded(_UNTRUSTED, deliberate=True)
+            return
+        if not is_on:
+            entry = entry.not_loaded(_SWITCHED_OFF, deliberate=True)
+        elif fault:
+            entry = entry.not_loaded(fault)
+        position = (_rank(origin), number, [os.fsencode(part) for part in path.split(os.sep)])
+        self._reached[origin.kind, path] = (position, entry)
+        yield entry
+
+    def resolve(self, entries: list[Entry]) -> list[Entry]:
+        reached = [entry for _, entry in sorted(self._reached.values(), key=lambda item: item[0])]
+        # What one place skips, another may load.
+        missed = [entry for entry in entries if (entry.kind, entry.path) not in self._reached]
+        ranked = first_wins(_once_per_file(reached), _why_it_wins)
+        return [*BUILTINS, *ranked, *without_repeats(missed)]
+
+
+def _entry(origin: Origin, found: Found) -> tuple[Entry, str | None]:
+    """Return a file's entry, and what in its text makes pi skip it."""
+    dialect = SKILL if origin.kind == "skill" else TEMPLATE
+    name, fault = found.file.fact(dialect.name_and_fault)
+    # Even a skill that is a loose file is named after its folder.
+    is_named_by_folder = origin.kind == "skill" and not found.proper_path
+    default = (
+        os.path.basename(os.path.dirname(found.path)) if is_named_by_folder else found.parts[-1]
+    )
+    return found.entry(origin.prefix + (name or default), origin, dialect), fault
+
+
+def _declares_a_skill(text: str) -> bool:
+    return text.startswith("---") and "\ndescription:" in text.partition("\n---")[0]
+
+
+def _rank(origin: Origin) -> int:
+    if origin.provider == "pi-packages":
+        return 4
+    return 2 * (origin.level == "user") + (origin.provider == "pi")
+
+
+def _once_per_file(entries: list[Entry]) -> Iterator[Entry]:
+    """Keep each file under the first of the paths that lead to it, as pi does."""
+    firsts: dict[object, Entry] = {}
+    for entry in entries:
+        first = firsts.setdefault((entry.kind, entry.file and entry.file.key), entry)
+        if first is entry:
+            yield entry
+        elif first.name != entry.name:
+            yield entry.not_loaded(
+                f"{AGENT} loads a file only once, and reaches this one first as {first.path}. "
+                "Make a copy instead of a link."
+            )
+
+
+def _why_it_wins(winner: Entry, loser: Entry) -> str:
+    if _rank(winner.origin) == _rank(loser.origin):
+        return f"{AGENT} keeps the first that it finds."
+    if loser.origin.package:
+        return f"{AGENT} ranks a package's last."
+    if winner.origin.level != loser.origin.level:
+        return f"{AGENT} ranks the project's above the user's."
+    return f"{AGENT} ranks a path in settings.json above its own folders."

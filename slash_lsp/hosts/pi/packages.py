@@ -1,0 +1,149 @@
+"""The templates and skills of the packages that pi's settings list."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from slash_lsp.catalog.config_files import read_config, strings, table_at
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.hosts.base import Folder
+from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
+from slash_lsp.hosts.pi.filters import Filter, is_glob, is_override
+from slash_lsp.hosts.pi.globs import alternatives, matches_name
+from slash_lsp.hosts.pi.places import Place, named_place, origin_for
+from slash_lsp.hosts.pi.settings import Scope
+
+_RESOURCES = ("extensions", "skills", "prompts", "themes")
+_NPM = r"npm:\s*(@?[^@]+)"
+_GIT = (
+    r"(?:git:(?!//)\s*|(?=(?:https?|ssh|git)://))(?:\w+://)?(?:[^@/]+@)?"
+    r"([^/:@]+)(?::\d+(?=/))?[/:]([^@#]+)"
+)
+
+
+class _Package(NamedTuple):
+    identity: str
+    directory: str
+    level: str
+    is_installed: bool
+    options: dict[str, Any] | None
+    """Its entry in the settings, if that is an object."""
+
+    @property
+    def only_adjusts(self) -> bool:
+        """Whether it loads nothing but what its patterns name."""
+        return bool(self.options and self.options.get("autoload") is False)
+
+
+def package_places(scan: Scan, scopes: Sequence[Scope]) -> Iterator[Place]:
+    for package in _chosen([item for scope in scopes for item in _listed(scan, scope)]):
+        if not scan.exists(package.directory) or not os.path.isdir(package.directory):
+            continue
+        path = os.path.join(package.directory, "package.json")
+        effect = f"{AGENT} reads the package's `prompts` and `skills` folders instead."
+        declared = table_at(read_config(scan, path, code="plugin-manifest", effect=effect), "pi")
+        manifest = {key: declared[key] for key in _RESOURCES if _is_text_list(declared.get(key))}
+        for folder in (PROMPTS, SKILLS):
+            yield from _places(scan, package, manifest, folder)
+
+
+def _is_text_list(value: object) -> bool:
+    return strings(value) == value
+
+
+def _listed(scan: Scan, scope: Scope) -> Iterator[_Package]:
+    entries = scope.settings.get("packages")
+    for entry in entries if isinstance(entries, list) else ():
+        options = entry if isinstance(entry, dict) else None
+        source = entry.get("source") if isinstance(entry, dict) else entry
+        if not isinstance(source, str):
+            continue
+        if npm := re.match(_NPM, source):
+            identity = npm[1].strip()
+            directory = os.path.join(scope.directory, "npm", "node_modules", identity)
+        elif git := re.match(_GIT, source):
+            identity = f"{git[1]}/{git[2].removesuffix('/').removesuffix('.git')}"
+            directory = os.path.join(scope.directory, "git", identity)
+        else:
+            identity = directory = scope.resolve(source, scan.home)
+        is_installed = identity != directory
+        yield _Package(identity, os.path.normpath(directory), scope.level, is_installed, options)
+
+
+def _chosen(packages: list[_Package]) -> list[_Package]:
+    """Keep one entry for each package: the project's last, or else the user's first."""
+    chosen: dict[tuple[str, str], _Package] = {}
+    for package in packages:
+        own = chosen.get(("project", package.identity))
+        if package.level == "project":
+            chosen["project", package.identity] = package
+        elif not own or own.only_adjusts:
+            user = chosen.setdefault(("user", package.identity), package)
+            if own:  # The project then adjusts the user's copy.
+                chosen["project", package.identity] = own._replace(directory=user.directory)
+    return list(chosen.values())
+
+
+def _places(
+    scan: Scan, package: _Package, manifest: dict[str, list[str]], folder: Folder
+) -> Iterator[Place]:
+    root, options = package.directory, package.options
+    wanted = (options or {}).get(folder.name)
+    entries = manifest.get(folder.name)
+    if wanted is not None or package.only_adjusts:
+        entries = entries or [folder.name]
+    elif entries is None:
+        # A manifest that lists anything replaces every usual folder, unless there are options.
+        entries = [] if manifest and options is None else [folder.name]
+    offered = Filter(list(filter(is_override, entries)), root, scan.home)
+    chosen = Filter(strings(wanted), root, scan.home)
+
+    def selection(path: str) -> bool | None:
+        if not offered.allows(path):
+            return None
+        return (
+            chosen.last_verdict(path)
+            if package.only_adjusts
+            else wanted != [] and chosen.allows(path)
+        )
+
+    name = package.identity if package.is_installed else os.path.basename(root)
+    origin = origin_for(folder, "pi-packages", package.level, f"package {name}")._replace(
+        package=name, is_installed=package.is_installed
+    )
+    for entry in entries:
+        if not is_override(entry):
+            for path in _paths(scan, root, entry):
+                yield from named_place(scan, origin, path, selection)
+
+
+def _paths(scan: Scan, root: str, entry: str) -> list[str]:
+    """Return what one entry of a manifest names, in order."""
+    if not is_glob(entry):
+        return [os.path.normpath(os.path.join(root, entry))]
+    found: set[str] = set()
+    for glob in alternatives(entry):
+        paths = {root}
+        for part in glob.split("/"):
+            paths = {inner for path in paths for inner in _step(scan, path, part)}
+        found |= paths
+    return sorted(found)
+
+
+def _step(scan: Scan, path: str, part: str) -> Iterator[str]:
+    """Yield the paths that one segment of a glob leads to from a path."""
+    if part in ("", ".", ".."):
+        yield os.path.normpath(os.path.join(path, part))
+        return
+    waiting = [path]
+    while waiting:
+        directory = waiting.pop()
+        visible = [child for child in scan.children(directory) if child.name[0] != "."]
+        if part == "**":
+            yield directory
+            folders = (child for child in visible if child.is_directory and not child.is_link)
+            waiting += (os.path.join(directory, child.name) for child in folders)
+        else:
+            names = (child.name for child in visible if matches_name(part, child.name))
+            yield from (os.path.join(directory, name) for name in names)

@@ -1,0 +1,95 @@
+"""pi, in its RPC mode, with one process for all of a case's lines."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+
+from tests.recorder.driver import ERROR, KEY, TIMEOUT, UNKNOWN, Driver, deadline
+from tests.recorder.model import user_texts
+
+
+class Pi(Driver):
+    package = "@earendil-works/pi-coding-agent"
+    version = "1.10.0"
+    program = "pi"
+
+    headers = ("", "", "---\ndescription: d\n---\n", "---\r\ndescription: d\r\n---", "---\n---\n")
+    body_pieces = (
+        *"${1:-d} ${2:-$1} ${0:-$} ${@:-d} ${ARGUMENTS:-} ${@:2} ${@:0} ${@:1:2} ${@:2:0}".split(),
+        *("${1:-", "${@:", "${@}", "${1:2}", "${ARGUMENTS:2}", "${@:-1}", "}", "\r", "\ufeff"),
+    )
+    argument_pieces = (' "', " '", '" ', "' ", "\\'", " ''", "${1:-d}", "\ufeff", "\x85", "\r")
+    batch = 250
+
+    @classmethod
+    def trial(cls, name, text, arguments):
+        # Only this header has the description that a skill needs.
+        if text.startswith("---\r\n"):
+            return {f"project/.pi/skills/{name}/SKILL.md": text}, f"/skill:{name} {arguments}"
+        return {f"project/.pi/prompts/{name}.md": text}, f"/{name} {arguments}"
+
+    def configure(self):
+        self.environment |= {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
+        # Compiling is much of pi's start-up, so the cases share what Node compiles.
+        self.environment["NODE_COMPILE_CACHE"] = str(self.installation / "compiled")
+        provider = {
+            "baseUrl": self.model.url + "/v1",
+            "api": "openai-completions",
+            "apiKey": KEY,
+            "models": [{"id": "mock", "contextWindow": 100_000_000}],
+        }
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / "models.json").write_text(json.dumps({"providers": {"mock": provider}}))
+
+    def expand(self, line):
+        self.model.requests.clear()
+        reply = self._ask({"type": "prompt", "message": line})
+        if not reply["success"]:
+            return ERROR
+        if reply["data"]["disposition"] == "handled":
+            return {"output": None}
+        self._await(lambda event: event["type"] == "agent_settled")
+        # The conversation goes on, so this line's text follows the model's last reply.
+        messages = self.model.requests[0]["messages"]
+        replies = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
+        text = "".join(user_texts(messages[replies[-1] if replies else 0 :]))
+        return UNKNOWN if text == line else {"output": text}
+
+    def listing(self):
+        commands = self._ask({"type": "get_commands"})["data"]["commands"]
+        return {one["name"]: one["description"] for one in commands if one["source"] != "extension"}
+
+    @property
+    def _folder(self):
+        moved = self.environment.get("PI_CODING_AGENT_DIR", "~/.pi/agent")
+        return Path(moved.replace("~", str(self.box.home), 1))
+
+    @cached_property
+    def _process(self):
+        # Trust the project, as its user would when asked, unless the case decides that itself.
+        settings = self._folder / "settings.json"
+        is_decided = (self._folder / "trust.json").exists() or (
+            settings.exists() and b"defaultProjectTrust" in settings.read_bytes()
+        )
+        trust = () if is_decided else ("--approve",)
+        is_first = not (self.installation / "compiled").exists()
+        process = self.start("--mode", "rpc", "--no-session", "--model", "mock/mock", *trust)
+        # Node saves what it compiled only if pi ends by itself, as it does when its input ends.
+        if is_first:
+            self.cleanup.callback(process.communicate, timeout=TIMEOUT)
+        return process
+
+    def _ask(self, command):
+        print(json.dumps(command), file=self._process.stdin, flush=True)
+        return self._await(lambda event: event["type"] == "response")
+
+    def _await(self, is_wanted):
+        with deadline(self._process):
+            # A notice at start-up, such as that of a renamed folder, is not JSON.
+            for line in self._process.stdout:
+                if line.startswith("{") and is_wanted(event := json.loads(line)):
+                    return event
+        raise RuntimeError(f"pi ended: {(self.box.root / 'tmp/stderr').read_text()}")
+
+
+DRIVER = Pi
