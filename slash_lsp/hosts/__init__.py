@@ -18,6 +18,7 @@ REGISTRY = {
     "codex": "slash_lsp.hosts.codex:HOST",
     "gemini": "slash_lsp.hosts.gemini:HOST",
     "opencode": "slash_lsp.hosts.opencode:HOST",
+    "pi": "slash_lsp.hosts.pi:HOST",
     "xcsh-17": "slash_lsp.hosts.xcsh:HOST_17",
 }
 """Each host's name, and the `module:attribute` that holds it."""

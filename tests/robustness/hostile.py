@@ -140,6 +140,7 @@ FILES = {
     "xcsh": ".codex/commands/a.md",
     "claude": ".claude/commands/a.md",
     "opencode": ".opencode/commands/a.md",
+    "pi": ".pi/prompts/a.md",
     "gemini": ".gemini/commands/a.toml",
     "codex": ".agents/skills/a/SKILL.md",
 }

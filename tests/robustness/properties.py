@@ -14,6 +14,7 @@ from slash_lsp.formats.toml import located_fields
 from slash_lsp.hosts.claude import dialect as claude
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.opencode import dialect as opencode
+from slash_lsp.hosts.pi import dialect as pi
 from slash_lsp.hosts.xcsh import arguments, template
 from slash_lsp.hosts.xcsh.dialect import command_dialect
 from slash_lsp.prompts.invocations import Invocation
@@ -25,6 +26,8 @@ DIALECTS = [
     command_dialect(honours_name=True, cuts_twice=True),
     claude.SKILL,
     opencode.Markdown(),
+    pi.TEMPLATE,
+    pi.SKILL,
     gemini.COMMAND,
     gemini.SKILL,
 ]
