@@ -39,6 +39,9 @@ def as_recorded(box, text):
 @pytest.mark.parametrize(("host", "case"), CASES)
 def test_case(box, host, case):
     case = stage(box, host, case)
+    twins = len({name.casefold() for name in case["files"]}) < len(case["files"])
+    if twins and box.path("/HOME").exists():
+        pytest.skip("This file system cannot hold names that differ only in letter case")
     view = box.view(is_installed=case.get("installed", False))
 
     if "commands" in case:

@@ -1,5 +1,6 @@
 """What the words around a `/name` say about it: a call, a route or a path."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ _PATH_WORDS = (
     rf"{_METHOD}|\bcurl\b"
     r"|(?i:\b(?:endpoints?|routes?|urls?|paths?|folders?|director(?:y|ies)|pages?|api)\b)"
 )
+_ROOT_FOLDERS = frozenset(
+    ("bin", "dev", "etc", "home", "lib", "mnt", "opt", "proc", "root", "run", "srv", "sys", "tmp")
+) | {"usr", "var", "Users", "Applications", "Library", "Volumes"}
 _PROSE_LANGUAGES = (None, "", "bash", "sh", "text", "markdown")
 
 
@@ -47,6 +51,10 @@ def surroundings(text: str, code: CodeRegions, span: Span) -> Surroundings:
         names_paths=bool(re.search(_PATH_WORDS, f"{before} {after}")),
         is_in_program=bool(region and region.language not in _PROSE_LANGUAGES),
     )
+
+
+def names_a_folder(project: str, name: str) -> bool:
+    return name in _ROOT_FOLDERS or os.path.isdir(os.path.join(project, name))
 
 
 def is_about_routes(text: str) -> bool:

@@ -31,9 +31,9 @@ class Environment(NamedTuple):
 
     def shorten(self, path: str) -> str:
         """Return a path for display: relative to the project, or starting with `~`."""
-        for directory, prefix in ((self.cwd, ""), (self.home, "~" + os.sep)):
+        for directory, prefix in ((self.cwd, ""), (self.home, "~/")):
             if path.startswith(start := os.path.join(directory, "")):
-                return prefix + path[len(start) :]
+                return prefix + path[len(start) :].replace(os.sep, "/")
         return path
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import live_mentions
-from slash_lsp.analysis.prose import is_about_routes, surroundings
+from slash_lsp.analysis.prose import is_about_routes, names_a_folder, surroundings
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key, read_file
@@ -97,17 +97,15 @@ def _calls(view: HostView, text: Text, pattern: re.Pattern[str]) -> Iterator[Ref
     code, has_routes = CodeRegions(content), is_about_routes(content)
     for match in pattern.finditer(content):
         around = surroundings(content, code, Span(*match.span()))
-        may_be_path = has_routes or around.names_paths or _is_folder(view, match[1])
+        may_be_path = (
+            has_routes or around.names_paths or names_a_folder(view.environment.cwd, match[1])
+        )
         if match.start() in live or around.calls_it_a_command:
             yield Reference(text, Span(*match.span(1)))
         elif not around.is_route and not (may_be_path and around.is_in_program):
             is_plain = (around.is_call or around.stands_out) and not around.is_in_program
             is_certain = is_plain and (not may_be_path or ":" in match[1] or match[0][0] != "/")
             yield Reference(text, Span(*match.span(1)), is_certain)
-
-
-def _is_folder(view: HostView, name: str) -> bool:
-    return any(os.path.isdir(os.path.join(base, name)) for base in (view.environment.cwd, os.sep))
 
 
 def path_references(

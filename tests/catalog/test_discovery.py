@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import subprocess
 
 import pytest
@@ -170,6 +171,7 @@ def test_negation_unhides_a_dot_file_only_in_the_release(box):
     assert box.expand("/.a").text == "A"
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git is the judge")
 def test_ignore_rules_agree_with_git(box):
     names = [
         f"{folder}{name}.md" for folder in ("", "a/", "b/", "a/b/", "b/a/a/") for name in "abc"

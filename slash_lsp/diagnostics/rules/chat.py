@@ -1,6 +1,5 @@
 """What will go wrong with a message when it is sent."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -16,6 +15,7 @@ from slash_lsp.analysis.parameters import (
     placeholders,
     typed_words,
 )
+from slash_lsp.analysis.prose import names_a_folder
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.base.text import Edit, Span, first_line
 from slash_lsp.catalog.entries import Entry
@@ -32,9 +32,6 @@ from slash_lsp.prompts.invocations import Word
 
 _NAME = re.compile(r"[^\W\d_][\w:-]*")
 _STRAY = re.compile(r"(?<!\S)/[\w:-]++(?![/\\]|\.\w)")
-_ROOT_FOLDERS = frozenset(
-    ("bin", "dev", "etc", "home", "lib", "mnt", "opt", "proc", "root", "run", "srv", "sys", "tmp")
-) | {"usr", "var", "Users", "Applications", "Library", "Volumes"}
 # What precedes a route, or a command of one of Chat's participants.
 _NO_CALL = r"(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?<!\S)@[\w-]+)[ \t]+$"
 _MOST_EXAMINED = 1000
@@ -112,7 +109,9 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
         if not code or code.at(stray.start()) or not (match := view.router.first_match(stray[0])):
             continue
         before = text[max(0, stray.start() - 100) : stray.start()]
-        is_meant = not re.search(_NO_CALL, before) and not _is_folder(view, stray[0][1:])
+        is_meant = not re.search(_NO_CALL, before) and not names_a_folder(
+            view.environment.cwd, stray[0][1:]
+        )
         if is_meant and (not document.is_vscode_chat or vscode_chat.can_send(view, match.entry)):
             message = (
                 f"{view.host.agent} expands a command only at the start of a message, so "
@@ -163,10 +162,6 @@ def _count_problems(
         yield Problem("argument-mismatch", Span(lost[0].span.start, lost[-1].span.end), message)
 
 
-def _is_folder(view: HostView, name: str) -> bool:
-    return name in _ROOT_FOLDERS or os.path.isdir(os.path.join(view.environment.cwd, name))
-
-
 def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> bool:
     """Whether Chat runs a name itself, or the name may yet be typed to its end."""
     sigil, name = mention.token[0], mention.token[1:]
@@ -179,7 +174,7 @@ def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> 
 def _unknown(view: HostView, document: Document, mention: Mention) -> Problem | None:
     sigil, name, in_vscode = mention.token[0], mention.token[1:], document.is_vscode_chat
     rivals = view.catalog.named(name)
-    if not rivals and (not _NAME.fullmatch(name) or _is_folder(view, name)):
+    if not rivals and (not _NAME.fullmatch(name) or names_a_folder(view.environment.cwd, name)):
         return None
     if in_vscode and _is_fine_in_vscode(view, document, mention):
         return None
