@@ -75,6 +75,12 @@ def user_texts(messages):
     return [text for one in messages if one.get("role") == "user" for text in texts(one["content"])]
 
 
+def latest_texts(messages):
+    """Return the user's text blocks since the model's last reply."""
+    replies = [at for at, one in enumerate(messages) if one.get("role") == "assistant"]
+    return user_texts(messages[replies[-1] if replies else 0 :])
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from slash_lsp.base.text import Excerpt
 from slash_lsp.formats import javascript
-from slash_lsp.formats.frontmatter import LINE_FENCE
+from slash_lsp.formats.frontmatter import LINE_FENCE, Fence
 from slash_lsp.hosts.codex import AGENT
 from slash_lsp.hosts.shared.skills import WholeSkill
 from slash_lsp.prompts.dialect import Dialect
@@ -17,6 +17,7 @@ class _Skill(WholeSkill):
     agent = AGENT
     required = ("description",)
     longest_name = 64
+    fence = Fence(r"[^\S\n]*+---[^\S\n]*+\n", r"\r?\n[^\S\n]*+---[^\S\n]*?(?=\r?\n|\Z)")
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         return prompt.body.text if call.is_bare else prompt.text

@@ -14,13 +14,14 @@ class WholeSkill(Dialect):
     honours_name = True
     required: tuple[str, ...]
     longest_name: int | None = None
+    fence = LINE_FENCE
     vocabulary = Vocabulary(
         Key("name", "The skill's name."), Key("description", "When the model should use it.")
     )
 
     def read(self, text: str) -> Prompt:
-        source, body = LINE_FENCE.separate(Excerpt(text))
-        header = LINE_FENCE.read(source, repair=special_values) if source else None
+        source, body = self.fence.separate(Excerpt(text))
+        header = self.fence.read(source, repair=special_values) if source else None
         prompt = Prompt(text, header, body)
         problems = header_problems(text, header, f"{self.agent} skips this skill.", "error")
         problems = problems or self._value_problems(prompt)

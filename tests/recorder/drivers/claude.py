@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
-from tests.recorder.model import user_texts
+from tests.recorder.model import latest_texts
 
 _STREAMS = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
 _SOURCE = r" \((?:user|project)\)\Z|\A\([\w-]+\) "
@@ -46,10 +46,7 @@ class Claude(Driver):
         result = self._say(line)
         if not self.model.requests:
             return UNKNOWN if "Unknown command" in result.get("result", "") else ERROR
-        # The conversation goes on, so this line's blocks follow the model's last reply.
-        messages = self.model.requests[0]["messages"]
-        replies = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
-        blocks = user_texts(messages[replies[-1] if replies else 0 :])
+        blocks = latest_texts(self.model.requests[0]["messages"])
         tags = [at for at, block in enumerate(blocks) if block.startswith("<command-message>")]
         if not tags:
             return UNKNOWN

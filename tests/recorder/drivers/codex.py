@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
-from tests.recorder.model import user_texts
+from tests.recorder.model import latest_texts
 
 _SKILL = re.compile(r"<skill>\n<name>.*?</name>\n<path>.*?</path>\n(.*)\n</skill>", re.DOTALL)
 _SETTINGS = """\
@@ -55,14 +55,11 @@ class Codex(Driver):
 
     def expand(self, line):
         self.model.requests.clear()
-        started = self._call("thread/start", cwd=str(self.box.project), ephemeral=True)
-        thread = started["thread"]["id"]
-        self._call("turn/start", threadId=thread, input=[{"type": "text", "text": line}])
+        self._call("turn/start", threadId=self._thread, input=[{"type": "text", "text": line}])
         self._wait(self._process, lambda message: message.get("method") == "turn/completed")
-        self._call("thread/unsubscribe", threadId=thread)
         if not self.model.requests:
             return ERROR
-        blocks = user_texts(self.model.requests[0]["input"])
+        blocks = latest_texts(self.model.requests[0]["input"])
         skills = [found[1] for found in map(_SKILL.fullmatch, blocks) if found]
         return {"output": "\n\n".join(skills)} if skills else UNKNOWN
 
@@ -73,6 +70,10 @@ class Codex(Driver):
             for skill in folder["skills"]
             if skill["enabled"] and skill["scope"] != "system"
         }
+
+    @cached_property
+    def _thread(self):
+        return self._call("thread/start", cwd=str(self.box.project), ephemeral=True)["thread"]["id"]
 
     @cached_property
     def _process(self):
