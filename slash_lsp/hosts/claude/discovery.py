@@ -65,11 +65,10 @@ class ClaudeDiscovery(Discovery):
             entry = _held_back(_skill(found, origin, self._dialect(origin)), found)
         else:
             entry = self._command(source, found)
-        if entry.name in self._switched_off and entry.dialect and not origin.package:
+        is_own = not (origin.package or origin.is_published)
+        if entry.name in self._switched_off and entry.dialect and is_own:
             context = self._context(entry.origin)._replace(is_switched_off=True)
-            entry = (
-                entry if origin.is_published else entry._replace(dialect=claude_dialect(context))
-            )
+            entry = entry._replace(dialect=claude_dialect(context))
         yield entry
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:

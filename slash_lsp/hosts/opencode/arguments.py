@@ -13,7 +13,8 @@ from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
-WORD = re.compile(rf""""([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")
+_IMAGE = rf"(?ai:\[Image[{javascript.WHITESPACE}]++[0-9]++\])"
+WORD = re.compile(rf"""({_IMAGE})|"([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")
 POSITION = re.compile(r"\$([0-9]+)")
 SHELL = re.compile(r"!`([^`]++)`")
 

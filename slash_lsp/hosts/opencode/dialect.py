@@ -134,6 +134,8 @@ class Markdown(Dialect):
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         body, typed = self._template(prompt), call.invocation.arguments
+        if typed.count("\n") == 1:  # The terminal drops a second line that is empty.
+            typed = typed.removesuffix("\n")
         if self.is_skill and not call.is_bare:
             body += _SKILL_ENDING.format(os.path.dirname(call.path))
         words, highest = list(map("".join, WORD.findall(typed))), highest_position(body)

@@ -28,8 +28,10 @@ class OpenCode(Driver):
 
     @classmethod
     def is_comparable(cls, text, arguments):
-        # Shell is looked for after substitution, so its two marks may come from either side.
-        return not ("!" in text + arguments and "`" in text + arguments)
+        # Inclusions are looked for after substitution, so their marks may come from either side.
+        # `@.` attaches the project's folder.
+        both = set(text + arguments)
+        return not (both >= set("!`") or both >= set("@."))
 
     def configure(self):
         options = {"baseURL": f"{self.model.url}/v1", "apiKey": KEY}
