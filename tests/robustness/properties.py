@@ -13,6 +13,7 @@ from slash_lsp.formats.handlebars.certainty import always_renders
 from slash_lsp.formats.toml import located_fields
 from slash_lsp.hosts.claude import dialect as claude
 from slash_lsp.hosts.gemini import dialect as gemini
+from slash_lsp.hosts.gemini import skills as gemini_skills
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.pi import dialect as pi
 from slash_lsp.hosts.xcsh import arguments, template
@@ -29,7 +30,7 @@ DIALECTS = [
     pi.TEMPLATE,
     pi.SKILL,
     gemini.COMMAND,
-    gemini.SKILL,
+    gemini_skills.SKILL,
 ]
 
 
