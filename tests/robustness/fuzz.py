@@ -8,7 +8,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["slash_lsp"]):
-    import slash_lsp.hosts.xcsh.template_analysis  # noqa: F401
+    import slash_lsp.hosts.shared.omp_family.template_analysis  # noqa: F401
     from tests.robustness import configuration, properties, test_properties
 
 

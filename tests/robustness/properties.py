@@ -16,8 +16,9 @@ from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.gemini import skills as gemini_skills
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.pi import dialect as pi
-from slash_lsp.hosts.xcsh import arguments, template
+from slash_lsp.hosts.shared.omp_family import arguments
 from slash_lsp.hosts.xcsh.dialect import command_dialect
+from slash_lsp.hosts.xcsh.template import ENGINE
 from slash_lsp.prompts.invocations import Invocation
 from slash_lsp.prompts.prompt import Call
 
@@ -89,7 +90,7 @@ def check_certainty(text):
     """A template that is spared its trial runs would have passed them."""
     is_spared = always_renders(text)
     for words in ([], ["1", "2", "3"]) if is_spared else ():
-        assert template.failure(Excerpt(text), words) is None, text
+        assert ENGINE.failure(Excerpt(text), words) is None, text
     return is_spared
 
 

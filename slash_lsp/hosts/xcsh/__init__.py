@@ -3,9 +3,11 @@
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import FilePatterns, Host
+from slash_lsp.hosts.shared.omp_family.routing import make_route
 from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, Edition
 from slash_lsp.hosts.xcsh.folders import ROOT, project_folders
-from slash_lsp.hosts.xcsh.routing import make_route
+from slash_lsp.pipeline.routing import Step
+from slash_lsp.prompts.invocations import leading_slash
 
 
 def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host:
@@ -16,7 +18,9 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
 
     prompt_files = ("xcsh-editor-*.md", "*.xcsh.md")
     patterns = FilePatterns(project_folders(edition), prompt_files=prompt_files, signs=signs)
-    return Host(name, AGENT, patterns, discovery, make_route(edition))
+    read = leading_slash(edition.name_separators)
+    route = make_route(read, Step("skill", ("skill",), read, interactive_only=True))
+    return Host(name, AGENT, patterns, discovery, route)
 
 
 HOST = _make_host("xcsh", Edition(), signs=(ROOT,))

@@ -1,7 +1,8 @@
 """The folders that xcsh reads."""
 
-from slash_lsp.catalog.walk import SKILL_FILE, Layout
+from slash_lsp.catalog.walk import Layout
 from slash_lsp.hosts.base import Folder
+from slash_lsp.hosts.shared.omp_family.folders import own_folders
 from slash_lsp.hosts.xcsh.edition import AGENT, Edition
 
 ROOT = ".xcsh"
@@ -13,27 +14,7 @@ PROVIDER_ROOTS = {
     "opencode": (".opencode",),
 }
 SCRIPT_ROOTS = (ROOT, ".claude", ".codex", ".gemini")
-SKILLS = Folder(
-    ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2), hidden="skipped")
-)
-TEMPLATES = Folder(
-    ROOT, "prompts", "template", Layout(AGENT, hidden="skipped", follows_folder_links=False)
-)
-SCRIPT_ENDINGS = (".ts", ".js", ".mjs", ".cjs")
-EXTENSIONS = Folder(
-    ROOT,
-    "extensions",
-    "extension",
-    Layout(AGENT),
-    scripts=tuple(f"*{end}" for end in SCRIPT_ENDINGS),
-)
-CUSTOM_COMMANDS = Folder(
-    ROOT,
-    "commands",
-    "custom",
-    Layout(AGENT),
-    scripts=tuple(f"index{end}" for end in SCRIPT_ENDINGS),
-)
+FOLDERS = own_folders(AGENT, ROOT)
 
 
 def commands_folder(edition: Edition, provider: str) -> Folder:
@@ -57,7 +38,7 @@ def project_folders(edition: Edition) -> tuple[Folder, ...]:
         folder._replace(root=root)
         for provider in edition.providers
         for root in PROVIDER_ROOTS.get(provider, ())
-        for folder in (commands_folder(edition, provider), SKILLS)
+        for folder in (commands_folder(edition, provider), FOLDERS.skills)
     )
-    of_scripts = (CUSTOM_COMMANDS._replace(root=root) for root in SCRIPT_ROOTS)
-    return (*of_providers, TEMPLATES, EXTENSIONS, *of_scripts)
+    of_scripts = (FOLDERS.custom._replace(root=root) for root in SCRIPT_ROOTS)
+    return (*of_providers, FOLDERS.templates, FOLDERS.extensions, *of_scripts)

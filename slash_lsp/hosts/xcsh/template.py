@@ -1,61 +1,60 @@
-"""A command's body as Handlebars. The engine is imported only for a body with `{{`."""
+"""How xcsh fills in a body: four passes for the `$` placeholders, then Handlebars."""
 
-from itertools import islice
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from slash_lsp.base.problems import InputError
-from slash_lsp.base.text import Edit, Excerpt, Span
-from slash_lsp.hosts.xcsh import arguments
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.shared.omp_family.arguments import POSITION, SLICE, slice_bounds
+from slash_lsp.hosts.shared.omp_family.template import Engine
+from slash_lsp.hosts.xcsh.edition import AGENT
 
-# Each replacement takes memory to trace, and skipping one matters only inside a tag.
-_MOST_STAND_INS = 20_000
-
-
-def is_template(text: str) -> bool:
-    # A search for one character is many times quicker, and settles most bodies.
-    return ("{" in text and "{{" in text) or "\0" in text
+if TYPE_CHECKING:
+    from slash_lsp.formats.handlebars.survey import Use
 
 
-def render(text: str, words: list[str]) -> str:
-    if not is_template(text):
+class _Handlebars(Engine):
+    agent = AGENT
+    escape = ("\\", "")
+    refuses_nul = True
+
+    def fill(self, body: str, words: list[str]) -> str:
+        """Substitute the arguments in four passes, each of which sees the one before's output."""
+
+        def position(match: re.Match[str]) -> str:
+            number = javascript.whole_number(match[1])
+            return words[number - 1] if 0 < number <= len(words) else ""
+
+        def run(match: re.Match[str]) -> str:
+            start, stop = slice_bounds(match[1], match[2])
+            return " ".join(words[start:stop])
+
+        if "$" not in body:
+            return body
+        text = javascript.substitute(SLICE, run, javascript.substitute(POSITION, position, body))
+        for placeholder in ("$ARGUMENTS", "$@"):
+            text = javascript.replace_all(text, placeholder, " ".join(words))
         return text
-    from slash_lsp.formats.handlebars import evaluator, parser
 
-    everything = " ".join(words)
-    context: dict[str, object] = {"args": words, "ARGUMENTS": everything, "arguments": everything}
-    return evaluator.render(parser.parse(text), context)
+    def evaluate(self, text: str, context: dict[str, object]) -> str:
+        from slash_lsp.formats.handlebars import evaluator, parser
 
+        return evaluator.render(parser.parse(text), context)
 
-def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
-    """Return the body as Handlebars sees it, with each `$` placeholder already replaced."""
-    matches = islice(arguments.DOLLAR_PLACEHOLDER.finditer(body.text), _MOST_STAND_INS)
-    return body.edited(Edit(Span(*match.span()), stand_in) for match in matches)
+    def uses(self, text: str) -> "Iterable[Use]":
+        from slash_lsp.formats.handlebars import parser, survey
 
+        return survey.survey(parser.parse(text))
 
-def render_body(body: Excerpt, words: list[str]) -> str:
-    """Render a body.
+    def is_internal(self, helper: str) -> bool:
+        from slash_lsp.formats.handlebars.helpers import NOT_MODELLED
 
-    Raises InputError, with a span in the file if the arguments are not at fault.
-    """
-    filled = arguments.fill(body.text, words)
-    try:
-        return render(filled, words)
-    except InputError as error:
-        if error.code == "limit":
-            raise InputError("limit", error.message) from None
-        if fault := failure(with_stand_ins(body, "1" if words else ""), words):
-            raise fault from None
-        is_typed = any(is_template(word) for word in words)
-        cause = (
-            "xcsh renders the typed arguments too."
-            if is_typed
-            else "It fails with these arguments."
-        )
-        raise InputError(error.code, f"{error.message} {cause}") from None
+        return helper in NOT_MODELLED
+
+    def always_renders(self, text: str) -> bool:
+        from slash_lsp.formats.handlebars.certainty import always_renders
+
+        return always_renders(text)
 
 
-def failure(template: Excerpt, words: list[str]) -> InputError | None:
-    try:
-        render(template.text, words)
-    except InputError as error:
-        return InputError(error.code, error.message, error.span and template.locate(*error.span))
-    return None
+ENGINE = _Handlebars()

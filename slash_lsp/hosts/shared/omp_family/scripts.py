@@ -1,4 +1,4 @@
-"""Discovering xcsh's extension commands and custom commands. Their code is read, never run."""
+"""Discovering extension commands and custom commands. Their code is read, never run."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -11,8 +11,8 @@ from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found, single_file
-from slash_lsp.hosts.xcsh.folders import CUSTOM_COMMANDS, EXTENSIONS, SCRIPT_ENDINGS, SCRIPT_ROOTS
-from slash_lsp.hosts.xcsh.installation import Installation
+from slash_lsp.hosts.shared.omp_family.folders import SCRIPT_ENDINGS
+from slash_lsp.hosts.shared.omp_family.installation import Installation
 
 if TYPE_CHECKING:
     from slash_lsp.formats.typescript import Declared, ExtensionModule
@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 _MOST_IMPORTS = 100
 _UNREADABLE = {
     "computed": "This command's name cannot be read without running the code, so slash-lsp cannot "
-    "list it or tell what it shadows. xcsh is not affected. Give the name as a string literal "
-    "here.",
+    "list it or tell what it shadows. {agent} is not affected. Give the name as a string "
+    "literal here.",
     "syntax": (
-        "This module does not parse, so xcsh will fail to load its commands. Fix the syntax."
+        "This module does not parse, so {agent} will fail to load its commands. Fix the syntax."
     ),
-    "no-export": "This module has no default export, so xcsh gets no command from it. Export a "
-    "function that returns one.",
+    "no-export": "This module has no default export, so {agent} gets no command from it. "
+    "Export a function that returns one.",
 }
 
 
@@ -45,7 +45,7 @@ def load_extension(installation: Installation, origin: Origin, found: Found) -> 
     for source in (source for path in paths for source in single_file(scan, path)):
         if _is_readable(scan, source):
             module = source.file.fact(_extension)
-            yield from _entries(scan, origin, source, module.commands)
+            yield from _entries(installation, origin, source, module.commands)
             for specifier in module.imports[:_MOST_IMPORTS]:
                 imported = _resolve(scan, os.path.dirname(source.path), specifier)
                 if imported and imported not in paths and len(paths) < _MOST_IMPORTS:
@@ -53,16 +53,14 @@ def load_extension(installation: Installation, origin: Origin, found: Found) -> 
 
 
 def resolve_extensions(installation: Installation, entries: list[Entry]) -> list[Entry]:
-    entries += _bundled("extension", installation.edition.bundled_extensions)
+    entries += _bundled("extension", installation.bundled_extensions)
     return first_wins(without_repeats(entries[::-1]), lambda *_: "The last extension to load wins.")
 
 
 def custom_sources(installation: Installation) -> Iterator[Source]:
     scan = installation.scan
-    user = (installation.user_directory, *(os.path.join(scan.home, n) for n in SCRIPT_ROOTS[1:]))
-    project = [scan.absolute(name) for name in SCRIPT_ROOTS]
-    for level, root in (*(("user", r) for r in user), *(("project", r) for r in project)):
-        origin = _origin("custom", level, os.path.join(root, CUSTOM_COMMANDS.name))
+    for level, root in installation.custom_command_roots():
+        origin = _origin("custom", level, os.path.join(root, installation.folders.custom.name))
         for folder in _listed(scan, origin):
             if folder.is_directory and (path := _index(scan, folder.path, SCRIPT_ENDINGS)):
                 yield Source(origin, file=path)
@@ -70,18 +68,18 @@ def custom_sources(installation: Installation) -> Iterator[Source]:
 
 def load_custom(installation: Installation, origin: Origin, found: Found) -> Iterator[Entry]:
     if _is_readable(installation.scan, found):
-        yield from _entries(installation.scan, origin, found, found.file.fact(_custom_commands))
+        yield from _entries(installation, origin, found, found.file.fact(_custom_commands))
 
 
 def resolve_custom(installation: Installation, entries: list[Entry]) -> list[Entry]:
-    entries = first_wins(without_repeats(entries), _custom_rule)
+    rule = (
+        f"Among custom commands, {installation.agent} takes the first it finds, "
+        "and reads the user's first."
+    )
+    entries = first_wins(without_repeats(entries), lambda *_: rule)
     taken = {entry.name for entry in entries if entry.status == "active"}
-    bundled = _bundled("custom", installation.edition.bundled_custom_commands)
+    bundled = _bundled("custom", installation.bundled_custom_commands)
     return entries + [entry for entry in bundled if entry.name not in taken]
-
-
-def _custom_rule(winner: Entry, loser: Entry) -> str:
-    return "Among custom commands, xcsh takes the first it finds, and reads the user's first."
 
 
 def _origin(kind: Kind, level: str, directory: str | None = None) -> Origin:
@@ -119,40 +117,44 @@ def _extension_modules(installation: Installation) -> Iterator[tuple[Origin, str
     scan = installation.scan
     if not installation.is_disabled("native"):
         for level, root in (
-            ("project", scan.absolute(EXTENSIONS.root)),
+            ("project", scan.absolute(installation.root)),
             ("user", installation.user_directory),
         ):
-            origin = _origin("extension", level, os.path.join(root, EXTENSIONS.name))
-            yield from ((origin, path) for path in _modules_in(scan, origin))
-    packages = os.path.join(installation.user_root, "plugins")
-    names = table_at(read_config(scan, os.path.join(packages, "package.json")), "dependencies")
-    folders = [os.path.join(packages, "node_modules", name) for name in names]
-    for folder in (*folders, *(plugin.directory for plugin in installation.plugins)):
-        yield from ((_origin("extension", "plugin"), path) for path in _manifest(scan, folder))
+            origin = _origin(
+                "extension", level, os.path.join(root, installation.folders.extensions.name)
+            )
+            yield from ((origin, path) for path in _modules_in(installation, origin))
+    for folder in installation.package_directories():
+        yield from (
+            (_origin("extension", "plugin"), path) for path in _manifest(installation, folder)
+        )
     for setting in strings(installation.settings.get("extensions")):
         origin, path = _origin("extension", "settings"), installation.scan.configured_path(setting)
         modules = [path]
         if scan.exists(path) and os.path.isdir(path):
-            modules = _package(scan, path) or list(
-                _modules_in(scan, origin._replace(directory=path))
+            modules = _package(installation, path) or list(
+                _modules_in(installation, origin._replace(directory=path))
             )
         yield from ((origin, module) for module in modules)
 
 
-def _modules_in(scan: Scan, origin: Origin) -> Iterator[str]:
-    for item in _listed(scan, origin):
-        yield from _package(scan, item.path) if item.is_directory else [item.path]
+def _modules_in(installation: Installation, origin: Origin) -> Iterator[str]:
+    for item in _listed(installation.scan, origin):
+        yield from _package(installation, item.path) if item.is_directory else [item.path]
 
 
-def _package(scan: Scan, directory: str) -> list[str]:
-    return _manifest(scan, directory) or list(
-        filter(None, [_index(scan, directory, SCRIPT_ENDINGS[:2])])
+def _package(installation: Installation, directory: str) -> list[str]:
+    return _manifest(installation, directory) or list(
+        filter(None, [_index(installation.scan, directory, SCRIPT_ENDINGS[:2])])
     )
 
 
-def _manifest(scan: Scan, directory: str) -> list[str]:
+def _manifest(installation: Installation, directory: str) -> list[str]:
+    scan = installation.scan
     package = read_config(scan, os.path.join(directory, "package.json"))
-    listed = strings((table_at(package, "xcsh") or table_at(package, "pi")).get("extensions"))
+    listed = strings(
+        (table_at(package, installation.agent) or table_at(package, "pi")).get("extensions")
+    )
     return list(filter(None, (_resolve(scan, directory, name) for name in listed)))
 
 
@@ -172,14 +174,15 @@ def _is_readable(scan: Scan, found: Found) -> bool:
 
 
 def _entries(
-    scan: Scan, origin: Origin, found: Found, commands: "Iterable[Declared]"
+    installation: Installation, origin: Origin, found: Found, commands: "Iterable[Declared]"
 ) -> Iterator[Entry]:
     path, file = found.path, found.file
     for name, description, span, fault in commands:
         declaration = Declaration(description, span=span, is_nameless=name is None)
         entry = Entry(name or "?", origin, path, file, declaration=declaration)
         if name is None:
-            scan.report(path, Problem("unreadable-name", span, _UNREADABLE[fault]))
+            message = _UNREADABLE[fault].format(agent=installation.agent)
+            installation.scan.report(path, Problem("unreadable-name", span, message))
             entry = entry.not_loaded("Its name cannot be read.", deliberate=True)
         yield entry
 

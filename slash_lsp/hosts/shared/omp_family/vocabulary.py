@@ -1,8 +1,8 @@
-"""The keys, placeholders and helpers of xcsh's commands."""
+"""The keys, placeholders and helpers of commands."""
 
 from collections.abc import Iterable
 
-from slash_lsp.hosts.xcsh import template
+from slash_lsp.hosts.shared.omp_family.template import Engine, is_template
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key, Mark, Term, Vocabulary
 
@@ -25,15 +25,22 @@ _DOLLAR_TERMS = (
 )
 
 
-class XcshVocabulary(Vocabulary):
-    def terms(self, prompt: Prompt) -> Iterable[Term]:
-        from slash_lsp.hosts.xcsh import template_analysis
+class TemplateVocabulary(Vocabulary):
+    def __init__(self, engine: Engine, *keys: Key) -> None:
+        super().__init__(*keys)
+        self._engine = engine
 
-        return (*_DOLLAR_TERMS, *template_analysis.TERMS.values())
+    def terms(self, prompt: Prompt) -> Iterable[Term]:
+        from slash_lsp.hosts.shared.omp_family import template_analysis
+
+        known = template_analysis.TERMS.values()
+        return (*_DOLLAR_TERMS, *(t for t in known if t.text not in self._engine.missing_helpers))
 
     def marks(self, prompt: Prompt) -> Iterable[Mark]:
-        from slash_lsp.hosts.xcsh import template_analysis
+        from slash_lsp.hosts.shared.omp_family import template_analysis
 
         return (
-            template_analysis.marks(prompt.body) if template.is_template(prompt.body.text) else ()
+            template_analysis.marks(self._engine, prompt.body)
+            if is_template(prompt.body.text)
+            else ()
         )

@@ -1,4 +1,4 @@
-"""Splitting what follows a command's name, and putting it into the body."""
+"""Splitting what follows a command's name, and the `$` placeholders that take it."""
 
 import re
 from collections.abc import Iterator
@@ -9,9 +9,9 @@ from slash_lsp.prompts.invocations import Word
 
 _WORD = re.compile(r"""(?:[^ \t'"]++|"[^"]*+"?|'[^']*+'?)++""")
 _QUOTED = re.compile(r""""([^"]*)"?|'([^']*)'?""")
-_POSITION = re.compile(r"\$([0-9]+)")
-_SLICE = re.compile(r"\$@\[([0-9]+)(?::([0-9]*))?\]")
-DOLLAR_PLACEHOLDER = re.compile(rf"{_POSITION.pattern}|{_SLICE.pattern}|\$ARGUMENTS|\$@")
+POSITION = re.compile(r"\$([0-9]+)")
+SLICE = re.compile(r"\$@\[([0-9]+)(?::([0-9]*))?\]")
+DOLLAR_PLACEHOLDER = re.compile(rf"{POSITION.pattern}|{SLICE.pattern}|\$ARGUMENTS|\$@")
 _TEMPLATE_PLACEHOLDER = (
     rf"(?a)\b(?:(?:args|arguments|ARGUMENTS)\b|arg[{javascript.WHITESPACE}][^}}])"
 )
@@ -32,33 +32,14 @@ def word_texts(arguments: str) -> list[str]:
     return list(filter(None, unquoted))
 
 
-def fill(body: str, words: list[str]) -> str:
-    """Substitute the arguments in four passes, each of which sees the output of the one before."""
-
-    def position(match: re.Match[str]) -> str:
-        number = javascript.whole_number(match[1])
-        return words[number - 1] if 0 < number <= len(words) else ""
-
-    def run(match: re.Match[str]) -> str:
-        start, stop = _slice_bounds(match[1], match[2])
-        return " ".join(words[start:stop])
-
-    if "$" not in body:
-        return body
-    text = javascript.substitute(_SLICE, run, javascript.substitute(_POSITION, position, body))
-    for placeholder in ("$ARGUMENTS", "$@"):
-        text = javascript.replace_all(text, placeholder, " ".join(words))
-    return text
-
-
 def dollar_bounds(match: re.Match[str]) -> tuple[int, int | None]:
     """Return the range of words that a match of `DOLLAR_PLACEHOLDER` takes."""
     if match[1]:
-        return _slice_bounds(match[1], "1")
-    return _slice_bounds(match[2], match[3]) if match[2] else (0, None)
+        return slice_bounds(match[1], "1")
+    return slice_bounds(match[2], match[3]) if match[2] else (0, None)
 
 
-def _slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
+def slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
     start = javascript.whole_number(first) - 1
     if start < 0:
         return 0, 0
@@ -66,7 +47,7 @@ def _slice_bounds(first: str, count: str | None) -> tuple[int, int | None]:
 
 
 def has_placeholder(body: str) -> bool:
-    """Whether xcsh sees a placeholder, and so appends no arguments. Its test looks across tags."""
+    """Whether the host sees a placeholder, and so appends nothing. Its test looks across tags."""
     if DOLLAR_PLACEHOLDER.search(body):
         return True
     opening, closing = body.find("{{"), body.rfind("}}")

@@ -1,13 +1,12 @@
-"""xcsh's pipeline: the order of its steps, and how each treats a message."""
+"""The pipeline: the order of its steps, and how each treats a message."""
 
 from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.xcsh.arguments import split_words
-from slash_lsp.hosts.xcsh.edition import Edition
+from slash_lsp.hosts.shared.omp_family.arguments import split_words
 from slash_lsp.pipeline.replies import Reply, Trust, call_handler
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.invocations import Invocation, leading_slash
+from slash_lsp.prompts.invocations import Invocation, InvocationReader, leading_slash
 
 _NO_TRUST = (
     "It is a script, and scripts run only with your trust. "
@@ -20,11 +19,10 @@ _NOT_QUEUEABLE = Fault(
 _NEEDS_AGENT = "Its handler needs the running agent, so slash-lsp does not run it."
 
 
-def make_route(edition: Edition) -> Route:
-    read = leading_slash(edition.name_separators)
+def make_route(read: InvocationReader, skills: Step) -> Route:
     steps = (
         Step("builtin", ("builtin",), leading_slash(WHITESPACE + ":"), interactive_only=True),
-        Step("skill", ("skill",), read, interactive_only=True),
+        skills,
         Step(
             "extension",
             ("extension",),

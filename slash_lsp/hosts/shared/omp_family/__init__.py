@@ -1,0 +1,1 @@
+"""What oh-my-pi and xcsh, which was forked from it, still have in common."""

@@ -1,0 +1,51 @@
+"""Discovery for a host in which each kind of command has a module of its own."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from slash_lsp.catalog.discovery import Discovery, Source
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.walk import Found
+from slash_lsp.hosts.shared.omp_family import prompt_templates, scripts
+from slash_lsp.hosts.shared.omp_family.installation import Installation
+
+_Own = TypeVar("_Own", bound=Installation)
+
+
+class Steps(NamedTuple, Generic[_Own]):
+    sources: Callable[[_Own], Iterable[Source]]
+    load: Callable[[_Own, Origin, Found], Iterable[Entry]]
+    resolve: Callable[[_Own, list[Entry]], list[Entry]]
+
+
+class DiscoveryByKind(Discovery, Generic[_Own]):
+    builtins: tuple[Entry, ...]
+
+    def __init__(self, installation: _Own, skills: Steps[_Own], commands: Steps[_Own]) -> None:
+        super().__init__(installation.scan)
+        self._installation = installation
+        self._kinds: dict[str, Steps[_Own]] = {
+            "skill": skills,
+            "extension": Steps(
+                scripts.extension_sources, scripts.load_extension, scripts.resolve_extensions
+            ),
+            "custom": Steps(scripts.custom_sources, scripts.load_custom, scripts.resolve_custom),
+            "file": commands,
+            "template": Steps(
+                prompt_templates.sources, prompt_templates.load, prompt_templates.resolve
+            ),
+        }
+
+    def sources(self) -> Iterator[Source]:
+        for steps in self._kinds.values():
+            with self.scan.isolated(self.scan.cwd):
+                yield from steps.sources(self._installation)
+
+    def load(self, source: Source, found: Found) -> Iterable[Entry]:
+        return self._kinds[source.origin.kind].load(self._installation, source.origin, found)
+
+    def resolve(self, entries: list[Entry]) -> Iterator[Entry]:
+        yield from self.builtins
+        for kind, steps in self._kinds.items():
+            own = [entry for entry in entries if entry.origin.kind == kind]
+            yield from steps.resolve(self._installation, own)

@@ -1,0 +1,77 @@
+"""Skills, which are called as `/skill:<name>`: their keys, names and settings."""
+
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, NamedTuple
+
+from slash_lsp.catalog.config_files import strings, table_at
+from slash_lsp.catalog.discovery import Source
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.walk import Found
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.shared.omp_family.installation import Installation
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.vocabulary import Key
+
+_PREFIX = "skill:"
+KEYS = (
+    Key("name", "The skill's name, in place of its folder's.", otherwise="uses the folder's name"),
+    Key("description", "When the model should use the skill."),
+    Key("enabled", "`false` switches the skill off.", ("boolean",)),
+)
+
+
+class _Facts(NamedTuple):
+    name: str
+    has_description: bool
+    is_enabled: bool
+
+
+@cache
+def _fact_reader(dialect: Dialect) -> Callable[[str], _Facts]:
+    """Return one function for each dialect, since a file keeps its facts under the function."""
+
+    def read(text: str) -> _Facts:
+        prompt = dialect.read(text)
+        has_description = javascript.is_truthy(prompt.value("description"))
+        return _Facts(prompt.string("name"), has_description, prompt.value("enabled") is not False)
+
+    return read
+
+
+def custom_sources(installation: Installation) -> Iterator[Source]:
+    for setting in strings(table_at(installation.settings, "skills").get("customDirectories")):
+        directory = installation.scan.configured_path(setting)
+        origin = Origin("skill", "custom", "user", "via Custom User", directory, prefix=_PREFIX)
+        yield Source(origin, installation.folders.skills.layout)
+
+
+def entry(
+    origin: Origin,
+    found: Found,
+    dialect: Dialect,
+    namespace: str | None,
+    *,
+    needs_description: bool,
+) -> Entry:
+    facts = found.file.fact(_fact_reader(dialect))
+    name = ":".join(filter(None, (namespace, facts.name or found.parts[-1])))
+    skill = found.entry(_PREFIX + name, origin, dialect)
+    if not facts.is_enabled:
+        return skill.not_loaded("Its header says `enabled: false`.", deliberate=True)
+    if needs_description and not (found.skipped or facts.has_description):
+        reason = f"{dialect.agent} skips a skill here that has no `description`. Add one."
+        return skill.not_loaded(reason)
+    return skill
+
+
+def excluding_list(skill: Entry, settings: dict[str, Any]) -> str | None:
+    """Return the key of the list of globs, under `skills`, that leaves a skill out."""
+    name = skill.name.removeprefix(_PREFIX)
+    included = strings(settings.get("includeSkills"))
+    if included and not any(fnmatchcase(name, glob) for glob in included):
+        return "includeSkills"
+    if any(fnmatchcase(name, glob) for glob in strings(settings.get("ignoredSkills"))):
+        return "ignoredSkills"
+    return None
