@@ -10,7 +10,7 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats.json import Located, locate_values, parse_json
 from slash_lsp.formats.yaml import parse_yaml
 
-_LANGUAGES = {".toml": "TOML", ".yml": "YAML"}
+_LANGUAGES = {".toml": "TOML", ".yml": "YAML", ".yaml": "YAML"}
 _IGNORED = "The file is ignored."
 
 
@@ -90,6 +90,6 @@ def _parse(path: str, text: str, *, comments: bool) -> object:
         from slash_lsp.formats.toml import parse_toml
 
         return parse_toml(text)
-    if path.endswith(".yml"):
+    if path.endswith((".yml", ".yaml")):
         return parse_yaml(text).value
     return parse_json(text, comments=comments)
