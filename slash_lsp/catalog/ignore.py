@@ -1,4 +1,4 @@
-"""Ignore files, applied as xcsh's scanner applies them."""
+"""Ignore files, applied as the hosts' scanners apply them."""
 
 import os
 import re
@@ -72,6 +72,23 @@ class IgnoreRules(NamedTuple):
             layers += _layer(scan, 3, repository, _global_ignore_file(scan))
         return cls(scan, real, top is not None, _by_strength(layers))
 
+    @classmethod
+    def sparing(cls, scan: Scan, directory: str) -> "IgnoreRules":
+        """As `around`, for a scanner that was asked for this directory and so never hides it.
+
+        Files above it count only within a repository, and without the lines that cover it.
+        """
+        real = os.path.realpath(directory)
+        repository = scan.repository_root(real)
+        layers = []
+        for above in (place for place in lineage(real) if is_within(place, repository or real)):
+            layers += _layer(scan, 0, above, ".ignore") + _layer(scan, 1, above, ".gitignore")
+        if repository:
+            layers += _layer(scan, 2, repository, os.path.join(".git", "info", "exclude"))
+            layers += _layer(scan, 3, repository, _global_ignore_file(scan))
+        spared = [_without_covering_lines(layer, real) for layer in layers]
+        return cls(scan, real, uses_gitignore=True, layers=_by_strength(spared))
+
     def below(self, name: str, present: Collection[str]) -> "IgnoreRules":
         """Return the rules for a subdirectory, given the names in it."""
         directory = os.path.join(self.directory, name)
@@ -110,6 +127,21 @@ def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None)
             return verdict
         directory = os.path.join(directory, name)
     return None
+
+
+def _without_covering_lines(layer: _Layer, directory: str) -> _Layer:
+    """Drop the lines that ignore a directory, or one between it and the layer's own."""
+    between = [
+        (os.path.basename(place), place[len(layer.base) :].replace(os.sep, "/") + _END)
+        for place in lineage(directory)
+        if place.startswith(layer.base)
+    ]
+    kept = (
+        rule
+        for rule in layer.rules
+        if rule.line.startswith("!") or not any(rule.matches(*place) for place in between)
+    )
+    return layer._replace(rules=tuple(kept))
 
 
 def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:

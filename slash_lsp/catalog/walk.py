@@ -33,7 +33,8 @@ class Layout(NamedTuple):
 
     `unless-listed` loads only those that a `!` ignore line matches.
     """
-    ignore_files: Literal["unused", "in-repository", "anywhere"] = "unused"
+    ignore_files: Literal["unused", "in-repository", "anywhere", "sparing"] = "unused"
+    """Where `.gitignore` counts. `sparing` is described at `IgnoreRules.sparing`."""
     follows_folder_links: bool = True
     follows_file_links: bool = True
     skips_node_modules: bool = False
@@ -70,7 +71,9 @@ def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:
         return
     scan.origins.append(origin)
     rules = None
-    if scan.exists(origin.directory) and layout.ignore_files != "unused":
+    if scan.exists(origin.directory) and layout.ignore_files == "sparing":
+        rules = IgnoreRules.sparing(scan, origin.directory)
+    elif scan.exists(origin.directory) and layout.ignore_files != "unused":
         needs_repository = layout.ignore_files == "in-repository"
         rules = IgnoreRules.around(scan, origin.directory, needs_repository=needs_repository)
     yield from _Walker(scan, layout).visit(origin.directory, (), rules, None)
