@@ -105,8 +105,13 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
         if match.start() not in live
     ]
     code = CodeRegions(text) if strays else None
+    # A step may find its command in the middle of a message.
+    is_read_whole = strays and not live and not document.is_vscode_chat
+    called = view.router.first_match(text) if is_read_whole else None
     for stray in strays:
         if not code or code.at(stray.start()) or not (match := view.router.first_match(stray[0])):
+            continue
+        if called and called.entry is match.entry:
             continue
         before = text[max(0, stray.start() - 100) : stray.start()]
         is_meant = not re.search(_NO_CALL, before) and not names_a_folder(
