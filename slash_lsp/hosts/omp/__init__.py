@@ -1,0 +1,19 @@
+"""oh-my-pi 18.2.3."""
+
+from slash_lsp.catalog.discovery import Discovery
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.hosts.base import FilePatterns, Host
+from slash_lsp.hosts.omp.folders import AGENT, PROJECT_FOLDERS, ROOT
+from slash_lsp.hosts.omp.routing import ROUTE
+
+
+def _discovery(scan: Scan) -> Discovery:
+    from slash_lsp.hosts.omp.discovery import OmpDiscovery
+
+    return OmpDiscovery(scan)
+
+
+_PATTERNS = FilePatterns(
+    PROJECT_FOLDERS, prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
+)
+HOST = Host("omp", AGENT, _PATTERNS, _discovery, ROUTE)

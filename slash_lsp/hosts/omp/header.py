@@ -1,0 +1,63 @@
+"""How omp reads a header: as YAML, then with colons quoted, and at last line by line."""
+
+import re
+
+from slash_lsp.base.problems import InputError
+from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.formats import javascript
+from slash_lsp.formats.frontmatter import Header, limit_refusal, read_line_by_line
+from slash_lsp.formats.yaml import parse_yaml
+from slash_lsp.formats.yaml_quoting import is_yaml
+from slash_lsp.hosts.shared.omp_family.header import FENCE, separate
+from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.prompts.prompt import Prompt
+
+_PLAIN_VALUE = r"""(?m)^[ \t]*+[A-Za-z_][A-Za-z0-9_-]*+:[ \t]++([^\s"'\[{|>!&*#].*)"""
+_DOCUMENT_END = re.compile(r"(?m)^\.\.\.[ \t]*$")
+_FALLBACK = "omp falls back to reading each `key: value` line alone, so longer values are lost."
+# Each costs a run of the parser, and no real header has this many.
+_MOST_LINES_TO_PARSE = 200
+
+
+def read(text: str) -> Prompt:
+    source, body = separate(Excerpt(text))
+    header = _parse(source) if source else None
+    problems = header_problems(text, header, _FALLBACK)
+    return Prompt(text, header, body, problems, limit_refusal(header))
+
+
+def _parse(source: Excerpt) -> Header:
+    header = FENCE.read(source.replaced("\t", "  "))
+    if not header.error or limit_refusal(header):
+        return header
+    documents = _DOCUMENT_END.split(source.text, _MOST_LINES_TO_PARSE)
+    if len(documents) > 1 and all(map(is_yaml, documents)):
+        return Header(source, {}, source, is_mapping=False)  # Bun's parser gives a list of them.
+    if edits := _quote_colons(source.text):
+        repaired = FENCE.read(source.edited(edits).replaced("\t", "  "))
+        if not repaired.error:
+            return repaired._replace(source=source, was_repaired=True)
+    fields = dict(read_line_by_line(source))
+    for key, field in list(fields.items())[:_MOST_LINES_TO_PARSE]:
+        fields[key] = field._replace(value=_lone_value(str(field.value)))
+    return header._replace(written=fields, traced=source)
+
+
+def _quote_colons(header: str) -> list[Edit]:
+    values = (
+        (line.start(1), javascript.trim(line[1])) for line in re.finditer(_PLAIN_VALUE, header)
+    )
+    return [
+        Edit(Span(start, start + len(value)), javascript.to_json(value))
+        for start, value in values
+        if ": " in value
+    ]
+
+
+def _lone_value(written: str) -> object:
+    """Return what a value means by itself, if that is a scalar or a list, else its text."""
+    try:
+        value = parse_yaml(written).value
+    except InputError:
+        return written
+    return written if value is None or isinstance(value, dict) else value

@@ -1,0 +1,127 @@
+"""omp's skills, which are called as `/skill:<name>`."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from slash_lsp.base.text import Excerpt
+from slash_lsp.catalog.config_files import table_at
+from slash_lsp.catalog.discovery import Source
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.walk import Found
+from slash_lsp.formats import javascript
+from slash_lsp.hosts.omp import header
+from slash_lsp.hosts.omp.folders import AGENT, FOLDERS, PROVIDER_ROOTS
+from slash_lsp.hosts.omp.formatter import format_prompt
+from slash_lsp.hosts.omp.installation import OmpInstallation
+from slash_lsp.hosts.omp.plugins import declared_paths
+from slash_lsp.hosts.shared.omp_family import skills
+from slash_lsp.hosts.shared.omp_family.file_commands import precedence_rule
+from slash_lsp.hosts.shared.omp_family.installation import Root
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Call, Prompt
+from slash_lsp.prompts.vocabulary import Key, Vocabulary
+
+_NEED_A_DESCRIPTION = ("native", "omp-plugins", "github", "custom", "omp-managed")
+# A path in a manifest may name a skill, or a folder of them.
+_DECLARED = FOLDERS.skills.layout._replace(depths=range(2))
+_HIDING_KEYS = ("hide", "disable-model-invocation", "disableModelInvocation")
+# What omp puts around a skill, which a preview must give byte for byte.
+_MESSAGE = (
+    '[IMPORTANT: User invoked the "{name}" skill; follow its instructions. Full skill below.]\n\n'
+    "{body}\n\n---\n\n[Skill directory: {directory}]\n"
+    "Resolve relative paths in this skill (e.g. `scripts/foo.js`, `templates/config.yaml`) "
+    "against this absolute directory; read referenced assets and templates; "
+    "run scripts with the terminal tool when skill instructions call for it."
+)
+
+
+class _SkillDialect(Dialect):
+    agent = AGENT
+    honours_name = True
+    vocabulary = Vocabulary(
+        *skills.KEYS,
+        *(
+            Key(name, "`true` keeps it from the model until you call it.", ("boolean",))
+            for name in _HIDING_KEYS
+        ),
+    )
+
+    def read(self, text: str) -> Prompt:
+        # The message is cut from the file as it is, so comments survive, and so does a CRLF header.
+        closing = text.find("\n---\n", 4) if text.startswith("---\n") else -1
+        body = Excerpt(text).cut(closing + 5 if closing >= 0 else 0)
+        return header.read(text)._replace(body=body.stripped(javascript.WHITESPACE))
+
+    def description(self, prompt: Prompt) -> str:
+        value = prompt.value("description")
+        return value if isinstance(value, str) else ""
+
+    def expand(self, prompt: Prompt, call: Call) -> str:
+        if call.is_bare:
+            return format_prompt(prompt.body.text)
+        message = _MESSAGE.format(
+            name=call.invocation.name.removeprefix("skill:"),
+            body=prompt.body.text,
+            directory=os.path.dirname(call.path),
+        )
+        if arguments := javascript.trim(call.invocation.arguments):
+            message += f"\nUser: {arguments}"
+        return format_prompt(message)
+
+
+_DIALECT = _SkillDialect()
+
+
+def sources(installation: OmpInstallation) -> Iterator[Source]:
+    yield from skills.custom_sources(installation)
+    for provider in PROVIDER_ROOTS:
+        for root in installation.roots(provider, walk_up=provider in ("native", "claude")):
+            origin = installation.origin(root, "skill")
+            yield from FOLDERS.skills.sources(root.directory, origin)
+            if provider == "claude-plugins":
+                for path in declared_paths(installation.scan, root, "skills") or ():
+                    yield Source(origin._replace(directory=path), _DECLARED)
+    managed = Root("omp-managed", "user", installation.agent_directory)
+    folder = FOLDERS.skills._replace(name="managed-skills")
+    yield from folder.sources(managed.directory, installation.origin(managed, "skill"))
+
+
+def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterator[Entry]:
+    needs_description = origin.provider in _NEED_A_DESCRIPTION
+    entry = skills.entry(origin, found, _DIALECT, None, needs_description=needs_description)
+    if entry.status == "active" and found.file.fact(_is_empty):
+        entry = entry.not_loaded("omp skips an empty skill. Write it, or remove the file.")
+    yield entry
+
+
+def resolve(installation: OmpInstallation, entries: list[Entry]) -> list[Entry]:
+    # Unlike xcsh, omp filters first, so a skill that is switched off leaves its name free.
+    kept = [_filtered(installation, entry) for entry in without_repeats(entries)]
+    kept = first_wins(installation.switched_off(kept, ""), partial(precedence_rule, installation))
+    return list(_one_name_each(kept))
+
+
+def _is_empty(text: str) -> bool:
+    return not text
+
+
+def _one_name_each(entries: list[Entry]) -> Iterator[Entry]:
+    """Drop a skill whose file a link has already brought in under another name."""
+    names: dict[str, str] = {}
+    for entry in entries:
+        is_loaded = entry.status == "active"
+        name = names.setdefault(entry.file.key, entry.name) if is_loaded and entry.file else None
+        if name in (None, entry.name):
+            yield entry
+        else:
+            yield entry.not_loaded(f"omp loads its file once, as `/{name}`.", deliberate=True)
+
+
+def _filtered(installation: OmpInstallation, entry: Entry) -> Entry:
+    settings = table_at(installation.settings, "skills")
+    switches = (key for key in ("enabled", "enableSkillCommands") if settings.get(key) is False)
+    if cause := next(switches, None) or skills.excluding_list(entry, settings):
+        return entry.not_loaded(f"The setting `skills.{cause}` leaves it out.", deliberate=True)
+    return installation.unless_opted_out(entry, "skills")

@@ -1,0 +1,113 @@
+"""oh-my-pi, as `omp --mode rpc` with one process for all of a case's lines."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+
+from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
+from tests.recorder.model import user_texts
+
+_OPTIONS = ("--model", "mock/m", "--no-session", "--no-tools", "--no-lsp", "--no-title")
+_LONGEST_SESSION = 40
+_TAGS = """{{arguments}} {{ARGUMENTS}} {{args.0}} {{args.[1]}} {{args.length}} {{{args}}} {{&args}}
+    {{this}} {{x}} {{.Name}} {{~args~}} {{!}} {{!--c--}} {{else}} {{ }} {{>p}} {{@root.args}}"""
+_CALLS = (
+    *("{{arg 1}}", "{{arg '2'}}", "{{len args}}", '{{join args "\\n"}}', "{{lookup args 0}}"),
+    *('{{default (arg 2) "d"}}', "{{add (len args) 1.5}}", "{{jsonStringify args}}", "{{a b}}"),
+    *("{{escapeXml arguments}}", '{{pluralize (len args) "a" "b"}}', "{{! it's }}", "{{x k=1}}"),
+    "{{#if args}}y{{else}}n{{/if}}",
+    "\n  {{#if (arg 2)}}\n$2\n  {{else}}\nnone\n{{/if}}\n",
+    "{{#each args}}{{@index}}={{this}}{{../args.0}}{{#unless @last}},{{/unless}}{{/each}}",
+    "{{#if x}}a{{else if args}}b{{/if}}",
+    "{{#if x}}a{{else if args}}b{{/if}}{{/if}}",
+    "{{#args}}<{{.}}>{{/args}}{{^args}}none{{/args}}",
+    "{{#with (arg 1)}}{{length}}{{0}}{{/with}}",
+    '{{#list args prefix="- "}}{{this}}{{/list}}',
+    '{{#table args headers="A|B"}}{{this}}{{/table}}',
+    '{{#xml "t"}}$1{{/xml}}',
+    '{{#codeblock lang="sh"}} $@ {{/codeblock}}',
+    '{{#when (len args) ">" 1}}{{../arguments}}{{else}}few{{/when}}',
+    '{{#has args "x"}}h{{/has}}{{#ifAny x args}}a{{/ifAny}}{{#ifAll x args}}b{{/ifAll}}',
+)
+_LINES = ("\n\n\n", "\n| a | b |\n", "\n|:--| - |\n", "\n<t>\n", "\n</t>\n", "\n- ", "\n~~~\n")
+
+
+class Omp(Driver):
+    package = "@oh-my-pi/pi-coding-agent"
+    version = "18.2.3"
+    companions = ("bun@1.5.0",)
+    program = "omp"
+
+    batch = 250
+    headers = ("", "---\ndescription: d\n---\n", "---\ndescription: a: b\nx: [\n---\n")
+    body_pieces = (*_TAGS.split(), *_CALLS, *_LINES, "$@[2]", "$@[1:2]", "$@[0]", "<!--", "-->")
+    argument_pieces = ("x", "$@", "$2", "{{arg 1}}", "\n\n\n", "| a |", "<!-- c -->")
+
+    @classmethod
+    def trial(cls, name, text, arguments):
+        return {f"project/.omp/commands/{name}.md": text}, f"/{name} {arguments}"
+
+    def configure(self):
+        root = self.box.home / self.environment.get("PI_CONFIG_DIR", ".omp")
+        folder = Path(self.environment.get("PI_CODING_AGENT_DIR", root / "agent"))
+        provider = {
+            "baseUrl": f"{self.model.url}/v1",
+            "api": "openai-completions",
+            "apiKey": KEY,
+            "models": [{"id": "m", "contextWindow": 100_000_000}],
+        }
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "models.yml").write_text(json.dumps({"providers": {"mock": provider}}))
+
+    def expand(self, line):
+        self.model.requests.clear()
+        for event in self._send({"type": "prompt", "message": line}):
+            if event.get("success") is False:
+                return ERROR
+            if event.get("data", event).get("agentInvoked") is False:
+                return {"output": None}
+            if event["type"] == "agent_end":
+                break
+        messages = self.model.requests[0]["messages"]
+        if len(messages) > _LONGEST_SESSION:
+            self._ask("new_session")
+        # After the model's last reply comes this line, and then any file that it mentions.
+        start = max(at for at, message in enumerate(messages) if message["role"] != "user") + 1
+        blocks = user_texts(messages[start : start + 1])
+        text = "".join(block for block in blocks if not block.startswith("<system-reminder>"))
+        return UNKNOWN if text == line else {"output": text}
+
+    def listing(self):
+        """Leaves out prompt templates, which omp lists only in its terminal interface."""
+        listed = self._ask("get_available_commands")["commands"]
+        return {
+            command["name"]: _own_description(command)
+            for command in listed
+            if command["source"] in ("file", "skill") and not _is_bundled(command)
+        }
+
+    @cached_property
+    def _process(self):
+        return self.start("--mode", "rpc", *_OPTIONS)
+
+    def _ask(self, kind):
+        replies = (event for event in self._send({"type": kind}) if event.get("command") == kind)
+        return next(replies).get("data")
+
+    def _send(self, message):
+        print(json.dumps(message), file=self._process.stdin, flush=True)
+        with deadline(self._process):
+            yield from map(json.loads, self._process.stdout)
+        raise RuntimeError(f"omp ended without answering {message}")
+
+
+def _own_description(command):
+    stand_in = f"Run {command['name'].removeprefix('skill:')} skill"
+    return None if command["description"] == stand_in else command["description"]
+
+
+def _is_bundled(command):
+    return command["name"] == "init" and "AGENTS.md" in command["description"]
+
+
+DRIVER = Omp
