@@ -14,7 +14,7 @@ from slash_lsp.prompts.prompt import Prompt
 
 _PLAIN_VALUE = r"""(?m)^[ \t]*+[A-Za-z_][A-Za-z0-9_-]*+:[ \t]++([^\s"'\[{|>!&*#].*)"""
 _DOCUMENT_END = re.compile(r"(?m)^\.\.\.[ \t]*$")
-_FALLBACK = "omp falls back to reading each `key: value` line alone, so longer values are lost."
+_FALLBACK = "omp then reads each `key: value` line alone, and loses any value that spans lines."
 # Each costs a run of the parser, and no real header has this many.
 _MOST_LINES_TO_PARSE = 200
 
