@@ -2,7 +2,7 @@
 
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts.base import FilePatterns, Host
+from slash_lsp.hosts.base import FilePatterns, Host, Release
 from slash_lsp.hosts.omp.folders import AGENT, PROJECT_FOLDERS, ROOT
 from slash_lsp.hosts.omp.routing import ROUTE
 
@@ -16,4 +16,4 @@ def _discovery(scan: Scan) -> Discovery:
 _PATTERNS = FilePatterns(
     PROJECT_FOLDERS, prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
 )
-HOST = Host("omp", AGENT, _PATTERNS, _discovery, ROUTE)
+HOST = Host("omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.2.3"))
