@@ -19,7 +19,9 @@ _PROMPT_ENDING = ".prompt.md"
 
 
 def can_send(view: HostView, entry: Entry) -> bool:
-    """Whether a command expands to text, which is all that Chat can do with one."""
+    """Whether a command is ours to expand, and gives text, which is all that Chat can send."""
+    if view.host.is_vscode_chat:
+        return False
     return bool(entry.dialect) or (entry.kind == "custom" and view.settings.trust_scripts)
 
 
@@ -33,6 +35,8 @@ def is_listed_by_chat(view: HostView, entry: Entry) -> bool:
 
 def own_names(view: HostView) -> set[str]:
     """Return the names of Chat's commands, and of the prompt files and skills that it reads."""
+    if view.host.is_vscode_chat:
+        return {name for entry in view.catalog.entries for name in entry.callable_names}
     prompts = view.children(os.path.join(view.environment.cwd, ".github", "prompts"))
     return {
         *OWN_COMMANDS,

@@ -23,6 +23,8 @@ class Folder(NamedTuple):
     """Other names that people give it by mistake."""
     scripts: tuple[str, ...] = ()
     """Globs for its files, if they are scripts, which are found by imports and not by a walk."""
+    marks_project: bool = True
+    """Whether its root shows where a project starts. `.github` has other uses, so does not."""
 
     @property
     def file_globs(self) -> tuple[str, ...]:
@@ -55,7 +57,8 @@ class FilePatterns(NamedTuple):
 
     @property
     def roots(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(folder.root for folder in self.folders))
+        """The names of the folders that mark a project."""
+        return tuple(dict.fromkeys(folder.root for folder in self.folders if folder.marks_project))
 
     def globs(self) -> list[str]:
         """Return a glob for each kind of file that defines commands, at any depth."""
@@ -91,3 +94,5 @@ class Host(NamedTuple):
     new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")
     """The ending and first text of a new command."""
     release: Release | None = None
+    is_vscode_chat: bool = False
+    """Whether it is VS Code's Chat itself, whose input offers and runs its commands unaided."""

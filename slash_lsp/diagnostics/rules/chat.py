@@ -167,13 +167,18 @@ def _count_problems(
         yield Problem("argument-mismatch", Span(lost[0].span.start, lost[-1].span.end), message)
 
 
+def _is_call(view: HostView, document: Document, mention: Mention) -> bool:
+    return view.router.first_match(mention.message.of(document.text)) is not None
+
+
 def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> bool:
     """Whether Chat runs a name itself, or the name may yet be typed to its end."""
     sigil, name = mention.token[0], mention.token[1:]
     own = vscode_chat.own_names(view) if sigil == "/" else set()
     is_last = not document.text[mention.span.end :].strip()
     is_prefix = name_index(view, sigil).has_prefix(name) and not view.catalog.named(name)
-    return name in own or (is_last and (is_prefix or any(each.startswith(name) for each in own)))
+    is_own = name in own or (view.host.is_vscode_chat and _is_call(view, document, mention))
+    return is_own or (is_last and (is_prefix or any(each.startswith(name) for each in own)))
 
 
 def _unknown(view: HostView, document: Document, mention: Mention) -> Problem | None:
