@@ -117,7 +117,8 @@ def renaming(entry: Entry, name: str, *, is_second_name: bool = False) -> Fix:
     if span and not twin:
         return Fix(title, (renamed_value(file.text, span, own),))
     base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
-    target = os.path.join(base, *parts) + ("" if is_skill else os.path.splitext(path)[1])
+    ending = (entry.dialect.file_ending if entry.dialect else None) or os.path.splitext(path)[1]
+    target = os.path.join(base, *parts) + ("" if is_skill else ending)
     is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
     if is_relative_link and os.path.dirname(target) != os.path.dirname(moved):
         raise InputError(

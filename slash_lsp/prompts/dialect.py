@@ -22,6 +22,8 @@ class Dialect:
     """The agent's name, for messages."""
     honours_name = False
     """Whether a `name` key replaces the name that the path gives."""
+    file_ending: str | None = None
+    """What a renamed file must still end in, if that is more than its last extension."""
     garbles_utf16 = False
     """Whether it is known to read every file as UTF-8, whatever its byte order mark."""
     hides: Callable[[str], bool] | None = None
