@@ -1,0 +1,30 @@
+"""The agents that a header may ask for."""
+
+import os
+from collections.abc import Iterator
+
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import Layout, files_in
+from slash_lsp.hosts.copilot import AGENT
+from slash_lsp.hosts.copilot.dialect import name_and_agent
+from slash_lsp.hosts.copilot.settings import Settings
+
+BUILT_IN_AGENTS = frozenset(("agent", "ask", "edit", "Ask", "Explore", "Plan"))
+_FOLDERS = (
+    ".github/agents",
+    ".github/chatmodes",
+    ".claude/agents",
+    "~/.copilot/agents",
+    "~/.claude/agents",
+)
+_LAYOUT = Layout(AGENT, depths=range(1), finds_near_misses=False)
+
+
+def custom_agents(scan: Scan, settings: Settings) -> Iterator[str]:
+    folders = [place.path for place in settings.locations("chat.agentFilesLocations", _FOLDERS)]
+    for folder in (*folders, os.path.join(settings.profile, "prompts")):
+        for found in files_in(scan, folder, _LAYOUT):
+            stem = found.parts[-1]
+            if not stem.endswith((".prompt", ".instructions")):
+                name, _ = found.file.fact(name_and_agent)
+                yield name or stem.removesuffix(".agent").removesuffix(".chatmode")

@@ -1,0 +1,112 @@
+"""Where Copilot finds prompt files and skills, and which one takes a name."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+
+from slash_lsp.catalog.discovery import Discovery, Source
+from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.walk import Found
+from slash_lsp.hosts.copilot import AGENT, PROMPT_ENDING, PROMPTS, SKILLS
+from slash_lsp.hosts.copilot.agents import BUILT_IN_AGENTS, custom_agents
+from slash_lsp.hosts.copilot.builtins import BUILTINS, BUNDLED_PROMPTS, BUNDLED_SKILLS
+from slash_lsp.hosts.copilot.dialect import Mark, dialect_for, name_and_agent
+from slash_lsp.hosts.copilot.names import clean_name
+from slash_lsp.hosts.copilot.settings import Settings
+
+_SKILL_FOLDERS = (
+    ".agents/skills",
+    ".github/skills",
+    ".claude/skills",
+    "~/.agents/skills",
+    "~/.copilot/skills",
+    "~/.claude/skills",
+)
+# VS Code keeps these beside prompt files, so they are no near misses.
+_OTHER_ENDINGS = (".instructions.md", ".agent.md", ".chatmode.md")
+
+
+class CopilotDiscovery(Discovery):
+    def __init__(self, scan: Scan) -> None:
+        super().__init__(scan)
+        self._settings = Settings(scan)
+
+    def sources(self) -> Iterator[Source]:
+        yield from self._prompt_sources()
+        places = self._settings.locations("chat.agentSkillsLocations", _SKILL_FOLDERS)
+        for level, path, is_default in sorted(places, key=lambda place: place.level == "user"):
+            layout = SKILLS.layout._replace(finds_near_misses=is_default)
+            yield Source(_origin("skill", level, path), layout)
+
+    def load(self, source: Source, found: Found) -> Iterator[Entry]:
+        if found.path.endswith(_OTHER_ENDINGS):
+            return
+        is_skill = source.origin.kind == "skill"
+        mark = self._mark(found.file)
+        declared, agent = (None, None) if mark else found.file.fact(name_and_agent)
+        own = found.parts[-1].removesuffix(".prompt") if source.file else found.parts[-1]
+        name = clean_name(own if is_skill or declared is None else declared)
+        lacks_agent = bool(agent) and agent not in BUILT_IN_AGENTS and agent not in self._agents
+        dialect = dialect_for(is_skill=is_skill, lacks_agent=lacks_agent, mark=mark)
+        entry = found.entry(name or own, source.origin, dialect)
+        if is_skill and not self._settings.is_on("chat.useAgentSkills", default=True):
+            entry = entry.not_loaded("`chat.useAgentSkills` is off.", deliberate=True)
+        elif not name:
+            entry = entry.not_loaded("Its `name` is empty, so it cannot be typed. Remove the key.")
+        yield entry
+
+    def resolve(self, entries: list[Entry]) -> list[Entry]:
+        files = first_wins(without_repeats(entries), _why_it_wins)
+        active = [entry for entry in files if entry.status == "active"]
+        prompts = {entry.name for entry in active if entry.kind == "file"}
+        taken = {entry.name for entry in active}
+        return [
+            *BUILTINS,
+            *(entry for entry in BUNDLED_PROMPTS if entry.name not in prompts),
+            *files,
+            *(entry for entry in BUNDLED_SKILLS if entry.name not in taken),
+        ]
+
+    def _prompt_sources(self) -> Iterator[Source]:
+        default = f"{PROMPTS.root}/{PROMPTS.name}"
+        key = "chat.promptFilesLocations"
+        places = list(self._settings.locations(key, (default,), may_be_absolute=True))
+        yield from (_added(level, path) for level, path, _ in places if level == "user")
+        profile = os.path.join(self._settings.profile, "prompts")
+        yield Source(_origin("file", "user", profile), PROMPTS.layout)
+        for level, path, is_default in places:
+            if is_default:
+                yield from PROMPTS.sources(os.path.dirname(path), _origin("file", level))
+            elif level == "project":
+                yield _added(level, path)
+
+    def _mark(self, file: SourceFile) -> Mark:
+        if not self.scan.has_byte_order_mark(file):
+            return None
+        return "utf-16" if (file.data or b"") >= b"\xfe" else "utf-8"
+
+    @cached_property
+    def _agents(self) -> frozenset[str]:
+        return frozenset(custom_agents(self.scan, self._settings))
+
+
+def _added(level: str, path: str) -> Source:
+    """Return the source for a path in a setting. Such a folder may well hold other Markdown."""
+    if path.endswith(PROMPT_ENDING):
+        return Source(_origin("file", level), file=path)
+    return Source(_origin("file", level, path), PROMPTS.layout._replace(finds_near_misses=False))
+
+
+def _origin(kind: Kind, level: str, directory: str | None = None) -> Origin:
+    return Origin(kind, "copilot", level, f"via {AGENT} {level.title()}", directory)
+
+
+def _why_it_wins(winner: Entry, loser: Entry) -> str:
+    if winner.origin.level == loser.origin.level:
+        return f"{AGENT} takes the first that it finds."
+    if winner.kind == "skill":
+        return f"{AGENT} prefers the project's skill to the user's."
+    return f"{AGENT} prefers the user's prompt file to the project's."
