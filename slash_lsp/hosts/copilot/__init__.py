@@ -5,7 +5,7 @@ import os
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
-from slash_lsp.hosts.base import FilePatterns, Folder, Host
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation
 
@@ -57,5 +57,6 @@ HOST = Host(
         )
     ),
     new_file=(PROMPT_ENDING, "---\ndescription: Say what it does\n---\nThe instructions.\n"),
+    release=Release("code", "1.139.1"),
     is_vscode_chat=True,
 )

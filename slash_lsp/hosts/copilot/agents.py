@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout, files_in
 from slash_lsp.hosts.copilot import AGENT
-from slash_lsp.hosts.copilot.dialect import name_and_agent
+from slash_lsp.hosts.copilot.dialect import is_hidden, name_and_agent
 from slash_lsp.hosts.copilot.settings import Settings
 
-BUILT_IN_AGENTS = frozenset(("agent", "ask", "edit", "Ask", "Explore", "Plan"))
+BUILT_IN_AGENTS = frozenset(("agent", "ask", "edit", "Ask", "Plan"))
 _FOLDERS = (
     ".github/agents",
     ".github/chatmodes",
@@ -25,6 +25,6 @@ def custom_agents(scan: Scan, settings: Settings) -> Iterator[str]:
     for folder in (*folders, os.path.join(settings.profile, "prompts")):
         for found in files_in(scan, folder, _LAYOUT):
             stem = found.parts[-1]
-            if not stem.endswith((".prompt", ".instructions")):
+            if not stem.endswith((".prompt", ".instructions")) and not found.file.fact(is_hidden):
                 name, _ = found.file.fact(name_and_agent)
                 yield name or stem.removesuffix(".agent").removesuffix(".chatmode")

@@ -8,11 +8,10 @@ from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.copilot import AGENT
-from slash_lsp.hosts.copilot.tools import TOOLS
+from slash_lsp.hosts.copilot.tools import FULL_NAMES
 from slash_lsp.prompts.prompt import Prompt
 
 _MOST_EXAMINED = 200
-_FULL_NAMES = {name.partition("/")[2]: name for name in TOOLS if "/" in name}
 
 
 def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
@@ -27,7 +26,7 @@ def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
 
 def short_tool_names(prompt: Prompt) -> Iterator[Problem]:
     for span, written in _in_prose(prompt, r"#tool:\w++(?![/-])"):
-        if name := _FULL_NAMES.get(written.removeprefix("#tool:")):
+        if "/" in (name := FULL_NAMES.get(written.removeprefix("#tool:"), "")):
             full = f"#tool:{name}"
             message = (
                 f"{AGENT} knows a tool only by its full name, so it sends {quoted(written)} as "

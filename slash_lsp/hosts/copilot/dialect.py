@@ -16,7 +16,7 @@ from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.copilot import AGENT, PROMPT_ENDING
 from slash_lsp.hosts.copilot.body_checks import foreign_syntax, short_tool_names
 from slash_lsp.hosts.copilot.header import read_header
-from slash_lsp.hosts.copilot.tools import TOOLS, tool_edits
+from slash_lsp.hosts.copilot.tools import TOOLS, tool_edits, with_typed_tools
 from slash_lsp.hosts.copilot.vocabulary import PROMPT_VOCABULARY, SKILL_VOCABULARY
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
@@ -56,7 +56,7 @@ def name_and_agent(text: str) -> tuple[str | None, str | None]:
     return _text_of(prompt, "name"), _text_of(prompt, _agent_key(prompt))
 
 
-def _is_hidden(text: str) -> bool:
+def is_hidden(text: str) -> bool:
     return "user-invocable" in text and _read(text).value("user-invocable") is False
 
 
@@ -65,7 +65,7 @@ class _Attached(Dialect):
 
     def __init__(self, *, is_skill: bool, lacks_agent: bool, mark: Mark) -> None:
         self._mark = mark
-        self.hides = None if mark else _is_hidden
+        self.hides = None if mark else is_hidden
         self._lacks_agent = lacks_agent
         self.honours_name = not is_skill
         self.file_ending = None if is_skill else PROMPT_ENDING
@@ -102,6 +102,10 @@ class _Attached(Dialect):
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         if re.search(r"\$\{(?:input:|selection\}|file\}|workspaceFolder\})", prompt.body.text):
             yield f"{AGENT} fills in no `${{...}}` variable. The model gets them as written."
+        if prompt.value("model"):
+            yield f"If that `model` is not available, {AGENT} waits and sends nothing."
+        if prompt.value(_agent_key(prompt)) == "edit":
+            yield f"In edit mode, {AGENT} arranges the file and your message differently."
         if "#tool:" in expansion:
             yield (
                 f"{AGENT} also replaces a `#tool:` that names a tool of an extension or MCP "
@@ -143,9 +147,10 @@ def _request(call: Call, label: str) -> str:
     """Return the line after the attachment: as typed, unless its first word is the file's name."""
     folder, file = os.path.split(call.path)
     own = os.path.basename(folder) if file == SKILL_FILE else file.removesuffix(PROMPT_ENDING)
-    typed = _TYPED.match(call.invocation.line)
+    line = with_typed_tools(call.invocation.line)
+    typed = _TYPED.match(line)
     if not typed or typed[1] != own:
-        return call.invocation.line
+        return line
     arguments = javascript.trim(typed[2])
     tail = f" with these arguments: {arguments}" if arguments else ""
     return f"Follow instructions in #{label}{tail}"

@@ -49,6 +49,8 @@ TOOLS = {
     "web/githubRepo": "github_repo",
     "web/githubTextSearch": "github_text_search",
 }
+FULL_NAMES = {name.rpartition("/")[2]: name for name in TOOLS}
+_TYPED = re.compile(rf"(?<=[{WHITESPACE}])#([\w-]++)(?::[0-9]++\b)?", re.ASCII)
 _LINE = re.compile(r"[^\r\n]+")
 _FENCE = re.compile(r"(`{3,}|~{3,})(.*)")
 _CODE = re.compile(r"`[^`]+`")
@@ -63,6 +65,14 @@ def tool_edits(text: str, body_start: int) -> Iterator[Edit]:
         for match in found:
             if not is_code[match.start()] and not any(is_link[match.start() : match.end() + 1]):
                 yield Edit(Span(*match.span()).shifted(start), f"'{TOOLS[match[1]]}'")
+
+
+def with_typed_tools(message: str) -> str:
+    """Replace each `#name` in a message, where a tool goes by the last part of its name."""
+    return _TYPED.sub(
+        lambda typed: f"'{TOOLS[FULL_NAMES[typed[1]]]}'" if typed[1] in FULL_NAMES else typed[0],
+        message,
+    )
 
 
 def _prose_lines(text: str, start: int) -> Iterator[tuple[int, str]]:
