@@ -64,7 +64,7 @@ class _Reader:
     def node(self, parent: int) -> object:
         """Read what starts a line, or follows a dash."""
         if self.next.kind == "-":
-            return self._sequence()
+            return self._sequence(self.next.column)
         return self._mapping() if self._is_at_key() else self._inline(parent)
 
     def _take(self) -> Token:
@@ -94,7 +94,9 @@ class _Reader:
             value: object = ""
             if not self.next.breaks and self.next.kind != "-":
                 value = self._inline(indent)
-            elif self._indent() > indent or (self._indent() == indent and self.next.kind == "-"):
+            elif self._indent() == indent and self.next.kind == "-":
+                value = self._sequence(indent)
+            elif self._indent() > indent:
                 value = self.node(indent)
             self._note(entries, key, first, value)
         self._depth -= 1
@@ -110,9 +112,9 @@ class _Reader:
             bounds = (min(self.tokens[first].start, end), end)
             self.fields.setdefault(key.value, (value, (key.start, key.end), bounds))
 
-    def _sequence(self) -> list[object]:
+    def _sequence(self, indent: int) -> list[object]:
         self._enter()
-        indent, items = self.next.column, list[object]()
+        items: list[object] = []
         while self.next.kind == "-" and (not items or self._indent() >= indent):
             self._take()
             has_item = not self.next.breaks or self._indent() > indent
