@@ -45,12 +45,17 @@ def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]
     """Yield the project's own Markdown, command files and settings, whichever of them are open."""
     cwd = view.environment.cwd
     marks = {".git", SETTINGS_FILE, *(root for host in all_hosts() for root in host.patterns.roots)}
+    inner = [mark for host in all_hosts() for mark in host.patterns.inner_marks]
     foreign: list[str] = []
 
     def is_foreign(directory: str, names: Mapping[str, bool]) -> bool:
         """Whether a folder is vendored, a submodule, or a project of its own."""
         is_vendored = os.path.basename(directory) in _VENDORED and not view.reads(directory)
-        is_nested = not marks.isdisjoint(names) and not is_within(view.package or cwd, directory)
+        is_marked = not marks.isdisjoint(names) or any(
+            root in names and os.path.isdir(os.path.join(directory, root, name))
+            for root, name in inner
+        )
+        is_nested = is_marked and not is_within(view.package or cwd, directory)
         if is_vendored or is_nested:
             foreign.append(file_key(directory))
         return is_vendored or is_nested

@@ -60,6 +60,11 @@ class FilePatterns(NamedTuple):
         """The names of the folders that mark a project."""
         return tuple(dict.fromkeys(folder.root for folder in self.folders if folder.marks_project))
 
+    @property
+    def inner_marks(self) -> tuple[tuple[str, str], ...]:
+        """The root and name of each folder that marks a project although its root does not."""
+        return tuple((one.root, one.name) for one in self.folders if not one.marks_project)
+
     def globs(self) -> list[str]:
         """Return a glob for each kind of file that defines commands, at any depth."""
         in_folders = (

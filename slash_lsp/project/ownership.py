@@ -102,7 +102,8 @@ def _project_above(path: str) -> str | None:
 
 def _project_at(directory: str) -> str | None:
     roots = {root for host in all_hosts() for root in host.patterns.roots}
-    if any(os.path.isdir(os.path.join(directory, root)) for root in roots):
+    inner = (os.path.join(*mark) for host in all_hosts() for mark in host.patterns.inner_marks)
+    if any(os.path.isdir(os.path.join(directory, mark)) for mark in (*roots, *inner)):
         return directory
     parent, name = os.path.split(directory)
     return parent if name in roots else _project_above(os.path.join(directory, ""))
