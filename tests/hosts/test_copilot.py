@@ -3,6 +3,7 @@ import json
 import pytest
 
 from slash_lsp.analysis.naming import new_command, renaming
+from slash_lsp.features.references import project_texts
 
 PROMPT = ".github/prompts/a.prompt.md"
 SKILL = ".github/skills/a/SKILL.md"
@@ -96,3 +97,11 @@ def test_a_github_folder_marks_no_project(cli):
     described = json.loads(cli("--describe").out)
     assert ".github" not in described["projectMarkers"]
     assert "**/.github/prompts/**/*.prompt.md" in described["files"]
+
+
+def test_only_a_github_folder_with_prompts_makes_a_nested_project(box, cli):
+    box.write({f"web/{PROMPT}": "Fix $ARGUMENTS", "web/b.md": "/a", "lib/.github/b.md": "/a"})
+    assert "not-replaced" in cli("check", "--host", "copilot", "web").out
+    snapshot = box.snapshot()
+    texts = project_texts(snapshot, snapshot.main, {})
+    assert [box.short(path) for path, _ in texts] == ["lib/.github/b.md"]
