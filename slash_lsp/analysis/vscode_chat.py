@@ -36,7 +36,7 @@ def is_listed_by_chat(view: HostView, entry: Entry) -> bool:
 def own_names(view: HostView) -> set[str]:
     """Return the names of Chat's commands, and of the prompt files and skills that it reads."""
     if view.host.is_vscode_chat:
-        return {name for entry in view.catalog.entries for name in entry.callable_names}
+        return set(OWN_COMMANDS).union(*(entry.callable_names for entry in view.catalog.entries))
     prompts = view.children(os.path.join(view.environment.cwd, ".github", "prompts"))
     return {
         *OWN_COMMANDS,

@@ -25,7 +25,7 @@ async def test_chat_reports_only_names_that_it_does_not_know(box, editor):
     box.write(FILES)
     await editor.start(options=COPILOT)
     editor.open(CHAT, "")
-    for text in ("/triage 12", "/git:pr x", "/git pr x", "/pdf x", "/tri", "/plan x"):
+    for text in ("/triage 12", "/git:pr x", "/git pr x", "/pdf x", "/tri", "/plan x", "/help me"):
         editor.change(CHAT, "/zzz")
         await editor.diagnostics(CHAT, "unknown-command")
         editor.change(CHAT, text)
