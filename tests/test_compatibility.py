@@ -46,7 +46,7 @@ LITERALS = {
     "Status": "active shadowed not-loaded",
     "Mode": "steer followUp",
 }
-HOSTS = "xcsh xcsh-17 claude codex gemini opencode"
+HOSTS = "xcsh xcsh-17 claude codex gemini omp opencode"
 CODES = """
     shadowed shadows not-loaded frontmatter-syntax frontmatter-value template-syntax
     template-drops-text literal-dollar argument-mismatch missing-file portability unknown-command

@@ -17,6 +17,7 @@ REGISTRY = {
     "claude": "slash_lsp.hosts.claude:HOST",
     "codex": "slash_lsp.hosts.codex:HOST",
     "gemini": "slash_lsp.hosts.gemini:HOST",
+    "omp": "slash_lsp.hosts.omp:HOST",
     "opencode": "slash_lsp.hosts.opencode:HOST",
     "pi": "slash_lsp.hosts.pi:HOST",
     "xcsh-17": "slash_lsp.hosts.xcsh:HOST_17",

@@ -139,6 +139,7 @@ CHECKOUT = Path(__file__).parents[2]
 FILES = {
     "xcsh": ".codex/commands/a.md",
     "claude": ".claude/commands/a.md",
+    "omp": ".omp/commands/a.md",
     "opencode": ".opencode/commands/a.md",
     "pi": ".pi/prompts/a.md",
     "gemini": ".gemini/commands/a.toml",

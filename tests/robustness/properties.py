@@ -14,6 +14,7 @@ from slash_lsp.formats.toml import located_fields
 from slash_lsp.hosts.claude import dialect as claude
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.gemini import skills as gemini_skills
+from slash_lsp.hosts.omp import dialect as omp
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.pi import dialect as pi
 from slash_lsp.hosts.shared.omp_family import arguments
@@ -27,6 +28,7 @@ DIALECTS = [
     XCSH,
     command_dialect(honours_name=True, cuts_twice=True),
     claude.SKILL,
+    omp.command_dialect(),
     opencode.Markdown(),
     pi.TEMPLATE,
     pi.SKILL,
