@@ -20,6 +20,7 @@ REGISTRY = {
     "omp": "slash_lsp.hosts.omp:HOST",
     "opencode": "slash_lsp.hosts.opencode:HOST",
     "pi": "slash_lsp.hosts.pi:HOST",
+    "copilot": "slash_lsp.hosts.copilot:HOST",
     "xcsh-17": "slash_lsp.hosts.xcsh:HOST_17",
 }
 """Each host's name, and the `module:attribute` that holds it."""

@@ -144,6 +144,7 @@ FILES = {
     "pi": ".pi/prompts/a.md",
     "gemini": ".gemini/commands/a.toml",
     "codex": ".agents/skills/a/SKILL.md",
+    "copilot": ".github/prompts/a.prompt.md",
 }
 MEMORY_CAP = 1_000_000_000
 SECONDS_CAP = 60
