@@ -1,4 +1,5 @@
 import random
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -69,6 +70,7 @@ def test_an_ignored_finding_is_not_fixed(box, cli):
     assert box.path(SHARED).read_text() == HEADER_FIXED
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git applies the diff")
 def test_diff_writes_nothing_and_git_applies_it(box, cli):
     box.write({SHARED: TEXT.replace("\n", "\r\n")})
     run = cli("check", "--fix", "--diff", "--host", "claude")

@@ -42,7 +42,7 @@ COMMANDS = {
 
 PROJECT_FOLDERS = (
     *(
-        folder._replace(root=root)
+        folder._replace(root=root, marks_project=provider != "github")
         for provider, roots in PROVIDER_ROOTS.items()
         for root in roots
         for folder in (COMMANDS.get(provider), FOLDERS.skills)
