@@ -16,7 +16,7 @@ _MULTI_LINE = (
 _STRING = _MULTI_LINE + r'|"(?:\\.|[^"\\])*+"' + r"|'[^']*'"
 _TOKEN = re.compile(
     rf"""(?m)#.*|^[ \t]*+(?P<key>[\w-]++|"[\w-]*"|'[\w-]*')[ \t]*=[ \t]*"""
-    rf"""(?=(?P<value>{_STRING}|[^\r\n#]*))"""
+    rf"""(?=(?P<value>{_STRING}|[^\r\n#]*))(?:(?=["'])(?P=value))?"""
     rf"|{_STRING}"
 )
 _ESCAPE = re.compile(r"\\(?:u(\w{4})|U(\w{8})|x(\w\w)|(\S)|[ \t\r\n]+)")

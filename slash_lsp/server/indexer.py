@@ -20,6 +20,8 @@ from slash_lsp.server.watcher import Changes, Watcher
 
 # A cautious cut-off: a larger burst may have lost events, so every file is checked.
 _MOST_CHANGES_TO_TRUST = 20
+# The first scan and the first requests share one core with the walk, so they go ahead.
+_WALK_DELAY_SECONDS = 0.2
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 30
 
@@ -101,6 +103,7 @@ class Indexer:
         self._walk_stop = stop = threading.Event()
 
         def walk() -> None:
+            stop.wait(_WALK_DELAY_SECONDS)
             found = self._backend.walk(self.environment, stop)
             if not stop.is_set():
                 self._on_loop(partial(self._add_packages, found))

@@ -81,7 +81,9 @@ class Project:
             self.unsaved = {re.sub(pattern, move[1], k): text for k, text in self.unsaved.items()}
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize(
+    "seed", [*range(5), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(5, 25))]
+)
 @pytest.mark.parametrize("host", ["claude", "xcsh", "opencode", "gemini"])
 def test_a_rename_harms_nothing_and_can_be_undone(box, host, seed):
     choose = random.Random(f"{host} {seed}")

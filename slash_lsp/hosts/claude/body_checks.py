@@ -26,6 +26,7 @@ _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
 _IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
 _SKILL_DIR = "CLAUDE_SKILL_DIR"
+_LOWER_CASE_TOOL = re.compile("|".join(TOOLS).lower())
 
 
 class Context(NamedTuple):
@@ -83,7 +84,8 @@ def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[st
 
 
 def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
-    value = prompt.span_of("allowed-tools")
+    listed = str(prompt.value("allowed-tools"))
+    value = prompt.span_of("allowed-tools") if _LOWER_CASE_TOOL.search(listed) else None
     if not value or any(shell_commands(prompt.body.text)):  # `shell-refused` then names the rule.
         return
     written = re.sub(r"\([^\n]*?\)", lambda found: " " * len(found[0]), value.of(prompt.text))

@@ -11,7 +11,8 @@ _LOOK_BACK = 2000
 
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
-    for match in re.finditer(_SHELL, text) if "!`" in text or "`!" in text else ():
+    may_have_any = "!" in text and ("!`" in text or "`!" in text)  # One character is found fastest.
+    for match in re.finditer(_SHELL, text) if may_have_any else ():
         command = (match[1] or match[2] or "").strip()
         if command and (match[1] or not _is_in_code_span(text, match.start())):
             yield ShellCommand(Span(*match.span()), command)
