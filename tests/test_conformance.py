@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,16 +33,26 @@ def rows(commands, fields):
 
 def as_recorded(box, text):
     """Spell the paths in a text as on Linux, where the cases were recorded."""
-    path = rf"{re.escape(str(box.root))}\S*"
-    return text and re.sub(path, lambda found: found[0].replace(os.sep, "/"), text)
+    if os.sep == "/" or not text:
+        return text
+    root = re.escape(str(box.root)).replace("\\\\", r"\\+")  # A JSON string doubles them.
+    path = rf'(?<="){root}[^"\n]*|{root}\S*'
+    return re.sub(path, lambda found: re.sub(r"\\+", "/", found[0]), text)
+
+
+def skip_if_particular_to_linux(box, names):
+    if len({name.casefold() for name in names}) < len(names) and box.path("/HOME").exists():
+        pytest.skip("This file system cannot hold names that differ only in letter case")
+    if sys.platform != "linux" and any("/.config/Code/" in name for name in names):
+        pytest.skip("Here VS Code keeps its settings in another folder")
+    if os.sep != "/" and any(name.endswith("/trust.json") for name in names):
+        pytest.skip("The file is keyed by paths as Linux spells them")
 
 
 @pytest.mark.parametrize(("host", "case"), CASES)
 def test_case(box, host, case):
     case = stage(box, host, case)
-    twins = len({name.casefold() for name in case["files"]}) < len(case["files"])
-    if twins and box.path("/HOME").exists():
-        pytest.skip("This file system cannot hold names that differ only in letter case")
+    skip_if_particular_to_linux(box, case["files"])
     view = box.view(is_installed=case.get("installed", False))
 
     if "commands" in case:
