@@ -21,10 +21,16 @@ from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 
 _VENDORED = frozenset(("vendor", "vendored", "third_party", "third-party", "thirdparty", "Pods"))
-_BEFORE_A_CALL = r"(?:(?<![^\s`(\"'|\[>\ufeff])|(?<=\s\*)|(?<=\s\*\*)|(?<=^\*)|(?<=^\*\*))(?<!\]\()"
-_AFTER_A_CALL = r"(?![\w/\\{=#-]|[.:?]\w)"
-_PATH_SO_FAR = r"[\w.~/${}-]*\Z"
-_FOLDER_VARIABLE = r"^\$\{?\w+\}?/"
+_BEFORE_A_CALL = (
+    r"(?:(?<![^\s`(\"'|\[>,\x80-\U0010ffff])|(?<=\\n)|(?<=\s[*_])|(?<=\s\*\*)|(?<=^[*_])|(?<=^\*\*))"
+    r"(?<!\]\()"
+)
+# In JSON and TOML strings, a line end is spelled with a backslash.
+_AFTER_A_CALL = r"(?![A-Za-z0-9/{=#-]|_\w|\\(?![nrt\"])|[.:?]\w)"
+_PATH_SO_FAR = r"(?:\$\{?\w+\}?\\?\")?[\w.~/${}-]*\Z"
+_FOLDER_VARIABLE = r"^\$\{?\w+\}?\\?\"?/"
+_TEXT_ENDINGS = (".md", ".mdx", ".mcp.json")
+_SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".ts")
 
 
 class Text(NamedTuple):
@@ -64,7 +70,9 @@ def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]
         os.path.join(directory, name)
         for directory, present, is_kept in project_directories(view.environment, skips=is_foreign)
         for name, is_directory in present.items()
-        if name.endswith(".md") and not is_directory and is_kept(name)
+        if name.endswith(_TEXT_ENDINGS)
+        or (name.endswith(_SCRIPT_ENDINGS) and view.reads(directory))
+        if not is_directory and is_kept(name)
     )
     paths += (entry.path for entry in view.catalog.entries if entry.dialect and entry.path)
     paths += sorted(key for key in snapshot.steering if key.endswith((".json", ".jsonc")))
@@ -91,7 +99,10 @@ def references(view: HostView, entry: Entry, texts: Iterable[Text]) -> Iterator[
     }
     names = "|".join(map(re.escape, sorted(reached, key=len, reverse=True)))
     pattern = re.compile(f"(?m){_BEFORE_A_CALL}{re.escape(sigil)}({names}){_AFTER_A_CALL}")
-    for text in texts:
+    rule = re.compile(rf"\bSkill\(({names})(?=[ :)])")
+    for text in texts if reached else ():
+        for named in rule.finditer(text.document.text):
+            yield Reference(text, Span(*named.span(1)))
         if any(sigil + name in text.document.text for name in reached):
             yield from _calls(view, text, pattern)
 
@@ -100,12 +111,20 @@ def _calls(view: HostView, text: Text, pattern: re.Pattern[str]) -> Iterator[Ref
     content = text.document.text
     live = {mention.span.start for mention in live_mentions(view, text.document)}
     code, has_routes = CodeRegions(content), is_about_routes(content)
+    name = os.path.basename(text.document.key or "")
+    is_foreign = name.endswith(_SCRIPT_ENDINGS) or (
+        name not in view.host.patterns.signs and any(name in h.patterns.signs for h in all_hosts())
+    )
     for match in pattern.finditer(content):
         around = surroundings(content, code, Span(*match.span()))
         may_be_path = (
             has_routes or around.names_paths or names_a_folder(view.environment.cwd, match[1])
         )
-        if match.start() in live or around.calls_it_a_command:
+        if is_foreign:  # A script, or another agent's instructions.
+            yield from (
+                () if around.is_route else [Reference(text, Span(*match.span(1)), is_certain=False)]
+            )
+        elif match.start() in live or around.calls_it_a_command:
             yield Reference(text, Span(*match.span(1)))
         elif not around.is_route and not (may_be_path and around.is_in_program):
             is_plain = (around.is_call or around.stands_out) and not around.is_in_program

@@ -28,6 +28,8 @@ class Change(NamedTuple):
 class Renaming(NamedTuple):
     changes: list[Change]
     move: tuple[str, str] | None = None
+    refused: tuple[str, ...] = ()
+    """The new names that are taken or would not run, and to which no call is changed."""
 
 
 def name_at(target: Target, document: Document) -> str:
@@ -63,13 +65,18 @@ def follow_move(
     ]
     files = [_as_moved(entry, edits, move) for entry, edits in moved]
     after = snapshot.supposing(*files).view_like(view)
-    changes = list(_path_changes(view, move, texts))
+    changes, refused = list(_path_changes(view, move, texts)), []
     for (entry, edits), file in zip(moved, files, strict=True):
         renamed = after.catalog.best_in_file(file.key)
-        if renamed and renamed.status == "active" and not after.router.interceptor(renamed):
+        if not renamed or (renamed.name == entry.name and not edits):
+            continue
+        is_taken = any(_is_rival(other, entry) for other in view.catalog.named(renamed.name))
+        if is_taken or renamed.status != "active" or after.router.interceptor(renamed):
+            refused.append(view.host.route.spelling(renamed))
+        else:
             changes += _definition_changes(entry, edits)
             changes += _call_changes(view, entry, renamed, texts)
-    return Renaming(changes)
+    return Renaming(changes, refused=tuple(refused))
 
 
 def moved_entries(view: HostView, path: str) -> list[Entry]:
@@ -85,6 +92,9 @@ def checked_rename(
     """
     name = entry.origin.prefix + typed.strip().lstrip("/$").removeprefix(entry.origin.prefix)
     fix = renaming(entry, name, is_second_name=old not in (None, entry.name))
+    if twin := next((e for e in view.catalog.shadowed_by(entry) if e.declaration.span), None):
+        message = f"{label(view, twin)} defines it too, and would keep the old name."
+        raise InputError("shadowed", f"{message} Remove one of them first.")
     if fix.move:
         _require_no_links(snapshot, entry, fix.move[0])
     file = _as_moved(entry, fix.edits, fix.move)

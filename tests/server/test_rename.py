@@ -142,3 +142,35 @@ async def test_moving_in_the_explorer_offers_the_same_edits(box, editor, old, ne
     files = [types.FileRename(editor.uri(old), editor.uri(new))]
     edit = await editor.ask(types.WORKSPACE_WILL_RENAME_FILES, files=files)
     assert (edit and edited(editor, edit)) == expected
+
+
+async def test_a_move_onto_a_taken_name_changes_no_call_and_says_so(box, editor):
+    box.write({PDF: "P", USERS: "U", "a.md": "Run /pdf"})
+    await editor.start(options=CLAUDE)
+    files = [types.FileRename(*map(editor.uri, (".claude/skills/pdf", ".claude/skills/users")))]
+    assert await editor.ask(types.WORKSPACE_WILL_RENAME_FILES, files=files) is None
+    await eventually(lambda: editor.client.messages)
+    assert editor.client.messages[-1].message.startswith("`/users` is taken")
+
+
+async def test_settings_and_scripts_follow_and_another_agents_file_needs_confirming(box, editor):
+    hook = '"$CLAUDE_PROJECT_DIR"/.claude/skills/pdf/s.py'
+    settings = {"a": hook, "permissions": {"deny": ["Skill(pdf)"]}, "b": "x\n/pdf\ny"}
+    script = ".claude/skills/pdf/run.sh"
+    box.write({PDF: "P", ".claude/settings.json": json.dumps(settings), "GEMINI.md": "Run /pdf"})
+    box.write({script: "python .claude/skills/pdf/s.py", "a.mdx": "`/pdf`\n_/pdf_"})
+    await editor.start(options=CLAUDE)
+    assert edited(editor, await rename(editor, editor.open(PDF), "doc")) == {
+        ".claude/settings.json": ["0 doc", "0 doc", "0? doc"],
+        script: ["0 doc"],
+        "GEMINI.md": ["0? doc"],
+        "a.mdx": ["0 doc", "1? doc"],
+    }
+
+
+async def test_a_command_that_is_also_declared_is_not_half_renamed(box, editor):
+    box.write({"opencode.json": '{"command": {"a": {"template": "A"}}}'})
+    box.write({".opencode/commands/a.md": "A"})
+    await editor.start(options={"host": "opencode"})
+    with pytest.raises(JsonRpcException, match="defines it too"):
+        await rename(editor, editor.open(".opencode/commands/a.md"), "b")

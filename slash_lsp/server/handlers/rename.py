@@ -84,7 +84,11 @@ async def _follow(state: State, uri: str, move: tuple[str, str]) -> list[rename.
     if not snapshot or not (view := next(iter(views), None)):
         return []
     texts = await searched_texts(state, snapshot, view, None)
-    return (await asyncio.to_thread(rename.follow_move, snapshot, view, move, texts)).changes
+    renaming = await asyncio.to_thread(rename.follow_move, snapshot, view, move, texts)
+    if names := ", ".join(map(quoted, renaming.refused)):
+        message = f"{names} is taken or would not run, so calls keep the old name. Choose another."
+        state.client.show(message, types.MessageType.Warning)
+    return renaming.changes
 
 
 def _require_in_workspace(
