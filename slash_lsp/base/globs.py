@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_MOST_ALTERNATIVES = 256
+
 
 def matches_globs(globs: tuple[str, ...], path: str) -> bool:
     spec = _compile(globs) if globs else None
@@ -25,3 +27,12 @@ def _compile(globs: tuple[str, ...]) -> "GitIgnoreSpec | None":
         return GitIgnoreSpec.from_lines(glob.removeprefix("./") for glob in globs)
     except (ValueError, re.error):
         return None
+
+
+def expand_braces(glob: str, group: str) -> list[str]:
+    """Expand each `{a,b}`. Hosts differ on what counts as one, so `group` captures its inside."""
+    variants = [""]
+    for index, part in enumerate(re.split(group, glob)):
+        options = part.split(",") if index % 2 else [part]
+        variants = [start + option for start in variants for option in options][:_MOST_ALTERNATIVES]
+    return variants

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
+from slash_lsp.base.globs import expand_braces
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import TOO_LARGE_FILE
@@ -14,7 +15,7 @@ from slash_lsp.catalog.scan import Scan, is_within, lineage
 # pathspec also matches everything below a matching directory. With this mark at the end of
 # both pattern and path, only the entry itself can match.
 _END = "\x01"
-_MOST_ALTERNATIVES = 256
+_BRACES = r"(?<!\\)\{([^{}]*)\}"
 
 
 class _Rule(NamedTuple):
@@ -170,7 +171,7 @@ def _parse(text: str) -> tuple[_Rule, ...]:
         glob = line.removeprefix("!").removesuffix("/")
         if not glob or line.startswith("#") or glob.endswith("\\"):
             continue
-        for variant in _alternatives(glob):
+        for variant in expand_braces(glob, _BRACES):
             variant += "/*" if variant.endswith("/**") else ""
             head, *literals = re.split(r"[][*?\\\s]", last := variant.rpartition("/")[2])
             tail = literals[-1] if literals else head
@@ -187,15 +188,6 @@ def _compile(glob: str) -> re.Pattern[str] | None:
         return GitIgnoreBasicPattern(escape + re.sub(r"\*+$", "*", glob) + _END).regex
     except (ValueError, re.error):
         return None  # The host skips a line that it cannot compile, such as `[z-a]`.
-
-
-def _alternatives(glob: str) -> list[str]:
-    """Expand each `{a,b}` in a glob."""
-    variants = [""]
-    for index, part in enumerate(re.split(r"(?<!\\)\{([^{}]*)\}", glob)):
-        options = part.split(",") if index % 2 else [part]
-        variants = [start + option for start in variants for option in options][:_MOST_ALTERNATIVES]
-    return variants
 
 
 def _global_ignore_file(scan: Scan) -> str:

@@ -8,11 +8,11 @@ from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript as js
 from slash_lsp.formats.handlebars import nodes
+from slash_lsp.formats.handlebars.budget import Budget
 from slash_lsp.formats.handlebars.helpers import BUILT_IN, HELPERS, HOOKS, NOT_MODELLED, each
 from slash_lsp.formats.handlebars.runtime import Frame, HelperError, Options, Renderer, child_frame
 
 _NULL_CONTEXT: dict[str, object] = {}
-_CHARACTERS_PER_STEP = 200
 
 
 class _Scope(NamedTuple):
@@ -57,19 +57,9 @@ def _render_nothing(
 
 class _Evaluator:
     def __init__(self) -> None:
-        self._steps = 0
+        self._budget = Budget()
         self._depth = 0
         self._partials: dict[str, Renderer] = {}
-
-    def _spend(self, value: object = None) -> None:
-        """Count one step against the budget, and more for a large value."""
-        self._steps += 1
-        if isinstance(value, str):
-            self._steps += len(value) // _CHARACTERS_PER_STEP
-        elif isinstance(value, (list, dict)):
-            self._steps += len(value)
-        if self._steps > limits.TEMPLATE_STEPS:
-            raise InputError("limit", "The template takes too many steps to render.")
 
     def bind(self, program: nodes.Program | None, outer: _Scope) -> Renderer:
         if program is None:
@@ -81,7 +71,7 @@ class _Evaluator:
         ) -> object:
             parents = outer.parents
             nearest = parents[0] if parents else js.UNDEFINED
-            self._spend(nearest if context is not nearest else None)
+            self._budget.spend(nearest if context is not nearest else None)
             stands_in = context is _NULL_CONTEXT and nearest is None
             if not stands_in and not js.loosely_equal(context, nearest):
                 parents = (context, *parents)
@@ -100,7 +90,7 @@ class _Evaluator:
 
     def _inline_partials(self, program: nodes.Program, outer: _Scope) -> dict[str, Renderer]:
         """Collect a block's inline partials. They are defined even if the block is not rendered."""
-        self._steps += len(program.body) // 8
+        self._budget.charge(len(program.body) // 8)
         partials = {}
         for node in program.body:
             if isinstance(node, (nodes.Mustache, nodes.Block)) and node.is_decorator:
@@ -125,7 +115,7 @@ class _Evaluator:
             piece = self._statement(node, scope)
             if piece is _NOTHING:
                 continue
-            self._spend(piece)
+            self._budget.spend(piece)
             js.check_output_size(size := size + (len(piece) if isinstance(piece, str) else 0))
             if len(program.body) > 1 and isinstance(node, nodes.Block) and _is_open(node, scope):
                 if run or not total:
@@ -143,7 +133,7 @@ class _Evaluator:
         if isinstance(node, nodes.Partial):
             return self._partial(node, scope)
         if isinstance(node, nodes.Comment) or node.is_decorator:
-            self._spend()
+            self._budget.spend()
             return _NOTHING
         if isinstance(node, nodes.Mustache):
             return self._call(node.call, scope)
@@ -157,7 +147,7 @@ class _Evaluator:
             value = self._resolve(expression, scope)
         else:
             value = self._call(expression, scope)
-        self._spend(value)
+        self._budget.spend(value)
         return value
 
     def _hash(self, pairs: Sequence[tuple[str, nodes.Expression]], scope: _Scope) -> Frame:
@@ -176,7 +166,7 @@ class _Evaluator:
         hash_ = self._hash(call.hash if has_arguments else (), scope)
         options = Options(name, hash_, scope.data, blocks)
         if may_be_helper and name in HELPERS:
-            self._steps += 2
+            self._budget.charge(2)
             try:
                 return HELPERS[name].run(scope.this, [*values, options])
             except HelperError as error:
@@ -214,7 +204,7 @@ class _Evaluator:
         for part in parts:
             if js.is_nullish(value) or (stop_at_falsy and not js.is_truthy(value)):
                 break
-            self._spend(value if isinstance(value, str) else None)
+            self._budget.spend(value if isinstance(value, str) else None)
             value = js.own_property(value, part)
         return value
 
@@ -223,7 +213,7 @@ class _Evaluator:
         context = self._value(node.parameters[0], scope) if node.parameters else scope.context
         if node.hash:
             own = {key: js.own_property(context, key) for key in js.own_keys(context)}
-            self._spend(context := own | self._hash(node.hash, scope))
+            self._budget.spend(context := own | self._hash(node.hash, scope))
         is_static = isinstance(node.name, str)
         partial: object = None
         if is_static or js.is_truthy(name):

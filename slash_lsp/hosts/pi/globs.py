@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-_MOST_ALTERNATIVES = 256
+from slash_lsp.base.globs import expand_braces
 
 
 def matches(glob: Sequence[str], path: Sequence[str], *, dots: bool = False) -> bool:
@@ -41,8 +41,4 @@ def _for_fnmatch(match: re.Match[str]) -> str:
 
 def alternatives(glob: str) -> list[str]:
     """Expand each `{a,b}`."""
-    variants = [""]
-    for index, part in enumerate(re.split(r"\{([^{},]*+,[^{}]*+)\}", glob)):
-        options = part.split(",") if index % 2 else [part]
-        variants = [start + option for start in variants for option in options][:_MOST_ALTERNATIVES]
-    return variants
+    return expand_braces(glob, r"\{([^{},]*+,[^{}]*+)\}")

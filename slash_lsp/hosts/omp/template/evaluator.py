@@ -8,10 +8,9 @@ from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript as js
 from slash_lsp.formats.handlebars import nodes
+from slash_lsp.formats.handlebars.budget import Budget
 from slash_lsp.formats.handlebars.runtime import Frame, HelperError, Options, Renderer
 from slash_lsp.hosts.omp.template.helpers import HELPERS, INTERNAL
-
-_CHARACTERS_PER_STEP = 200
 
 
 class _Scope(NamedTuple):
@@ -33,22 +32,12 @@ def render(program: nodes.Program, context: dict[str, object]) -> str:
 
 class _Evaluator:
     def __init__(self) -> None:
-        self._steps = 0
+        self._budget = Budget()
 
     def program(self, program: nodes.Program | None, scope: _Scope) -> str:
-        self._spend(None)
+        self._budget.spend()
         body = program.body if program else ()
         return js.join(self._text(node, scope) for node in body)
-
-    def _spend(self, value: object) -> None:
-        """Count one step against the budget, and more for a large value."""
-        self._steps += 1
-        if isinstance(value, str):
-            self._steps += len(value) // _CHARACTERS_PER_STEP
-        elif isinstance(value, (list, dict)):
-            self._steps += len(value)
-        if self._steps > limits.TEMPLATE_STEPS:
-            raise InputError("limit", "The template takes too many steps to render.")
 
     def _text(self, node: nodes.Statement, scope: _Scope) -> str:
         value: object = None
@@ -61,7 +50,7 @@ class _Evaluator:
         elif isinstance(node, nodes.Partial):
             raise _fault(str(node.name), "is not a partial", node.span)
         text = "" if js.is_nullish(value) else js.to_string(value)
-        self._spend(text)
+        self._budget.spend(text)
         return text
 
     def _value(self, expression: nodes.Expression, scope: _Scope) -> object:
@@ -71,7 +60,7 @@ class _Evaluator:
             value = _resolve(expression, scope)
         else:
             value = self._call(expression, scope)
-        self._spend(value)
+        self._budget.spend(value)
         return value
 
     def _arguments(self, call: nodes.Call, scope: _Scope) -> tuple[list[object], Frame]:
