@@ -7,7 +7,7 @@ from itertools import islice
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.text import Excerpt, Span
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
@@ -16,6 +16,8 @@ _MOST_ATTACHMENTS = 200
 
 
 def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
+    if syntax.opening[0] not in text.text:
+        return ()
     found = list(islice(syntax.find(text.text), _MOST_ATTACHMENTS))
     code = CodeRegions(text.text) if found and syntax.applies_to_arguments else None
     return tuple(
@@ -25,11 +27,10 @@ def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
     )
 
 
+@kept_with_file
 def in_file(entry: Entry) -> tuple[Attachment, ...]:
-    file, syntax = entry.file, entry.dialect.inclusions.attachments if entry.dialect else None
-    if not file or not syntax:
-        return ()
-    return file.derived(("attachments", entry.dialect), lambda: _in(syntax, entry.read().body))
+    syntax = entry.dialect.inclusions.attachments if entry.file and entry.dialect else None
+    return _in(syntax, entry.read().body) if syntax else ()
 
 
 def attachment_syntax(view: HostView, document: Document) -> AttachmentSyntax | None:

@@ -1,12 +1,16 @@
 """A command's parameters, from its hint or its placeholders."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from slash_lsp.analysis.mentions import Mention
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.entries import Entry, read_prompt
+from slash_lsp.catalog.files import SourceFile
 from slash_lsp.pipeline.routing import Match
+from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import Parameter, parse_hint
 from slash_lsp.prompts.invocations import Word, plain_words
 from slash_lsp.prompts.literals import doubtful_positions, literal_dollars
@@ -16,57 +20,60 @@ _MOST_PARAMETERS = 20
 MOST_EXAMINED = 500
 
 
-def placeholders(entry: Entry) -> tuple[Placeholder, ...]:
-    file, dialect = entry.file, entry.dialect
-    if not file or not dialect:
-        return ()
+class Usage(NamedTuple):
+    """How a command's body takes arguments."""
 
-    def find() -> tuple[Placeholder, ...]:
-        found = tuple(islice(dialect.arguments.placeholders(entry.read()), MOST_EXAMINED))
-        # The rest might take any argument, so none is reported as unused.
-        return (*found, Placeholder(Span(0, 0))) if len(found) == MOST_EXAMINED else found
+    placeholders: Sequence[Placeholder] = ()
+    literal: Mapping[Placeholder, str] = {}
+    """The placeholders that nobody meant as such, each with what it looks like."""
+    meant: Sequence[Placeholder] = ()
+    """The others."""
+    positions: Sequence[Placeholder] = ()
+    """Those that are meant, and take an argument by its position."""
 
-    return file.derived(("placeholders", dialect), find)
+
+_UNUSED = Usage()
 
 
-def literal_placeholders(entry: Entry) -> Mapping[Placeholder, str]:
-    """Return the placeholders that nobody meant as such, each with what it looks like."""
-    file, found = entry.file, placeholders(entry)
-    if not file or not found:
-        return {}
+def usage(entry: Entry) -> Usage:
+    return _usage(entry.file, entry.dialect) if entry.file and entry.dialect else _UNUSED
 
-    def find() -> dict[Placeholder, str]:
-        hint = entry.hint if any(item.is_positional for item in found) else None
-        text = entry.read().text
-        literal = dict(literal_dollars(text, found, hint))
+
+@lru_cache(maxsize=8)
+def _usage(file: SourceFile, dialect: Dialect) -> Usage:
+    prompt = read_prompt(file, dialect)
+    found = list(islice(dialect.arguments.placeholders(prompt), MOST_EXAMINED))
+    if not found:
+        return _UNUSED
+    if len(found) == MOST_EXAMINED:
+        found.append(Placeholder(Span(0, 0)))  # The rest might take any argument.
+    positions = [item for item in found if item.is_positional]
+    hint = dialect.hint(prompt) if positions else None
+    literal = dict(literal_dollars(prompt.text, found, hint))
+    if positions:
         rest = [item for item in found if item not in literal]
-        if any(item.is_positional for item in rest) and miscounted(entry, rest):
-            literal |= doubtful_positions(text, rest, hint)
-        return literal
+        if miscounted(prompt.text, hint, rest):
+            literal |= doubtful_positions(prompt.text, rest, hint)
+    if not literal:
+        return Usage(found, literal, found, positions)
+    meant = [item for item in found if item not in literal]
+    return Usage(found, literal, meant, [item for item in meant if item.is_positional])
 
-    return file.derived(("literals", entry.dialect), find)
 
-
-def miscounted(entry: Entry, meant: Sequence[Placeholder]) -> Placeholder | None:
+def miscounted(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Placeholder | None:
     """Return the lowest position, if the numbers start at the wrong one for the host."""
-    positions = (item for item in meant if item.is_positional)
-    lowest = min(positions, key=lambda item: (item.stop != 0, item.start))
-    if lowest.stop == 0:
+    positions = [item for item in meant if item.is_positional]
+    lowest = min(positions, key=lambda item: (item.stop != 0, item.start), default=None)
+    if not lowest or lowest.stop == 0:
         return lowest
     if lowest.start == 0 or lowest.name:
         return None
     # Where counting starts at 0, `$1` without `$0` is the usual slip, even beside `$ARGUMENTS`.
-    if lowest.span.of(entry.read().text) == "$1":
+    if lowest.span.of(text) == "$1":
         return lowest
-    hinted = parse_hint(entry.hint).parameters
+    hinted = parse_hint(hint).parameters
     starts_with_word = bool(hinted) and hinted[0].text[0].isalpha()
     return None if starts_with_word or any(item.takes(0) for item in meant) else lowest
-
-
-def deliberate_placeholders(entry: Entry) -> list[Placeholder]:
-    """Return the placeholders without the prices and the like."""
-    literal = literal_placeholders(entry)
-    return [placeholder for placeholder in placeholders(entry) if placeholder not in literal]
 
 
 def hint_from(found: Sequence[Placeholder], known: Sequence[Parameter] = ()) -> str:
@@ -84,7 +91,7 @@ def hint_from(found: Sequence[Placeholder], known: Sequence[Parameter] = ()) -> 
 
 
 def parameters(entry: Entry) -> tuple[Parameter, ...]:
-    return parse_hint(entry.hint or hint_from(deliberate_placeholders(entry))).parameters
+    return parse_hint(entry.hint or hint_from(usage(entry).meant)).parameters
 
 
 def typed_words(mention: Mention, match: Match) -> list[Word]:

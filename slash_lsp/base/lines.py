@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_right
+from itertools import accumulate, count
+from operator import add
 
 from slash_lsp.base.text import Span
 
 # Not str.splitlines: it also breaks at U+2028 and form feeds, which editors do not.
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = r"\r\n?|\n"
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -15,7 +17,11 @@ class Lines:
         self.text = text
         self.encoding = encoding
         self._codec, self._unit = _CODECS[encoding]
-        self._starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+        if "\r" in text:
+            self._starts = [0, *(match.end() for match in re.finditer(_LINE_END, text))]
+        else:  # Several times quicker, and this is done at each keystroke.
+            lengths = map(len, text.split("\n")[:-1])
+            self._starts = list(map(add, accumulate(lengths, initial=0), count()))
         # Many problems on one long line would otherwise each count it from its start.
         self._counted = (0, 0, 0)
 

@@ -56,10 +56,25 @@ def first_line(text: str) -> Span:
 
 
 def find_all(text: str, needle: str) -> Iterator[int]:
-    position = text.find(needle)
+    first = text.find(needle[0])  # One character is found many times quicker than several.
+    position = text.find(needle, first) if first >= 0 else first
     while position >= 0:
         yield position
         position = text.find(needle, position + len(needle))
+
+
+def matches_at(
+    pattern: re.Pattern[str], text: str, first: str, start: int = 0
+) -> Iterator[re.Match[str]]:
+    """As `pattern.finditer`, if every match starts with the character `first`.
+
+    Where that is rare, `str.find` gets to it many times quicker than a pattern does.
+    """
+    position = text.find(first, start)
+    while position >= 0:
+        if match := pattern.match(text, position):
+            yield match
+        position = text.find(first, match.end() if match else position + 1)
 
 
 class _Occurrences(Sequence[Edit]):
@@ -119,7 +134,7 @@ class Excerpt:
     def locate(self, start: int, end: int) -> Span:
         """Return the span of the file that this text's `start:end` came from."""
         excerpt: Excerpt | None = self
-        while excerpt:
+        while excerpt is not None:
             if excerpt._edits:
                 start = excerpt._in_parent(start, is_end=False)
                 end = max(start, excerpt._in_parent(end, is_end=True))

@@ -49,8 +49,14 @@ class Catalog:
         """Whether typing it might reach another entry. A built-in's name ends at a colon."""
         return ":" in name or self.is_contested(name)
 
+    def has_file(self, key: str | None) -> bool:
+        return key in self._by_file
+
     def in_file(self, key: str | None) -> list[Entry]:
-        return [self.entries[position] for position in self._by_file.get(key or "", ())]
+        positions = self._by_file.get(key or "", ())
+        if len(positions) == 1:  # As for nearly every file, and this is asked many times for each.
+            return [self.entries[positions[0]]]
+        return [self.entries[position] for position in positions]
 
     def best_in_file(self, key: str | None) -> Entry | None:
         """Return a file's entry with the best status. Several paths may lead to one file."""

@@ -1,8 +1,8 @@
 """A candidate for a command name, and where it came from."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from functools import lru_cache, wraps
+from typing import Literal, NamedTuple, TypeVar
 
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import SourceFile
@@ -11,6 +11,7 @@ from slash_lsp.prompts.prompt import Prompt
 
 Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template"]
 Status = Literal["active", "shadowed", "not-loaded"]
+_Value = TypeVar("_Value")
 
 
 class Origin(NamedTuple):
@@ -114,15 +115,15 @@ class Entry(NamedTuple):
 
     def read(self) -> Prompt:
         assert self.file and self.dialect, "only an entry with a dialect is a prompt"
-        return _read(self.file, self.dialect)
+        return read_prompt(self.file, self.dialect)
 
     @property
     def description(self) -> str:
-        return self._summary()[0]
+        return _summary(self)[0]
 
     @property
     def hint(self) -> str | None:
-        return self._summary()[1]
+        return _summary(self)[1]
 
     @property
     def is_hidden(self) -> bool:
@@ -135,20 +136,33 @@ class Entry(NamedTuple):
             status="not-loaded", reason=reason, shadowed_by=None, is_deliberate=deliberate
         )
 
-    def _summary(self) -> tuple[str, str | None]:
-        file, dialect = self.file, self.dialect
-        if not file or not dialect:
-            return self.declaration.description, self.declaration.hint
 
-        def summarize() -> tuple[str, str | None]:
-            prompt = _read(file, dialect)
-            return dialect.description(prompt), dialect.hint(prompt)
+def kept_with_file(derive: Callable[[Entry], _Value]) -> Callable[[Entry], _Value]:
+    """Cache a function that depends only on an entry's text and dialect, until the file changes."""
 
-        return file.derived(("summary", dialect), summarize)
+    @wraps(derive)
+    def cached(entry: Entry) -> _Value:
+        if not entry.file or not entry.dialect:
+            return derive(entry)
+        cache, key = entry.file.cache, (derive, entry.dialect)
+        if key not in cache:
+            cache[key] = derive(entry)
+        value: _Value = cache[key]
+        return value
+
+    return cached
+
+
+@kept_with_file
+def _summary(entry: Entry) -> tuple[str, str | None]:
+    if not entry.file or not entry.dialect:
+        return entry.declaration.description, entry.declaration.hint
+    prompt = entry.read()
+    return entry.dialect.description(prompt), entry.dialect.hint(prompt)
 
 
 # Small, because a prompt holds its text two or three times over.
 @lru_cache(maxsize=8)
-def _read(file: SourceFile, dialect: Dialect) -> Prompt:
-    prompt = dialect.read(file.text)
+def read_prompt(file: SourceFile, dialect: Dialect) -> Prompt:
+    prompt = file.parse(dialect)
     return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt

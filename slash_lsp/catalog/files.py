@@ -15,6 +15,8 @@ import webencodings
 
 from slash_lsp.base import limits
 from slash_lsp.base.problems import Fault, quoted
+from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Prompt
 
 _Fact = TypeVar("_Fact")
 BYTE_ORDER_MARKS = {
@@ -79,7 +81,7 @@ class SourceFile:
     Files are compared by identity: an unchanged file keeps its object, and so its caches.
     """
 
-    __slots__ = ("_content", "_derived", "_facts", "_fault", "is_draft", "key", "stamp")
+    __slots__ = ("_content", "_facts", "_fault", "cache", "is_draft", "key", "stamp")
 
     def __init__(
         self, key: str, content: bytes | str | None = b"", fault: Fault | None = None
@@ -92,8 +94,9 @@ class SourceFile:
         self.is_draft = False
         """Whether it is an edited buffer, which counts even if no file exists on disk."""
         self.stamp: tuple[int, ...] | None = None
-        self._derived: dict[object, Any] = {}
-        self._facts: dict[Callable[[str], Any], Any] = {}
+        self.cache: dict[object, Any] = {}
+        """Small values that depend only on this content."""
+        self._facts: dict[tuple[Callable[[Any], Any], Dialect | None], Any] = {}
 
     @classmethod
     def unsaved(cls, key: str, text: str, *, is_draft: bool = True) -> SourceFile:
@@ -114,13 +117,14 @@ class SourceFile:
     def _loaded(self) -> bytes | str:
         if self._content is None:
             found = read_file(self.key) or SourceFile(self.key)
-            self._content, self._fault = found._loaded(), found._fault
+            self._content, self._fault = found._content or b"", found._fault
         return self._content
 
     @property
     def fault(self) -> Fault | None:
         """Why it has no content."""
-        self._loaded()
+        if self._content is None:
+            self._loaded()
         return self._fault
 
     @property
@@ -145,25 +149,56 @@ class SourceFile:
             return word in self.text
         return word.encode() in content
 
+    def parse(self, dialect: Dialect) -> Prompt:
+        return dialect.read(self.text)
+
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
-        """Return and cache a value in the text that discovery depends on, such as a `name` key."""
-        if derive not in self._facts:
-            self._facts[derive] = derive(self.text)
-        fact: _Fact = self._facts[derive]
+        """Return and cache a value in the text that discovery depends on."""
+        fact: _Fact = self._fact(derive, None)
         return fact
+
+    def prompt_fact(self, dialect: Dialect, derive: Callable[[Prompt], _Fact]) -> _Fact:
+        """As `fact`, for a value in the parsed file, such as a `name` key."""
+        fact: _Fact = self._fact(derive, dialect)
+        return fact
+
+    def _fact(self, derive: Callable[[Any], Any], dialect: Dialect | None) -> Any:
+        key = (derive, dialect)
+        if key not in self._facts:
+            self._facts[key] = derive(self._parse_for_fact(dialect) if dialect else self.text)
+        return self._facts[key]
+
+    def _parse_for_fact(self, dialect: Dialect) -> Prompt:
+        return self.parse(dialect)
 
     def derived(self, key: object, derive: Callable[[], _Fact]) -> _Fact:
         """Cache a small value that depends only on this content."""
-        if key not in self._derived:
-            self._derived[key] = derive()
-        value: _Fact = self._derived[key]
+        if key not in self.cache:
+            self.cache[key] = derive()
+        value: _Fact = self.cache[key]
         return value
 
     def has_same_facts(self, other: SourceFile) -> bool:
         """Whether discovery would come out the same with `other` in this file's place."""
         if self.fault or other.fault or other.has_byte_order_mark > self.has_byte_order_mark:
             return False
-        return all(other.fact(derive) == fact for derive, fact in list(self._facts.items()))
+        return all(other._fact(*key) == fact for key, fact in list(self._facts.items()))
+
+
+class OneOffFile(SourceFile):
+    """A file in a scan that one thread uses once. It spends memory to save time.
+
+    It is read on first use, and what discovery parses is kept for the rules.
+    """
+
+    __slots__ = ()
+
+    def parse(self, dialect: Dialect) -> Prompt:
+        return self.cache.get(dialect) or dialect.read(self.text)
+
+    def _parse_for_fact(self, dialect: Dialect) -> Prompt:
+        self.cache[dialect] = prompt = self.parse(dialect)
+        return prompt
 
 
 def is_too_large(text: str) -> bool:

@@ -10,7 +10,7 @@ from slash_lsp.base.globs import expand_braces
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import TOO_LARGE_FILE
-from slash_lsp.catalog.scan import Scan, is_within, lineage
+from slash_lsp.catalog.scan import Scan, as_prefix, is_within, lineage
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
 # both pattern and path, only the entry itself can match.
@@ -92,7 +92,7 @@ class IgnoreRules(NamedTuple):
 
     def below(self, name: str, present: Collection[str]) -> "IgnoreRules":
         """Return the rules for a subdirectory, given the names in it."""
-        directory = os.path.join(self.directory, name)
+        directory = as_prefix(self.directory) + name
         uses_gitignore = self.uses_gitignore or ".git" in present
         layers = _layer(self.scan, 0, directory, ".ignore") if ".ignore" in present else []
         if uses_gitignore and ".gitignore" in present:

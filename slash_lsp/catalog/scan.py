@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -10,11 +11,19 @@ from slash_lsp.base import limits
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.files import SourceFile, as_stored, broken_link, file_key, read_file
+from slash_lsp.catalog.files import (
+    OneOffFile,
+    SourceFile,
+    as_stored,
+    broken_link,
+    file_key,
+    read_file,
+)
 
 Signature = tuple[int, ...] | None
 """A path's state on disk: None if it does not exist, and empty for a broken link."""
 _LONGEST_CHAIN = 8
+_SEPARATORS = os.sep + (os.altsep or "")
 
 
 class Environment(NamedTuple):
@@ -32,7 +41,7 @@ class Environment(NamedTuple):
     def shorten(self, path: str) -> str:
         """Return a path for display: relative to the project, or starting with `~`."""
         for directory, prefix in ((self.cwd, ""), (self.home, "~/")):
-            if path.startswith(start := os.path.join(directory, "")):
+            if path.startswith(start := as_prefix(directory)):
                 return prefix + path[len(start) :].replace(os.sep, "/")
         return path
 
@@ -41,9 +50,9 @@ class Child(NamedTuple):
     name: str
     key: str
     is_directory: bool
-    is_link: bool
     is_plain_file: bool = False
     """Whether it is a regular file on disk, and not a link."""
+    is_link: bool = False
 
 
 def signature(path: str) -> Signature:
@@ -78,7 +87,14 @@ def lineage(directory: str) -> Iterator[str]:
 
 
 def is_within(path: str, directory: str) -> bool:
-    return path == directory or path.startswith(os.path.join(directory, ""))
+    return path.startswith(directory) and (
+        path == directory or path.startswith(as_prefix(directory))
+    )
+
+
+def as_prefix(directory: str) -> str:
+    """Return what the paths in a directory start with. `os.path.join` takes ten times as long."""
+    return directory if directory[-1:] in _SEPARATORS else directory + os.sep
 
 
 class Scan:
@@ -89,10 +105,10 @@ class Scan:
         unsaved: Mapping[str, SourceFile],
         *,
         changed: Collection[str] | None = None,
-        defers_reading: bool = False,
+        is_one_off: bool = False,
     ) -> None:
-        """Start a scan. Use `defers_reading` only for a catalog that one thread uses at once."""
-        self._defers_reading = defers_reading
+        """Start a scan. `is_one_off` promises that one thread uses its catalog, and at once."""
+        self._is_one_off = is_one_off
         self.cwd, self.home, self.variables, self._excluded_home = environment
         self._known = known
         self._changed = changed
@@ -101,7 +117,7 @@ class Scan:
         for key in self._unsaved:
             for path in lineage(key):
                 parent, name = os.path.split(path)
-                child = Child(name, path, is_directory=path != key, is_link=False)
+                child = Child(name, path, is_directory=path != key)
                 self._unsaved_children.setdefault(parent, {})[name] = child
         self._listings: dict[str, list[Child]] = {}
         self._keys: dict[str, str] = {}
@@ -139,6 +155,11 @@ class Scan:
                 self._keys[path] = as_stored(self.key(parent), name)
         return self._keys[path]
 
+    def note_folder(self, path: str, child: Child) -> None:
+        """Remember a listed folder's key, which `key` would ask the disk for."""
+        if sys.platform != "win32":  # A junction is listed as a plain folder.
+            self._keys[path] = child.key
+
     def exists(self, path: str) -> bool:
         if path not in self.probes:
             self.probes[path] = signature(path)
@@ -173,7 +194,7 @@ class Scan:
     def _list(self, directory: str) -> list[Child]:
         key = self.key(directory)
         found = dict(self._unsaved_children.get(key, {}))
-        prefix = os.path.join(key, "")
+        prefix = as_prefix(key)
         try:
             with os.scandir(directory) as entries:
                 for entry in entries:
@@ -181,9 +202,9 @@ class Scan:
                     if entry.is_symlink():
                         found[name] = self._link(entry.path, name)
                     else:
-                        path = prefix + name
+                        is_file = entry.is_file()
                         found[name] = Child(
-                            name, path, entry.is_dir(), is_link=False, is_plain_file=entry.is_file()
+                            name, prefix + name, not is_file and entry.is_dir(), is_file
                         )
             self.listed.add(key)
         except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -230,12 +251,12 @@ class Scan:
             if known and known.is_watchable and is_unchanged:
                 return self.files.setdefault(key, known)
             # A readable, regular file keeps its name whatever it holds, so it can be read later.
-            if self._defers_reading and os.access(key, os.R_OK):
-                return self.files.setdefault(key, SourceFile(key, None))
+            if self._is_one_off and os.access(key, os.R_OK):
+                return self.files.setdefault(key, OneOffFile(key, None))
         return self.load(key)
 
     def load(self, key: str) -> SourceFile | None:
-        """Load a command file. Discovery may use its text only through `SourceFile.fact`."""
+        """Load a command file. Discovery may use its text only through its facts."""
         file = self.files.get(key) or self._unsaved.get(key) or read_file(key, self._known.get(key))
         if file:
             self.files[key] = file

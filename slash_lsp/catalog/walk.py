@@ -8,7 +8,7 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link
 from slash_lsp.catalog.ignore import IgnoreRules
-from slash_lsp.catalog.scan import Child, Scan
+from slash_lsp.catalog.scan import Child, Scan, as_prefix
 from slash_lsp.prompts.dialect import Dialect
 
 SKILL_FILE = "SKILL.md"
@@ -142,8 +142,10 @@ class _Walker:
     ) -> Iterator[Found]:
         self._entered.append(self._scan.key(directory))
         children = self._scan.children(directory)
-        prefix = os.path.join(directory, "")
+        prefix = as_prefix(directory)
+        is_environment = False
         for child in children:
+            is_environment = is_environment or child.name in ENVIRONMENT_MARKS
             reason = skipped
             if not reason and (child.name[0] == "." or (rules and rules.layers)):
                 reason = self._why_hidden(child, rules)
@@ -164,6 +166,7 @@ class _Walker:
                         f"{self._layout.agent} does not follow links to folders, such as "
                         f"{quoted(child.name)}. Link to the file itself."
                     )
+                self._scan.note_folder(prefix + child.name, child)
                 below = None
                 if rules and not reason:
                     names = (inner.name for inner in self._scan.children(prefix + child.name))
@@ -171,7 +174,7 @@ class _Walker:
                 yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
         self._entered.pop()
         # A host may find a skill in there, but nobody writes one there, and it is huge.
-        if folders and any(child.name in ENVIRONMENT_MARKS for child in children):
+        if folders and is_environment:
             self._scan.leave_unwatched(directory)
 
     def _may_be_folder(self, name: str) -> bool:

@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
     _flags_as_settings(options)
     options.paths = [path for given in options.paths for path in _expanded(given)]
     # The files that discovery has no need of are then read by the workers, on every core.
-    snapshot = open_snapshot(options, defers_reading=True)
+    snapshot = open_snapshot(options, is_one_off=True)
     if options.baseline and snapshot.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
     targets, has_failed = find_targets(options, snapshot), False
@@ -106,14 +106,18 @@ def _writer(options: Namespace) -> Callable[[Run], None]:
 def _write_baseline(path: str, found: Sequence[Report]) -> int:
     from slash_lsp.catalog.rewrite import write_atomically
 
-    findings = [identify(r.name, r.text, problem) for r in found for problem in r.problems]
+    findings = [
+        identify(target.snapshot.relative(target.key), text, problem)
+        for target, text, problems in found
+        for problem in problems
+    ]
     write_atomically(path, format_baseline(findings).encode())
     write_lines([[f"Accepted {counted(len(findings), 'finding')} in {path}."]])
     return 0
 
 
 def _problems(target: Target) -> list[Problem]:
-    snapshot, key, _, chat = target
+    snapshot, key, chat = target.snapshot, target.key, target.chat
     if not chat:
         return diagnose_file(snapshot, key)
     if chat.fault:
@@ -135,4 +139,4 @@ def _report(target: Target, findings: _Findings) -> Report:
         Problem(code, Span(a, b), message, level, host=host)
         for code, a, b, message, level, host in packed
     ]
-    return Report(target.path, target.snapshot.relative(target.key), text, problems)
+    return Report(target, text, problems)

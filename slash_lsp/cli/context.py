@@ -17,9 +17,9 @@ def working_directory(options: Namespace) -> str:
     return os.path.abspath(str(options.cwd))
 
 
-def open_snapshot(options: Namespace, *, defers_reading: bool = False) -> Snapshot:
+def open_snapshot(options: Namespace, *, is_one_off: bool = False) -> Snapshot:
     """Scan the working directory, and say so if the default host seems wrong."""
-    snapshot = snapshot_of(options, working_directory(options), defers_reading=defers_reading)
+    snapshot = snapshot_of(options, working_directory(options), is_one_off=is_one_off)
     environment, default, settings, *_ = snapshot.main
     if snapshot.plan.is_installed:
         if not any(entry.origin.is_published for entry in snapshot.main.catalog.entries):
@@ -31,7 +31,7 @@ def open_snapshot(options: Namespace, *, defers_reading: bool = False) -> Snapsh
     return snapshot
 
 
-def snapshot_of(options: Namespace, cwd: str, *, defers_reading: bool = False) -> Snapshot:
+def snapshot_of(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Snapshot:
     environment = current_environment(cwd)
     if options.no_home:
         environment = environment.without_home()
@@ -46,7 +46,7 @@ def snapshot_of(options: Namespace, cwd: str, *, defers_reading: bool = False) -
     return take_snapshot(
         environment,
         overrides,
-        defers_reading=defers_reading,
+        is_one_off=is_one_off,
         overrides_base=base,
         packages=packages,
         is_installed=is_installed,

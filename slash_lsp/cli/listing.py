@@ -13,7 +13,7 @@ from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    view = open_snapshot(options).main
+    view = open_snapshot(options, is_one_off=True).main
     if options.json:
         write_json(queries.listing(view, include_inactive=options.all))
         return 1 if view.failures else 0

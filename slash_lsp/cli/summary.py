@@ -18,11 +18,13 @@ _MOST_FOLDERS_NAMED = 6
 class Report(NamedTuple):
     """One file's problems."""
 
-    path: str
-    name: str
-    """Its path as a baseline spells it."""
+    target: Target
     text: str
     problems: list[Problem]
+
+    @property
+    def path(self) -> str:
+        return self.target.path
 
 
 class Run(NamedTuple):
@@ -37,7 +39,7 @@ class Run(NamedTuple):
     @property
     def checked(self) -> int:
         """The number of command and skill files."""
-        return sum(bool(target.hosts) for target in self.targets)
+        return sum(1 for target in self.targets if target.views)
 
     @property
     def manifests(self) -> int:
@@ -60,10 +62,10 @@ def summary(run: Run) -> str:
     tally = ", ".join(
         counted(counts[s], s.replace("information", "note")) for s in SEVERITIES if counts[s]
     )
-    judged = [hosts for target in run.targets if (hosts := target.hosts)]
+    judged = [target.views for target in run.targets if target.views]
     if not judged:
         return f"{nothing_found(run)} Other files: {tally}." if tally else nothing_found(run)
-    hosts = sorted({host for each in judged for host in each})
+    hosts = sorted({view.host.name for each in judged for view in each})
     sentences = [
         f"Checked {counted(len(judged), 'file')}: {tally or 'no problems'}.",
         f"{'Host' if len(hosts) == 1 else 'Hosts'}: {', '.join(hosts)}.",

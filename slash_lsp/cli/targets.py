@@ -2,7 +2,8 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
@@ -14,12 +15,15 @@ from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import is_excluded
 from slash_lsp.project.ownership import find_owner, is_chat_file
 from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.view import HostView
 
 
 class Target(NamedTuple):
     snapshot: Snapshot
     key: str
     path: str
+    views: Sequence[HostView]
+    """Those in which it is checked as a command, skill or message; none for any other file."""
     chat: SourceFile | None = None
     """The file, if it is a chat buffer, which discovery does not read."""
 
@@ -29,11 +33,9 @@ class Target(NamedTuple):
         file = self.chat or self.snapshot.files.get(self.key)
         return file.text if file else ""
 
-    @property
-    def hosts(self) -> list[str]:
-        """Those that it is checked on as a command, skill or message; none for any other file."""
-        views = [self.snapshot.main] if self.chat else self.snapshot.views_of(self.key)
-        return [view.host.name for view in views]
+
+def _target(snapshot: Snapshot, key: str, path: str) -> Target:
+    return Target(snapshot, key, path, snapshot.views_of(key))
 
 
 def find_targets(options: Namespace, snapshot: Snapshot) -> list[Target]:
@@ -51,7 +53,7 @@ def find_targets(options: Namespace, snapshot: Snapshot) -> list[Target]:
     targets = [
         t for t in {t.key: t for t in targets}.values() if not is_excluded(t.snapshot, t.key)
     ]
-    return sorted(targets, key=lambda target: target.path)
+    return sorted(targets, key=attrgetter("path"))
 
 
 class _Projects:
@@ -75,7 +77,7 @@ class _Projects:
         if directory not in self._files:
             snapshot = self._snapshots[directory]
             self._files[directory] = files = snapshot.checked_files()
-            yield from (Target(snapshot, key, path) for key, path in files.items())
+            yield from (_target(snapshot, key, path) for key, path in files.items())
 
     def targets_at(self, given: str) -> Iterator[Target]:
         cwd, home, *_ = self._environment
@@ -88,12 +90,12 @@ class _Projects:
             self._files[owner.directory] = snapshot.checked_files()
         files = self._files[owner.directory]
         if key in files:
-            yield Target(snapshot, key, files[key])
+            yield _target(snapshot, key, files[key])
         elif is_directory:
             entries = (entry for each in snapshot.views for entry in each.catalog.entries)
             reached = {e.file.key for e in entries if e.file and e.path and is_within(e.path, path)}
             inside = [
-                Target(snapshot, k, p)
+                _target(snapshot, k, p)
                 for k, p in files.items()
                 if k in reached or is_within(p, path) or is_within(k, key)
             ]
@@ -101,9 +103,8 @@ class _Projects:
                 complain(f"{given}: {view.host.agent} reads no command file in there.", "note")
             yield from inside
         elif is_chat_file(view, path, key):
-            yield Target(
-                snapshot, key, path, read_file(key) or broken_link(path) or SourceFile(key)
-            )
+            chat = read_file(key) or broken_link(path) or SourceFile(key)
+            yield Target(snapshot, key, path, [snapshot.main], chat)
         elif key not in snapshot.steering:
             is_skill = os.path.basename(path) == SKILL_FILE
             cause = (

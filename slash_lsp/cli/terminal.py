@@ -13,26 +13,21 @@ Piece = str | tuple[str, str]
 
 def write_lines(lines: Iterable[Sequence[Piece]], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
-    styled = (
-        [
-            (_harmless(piece), "") if isinstance(piece, str) else (_harmless(piece[0]), piece[1])
-            for piece in line
-        ]
-        for line in lines
-    )
     if not stream.isatty():
-        stream.writelines("".join(text for text, _ in line).rstrip() + "\n" for line in styled)
+        plain = ["".join([p if isinstance(p, str) else p[0] for p in line]) for line in lines]
+        stream.write("".join([_harmless(line).rstrip() + "\n" for line in plain]))
         return
     from rich.console import Console
     from rich.text import Text
 
     console = Console(file=stream, soft_wrap=True)
-    for line in styled:
-        console.print(Text.assemble(*line))
+    for line in lines:
+        pieces = ((piece, "") if isinstance(piece, str) else piece for piece in line)
+        console.print(Text.assemble(*((_harmless(text), style) for text, style in pieces)))
 
 
 def _harmless(text: str) -> str:
-    return visible(text).replace("\n", "\\n")
+    return text if text.isprintable() else visible(text).replace("\n", "\\n")
 
 
 def columns(rows: Sequence[Sequence[tuple[str, str]]]) -> list[list[Piece]]:

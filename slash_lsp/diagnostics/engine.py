@@ -4,7 +4,6 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.base import limits
@@ -12,11 +11,18 @@ from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Edit
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
-from slash_lsp.diagnostics.registry import CommandFile, Content, content_rule, file_rule, path_rule
-from slash_lsp.diagnostics.suppressions import apply_comments
+from slash_lsp.diagnostics.registry import (
+    CommandFile,
+    Content,
+    content_rule,
+    file_rule,
+    path_rule,
+    run_rules,
+)
+from slash_lsp.diagnostics.suppressions import apply_comments, may_have_comments
 from slash_lsp.project.baseline import Finding, identify
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
@@ -37,34 +43,30 @@ def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
 def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     """As `diagnose`, for a file that discovery read: a command, a registry or settings."""
     problems: list[Problem] = []
+    found: Sequence[Problem]
     for view in snapshot.views:
         if found := view.catalog.problems_in(key):
             problems += _under(view, found)
     views = snapshot.views_of(key)
     for view in views:
-        peers = snapshot.peers_of(view)
-        problems += _under(view, _command_problems(view, peers, key))
-    if views and (entry := views[0].catalog.best_in_file(key)):
+        if found := _command_problems(view, snapshot.peers_of(view), key):
+            problems += _under(view, found)
+    file = snapshot.files.get(key)
+    if views and file and may_have_comments(file) and (entry := views[0].catalog.best_in_file(key)):
         problems = apply_comments(views[0], entry, problems)
     if not problems:
         return []
-    file = snapshot.files.get(key)
     return _finish(snapshot, key, problems, file.text if file and snapshot.baseline else "")
 
 
+@kept_with_file
 def content_problems(entry: Entry) -> tuple[Problem, ...]:
-    file, dialect = entry.file, entry.dialect
-    if not file or not dialect or file.fault:
+    if not entry.file or not (dialect := entry.dialect) or entry.file.fault:
         return ()
-
-    def find() -> tuple[Problem, ...]:
-        prompt = entry.read()
-        problems = [*prompt.problems, *content_rule.run(Content(entry, dialect, prompt))]
-        for check in dialect.checks:
-            problems += islice(check(prompt), limits.PROBLEMS_PER_FILE)
-        return tuple(map(_within_json, problems) if entry.declaration.span else problems)
-
-    return file.derived(("problems", dialect), find)
+    prompt = entry.read()
+    problems = content_rule.run(Content(entry, dialect, prompt))
+    problems = [*prompt.problems, *problems, *run_rules(dialect.checks, prompt)]
+    return tuple(map(_within_json, problems) if entry.declaration.span else problems)
 
 
 def is_excluded(snapshot: Snapshot, key: str) -> bool:
@@ -84,18 +86,30 @@ def _within_json(problem: Problem) -> Problem:
     return problem._replace(fixes=tuple(fixes))
 
 
-def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> Iterator[Problem]:
+def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> list[Problem]:
     definitions = view.catalog.definitions_in(key)[:_MOST_COMMANDS_IN_A_FILE]
+    problems = []
     for entry in definitions:
         subject = CommandFile(view, entry, peers)
-        yield from path_rule.run(subject)
-        if entry.is_blocked or not (entry.status == "not-loaded" and entry.is_deliberate):
-            found = [*content_problems(entry), *file_rule.run(subject)]
-            # A template is unfinished on purpose, but what breaks the host still counts.
-            is_template = found and entry.file and is_scaffold(entry.file.text, entry.path or "")
-            yield from (p for p in found if not is_template or p.severity == "error")
+        problems += path_rule.run(subject)
+        if entry.status == "not-loaded" and entry.is_deliberate and not entry.is_blocked:
+            continue
+        found = [*content_problems(entry), *file_rule.run(subject)]
+        # A template is unfinished on purpose, but what breaks the host still counts.
+        if found and entry.file and is_scaffold(entry.file.text, entry.path or ""):
+            found = [problem for problem in found if problem.severity == "error"]
+        problems += found
+    if len(entries := view.catalog.in_file(key)) > len(definitions):
+        problems += _other_path_problems(view, peers, entries, definitions)
+    return problems
+
+
+def _other_path_problems(
+    view: HostView, peers: Sequence[HostView], entries: list[Entry], definitions: list[Entry]
+) -> Iterator[Problem]:
+    """Judge the further paths that lead to a file."""
     judged = set(map(id, definitions))
-    for entry in view.catalog.in_file(key)[:_MOST_COMMANDS_IN_A_FILE]:
+    for entry in entries[:_MOST_COMMANDS_IN_A_FILE]:
         if id(entry) in judged or (
             entry.status == "not-loaded" and not isinstance(entry.file, BrokenLink)
         ):

@@ -52,11 +52,20 @@ class Rules(list[Callable[[_Subject], Iterable[Problem]]], Generic[_Subject]):
         return rule
 
     def run(self, subject: _Subject) -> list[Problem]:
-        """Run every rule. Each has its own cap, so that a flood from one cannot hide the others."""
-        problems: list[Problem] = []
-        for rule in self:
-            problems += islice(rule(subject), limits.PROBLEMS_PER_FILE)
-        return problems
+        return run_rules(self, subject)
+
+
+def run_rules(
+    rules: Iterable[Callable[[_Subject], Iterable[Problem]]], subject: _Subject
+) -> list[Problem]:
+    """Run every rule. Each has its own cap, so that a flood from one cannot hide the others."""
+    problems: list[Problem] = []
+    for rule in rules:
+        # Most rules find nothing, and a loop costs least then.
+        for first in (found := iter(rule(subject))):
+            problems += (first, *islice(found, limits.PROBLEMS_PER_FILE - 1))
+            break
+    return problems
 
 
 content_rule = Rules[Content]()

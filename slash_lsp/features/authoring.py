@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import find_mentions
-from slash_lsp.analysis.parameters import parameters, placeholders
+from slash_lsp.analysis.parameters import parameters, usage
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
@@ -69,7 +69,7 @@ def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[S
     for span, term in dialect.vocabulary.marks(prompt):
         if span.touches(offset):
             return span, f"**{markup.code(term.usage or term.text)}**\n\n{term.summary}"
-    for item in placeholders(entry):
+    for item in usage(entry).placeholders:
         if item.span.touches(offset):
             heading = f"**{markup.code(item.span.of(prompt.text))}**"
             names = [markup.code(part.text) for part in parameters(entry)[item.start : item.stop]]
@@ -107,6 +107,6 @@ def _tokens(view: HostView, document: Document) -> Iterator[Token]:
         yield from (Token(field.key_span, "property") for field in fields if field)
         for span, term in dialect.vocabulary.marks(prompt):
             yield Token(span, "function" if term.usage else "parameter")
-        for item in placeholders(entry):
+        for item in usage(entry).placeholders:
             if prompt.text.startswith(dialect.arguments.opening, item.span.start):
                 yield Token(item.span, "parameter")

@@ -2,7 +2,7 @@
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.hint_writing import write_hint
-from slash_lsp.analysis.parameters import deliberate_placeholders
+from slash_lsp.analysis.parameters import usage
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
 from slash_lsp.diagnostics.engine import diagnose
@@ -40,7 +40,7 @@ def fixes_at(
         and not entry.hint
         and ARGUMENT_HINT in entry.dialect.vocabulary.keys
     ):
-        meant = deliberate_placeholders(entry)
+        meant = usage(entry).meant
         if is_near(first_line(text)) or any(is_near(item.span) for item in meant):
             offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
     return offers

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import find_mentions, mention_at
-from slash_lsp.analysis.parameters import MOST_EXAMINED, parameters, placeholders, typed_words
+from slash_lsp.analysis.parameters import MOST_EXAMINED, parameters, typed_words, usage
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project.view import HostView
@@ -69,4 +69,4 @@ def inlay_hints(view: HostView, document: Document, within: Span) -> Iterator[In
 
 
 def _is_positional(entry: Entry) -> bool:
-    return any(placeholder.is_positional for placeholder in placeholders(entry))
+    return any(placeholder.is_positional for placeholder in usage(entry).placeholders)

@@ -53,7 +53,8 @@ class Fence(BaseHandler):
 
     def split(self, text: str) -> tuple[str, str]:
         """Split a text into header and body. Raises ValueError if the header is never closed."""
-        start = self._header_start(text)
+        opening = self._opening.match(text)
+        start = opening.end() if opening else 0
         # An empty header's closing fence shares its line end with the opening one.
         closing = self._closing.search(text, start - 1)
         if not closing:
@@ -68,15 +69,14 @@ class Fence(BaseHandler):
 
     def separate(self, file: Excerpt) -> tuple[Excerpt | None, Excerpt]:
         """Return the header's text, if there is one, and what follows it."""
-        if not self.detect(file.text):
+        if not (opening := self._opening.match(text := file.text)):
             return None, file
         try:
-            header, rest = self.split(file.text)
+            header, rest = self.split(text)
         except ValueError:
             return None, file
-        return (
-            Excerpt(header, file, shift=self._header_start(file.text)),
-            Excerpt(rest, file, shift=len(file.text) - len(rest)),
+        return Excerpt(header, file, (), opening.end()), Excerpt(
+            rest, file, (), len(text) - len(rest)
         )
 
     def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
@@ -97,12 +97,8 @@ class Fence(BaseHandler):
             return Header(source, {}, source, Fault(error.code, error.message, span))
         return Header(source, fields, source)
 
-    def _header_start(self, text: str) -> int:
-        opening = self._opening.match(text)
-        return opening.end() if opening else 0
 
-
-LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---")
+LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r\n---|\n---")
 
 
 def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:

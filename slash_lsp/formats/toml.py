@@ -1,7 +1,6 @@
 """TOML, with its errors as spans."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,17 +13,22 @@ _MULTI_LINE = (
     r'"{3}(?:[^"\\]++|\\[\s\S]|"{1,2}(?!"))*+"{3,5}' r"|'{3}(?:[^']++|'{1,2}(?!'))*+'{3,5}"
 )
 _STRING = _MULTI_LINE + r'|"(?:\\.|[^"\\])*+"' + r"|'[^']*'"
-_TOKEN = re.compile(
+_TOKEN = (
     rf"""(?m)#.*|^[ \t]*+(?P<key>[\w-]++|"[\w-]*"|'[\w-]*')[ \t]*=[ \t]*"""
     rf"""(?=(?P<value>{_STRING}|[^\r\n#]*))(?:(?=["'])(?P=value))?"""
     rf"|{_STRING}"
 )
-_ESCAPE = re.compile(r"\\(?:u(\w{4})|U(\w{8})|x(\w\w)|(\S)|[ \t\r\n]+)")
+_FLAT_START = re.compile(r"([A-Za-z0-9_-]++)[ \t]*+=[ \t]*+(\"\"\"|'''|\"|')")
+_FLAT_GAP = re.compile(r"(?:[ \t]*+(?:#.*+)?(?:\n|\Z))++")
+_CONTROLS = bytes((*range(9), *range(11, 32), 127))
+_ESCAPE = r"\\(?:u(\w{4})|U(\w{8})|x(\w\w)|(\S)|[ \t\r\n]+)"
 _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
 
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse TOML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
+    import tomllib
+
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -56,10 +60,13 @@ def comment_spans(text: str) -> Iterator[Span]:
 
 def located_fields(text: str) -> dict[str, Field]:
     """Return the top-level values with their spans, which tomllib does not give."""
-    tokens = list(_TOKEN.finditer(text))
-    values = _parse_quickly(text, tokens) or parse_toml(text)
+    return read_flat(text) or parse_fields(text)
+
+
+def parse_fields(text: str) -> dict[str, Field]:
+    values = parse_toml(text)
     fields: dict[str, Field] = {}
-    for token in tokens:
+    for token in re.finditer(_TOKEN, text):
         key = (token["key"] or "").strip("\"'")
         if key in values and key not in fields:
             fields[key] = Field(values[key], Span(*token.span("key")), Span(*token.span("value")))
@@ -67,25 +74,28 @@ def located_fields(text: str) -> dict[str, Field]:
     return {key: fields.get(key) or Field(value, nowhere, nowhere) for key, value in values.items()}
 
 
-def _parse_quickly(text: str, tokens: list[re.Match[str]]) -> dict[str, Any] | None:
-    """Parse valid TOML without its first long, plain string, on which tomllib spends its time."""
-    for token in tokens:
-        literal = token["value"] or ""
-        if literal[:3] in ('"""', "'''") and literal[3:].endswith(literal[:3]):
-            if re.search(r"[\x00-\x08\x0b-\x1f\x7f]", literal) or (
-                literal[0] == '"' and "\\" in literal
-            ):
-                continue
-            start, end = token.span("value")
-            try:
-                values = tomllib.loads(f'{text[:start]}"\\u0000"{text[end:]}')
-            except (ValueError, RecursionError):
-                return None
-            is_top_level = values.get(token["key"]) == "\0" and "\\u0000" not in text
-            return (
-                values | {token["key"]: literal[3:-3].removeprefix("\n")} if is_top_level else None
-            )
-    return None
+def read_flat(text: str) -> dict[str, Field] | None:
+    """Read `key = "string"` entries without escapes, as most commands are; None for other text.
+
+    tomllib takes a step for each character of a string.
+    """
+    data = text.encode("utf-8", "surrogatepass")
+    if len(data.translate(None, _CONTROLS)) < len(data):
+        return None
+    fields: dict[str, Field] = {}
+    position = gap.end() if (gap := _FLAT_GAP.match(text)) else 0
+    while entry := _FLAT_START.match(text, position):
+        key, marks = entry.groups()
+        closing = text.find(marks, entry.end())
+        value, end = text[entry.end() : closing], closing + len(marks)
+        is_plain = (marks[0] == "'" or "\\" not in value) and (len(marks) > 1 or "\n" not in value)
+        if closing < 0 or key in fields or not is_plain or not (gap := _FLAT_GAP.match(text, end)):
+            return None
+        fields[key] = Field(
+            value.removeprefix("\n"), Span(*entry.span(1)), Span(entry.start(2), end)
+        )
+        position = gap.end()
+    return fields if position == len(text) else None
 
 
 def string_content(literal: Excerpt) -> Excerpt:
@@ -97,7 +107,7 @@ def string_content(literal: Excerpt) -> Excerpt:
     content = literal.cut(marks, len(literal.text) - marks)
     if marks == 3:
         content = content.without_first_line_end()
-    if not literal.text.startswith('"'):
+    if not literal.text.startswith('"') or "\\" not in content.text:
         return content
 
     def unescaped(match: re.Match[str]) -> str:
@@ -105,5 +115,5 @@ def string_content(literal: Excerpt) -> Excerpt:
         return chr(int(digits, 16)) if digits else _ESCAPED.get(match[4], match[4] or "")
 
     return content.edited(
-        Edit(Span(*match.span()), unescaped(match)) for match in _ESCAPE.finditer(content.text)
+        Edit(Span(*match.span()), unescaped(match)) for match in re.finditer(_ESCAPE, content.text)
     )

@@ -55,32 +55,35 @@ class YamlDocument(NamedTuple):
 
 def parse_yaml(text: str) -> YamlDocument:
     """Parse YAML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
-    if flat := _read_flat(text):
+    if flat := read_flat(text):
         return flat
     return compose(text)
 
 
-def _read_flat(text: str) -> YamlDocument | None:
+def read_flat(text: str) -> YamlDocument | None:
     """Read plain `key: value` lines, as most headers are, without the parser.
 
-    None for other text.
+    None for other text, and if a key is repeated.
     """
     values: dict[str, object] = {}
     fields: dict[str, Written] = {}
     position = 0
-    while line := _FLAT_LINE.match(text, position):
+    for _ in range(_MOST_FLAT_KEYS):
+        if not (line := _FLAT_LINE.match(text, position)):
+            return None
         key, written = line.groups()
-        if key in _CONSTANTS or len(fields) > _MOST_FLAT_KEYS or not written.isprintable():
+        if key in _CONSTANTS or key in fields or not written.isprintable():
             return None
         if written[0] in "\"'":
-            values[key] = written[1:-1]
+            value: object = written[1:-1]
         elif ": " in written or " #" in written:
             return None
         else:
-            values[key] = _CONSTANTS.get(written, written)
-        fields[key] = (values[key], line.span(1), line.span(2))
-        position = line.end()
-    return YamlDocument(values, fields) if 0 < position == len(text) else None
+            value = _CONSTANTS.get(written, written)
+        values[key], fields[key] = value, (value, line.span(1), line.span(2))
+        if (position := line.end()) == len(text):
+            return YamlDocument(values, fields)
+    return None
 
 
 def compose(text: str) -> YamlDocument:

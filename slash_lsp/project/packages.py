@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.catalog.ignore import IgnoreRules
-from slash_lsp.catalog.scan import Environment, Scan, is_within, lineage
+from slash_lsp.catalog.scan import Environment, Scan, as_prefix, is_within, lineage
 from slash_lsp.catalog.walk import ENVIRONMENT_MARKS, SKILL_FILE
 from slash_lsp.hosts import all_hosts
 
@@ -41,13 +41,13 @@ def find_package_files(environment: Environment, stop: Event | None = None) -> P
     """Walk the project. Home itself is none: it is huge, and holds the installed packages."""
     if is_within(environment.excluded_home or environment.home, environment.cwd):
         return files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
-    names = _manifest_names()
+    names = [(name.partition("/")[0], name) for name in _manifest_names()]
+    starts = {start for start, _ in names}
     manifests, skills = set(), set()
     for directory, present, is_kept in project_directories(environment, stop):
         if SKILL_FILE in present and is_kept(SKILL_FILE):
-            skills.add(os.path.join(directory, SKILL_FILE))
-        for name in names:
-            start = name.partition("/")[0]
+            skills.add(as_prefix(directory) + SKILL_FILE)
+        for start, name in () if starts.isdisjoint(present) else names:
             if (
                 start in present
                 and is_kept(start)
@@ -92,11 +92,9 @@ def project_directories(
         rules = rules.below(name, present) if name else rules
         is_kept = partial(_is_kept, rules, present)
         yield directory, present, is_kept
-        pending += (
-            (os.path.join(directory, child), rules, child)
-            for child, is_directory in present.items()
-            if is_directory and child not in _NEVER_ENTERED and is_kept(child)
-        )
+        for child, is_directory in present.items():
+            if is_directory and child not in _NEVER_ENTERED and is_kept(child):
+                pending.append((as_prefix(directory) + child, rules, child))
 
 
 def _is_kept(rules: IgnoreRules, present: Mapping[str, bool], name: str) -> bool:

@@ -40,18 +40,16 @@ class Snapshot(NamedTuple):
 
         Those are the views of its packages, or else of the hosts up to the first that loads it.
         """
-        readers = [
-            (view, entry) for view in self.views if (entry := view.catalog.best_in_file(key))
-        ]
-        if len(readers) > 1 and (
-            packaged := [(v, e) for v, e in readers if v.package and not e.origin.is_installed]
-        ):
+        views = [view for view in self.views if view.catalog.has_file(key)]
+        if len(views) < 2:
+            return views
+        readers = [(view, entry) for view in views if (entry := view.catalog.best_in_file(key))]
+        if packaged := [(v, e) for v, e in readers if v.package and not e.origin.is_installed]:
             # TOML that one of a package's hosts passes over may be meant for another.
             meant = [view for view, entry in packaged if entry.dialect]
             return meant or [view for view, _ in packaged]
         loaders = [view for view, entry in readers if entry.status != "not-loaded"]
-        first = [view for view, _ in readers[:1]]
-        return first + [view for view in loaders[:1] if view is not first[0]]
+        return views[:1] + [view for view in loaders[:1] if view is not views[0]]
 
     def view_of(self, key: str | None) -> HostView:
         """Return the first of a file's views, or else the main host's."""
@@ -59,6 +57,8 @@ class Snapshot(NamedTuple):
 
     def peers_of(self, view: HostView) -> list[HostView]:
         """Return the hosts after this one, on which its files must work too."""
+        if view.package or not view.settings.also_check:
+            return []
         hosts = (other for other in self.views if not other.package)
         return list(dropwhile(lambda other: other is not view, hosts))[1:]
 
@@ -143,7 +143,7 @@ def take_snapshot(
     changed: Collection[str] | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
     registered: Sequence[Entry] = (),
-    defers_reading: bool = False,
+    is_one_off: bool = False,
     overrides_base: str | None = None,
     packages: PackageFiles | None = None,
     is_installed: bool = False,
@@ -153,7 +153,7 @@ def take_snapshot(
     If the keys of all that have `changed` are given, the others are not even looked at.
     """
     known = previous.files if previous else {}
-    scan = Scan(environment, known, unsaved or {}, changed=changed, defers_reading=defers_reading)
+    scan = Scan(environment, known, unsaved or {}, changed=changed, is_one_off=is_one_off)
     settings = load_settings(scan, overrides, overrides_base)
     root = scan.repository_root(scan.cwd) or os.path.dirname(settings.path or "") or scan.cwd
     baseline = None

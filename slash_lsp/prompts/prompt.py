@@ -23,7 +23,8 @@ class Prompt(NamedTuple):
     """Why the command cannot run, whatever its arguments."""
 
     def value(self, key: str) -> object:
-        return self.header.value(key) if self.header else None
+        written = self.header and self.header.written.get(key)
+        return written[0] if written else None
 
     def field(self, key: str) -> Field | None:
         return self.header.field(key) if self.header else None

@@ -27,9 +27,9 @@ XCSH = command_dialect(yaml_is_fatal=True)
 DIALECTS = [
     XCSH,
     command_dialect(honours_name=True, cuts_twice=True),
-    claude.SKILL,
+    claude.claude_dialect(claude.Context(is_skill=True)),
     omp.command_dialect(),
-    opencode.Markdown(),
+    opencode.Markdown(opencode.Context()),
     pi.TEMPLATE,
     pi.SKILL,
     gemini.COMMAND,

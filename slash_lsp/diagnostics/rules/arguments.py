@@ -1,17 +1,13 @@
 """Placeholders that the host will not fill as their author means."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.analysis.hint_writing import write_hint
-from slash_lsp.analysis.parameters import (
-    deliberate_placeholders,
-    literal_placeholders,
-    miscounted,
-)
+from slash_lsp.analysis.parameters import Usage, miscounted, usage
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span
+from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.prompts.dialect import Dialect
@@ -27,30 +23,30 @@ _NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]r
 
 @content_rule
 def literal_dollar(content: Content) -> Iterator[Problem]:
-    for item, looks_like in literal_placeholders(content.entry).items():
+    for item, looks_like in usage(content.entry).literal.items():
         yield _literal_dollar(content.dialect, content.prompt, item, looks_like)
 
 
 @content_rule
 def wrong_placeholder(content: Content) -> Iterator[Problem]:
-    entry, dialect, prompt = content
-    meant = deliberate_placeholders(entry)
-    return _indexed(dialect, prompt, meant) if meant else _near_misses(dialect, prompt)
+    if meant := usage(content.entry).meant:
+        return _indexed(content.dialect, content.prompt, meant)
+    return _near_misses(content.dialect, content.prompt)
 
 
 @content_rule
 def wrong_positions(content: Content) -> Iterator[Problem]:
-    entry, dialect, prompt = content
-    meant = deliberate_placeholders(entry)
-    if not any(item.is_positional for item in meant):
+    if not (used := usage(content.entry)).positions:
         return
-    if lowest := miscounted(entry, meant):
-        yield _miscounted(dialect, prompt, meant, lowest)
-    elif problem := _against_hint(dialect, prompt, meant, parse_hint(entry.hint)):
+    _, dialect, prompt = content
+    hint = dialect.hint(prompt)
+    if lowest := miscounted(prompt.text, hint, used.meant):
+        yield _miscounted(dialect, prompt, used.positions, lowest)
+    elif problem := _against_hint(dialect, prompt, used, parse_hint(hint)):
         yield problem
 
 
-def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iterator[Problem]:
+def _indexed(dialect: Dialect, prompt: Prompt, meant: Sequence[Placeholder]) -> Iterator[Problem]:
     """Report `$ARGUMENTS[0]` on a host that has no such form."""
     for item in meant:
         if not item.is_positional and (match := _INDEXED.match(prompt.text, item.span.start)):
@@ -66,7 +62,7 @@ def _indexed(dialect: Dialect, prompt: Prompt, meant: list[Placeholder]) -> Iter
 
 def _near_misses(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
     """Report what the author of a body with no placeholder probably took for one."""
-    matches = list(islice(_NEAR_MISS.finditer(prompt.body.text), 20))
+    matches = list(islice(matches_at(_NEAR_MISS, prompt.body.text, "$"), 20))
     if not matches or all(term.text != "$ARGUMENTS" for term in dialect.vocabulary.terms(prompt)):
         return
     code = CodeRegions(prompt.body.text)
@@ -104,9 +100,8 @@ def _literal_dollar(
 
 
 def _miscounted(
-    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], lowest: Placeholder
+    dialect: Dialect, prompt: Prompt, positions: Sequence[Placeholder], lowest: Placeholder
 ) -> Problem:
-    positions = [item for item in meant if item.is_positional]
     agent, first = dialect.agent, f"`${dialect.arguments.first_position}`"
     written = lowest.span.of(prompt.text)
     if lowest.stop == 0:
@@ -121,10 +116,8 @@ def _miscounted(
     return Problem(_CODE, lowest.span, message, fixes=_renumber(prompt, positions, -lowest.start))
 
 
-def _against_hint(
-    dialect: Dialect, prompt: Prompt, meant: list[Placeholder], hint: Hint
-) -> Problem | None:
-    positions = [item for item in meant if item.is_positional]
+def _against_hint(dialect: Dialect, prompt: Prompt, used: Usage, hint: Hint) -> Problem | None:
+    meant, positions = used.meant, used.positions
     if (hint.parameters and not hint.is_plain) or any(item.name for item in positions):
         return None
     count, highest = len(hint.parameters), max(positions, key=lambda item: item.start)
@@ -159,7 +152,7 @@ def _against_hint(
     return Problem(_CODE, span, f"{message} {use}, or renumber the placeholders.")
 
 
-def _renumber(prompt: Prompt, positions: list[Placeholder], change: int) -> tuple[Fix, ...]:
+def _renumber(prompt: Prompt, positions: Sequence[Placeholder], change: int) -> tuple[Fix, ...]:
     written = [re.fullmatch(r"\$([0-9]{1,3})", item.span.of(prompt.text)) for item in positions]
     edits = tuple(
         Edit(item.span, f"${int(number[1]) + change}")

@@ -9,12 +9,7 @@ from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import Mention, live_mentions
 from slash_lsp.analysis.name_index import name_index
 from slash_lsp.analysis.naming import new_command
-from slash_lsp.analysis.parameters import (
-    deliberate_placeholders,
-    hint_from,
-    placeholders,
-    typed_words,
-)
+from slash_lsp.analysis.parameters import hint_from, typed_words, usage
 from slash_lsp.analysis.prose import names_a_folder
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.base.text import Edit, Span, first_line
@@ -142,7 +137,7 @@ def _count_problems(
         is_countable = all(part.text[0] in "<[" for part in hint.parameters)
         required = [part.text for part in hint.parameters if is_countable and part.is_required]
     else:
-        parts = parse_hint(hint_from(deliberate_placeholders(entry))).parameters
+        parts = parse_hint(hint_from(usage(entry).meant)).parameters
         required = [f"argument {at + 1}" for at, part in enumerate(parts) if part.is_required]
     if missing := required[len(words) :]:
         names = ", ".join(quoted(part) if entry.hint else part for part in missing)
@@ -151,13 +146,13 @@ def _count_problems(
             name,
             f"This lacks {names}. {dialect.agent} runs it all the same. Add what is missing.",
         )
-    lost = dialect.arguments.lost_words(entry.read(), placeholders(entry), words)
+    lost = dialect.arguments.lost_words(entry.read(), usage(entry).placeholders, words)
     # The `to` of a hint such as `<from> to <into>` is there to be dropped.
     fillers = {part.text for part in hint.parameters}
     if lost := [word for word in lost if word.text not in fillers]:
         advice = (
             "Put quotes around words that belong together."
-            if placeholders(entry)
+            if usage(entry).placeholders
             else "Add one to its file."
         )
         message = (

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from slash_lsp.analysis import attachments
-from slash_lsp.analysis.attachments import resolve
+from slash_lsp.analysis.attachments import in_file, resolve
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Excerpt, Span, line_around
+from slash_lsp.base.text import Edit, Span, line_around
+from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
@@ -32,15 +32,12 @@ _MOST_LINKS = 200
 
 @file_rule
 def missing_file(file: CommandFile) -> Iterable[Problem]:
-    view, entry, _ = file
+    entry = file.entry
     # A package's paths belong to whichever project it is used in.
-    if (
-        entry.origin.package
-        or entry.origin.is_published
-        or not entry.file
-        or not (found := attachments.in_file(entry))
-    ):
+    if entry.origin.package or entry.origin.is_published or not (found := in_file(entry)):
         return ()
+    assert entry.file, "only a file has attachments"
+    view = file.view
     text, folder = entry.file.text, os.path.dirname(entry.path or "")
     needed = tuple(
         item
@@ -55,13 +52,15 @@ def missing_file(file: CommandFile) -> Iterable[Problem]:
 
 @file_rule
 def ignored_file(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
+    entry = file.entry
     syntax = entry.dialect.inclusions.attachments if entry.dialect else None
-    is_own = entry.origin.level == "project" and not entry.origin.is_published
-    if not syntax or not syntax.ignore_file or not is_own:
+    if not syntax or not syntax.ignore_file or not (found := in_file(entry)):
         return
+    if entry.origin.level != "project" or entry.origin.is_published:
+        return
+    view = file.view
     scan = Scan(view.environment, {}, {})
-    for span, path in attachments.in_file(entry):
+    for span, path in found:
         target = resolve(view, path)
         if not is_within(target, scan.cwd) or not view.has(target) or os.path.isdir(target):
             continue
@@ -76,18 +75,11 @@ def ignored_file(file: CommandFile) -> Iterator[Problem]:
 
 @file_rule
 def broken_link(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
-    if (
-        entry.kind != "skill"
-        or not entry.file
-        or not entry.dialect
-        or (entry.status == "not-loaded" and not entry.is_blocked)
-    ):
+    entry = file.entry
+    if entry.origin.kind != "skill" or (entry.status == "not-loaded" and not entry.is_blocked):
         return
-    folder = os.path.dirname(entry.path or "")
-    for span, path in entry.file.derived(
-        ("links", entry.dialect), lambda: _links(entry.read().body)
-    ):
+    for span, path in _links(entry):
+        view, folder = file.view, os.path.dirname(entry.path or "")
         # A link from the project's root works too, since that is where the model stands.
         if view.has(os.path.normpath(os.path.join(folder, path))) or view.has(resolve(view, path)):
             continue
@@ -125,10 +117,12 @@ def _is_for_another_project(view: HostView, found: Sequence[Attachment]) -> bool
     return len(paths) > 1 and not any(view.has(resolve(view, start)) for start in starts)
 
 
-def _links(body: Excerpt) -> list[tuple[Span, str]]:
+@kept_with_file
+def _links(entry: Entry) -> Sequence[tuple[Span, str]]:
     """Find the Markdown links, outside code, to files in or below the skill's own folder."""
-    if "](" not in body.text:
-        return []
+    body = entry.read().body if entry.file and entry.dialect else None
+    if not body or "]" not in body.text:
+        return ()
     from urllib.parse import unquote
 
     code = CodeRegions(body.text)

@@ -29,24 +29,23 @@ _CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
 
 @content_rule
 def wrong_value(content: Content) -> Iterator[Problem]:
-    _, dialect, prompt = content
-    header = prompt.header
+    header, known = content.prompt.header, content.dialect.vocabulary.by_name
     if not header or header.error:
         return
     has_comments = " #" in header.source.text
-    for name, (value, _, _) in header.written.items():
-        key = dialect.vocabulary.by_name.get(name)
-        is_suspect = key and (has_comments or key.choices or type_of(value) not in key.types)
-        field = header.field(name) if is_suspect else None
-        if key and field and (problem := _value_problem(dialect, prompt, key, field)):
-            yield problem
+    for name, written in header.written.items():
+        key = known.get(name)
+        if key and (has_comments or key.choices or type_of(written[0]) not in key.types):
+            field = header.field(name)
+            if field and (problem := _value_problem(content.dialect, content.prompt, key, field)):
+                yield problem
 
 
 @content_rule
 def misspelled_key(content: Content) -> Iterator[Problem]:
-    _, dialect, prompt = content
-    header, known = prompt.header, dialect.vocabulary.by_name
-    if not header or header.error:
+    dialect = content.dialect
+    header, known = content.prompt.header, dialect.vocabulary.by_name
+    if not header or header.error or header.written.keys() <= known.keys():
         return
     meanings = {
         name: key
@@ -70,9 +69,10 @@ def _meant_key(name: str, value: object, vocabulary: Vocabulary) -> Key | None:
     if spelled := _nearest_key(name, vocabulary):
         # With another type of value, as in `descriptions: [a, b]`, a plural is a key of its own.
         return None if name == f"{spelled.name}s" and not isinstance(value, str) else spelled
-    return next(
-        (k for k in vocabulary.keys if k.mistaken_for and k.mistaken_for(name, value)), None
-    )
+    for key in vocabulary.keys:
+        if key.mistaken_for and key.mistaken_for(name, value):
+            return key
+    return None
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 
 from slash_lsp.analysis import attachments
-from slash_lsp.analysis.parameters import placeholders
+from slash_lsp.analysis.parameters import usage
 from slash_lsp.analysis.precedence import label, name_span, winner_over
 from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import Span
@@ -22,14 +22,10 @@ _MOST_SAMPLES = 9
 
 @file_rule
 def portability(file: CommandFile) -> Iterator[Problem]:
+    if not file.peers:
+        return
     view, entry, peers = file
-    if (
-        not peers
-        or not entry.file
-        or not entry.dialect
-        or entry.file.fault
-        or entry.status == "not-loaded"
-    ):
+    if not entry.file or not entry.dialect or entry.file.fault or entry.status == "not-loaded":
         return
     for other in peers:
         twins = other.catalog.definitions_in(entry.file.key)
@@ -67,7 +63,7 @@ def _own_names(entry: Entry) -> set[str]:
 
 
 def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
-    ours, theirs = placeholders(entry), placeholders(twin)
+    ours, theirs = usage(entry).placeholders, usage(twin).placeholders
     count = max((item.start + 1 if item.is_positional else 2 for item in ours or theirs), default=0)
     arguments = " ".join(f"<arg{number + 1}>" for number in range(min(count, _MOST_SAMPLES)))
     try:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from slash_lsp.analysis.name_index import name_index
 from slash_lsp.analysis.prose import surroundings
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.base.text import Edit, Span
+from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
@@ -27,11 +28,11 @@ class _OwnNames(NamedTuple):
 
 @file_rule
 def dead_reference(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
-    if not entry.file or not entry.dialect or entry.origin.is_installed:
+    entry = file.entry
+    if entry.origin.is_installed or not (found := _mentions(entry)):
         return
+    view = file.view
     own = view.catalog.derived("own names", lambda: _own_names(view))
-    found = entry.file.derived(("mentions", entry.dialect), lambda: _mentions(entry.read().body))
     for span, name, is_call in found:
         namespace, _, last = name.rpartition(":")
         if view.catalog.named(name) or view.router.first_match(f"/{name}"):
@@ -68,8 +69,12 @@ def _own_names(view: HostView) -> _OwnNames:
     return _OwnNames(frozenset(namespaces), by_last_part)
 
 
-def _mentions(body: Excerpt) -> list[tuple[Span, str, bool]]:
+@kept_with_file
+def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     """Find each `/name`, and whether the text around it says to run it."""
+    body = entry.read().body if entry.file and entry.dialect else None
+    if not body or "/" not in body.text:
+        return ()
     text, found = body.text, []
     code = CodeRegions(text)
     for match in islice(re.finditer(_MENTION, text), _MOST_MENTIONS):

@@ -13,11 +13,12 @@ from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.project.view import HostView
 
 _MOST_NAMED = 3
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @path_rule
 def not_loaded(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
+    entry = file.entry
     fault = entry.file.fault if entry.file else None
     if fault:
         yield fault.as_problem()
@@ -29,22 +30,22 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
             yield Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
     elif _is_untypable(entry):
         message = f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."
-        fixes = _rename(view, entry, "-".join(entry.name.split()))
+        fixes = _rename(file.view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
 
 
 @path_rule
 def wrong_encoding(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
+    entry = file.entry
     data = entry.file.data if entry.file and entry.dialect and entry.dialect.garbles_utf16 else None
-    if data and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        message = f"The file is UTF-16, which {view.host.agent} garbles. Save it as UTF-8."
+    if data and data.startswith(_UTF16_MARKS):
+        message = f"The file is UTF-16, which {file.view.host.agent} garbles. Save it as UTF-8."
         yield Problem("not-loaded", Span(0, 0), message)
 
 
 @path_rule
 def name_clash(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
+    view, entry = file.view, file.entry
     if entry.status == "not-loaded" or _is_untypable(entry):
         return
     if entry.former_name:
@@ -62,7 +63,7 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
 
 @path_rule
 def stray_file(file: CommandFile) -> Iterator[Problem]:
-    view, entry, _ = file
+    view, entry = file.view, file.entry
     is_readme = entry.name[-6:].upper() == "README" and entry.kind in ("file", "template")
     if is_readme and entry.status == "active" and os.path.basename(entry.path or "") == "README.md":
         typed = quoted(view.host.route.spelling(entry))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Span, matches_at
 from slash_lsp.formats.javascript import whole_number
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.shared.alterations import protect_word
@@ -19,7 +20,7 @@ _PIECE = re.compile(
     r"""|\\(?P<escaped>\W)|(?P<plain>[^ \t\r\n'"\\]+|[^ \t\r\n])"""
 )
 # The release's rule is known only from samples. This is the simplest that fits them all.
-_EXEMPT_AWK = re.compile(
+_EXEMPT_AWK = (
     r"""(?a)\b[gmn]?awk ++(?:-F *+(?:'[^'$\n]{0,99}'|"[^"$\n]{0,99}"|[^\s'"$]{1,99}+) ++)?"""
     r"'\{ *+print *+\$\d++(?: *+,? *+\$\d++)*+ *+\}'"
 )
@@ -65,31 +66,37 @@ def defused(text: str) -> str:
 
 
 def exempt_programs(body: str) -> list[Span]:
-    return [Span(*match.span()) for match in _EXEMPT_AWK.finditer(body)] if "awk" in body else []
+    may_have_any = "{" in body and "awk" in body
+    return [Span(*m.span()) for m in re.finditer(_EXEMPT_AWK, body)] if may_have_any else []
 
 
 def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
-    if "$" not in body:
-        return
-    declared = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-    named = rf"(?:{declared})(?![\w\[])"
-    # Starting at the dollar, and looking back for an escape, is many times quicker.
-    pattern = (
-        rf"(?a)\$(?:(?P<escape>(?<=\\\$)(?<!\\\\\$)(?=\d|ARGUMENTS|{named}))"
-        rf"|ARGUMENTS(?:\[(?P<index>\d+)\])?|(?P<name>{named})|(?P<digit>\d)"
-        r"(?!\w|\.\d|,\d{3}(?!\d)))"
-    )
-    exempt = {offset for span in exempt_programs(body) for offset in range(*span)}
-    for match in re.finditer(pattern, body):
+    exempt = None
+    for match in matches_at(_slot_pattern(*names), body, "$"):
         span, number = Span(*match.span()), match["index"] or match["digit"]
+        if match["digit"] and exempt is None:
+            exempt = {offset for program in exempt_programs(body) for offset in range(*program)}
         if _backslashes_before(body, span.start) % 2 and match["escape"] is None:
             continue  # An odd run of three or more keeps itself and the placeholder.
         if match["escape"] is not None:
             yield Slot(Span(span.start - 1, span.end), is_escape=True)
         elif match["name"]:
             yield Slot(span, names.index(match["name"]), match["name"])
-        elif not (match["digit"] and (span.start in exempt or _follows_capitals(body, span.start))):
+        elif not match["digit"]:
             yield Slot(span, whole_number(number) if number else None)
+        elif span.start not in (exempt or ()) and not _follows_capitals(body, span.start):
+            yield Slot(span, int(number))
+
+
+@lru_cache(maxsize=64)
+def _slot_pattern(*names: str) -> re.Pattern[str]:
+    declared = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    named = rf"(?:{declared})(?![\w\[])"
+    return re.compile(
+        rf"(?a)\$(?:(?P<escape>(?<=\\\$)(?<!\\\\\$)(?=\d|ARGUMENTS|{named}))"
+        rf"|ARGUMENTS(?:\[(?P<index>\d+)\])?|(?P<name>{named})|(?P<digit>\d)"
+        r"(?!\w|\.\d|,\d{3}(?!\d)))"
+    )
 
 
 def _backslashes_before(body: str, offset: int) -> int:
@@ -105,7 +112,8 @@ def _follows_capitals(body: str, offset: int) -> bool:
 
 
 def argument_names(prompt: Prompt) -> list[str]:
-    value = prompt.value("arguments")
+    if not (value := prompt.value("arguments")):
+        return []
     listed = value.split() if isinstance(value, str) else value if isinstance(value, list) else []
     return [
         name for name in listed if isinstance(name, str) and name.strip() and not name.isdigit()

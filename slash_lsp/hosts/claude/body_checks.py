@@ -46,7 +46,7 @@ class Context(NamedTuple):
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
     """Report the commands that are only examples, and those that lack permission."""
     text = prompt.body.text
-    if not (found := list(islice(shell_commands(text), _MOST_COMMANDS))):
+    if "!" not in text or not (found := list(islice(shell_commands(text), _MOST_COMMANDS))):
         return
     from slash_lsp.hosts.claude.permissions import find_refusal, split_rules
 
@@ -99,7 +99,7 @@ def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
 
 def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
     text = prompt.body.text
-    if "CLAUDE_" not in text:
+    if "_" not in text or "CLAUDE_" not in text:  # One character is found fastest.
         return
     known = [*_EVERYWHERE, *_IN_PLUGINS * context.is_in_plugin, *[_SKILL_DIR] * context.is_skill]
     code = CodeRegions(text)

@@ -70,7 +70,8 @@ class _ClaudeDialect(Dialect):
         if self._context.is_switched_off:
             message = f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
             return prompt._replace(refusal=Fault("not-loaded", message))
-        if javascript.to_string(prompt.value("user-invocable")).lower() in FALSE_WORDS:
+        is_invocable = prompt.value("user-invocable")
+        if is_invocable is not None and javascript.to_string(is_invocable).lower() in FALSE_WORDS:
             message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
             return prompt._replace(
                 refusal=Fault("not-loaded", message, prompt.span_of("user-invocable"))
@@ -146,16 +147,15 @@ def _is_for_model_only(text: str) -> bool:
 
 claude_dialect = lru_cache(maxsize=1024)(_ClaudeDialect)
 COMMAND = claude_dialect(Context(is_skill=False))
-SKILL = claude_dialect(Context(is_skill=True))
 
 
-def waits_for_paths(text: str) -> bool:
+def waits_for_paths(prompt: Prompt) -> bool:
     """Whether a skill's `paths` limits it. `**` alone does not."""
-    value = SKILL.read(text).value("paths") if "paths" in text else None
+    value = prompt.value("paths")
     listed = value if isinstance(value, list) else [value]
     globs = (glob for item in listed if isinstance(item, str) for glob in item.split(","))
     return any(glob.strip().removesuffix("/**") not in ("", "**") for glob in globs)
 
 
-def skill_name(text: str) -> str:
-    return SKILL.read(text).string("name")
+def skill_name(prompt: Prompt) -> str:
+    return prompt.string("name")

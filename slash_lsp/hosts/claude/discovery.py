@@ -8,7 +8,7 @@ from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
-from slash_lsp.catalog.walk import SKILL_FILE, Found
+from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.claude import AGENT, COMMANDS, ROOT, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.builtins import BUILTINS
@@ -86,7 +86,7 @@ class ClaudeDiscovery(Discovery):
         return [path for path in paths if path != scan.home]
 
     def _command(self, source: Source, found: Found) -> Entry:
-        origin, folder = source.origin, os.path.dirname(found.path)
+        origin, folder = source.origin, found.path.rpartition(os.sep)[0]
         parts = [os.path.basename(source.file).removesuffix(".md")] if source.file else found.parts
         entry = found.entry(origin.prefix + ":".join(parts), origin, self._dialect(origin))
         if source.file or not self._is_skill_folder(folder):
@@ -111,10 +111,9 @@ class ClaudeDiscovery(Discovery):
 
     def _is_skill_folder(self, directory: str) -> bool:
         if directory not in self._skill_folders:
-            names = (child.name for child in self.scan.children(directory))
-            self._skill_folders[directory] = any(
-                name.endswith(".md") and name.lower() == SKILL_FILE.lower() for name in names
-            )
+            children = self.scan.children(directory)
+            stems = [child.name[:-3].upper() for child in children if child.name.endswith(".md")]
+            self._skill_folders[directory] = "SKILL" in stems
         return self._skill_folders[directory]
 
     def _origin(self, kind: Kind, level: str) -> Origin:
@@ -150,7 +149,7 @@ class ClaudeDiscovery(Discovery):
 
 
 def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
-    folder, declared = found.parts[-1], found.file.fact(skill_name)
+    folder, declared = found.parts[-1], found.file.prompt_fact(dialect, skill_name)
     names = [folder, declared]
     if origin.prefix:
         # A skill whose own folder is listed answers only to its `name`.
@@ -171,7 +170,7 @@ def _held_back(skill: Entry, found: Found) -> Entry:
         return skill.not_loaded(
             f"{AGENT} keeps the folder name `{_RESERVED_SKILL}` for itself. Rename the folder."
         )
-    if found.file.fact(waits_for_paths):
+    if skill.dialect and found.file.prompt_fact(skill.dialect, waits_for_paths):
         reason = f"{AGENT} loads it only once a file that matches its `paths` is touched."
         return skill.not_loaded(reason, deliberate=True)._replace(is_blocked=True)
     return skill

@@ -13,7 +13,7 @@ from slash_lsp.prompts.header_checks import header_problems, unclosed_header
 from slash_lsp.prompts.prompt import Prompt
 
 # The closing dashes need not start a line.
-_FENCE = Fence(r"---[ \t]*\r?\n", r"(?:\r?\n)?---")
+_FENCE = Fence(r"---[ \t]*\r?\n", r"\r\n---|\n---|---")
 _KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
 _ENDS_LATE = f"so {AGENT} takes all up to the next `---` for it, and the model never sees that"
 _ENTRY = r"(?m)^[a-zA-Z_-]++:[ \t]++(\S[^\r\n]*+)"

@@ -3,24 +3,11 @@
 import os
 import re
 
-from slash_lsp.base.problems import quoted as quoted
-from slash_lsp.catalog.config_files import read_config as read_config
-from slash_lsp.catalog.config_files import strings as strings
-from slash_lsp.catalog.config_files import table_at as table_at
-from slash_lsp.catalog.config_files import tables as tables
 from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.entries import Entry as Entry
-from slash_lsp.catalog.entries import Origin as Origin
-from slash_lsp.catalog.files import file_key as file_key
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.catalog.scan import lineage as lineage
-from slash_lsp.catalog.shadowing import without_repeats as without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
-from slash_lsp.catalog.walk import walk as walk
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
-from slash_lsp.hosts.shared.builtins import named_builtins as named_builtins
-from slash_lsp.hosts.shared.skills import WholeSkill as WholeSkill
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import DOLLAR_MENTION, Invocation, leading_slash
 

@@ -97,7 +97,7 @@ class CodexDiscovery(Discovery):
         return [path for path in scan.upwards(next(roots, scan.cwd)) if path != scan.home]
 
     def _skill(self, origin: Origin, found: Found) -> Entry:
-        name, reason = found.file.fact(SKILL.name_and_fault)
+        name, reason = found.file.prompt_fact(SKILL, SKILL.name_and_fault)
         entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, SKILL)
         if entry.name.upper() in _VARIABLE_NAMES:
             reason = f"{AGENT} takes `${entry.name}` for an environment variable. Rename the skill."

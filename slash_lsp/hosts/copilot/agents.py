@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout, files_in
 from slash_lsp.hosts.copilot import AGENT
-from slash_lsp.hosts.copilot.dialect import is_hidden, name_and_agent
+from slash_lsp.hosts.copilot.dialect import dialect_for, is_hidden, name_and_agent
 from slash_lsp.hosts.copilot.settings import Settings
 
 BUILT_IN_AGENTS = frozenset(("agent", "ask", "edit", "Ask", "Plan"))
@@ -21,10 +21,11 @@ _LAYOUT = Layout(AGENT, depths=range(1), finds_near_misses=False)
 
 
 def custom_agents(scan: Scan, settings: Settings) -> Iterator[str]:
+    dialect = dialect_for(is_skill=False, lacks_agent=False, mark=None)
     folders = [place.path for place in settings.locations("chat.agentFilesLocations", _FOLDERS)]
     for folder in (*folders, os.path.join(settings.profile, "prompts")):
         for found in files_in(scan, folder, _LAYOUT):
             stem = found.parts[-1]
             if not stem.endswith((".prompt", ".instructions")) and not found.file.fact(is_hidden):
-                name, _ = found.file.fact(name_and_agent)
+                name, _ = found.file.prompt_fact(dialect, name_and_agent)
                 yield name or stem.removesuffix(".agent").removesuffix(".chatmode")

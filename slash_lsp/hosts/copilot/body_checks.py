@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span
+from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.copilot import AGENT
 from slash_lsp.hosts.copilot.tools import FULL_NAMES
 from slash_lsp.prompts.prompt import Prompt
 
 _MOST_EXAMINED = 200
+_FOREIGN = re.compile(r"\$ARGUMENTS\b|\{\{args\}\}|!(?<!\S!)`[^`\n]++`")
+_SHORT_TOOL = re.compile(r"#tool:\w++(?![/-])")
 
 
 def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
-    for span, written in _in_prose(prompt, r"\$ARGUMENTS\b|\{\{args\}\}|!(?<!\S!)`[^`\n]++`"):
+    found = [match for first in "${!" for match in _matches(prompt, _FOREIGN, first)]
+    for span, written in _in_prose(prompt, found):
         advice = (
             "It runs no shell in a prompt. Ask the model to run the command."
             if written[0] == "!"
@@ -25,7 +28,9 @@ def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
 
 
 def short_tool_names(prompt: Prompt) -> Iterator[Problem]:
-    for span, written in _in_prose(prompt, r"#tool:\w++(?![/-])"):
+    for span, written in _in_prose(
+        prompt, list(islice(_SHORT_TOOL.finditer(prompt.body.text), _MOST_EXAMINED))
+    ):
         if "/" in (name := FULL_NAMES.get(written.removeprefix("#tool:"), "")):
             full = f"#tool:{name}"
             message = (
@@ -36,9 +41,12 @@ def short_tool_names(prompt: Prompt) -> Iterator[Problem]:
             yield Problem("not-replaced", span, message, fixes=(fix,))
 
 
-def _in_prose(prompt: Prompt, pattern: str) -> Iterator[tuple[Span, str]]:
-    body = prompt.body
-    code = CodeRegions(body.text)
-    for match in islice(re.finditer(pattern, body.text), _MOST_EXAMINED):
-        if not code.at(match.start()):
-            yield body.locate(*match.span()), match[0]
+def _matches(prompt: Prompt, pattern: re.Pattern[str], first: str) -> Iterator[re.Match[str]]:
+    return islice(matches_at(pattern, prompt.body.text, first), _MOST_EXAMINED)
+
+
+def _in_prose(prompt: Prompt, found: list[re.Match[str]]) -> list[tuple[Span, str]]:
+    if not found:
+        return []
+    code = CodeRegions(prompt.body.text)
+    return [(prompt.body.locate(*m.span()), m[0]) for m in found if not code.at(m.start())]

@@ -50,9 +50,8 @@ def _agent_key(prompt: Prompt) -> str:
     return "mode" if _text_of(prompt, "agent") is None else "agent"
 
 
-def name_and_agent(text: str) -> tuple[str | None, str | None]:
+def name_and_agent(prompt: Prompt) -> tuple[str | None, str | None]:
     """Return the `name` that a header gives, and the agent that it asks for."""
-    prompt = _read(text)
     return _text_of(prompt, "name"), _text_of(prompt, _agent_key(prompt))
 
 
@@ -76,8 +75,7 @@ class _Attached(Dialect):
         if self._mark:
             return _read_after_mark(text)
         prompt = _read(text)
-        key = _agent_key(prompt)
-        if not (self._lacks_agent and (span := prompt.span_of(key))):
+        if not (self._lacks_agent and (span := prompt.span_of(key := _agent_key(prompt)))):
             return prompt
         message = (
             f"There is no agent {quoted(prompt.string(key))}, so {AGENT} sends nothing, unless an "

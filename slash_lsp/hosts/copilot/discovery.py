@@ -46,11 +46,12 @@ class CopilotDiscovery(Discovery):
             return
         is_skill = source.origin.kind == "skill"
         mark = self._mark(found.file)
-        declared, agent = (None, None) if mark else found.file.fact(name_and_agent)
+        dialect = dialect_for(is_skill=is_skill, lacks_agent=False, mark=mark)
+        declared, agent = found.file.prompt_fact(dialect, name_and_agent)
         own = found.parts[-1].removesuffix(".prompt") if source.file else found.parts[-1]
         name = clean_name(own if is_skill or declared is None else declared)
-        lacks_agent = bool(agent) and agent not in BUILT_IN_AGENTS and agent not in self._agents
-        dialect = dialect_for(is_skill=is_skill, lacks_agent=lacks_agent, mark=mark)
+        if agent and agent not in BUILT_IN_AGENTS and agent not in self._agents:
+            dialect = dialect_for(is_skill=is_skill, lacks_agent=True, mark=mark)
         entry = found.entry(name or own, source.origin, dialect)
         if is_skill and not self._settings.is_on("chat.useAgentSkills", default=True):
             entry = entry.not_loaded("`chat.useAgentSkills` is off.", deliberate=True)

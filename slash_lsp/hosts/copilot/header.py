@@ -8,14 +8,14 @@ from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Excerpt, Span, line_around
 from slash_lsp.formats.frontmatter import Header
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.formats.yaml import Written
+from slash_lsp.formats.yaml import Written, read_flat
 from slash_lsp.formats.yaml_quoting import quote_edits
 from slash_lsp.hosts.copilot import AGENT
 from slash_lsp.hosts.copilot.header_tokens import Token, tokens
 from slash_lsp.prompts.header_checks import header_problems, unclosed_header
 
 _BLANK = re.sub("[\r\n]", "", WHITESPACE)
-_FENCE = re.compile(rf"(?<![^\r\n])---[{_BLANK}]*+(?:\r\n?|\n|\Z)")
+_FENCE = re.compile(rf"---(?<![^\r\n]---)[{_BLANK}]*+(?:\r\n?|\n|\Z)")
 _SCALARS = ("plain", "quoted", "unclosed", "block")
 _SWITCHES = ("user-invocable", "disable-model-invocation")
 _TOO_LARGE = "The header nests too deeply, or holds too many values. Simplify it."
@@ -28,6 +28,8 @@ def read_header(text: str) -> tuple[Header | None, int, tuple[Problem, ...]]:
     closing = _FENCE.search(text, opening.end())
     end, body = closing.span() if closing else (len(text), len(text))
     source = Excerpt(text).cut(opening.end(), end)
+    if closing and (fields := flat_fields(source.text)):
+        return Header(source, fields, source), body, ()
     try:
         reader = _Reader(source.text)
         is_mapping = isinstance(reader.node(-1), dict)
@@ -47,6 +49,14 @@ def read_header(text: str) -> tuple[Header | None, int, tuple[Problem, ...]]:
         if not (isinstance(field[0], list) and field[2][0] == problem.span.start)
     }
     return header._replace(written=kept), body, (problem.shifted(opening.end()),)
+
+
+def flat_fields(text: str) -> dict[str, Written] | None:
+    """Read a header on which VS Code and YAML agree: plain lines, with text for every value."""
+    flat = read_flat(text)
+    if not flat or not flat.fields.keys().isdisjoint(_SWITCHES):
+        return None
+    return flat.fields if {type(field[0]) for field in flat.fields.values()} == {str} else None
 
 
 class _Reader:

@@ -27,7 +27,8 @@ def inclusion_spans(body: Excerpt, mark: str) -> Iterator[Span]:
     """Find each `!{...}` or `@{...}`, whose braces nest. Raises InputError for an unclosed one."""
     depth = start = 0
     opening = mark + "{"
-    for brace in re.finditer(rf"{mark}?\{{|\}}", body.text) if opening in body.text else ():
+    may_have_any = mark in body.text and opening in body.text
+    for brace in re.finditer(rf"{mark}?\{{|\}}", body.text) if may_have_any else ():
         if brace[0] == opening and not depth:
             depth, start = 1, brace.start()
         elif depth:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
-from slash_lsp.base.text import Edit, Span
+from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, inclusion_spans
@@ -15,7 +15,9 @@ from slash_lsp.prompts.literals import literal_dollars
 from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
-_LOOKALIKE = r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)\}\}"
+_LOOKALIKE = re.compile(r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)\}\}")
+_POSITION = re.compile(r"\$([1-9])(?!\w)")
+_SHELL = re.compile(r"!(?<!\S!)`([^`\n]++)`")
 _ONLY_ARGS = f"Its only placeholder is `{ARGS}`."
 
 
@@ -28,22 +30,26 @@ def unclosed_inclusion(prompt: Prompt) -> Iterator[Problem]:
 
 
 def foreign_placeholders(prompt: Prompt) -> Iterator[Problem]:
-    text, code = prompt.body.text, CodeRegions(prompt.body.text)
+    text = prompt.body.text
+    if not (found := [*matches_at(_LOOKALIKE, text, "$"), *matches_at(_LOOKALIKE, text, "{")]):
+        return
     # Beside the real placeholder, one in code is an example for another agent.
-    has_real_one = ARGS in text
-    for match in re.finditer(_LOOKALIKE, text):
+    has_real_one, code = ARGS in text, CodeRegions(text)
+    for match in found:
         if not (has_real_one and code.at(match.start())):
             yield _not_replaced(prompt, Span(*match.span()), ARGS, _ONLY_ARGS)
 
 
 def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
-    text, code = prompt.body.text, CodeRegions(prompt.body.text)
+    text = prompt.body.text
     found = [
         Placeholder(Span(*match.span()), int(match[1]) - 1, int(match[1]), is_positional=True)
-        for match in islice(re.finditer(r"\$([1-9])(?!\w)", text), 200)
+        for match in islice(matches_at(_POSITION, text, "$"), 200)
     ]
+    if not found:
+        return
     literal = {item for item, _ in literal_dollars(text, found, None)}
-    shell = _shell_spans(prompt) if found else []
+    shell, code = _shell_spans(prompt), CodeRegions(text)
     meant = [
         item
         for item in found
@@ -57,8 +63,10 @@ def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
 
 
 def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
-    text, code = prompt.body.text, CodeRegions(prompt.body.text)
-    for match in re.finditer(r"!(?<!\S!)`([^`\n]++)`", text):
+    if "!" not in (text := prompt.body.text) and "@" not in text:
+        return
+    code = CodeRegions(text)
+    for match in matches_at(_SHELL, text, "!"):
         if not code.at(match.start()):
             own = f"!{{{match[1]}}}"
             yield _not_replaced(

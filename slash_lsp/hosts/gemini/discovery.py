@@ -19,6 +19,7 @@ from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.hosts.gemini.plugins import Extension, enabled_extensions, read_extension
 from slash_lsp.hosts.gemini.settings import SkillSettings
 from slash_lsp.hosts.gemini.skills import SKILL, command_name, stored_name
+from slash_lsp.prompts.prompt import Prompt
 
 _LONGEST_PART = 50
 _SKILL_RULE = f"{AGENT} ranks the project's skills above the user's, and `.agents` above `.gemini`."
@@ -52,7 +53,7 @@ class GeminiDiscovery(Discovery):
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
         origin = source.origin
         if origin.kind == "skill":
-            name, reason = found.file.fact(SKILL.name_and_fault)
+            name, reason = found.file.prompt_fact(SKILL, SKILL.name_and_fault)
             name = name or found.parts[-1]
             entry = found.entry(origin.prefix + command_name(name), origin, SKILL)
             why_off = self._skill_settings.why_off(stored_name(name))
@@ -61,7 +62,8 @@ class GeminiDiscovery(Discovery):
         else:
             found = without_byte_order_mark(self.scan, AGENT, found)
             entry = found.entry(":".join(map(_cleaned, found.parts)), origin, COMMAND)
-            reason = None if found.skipped or found.file.fault else found.file.fact(_why_skipped)
+            is_parsed = not (found.skipped or found.file.fault)
+            reason = found.file.prompt_fact(COMMAND, _why_skipped) if is_parsed else None
         yield entry.not_loaded(reason) if reason and not found.skipped else entry
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
@@ -94,9 +96,8 @@ def _cleaned(part: str) -> str:
     return part if len(part) <= _LONGEST_PART else part[: _LONGEST_PART - 3] + "..."
 
 
-def _why_skipped(text: str) -> str | None:
-    refusal = COMMAND.read(text).refusal
-    return refusal.message if refusal else None
+def _why_skipped(prompt: Prompt) -> str | None:
+    return prompt.refusal.message if prompt.refusal else None
 
 
 def _clash_prefix(origin: Origin) -> str:

@@ -38,7 +38,7 @@ def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterato
     renames = origin.provider in ("codex", "opencode")
     name, dialect = found.parts[-1], command_dialect(honours_name=renames, cuts_twice=renames)
     if renames:
-        declared = found.file.fact(dialect.declared_name)
+        declared = found.file.prompt_fact(dialect, dialect.declared_name)
         name = name if declared is None else declared
     elif origin.provider == "claude-plugins" and origin.package:
         name = f"{origin.package}:{name}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Span, matches_at
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.opencode import AGENT
 from slash_lsp.hosts.shared.alterations import protect_word, replacement_patterns
@@ -16,15 +16,17 @@ from slash_lsp.prompts.prompt import Prompt
 _IMAGE = rf"(?ai:\[Image[{javascript.WHITESPACE}]++[0-9]++\])"
 WORD = re.compile(rf"""({_IMAGE})|"([^"]*)"|'([^']*)'|([^"'{javascript.WHITESPACE}]+)""")
 POSITION = re.compile(r"\$([0-9]+)")
+_PLACEHOLDER = re.compile(rf"{POSITION.pattern}|\$ARGUMENTS")
 SHELL = re.compile(r"!`([^`]++)`")
 
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
-    return (ShellCommand(Span(*match.span()), match[1]) for match in SHELL.finditer(text))
+    return (ShellCommand(Span(*match.span()), match[1]) for match in matches_at(SHELL, text, "!"))
 
 
 def highest_position(body: str) -> int | None:
-    return max((javascript.whole_number(digits) for digits in POSITION.findall(body)), default=None)
+    numbers = [javascript.whole_number(match[1]) for match in matches_at(POSITION, body, "$")]
+    return max(numbers, default=None)
 
 
 class OpenCodeArguments(ArgumentSyntax):
@@ -36,7 +38,7 @@ class OpenCodeArguments(ArgumentSyntax):
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
         highest = highest_position(prompt.body.text)
-        for match in re.finditer(rf"{POSITION.pattern}|\$ARGUMENTS", prompt.body.text):
+        for match in matches_at(_PLACEHOLDER, prompt.body.text, "$"):
             span = prompt.body.locate(*match.span())
             number = javascript.whole_number(match[1] or "0")
             stop = None if number and number == highest else number

@@ -11,7 +11,8 @@ from slash_lsp.prompts.prompt import Prompt
 
 
 def accidental_commands(prompt: Prompt) -> Iterator[Problem]:
-    text = prompt.body.text
+    if "!" not in (text := prompt.body.text):
+        return
     code = CodeRegions(text)
     for shell in shell_commands(text):
         at = shell.span.start

@@ -3,8 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from slash_lsp.base.problems import Fault, Fix, Problem, quoted
@@ -46,8 +45,20 @@ _SKILL_ENDING = (
 )
 
 
-@dataclass(unsafe_hash=True)
-class Markdown(Dialect):
+class Declared(NamedTuple):
+    """A command in `opencode.json`, with the spans of its values there."""
+
+    template_span: Span
+    settings: tuple[tuple[str, str, Span], ...]
+    """Each key whose value is text, with that text and its span."""
+    summary: str
+    filled: Filled | None
+    """The template with its references filled in. Rules see it as written, as their fixes must."""
+
+
+class Context(NamedTuple):
+    """What bears on a command beyond its own text."""
+
     is_skill: bool = False
     is_repeat: bool = False
     """A byte-identical file was repaired earlier, and OpenCode's cache holds the failure."""
@@ -55,14 +66,19 @@ class Markdown(Dialect):
     """The fault that makes the whole configuration invalid, with its file."""
     agents: frozenset[str] | None = None
     """The agents that exist; None if that cannot be known."""
+    declared: Declared | None = None
 
+
+class Markdown(Dialect):
     agent = AGENT
     honours_name = True
     arguments = OpenCodeArguments()
     inclusions = Inclusions(AT_PATH, shell_commands)
     checks = (accidental_commands, partial(bang_inside_backticks, AGENT))
 
-    def __post_init__(self) -> None:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.is_skill, self.is_repeat, self.broken_by, self.agents, _ = context
         keys = SKILL_KEYS if self.is_skill else (*STRICT_KEYS, ARGUMENT_HINT)
         agents = tuple(sorted((self.agents or frozenset()) - HIDDEN_AGENTS))
         self.vocabulary = OpenCodeVocabulary(
@@ -154,18 +170,10 @@ class Markdown(Dialect):
         return javascript.trim(text)
 
 
-@dataclass(unsafe_hash=True)
-class Declared(Markdown):
-    """A command in `opencode.json`, with the spans of its values there."""
-
-    template_span: tuple[int, int] = (0, 0)
-    settings: tuple[tuple[str, str, Span], ...] = ()
-    """Each key whose value is text, with that text and its span."""
-    summary: str = ""
-    filled: Filled | None = None
-    """The template with its references filled in. Rules see it as written, as their fixes must."""
-
-    def __post_init__(self) -> None:
+class _InConfig(Markdown):
+    def __init__(self, context: Context, declared: Declared) -> None:
+        super().__init__(context)
+        self.template_span, self.settings, self.summary, self.filled = declared
         self.vocabulary = OpenCodeVocabulary()
 
     def _setting(self, prompt: Prompt, key: str) -> tuple[str, Span | None]:
@@ -186,6 +194,11 @@ class Declared(Markdown):
         return self.summary or super().description(prompt)
 
 
+@lru_cache(maxsize=1024)
+def opencode_dialect(context: Context) -> Markdown:
+    return _InConfig(context, context.declared) if context.declared else Markdown(context)
+
+
 class Facts(NamedTuple):
     name: str
     dropped: str | None
@@ -194,15 +207,15 @@ class Facts(NamedTuple):
     has_invalid_yaml: bool
 
 
-def read_facts(text: str) -> Facts:
-    prompt = Markdown(is_skill=True).read(text)
+def read_facts(prompt: Prompt) -> Facts:
     fields = prompt.header.written if prompt.header else {}
-    wrong = wrongly_typed({name: prompt.value(name) for name in fields}) is not None
-    dropped = prompt.refusal.message if prompt.refusal else None
+    wrong = wrongly_typed({name: field[0] for name, field in fields.items()}) is not None
+    # A wrong value fails when the command is run, so the file still loads.
+    is_dropped = prompt.refusal and prompt.refusal.code != "frontmatter-value"
     return Facts(
         prompt.string("name"),
-        dropped,
+        prompt.refusal.message if prompt.refusal and is_dropped else None,
         wrong,
-        text if prompt.header and prompt.header.was_repaired else None,
+        prompt.text if prompt.header and prompt.header.was_repaired else None,
         bool(prompt.problems),
     )

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from slash_lsp.base.problems import Problem, quoted
@@ -15,19 +14,25 @@ from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.opencode import AGENT, CLAUDE_SKILLS, COMMANDS, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.opencode.agents import known_agents
 from slash_lsp.hosts.opencode.builtins import BUILTINS
-from slash_lsp.hosts.opencode.dialect import Declared, Markdown, read_facts
+from slash_lsp.hosts.opencode.dialect import (
+    Context,
+    Declared,
+    Markdown,
+    opencode_dialect,
+    read_facts,
+)
 from slash_lsp.hosts.opencode.installation import Installation
 from slash_lsp.hosts.opencode.references import REFERENCE, Filled, References
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
 
-_SKILL = Markdown(is_skill=True)
+_SKILL = opencode_dialect(Context(is_skill=True))
 
 
 class OpenCodeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._installation = Installation(scan)
-        self._dialect = Markdown(agents=known_agents(scan, self._installation))
+        self._dialect = opencode_dialect(Context(agents=known_agents(scan, self._installation)))
         self._references = References(scan)
         self._repaired: set[str | None] = set()
         self._faults: list[str] = []
@@ -77,13 +82,14 @@ class OpenCodeDiscovery(Discovery):
                 yield Source(origin, SHARED_SKILLS.layout)
 
     def _command(self, origin: Origin, found: Found) -> Entry:
-        facts = found.file.fact(read_facts)
+        dialect = self._dialect
+        facts = found.file.prompt_fact(dialect, read_facts)
         is_repeat = facts.repaired_text is not None and facts.repaired_text in self._repaired
         self._repaired.add(facts.repaired_text)
         name = ("" if is_repeat else facts.name) or "/".join(found.parts)
-        entry = found.entry(
-            name, origin, replace(self._dialect, is_repeat=True) if is_repeat else self._dialect
-        )
+        if is_repeat:
+            dialect = opencode_dialect(dialect.context._replace(is_repeat=True))
+        entry = found.entry(name, origin, dialect)
         if facts.dropped:
             return entry.not_loaded(facts.dropped)
         if facts.has_wrong_type and entry.status == "active":
@@ -106,15 +112,15 @@ class OpenCodeDiscovery(Discovery):
                 self.scan.report(path, Problem("frontmatter-value", span, message, "error"))
             if "template" in texts:
                 filled = self._filled(path, name, texts)
-                dialect = Declared(
+                declared = Declared(
                     template_span=locate("template").value,
                     settings=tuple(
                         (k, text, locate(k).value) for k, text in texts.items() if k not in filled
                     ),
-                    agents=self._dialect.agents,
                     summary=filled.get("description", Filled(texts.get("description", ""))).text,
                     filled=filled.get("template"),
                 )
+                dialect = opencode_dialect(self._dialect.context._replace(declared=declared))
                 entry = found.entry(name, origin, dialect)
                 yield entry._replace(declaration=Declaration(span=locate().key))
 
@@ -141,7 +147,7 @@ def _origin(kind: Kind, level: str) -> Origin:
 
 
 def _skill(origin: Origin, found: Found) -> Entry:
-    facts = found.file.fact(read_facts)
+    facts = found.file.prompt_fact(_SKILL, read_facts)
     entry = found.entry(facts.name or found.parts[-1], origin, _SKILL)
     if facts.name or found.skipped:
         return entry
@@ -154,7 +160,8 @@ def _skill(origin: Origin, found: Found) -> Entry:
 def _broken(entry: Entry, culprit: str) -> Entry:
     if not isinstance(entry.dialect, Markdown):  # A stray file that OpenCode does not read.
         return entry
-    return entry._replace(dialect=replace(entry.dialect, broken_by=culprit))
+    context = entry.dialect.context._replace(broken_by=culprit)
+    return entry._replace(dialect=opencode_dialect(context))
 
 
 def _rule(winner: Entry, loser: Entry) -> str:

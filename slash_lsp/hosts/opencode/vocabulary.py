@@ -29,12 +29,10 @@ SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "Wh
 
 def wrongly_typed(values: Mapping[str, object]) -> str | None:
     """The first key whose value makes OpenCode's whole configuration invalid."""
-    wrong = (
-        key
-        for key in STRICT_KEYS
-        if key.name in values and type_of(values[key.name]) not in key.types
-    )
-    return next((key.name for key in wrong), None)
+    for key in STRICT_KEYS:
+        if key.name in values and type_of(values[key.name]) not in key.types:
+            return key.name
+    return None
 
 
 class OpenCodeVocabulary(Vocabulary):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Span, matches_at
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.pi import AGENT
 from slash_lsp.prompts.invocations import Word
@@ -35,8 +35,8 @@ def split_words(arguments: str) -> Iterator[Word]:
 def find_placeholders(body: str) -> Iterator[re.Match[str]]:
     # Past the last brace, each `${1:-` would search to the end in vain.
     end = body.rfind("}") + 1
-    yield from _ANY.finditer(body, 0, end)
-    yield from _PLAIN.finditer(body, end)
+    yield from matches_at(_ANY, body[:end], "$")
+    yield from matches_at(_PLAIN, body, "$", end)
 
 
 def fill(body: str, arguments: str) -> str:

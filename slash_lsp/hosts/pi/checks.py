@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.text import matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.formats.yaml_quoting import quote_edits
 from slash_lsp.hosts.pi import AGENT
@@ -12,12 +13,14 @@ from slash_lsp.hosts.pi.arguments import find_placeholders
 from slash_lsp.prompts.prompt import Prompt
 
 _MOST_EXAMINED = 200
+_SHELL = re.compile(r"!(?<!\S!)`[^`\n]++`")
+_ARGUMENTS = re.compile(r"\$ARGUMENTS\b")
 
 
 def hint_is_not_text(prompt: Prompt) -> Iterator[Problem]:
     """Report `argument-hint: [file]`, which is a list to YAML."""
-    field = prompt.field("argument-hint")
-    if not field or isinstance(field.value, str | None):
+    is_text = isinstance(prompt.value("argument-hint"), str | None)
+    if is_text or not (field := prompt.field("argument-hint")):
         return
     span = field.value_span
     written = span.of(prompt.text)
@@ -28,9 +31,10 @@ def hint_is_not_text(prompt: Prompt) -> Iterator[Problem]:
 
 
 def hint_without_placeholder(prompt: Prompt) -> Iterator[Problem]:
-    span, hint = prompt.span_of("argument-hint"), prompt.value("argument-hint")
+    if not (hint := prompt.value("argument-hint")) or any(find_placeholders(prompt.body.text)):
+        return
     is_denial = re.match(r"(?i)\W*(?:none|no arg|n/a|$)", hint) if isinstance(hint, str) else False
-    if span and hint and not is_denial and not any(find_placeholders(prompt.body.text)):
+    if not is_denial and (span := prompt.span_of("argument-hint")):
         message = (
             f"The body has no placeholder, so {AGENT} drops the arguments. "
             "Add `$ARGUMENTS` to the body, or remove the hint."
@@ -40,18 +44,20 @@ def hint_without_placeholder(prompt: Prompt) -> Iterator[Problem]:
 
 def inline_shell(prompt: Prompt) -> Iterator[Problem]:
     advice = "and does not run it. Tell the model to run it instead."
-    return _sent_as_text(prompt, r"!(?<!\S!)`[^`\n]++`", advice)
+    return _sent_as_text(prompt, _SHELL, "!", advice)
 
 
 def placeholder_in_skill(prompt: Prompt) -> Iterator[Problem]:
     advice = "in a skill, and puts the arguments after the skill. Refer to them in words."
-    return _sent_as_text(prompt, r"\$ARGUMENTS\b", advice)
+    return _sent_as_text(prompt, _ARGUMENTS, "$", advice)
 
 
-def _sent_as_text(prompt: Prompt, pattern: str, advice: str) -> Iterator[Problem]:
+def _sent_as_text(
+    prompt: Prompt, pattern: re.Pattern[str], first: str, advice: str
+) -> Iterator[Problem]:
     """Report another agent's syntax, except in code, where it is an example."""
     body = prompt.body
-    if matches := list(islice(re.finditer(pattern, body.text), _MOST_EXAMINED)):
+    if matches := list(islice(matches_at(pattern, body.text, first), _MOST_EXAMINED)):
         code = CodeRegions(body.text)
         for match in matches:
             if not code.at(match.start()):

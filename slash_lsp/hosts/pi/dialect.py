@@ -23,9 +23,8 @@ class _Markdown(Dialect):
     agent = AGENT
     garbles_utf16 = True
 
-    def name_and_fault(self, text: str) -> tuple[str, str | None]:
+    def name_and_fault(self, prompt: Prompt) -> tuple[str, str | None]:
         """Return the name that the file declares, and why pi skips the file, if it does."""
-        prompt = self.read(text)
         # A limit is slash-lsp's own, so pi still loads that file.
         fault = prompt.refusal if prompt.refusal and prompt.refusal.code != "limit" else None
         return _text(prompt, "name") if self.honours_name else "", fault.message if fault else None

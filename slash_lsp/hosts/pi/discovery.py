@@ -100,7 +100,7 @@ class PiDiscovery(Discovery):
             entry = entry.not_loaded(_SWITCHED_OFF, deliberate=True)
         elif fault:
             entry = entry.not_loaded(fault)
-        position = (_rank(origin), number, [os.fsencode(part) for part in path.split(os.sep)])
+        position = (_rank(origin), number, os.fsencode(path).split(os.sep.encode()))
         self._reached[origin.kind, path] = (position, entry)
         yield entry
 
@@ -115,7 +115,7 @@ class PiDiscovery(Discovery):
 def _entry(origin: Origin, found: Found) -> tuple[Entry, str | None]:
     """Return a file's entry, and what in its text makes pi skip it."""
     dialect = SKILL if origin.kind == "skill" else TEMPLATE
-    name, fault = found.file.fact(dialect.name_and_fault)
+    name, fault = found.file.prompt_fact(dialect, dialect.name_and_fault)
     # Even a skill that is a loose file is named after its folder.
     is_named_by_folder = origin.kind == "skill" and not found.proper_path
     default = (

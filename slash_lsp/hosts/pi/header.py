@@ -10,6 +10,7 @@ from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Fence, limit_refusal
+from slash_lsp.formats.yaml import read_flat
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.prompt import Prompt
 
@@ -44,6 +45,8 @@ def _idle_tabs(text: str) -> list[Edit]:
 
 
 def _objections(text: str) -> Iterator[_Objection]:
+    if read_flat(text):
+        return
     # Only positions matter here, so what libyaml alone dislikes is swapped for a letter.
     masked = re.sub(r"[\x7f-\x9f\u2028\u2029]", "x", text) + "\n"
     try:

@@ -30,10 +30,12 @@ class Ignores:
     def reason(self, parts: tuple[str, ...]) -> str | None:
         """Say why pi skips the file at these segments below the folder, if it does."""
         for depth in range(1, len(parts) + 1):
+            if not (rules := self._rules_in(parts[: depth - 1])):
+                continue
             path = [part.lower() for part in parts[:depth]]
             deciding = (
                 rule
-                for rule in reversed(self._rules_in(parts[: depth - 1]))
+                for rule in reversed(rules)
                 if depth < len(parts) or not rule.needs_folder
                 if matches(rule.glob, path, dots=True)
             )

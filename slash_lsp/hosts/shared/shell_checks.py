@@ -52,7 +52,7 @@ def accidental_shell(prompt: Prompt, shell: ShellCommand, effect: str) -> Proble
 def bang_inside_backticks(agent: str, prompt: Prompt) -> Iterator[Problem]:
     """Report `` `!git status` `` where its output is expected: alone, or after a label."""
     body = prompt.body
-    if "`!" not in body.text:
+    if "!" not in body.text or "`!" not in body.text:  # One character is found fastest.
         return
     code = CodeRegions(body.text)
     for match in re.finditer(_BANG_INSIDE, body.text):

@@ -46,7 +46,6 @@ class WholeSkill(Dialect):
             return (Problem("frontmatter-value", span, message, "error"),)
         return ()
 
-    def name_and_fault(self, text: str) -> tuple[str, str | None]:
+    def name_and_fault(self, prompt: Prompt) -> tuple[str, str | None]:
         """Return the declared name, and why the skill is skipped, if it is."""
-        prompt = self.read(text)
         return prompt.string("name"), prompt.refusal.message if prompt.refusal else None

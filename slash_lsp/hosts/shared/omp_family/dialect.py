@@ -60,8 +60,8 @@ class MarkdownDialect(Dialect):
     def _fallback(self, prompt: Prompt) -> str:
         return opening_line(prompt.body.text, trimmed=self.trims_fallback)
 
-    def declared_name(self, text: str) -> str | None:
-        name = self.read_once(text).value("name")
+    def declared_name(self, prompt: Prompt) -> str | None:
+        name = prompt.value("name")
         return javascript.to_string(name) if javascript.is_truthy(name) else None
 
     def name_span(self, prompt: Prompt) -> Span | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Span, matches_at
 from slash_lsp.hosts.shared.alterations import protect_word
 from slash_lsp.hosts.shared.omp_family.arguments import (
     DOLLAR_PLACEHOLDER,
@@ -35,7 +35,7 @@ class TemplateArguments(ArgumentSyntax):
         # A `$1` between the first block's start and the last one's end may well be guarded.
         has_tags = is_template(body.text)
         guarded = range(body.text.find("{{#"), body.text.rfind("{{/")) if has_tags else ()
-        for match in DOLLAR_PLACEHOLDER.finditer(body.text):
+        for match in matches_at(DOLLAR_PLACEHOLDER, body.text, "$"):
             is_optional, is_positional = (
                 match.start() in guarded or not match[1],
                 bool(match[1] or match[2]),

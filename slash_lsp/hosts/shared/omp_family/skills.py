@@ -1,8 +1,7 @@
 """Skills, which are called as `/skill:<name>`: their keys, names and settings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.config_files import strings, table_at
@@ -12,6 +11,7 @@ from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family.installation import Installation
 from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key
 
 _PREFIX = "skill:"
@@ -28,16 +28,9 @@ class _Facts(NamedTuple):
     is_enabled: bool
 
 
-@cache
-def _fact_reader(dialect: Dialect) -> Callable[[str], _Facts]:
-    """Return one function for each dialect, since a file keeps its facts under the function."""
-
-    def read(text: str) -> _Facts:
-        prompt = dialect.read(text)
-        has_description = javascript.is_truthy(prompt.value("description"))
-        return _Facts(prompt.string("name"), has_description, prompt.value("enabled") is not False)
-
-    return read
+def _facts(prompt: Prompt) -> _Facts:
+    has_description = javascript.is_truthy(prompt.value("description"))
+    return _Facts(prompt.string("name"), has_description, prompt.value("enabled") is not False)
 
 
 def custom_sources(installation: Installation) -> Iterator[Source]:
@@ -55,7 +48,7 @@ def entry(
     *,
     needs_description: bool,
 ) -> Entry:
-    facts = found.file.fact(_fact_reader(dialect))
+    facts = found.file.prompt_fact(dialect, _facts)
     name = ":".join(filter(None, (namespace, facts.name or found.parts[-1])))
     skill = found.entry(_PREFIX + name, origin, dialect)
     if not facts.is_enabled:
