@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.formats.markdown import CodeRegions
@@ -37,6 +36,8 @@ def attachment_syntax(view: HostView, document: Document) -> AttachmentSyntax | 
     """In a chat buffer, that of the command it calls."""
     entry = document.entry(view)
     if document.is_chat:
+        from slash_lsp.analysis.mentions import mention_at
+
         mention = mention_at(view, document, len(document.text), in_arguments=True)
         match = mention.match(view, document) if mention and mention.is_live else None
         entry = match.entry if match else None

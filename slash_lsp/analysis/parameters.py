@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from slash_lsp.analysis.mentions import Mention
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry, read_prompt
 from slash_lsp.catalog.files import SourceFile
@@ -15,6 +14,9 @@ from slash_lsp.prompts.hints import Parameter, parse_hint
 from slash_lsp.prompts.invocations import Word, plain_words
 from slash_lsp.prompts.literals import doubtful_positions, literal_dollars
 from slash_lsp.prompts.placeholders import Placeholder
+
+if TYPE_CHECKING:
+    from slash_lsp.analysis.mentions import Mention
 
 _MOST_PARAMETERS = 20
 MOST_EXAMINED = 500
@@ -49,7 +51,8 @@ def _usage(file: SourceFile, dialect: Dialect) -> Usage:
         found.append(Placeholder(Span(0, 0)))  # The rest might take any argument.
     positions = [item for item in found if item.is_positional]
     hint = dialect.hint(prompt) if positions else None
-    literal = dict(literal_dollars(prompt.text, found, hint))
+    has_numbers = positions or "@" in prompt.text
+    literal = dict(literal_dollars(prompt.text, found, hint)) if has_numbers else {}
     if positions:
         rest = [item for item in found if item not in literal]
         if miscounted(prompt.text, hint, rest):
@@ -94,7 +97,7 @@ def parameters(entry: Entry) -> tuple[Parameter, ...]:
     return parse_hint(entry.hint or hint_from(usage(entry).meant)).parameters
 
 
-def typed_words(mention: Mention, match: Match) -> list[Word]:
+def typed_words(mention: "Mention", match: Match) -> list[Word]:
     """With spans in the document."""
     arguments, dialect = match.invocation.arguments, match.entry.dialect
     split = dialect.arguments.words if dialect else match.step.split or plain_words

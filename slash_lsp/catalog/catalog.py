@@ -29,6 +29,7 @@ class Catalog:
         # Positions, not entries, so that a catalog with one file swapped can share them.
         self._by_name: dict[str, list[int]] = {}
         self._by_file: dict[str, list[int]] = {}
+        self.file_keys: Collection[str | None] = self._by_file.keys()
         for position, entry in enumerate(self.entries):
             self._by_name.setdefault(entry.name, []).append(position)
             for alias in (
@@ -47,10 +48,7 @@ class Catalog:
 
     def may_clash(self, name: str) -> bool:
         """Whether typing it might reach another entry. A built-in's name ends at a colon."""
-        return ":" in name or self.is_contested(name)
-
-    def has_file(self, key: str | None) -> bool:
-        return key in self._by_file
+        return ":" in name or len(self._by_name.get(name, ())) > 1
 
     def in_file(self, key: str | None) -> list[Entry]:
         positions = self._by_file.get(key or "", ())

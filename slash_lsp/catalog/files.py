@@ -29,6 +29,7 @@ _CLOCK_TICK_NS = 50_000_000
 TOO_LARGE_FILE = Fault(
     "limit", "The file is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
 )
+_MISSING = (FileNotFoundError, NotADirectoryError, ValueError)
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -114,28 +115,33 @@ class SourceFile:
         """Whether the watcher sees every change: it has a settled timestamp and one hard link."""
         return self.stamp is not None and self.stamp[0] == 1
 
-    def _loaded(self) -> bytes | str:
+    def load(self) -> bytes | str:
+        """Return the content, and read it if that has been put off."""
         if self._content is None:
-            found = read_file(self.key) or SourceFile(self.key)
-            self._content, self._fault = found._content or b"", found._fault
+            try:
+                self._content, self._fault = _read(self.key, os.stat(self.key))
+            except _MISSING:
+                self._content = b""
+            except OSError as error:
+                self._content, self._fault = b"", _unreadable(error)
         return self._content
 
     @property
     def fault(self) -> Fault | None:
         """Why it has no content."""
         if self._content is None:
-            self._loaded()
+            self.load()
         return self._fault
 
     @property
     def text(self) -> str:
-        content = self._loaded()
+        content = self._content or self.load()
         return content if isinstance(content, str) else decode(content)[0]
 
     @property
     def data(self) -> bytes | None:
         """The bytes on disk; None for an editor's buffer."""
-        content = self._loaded()
+        content = self._content or self.load()
         return content if isinstance(content, bytes) else None
 
     @property
@@ -144,7 +150,7 @@ class SourceFile:
 
     def holds(self, word: str) -> bool:
         """Whether the text has an ASCII word in it. This is quicker than decoding it."""
-        content = self._loaded()
+        content = self._content or self.load()
         if isinstance(content, str) or content[:1] >= b"\xfe":  # UTF-16.
             return word in self.text
         return word.encode() in content
@@ -218,12 +224,11 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
         )
         if known and known.stamp == stamp:
             return known
-        file = _read(key, status)
-    except (FileNotFoundError, NotADirectoryError, ValueError):
+        file = SourceFile(key, *_read(key, status))
+    except _MISSING:
         return None
     except OSError as error:
-        message = f"Cannot read the file: {error.strerror}. Check its permissions and links."
-        return SourceFile(key, fault=Fault("not-loaded", message))
+        return SourceFile(key, fault=_unreadable(error))
     if known and not known.fault and not file.fault and known.data == file.data:
         file = known
     file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
@@ -247,15 +252,19 @@ def broken_link(path: str) -> BrokenLink | None:
     return None if os.path.exists(path) else BrokenLink(file_key(path), fault=fault)
 
 
-def _read(key: str, status: os.stat_result) -> SourceFile:
+def _unreadable(error: OSError) -> Fault:
+    message = f"Cannot read the file: {error.strerror}. Check its permissions and links."
+    return Fault("not-loaded", message)
+
+
+def _read(key: str, status: os.stat_result) -> tuple[bytes, Fault | None]:
     if not stat.S_ISREG(status.st_mode):
-        message = "Not a regular file, so it is not read. Replace it with one."
-        return SourceFile(key, fault=Fault("limit", message))
+        return b"", Fault("limit", "Not a regular file, so it is not read. Replace it with one.")
     if status.st_size > limits.INPUT_BYTES:
-        return SourceFile(key, fault=TOO_LARGE_FILE)
+        return b"", TOO_LARGE_FILE
     # Not blocking, in case a pipe has taken the file's place since it was examined.
     descriptor = os.open(key, _OPEN_FLAGS)
     try:
-        return SourceFile(key, os.read(descriptor, status.st_size))
+        return os.read(descriptor, status.st_size), None
     finally:
         os.close(descriptor)

@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
             targets = find_targets(options, snapshot)
     found = [
         _report(target, findings)
-        for target, findings in zip(targets, map_forked(_findings, targets), strict=True)
+        for target, findings in zip(targets, map_forked(_check, targets), strict=True)
         if findings
     ]
     for view in snapshot.views:
@@ -123,6 +123,14 @@ def _problems(target: Target) -> list[Problem]:
     if chat.fault:
         return [chat.fault.as_problem()._replace(severity="error", host=snapshot.main.host.name)]
     return diagnose(snapshot, Document(chat.text, key, is_chat=True))
+
+
+def _check(targets: Sequence[Target]) -> list[_Findings | None]:
+    # Reading between the rules empties the processor's caches, and costs a tenth more.
+    for target in targets:
+        if file := target.snapshot.files.get(target.key):
+            file.load()
+    return list(map(_findings, targets))
 
 
 def _findings(target: Target) -> _Findings | None:

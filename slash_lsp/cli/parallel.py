@@ -10,26 +10,30 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _ITEMS_PER_WORKER = 200
 _MOST_WORKERS = 8
-_BATCHES = 100
+_BATCHES = 60
 
 
-def map_forked(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """In order. It forks only on Linux, where that is safe and quick.
+def map_forked(
+    function: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item]
+) -> list[_Result]:
+    """Apply a function to batches of the items, and join its results in order.
 
-    `function` must change nothing, and return built-in types alone.
+    It forks only on Linux, where that is safe and quick. `function` must change nothing, and
+    return built-in types alone.
     """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     workers = min(cores, _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER)
+
+    def batch(number: int) -> list[_Result]:
+        start, end = (len(items) * bound // _BATCHES for bound in (number, number + 1))
+        return function(items[start:end])
+
     if workers < 2:
-        return list(map(function, items))
+        return function(items)
     # Each worker takes a batch's number from this pipe when it is free, so that all end together.
     numbers, filling = os.pipe()
     os.write(filling, bytes(range(_BATCHES)))
     os.close(filling)
-
-    def batch(number: int) -> list[_Result]:
-        start, end = (len(items) * bound // _BATCHES for bound in (number, number + 1))
-        return list(map(function, items[start:end]))
 
     def work() -> dict[int, list[_Result]]:
         return {byte[0]: batch(byte[0]) for byte in iter(lambda: os.read(numbers, 1), b"")}

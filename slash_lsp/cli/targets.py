@@ -49,10 +49,10 @@ def find_targets(options: Namespace, snapshot: Snapshot) -> list[Target]:
     elif options.paths:
         targets = [target for given in options.paths for target in projects.targets_at(given)]
     else:
-        targets = list(projects.project_of(snapshot.main.environment.cwd))
-    targets = [
-        t for t in {t.key: t for t in targets}.values() if not is_excluded(t.snapshot, t.key)
-    ]
+        targets = projects.project_of(snapshot.main.environment.cwd)
+    targets = list({target.key: target for target in targets}.values())
+    if projects.has_exclusions:
+        targets = [target for target in targets if not is_excluded(target.snapshot, target.key)]
     return sorted(targets, key=attrgetter("path"))
 
 
@@ -65,8 +65,12 @@ class _Projects:
         self._snapshots = {self._environment.cwd: snapshot}
         self._files: dict[str, dict[str, str]] = {}
 
-    def project_of(self, given: str) -> Iterator[Target]:
-        """Yield every file of the project that owns a path, unless that has been done."""
+    @property
+    def has_exclusions(self) -> bool:
+        return any(snapshot.main.settings.exclude for snapshot in self._snapshots.values())
+
+    def project_of(self, given: str) -> list[Target]:
+        """Return every file of the project that owns a path, unless that has been done."""
         cwd, home, *_ = self._environment
         path = os.path.abspath(given)
         directory = (
@@ -74,10 +78,11 @@ class _Projects:
             if path == cwd
             else find_owner(path, file_key(path), [cwd], home, self._snapshot_at).directory
         )
-        if directory not in self._files:
-            snapshot = self._snapshots[directory]
-            self._files[directory] = files = snapshot.checked_files()
-            yield from (_target(snapshot, key, path) for key, path in files.items())
+        if directory in self._files:
+            return []
+        snapshot = self._snapshots[directory]
+        self._files[directory] = files = snapshot.checked_files()
+        return [Target(snapshot, key, path, snapshot.views_of(key)) for key, path in files.items()]
 
     def targets_at(self, given: str) -> Iterator[Target]:
         cwd, home, *_ = self._environment

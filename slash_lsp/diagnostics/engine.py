@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from slash_lsp.analysis.documents import Document
+from slash_lsp.analysis.parameters import usage
 from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
@@ -64,7 +65,7 @@ def content_problems(entry: Entry) -> tuple[Problem, ...]:
     if not entry.file or not (dialect := entry.dialect) or entry.file.fault:
         return ()
     prompt = entry.read()
-    problems = content_rule.run(Content(entry, dialect, prompt))
+    problems = run_rules(content_rule, Content(entry, dialect, prompt, usage(entry)))
     problems = [*prompt.problems, *problems, *run_rules(dialect.checks, prompt)]
     return tuple(map(_within_json, problems) if entry.declaration.span else problems)
 
@@ -87,19 +88,21 @@ def _within_json(problem: Problem) -> Problem:
 
 
 def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> list[Problem]:
-    definitions = view.catalog.definitions_in(key)[:_MOST_COMMANDS_IN_A_FILE]
+    definitions = entries = view.catalog.in_file(key)
+    if len(entries) > 1:
+        definitions = view.catalog.definitions_in(key)[:_MOST_COMMANDS_IN_A_FILE]
     problems = []
     for entry in definitions:
         subject = CommandFile(view, entry, peers)
-        problems += path_rule.run(subject)
+        problems += run_rules(path_rule, subject)
         if entry.status == "not-loaded" and entry.is_deliberate and not entry.is_blocked:
             continue
-        found = [*content_problems(entry), *file_rule.run(subject)]
+        found = [*content_problems(entry), *run_rules(file_rule, subject)]
         # A template is unfinished on purpose, but what breaks the host still counts.
         if found and entry.file and is_scaffold(entry.file.text, entry.path or ""):
             found = [problem for problem in found if problem.severity == "error"]
         problems += found
-    if len(entries := view.catalog.in_file(key)) > len(definitions):
+    if len(entries) > len(definitions):
         problems += _other_path_problems(view, peers, entries, definitions)
     return problems
 
@@ -117,7 +120,7 @@ def _other_path_problems(
         # Say which of a linked file's paths is meant, so that the wrong one is not removed.
         path = view.environment.shorten(entry.path or "")
         prefix = "" if entry.path == definitions[0].path else f"As {path}: "
-        for problem in path_rule.run(CommandFile(view, entry, peers)):
+        for problem in run_rules(path_rule, CommandFile(view, entry, peers)):
             yield problem._replace(message=prefix + problem.message)
 
 

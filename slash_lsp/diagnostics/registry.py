@@ -1,15 +1,12 @@
-"""The three kinds of rule. Decorating a function is all it takes for the engine to run it."""
+"""The kinds of rule for files. Decorating a function is all it takes for the engine to run it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import Mention
+from slash_lsp.analysis.parameters import Usage
 from slash_lsp.base import limits
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
@@ -21,6 +18,7 @@ class Content(NamedTuple):
     entry: Entry
     dialect: Dialect
     prompt: Prompt
+    usage: Usage
 
 
 class CommandFile(NamedTuple):
@@ -30,15 +28,6 @@ class CommandFile(NamedTuple):
     entry: Entry
     peers: Sequence[HostView]
     """The other hosts on which it must work."""
-
-
-class ChatMessage(NamedTuple):
-    """A chat buffer."""
-
-    view: HostView
-    document: Document
-    mentions: Sequence[tuple[Mention, Match | None]]
-    """The mentions that the host acts on, each with the command that takes it."""
 
 
 _Subject = TypeVar("_Subject")
@@ -51,9 +40,6 @@ class Rules(list[Callable[[_Subject], Iterable[Problem]]], Generic[_Subject]):
         self.append(rule)
         return rule
 
-    def run(self, subject: _Subject) -> list[Problem]:
-        return run_rules(self, subject)
-
 
 def run_rules(
     rules: Iterable[Callable[[_Subject], Iterable[Problem]]], subject: _Subject
@@ -61,10 +47,11 @@ def run_rules(
     """Run every rule. Each has its own cap, so that a flood from one cannot hide the others."""
     problems: list[Problem] = []
     for rule in rules:
-        # Most rules find nothing, and a loop costs least then.
-        for first in (found := iter(rule(subject))):
-            problems += (first, *islice(found, limits.PROBLEMS_PER_FILE - 1))
-            break
+        count = 0
+        for problem in rule(subject):
+            problems.append(problem)
+            if (count := count + 1) == limits.PROBLEMS_PER_FILE:
+                break
     return problems
 
 
@@ -74,4 +61,3 @@ path_rule = Rules[CommandFile]()
 """Judges each path by which the host reaches a file, even one that it does not load."""
 file_rule = Rules[CommandFile]()
 """Judges a command once, and may look at the rest of the project."""
-message_rule = Rules[ChatMessage]()

@@ -9,9 +9,9 @@ from frontmatter.default_handlers import BaseHandler
 from slash_lsp.base.problems import Fault, InputError
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.formats import javascript
-from slash_lsp.formats.yaml import Written, parse_yaml
+from slash_lsp.formats.yaml import Written, compose, read_flat
 
-_KEY_LINE = re.compile(r"^([A-Za-z0-9_-]+):(.*)$", re.MULTILINE)
+_KEY_LINE = r"(?m)^([A-Za-z0-9_-]+):(.*)$"
 
 
 class Field(NamedTuple):
@@ -62,7 +62,9 @@ class Fence(BaseHandler):
         return text[start : closing.start()], text[closing.end() :]
 
     def load(self, fm: str) -> dict[str, Any]:
-        document = parse_yaml(fm)
+        if fields := read_flat(fm):
+            return fields
+        document = compose(fm)
         if document.value is not None and not isinstance(document.value, dict):
             raise TypeError("not a mapping")
         return document.fields
@@ -104,7 +106,7 @@ LINE_FENCE = Fence(r"---[ \t]*\r?\n", r"\r\n---|\n---")
 def read_line_by_line(source: Excerpt) -> Mapping[str, Field]:
     """Return each `key:` line's raw text, quotes and `#` included."""
     fields = {}
-    for line in _KEY_LINE.finditer(source.text):
+    for line in re.finditer(_KEY_LINE, source.text):
         value = javascript.trim(line[2])
         start = line.start(2) + line[2].find(value)
         fields[line[1]] = Field(value, Span(*line.span(1)), Span(start, start + len(value)))

@@ -32,9 +32,10 @@ _MASK_DISTANCE = 0x10D000
 _UNMASK = {code + _MASK_DISTANCE: code for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, ord("?"))}
 
 _FLAT_LINE = re.compile(
-    r"""([A-Za-z][A-Za-z_-]{0,99}): ++("[^"\\\n]*+"|'[^'\n]*+'|[A-Za-z<].*+(?<![ :]))(?:\n|\Z)"""
+    r"""([A-Za-z][A-Za-z_-]{0,99}): ++"""
+    r"""("([^"\\\n]*+)"|'([^'\n]*+)'|([A-Za-z<].*+)(?<![ :]))(?:\n|\Z)"""
 )
-_MOST_FLAT_KEYS = 100
+_LONGEST_FLAT = 10_000
 _TOO_LARGE = (
     f"The YAML nests deeper than {limits.NESTING} or holds over {limits.YAML_NODES:,} values. "
     "Simplify it."
@@ -55,35 +56,28 @@ class YamlDocument(NamedTuple):
 
 def parse_yaml(text: str) -> YamlDocument:
     """Parse YAML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
-    if flat := read_flat(text):
-        return flat
+    if fields := read_flat(text):
+        return YamlDocument({key: field[0] for key, field in fields.items()}, fields)
     return compose(text)
 
 
-def read_flat(text: str) -> YamlDocument | None:
+def read_flat(text: str) -> dict[str, Written] | None:
     """Read plain `key: value` lines, as most headers are, without the parser.
 
     None for other text, and if a key is repeated.
     """
-    values: dict[str, object] = {}
+    if len(text) > _LONGEST_FLAT or not text.replace("\n", "").isprintable():
+        return None
     fields: dict[str, Written] = {}
     position = 0
-    for _ in range(_MOST_FLAT_KEYS):
-        if not (line := _FLAT_LINE.match(text, position)):
+    while line := _FLAT_LINE.match(text, position):
+        key, _, double, single, plain = line.groups()
+        if key in _CONSTANTS or key in fields or (plain and (": " in plain or " #" in plain)):
             return None
-        key, written = line.groups()
-        if key in _CONSTANTS or key in fields or not written.isprintable():
-            return None
-        if written[0] in "\"'":
-            value: object = written[1:-1]
-        elif ": " in written or " #" in written:
-            return None
-        else:
-            value = _CONSTANTS.get(written, written)
-        values[key], fields[key] = value, (value, line.span(1), line.span(2))
-        if (position := line.end()) == len(text):
-            return YamlDocument(values, fields)
-    return None
+        value = _CONSTANTS.get(plain, plain) if plain else double or single or ""
+        fields[key] = (value, line.span(1), line.span(2))
+        position = line.end()
+    return fields if 0 < position == len(text) else None
 
 
 def compose(text: str) -> YamlDocument:

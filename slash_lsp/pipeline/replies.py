@@ -1,7 +1,5 @@
 """Replies from commands that are code, and the permission that a script needs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from types import CoroutineType
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -13,11 +11,12 @@ if TYPE_CHECKING:
     from threading import Event
 
 
-class Trust(NamedTuple):
+class Trust:
     """Permission to run a project's scripts. Only the user gives it, never a file or a preview."""
 
-    cwd: str
-    cancelled: Event | None = None
+    def __init__(self, cwd: str, cancelled: "Event | None" = None) -> None:
+        self.cwd = cwd
+        self.cancelled = cancelled
 
 
 class Reply(NamedTuple):

@@ -1,7 +1,5 @@
 """Finding the manifests and loose skills below a project."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -26,7 +24,7 @@ class PackageFiles(NamedTuple):
     skills: frozenset[str] = frozenset()
     """The path of each `SKILL.md`."""
 
-    def merged(self, other: PackageFiles) -> PackageFiles:
+    def merged(self, other: "PackageFiles") -> "PackageFiles":
         return PackageFiles(self.manifests | other.manifests, self.skills | other.skills)
 
     def directories(self, names: Sequence[str]) -> list[str]:
@@ -37,7 +35,7 @@ class PackageFiles(NamedTuple):
         return list(dict.fromkeys(path for *_, path in found))
 
 
-def find_package_files(environment: Environment, stop: Event | None = None) -> PackageFiles:
+def find_package_files(environment: Environment, stop: "Event | None" = None) -> PackageFiles:
     """Walk the project. Home itself is none: it is huge, and holds the installed packages."""
     if is_within(environment.excluded_home or environment.home, environment.cwd):
         return files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
@@ -74,7 +72,7 @@ def files_around(root: str, path: str) -> PackageFiles:
 
 def project_directories(
     environment: Environment,
-    stop: Event | None = None,
+    stop: "Event | None" = None,
     skips: Callable[[str, Mapping[str, bool]], bool] = lambda directory, present: False,
 ) -> Iterator[tuple[str, Mapping[str, bool], Callable[[str], bool]]]:
     """Yield each directory that is not ignored, which names in it are folders, and which count."""

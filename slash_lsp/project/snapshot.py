@@ -40,7 +40,7 @@ class Snapshot(NamedTuple):
 
         Those are the views of its packages, or else of the hosts up to the first that loads it.
         """
-        views = [view for view in self.views if view.catalog.has_file(key)]
+        views = [view for view in self.views if key in view.catalog.file_keys]
         if len(views) < 2:
             return views
         readers = [(view, entry) for view in views if (entry := view.catalog.best_in_file(key))]

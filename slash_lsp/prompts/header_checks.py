@@ -11,7 +11,7 @@ from slash_lsp.formats.frontmatter import Header
 from slash_lsp.formats.yaml_quoting import closing_edit, is_yaml, quote_edits, quoting_edits
 from slash_lsp.prompts.header_edits import line_ending
 
-_MISPLACED = re.compile(r"(\s*+)---[ \t]*\r?\n(?=[a-z][a-z_-]*:\s)")
+_MISPLACED = r"(\s*+)---[ \t]*\r?\n(?=[a-z][a-z_-]*:\s)"
 _KEY_LINES = r"---[ \t]*(?:\r?\n(?:[a-z][\w-]*+:(?!\S)|[ \t]++\S|(?<=:\n)- )[^\r\n]*+)++"
 
 
@@ -21,22 +21,21 @@ def header_problems(
     """What is wrong with a header's syntax. `consequence` is the host's answer to bad YAML."""
     if header is None:
         return _misplaced_header(text)
+    if header.is_mapping and not header.error:
+        return ()
     if header.error and header.error.code == "limit":
         return (header.error.as_problem(),)
-    if header.error or not header.is_mapping:
-        effect = (consequence, severity) if header.error else ("The header sets nothing.", None)
-        if problem := _no_break_space(header.source, *effect) or _no_space(header.source, *effect):
-            return (problem,)
+    effect = (consequence, severity) if header.error else ("The header sets nothing.", None)
+    if problem := _no_break_space(header.source, *effect) or _no_space(header.source, *effect):
+        return (problem,)
     if header.error:
         return (_invalid_yaml(text, header.source, header.error, consequence, severity),)
-    if not header.is_mapping:
-        content = header.source.stripped(javascript.WHITESPACE)
-        message = (
-            "This is cut off as frontmatter but is not `key: value` lines, so it sets nothing "
-            "and the model never sees it. Put a space after each key's colon, or remove the fences."
-        )
-        return (Problem("frontmatter-syntax", content.locate(0, len(content.text)), message),)
-    return ()
+    content = header.source.stripped(javascript.WHITESPACE)
+    message = (
+        "This is cut off as frontmatter but is not `key: value` lines, so it sets nothing "
+        "and the model never sees it. Put a space after each key's colon, or remove the fences."
+    )
+    return (Problem("frontmatter-syntax", content.locate(0, len(content.text)), message),)
 
 
 def _no_break_space(source: Excerpt, consequence: str, severity: Severity | None) -> Problem | None:
@@ -114,7 +113,7 @@ def _misplaced_header(text: str) -> tuple[Problem, ...]:
     if text.startswith("<!--"):
         start = text.find("-->") + 3
     start += text.startswith("\ufeff", start)
-    opening = _MISPLACED.match(text, start)
+    opening = re.compile(_MISPLACED).match(text, start)
     if not opening:
         return ()
     fence = Span(opening.end(1), opening.end(1) + 3)

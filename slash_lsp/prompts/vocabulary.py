@@ -69,6 +69,8 @@ class Vocabulary:
     def __init__(self, *keys: Key) -> None:
         self.keys = keys
         self.by_name = {key.name: key for key in keys}
+        self.free_text = {key.name for key in keys if "text" in key.types and not key.choices}
+        """The keys for which any text is valid."""
 
     def terms(self, prompt: Prompt) -> Iterable[Term]:
         """What completion offers in the body."""

@@ -8,26 +8,31 @@ from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.diagnostics.engine import content_problems
+from slash_lsp.formats import yaml
 from slash_lsp.formats import yaml as yaml_core
-from slash_lsp.formats.handlebars.certainty import always_renders
 from slash_lsp.formats.toml import located_fields
 from slash_lsp.hosts.claude import dialect as claude
+from slash_lsp.hosts.copilot import header as copilot_header
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.gemini import skills as gemini_skills
 from slash_lsp.hosts.omp import dialect as omp
+from slash_lsp.hosts.omp import template as omp_template
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.pi import dialect as pi
-from slash_lsp.hosts.shared.omp_family import arguments
+from slash_lsp.hosts.pi import header as pi_header
+from slash_lsp.hosts.shared.omp_family import arguments, template_analysis
+from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.xcsh.dialect import command_dialect
 from slash_lsp.hosts.xcsh.template import ENGINE
 from slash_lsp.prompts.invocations import Invocation
-from slash_lsp.prompts.prompt import Call
+from slash_lsp.prompts.prompt import Call, Prompt
 
 XCSH = command_dialect(yaml_is_fatal=True)
+CLAUDE_SKILL = claude.claude_dialect(claude.Context(is_skill=True))
 DIALECTS = [
     XCSH,
     command_dialect(honours_name=True, cuts_twice=True),
-    claude.claude_dialect(claude.Context(is_skill=True)),
+    CLAUDE_SKILL,
     omp.command_dialect(),
     opencode.Markdown(opencode.Context()),
     pi.TEMPLATE,
@@ -85,15 +90,30 @@ def check_header(text):
 
 def check_template(text):
     check_file(text, [XCSH])
-    check_certainty(text)
+    check_plain_template(text)
 
 
-def check_certainty(text):
-    """A template that is spared its trial runs would have passed them."""
-    is_spared = always_renders(text)
-    for words in ([], ["1", "2", "3"]) if is_spared else ():
-        assert ENGINE.failure(Excerpt(text), words) is None, text
-    return is_spared
+def check_plain_template(text):
+    """A template that skips the engines gets what they would give. Returns whether it does."""
+    body = Excerpt(text)
+    plain = plain_placeholders(body)
+    for engine in () if plain is None else (ENGINE, omp_template.ENGINE):
+        assert list(plain) == list(template_analysis.placeholders(engine, body)), text
+        assert not list(template_analysis.problems(engine, Prompt(text, None, body))), text
+    return plain is not None
+
+
+def check_plain_header(text):
+    """Each short cut gives what its full reader gives. Returns whether one applies."""
+    if fields := yaml.read_flat(text):
+        assert fields == yaml.compose(text).fields, text
+    if plain := copilot_header.flat_fields(text + "\n"):
+        # A comment sends the same header the long way.
+        header, _, problems = copilot_header.read_header(f"---\n{text}\n# c\n---\n")
+        assert (plain, ()) == (header.written, problems), text
+    if fields:
+        assert not pi_header.read_prompt(f"---\n{text}\n# c\n---\n", "").problems, text
+    return bool(fields)
 
 
 def check_arguments(text):
@@ -106,11 +126,11 @@ def check_arguments(text):
 
 
 def check_shell(text):
-    check_file(f"---\nallowed-tools: Bash(git:*)\n---\n```!\n{text}\n```", [claude.SKILL])
+    check_file(f"---\nallowed-tools: Bash(git:*)\n---\n```!\n{text}\n```", [CLAUDE_SKILL])
 
 
 def check_toml(text):
-    """The short cut for long strings gives what tomllib gives."""
+    """The short cut for plain strings gives what tomllib gives."""
     for document in (text, f'prompt = """{text}"""', f"prompt = '''{text}'''"):
         with contextlib.suppress(InputError):
             found = {key: field.value for key, field in located_fields(document).items()}

@@ -1,16 +1,18 @@
 import random
+import re
 
 import pytest
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.text import Edit, Span, apply_edits
+from slash_lsp.base.text import Edit, Span, apply_edits, matches_at
 from slash_lsp.catalog.files import decode
 from slash_lsp.catalog.rewrite import splice
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
+from slash_lsp.formats import toml
 from slash_lsp.hosts import host_names
 from tests.formats.handlebars.templates import SOUP, Generator
 from tests.robustness import properties
@@ -102,35 +104,60 @@ def test_any_template():
 
 
 @pytest.mark.slow
-def test_a_template_that_skips_its_trial_run_renders():
+def test_a_template_that_skips_the_engines_gets_what_they_would_give():
     tags = [
-        "#if x",
+        "#if args",
         "#if",
         "#unless (arg 1)",
+        "#if (arg 2)",
         "#if a b",
         "/if",
         "/unless",
         "else",
-        "else if (if 1)",
     ]
-    tags += [
-        "arg 1",
-        "arg",
-        "arg (x 1)",
-        "x",
-        "x 1",
-        "x k=1",
-        "if",
-        "@each",
-        "sel",
-        "helperMissing",
-    ]
-    tags += ["> p", "* d", "#if x as |y|", "y", "#each args", "/each", "this.arg 1", "a.b"]
-    pieces = ["{{" + tag + "}}" for tag in tags]
+    tags += ["else if args", "arg 1", "arg 0", "arg", "ARGUMENTS", "arguments", "x", "#each args"]
+    pieces = ["{{" + tag + "}}" for tag in tags] + ["\n", " ", "$1", "\\", "{", "}", "\0"]
     generator = random.Random(1)
-    bodies = ["".join(generator.choices(pieces, k=generator.randint(1, 3))) for _ in range(3000)]
+    bodies = ["".join(generator.choices(pieces, k=generator.randint(1, 4))) for _ in range(6000)]
     texts = [*bodies, *("{{#if args}}" + body + "{{/if}}" for body in bodies)]
-    assert sum(map(properties.check_certainty, texts)) > 300
+    assert sum(map(properties.check_plain_template, texts)) > 300
+
+
+def test_plain_headers_read_as_the_full_readers_read_them():
+    values = ["a", "a b", "<x> [y]", "a, b:c", "a#b", "true", "''", '"q: r"', "'s'", "é"] * 4
+    keys = ["name: ", "description:  ", "user-invocable: ", "null: ", "a-b: "]
+    generator = random.Random(1)
+
+    def line():
+        odd = generator.choice(HEADER) if generator.random() < 0.2 else ""
+        return generator.choice(keys) + generator.choice(values) + odd
+
+    texts = ["\n".join(line() for _ in range(generator.randint(1, 3))) for _ in range(1500)]
+    assert sum(map(properties.check_plain_header, texts)) > 300
+
+
+def test_plain_toml_reads_as_tomllib_reads_it():
+    marks = ['"', "'", '"""', "'''"]
+    pieces = ["a", "a", " ", "\n", "#", *marks, *ODD]
+    generator = random.Random(1)
+
+    def entry():
+        mark, inside = generator.choice(marks), generator.choices(pieces, k=generator.randint(0, 2))
+        ending = generator.choice(["\n", "\n", " # c\n\n", "", " x"])
+        return f"{generator.choice('ab')} = {mark}{''.join(inside)}{mark}{ending}"
+
+    texts = ["".join(entry() for _ in range(generator.randint(1, 2))) for _ in range(3000)]
+    plain = [text for text in texts if toml.read_flat(text)]
+    assert len(plain) > 300
+    for text in plain:
+        assert toml.read_flat(text) == toml.parse_fields(text), text
+
+
+def test_searching_from_one_character_finds_what_the_pattern_finds():
+    pattern = re.compile(r"(?<!\\)\$(?:\d+|\$)")
+    for text in soups(["$", "1", "\\", "a"], 500):
+        found = [match.span() for match in matches_at(pattern, text, "$")]
+        assert found == [match.span() for match in pattern.finditer(text)]
 
 
 def test_any_arguments():

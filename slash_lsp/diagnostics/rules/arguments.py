@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.analysis.hint_writing import write_hint
-from slash_lsp.analysis.parameters import Usage, miscounted, usage
+from slash_lsp.analysis.parameters import Usage, miscounted
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
@@ -17,28 +17,28 @@ from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 _CODE = "argument-mismatch"
-_INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
+_INDEXED = r"\$ARGUMENTS\[([0-9]{1,2})\]"
 _NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]rguments)\b")
 
 
 @content_rule
 def literal_dollar(content: Content) -> Iterator[Problem]:
-    for item, looks_like in usage(content.entry).literal.items():
+    for item, looks_like in content.usage.literal.items():
         yield _literal_dollar(content.dialect, content.prompt, item, looks_like)
 
 
 @content_rule
 def wrong_placeholder(content: Content) -> Iterator[Problem]:
-    if meant := usage(content.entry).meant:
+    if meant := content.usage.meant:
         return _indexed(content.dialect, content.prompt, meant)
     return _near_misses(content.dialect, content.prompt)
 
 
 @content_rule
 def wrong_positions(content: Content) -> Iterator[Problem]:
-    if not (used := usage(content.entry)).positions:
+    if not (used := content.usage).positions:
         return
-    _, dialect, prompt = content
+    dialect, prompt = content.dialect, content.prompt
     hint = dialect.hint(prompt)
     if lowest := miscounted(prompt.text, hint, used.meant):
         yield _miscounted(dialect, prompt, used.positions, lowest)
@@ -49,7 +49,10 @@ def wrong_positions(content: Content) -> Iterator[Problem]:
 def _indexed(dialect: Dialect, prompt: Prompt, meant: Sequence[Placeholder]) -> Iterator[Problem]:
     """Report `$ARGUMENTS[0]` on a host that has no such form."""
     for item in meant:
-        if not item.is_positional and (match := _INDEXED.match(prompt.text, item.span.start)):
+        is_before_bracket = not item.is_positional and prompt.text.startswith("[", item.span.end)
+        if is_before_bracket and (
+            match := re.compile(_INDEXED).match(prompt.text, item.span.start)
+        ):
             span, own = Span(*match.span()), f"${int(match[1]) + dialect.arguments.first_position}"
             message = (
                 f"{dialect.agent} puts all the arguments here, and then `[{match[1]}]`. "

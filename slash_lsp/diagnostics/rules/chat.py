@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from slash_lsp.analysis import attachments, vscode_chat
 from slash_lsp.analysis.documents import Document
@@ -15,7 +16,7 @@ from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.base.text import Edit, Span, first_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
-from slash_lsp.diagnostics.registry import ChatMessage, message_rule
+from slash_lsp.diagnostics.registry import Rules, run_rules
 from slash_lsp.diagnostics.rules.files import missing_attachments
 from slash_lsp.diagnostics.rules.resolution import shadows
 from slash_lsp.formats.markdown import CodeRegions
@@ -32,12 +33,24 @@ _NO_CALL = r"(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?<!\S)@[\w-]+)[ \t
 _MOST_EXAMINED = 1000
 
 
+class ChatMessage(NamedTuple):
+    """A chat buffer."""
+
+    view: HostView
+    document: Document
+    mentions: Sequence[tuple[Mention, Match | None]]
+    """The mentions that the host acts on, each with the command that takes it."""
+
+
+message_rule = Rules[ChatMessage]()
+
+
 def message_problems(view: HostView, document: Document) -> list[Problem]:
     if is_too_large(document.text):
         message = "This message is larger than 2 MiB, so it is not checked or expanded. Shorten it."
         return [Problem("limit", first_line(document.text), message)]
     mentions = [(item, item.match(view, document)) for item in live_mentions(view, document)]
-    return message_rule.run(ChatMessage(view, document, mentions))
+    return run_rules(message_rule, ChatMessage(view, document, mentions))
 
 
 @message_rule

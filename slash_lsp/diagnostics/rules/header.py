@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, is_one_slip_from
@@ -24,35 +25,39 @@ _TYPE_NAMES = {
     "mapping": "a mapping",
     "nothing": "empty",
 }
-_CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
+_CUT_BY_HASH = r" #[^\s#][^\r\n]*"
 
 
 @content_rule
 def wrong_value(content: Content) -> Iterator[Problem]:
-    header, known = content.prompt.header, content.dialect.vocabulary.by_name
+    header, vocabulary = content.prompt.header, content.dialect.vocabulary
     if not header or header.error:
         return
     has_comments = " #" in header.source.text
     for name, written in header.written.items():
-        key = known.get(name)
-        if key and (has_comments or key.choices or type_of(written[0]) not in key.types):
-            field = header.field(name)
-            if field and (problem := _value_problem(content.dialect, content.prompt, key, field)):
-                yield problem
+        if name in vocabulary.free_text and isinstance(written[0], str) and not has_comments:
+            continue
+        key = vocabulary.by_name.get(name)
+        field = header.field(name) if key else None
+        if (
+            key
+            and field
+            and (problem := _value_problem(content.dialect, content.prompt, key, field))
+        ):
+            yield problem
 
 
 @content_rule
 def misspelled_key(content: Content) -> Iterator[Problem]:
     dialect = content.dialect
     header, known = content.prompt.header, dialect.vocabulary.by_name
-    if not header or header.error or header.written.keys() <= known.keys():
+    if not header or header.error:
         return
-    meanings = {
-        name: key
-        for name, (value, _, _) in header.written.items()
-        if name not in known and (key := _meant_key(name, value, dialect.vocabulary))
-        if key.name not in header.written
-    }
+    meanings = {}
+    for name in filterfalse(known.__contains__, header.written):
+        key = _meant_key(name, header.written[name][0], dialect.vocabulary)
+        if key and key.name not in header.written:
+            meanings[name] = key
     for name, key in meanings.items():
         value, key_bounds, _ = header.written[name]
         span = header.traced.locate(*key_bounds)
@@ -125,7 +130,7 @@ def _value_problem(dialect: Dialect, prompt: Prompt, key: Key, field: Field) -> 
             f"{message} Use one of {', '.join(key.choices)}.",
             key.severity,
         )
-    if field.value == written and (cut := _CUT_BY_HASH.match(prompt.text, span.end)):
+    if field.value == written and (cut := re.compile(_CUT_BY_HASH).match(prompt.text, span.end)):
         whole = Span(span.start, span.end + len(cut[0].rstrip()))
         message = f"In YAML ` #` starts a comment, so {dialect.agent} reads only {quoted(written)}."
         fix = Fix("Quote the value", quote_edits(whole, whole.of(prompt.text)))

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from slash_lsp.analysis.name_index import name_index
 from slash_lsp.analysis.prose import surroundings
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
@@ -87,6 +86,8 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
 
 
 def _nearest(view: HostView, name: str) -> list[str]:
+    from slash_lsp.analysis.name_index import name_index
+
     return list(filter(None, [name_index(view, "/").nearest(name)]))
 
 

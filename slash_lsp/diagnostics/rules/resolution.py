@@ -46,15 +46,14 @@ def wrong_encoding(file: CommandFile) -> Iterator[Problem]:
 @path_rule
 def name_clash(file: CommandFile) -> Iterator[Problem]:
     view, entry = file.view, file.entry
-    if entry.status == "not-loaded" or _is_untypable(entry):
+    is_alone = entry.status == "active" and not view.catalog.may_clash(entry.name)
+    if (is_alone and not entry.former_name) or entry.status == "not-loaded" or _is_untypable(entry):
         return
     if entry.former_name:
         yield _renamed(view, entry, entry.former_name)
     elif entry.status == "shadowed":
         if not entry.is_deliberate and (problem := _shadowed(view, entry)):
             yield problem
-    elif not view.catalog.may_clash(entry.name):  # As for nearly every file.
-        return
     elif interceptor := view.router.interceptor(entry):
         yield _intercepted(view, entry, interceptor)
     elif problem := shadows(view, entry):

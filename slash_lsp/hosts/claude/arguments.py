@@ -14,8 +14,8 @@ from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
-_GAP = re.compile(r"(?:[ \t\r\n]|\\\n)*+")
-_PIECE = re.compile(
+_GAP = r"(?:[ \t\r\n]|\\\n)*+"
+_PIECE = (
     r"""(?a)'(?P<single>[^']*+)'|"(?P<double>(?:\\[\s\S]|[^"\\])*+)"|\\(?P<joined>)\n"""
     r"""|\\(?P<escaped>\W)|(?P<plain>[^ \t\r\n'"\\]+|[^ \t\r\n])"""
 )
@@ -38,16 +38,16 @@ class Slot(NamedTuple):
 
 
 def split_words(arguments: str) -> Iterator[Word]:
-    end = 0
-    while (gap := _GAP.match(arguments, end)) and (start := gap.end()) < len(arguments):
+    end, gaps = 0, re.compile(_GAP)
+    while (gap := gaps.match(arguments, end)) and (start := gap.end()) < len(arguments):
         text, end = _read_word(arguments, start)
         yield Word(text, Span(start, end))
 
 
 def _read_word(arguments: str, start: int) -> tuple[str, int]:
     """Return the word that starts at an offset, and where it ends."""
-    parts, end, keeps_quotes = [], start, False
-    while piece := _PIECE.match(arguments, end):
+    parts, end, keeps_quotes, pieces = [], start, False, re.compile(_PIECE)
+    while piece := pieces.match(arguments, end):
         kind = piece.lastgroup or 0
         if end == start and piece[0] in ("'", '"'):  # It is never closed.
             return arguments[start:], len(arguments)

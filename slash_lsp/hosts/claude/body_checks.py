@@ -140,6 +140,9 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
 
 
 def long_description(prompt: Prompt) -> Iterator[Problem]:
+    # A character may count twice, and an alias may repeat the text.
+    if not prompt.header or 4 * len(prompt.header.source.text) < _LONGEST_LISTING:
+        return
     listed = " - ".join(filter(None, map(prompt.string, ("description", "when_to_use"))))
     length = javascript.length(listed)
     if length > _LONGEST_LISTING and (field := prompt.field("description")):

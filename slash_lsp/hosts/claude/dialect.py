@@ -38,7 +38,7 @@ from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
-_VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
+_VARIABLE = r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}"
 _LONGEST_OPENING = 100
 
 
@@ -112,7 +112,9 @@ class _ClaudeDialect(Dialect):
         if typed and not was_filled:
             text += f"\n\nARGUMENTS: {everything}"
         # Variables come last, so one that is typed as an argument is filled in too.
-        text = javascript.substitute(_VARIABLE, lambda m: variables.get(m[1], m[0]), text)
+        text = javascript.substitute(
+            re.compile(_VARIABLE), lambda m: variables.get(m[1], m[0]), text
+        )
         if not self._is_skill and not javascript.trim(text):
             return ""
         return (

@@ -53,10 +53,10 @@ def read_header(text: str) -> tuple[Header | None, int, tuple[Problem, ...]]:
 
 def flat_fields(text: str) -> dict[str, Written] | None:
     """Read a header on which VS Code and YAML agree: plain lines, with text for every value."""
-    flat = read_flat(text)
-    if not flat or not flat.fields.keys().isdisjoint(_SWITCHES):
+    fields = read_flat(text)
+    if not fields or not fields.keys().isdisjoint(_SWITCHES):
         return None
-    return flat.fields if {type(field[0]) for field in flat.fields.values()} == {str} else None
+    return fields if {type(field[0]) for field in fields.values()} == {str} else None
 
 
 class _Reader:

@@ -31,7 +31,8 @@ class _Handlebars(Engine):
 
         if "$" not in body:
             return body
-        text = javascript.substitute(SLICE, run, javascript.substitute(POSITION, position, body))
+        text = javascript.substitute(re.compile(POSITION), position, body)
+        text = javascript.substitute(re.compile(SLICE), run, text)
         for placeholder in ("$ARGUMENTS", "$@"):
             text = javascript.replace_all(text, placeholder, " ".join(words))
         return text
@@ -50,11 +51,6 @@ class _Handlebars(Engine):
         from slash_lsp.formats.handlebars.helpers import NOT_MODELLED
 
         return helper in NOT_MODELLED
-
-    def always_renders(self, text: str) -> bool:
-        from slash_lsp.formats.handlebars.certainty import always_renders
-
-        return always_renders(text)
 
 
 ENGINE = _Handlebars()

@@ -7,27 +7,27 @@ from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
 from slash_lsp.prompts.invocations import Word
 
-_WORD = re.compile(r"""(?:[^ \t'"]++|"[^"]*+"?|'[^']*+'?)++""")
-_QUOTED = re.compile(r""""([^"]*)"?|'([^']*)'?""")
-POSITION = re.compile(r"\$([0-9]+)")
-SLICE = re.compile(r"\$@\[([0-9]+)(?::([0-9]*))?\]")
-DOLLAR_PLACEHOLDER = re.compile(rf"{POSITION.pattern}|{SLICE.pattern}|\$ARGUMENTS|\$@")
+_WORD = r"""(?:[^ \t'"]++|"[^"]*+"?|'[^']*+'?)++"""
+_QUOTED = r""""([^"]*)"?|'([^']*)'?"""
+POSITION = r"\$([0-9]+)"
+SLICE = r"\$@\[([0-9]+)(?::([0-9]*))?\]"
+DOLLAR_PLACEHOLDER = re.compile(rf"{POSITION}|{SLICE}|\$ARGUMENTS|\$@")
 _TEMPLATE_PLACEHOLDER = (
     rf"(?a)\b(?:(?:args|arguments|ARGUMENTS)\b|arg[{javascript.WHITESPACE}][^}}])"
 )
 
 
 def split_words(arguments: str) -> Iterator[Word]:
-    for match in _WORD.finditer(arguments):
-        if text := _QUOTED.sub(r"\1\2", match[0]):
+    for match in re.finditer(_WORD, arguments):
+        if text := re.sub(_QUOTED, r"\1\2", match[0]):
             yield Word(text, Span(*match.span()))
 
 
 def word_texts(arguments: str) -> list[str]:
     """Return the texts of `split_words`, several times faster on a long message."""
-    words: list[str] = _WORD.findall(arguments)
+    words: list[str] = re.findall(_WORD, arguments)
     unquoted = (
-        _QUOTED.sub(r"\1\2", word) if "'" in word or '"' in word else word for word in words
+        re.sub(_QUOTED, r"\1\2", word) if "'" in word or '"' in word else word for word in words
     )
     return list(filter(None, unquoted))
 

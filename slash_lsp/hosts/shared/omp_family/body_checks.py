@@ -7,6 +7,7 @@ from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Excerpt, insertion
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.shared.omp_family import header
+from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.shared.omp_family.template import Engine, is_template
 from slash_lsp.prompts.prompt import Prompt
 
@@ -34,7 +35,7 @@ def comments_in_code(agent: str, prompt: Prompt) -> Iterator[Problem]:
 
 
 def template_problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
-    if is_template(prompt.body.text):
+    if is_template(prompt.body.text) and plain_placeholders(prompt.body) is None:
         from slash_lsp.hosts.shared.omp_family import template_analysis
 
         yield from template_analysis.problems(engine, prompt)

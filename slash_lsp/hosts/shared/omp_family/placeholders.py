@@ -13,12 +13,13 @@ from slash_lsp.hosts.shared.omp_family.arguments import (
     split_words,
 )
 from slash_lsp.hosts.shared.omp_family.body_checks import SPLITTER
+from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.shared.omp_family.template import Engine, is_template
 from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
-_QUOTE_GROUP = re.compile(r""""[^"]*"?|'[^']*'?""")
+_QUOTE_GROUP = r""""[^"]*"?|'[^']*'?"""
 
 
 class TemplateArguments(ArgumentSyntax):
@@ -43,7 +44,9 @@ class TemplateArguments(ArgumentSyntax):
             yield Placeholder(
                 body.locate(*match.span()), *dollar_bounds(match), None, is_optional, is_positional
             )
-        if has_tags:
+        if has_tags and (plain := plain_placeholders(body)) is not None:
+            yield from plain
+        elif has_tags:
             from slash_lsp.hosts.shared.omp_family import template_analysis
 
             yield from template_analysis.placeholders(self._engine, body)
@@ -78,14 +81,14 @@ class TemplateArguments(ArgumentSyntax):
 
 
 def _splitting(agent: str, typed: str) -> Iterator[Problem]:
-    for group in _QUOTE_GROUP.finditer(typed):
+    for group in re.finditer(_QUOTE_GROUP, typed):
         at, mark = group.start(), group[0][0]
         is_unclosed = len(group[0]) == 1 or group[0][-1] != mark
         # Quotes around a word, or after `key=`, are meant to group. Others are part of the text.
         if is_unclosed or typed[at - 1 : at] not in " \t\n=":
             effect = f"{agent} reads this `{mark}` as opening a quote, and removes it"
             yield protect_word(typed, at, effect)
-    unquoted = _QUOTE_GROUP.sub(lambda group: "x" * len(group[0]), typed)
+    unquoted = re.sub(_QUOTE_GROUP, lambda group: "x" * len(group[0]), typed)
     if indent := re.search(r"(?<=\n)(?: {2,}|\t)[ \t]*", unquoted):
         message = (
             f"{agent} shrinks each run of spaces to one, so indentation is lost. "

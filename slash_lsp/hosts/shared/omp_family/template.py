@@ -51,10 +51,6 @@ class Engine:
         """Whether a helper exists, but gives text that only the running agent knows."""
         raise NotImplementedError
 
-    def always_renders(self, text: str) -> bool:
-        """Whether a template needs no trial run."""
-        return False
-
     def escape_edits(self, starts: Iterable[int]) -> tuple[Edit, ...]:
         """Return the edits that keep the `{{` at each offset as text."""
         around = tuple(zip((0, 2), self.escape, strict=True))

@@ -84,12 +84,12 @@ def problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
     template, uses = _uses(engine, body)
     code = CodeRegions(prompt.text)
     condition = ""
-    fault = _trial(engine, template, _SAMPLE_WORDS)
+    fault = engine.failure(template, _SAMPLE_WORDS)
     if not fault:
         condition = " when it is called without arguments"
         # Unless a `$` placeholder stands in a tag, the tree at hand serves for this too.
         is_in_tag = re.search(r"\{(?:[^{}$]*+\$)", body.text)
-        fault = _trial(engine, with_stand_ins(body, "") if is_in_tag else template, [])
+        fault = engine.failure(with_stand_ins(body, "") if is_in_tag else template, [])
     if fault:
         yield _syntax_problem(engine, prompt, fault, condition, code)
     seen = {fault.span if fault else None}
@@ -110,10 +110,6 @@ def problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
 
 def _how_to_escape(engine: Engine) -> str:
     return f"write `{'{{'.join(engine.escape)}` to keep it as text"
-
-
-def _trial(engine: Engine, template: Excerpt, words: list[str]) -> InputError | None:
-    return None if engine.always_renders(template.text) else engine.failure(template, words)
 
 
 def _syntax_problem(
