@@ -135,8 +135,7 @@ class SourceFile:
 
     @property
     def text(self) -> str:
-        content = self._content or self.load()
-        return content if isinstance(content, str) else decode(content)[0]
+        return _text_of(self)
 
     @property
     def data(self) -> bytes | None:
@@ -189,6 +188,12 @@ class SourceFile:
         if self.fault or other.fault or other.has_byte_order_mark > self.has_byte_order_mark:
             return False
         return all(other._fact(*key) == fact for key, fact in list(self._facts.items()))
+
+
+@lru_cache(maxsize=1)  # Several rules, and then the report, ask for one file's.
+def _text_of(file: SourceFile) -> str:
+    content = file.load()
+    return content if isinstance(content, str) else decode(content)[0]
 
 
 class OneOffFile(SourceFile):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,25 +19,45 @@ _BRACES = r"(?<!\\)\{([^{}]*)\}"
 
 
 class _Rule(NamedTuple):
+    number: int
     line: str
     glob: str
     head: str
     tail: str
-    """A matching name starts and ends with these, so few globs ever need compiling."""
+    needle: str
+    """A matching name starts with, ends with and holds these, so few globs need compiling."""
+    is_simple: bool
+    """Whether it is a name with at most one `*`, which its head and tail settle."""
 
     def matches(self, name: str, path: str) -> bool:
-        is_possible = name.endswith(self.tail) and name.startswith(self.head)
-        return bool(is_possible and (pattern := _compile(self.glob)) and pattern.search(path))
+        if not (name.endswith(self.tail) and name.startswith(self.head) and self.needle in name):
+            return False
+        if self.is_simple:  # Importing pathspec takes longer than most walks.
+            return len(name) >= len(self.glob) - 1 if "*" in self.glob else name == self.glob
+        return bool((pattern := _compile(self.glob)) and pattern.search(path))
+
+
+class _Rules:
+    """One file's rules, indexed by the last two characters of the names that they can match."""
+
+    def __init__(self, rules: Iterable[_Rule]) -> None:
+        self.all = tuple(rules)
+        self._by_ending: dict[str, list[_Rule]] = {}
+        for rule in self.all:
+            self._by_ending.setdefault(rule.tail[-2:], []).append(rule)
+
+    def candidates(self, name: str) -> list[_Rule]:
+        """Return the rules that might match a name, last first."""
+        groups = map(self._by_ending.get, {name[-2:], name[-1:], ""})
+        found = [rule for group in groups if group for rule in group if rule.needle in name]
+        return sorted(found, reverse=True)
 
 
 class _Layer(NamedTuple):
     strength: int
     path: str
     base: str
-    rules: tuple[_Rule, ...]
-    heads: tuple[str, ...]
-    tails: tuple[str, ...]
-    """A name that any rule matches has one of these heads or one of these tails."""
+    rules: _Rules
 
 
 class Verdict(NamedTuple):
@@ -103,10 +123,10 @@ class IgnoreRules(NamedTuple):
     def verdict(self, name: str, *, is_directory: bool) -> Verdict | None:
         """Return the ignore line that decides one entry of this directory, if any matches."""
         for layer in self.layers:
-            if not (name.endswith(layer.tails) or name.startswith(layer.heads)):
+            if not (candidates := layer.rules.candidates(name)):
                 continue
             path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/") + _END
-            for rule in reversed(layer.rules):
+            for rule in candidates:
                 if rule.matches(name, path) and (is_directory or not rule.line.endswith("/")):
                     return Verdict(not rule.line.startswith("!"), rule.line, layer.path)
         return None
@@ -139,10 +159,10 @@ def _without_covering_lines(layer: _Layer, directory: str) -> _Layer:
     ]
     kept = (
         rule
-        for rule in layer.rules
+        for rule in layer.rules.all
         if rule.line.startswith("!") or not any(rule.matches(*place) for place in between)
     )
-    return layer._replace(rules=tuple(kept))
+    return layer._replace(rules=_Rules(kept))
 
 
 def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
@@ -155,28 +175,37 @@ def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
     if file and file.fault is TOO_LARGE_FILE:
         message = f"{TOO_LARGE_FILE.message} Until then, what it ignores is shown as loaded."
         scan.report(path, Problem("limit", Span(0, 0), message))
-    if not file or not (rules := _parse(file.text)):
+    if not file or not (rules := _parse(file.text)).all:
         return []
-    heads = tuple(rule.head for rule in rules if not rule.tail)
-    tails = tuple(rule.tail for rule in rules if rule.tail)
-    return [_Layer(strength, path, os.path.join(base, ""), rules, heads, tails)]
+    return [_Layer(strength, path, as_prefix(base), rules)]
 
 
 @lru_cache(maxsize=64)
-def _parse(text: str) -> tuple[_Rule, ...]:
-    rules = []
+def _parse(text: str) -> _Rules:
+    rules: list[_Rule] = []
     for raw in text.split("\n"):
         line = raw.removesuffix("\r")
         line = line if line.endswith("\\ ") else line.rstrip()
         glob = line.removeprefix("!").removesuffix("/")
         if not glob or line.startswith("#") or glob.endswith("\\"):
             continue
-        for variant in expand_braces(glob, _BRACES):
-            variant += "/*" if variant.endswith("/**") else ""
-            head, *literals = re.split(r"[][*?\\\s]", last := variant.rpartition("/")[2])
-            tail = literals[-1] if literals else head
-            rules.append(_Rule(line, variant, "" if "]" in last else head, tail))
-    return tuple(rules)
+        for variant in expand_braces(glob, _BRACES) if "{" in glob else (glob,):
+            rules.append(_rule(len(rules), line, variant))
+    return _Rules(rules)
+
+
+def _rule(number: int, line: str, glob: str) -> _Rule:
+    glob += "/*" if glob.endswith("/**") else ""
+    literals = re.split(r"[][*?\\\s]", last := glob.rpartition("/")[2])
+    # Only the text around a class is certain, and a `]` may be the end of one that starts earlier.
+    has_class = "]" in last
+    head = "" if has_class else literals[0]
+    needle = max(literals, key=len)
+    if has_class:
+        before = re.split(r"[*?\\\s]", glob.partition("[")[0].rpartition("/")[2])
+        needle = max(before, key=len) if "[" not in glob.rpartition("/")[0] else ""
+    is_simple = bool(re.fullmatch(r"[\w.@+-]*+\*?[\w.@+-]*+", glob)) and glob != ""
+    return _Rule(number, line, glob, head, literals[-1], needle, is_simple)
 
 
 @lru_cache(maxsize=4096)

@@ -2,11 +2,14 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 
+from slash_lsp.catalog.scan import Environment
 from slash_lsp.cli.arguments import UsageError
+from slash_lsp.cli.parallel import in_background
 from slash_lsp.cli.terminal import complain
 from slash_lsp.project.detect import advice, likelier_host
-from slash_lsp.project.packages import find_package_files
+from slash_lsp.project.packages import PackageFiles, find_package_files
 from slash_lsp.project.settings import SETTINGS
 from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
 
@@ -40,14 +43,18 @@ def snapshot_of(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Sn
         key: value for key, value in flags.items() if value is not None and value is not False
     }
     base, is_installed = working_directory(options), getattr(options, "installed", False)
-    packages = None
-    if is_installed or options.module in ("check", "doctor"):
-        packages = find_package_files(environment)
+    needs_packages = is_installed or options.module in ("check", "doctor")
     return take_snapshot(
         environment,
         overrides,
         is_one_off=is_one_off,
         overrides_base=base,
-        packages=packages,
+        packages=_start_walk(environment) if needs_packages else None,
         is_installed=is_installed,
     )
+
+
+def _start_walk(environment: Environment) -> Callable[[], PackageFiles]:
+    """Search the project for packages while the hosts' own folders are scanned."""
+    result = in_background(lambda: tuple(find_package_files(environment)))
+    return lambda: PackageFiles._make(result())

@@ -13,16 +13,28 @@ _MOST_WORKERS = 8
 _BATCHES = 60
 
 
+def in_background(work: Callable[[], _Result]) -> Callable[[], _Result]:
+    """Start work on a spare core, if there is one, and return a function that waits for its result.
+
+    As for `map_forked`, it must change nothing, and return built-in types alone.
+    """
+    child = _start(lambda: {0: work()}) if _cores() > 1 else None
+
+    def result() -> _Result:
+        done: dict[int, _Result] = _collect(*child) if child else {}
+        return done[0] if done else work()
+
+    return result
+
+
 def map_forked(
     function: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item]
 ) -> list[_Result]:
     """Apply a function to batches of the items, and join its results in order.
 
-    It forks only on Linux, where that is safe and quick. `function` must change nothing, and
-    return built-in types alone.
+    `function` must change nothing, and return built-in types alone.
     """
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    workers = min(cores, _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER)
+    workers = min(_cores(), _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER)
 
     def batch(number: int) -> list[_Result]:
         start, end = (len(items) * bound // _BATCHES for bound in (number, number + 1))
@@ -45,6 +57,14 @@ def map_forked(
         done |= _collect(*child)
     # Whatever stopped a child will happen again here, where it can be reported.
     return [result for n in range(_BATCHES) for result in done.get(n) or batch(n)]
+
+
+def _cores() -> int:
+    """Return how many cores may be used. A fork is safe only on Linux, and without threads."""
+    threading = sys.modules.get("threading")
+    if threading and threading.active_count() > 1:
+        return 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 
 
 def _start(work: Callable[[], Any]) -> tuple[int, int] | None:

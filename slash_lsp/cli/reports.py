@@ -34,9 +34,9 @@ def _excerpt(lines: Lines, span: Span, style: str) -> list[list[Piece]]:
     start = min(span.start, line.end)
     end = min(span.end, line.end, start + _CONTEXT)
     cuts = (max(line.start, start - _CONTEXT), start, end, min(line.end, end + _CONTEXT))
-    before, marked, after = (
+    before, marked, after = [
         visible(lines.text[a:b]).replace("\t", "    ") for a, b in pairwise(cuts)
-    )
+    ]
     gutter = f"{number + 1:>4} | "
     carets = " " * _width(before) + "^" * max(1, _width(marked))
     return [

@@ -46,7 +46,7 @@ def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
     problems: list[Problem] = []
     found: Sequence[Problem]
     for view in snapshot.views:
-        if found := view.catalog.problems_in(key):
+        if view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
     views = snapshot.views_of(key)
     for view in views:

@@ -52,7 +52,7 @@ class CodeRegions:
         text = self._text
         fences = []
         opening: re.Match[str] | None = None
-        for at in sorted(at for mark in "`~" if mark in text for at in find_all(text, mark * 3)):
+        for at in sorted([*find_all(text, "```"), *find_all(text, "~~~")]):
             before = text[max(0, at - _DEEPEST_INDENT) : at].rstrip(" \t>")
             if before[-1:] not in "\n" or not (fence := _FENCE.match(text, at)):
                 continue

@@ -37,12 +37,18 @@ class Built(NamedTuple):
     package: str | None = None
 
 
-def build_catalogs(scan: Scan, plan: Plan) -> list[Built]:
-    """Build every catalog. The main host's is first, and has the findings about the settings."""
+def host_catalogs(scan: Scan, plan: Plan) -> list[Built]:
+    """Build the hosts' catalogs. The main one is first, and has the findings about the settings."""
     main = _main_host(plan)
     built = [Built(main, _catalog(scan, main, partial(_main_sources, main, plan), plan.registered))]
     for host in (get_host(name) for name in plan.settings.also_check if name != main.name):
         built.append(Built(host, _catalog(scan.for_another_host(), host, lambda d: d.sources())))
+    return built
+
+
+def build_catalogs(scan: Scan, plan: Plan, of_hosts: Sequence[Built] = ()) -> list[Built]:
+    """Build the hosts' catalogs, unless they are given, and then those of the packages."""
+    built = list(of_hosts or host_catalogs(scan, plan))
     if plan.is_installed:
         return built
     for host in all_hosts() if plan.packages.manifests else ():

@@ -1,7 +1,7 @@
 """A project at one moment, as each of its hosts sees it."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.project.baseline import Finding, read_baseline
-from slash_lsp.project.catalogs import Plan, build_catalogs
+from slash_lsp.project.catalogs import Plan, build_catalogs, host_catalogs
 from slash_lsp.project.packages import PackageFiles
 from slash_lsp.project.settings import load_settings
 from slash_lsp.project.view import Footprint, HostView
@@ -145,12 +145,13 @@ def take_snapshot(
     registered: Sequence[Entry] = (),
     is_one_off: bool = False,
     overrides_base: str | None = None,
-    packages: PackageFiles | None = None,
+    packages: PackageFiles | Callable[[], PackageFiles] | None = None,
     is_installed: bool = False,
 ) -> Snapshot:
     """Scan the disk. Files that are unchanged since `previous` are not read again.
 
     If the keys of all that have `changed` are given, the others are not even looked at.
+    `packages` may be a function that waits for a walk, and is then called as late as can be.
     """
     known = previous.files if previous else {}
     scan = Scan(environment, known, unsaved or {}, changed=changed, is_one_off=is_one_off)
@@ -161,8 +162,10 @@ def take_snapshot(
         baseline = read_baseline(
             scan, os.path.normpath(os.path.join(settings.bases["baseline"], settings.baseline))
         )
-    plan = Plan(settings, default_host, packages or PackageFiles(), is_installed, registered)
-    catalogs = build_catalogs(scan, plan)
+    plan = Plan(settings, default_host, PackageFiles(), is_installed, registered)
+    catalogs = [] if is_installed else host_catalogs(scan, plan)
+    plan = plan._replace(packages=packages() if callable(packages) else packages or PackageFiles())
+    catalogs = build_catalogs(scan, plan, catalogs)
     footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {})
     views = (
         HostView(environment, host, settings, found, footprint, package)

@@ -11,7 +11,8 @@ _ANY_PLACEHOLDER = r"\{.*\}|<.*>|\[[^,]*\].*|.*\{\{\w+\}\}.*"
 
 def is_scaffold(text: str, path: str) -> bool:
     """Whether a header's value is a placeholder. In a file called a template, any brackets do."""
-    header = re.match(_HEADER, text[:10_000])
+    if not (header := re.match(_HEADER, text[:10_000])):
+        return False
     is_so_called = re.search(r"(?i)template|scaffold|skeleton", "/".join(path.split(os.sep)[-2:]))
     placeholder = _ANY_PLACEHOLDER if is_so_called else _PLAIN_PLACEHOLDER
-    return bool(header and re.search(_VALUE % placeholder, header[1]))
+    return bool(re.search(_VALUE % placeholder, header[1]))

@@ -1,11 +1,13 @@
 import random
 import re
+from itertools import product
 
 import pytest
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Edit, Span, apply_edits, matches_at
+from slash_lsp.catalog import ignore
 from slash_lsp.catalog.files import decode
 from slash_lsp.catalog.rewrite import splice
 from slash_lsp.diagnostics.engine import diagnose
@@ -210,3 +212,19 @@ def test_splicing_bytes_is_editing_text():
         text = decode(data)[0]
         edit = Edit(Span(*sorted(generator.choices(range(len(text) + 1), k=2))), "é")
         assert decode(splice(data, [edit]))[0] == apply_edits(text, [edit])
+
+
+@pytest.mark.filterwarnings("ignore:Possible nested set")
+def test_ignore_short_cuts_agree_with_pathspec():
+    pieces = ["a", "b", ".", "-", "*", "*", "?", "/", "[ab]", "[", "]", "\\", " "]
+    generator = random.Random(1)
+    names = ["".join(letters) for n in (1, 2, 3) for letters in product("ab.-", repeat=n)]
+    matched = 0
+    for _ in range(400):
+        rules = ignore._parse("".join(generator.choices(pieces, k=generator.randint(1, 4))))
+        for rule, name in product(rules.all, names):
+            pattern, path = ignore._compile(rule.glob), f"a/{name}{ignore._END}"
+            is_match = rule in rules.candidates(name) and rule.matches(name, path)
+            assert is_match == bool(pattern and pattern.search(path)), (rule.glob, name)
+            matched += is_match
+    assert matched > 1000

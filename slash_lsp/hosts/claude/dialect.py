@@ -153,7 +153,8 @@ COMMAND = claude_dialect(Context(is_skill=False))
 
 def waits_for_paths(prompt: Prompt) -> bool:
     """Whether a skill's `paths` limits it. `**` alone does not."""
-    value = prompt.value("paths")
+    if not (value := prompt.value("paths")):
+        return False
     listed = value if isinstance(value, list) else [value]
     globs = (glob for item in listed if isinstance(item, str) for glob in item.split(","))
     return any(glob.strip().removesuffix("/**") not in ("", "**") for glob in globs)

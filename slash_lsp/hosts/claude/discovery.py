@@ -65,8 +65,8 @@ class ClaudeDiscovery(Discovery):
             entry = _held_back(_skill(found, origin, self._dialect(origin)), found)
         else:
             entry = self._command(source, found)
-        is_own = not (origin.package or origin.is_published)
-        if entry.name in self._switched_off and entry.dialect and is_own:
+        is_off = entry.name in self._switched_off
+        if is_off and entry.dialect and not (origin.package or origin.is_published):
             context = self._context(entry.origin)._replace(is_switched_off=True)
             entry = entry._replace(dialect=claude_dialect(context))
         yield entry
@@ -184,6 +184,9 @@ def _rank(entry: Entry) -> int:
 
 def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:
     """Drop the further routes to a file, and the near misses that do load by another route."""
+    if len({entry.file for entry in entries}) == len(entries):
+        yield from entries
+        return
     loaded = {(e.file, e.path) for e in entries if e.status == "active" or e.is_blocked}
     first_paths: dict[object, str | None] = {}
     for entry in entries:
