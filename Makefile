@@ -53,8 +53,11 @@ test-editors: $(VENV)/.editors $(TOOLS)/editors/.installed $(TOOLS)/emacs/.insta
 	sh tests/editors/install_vscode.sh
 	$(BIN)/python -m pytest tests/editors/test_*.py
 
-bench: $(VENV)/.installed $(TOOLS)/agnix/.installed
-	$(BIN)/python -m benchmarks $(TOOLS)/agnix/bin/agnix $(CLONES)
+# A plain install, as users have. An editable one starts more slowly.
+bench: $(TOOLS)/agnix/.installed
+	$(PYTHON) -m venv --clear $(TOOLS)/bench
+	$(TOOLS)/bench/bin/python -m pip install --quiet --disable-pip-version-check .
+	$(TOOLS)/bench/bin/python -m benchmarks $(TOOLS)/agnix/bin/agnix $(CLONES)
 
 record: $(VENV)/.installed
 	$(BIN)/python -m tests.recorder $(HOST) $(if $(VERSION),--version $(VERSION)) \

@@ -1,6 +1,5 @@
 """Measures slash-lsp beside its baselines, in one run, and prints a Markdown table. Linux only."""
 
-import compileall
 import os
 import subprocess
 import sys
@@ -10,9 +9,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import slash_lsp
 from benchmarks.client import CHAT, Client
-from benchmarks.corpus import FOLDER, command_text, name_of, write_project
+from benchmarks.corpus import FOLDER, command_text, name_of, write_plugins, write_project
 from slash_lsp.hosts import host_names
 
 SERVER = [str(Path(sys.executable).with_name("slash-lsp"))]
@@ -157,13 +155,23 @@ def measure_memory(client, uri):
 def measure_idle(label, client):
     client.settle()
     before = client.cpu_seconds()
-    time.sleep(10)
-    share = (client.cpu_seconds() - before) / 10
-    rows.append((label, f"{share:.1%} of a core", "", ""))
+    time.sleep(20)
+    share = (client.cpu_seconds() - before) / 20
+    rows.append((label, f"{share:.2%} of a core", "", ""))
+
+
+def measure_plugins(root, environment):
+    home = write_plugins(root / "home-with-plugins", 200)
+    (project := root / "empty").mkdir()
+    client = Client([*SERVER, "serve", "--host=claude"], project, environment | {"HOME": str(home)})
+    try:
+        assert client.expand("/plugin-199:run") == "plugin-199"
+        measure_idle("Idle with 200 plugins", client)
+    finally:
+        client.close()
 
 
 def main(agnix, clones):
-    compileall.compile_dir(Path(slash_lsp.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
         (root / "home").mkdir()
@@ -189,6 +197,7 @@ def main(agnix, clones):
         finally:
             ours.close()
             bare.close()
+        measure_plugins(root, environment)
     print("| Measure; baseline | slash-lsp | Baseline | Ratio |\n|---|---|---|---|")
     for cells in rows:
         print(f"| {' | '.join(cells)} |")

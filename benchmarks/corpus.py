@@ -1,5 +1,6 @@
 """Seeded command files of about 4 kB, in the proportions of published ones."""
 
+import json
 import random
 from pathlib import Path
 
@@ -56,3 +57,20 @@ def write_project(root: Path, count, host="claude"):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
     return root
+
+
+def write_plugins(home: Path, count):
+    """Install and enable that many Claude Code plugins, of one command each."""
+    root, installed = home / ".claude", {}
+    for name in (f"plugin-{number}" for number in range(count)):
+        folder = root / "plugins/cache/market" / name / "1"
+        files = {"commands/run.md": name, ".claude-plugin/plugin.json": json.dumps({"name": name})}
+        for path, text in files.items():
+            (folder / path).parent.mkdir(parents=True)
+            (folder / path).write_text(text)
+        installed[f"{name}@market"] = [{"scope": "user", "installPath": str(folder)}]
+    registry = {"version": 2, "plugins": installed}
+    (root / "plugins/installed_plugins.json").write_text(json.dumps(registry))
+    settings = {"enabledPlugins": dict.fromkeys(installed, True)}
+    (root / "settings.json").write_text(json.dumps(settings))
+    return home

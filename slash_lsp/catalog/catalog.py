@@ -18,8 +18,9 @@ class Catalog:
     """An index of entries by name and by file. It is immutable, so any thread may read it."""
 
     def __init__(self, entries: Iterable[Entry], scan: Scan) -> None:
-        self.entries = list(entries)
-        """The entries, in order of precedence within each kind."""
+        self._scanned = list(entries)
+        self._swapped: dict[int, Entry] = {}
+        """The entries whose file has changed since the scan, by position."""
         self.packages = frozenset(scan.packages)
         self.origins = tuple(scan.origins)
         self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
@@ -27,21 +28,47 @@ class Catalog:
         self._derived: dict[object, Any] = {}
         self.warnings = tuple(dict.fromkeys(scan.warnings))
         # Positions, not entries, so that a catalog with one file swapped can share them.
-        self._by_name: dict[str, list[int]] = {}
-        self._by_file: dict[str, list[int]] = {}
+        self._by_name: dict[str, tuple[int, ...]] = {}
+        self._by_file: dict[str, tuple[int, ...]] = {}
         self.file_keys: Collection[str | None] = self._by_file.keys()
-        for position, entry in enumerate(self.entries):
-            self._by_name.setdefault(entry.name, []).append(position)
-            for alias in (
-                (*entry.aliases, entry.former_name) if entry.former_name else entry.aliases
-            ):
-                self._by_name.setdefault(alias, []).append(position)
-            if entry.file:
-                self._by_file.setdefault(entry.file.key, []).append(position)
+        self._index()
+
+    def _index(self) -> None:
+        # Nearly every name and file has one entry, for which a tuple takes half a list's memory.
+        repeats: tuple[dict[str, list[int]], ...] = ({}, {})
+        by_name, by_file = self._by_name, self._by_file
+        for position, entry in enumerate(self._scanned):
+            only = (position,)
+            if by_name.setdefault(entry.name, only) is not only:
+                repeats[0].setdefault(entry.name, []).append(position)
+            if entry.aliases or entry.former_name:
+                for alias in filter(None, (*entry.aliases, entry.former_name)):
+                    by_name.setdefault(alias, ())
+                    repeats[0].setdefault(alias, []).append(position)
+            if entry.file and by_file.setdefault(entry.file.key, only) is not only:
+                repeats[1].setdefault(entry.file.key, []).append(position)
+        for index, more in zip((by_name, by_file), repeats, strict=True):
+            for key, positions in more.items():
+                index[key] += tuple(positions)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The entries, in order of precedence within each kind."""
+        if not self._swapped:
+            return self._scanned
+        entries = self._scanned.copy()
+        for position, entry in self._swapped.items():
+            entries[position] = entry
+        return entries
+
+    def _at(self, positions: tuple[int, ...]) -> list[Entry]:
+        if len(positions) == 1 and not self._swapped:  # This is asked many times for each file.
+            return [self._scanned[positions[0]]]
+        return [self._swapped.get(at) or self._scanned[at] for at in positions]
 
     def named(self, name: str) -> list[Entry]:
         """Return every entry with this name or alias, whatever its status."""
-        return [self.entries[position] for position in self._by_name.get(name, ())]
+        return self._at(self._by_name.get(name, ()))
 
     def is_contested(self, name: str) -> bool:
         return len(self._by_name.get(name, ())) > 1
@@ -51,10 +78,7 @@ class Catalog:
         return ":" in name or len(self._by_name.get(name, ())) > 1
 
     def in_file(self, key: str | None) -> list[Entry]:
-        positions = self._by_file.get(key or "", ())
-        if len(positions) == 1:  # As for nearly every file, and this is asked many times for each.
-            return [self.entries[positions[0]]]
-        return [self.entries[position] for position in positions]
+        return self._at(self._by_file.get(key or "", ()))
 
     def best_in_file(self, key: str | None) -> Entry | None:
         """Return a file's entry with the best status. Several paths may lead to one file."""
@@ -107,9 +131,9 @@ class Catalog:
         import copy
 
         changed = copy.copy(self)
-        changed.entries = self.entries.copy()
-        for position in self._by_file.get(file.key, ()):
-            changed.entries[position] = entry = self.entries[position]._replace(file=file)
-            if entry.is_hidden != self.entries[position].is_hidden:
+        changed._swapped = self._swapped.copy()
+        for position, old in zip(self._by_file[file.key], self.in_file(file.key), strict=True):
+            changed._swapped[position] = entry = old._replace(file=file)
+            if entry.is_hidden != old.is_hidden:
                 return None  # The names that completion offers are kept with the catalog.
         return changed

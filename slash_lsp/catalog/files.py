@@ -107,8 +107,9 @@ class SourceFile:
         return file
 
     @property
-    def is_read(self) -> bool:
-        return self._content is not None
+    def known_fault(self) -> Fault | None:
+        """As `fault`, but None if the file has not been read."""
+        return self._fault
 
     @property
     def is_watchable(self) -> bool:

@@ -248,8 +248,8 @@ class Scan:
         if child.is_plain_file and key not in self._unsaved:
             known = self._known.get(key)
             is_unchanged = self._changed is not None and key not in self._changed
-            if known and known.is_watchable and is_unchanged:
-                return self.files.setdefault(key, known)
+            if known and is_unchanged and known.is_watchable:
+                return self.files.setdefault(known.key, known)
             # A readable, regular file keeps its name whatever it holds, so it can be read later.
             if self._is_one_off and os.access(key, os.R_OK):
                 return self.files.setdefault(key, OneOffFile(key, None))

@@ -140,7 +140,7 @@ class _Walker:
         rules: IgnoreRules | None,
         skipped: str | None,
     ) -> Iterator[Found]:
-        self._entered.append(self._scan.key(directory))
+        self._entered.append(key := self._scan.key(directory))
         children = self._scan.children(directory)
         prefix = as_prefix(directory)
         is_environment = False
@@ -152,7 +152,9 @@ class _Walker:
             if reason and not self._layout.finds_near_misses:
                 continue
             if not child.is_directory:
-                if found := self._file(prefix + child.name, child, folders, reason):
+                # Where no link is involved, path and key can be one string.
+                path = child.key if key == directory and not child.is_link else prefix + child.name
+                if found := self._file(path, child, folders, reason):
                     yield found
                 elif child.is_link and not (folders or reason) and self._may_be_folder(child.name):
                     self._scan.report_if_broken(prefix + child.name)
@@ -249,7 +251,7 @@ class _Walker:
         if file is None:
             return None
         # The host does load an oversized file, so that one keeps its name.
-        fault = file.fault if file.is_read else None
+        fault = file.known_fault
         if fault and fault is not TOO_LARGE_FILE:
             reason = fault.message
         if not reason:

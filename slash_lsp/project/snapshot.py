@@ -1,9 +1,10 @@
 """A project at one moment, as each of its hosts sees it."""
 
 import os
+from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import dropwhile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
@@ -124,7 +125,10 @@ class Snapshot(NamedTuple):
             if not (catalog := view.catalog.with_file(file)):
                 return None
             views.append(view if catalog is view.catalog else view._replace(catalog=catalog))
-        return self._replace(views=tuple(views), files={**self.files, file.key: file})
+        # Laid over the scan's files, since copying 10,000 would be a third of a keystroke's time.
+        swapped, scanned = self.files.maps if isinstance(self.files, ChainMap) else ({}, self.files)
+        files = ChainMap({**swapped, file.key: file}, cast("dict[str, SourceFile]", scanned))
+        return self._replace(views=tuple(views), files=files)
 
 
 def current_environment(
@@ -153,7 +157,7 @@ def take_snapshot(
     If the keys of all that have `changed` are given, the others are not even looked at.
     `packages` may be a function that waits for a walk, and is then called as late as can be.
     """
-    known = previous.files if previous else {}
+    known = _flattened(previous.files) if previous else {}
     scan = Scan(environment, known, unsaved or {}, changed=changed, is_one_off=is_one_off)
     settings = load_settings(scan, overrides, overrides_base)
     root = scan.repository_root(scan.cwd) or os.path.dirname(settings.path or "") or scan.cwd
@@ -172,6 +176,10 @@ def take_snapshot(
         for host, found, package in catalogs
     )
     return Snapshot(tuple(views), scan.files, frozenset(scan.steering), root, baseline, plan)
+
+
+def _flattened(files: Mapping[str, SourceFile]) -> Mapping[str, SourceFile]:
+    return {**files.maps[1], **files.maps[0]} if isinstance(files, ChainMap) else files
 
 
 def _checked_files(view: HostView) -> dict[str, str]:

@@ -160,7 +160,7 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
         directory for directory in targets - listed if os.access(directory, os.R_OK)
     }
     polled = {
-        path: was
+        _first_missing(path) if was is None else path: was
         for path, was in snapshot.main.footprint.probes.items()
         if os.path.dirname(path) not in listed or os.path.islink(path)
     }
@@ -168,6 +168,13 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     ranked = sorted(polled.items(), key=lambda probe: probe[0].count(os.sep))
     in_turns = deque((*snapshot.main.footprint.routes.items(), *ranked[_MOST_POLLED_EACH_TICK:]))
     return _Plan(snapshot, watched, dict(ranked[:_MOST_POLLED_EACH_TICK]), in_turns)
+
+
+def _first_missing(path: str) -> str:
+    """Return the outermost missing folder above a missing path. One look there serves many."""
+    while (parent := os.path.dirname(path)) != path and not os.path.lexists(parent):
+        path = parent
+    return path
 
 
 def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
