@@ -14,7 +14,7 @@ from slash_lsp.catalog.files import file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts import all_hosts
-from slash_lsp.project.ownership import is_chat_file
+from slash_lsp.project.ownership import is_chat_file, is_project
 from slash_lsp.project.packages import project_directories
 from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.snapshot import Snapshot
@@ -50,17 +50,12 @@ class Reference(NamedTuple):
 def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]) -> Iterator[Text]:
     """Yield the project's own Markdown, command files and settings, whichever of them are open."""
     cwd = view.environment.cwd
-    marks = {".git", SETTINGS_FILE, *(root for host in all_hosts() for root in host.patterns.roots)}
-    inner = [mark for host in all_hosts() for mark in host.patterns.inner_marks]
     foreign: list[str] = []
 
     def is_foreign(directory: str, names: Mapping[str, bool]) -> bool:
         """Whether a folder is vendored, a submodule, or a project of its own."""
         is_vendored = os.path.basename(directory) in _VENDORED and not view.reads(directory)
-        is_marked = not marks.isdisjoint(names) or any(
-            root in names and os.path.isdir(os.path.join(directory, root, name))
-            for root, name in inner
-        )
+        is_marked = ".git" in names or SETTINGS_FILE in names or is_project(directory, names)
         is_nested = is_marked and not is_within(view.package or cwd, directory)
         if is_vendored or is_nested:
             foreign.append(file_key(directory))

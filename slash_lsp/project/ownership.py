@@ -1,7 +1,7 @@
 """Which project and which host own a document. The server and `check` both ask here."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from os.path import normcase
@@ -101,12 +101,24 @@ def _project_above(path: str) -> str | None:
 
 
 def _project_at(directory: str) -> str | None:
-    roots = {root for host in all_hosts() for root in host.patterns.roots}
-    inner = (os.path.join(*mark) for host in all_hosts() for mark in host.patterns.inner_marks)
-    if any(os.path.isdir(os.path.join(directory, mark)) for mark in (*roots, *inner)):
+    marks = _marks(*host_names())
+    if is_project(directory, {mark[0] for mark in marks}):
         return directory
     parent, name = os.path.split(directory)
-    return parent if name in roots else _project_above(os.path.join(directory, ""))
+    return parent if (name,) in marks else _project_above(os.path.join(directory, ""))
+
+
+def is_project(directory: str, names: Container[str]) -> bool:
+    """Whether a directory has a folder that marks a project. Only these names in it are tried."""
+    marks = (mark for mark in _marks(*host_names()) if mark[0] in names)
+    return any(os.path.isdir(os.path.join(directory, *mark)) for mark in marks)
+
+
+@cache
+def _marks(*hosts: str) -> set[tuple[str, ...]]:
+    patterns = [get_host(name).patterns for name in hosts]
+    roots = {(root,) for each in patterns for root in each.roots}
+    return {*roots, *(mark for each in patterns for mark in each.inner_marks)}
 
 
 @cache

@@ -159,11 +159,13 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     watched = listed | {
         directory for directory in targets - listed if os.access(directory, os.R_OK)
     }
-    polled = {
-        _first_missing(path) if was is None else path: was
+    probes = [
+        (path, was)
         for path, was in snapshot.main.footprint.probes.items()
         if os.path.dirname(path) not in listed or os.path.islink(path)
-    }
+    ]
+    polled: dict[str, Signature] = {_first_missing(p): None for p, was in probes if was is None}
+    polled |= {path: was for path, was in probes if was is not None}
     # The deepest are the parts of plugins, of which there may be thousands.
     ranked = sorted(polled.items(), key=lambda probe: probe[0].count(os.sep))
     in_turns = deque((*snapshot.main.footprint.routes.items(), *ranked[_MOST_POLLED_EACH_TICK:]))

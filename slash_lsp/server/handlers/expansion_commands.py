@@ -2,7 +2,7 @@
 
 import threading
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -24,12 +24,20 @@ from slash_lsp.server.state import State
 _LONGEST_MESSAGE = 2000
 
 
+class _Expansion(NamedTuple):
+    view: HostView
+    result: ExpandResult
+    buffer: Buffer | None = None
+    replaced: types.Range | None = None
+    """For a request by position, the range of the buffer that the result would replace."""
+
+
 def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.expand")
     @guarded
     async def expand_command(argument: Json) -> Json:
-        result, buffer, replaced = await _expand(state, argument)
-        unrun = queries.unrun_shell(await state.view_for(optional(argument, "uri", str)), result)
+        view, result, buffer, replaced = await _expand(state, argument)
+        unrun = queries.unrun_shell(view, result)
         target = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
         return {**to_json(result), **target, "unrun": unrun}
 
@@ -39,7 +47,7 @@ def register(server: LanguageServer, state: State) -> None:
         if not optional(argument, "uri", str):
             raise JsonRpcInvalidParams("`uri` is required.")
         in_place = {"text": None, "file": None, "inPlace": True}
-        result, buffer, replaced = await _expand(state, argument | in_place)
+        _, result, buffer, replaced = await _expand(state, argument | in_place)
         if result.outcome != "expanded" or result.text is None or not (buffer and replaced):
             state.client.show(_why_unchanged(result), types.MessageType.Warning)
         elif not state.client.supports("workspace.apply_edit"):
@@ -64,7 +72,7 @@ def register(server: LanguageServer, state: State) -> None:
     @guarded
     async def preview_command(argument: Json) -> Json:
         """Show a file's expansion as a message, for editors without a slash-lsp plugin."""
-        result, _, _ = await _expand(state, argument | {"file": True})
+        result = (await _expand(state, argument | {"file": True})).result
         text = _why_unchanged(result) if result.text is None else result.text
         state.client.show(text[:_LONGEST_MESSAGE], types.MessageType.Info)
         return dict(to_json(result))
@@ -85,10 +93,7 @@ def register(server: LanguageServer, state: State) -> None:
         return {"results": to_json(results), "restored": argument["messages"] if has_failed else []}
 
 
-async def _expand(
-    state: State, argument: Json
-) -> tuple[ExpandResult, Buffer | None, types.Range | None]:
-    """Return the result, and for a request by position, the buffer and range it would replace."""
+async def _expand(state: State, argument: Json) -> _Expansion:
     uri = optional(argument, "uri", str)
     buffer = state.buffers.get(uri)
     view = await state.view_for(uri)
@@ -98,13 +103,13 @@ async def _expand(
             raise JsonRpcInvalidParams(f"{uri} is not open. Open it, or send `text`.")
         document = buffer.document(view)
         if optional(argument, "file", bool):
-            return await state.scripts.run(lambda _: preview_file(view, document)), None, None
+            return _Expansion(view, await state.scripts.run(lambda _: preview_file(view, document)))
         offset = _offset(buffer, argument.get("position"))
         in_place = bool(optional(argument, "inPlace", bool))
         if not (message := message_at(view, document, offset, in_place=in_place)):
-            return failed("no-invocation", "There is no command at the cursor."), None, None
+            return _Expansion(view, failed("no-invocation", "There is no command at the cursor."))
         if document.is_vscode_chat and _is_left_to_chat(view, document):
-            return ExpandResult(outcome="passthrough", text=document.text), None, None
+            return _Expansion(view, ExpandResult(outcome="passthrough", text=document.text))
         argument = argument | {"text": message.sent.of(document.text)}
         replaced = message.replaced and to_range(buffer.lines, message.replaced)
     try:
@@ -115,7 +120,7 @@ async def _expand(
         result = await state.scripts.run(lambda _: queries.preview(view, request))
     else:
         result = await state.scripts.run(partial(queries.expand, view, request))
-    return result, buffer, replaced
+    return _Expansion(view, result, buffer, replaced)
 
 
 def _is_left_to_chat(view: HostView, document: Document) -> bool:
