@@ -35,6 +35,8 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 
 def file_key(path: str) -> str:
     """Return a file's key: its real path, spelled as on disk, whichever path or link is given."""
+    if len(path) > limits.PATH_LENGTH:  # No file is there, and resolving it takes quadratic time.
+        return path
     try:
         real = os.path.realpath(path)
     except ValueError:  # A setting may spell what no path can hold, such as NUL.
@@ -43,8 +45,8 @@ def file_key(path: str) -> str:
 
 
 def _parts(path: str) -> list[str]:
-    parent, name = os.path.split(path)
-    return [*_parts(parent), name] if name else [path]
+    drive, rest = os.path.splitdrive(path)
+    return [drive + os.sep, *filter(None, rest.split(os.sep))]
 
 
 def as_stored(directory: str, name: str) -> str:
@@ -62,6 +64,12 @@ def as_stored(directory: str, name: str) -> str:
         if stored and (stored == name or os.path.lexists(path))
         else path
     )
+
+
+def is_taken(target: str, moved: str) -> bool:
+    """Whether a file cannot move to a path. Its own name in another letter case is free."""
+    is_respelled = target != moved and as_stored(*os.path.split(target)) == moved
+    return os.path.lexists(target) and not is_respelled
 
 
 @lru_cache(maxsize=256)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from slash_lsp.base.globs import expand_braces
+from slash_lsp.base.globs import expand_braces, quiet_pathspec
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.files import TOO_LARGE_FILE
+from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile
 from slash_lsp.catalog.scan import Scan, as_prefix, is_within, lineage
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
@@ -169,12 +169,16 @@ def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
     return tuple(sorted(nearest_first, key=lambda layer: layer.strength))
 
 
-def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
-    path = os.path.join(base, name)
-    file = scan.read(path)
+def report_if_too_large(scan: Scan, path: str, file: SourceFile | None) -> None:
     if file and file.fault is TOO_LARGE_FILE:
         message = f"{TOO_LARGE_FILE.message} Until then, what it ignores is shown as loaded."
         scan.report(path, Problem("limit", Span(0, 0), message))
+
+
+def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
+    path = os.path.join(base, name)
+    file = scan.read(path)
+    report_if_too_large(scan, path, file)
     if not file or not (rules := _parse(file.text)).all:
         return []
     return [_Layer(strength, path, as_prefix(base), rules)]
@@ -212,6 +216,7 @@ def _rule(number: int, line: str, glob: str) -> _Rule:
 def _compile(glob: str) -> re.Pattern[str] | None:
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
+    quiet_pathspec()
     escape = "\\" if glob.startswith(("!", "#")) else ""
     try:
         return GitIgnoreBasicPattern(escape + re.sub(r"\*+$", "*", glob) + _END).regex

@@ -149,7 +149,8 @@ class Scan:
         """Return `file_key(path)`, resolving each folder on the way only once in a scan."""
         if path not in self._keys:
             parent, name = os.path.split(path)
-            if not os.path.isabs(path) or name in ("", ".", "..") or _is_link(path):
+            is_odd = name in ("", ".", "..") or path.count(os.sep) > limits.NESTING
+            if not os.path.isabs(path) or is_odd or _is_link(path):
                 self._keys[path] = file_key(path)
             else:
                 self._keys[path] = as_stored(self.key(parent), name)

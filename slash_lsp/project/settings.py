@@ -111,7 +111,7 @@ _TABLE = (
         "`[]`",
         "More chat buffers, as gitignore-style globs",
         "a list of globs",
-        _list_of(_is_text),
+        _list_of(is_glob),
     ),
     Setting(
         "severity",

@@ -8,6 +8,7 @@ import signal
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from slash_lsp.analysis.documents import Document
@@ -15,6 +16,7 @@ from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features import authoring
 from slash_lsp.features.completion import complete
 from slash_lsp.project import queries
+from tests.robustness.configuration import SETUPS, check_configuration, serialized
 from tests.sandbox import Sandbox
 
 SIZE = int(os.environ.get("HOSTILE_SIZE", 400_000))
@@ -135,6 +137,17 @@ MESSAGES = {
         "\\",
     )
 }
+CONFIGURATIONS = {
+    "deep": repeated("["),
+    "deep keys": repeated('{"a":'),
+    "deep and closed": '{"skills":' * 900 + "1" + "}" * 900,
+    "alias bomb": ALIAS_BOMB + "skills: *a29",
+    "long string": '{"name": "' + repeated("\\u00e9"),
+    "open comments": repeated("/*,"),
+    "too large": " " * (2**21 + 1),
+    "binary": bytes(range(256)) * 1000,
+}
+LONG_VALUES = ("a/", "../", "*a", "**/", "{a,b}", "[", "@:", "{file:a}")
 CHECKOUT = Path(__file__).parents[2]
 FILES = {
     "xcsh": ".codex/commands/a.md",
@@ -171,21 +184,60 @@ def exercise(host, body, message):
             authoring.tokens(view, document)
 
 
+def swollen(value):
+    """Yield copies of a value, in each of which one list, table or string has grown large."""
+    if isinstance(value, str):
+        # A tenth of the size is already far longer than any path can be.
+        yield from (value + repeated(piece)[: SIZE // 10] for piece in LONG_VALUES)
+    elif isinstance(value, list | dict):
+        keys = list(value) if isinstance(value, dict) else range(len(value))
+        first = value[keys[0]]
+        numbers = range(SIZE // (len(repr(first)) + 40))
+        if isinstance(value, dict):
+            yield value | {f"{n}{keys[0]}": first for n in numbers}
+        else:
+            yield value + [numbered(item, n) for n in numbers[:: len(value)] for item in value]
+        for key in keys:
+            for larger in swollen(value[key]):
+                copy = value.copy()
+                copy[key] = larger
+                yield copy
+
+
+def numbered(value, number):
+    if isinstance(value, dict):
+        return {key: numbered(item, number) for key, item in value.items()}
+    return f"{value}{number}" if isinstance(value, str) else value
+
+
+def cases(host):
+    """Yield each case's name, and the call that plays it."""
+    for name, body in BODIES.items():
+        yield f"file: {name}", partial(exercise, host, body, "/a x y")
+    for name, text in MESSAGES.items():
+        yield f"message: {name}", partial(exercise, host, "$1 $ARGUMENTS {{args}}", text)
+    for path, sample in SETUPS[host].samples.items():
+        for name, content in CONFIGURATIONS.items():
+            yield f"{path}: {name}", partial(check_configuration, host, path, content)
+        for number, value in enumerate(swollen(sample)):
+            yield f"{path}: swollen {number}", partial(check_swollen, host, path, value)
+
+
+def check_swollen(host, path, value):
+    check_configuration(host, path, serialized(path, value))
+
+
 def main(hosts):
     import resource
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-    cases = [(f"file: {name}", body, "/a x y") for name, body in BODIES.items()]
-    cases += [
-        (f"message: {name}", "$1 $ARGUMENTS {{args}}", text) for name, text in MESSAGES.items()
-    ]
     for host in hosts or FILES:
-        for name, body, message in cases:
+        for name, play in cases(host):
             start = time.process_time()
             # Counts the process's own time, so that a busy machine cannot trip it.
             signal.setitimer(signal.ITIMER_PROF, SECONDS_CAP)
             print(f"{host}: {name}: ", end="", flush=True)
-            exercise(host, body, message)
+            play()
             print(f"{time.process_time() - start:.2f} s")
 
 

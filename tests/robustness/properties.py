@@ -1,17 +1,26 @@
 """What must hold for any text. The seeded tests and the fuzzer both call these."""
 
 import contextlib
+import io
+import json
 import tomllib
+from functools import reduce
+from operator import getitem
 
+from slash_lsp.base.globs import matches_globs
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.diagnostics.engine import content_problems
-from slash_lsp.formats import yaml
+from slash_lsp.formats import typescript, yaml
 from slash_lsp.formats import yaml as yaml_core
+from slash_lsp.formats.json import json_string_content, locate_values, parse_json
+from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.formats.toml import located_fields
 from slash_lsp.hosts.claude import dialect as claude
+from slash_lsp.hosts.codex import dialect as codex
+from slash_lsp.hosts.copilot import dialect as copilot
 from slash_lsp.hosts.copilot import header as copilot_header
 from slash_lsp.hosts.gemini import dialect as gemini
 from slash_lsp.hosts.gemini import skills as gemini_skills
@@ -19,6 +28,7 @@ from slash_lsp.hosts.omp import dialect as omp
 from slash_lsp.hosts.omp import template as omp_template
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.pi import dialect as pi
+from slash_lsp.hosts.pi import globs as pi_globs
 from slash_lsp.hosts.pi import header as pi_header
 from slash_lsp.hosts.shared.omp_family import arguments, template_analysis
 from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
@@ -26,19 +36,26 @@ from slash_lsp.hosts.xcsh.dialect import command_dialect
 from slash_lsp.hosts.xcsh.template import ENGINE
 from slash_lsp.prompts.invocations import Invocation
 from slash_lsp.prompts.prompt import Call, Prompt
+from slash_lsp.server.handshake import Streams, answer_initialize
+from slash_lsp.server.uris import to_path, to_uri
 
 XCSH = command_dialect(yaml_is_fatal=True)
 CLAUDE_SKILL = claude.claude_dialect(claude.Context(is_skill=True))
+OMP = omp.command_dialect()
+COPILOT = copilot.dialect_for(is_skill=False, lacks_agent=True, mark=None)
 DIALECTS = [
     XCSH,
     command_dialect(honours_name=True, cuts_twice=True),
     CLAUDE_SKILL,
-    omp.command_dialect(),
+    OMP,
     opencode.Markdown(opencode.Context()),
     pi.TEMPLATE,
     pi.SKILL,
     gemini.COMMAND,
     gemini_skills.SKILL,
+    codex.SKILL,
+    COPILOT,
+    copilot.dialect_for(is_skill=True, lacks_agent=False, mark="utf-8"),
 ]
 
 
@@ -135,3 +152,81 @@ def check_toml(text):
         with contextlib.suppress(InputError):
             found = {key: field.value for key, field in located_fields(document).items()}
             assert repr(found) == repr(tomllib.loads(document))
+
+
+def check_omp_template(text):
+    check_file(text, [OMP])
+
+
+def check_pi_header(text):
+    check_file(f"---\n{text}\n---\n$1", [pi.TEMPLATE])
+
+
+def check_pi_arguments(text):
+    body, _, typed = text.partition("\n")
+    check_file(body, [pi.TEMPLATE])
+    expand(pi.TEMPLATE, pi.TEMPLATE.read(body), typed)
+
+
+def check_copilot_header(text):
+    check_file(f"---\n{text}\n---\n#tool:a", [COPILOT])
+
+
+def check_json(text):
+    """Each value is found where it is written."""
+    for document in (text, f"[{text}]", f'{{"a": {text}}}', f'{{"{text}": ["{text}"]}}'):
+        with contextlib.suppress(InputError):
+            value = parse_json(document, comments=True)
+            for path, (key, span) in locate_values(document).items():
+                assert_inside(document, [key, span])
+                written = parse_json(span.of(document), comments=True)
+                if isinstance(written, str):
+                    assert json_string_content(Excerpt(span.of(document))).text == written
+                # What lies under the first of two equal keys is not in the value.
+                if document.count('"') <= 2:
+                    assert written == reduce(getitem, path, value), document
+
+
+def check_markdown(text):
+    """The answer for an offset does not depend on those asked before it."""
+    regions = CodeRegions(text)
+    for at in range(len(text)):
+        region = regions.at(at)
+        assert region == CodeRegions(text).at(at), text
+        assert not region or 0 <= region.span.start <= at < region.span.end <= len(text)
+
+
+def check_typescript(text):
+    found = typescript.read_extension(f"export default (pi) => {{ pi.registerCommand({text}) }}")
+    assert all(isinstance(command.description, str) for command in found.commands)
+    for source in (text, f"export default () => ({{ name: {text} }})"):
+        assert_inside(source, [command.span for command in typescript.read_custom_commands(source)])
+
+
+def check_globs(text):
+    glob, _, path = text.partition("\n")
+    assert matches_globs((glob,), path) in (True, False)
+    for each in pi_globs.alternatives(glob):
+        parts = each.split("/"), path.split("/")
+        assert pi_globs.matches(*parts) <= pi_globs.matches(*parts, dots=True), text
+
+
+def check_uri(text):
+    for windows in (False, True):
+        for start in ("", "file://", "file:///c%3A/"):
+            if path := to_path(start + text.replace("\ud800", ""), windows=windows):
+                assert to_uri(path, windows=windows).startswith("file:")
+
+
+def check_handshake(text):
+    """Whatever comes first, pygls gets all of it, and the editor at most one answer."""
+    request = '{"jsonrpc": "2.0", "method": "initialize", "id": %s, "params": {"capabilities": %s}}'
+    bodies = (text, request % (text, "{}"), request % (1, text))
+    bodies += (request % (1, f'{{"general": {{"positionEncodings": {text}}}}}'),)
+    encoded = [body.encode("utf-8", "replace") for body in bodies]
+    for sent in (encoded[0], *(b"Content-Length: %d\r\n\r\n%s" % (len(b), b) for b in encoded)):
+        answered = io.BytesIO()
+        incoming, _ = answer_initialize(Streams(io.BytesIO(sent), answered))
+        assert b"".join(iter(incoming.readline, b"")) == sent
+        if reply := answered.getvalue().partition(b"\r\n\r\n")[2]:
+            assert "capabilities" in json.loads(reply)["result"]

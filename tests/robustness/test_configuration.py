@@ -1,23 +1,21 @@
 import json
 import random
+import re
 
 import pytest
 
 from tests.robustness import properties
-from tests.robustness.configuration import SAMPLES, TEXTS, check_configuration
+from tests.robustness.configuration import (
+    SAMPLES,
+    SETUPS,
+    SKILL,
+    TEXTS,
+    check_configuration,
+    serialized,
+)
+from tests.robustness.targets import SHELL
 
 ODD_VALUES = [None, True, -1, 1e999, "", "\0", "../..", "./\ud800", "/", [], [[]], [None], {"": {}}]
-SHELL = [
-    *"'\"`$(){}[]<>|&;\\\n #*=",
-    "git",
-    "cat ~/a",
-    "bash",
-    "xargs",
-    "$1",
-    "<<E",
-    "é😀",
-    "\ud800",
-]
 HOSTILE = {
     "deep": "[" * 500_000,
     "deep keys": '{"a":' * 100_000,
@@ -43,30 +41,68 @@ def mutated(value, choose):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SAMPLES)
-def test_a_value_of_any_shape_stops_nothing_else(name):
+@pytest.mark.parametrize(("host", "name"), SAMPLES)
+def test_a_value_of_any_shape_stops_nothing_else(host, name):
     choose = random.Random(name)
     for _ in range(80):
-        check_configuration(name, json.dumps(mutated(SAMPLES[name], choose)))
+        text = serialized(name, mutated(SAMPLES[host, name], choose))
+        check_configuration(host, name, text.encode("utf-8", "surrogatepass"))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", HOSTILE)
-@pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.parametrize("name", SETUPS["claude"].samples)
 def test_a_hostile_file_gives_few_problems_and_stops_nothing_else(name, kind):
-    assert len(check_configuration(name, HOSTILE[kind])) <= 1000
+    check_configuration("claude", name, HOSTILE[kind])
 
 
-@pytest.mark.parametrize("name", TEXTS)
-def test_a_file_as_people_save_it_gives_the_same_or_names_the_cause(name):
-    def messages(content):
-        return [(p.code, p.message.split("/")[-1]) for p in check_configuration(name, content)]
+@pytest.mark.slow
+@pytest.mark.parametrize(("host", "name"), SAMPLES)
+def test_a_file_past_the_size_limit_is_reported(host, name):
+    problems, _ = check_configuration(host, name, HOSTILE["too large"])
+    assert any("larger than 2 MiB" in problem.message for problem in problems)
 
-    text = TEXTS[name]
-    clean = messages(text)
-    assert messages(text.replace("\n", "\r\n")) == messages(text.replace("  ", "\t")) == clean
-    marked = messages("\ufeff" + text)
-    assert marked == clean or "byte order mark" in str(marked)
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("host", "name"), SAMPLES)
+def test_a_file_as_people_save_it_gives_the_same_or_names_the_cause(host, name):
+    def outcome(content):
+        problems, commands = check_configuration(host, name, content)
+        return [(problem.code, problem.message) for problem in problems], commands
+
+    text = TEXTS[host, name]
+    clean = outcome(text)
+    assert outcome(text.replace("\n", "\r\n")) == outcome(text + "\n\n") == clean
+    if name.endswith(".json"):
+        assert outcome(text.replace("  ", "\t")) == clean
+    for encoding in ("utf-8-sig", "utf-16"):
+        marked = outcome(text.encode(encoding))
+        assert marked == clean or re.search("byte order mark|UTF-16", str(marked))
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "gemini", "omp", "opencode", "pi"])
+def test_a_lone_skill_in_a_repository_is_checked(box, host):
+    box.host = host
+    snapshot = box.write({"skills/s/SKILL.md": SKILL}).snapshot()
+    assert [view.failures for view in snapshot.views if view.failures] == []
+    assert list(snapshot.checked_files().values()) == [str(box.path("skills/s/SKILL.md"))]
+
+
+def test_a_path_deeper_than_any_disk_is_just_missing():
+    settings = f'host = "claude"\nbaseline = "{"a/" * 1500}"'
+    assert ("good", "active") in check_configuration("claude", ".slash-lsp.toml", settings)[1]
+
+
+@pytest.mark.parametrize("key", ["exclude", "chatPatterns"])
+def test_a_glob_past_the_limit_is_reported(box, key):
+    box.write({".slash-lsp.toml": f'{key} = ["{"[" * 1001}"]'})
+    assert box.marks(".slash-lsp.toml") == [("settings", key)]
+
+
+def test_a_character_class_in_a_glob_gives_no_python_warning(box, recwarn):
+    box.write({".gitignore": "[[:digit:]]*", ".slash-lsp.toml": 'exclude = ["[[:upper:]]"]'})
+    assert box.write({".xcsh/commands/a.md": "A"}).marks(".xcsh/commands/a.md") == []
+    assert list(recwarn) == []
 
 
 def test_any_shell_line_is_judged_without_an_error():

@@ -26,7 +26,7 @@ def test_hostile_input_ends_under_caps_on_memory_and_time(host):
         cwd=hostile.CHECKOUT,
     )
     assert run.returncode == 0, run.stdout[-300:] + run.stderr[-3000:]
-    assert len(run.stdout.splitlines()) == len(hostile.BODIES) + len(hostile.MESSAGES)
+    assert len(run.stdout.splitlines()) == len(list(hostile.cases(host)))
 
 
 @pytest.mark.parametrize(

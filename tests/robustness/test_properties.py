@@ -16,68 +16,9 @@ from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.formats import toml
 from slash_lsp.hosts import host_names
-from tests.formats.handlebars.templates import SOUP, Generator
+from tests.formats.handlebars.templates import Generator
 from tests.robustness import properties
-
-ODD = [
-    " ",
-    "\n",
-    "\r\n",
-    "\r",
-    "\t",
-    "é",
-    "😀",
-    "\u2028",
-    "\x0c",
-    "\x85",
-    "\ufeff",
-    "\ud800",
-    "\0",
-    "\\",
-]
-HEADER = [
-    *ODD,
-    "a: ",
-    "\ndescription: ",
-    "\nargument-hint: ",
-    "\nname: ",
-    "\narguments: ",
-    "word",
-    "true",
-    "1",
-    *"\"'[]{}<>:#&*!|?-,%@`",
-]
-DOLLARS = [
-    "$1",
-    "$0",
-    "$40",
-    "$@",
-    "$@[2:",
-    "$ARGUMENTS",
-    "$$",
-    "$&",
-    "${1}",
-    "[0]",
-    "awk '{print ",
-    "!`",
-    "@a.md",
-    "it's",
-]
-BODY = [
-    *ODD,
-    *DOLLARS,
-    *SOUP,
-    "---\n",
-    "\n---",
-    "<!--",
-    "-->",
-    "```",
-    "`",
-    "!{",
-    "prompt = ",
-    '"""',
-    "{{args}}",
-]
+from tests.robustness.targets import BODY, DOLLARS, HEADER, ODD, TARGETS
 
 
 def soups(pieces, count):
@@ -160,6 +101,14 @@ def test_searching_from_one_character_finds_what_the_pattern_finds():
     for text in soups(["$", "1", "\\", "a"], 500):
         found = [match.span() for match in matches_at(pattern, text, "$")]
         assert found == [match.span() for match in pattern.finditer(text)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_fuzz_target_holds_for_seeded_text(target):
+    check, pieces = TARGETS[target]
+    for text in soups(pieces, 200):
+        check(text)
 
 
 def test_any_arguments():

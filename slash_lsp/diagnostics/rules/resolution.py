@@ -9,6 +9,7 @@ from slash_lsp.analysis.precedence import interception_rule, label, name_span, w
 from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import is_taken
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.project.view import HostView
 
@@ -150,7 +151,7 @@ def _tidy_file_name(entry: Entry) -> tuple[Fix, ...]:
     if (
         not entry.path
         or not entry.proper_path
-        or os.path.lexists(entry.proper_path)
+        or is_taken(entry.proper_path, entry.path)
         or entry.origin.is_installed
     ):
         return ()

@@ -26,6 +26,10 @@ def custom_agents(scan: Scan, settings: Settings) -> Iterator[str]:
     for folder in (*folders, os.path.join(settings.profile, "prompts")):
         for found in files_in(scan, folder, _LAYOUT):
             stem = found.parts[-1]
-            if not stem.endswith((".prompt", ".instructions")) and not found.file.fact(is_hidden):
+            if stem.endswith((".prompt", ".instructions")):
+                continue
+            if fault := found.file.fault:
+                scan.report(found.path, fault.as_problem())
+            if not found.file.fact(is_hidden):
                 name, _ = found.file.prompt_fact(dialect, name_and_agent)
                 yield name or stem.removesuffix(".agent").removesuffix(".chatmode")

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from slash_lsp.base.globs import matches_wildcards
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.gemini import AGENT, MANIFEST
@@ -47,7 +47,7 @@ def enabled_extensions(scan: Scan, root: str) -> Iterator[Extension]:
             directory = scan.absolute(record["source"])
         if extension := read_extension(scan, directory, is_published=False):
             rules = strings(table_at(enablement, extension.name).get("overrides"))
-            applying = [rule for rule in rules if fnmatchcase(here, _as_glob(rule))]
+            applying = [rule for rule in rules if matches_wildcards(here, _as_glob(rule))]
             if not applying or not applying[-1].startswith("!"):
                 yield extension
 

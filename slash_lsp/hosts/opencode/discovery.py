@@ -52,7 +52,7 @@ class OpenCodeDiscovery(Discovery):
         yield from self._external_skills()
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
-        if source.file:
+        if source.file and source.origin.kind == "file":
             return self._declared_commands(source.origin, found)
         load = _skill if source.origin.kind == "skill" else self._command
         return [load(source.origin, found)]

@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from slash_lsp.base import limits
+from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.formats import javascript
@@ -64,10 +65,10 @@ def _shown_path(scan: Scan, config: str, written: str) -> str | None:
     """Return a file's real path, unless it is outside the project, hidden or ignored by git."""
     if written.startswith("~/") or "{env:" in written or "\0" in written:
         return None
-    root = os.path.realpath(scan.repository_root(scan.cwd) or scan.cwd)
-    path = os.path.realpath(os.path.join(os.path.dirname(config), written))
+    root = file_key(scan.repository_root(scan.cwd) or scan.cwd)
+    path = file_key(os.path.join(os.path.dirname(config), written))
     # Started in the home folder, the project would be everything that the user has.
-    if not is_within(path, root) or is_within(os.path.realpath(scan.home), root):
+    if not is_within(path, root) or is_within(file_key(scan.home), root):
         return None
     parts = os.path.relpath(path, root).split(os.sep)
     is_hidden = any(part.startswith(".") and part not in _AGENT_FOLDERS for part in parts)

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
-from slash_lsp.base.globs import expand_braces
+from slash_lsp.base.globs import expand_braces, matches_wildcards
 
 
 def matches(glob: Sequence[str], path: Sequence[str], *, dots: bool = False) -> bool:
@@ -30,7 +29,7 @@ def matches(glob: Sequence[str], path: Sequence[str], *, dots: bool = False) -> 
 def matches_name(glob: str, name: str, *, dots: bool = False) -> bool:
     if name.startswith(".") and not dots and not glob.startswith("."):
         return False
-    return fnmatchcase(name, re.sub(r"\\(.)|\[\^", _for_fnmatch, glob))
+    return matches_wildcards(name, re.sub(r"\\(.)|\[\^", _for_fnmatch, glob))
 
 
 def _for_fnmatch(match: re.Match[str]) -> str:

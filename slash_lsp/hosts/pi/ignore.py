@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from slash_lsp.base.problems import quoted
+from slash_lsp.catalog.ignore import report_if_too_large
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.pi import AGENT
 from slash_lsp.hosts.pi.globs import matches
@@ -53,6 +54,7 @@ class Ignores:
             present = {child.name for child in self._scan.children(directory)}
             for path in (os.path.join(directory, name) for name in _FILES if name in present):
                 file = self._scan.read(path)
+                report_if_too_large(self._scan, path, file)
                 lines = re.split(r"\r?\n", file.text) if file else ()
                 rules += filter(None, (_rule(line, path, folders) for line in lines))
             self._rules[folders] = rules

@@ -1,9 +1,9 @@
 """Skills, which are called as `/skill:<name>`: their keys, names and settings."""
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from slash_lsp.base.globs import matches_wildcards
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
@@ -63,8 +63,8 @@ def excluding_list(skill: Entry, settings: dict[str, Any]) -> str | None:
     """Return the key of the list of globs, under `skills`, that leaves a skill out."""
     name = skill.name.removeprefix(_PREFIX)
     included = strings(settings.get("includeSkills"))
-    if included and not any(fnmatchcase(name, glob) for glob in included):
+    if included and not any(matches_wildcards(name, glob) for glob in included):
         return "includeSkills"
-    if any(fnmatchcase(name, glob) for glob in strings(settings.get("ignoredSkills"))):
+    if any(matches_wildcards(name, glob) for glob in strings(settings.get("ignoredSkills"))):
         return "ignoredSkills"
     return None
