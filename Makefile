@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
-WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all
+WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all WINEPATH=Z:$(TOOLS)/windows/node
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The tests start many servers, and each would otherwise compile the package again.
@@ -96,7 +96,7 @@ $(VENV)/.editors: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[editors]'
 	touch $@
 
-$(TOOLS)/windows/.installed: $(VENV)/.installed
+$(TOOLS)/windows/.installed: $(VENV)/.installed tests/windows/install.sh
 	$(WINE) sh tests/windows/install.sh $(BIN)/python
 	touch $@
 

@@ -41,12 +41,16 @@ def file_key(path: str) -> str:
         real = os.path.realpath(path)
     except ValueError:  # A setting may spell what no path can hold, such as NUL.
         return path
-    return real if sys.platform == "linux" else reduce(as_stored, _parts(real))
+    return as_on_disk(real)
 
 
-def _parts(path: str) -> list[str]:
+def as_on_disk(path: str) -> str:
+    """Return an absolute path in its letter case on disk, without following links."""
+    if sys.platform == "linux":
+        return path
     drive, rest = os.path.splitdrive(path)
-    return [drive + os.sep, *filter(None, rest.split(os.sep))]
+    root = (drive.upper() if len(drive) == 2 else drive) + os.sep
+    return reduce(as_stored, filter(None, rest.split(os.sep)), root)
 
 
 def as_stored(directory: str, name: str) -> str:

@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable
 
+from slash_lsp.catalog.files import as_on_disk
 from slash_lsp.catalog.scan import Environment
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.parallel import in_background
@@ -17,7 +18,7 @@ from slash_lsp.project.snapshot import Snapshot, current_environment, take_snaps
 def working_directory(options: Namespace) -> str:
     if not os.path.isdir(options.cwd):
         raise UsageError(f"--cwd {options.cwd}: there is no such directory.")
-    return os.path.abspath(str(options.cwd))
+    return as_on_disk(os.path.abspath(str(options.cwd)))
 
 
 def open_snapshot(options: Namespace, *, is_one_off: bool = False) -> Snapshot:

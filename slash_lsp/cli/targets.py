@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from slash_lsp.catalog.files import SourceFile, broken_link, file_key, read_file
+from slash_lsp.catalog.files import SourceFile, as_on_disk, broken_link, file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.cli.arguments import UsageError
@@ -72,7 +72,7 @@ class _Projects:
     def project_of(self, given: str) -> list[Target]:
         """Return every file of the project that owns a path, unless that has been done."""
         cwd, home, *_ = self._environment
-        path = os.path.abspath(given)
+        path = as_on_disk(os.path.abspath(given))
         directory = (
             cwd
             if path == cwd
@@ -129,7 +129,7 @@ class _Projects:
 def located(given: str, cwd: str) -> str:
     """A path counts from the shell's directory or from `--cwd`. One inside `--cwd` is preferred."""
     readings = (os.path.abspath(given), os.path.normpath(os.path.join(cwd, given)))
-    existing = [path for path in readings if os.path.lexists(path)]
+    existing = [as_on_disk(path) for path in readings if os.path.lexists(path)]
     if not existing:
         raise UsageError(f"{given}: there is no such file or directory.")
     return min(existing, key=lambda path: not is_within(path, cwd))

@@ -134,8 +134,12 @@ class Snapshot(NamedTuple):
 def current_environment(
     cwd: str | os.PathLike[str], home: str | os.PathLike[str] | None = None
 ) -> Environment:
-    home = os.path.expanduser("~") if home is None else home
-    return Environment(os.path.abspath(cwd), os.path.abspath(home), dict(os.environ))
+    cwd = os.path.abspath(cwd)
+    home = os.path.abspath(os.path.expanduser("~") if home is None else home)
+    # A walk upwards must know home when it gets there, though Windows may spell it otherwise.
+    if is_within(os.path.normcase(cwd), os.path.normcase(home)):
+        home = cwd[: len(home)]
+    return Environment(cwd, home, dict(os.environ))
 
 
 def take_snapshot(

@@ -24,7 +24,9 @@ def to_path(uri: str, *, windows: bool = _ON_WINDOWS) -> str | None:
     scheme, path = split_uri(uri)
     if not parts or scheme.lower() != "file" or not path or "\0" in path:
         return None
-    if parts["host"] not in (None, "", "localhost"):
+    # On Windows, `localhost` has shares too.
+    is_local = parts["host"] == "localhost" and (not windows or re.match("/[A-Za-z]:", path))
+    if parts["host"] and not is_local:
         path = f"//{unquote(parts['host'])}{path}"
     if not windows:
         return str(PurePosixPath(path))

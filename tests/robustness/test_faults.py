@@ -183,6 +183,8 @@ def test_a_file_that_changes_between_the_scan_and_its_check(box, cli, monkeypatc
         ("file:///c%3A/My%20Work/caf%C3%A9.md", "C:\\My Work\\café.md"),
         ("file:///C:/a%23b/100%25.md", "C:\\a#b\\100%.md"),
         ("file:///d:", "D:\\"),
+        ("file://localhost/c:/a.md", "C:\\a.md"),
+        ("file://localhost/c%24/a.md", "\\\\localhost\\c$\\a.md"),
         ("file://server/share/a.md", "\\\\server\\share\\a.md"),
     ],
 )

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Windows Python under wine, with the dependencies. Run it from the root of the checkout.
+# Installs Windows Python and Node under wine. Run it from the root of the checkout.
 set -eu
 
 pip="$1 -m pip --quiet --disable-pip-version-check"
@@ -14,6 +14,8 @@ if ! command -v wine >/dev/null || ! command -v x86_64-w64-mingw32-ld >/dev/null
 fi
 [ -f "$target/python/python.exe" ] || micromamba create --quiet --yes --prefix "$target/python" \
   --platform win-64 --override-channels --channel conda-forge python=3.11
+[ -f "$target/node/node.exe" ] || micromamba create --quiet --yes --prefix "$target/node" \
+  --platform win-64 --override-channels --channel conda-forge nodejs=20
 
 # pip evaluates markers for this system, so what only Windows needs is named.
 packages=$target/python/Lib/site-packages
@@ -28,3 +30,7 @@ x86_64-w64-mingw32-ld --shared -e 0 "$target/random.def" -o "$target/python/bcry
 
 wineboot --init
 winecfg -v win10
+
+# Windows shares each drive as \\localhost\C$. Under wine that is a link, and no network.
+mkdir -p "$WINEPREFIX/dosdevices/unc/localhost"
+ln -sfn ../../../drive_c "$WINEPREFIX/dosdevices/unc/localhost/c\$"
