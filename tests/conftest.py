@@ -15,6 +15,7 @@ def box(tmp_path, monkeypatch):
     sandbox = Sandbox(tmp_path)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(sandbox.home))
+    monkeypatch.delenv("APPDATA", raising=False)
     for name in list(os.environ):
         if name.startswith(("XDG_", "PI_", "CLAUDE_", "OPENCODE_", "GEMINI_", "CODEX_")):
             monkeypatch.delenv(name)
@@ -45,16 +46,16 @@ def toy_host(monkeypatch):
 
 @pytest.fixture
 def runtime(box, monkeypatch):
-    """Leaves one JavaScript runtime on PATH, with the few other programs that the tests run."""
+    """Leaves one JavaScript runtime on PATH."""
 
     def use(name):
         if not shutil.which(name):
             assert not os.environ.get("REQUIRE_RUNTIMES"), f"{name} is missing"
             pytest.skip(f"{name} is not on PATH; `make test-scripts` installs bun")
-        box.path("/bin").mkdir()
-        for program in (name, "sh", "sleep"):
-            box.path(f"/bin/{program}").symlink_to(shutil.which(program))
-        monkeypatch.setenv("PATH", str(box.path("/bin")))
+        folder = os.path.dirname(shutil.which(name))
+        if os.name != "nt":  # There each runtime has a folder of its own, and links need rights.
+            folder = box.write({f"/bin/{name}": {"symlink": shutil.which(name)}}).path("/bin")
+        monkeypatch.setenv("PATH", str(folder))
         box.settings["trustScripts"] = True
 
     return use

@@ -111,6 +111,11 @@ def script(body, name="go"):
 def is_running(pid):
     """A dead process that nobody has reaped does not count."""
     try:
+        if os.name == "nt":  # There, signal 0 is Ctrl-C.
+            import _winapi
+
+            process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, 0, int(pid))
+            return _winapi.GetExitCodeProcess(process) == _winapi.STILL_ACTIVE
         os.kill(int(pid), 0)
         return not os.path.exists("/proc") or ") Z " not in Path(f"/proc/{pid}/stat").read_text()
     except OSError:

@@ -11,7 +11,7 @@ from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.run import expand
 from slash_lsp.project import queries
-from tests.cases import FOLDER, predict_listing, read_cases, stage
+from tests.cases import FOLDER, predict_listing, read_cases, replace_text, stage
 
 CASES = [
     pytest.param(path.stem, case, id=f"{path.parent.name}:{path.stem}:{case['id']}")
@@ -43,15 +43,21 @@ def as_recorded(box, text):
 def skip_if_particular_to_linux(box, names):
     if len({name.casefold() for name in names}) < len(names) and box.path("/HOME").exists():
         pytest.skip("This file system cannot hold names that differ only in letter case")
-    if sys.platform != "linux" and any("/.config/Code/" in name for name in names):
-        pytest.skip("Here VS Code keeps its settings in another folder")
-    if os.sep != "/" and any(name.endswith("/trust.json") for name in names):
-        pytest.skip("The file is keyed by paths as Linux spells them")
+
+
+def stage_here(box, host, case):
+    """Stage a case with VS Code's folder, and the keys of pi's trust file, as on this system."""
+    folder = {"win32": "AppData/Roaming", "darwin": "Library/Application Support"}.get(sys.platform)
+    case = stage(box, host, replace_text(case, "/.config/Code/", f"/{folder or '.config'}/Code/"))
+    for name in case["files"] if os.sep != "/" else ():
+        if name.endswith("/trust.json"):
+            box.write({f"/{name}": case["files"][name].replace("/", "\\\\")})
+    return case
 
 
 @pytest.mark.parametrize(("host", "case"), CASES)
 def test_case(box, host, case):
-    case = stage(box, host, case)
+    case = stage_here(box, host, case)
     skip_if_particular_to_linux(box, case["files"])
     view = box.view(is_installed=case.get("installed", False))
 

@@ -1,5 +1,6 @@
 """The documentation agrees with the code, and with itself."""
 
+import os
 import re
 import runpy
 from pathlib import Path
@@ -25,6 +26,8 @@ def headings(page, level="#+"):
 
 @pytest.mark.parametrize("name", GENERATOR["PARTS"])
 def test_generated_parts_are_current(name):
+    if name == "README.md" and os.name == "nt":
+        pytest.skip("The README's session comes from a POSIX shell script")
     assert (ROOT / name).read_text("utf-8") == GENERATOR["regenerated"](name), "Run `make docs`."
 
 

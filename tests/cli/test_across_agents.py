@@ -3,7 +3,6 @@ import os
 import pytest
 
 
-@pytest.mark.skipif(os.name != "posix", reason="The stand-in for the agent is a shell script")
 @pytest.mark.parametrize(
     ("folder", "version", "says"),
     [
@@ -15,8 +14,9 @@ import pytest
 def test_doctor_compares_versions_without_running_project_code(
     box, cli, monkeypatch, folder, version, says
 ):
-    box.write({f"{folder}/claude": f"#!/bin/sh\necho > ran\necho '{version} (Claude Code)'"})
-    box.path(f"{folder}/claude").chmod(0o755)
+    name, start = ("claude.cmd", "@echo off") if os.name == "nt" else ("claude", "#!/bin/sh")
+    box.write({f"{folder}/{name}": f'{start}\necho > ran\necho "{version} (Claude Code)"\n'})
+    box.path(f"{folder}/{name}").chmod(0o755)
     monkeypatch.setenv("PATH", str(box.path(folder)))
     assert says in cli("doctor", "--host", "claude").out
     assert not box.path("ran").exists()

@@ -217,10 +217,21 @@ def test_rename_follows_the_host_and_stays_inside(box, host, text, new, target):
         target,
         text.replace("name: a", "name: b"),
     )
-    (box.path(FILES[host]).parent / "out").symlink_to(box.home)
-    for name in ("../b", "..:b", "out:b", "out/b"):
+    for name in ("../b", "..:b", "..\\b", "C:\\b", "nul"):
         with pytest.raises(InputError):
             checked_rename(box.snapshot(), view, entry, name)
+
+
+@pytest.mark.parametrize("name", ["out:b", "out/b"])
+@pytest.mark.parametrize(
+    ("host", "text"),
+    [("claude", "A"), ("opencode", "A"), ("gemini", "prompt = 'A'"), ("codex", SKILL)],
+)
+def test_a_rename_does_not_lead_out_through_a_link(box, host, text, name):
+    view = on(box, host, {FILES[host]: text}).view()
+    box.write({FILES[host].rpartition("/")[0] + "/out": {"symlink": box.home}})
+    with pytest.raises(InputError):
+        checked_rename(box.snapshot(), view, view.catalog.named("a")[0], name)
 
 
 @pytest.mark.parametrize("host", FILES)

@@ -1,5 +1,6 @@
 """What the recorded cases cannot show: pi's diagnostics, terminal and detection."""
 
+import json
 import time
 
 import pytest
@@ -90,15 +91,10 @@ def test_a_skipped_file_is_told_why(box, files, name, reason):
     assert (problem.code, reason in problem.message) == ("not-loaded", True)
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {".pi/settings.json": '{"prompts": ["-prompts/a.md"]}'},
-        {"~/.pi/agent/trust.json": '{"{ROOT}": false}'},
-    ],
-)
-def test_a_file_that_is_switched_off_gets_no_warning(box, files):
-    box.write({**files, A: "A"})
+@pytest.mark.parametrize("name", [".pi/settings.json", "~/.pi/agent/trust.json"])
+def test_a_file_that_is_switched_off_gets_no_warning(box, name):
+    value = {str(box.root): False} if "trust" in name else {"prompts": ["-prompts/a.md"]}
+    box.write({name: json.dumps(value), A: "A"})
     assert (box.statuses(), box.marks(A)) == ({A: "not-loaded"}, [])
 
 

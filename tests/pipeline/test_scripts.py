@@ -12,12 +12,31 @@ export default async (api: { cwd: string; exec: Function }) => [{
   name: "go",
   description: "Go",
   async execute(args: string[]): Promise<string> {
-    const { stdout, stderr, code } = await api.exec("sh", ["-c", "echo out; echo err >&2; exit 3"]);
+    const program = "console.log('out'); console.error('err'); process.exit(3)";
+    const { stdout, stderr, code } = await api.exec(process.execPath, ["-e", program]);
     return `/file ${Tone.Plain}-${typeof Bun}-${args[0]}-${stdout.trim()}-${stderr.trim()}-${code}`;
   },
 }];
 """
 each_runtime = pytest.mark.parametrize("name", ["node", "bun"])
+
+
+def leaving_a_grandchild(stdio, options="{}"):
+    """A call whose program starts one that outlives it, and writes that one's id into `child`."""
+    # On Windows, the runtime itself ends a child that is not detached.
+    program = (
+        "const child = require('child_process').spawn(process.execPath,"
+        " ['-e', 'setTimeout(() => {}, 60000)'],"
+        f" {{ stdio: '{stdio}', detached: process.platform === 'win32' }});"
+        "require('fs').writeFileSync('child', String(child.pid)); child.unref()"
+    )
+    return f"await api.exec(process.execPath, ['-e', {json.dumps(program)}], {options});"
+
+
+def wait_until_ended(box):
+    deadline = time.monotonic() + 10
+    while is_running(int(box.path("child").read_text())):
+        assert time.monotonic() < deadline
 
 
 def test_bun_runs_typescript(box, runtime):
@@ -76,12 +95,17 @@ def test_endings_that_send_nothing(box, runtime, name, body, outcome, code, says
 @pytest.mark.slow
 def test_a_hanging_script_is_ended_with_its_children(box, runtime, name):
     runtime(name)
-    body = "await api.exec('sh', ['-c', 'sleep 60 >/dev/null 2>&1 & echo $! >child']);"
-    body += "for (;;) console.log('x');"
+    body = leaving_a_grandchild("ignore") + "for (;;) console.log('x');"
     assert box.write({GO: script(body)}).expand("/go").error.code == "limit"
-    deadline = time.monotonic() + 10
-    while is_running(int(box.path("child").read_text())):
-        assert time.monotonic() < deadline
+    wait_until_ended(box)
+
+
+@each_runtime
+def test_a_script_that_returns_leaves_no_process_behind(box, runtime, cli, name):
+    runtime(name)
+    box.write({GO: script(leaving_a_grandchild("ignore") + "return 'Done'")})
+    assert cli("expand", "--trust", "/go").out == "Done\n"
+    wait_until_ended(box)
 
 
 def test_a_computed_name_is_found_by_running_when_trusted(box, runtime):
@@ -126,5 +150,5 @@ def test_a_broken_module_does_not_take_other_commands(box, runtime):
 @each_runtime
 def test_execs_timeout_holds_when_a_grandchild_keeps_the_pipe(box, runtime, name):
     runtime(name)
-    body = "await api.exec('sh', ['-c', 'sleep 60 & echo'], { timeout: 200 }); return 'Done'"
+    body = leaving_a_grandchild("inherit", "{ timeout: 1000 }") + "return 'Done'"
     assert box.write({GO: script(body)}).expand("/go").text == "Done"

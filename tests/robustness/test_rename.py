@@ -2,13 +2,13 @@
 
 import json
 import random
-import re
 
 import pytest
 
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.features.references import project_texts
 from slash_lsp.features.rename import rename
@@ -77,8 +77,8 @@ class Project:
                 self.box.root.joinpath(key).write_bytes(apply_edits(text, edits).encode())
         if move:
             self.box.root.joinpath(move[0]).rename(move[1])
-            pattern = rf"^{re.escape(move[0])}(?=/|$)"
-            self.unsaved = {re.sub(pattern, move[1], k): text for k, text in self.unsaved.items()}
+            for key in [key for key in self.unsaved if is_within(key, move[0])]:
+                self.unsaved[move[1] + key.removeprefix(move[0])] = self.unsaved.pop(key)
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,27 @@ def test_output_is_utf_8_under_a_legacy_code_page(box):
     assert done.stdout.decode().rstrip("\n") == "é 😀\nb"
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has console code pages")
+@pytest.mark.parametrize("page", [437, 932])
+def test_a_console_with_a_legacy_code_page_shows_the_text_and_pipes_utf_8(box, page):
+    box.write({".xcsh/commands/é.md": "é Ж $1"})
+    program = f"""
+import ctypes, msvcrt, os, subprocess, sys
+kernel = ctypes.windll.kernel32
+assert kernel.SetConsoleOutputCP({page}) and kernel.SetConsoleCP({page})
+command = [sys.executable, "-m", "slash_lsp", "expand", "/é ß"]
+console = os.open("CONOUT$", os.O_RDWR)
+subprocess.run(command, input=b"", stdout=console, stderr=console, check=True)
+shown, handle = ctypes.create_unicode_buffer(80), msvcrt.get_osfhandle(console)
+kernel.ReadConsoleOutputCharacterW(handle, shown, 79, 0, ctypes.byref(ctypes.c_ulong()))
+piped = subprocess.run(command, input=b"", capture_output=True).stdout
+open("seen", "wb").write(shown.value.strip().encode() + b"|" + piped)"""
+    command, own_console = [sys.executable, "-c", program], subprocess.CREATE_NO_WINDOW
+    done = subprocess.run(command, input=b"", capture_output=True, creationflags=own_console)
+    assert done.returncode == 0, done.stderr
+    assert box.path("seen").read_bytes().decode() == "é Ж ß|é Ж ß\n"
+
+
 def test_a_script_leaves_no_process_behind(box):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         child = (
@@ -84,6 +105,19 @@ def test_an_environment_inside_a_skill_is_not_watched(box, host):
     box.write({f"{skill}/{name}/pyvenv.cfg": "" for name in folders[:2]})
     view = box.write({f"{skill}/SKILL.md": "---\nname: s\ndescription: d\n---\n"}).view()
     assert {box.short(path) for path in view.footprint.directories} == {".agents/skills", skill}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on file sizes")
+def test_an_init_that_cannot_write_leaves_nothing(box):
+    import resource
+
+    run = subprocess.run(
+        [sys.executable, "-B", "-m", "slash_lsp", "init"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+        capture_output=True,
+    )
+    assert (run.returncode, b"File too large" in run.stderr) == (1, True)
+    assert os.listdir(box.project) == []
 
 
 def test_init_in_a_subfolder_says_what_it_hides(box, cli):

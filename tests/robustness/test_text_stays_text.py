@@ -1,6 +1,7 @@
 """A name or description cannot act in a hover, a terminal, GitHub's log or a completion."""
 
 import json
+import os
 import re
 
 import pytest
@@ -24,17 +25,19 @@ PAYLOADS = [
     "\x1b[2J\x1b]0;title\x07\x9b2J\u202e\r",
     "\n::set-output name=x::y\n##[error]x",
 ]
+NOT_IN_A_NAME = r'[\x00-\x1f<>:"/\\|?*]' if os.name == "nt" else "/"
 
 
 def write_command(box, payload):
     """The payload as a name, description, hint, body and faulty tag, and a shadowed copy."""
-    name = re.sub(r"[\s/]", "", payload)
+    in_a_name = re.sub(NOT_IN_A_NAME, "", payload)
+    name = re.sub(r"\s", "", in_a_name)
     header = f"---\ndescription: {json.dumps(payload)}\nargument-hint: {json.dumps(payload)}\n---\n"
     files = {f"{folder}/commands/{name}.md": header + payload for folder in (".xcsh", ".claude")}
     box.write(
         files
         | {
-            f".xcsh/commands/z{payload.replace('/', '')}.md": "{{" + payload,
+            f".xcsh/commands/z{in_a_name}.md": "{{" + payload,
             ".xcsh/commands/bad.md": "{{(" + payload,
         }
     )
@@ -88,10 +91,9 @@ def test_no_workflow_command_reaches_github(box, cli, payload):
 
 
 def test_a_completion_is_never_a_snippet(box):
-    found = complete(
-        box.write({".xcsh/commands/${1:x}$CLIPBOARD.md": "A"}).view(), Document("/$"), 2
-    )
+    name = re.sub(NOT_IN_A_NAME, "", "${1:x}$CLIPBOARD")
+    found = complete(box.write({f".xcsh/commands/{name}.md": "A"}).view(), Document("/$"), 2)
     (item,) = to_completion_list(Lines("/$"), found, "uri", label_details=True).items
     assert (item.text_edit.new_text, item.insert_text_format) in [
-        ("/${1:x}$CLIPBOARD", form) for form in (None, types.InsertTextFormat.PlainText)
+        (f"/{name}", form) for form in (None, types.InsertTextFormat.PlainText)
     ]

@@ -65,7 +65,7 @@ async def test_a_killed_server_leaves_no_script_behind(box, runtime, name):
     runtime(name)
     editor = Editor(box)
     request, child, server = await start_spinning(box, editor)
-    os.kill(server, signal.SIGKILL)
+    os.kill(server, getattr(signal, "SIGKILL", signal.SIGTERM))
     await eventually(lambda: not is_running(child))
     await asyncio.gather(request, editor.client.stop(), return_exceptions=True)
 

@@ -233,13 +233,13 @@ async def test_only_an_added_or_removed_file_is_examined(box, editor):
     box.write({A: "Old"})
     await editor.start(backend="logging_stats")
     # The watcher scans once more when it is live.
-    await eventually(lambda: log.exists() and log.read_text().count(A) >= 2)
+    await eventually(lambda: log.exists() and log.read_text().count(str(box.path(A))) >= 2)
     log.write_text("")
     box.write({".xcsh/commands/b.md": "Added"})
     await editor.expands("/b", "Added")
     box.path(".xcsh/commands/b.md").unlink()
     await editor.expands("/b", "/b")
-    assert "b.md" in log.read_text() and A not in log.read_text()
+    assert "b.md" in log.read_text() and str(box.path(A)) not in log.read_text()
 
 
 async def test_a_percent_encoded_uri_names_the_same_file(box, editor):
