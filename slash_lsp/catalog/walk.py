@@ -176,7 +176,7 @@ class _Walker:
                 yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
         self._entered.pop()
         # A host may find a skill in there, but nobody writes one there, and it is huge.
-        if folders and is_environment:
+        if folders and (is_environment or folders[-1] == ".venv"):
             self._scan.leave_unwatched(directory)
 
     def _may_be_folder(self, name: str) -> bool:

@@ -30,7 +30,11 @@ def run(options: Namespace) -> int:
     usual = LOOSE_SKILLS_HOST if folders or packages.skills else DEFAULT_HOST
     host = options.host or next(iter(found or publishers), usual)
     others = [name for name in found if name != host]
-    write_settings(path, host, others, folders)
+    try:
+        write_settings(path, host, others, folders)
+    except OSError as error:
+        complain(f"cannot write {path}: {error.strerror}.")
+        return 1
     basis = f"found signs of {', '.join(found)}" if found else "found no agent's folder"
     also = f", also checking {', '.join(others)}" if others else ""
     write_lines([[f"Wrote {SETTINGS_FILE} with the host {host}{also} ({basis})."]])

@@ -102,7 +102,7 @@ def test_an_environment_inside_a_skill_is_not_watched(box, host):
     box.host, skill = host, ".agents/skills/s"
     folders = (".venv", "venv", "node_modules")
     box.write({f"{skill}/{name}/lib/{n}/a.py": "" for name in folders for n in range(20)})
-    box.write({f"{skill}/{name}/pyvenv.cfg": "" for name in folders[:2]})
+    box.write({f"{skill}/venv/pyvenv.cfg": ""})
     view = box.write({f"{skill}/SKILL.md": "---\nname: s\ndescription: d\n---\n"}).view()
     assert {box.short(path) for path in view.footprint.directories} == {".agents/skills", skill}
 
@@ -116,7 +116,7 @@ def test_an_init_that_cannot_write_leaves_nothing(box):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
         capture_output=True,
     )
-    assert (run.returncode, b"File too large" in run.stderr) == (1, True)
+    assert (run.returncode, b".slash-lsp.toml: File too large" in run.stderr) == (1, True)
     assert os.listdir(box.project) == []
 
 
