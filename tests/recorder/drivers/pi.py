@@ -11,6 +11,7 @@ from tests.recorder.model import user_texts
 class Pi(Driver):
     package = "@earendil-works/pi-coding-agent"
     version = "1.10.0"
+    companions = ("node@24",)  # pi does not start on Node 20.
     program = "pi"
 
     headers = ("", "", "---\ndescription: d\n---\n", "---\r\ndescription: d\r\n---", "---\n---\n")
