@@ -174,7 +174,7 @@ def take_snapshot(
     catalogs = [] if is_installed else host_catalogs(scan, plan)
     plan = plan._replace(packages=packages() if callable(packages) else packages or PackageFiles())
     catalogs = build_catalogs(scan, plan, catalogs)
-    footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {})
+    footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {}, {})
     views = (
         HostView(environment, host, settings, found, footprint, package)
         for host, found, package in catalogs

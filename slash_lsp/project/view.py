@@ -22,6 +22,8 @@ class Footprint(NamedTuple):
     routes: Mapping[str, Signature]
     attached: dict[str, bool]
     """Whether each path that a diagnostic asked about was there. It grows as files are checked."""
+    consulted: dict[str, Signature]
+    """The state of each file that a diagnostic read, such as an ignore file. It grows likewise."""
 
 
 class HostView(NamedTuple):

@@ -106,6 +106,8 @@ class Watcher:
             )
             attached = list(plan.snapshot.main.footprint.attached.items())
             is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
+            consulted = list(plan.snapshot.main.footprint.consulted.items())
+            is_due = is_due or any(signature(path) != was for path, was in consulted)
             if is_due or was_replaced or changes is None:
                 self._on_change(None)
             elif changes.keys:

@@ -59,6 +59,19 @@ async def test_a_missing_file_clears_and_links_when_it_appears(box, editor):
     assert link.target == editor.uri("docs/x.md")
 
 
+async def test_an_ignored_inclusion_follows_the_ignore_files(box, editor):
+    command = ".gemini/commands/a.toml"
+    box.write({command: "prompt = '@{docs/x.md}'", "docs/x.md": "", "docs/.gitignore": "x.md"})
+    box.write({".git/HEAD": ""})
+    await editor.start(options={"host": "gemini"})
+    await editor.diagnostics(command, "missing-file")
+    await eventually(lambda: editor.list_changes)
+    box.write({"docs/.gitignore": "other.md"})
+    await editor.diagnostics(command)
+    box.write({".geminiignore": "docs"})
+    await editor.diagnostics(command, "missing-file")
+
+
 async def test_portability_follows_unsaved_edits(box, editor):
     box.write({A: "$ARGUMENTS"})
     await editor.start(options={"alsoCheck": ["claude"]})

@@ -64,7 +64,10 @@ def ignored_file(file: CommandFile) -> Iterator[Problem]:
         target = resolve(view, path)
         if not is_within(target, scan.cwd) or not view.has(target) or os.path.isdir(target):
             continue
-        if verdict := ignoring_line(scan, scan.cwd, target, syntax.ignore_file):
+        verdict = ignoring_line(scan, scan.cwd, target, syntax.ignore_file)
+        for probed, state in scan.probes.items():
+            view.footprint.consulted.setdefault(probed, state)
+        if verdict:
             message = (
                 f"{view.host.agent} leaves {quoted(path, 80)} out, because {quoted(verdict.line)} "
                 f"in {view.environment.shorten(verdict.path)} ignores it. Move the file, or add a "
