@@ -88,6 +88,8 @@ class Entry(NamedTuple):
     """Its name before a clash, on a host that renames clashing commands."""
     proper_path: str | None = None
     """Where a misnamed or misplaced file would load."""
+    is_renamed_only_interactively: bool = False
+    """Whether input that is not interactive calls it by its `former_name`."""
 
     @property
     def kind(self) -> Kind:

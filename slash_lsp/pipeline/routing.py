@@ -63,9 +63,11 @@ class Router(NamedTuple):
     catalog: Catalog
     route: Route
 
-    def matches(self, step: Step, text: str) -> Iterator[Match]:
+    def matches(self, step: Step, text: str, *, interactive: bool = True) -> Iterator[Match]:
         for invocation in step.read(text):
             entry = self.catalog.find(invocation.name, step.kinds)
+            if not interactive and (not entry or entry.is_renamed_only_interactively):
+                entry = self._formerly_named(invocation.name, step)
             if invocation.path:
                 named = self.catalog.named(invocation.name)
                 entry = next(
@@ -75,6 +77,10 @@ class Router(NamedTuple):
             has_arguments = bool(javascript.trim(invocation.arguments))
             if entry and (entry.declaration.takes_arguments or not has_arguments):
                 yield Match(step, entry, invocation)
+
+    def _formerly_named(self, name: str, step: Step) -> Entry | None:
+        renamed = (e for e in self.catalog.named(name) if e.is_renamed_only_interactively)
+        return next((e for e in renamed if e.former_name == name and e.kind in step.kinds), None)
 
     def nameless(self, step: Step, text: str) -> list[Match]:
         """Return a match for each command of a step whose name is computed, as any might apply."""
@@ -86,7 +92,8 @@ class Router(NamedTuple):
 
     def first_match(self, text: str, *, interactive: bool = True) -> Match | None:
         steps = (step for step in self.route.steps if interactive or not step.interactive_only)
-        return next((match for step in steps for match in self.matches(step, text)), None)
+        found = (one for s in steps for one in self.matches(s, text, interactive=interactive))
+        return next(found, None)
 
     def answering(self, sigil: str, name: str) -> Entry | None:
         """Return the entry that runs when one of the catalog's callable names is typed alone."""

@@ -105,7 +105,8 @@ class _Run:
 
         Return the result if the message ends here, else whether the step changed it.
         """
-        matches = list(self._router.matches(step, self._text))
+        interactive = self._request.interactive
+        matches = list(self._router.matches(step, self._text, interactive=interactive))
         if matches and matches[0].entry.dialect:
             self._expand_all(matches)
             return True

@@ -69,7 +69,7 @@ class GeminiDiscovery(Discovery):
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         commands = [entry for entry in entries if entry.kind == "file"]
         skills = without_repeats(entry for entry in entries if entry.kind == "skill")
-        return [*BUILTINS, *_renamed_apart(commands), *first_wins(skills, lambda *_: _SKILL_RULE)]
+        return [*BUILTINS, *_renamed_apart(commands, first_wins(skills, lambda *_: _SKILL_RULE))]
 
 
 def _extension_sources(extension: Extension, *, is_published: bool) -> Iterator[Source]:
@@ -101,17 +101,23 @@ def _why_skipped(prompt: Prompt) -> str | None:
 
 
 def _clash_prefix(origin: Origin) -> str:
+    if origin.kind == "skill":
+        return ""
     if origin.package:
         return f"{origin.package}:"
     return "user." if origin.level == "user" else "workspace."
 
 
-def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
+def _renamed_apart(commands: list[Entry], skills: list[Entry]) -> Iterator[Entry]:
     """Rename every command whose name is wanted twice: none of them keeps it."""
     wanted = Counter(entry.name for entry in (*BUILTINS, *commands) if entry.status == "active")
+    # An extension's skill already has its prefix, and takes no part.
+    of_skills = {e.name for e in skills if e.status == "active" and not e.origin.package}
+    wanted.update(of_skills)
     taken = set(wanted)
-    for entry in commands:
-        if entry.status != "active" or wanted[entry.name] == 1:
+    for entry in (*commands, *skills):
+        is_exempt = entry.kind == "skill" and entry.origin.package
+        if entry.status != "active" or wanted[entry.name] == 1 or is_exempt:
             yield entry
             continue
         base = _clash_prefix(entry.origin) + entry.name
@@ -122,4 +128,16 @@ def _renamed_apart(commands: list[Entry]) -> Iterator[Entry]:
         is_built_in = any(builtin.name == entry.name for builtin in BUILTINS)
         rival = "A built-in command" if is_built_in else "Another command"
         reason = f"{rival} is also called `/{entry.name}`, so {AGENT} calls this one `/{name}`."
-        yield entry._replace(name=name, former_name=entry.name, reason=reason)
+        # Under `-p` there are no skills to clash with.
+        is_by_skill = entry.kind == "file" and wanted[entry.name] == 2 and entry.name in of_skills
+        if is_by_skill:
+            reason = (
+                f"A skill is also called `/{entry.name}`, so {AGENT}'s terminal calls this "
+                f"command `/{name}`."
+            )
+        yield entry._replace(
+            name=name,
+            former_name=entry.name,
+            reason=reason,
+            is_renamed_only_interactively=is_by_skill,
+        )
