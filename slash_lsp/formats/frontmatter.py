@@ -10,6 +10,7 @@ from slash_lsp.base.problems import Fault, InputError
 from slash_lsp.base.text import Edit, Excerpt, Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.yaml import Written, compose, read_flat
+from slash_lsp.formats.yaml_parsers import edits_for_libyaml, reject_unindented_block
 
 _KEY_LINE = r"(?m)^([A-Za-z0-9_-]+):(.*)$"
 
@@ -46,7 +47,9 @@ class Header(NamedTuple):
 class Fence(BaseHandler):
     """A python-frontmatter handler for one host's idea of where a header starts and ends."""
 
-    def __init__(self, opening: str, closing: str) -> None:
+    def __init__(self, opening: str, closing: str, *, uses_libyaml: bool = False) -> None:
+        """`uses_libyaml` is for a host whose YAML parser is not one of JavaScript's."""
+        self._uses_libyaml = uses_libyaml
         self._opening = re.compile(opening)
         self._closing = re.compile(closing)
         super().__init__(self._opening)
@@ -65,6 +68,8 @@ class Fence(BaseHandler):
         if fields := read_flat(fm):
             return fields
         document = compose(fm)
+        if not self._uses_libyaml:
+            reject_unindented_block(fm)
         if document.value is not None and not isinstance(document.value, dict):
             raise TypeError("not a mapping")
         return document.fields
@@ -90,6 +95,13 @@ class Fence(BaseHandler):
         return header
 
     def _read(self, source: Excerpt) -> Header:
+        header = self._read_as_libyaml(source)
+        may_differ = header.error and not self._uses_libyaml and not limit_refusal(header)
+        if may_differ and (edits := edits_for_libyaml(source.text)):
+            return self._read_as_libyaml(source.edited(edits))._replace(source=source)
+        return header
+
+    def _read_as_libyaml(self, source: Excerpt) -> Header:
         try:
             fields: dict[str, Written] = self.load(source.text)
         except TypeError:

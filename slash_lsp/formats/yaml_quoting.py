@@ -1,6 +1,7 @@
 """Quoting YAML values: as a fix, and as the repair that some hosts try."""
 
 import re
+from itertools import islice
 
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Span, find_all, insertion
@@ -9,6 +10,7 @@ from slash_lsp.formats.yaml import parse_yaml
 # A `key: value` line that no indented line continues.
 _ONE_LINE_ENTRY = r"(?m)^[A-Za-z0-9_-]+:[ \t]+(\S.*)$(?![\r\n]+[ \t]+[^\s#])"
 _MOST_ENTRIES_TO_REPAIR = 200
+_MOST_LINES_TO_REPAIR = 1000
 
 
 def quote_scalar(value: str) -> str:
@@ -41,9 +43,23 @@ def quoting_edits(header: str) -> list[Edit]:
 
 
 def special_values(header: str) -> list[Edit]:
-    """Return the edits that quote invalid values with a colon, bracket or other indicator."""
-    edits = quoting_edits(header)
-    return [edit for edit in edits if re.search(r"[][{}*&#!|>%@`:]", edit.span.of(header))]
+    """Return the edits that quote plain values with `: `, and invalid ones that open like a list.
+
+    `@` and a backtick count as such openings. A comment stays outside the quotes.
+    """
+    edits = []
+    block_indent = None
+    lines = re.finditer(r"(?m)^( *+)(?=\S)(?:[^:\n]++:[ \t]++([^\s#].*))?", header)
+    for line in islice(lines, _MOST_LINES_TO_REPAIR):
+        if block_indent is not None and len(line[1]) > block_indent:
+            continue
+        value = re.split(r"\s#", line[2] or "", maxsplit=1)[0].rstrip()
+        block_indent = len(line[1]) if value.startswith(("|", ">")) else None
+        if not value or value[0] in "|>'\"":
+            continue
+        if re.search(r":\s", value) or (value[0] in "[{@`" and not is_yaml(value)):
+            edits.append(Edit(Span(line.start(2), line.start(2) + len(value)), quote_scalar(value)))
+    return edits
 
 
 def colon_values(header: str) -> list[Edit]:

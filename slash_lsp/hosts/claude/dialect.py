@@ -79,7 +79,8 @@ class _ClaudeDialect(Dialect):
         return prompt
 
     def description(self, prompt: Prompt) -> str:
-        return self._context.description or prompt.string("description") or _opening(prompt)
+        text = self._context.description or prompt.string("description") or _opening(prompt)
+        return text if text.isprintable() else re.sub(r"[\t\r\n]+", " ", text)
 
     def hint(self, prompt: Prompt) -> str | None:
         return self._context.hint or super().hint(prompt)

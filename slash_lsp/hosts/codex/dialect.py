@@ -17,7 +17,9 @@ class _Skill(WholeSkill):
     agent = AGENT
     required = ("description",)
     longest_name = 64
-    fence = Fence(r"[^\S\n]*+---[^\S\n]*+\n", r"\r?\n[^\S\n]*+---[^\S\n]*?(?=\r?\n|\Z)")
+    fence = Fence(
+        r"[^\S\n]*+---[^\S\n]*+\n", r"\r?\n[^\S\n]*+---[^\S\n]*?(?=\r?\n|\Z)", uses_libyaml=True
+    )
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         return prompt.body.text if call.is_bare else prompt.text

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slash_lsp.formats.javascript import code_units, from_code_units
+
 _BREAK = r"(?:\r\n?|\n)"
 _GAP = r"(?![^ \t\r\n])"
 _ESCAPES = dict(zip('ntr0abevf _\\"/', '\n\t\r\0\a\b\x1b\v\f \xa0\\"/', strict=True))
@@ -87,7 +89,8 @@ def _quoted(text: str, at: int) -> tuple[str, int, str]:
     if text[at] == "'":
         value = _FOLD.sub(_unescaped, match[1]).replace("''", "'")
     else:
-        value = _ESCAPE.sub(_unescaped, match[1])
+        # Two escapes may be the halves of one character.
+        value = from_code_units(code_units(_ESCAPE.sub(_unescaped, match[1])))
     return "quoted" if match[2] else "unclosed", match.end(), value
 
 

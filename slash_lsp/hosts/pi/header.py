@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from slash_lsp.base.problems import Problem, quoted
-from slash_lsp.base.text import Edit, Excerpt, Span, line_around
+from slash_lsp.base.text import Edit, Excerpt, Span, insertion, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Fence, limit_refusal
 from slash_lsp.formats.yaml import read_flat
@@ -27,21 +27,29 @@ def read_prompt(text: str, consequence: str) -> Prompt:
     source, body = _FENCE.separate(Excerpt(text).with_line_feeds())
     if not source:
         return Prompt(text, None, body, header_problems(text, None, consequence))
-    header, body = _FENCE.read(source, _idle_tabs), body.stripped(javascript.WHITESPACE)
-    if not header.error and (objection := next(_objections(header.traced.text), None)):
+    header, body = _FENCE.read(source, _empty_keys), body.stripped(javascript.WHITESPACE)
+    place, objection = source, next(_tabbed_blanks(source.text), None)
+    if not header.error and not objection:
+        place, objection = header.traced, next(_objections(header.traced.text), None)
+    if not header.error and objection:
         span, cause, remedy = objection
         message = f"Invalid YAML: {cause}. {consequence} {remedy}"
-        problem = Problem("frontmatter-syntax", header.traced.locate(*span), message, "error")
+        problem = Problem("frontmatter-syntax", place.locate(*span), message, "error")
         return Prompt(text, header, body, (problem,), problem.as_fault())
     problems = header_problems(text, header, consequence, "error")
     refusal = limit_refusal(header) or (problems[0].as_fault() if header.error else None)
     return Prompt(text, header, body, problems, refusal)
 
 
-def _idle_tabs(text: str) -> list[Edit]:
-    """Remove the tabs on blank lines and before comments, which only libyaml rejects."""
-    lines = re.finditer(r"(?m)^ *+\t[ \t]*+(?=#|$)", text)
-    return [Edit(Span(*line.span()), "") for line in lines]
+def _empty_keys(text: str) -> list[Edit]:
+    """Spell out each key that is left out, which only libyaml rejects."""
+    return [insertion(gap.end(), "~") for gap in re.finditer(r"(?m)^[ -]*+(?=:(?!\S))", text)]
+
+
+def _tabbed_blanks(text: str) -> Iterator[_Objection]:
+    """Find a tab on a line that stands where a value is left out."""
+    for line in re.finditer(r":[ \t]*+\n(\t[ \t]*+)(?=\n*+(?:[^\s#-]|\Z))(?![^\n])", text):
+        yield Span(*line.span(1)), "a tab stands in place of a value", "Remove it."
 
 
 def _objections(text: str) -> Iterator[_Objection]:

@@ -37,6 +37,9 @@ class WholeSkill(Dialect):
             if prompt.value(key) in (None, ""):
                 message = f"{self.agent} skips a skill whose header has no `{key}`. Add one."
                 return (Problem("frontmatter-value", first_line(prompt.text), message, "error"),)
+            if isinstance(prompt.value(key), list | dict) and (span := prompt.span_of(key)):
+                message = f"{self.agent} skips a skill whose `{key}` is not text. Put it in quotes."
+                return (Problem("frontmatter-value", span, message, "error"),)
         span = self.name_span(prompt)
         if span and self.longest_name and len(prompt.string("name")) > self.longest_name:
             message = (
