@@ -166,6 +166,12 @@ def test_shell_is_named_and_never_run_even_with_trust(box, host, text, command):
     assert not box.path("marker").exists()
 
 
+@pytest.mark.parametrize(("text", "warns"), [("Review $@.", True), ("a@. `@.` @.x", False)])
+def test_a_dot_after_an_at_sign_is_the_projects_folder(box, text, warns):
+    result = on(box, "opencode", {FILES["opencode"]: text}).expand("/a")
+    assert any("project's folder" in warning for warning in result.warnings) == warns
+
+
 def test_an_attachment_completes_links_and_is_not_read(box):
     text, offset = cursor("See @docs/gu‸ide.md")
     view = on(

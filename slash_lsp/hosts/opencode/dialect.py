@@ -97,6 +97,12 @@ class Markdown(Dialect):
             else prompt
         )
 
+    def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
+        yield from super().caveats(prompt, expansion)
+        # Elsewhere the dot would end a sentence, as in `Review $@.`
+        if re.search(r"@(?<![\w`]@)\.(?![^\s`,.])", expansion):
+            yield f"{AGENT} takes `@.` for the project's folder, and also sends its listing."
+
     def _fatal_values(self, prompt: Prompt) -> Iterator[Problem]:
         fails = f"{AGENT} fails to run this"
         model, span = self._setting(prompt, "model")
