@@ -40,9 +40,7 @@ class Driver:
     @classmethod
     def install(cls, folder, version):
         """Install a release into a folder. This alone runs with the network."""
-        packages = (f"{cls.package}@{version}", *cls.companions)
-        options = ("--silent", "--no-save", "--no-package-lock", "--prefix", folder)
-        subprocess.run(["npm", "install", *options, *packages], check=True)
+        npm_install(folder, f"{cls.package}@{version}", *cls.companions)
 
     @classmethod
     def latest_version(cls):
@@ -122,6 +120,11 @@ class Driver:
         return process
 
 
+def npm_install(folder, *packages):
+    options = ("--silent", "--no-save", "--no-package-lock", "--prefix", folder)
+    subprocess.run(["npm", "install", *options, *packages], check=True)
+
+
 def stop(process):
     with suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
@@ -139,8 +142,8 @@ def deadline(process):
 
 
 def driver_names():
-    return sorted(module.name for module in pkgutil.iter_modules(drivers.__path__))
+    return sorted(one.name.replace("_", "-") for one in pkgutil.iter_modules(drivers.__path__))
 
 
 def find_driver(host):
-    return importlib.import_module(f"{drivers.__name__}.{host}").DRIVER
+    return importlib.import_module(f"{drivers.__name__}.{host.replace('-', '_')}").DRIVER

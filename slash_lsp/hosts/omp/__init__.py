@@ -1,4 +1,4 @@
-"""oh-my-pi 18.2.3."""
+"""oh-my-pi 18.3.4."""
 
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
@@ -16,4 +16,4 @@ def _discovery(scan: Scan) -> Discovery:
 _PATTERNS = FilePatterns(
     PROJECT_FOLDERS, prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
 )
-HOST = Host("omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.2.3"))
+HOST = Host("omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.3.4"))

@@ -1,4 +1,4 @@
-"""omp's built-in commands. The names are those of release 18.2.3; the descriptions are ours."""
+"""omp's built-in commands. The names are those of release 18.3.4; the descriptions are ours."""
 
 from slash_lsp.catalog.entries import BUILT_IN, Declaration, Entry
 
@@ -69,6 +69,7 @@ BUILTINS = (
     _builtin("prewalk", "Prepare a change of model", "[subcommand]"),
     _builtin("queue", "Send a message after this turn", "<message>"),
     _builtin("quit q", "Leave omp"),
+    _builtin("record", "Start or stop recording the screen"),
     _builtin("reload-plugins", "Load the plugins and commands again"),
     _builtin("remove-dir", "Remove a folder from the workspace", "<path>"),
     _builtin("rename", "Rename the session", "[title]"),
@@ -82,6 +83,8 @@ BUILTINS = (
     _builtin("shake", "Drop bulky content from the context", "[subcommand]"),
     _builtin("share", "Publish the session at a link"),
     _builtin("skillful", "Choose whether the model is told of skills", "[subcommand]"),
+    _builtin("skills", "Find and install skills from the registry", "[subcommand]"),
+    _builtin("slow", "Switch the slower service tier on or off", "[subcommand]"),
     _builtin("ssh", "Manage SSH hosts", "<subcommand>"),
     _builtin("stats", "Open the statistics dashboard", "[options]"),
     _builtin("switch", "Change the model for this session", "[model]"),

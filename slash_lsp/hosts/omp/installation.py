@@ -31,11 +31,16 @@ class OmpInstallation(Installation):
         "agents": "Agent Dirs (.agent/.agents)",
         "github": "GitHub Copilot",
         "omp-managed": "Managed Skills",
+        "skillshare": "Skillshare",
     }
     own_settings = ("settings.json", "config.yml")
     setting_names = (*Installation.setting_names, "enabledProviders", "commands")
     bundled_extensions = (("autoresearch", "Run experiments in a loop"),)
-    bundled_custom_commands = (("green", "Work on CI until it passes"), ("review", "Review code"))
+    bundled_custom_commands = (
+        ("annotate", "Attach notes to a diff or a text"),
+        ("green", "Work on CI until it passes"),
+        ("review", "Review code"),
+    )
 
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)

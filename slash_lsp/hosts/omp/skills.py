@@ -11,7 +11,7 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
-from slash_lsp.hosts.omp import header
+from slash_lsp.hosts.omp import header, skillshare
 from slash_lsp.hosts.omp.folders import AGENT, FOLDERS, PROVIDER_ROOTS
 from slash_lsp.hosts.omp.formatter import format_prompt
 from slash_lsp.hosts.omp.installation import OmpInstallation
@@ -83,6 +83,8 @@ def sources(installation: OmpInstallation) -> Iterator[Source]:
             if provider == "claude-plugins":
                 for path in declared_paths(installation.scan, root, "skills") or ():
                     yield Source(origin._replace(directory=path), _DECLARED)
+        if provider == "native":
+            yield from skillshare.sources(installation)
     managed = Root("omp-managed", "user", installation.agent_directory)
     folder = FOLDERS.skills._replace(name="managed-skills")
     yield from folder.sources(managed.directory, installation.origin(managed, "skill"))
@@ -90,6 +92,10 @@ def sources(installation: OmpInstallation) -> Iterator[Source]:
 
 def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterator[Entry]:
     needs_description = origin.provider in _NEED_A_DESCRIPTION
+    if origin.provider == skillshare.PROVIDER:
+        found = found._replace(parts=(skillshare.default_name(found.path),))
+        yield skills.entry(origin, found, _DIALECT, None, needs_description=False)
+        return
     entry = skills.entry(origin, found, _DIALECT, None, needs_description=needs_description)
     if entry.status == "active" and found.file.fact(_is_empty):
         entry = entry.not_loaded("omp skips an empty skill. Write it, or remove the file.")

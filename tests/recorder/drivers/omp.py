@@ -1,14 +1,20 @@
 """oh-my-pi, as `omp --mode rpc` with one process for all of a case's lines."""
 
 import json
+import subprocess
+import uuid
 from functools import cached_property
 from pathlib import Path
 
-from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
+from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline, npm_install
 from tests.recorder.model import user_texts
 
 _OPTIONS = ("--model", "mock/m", "--no-session", "--no-tools", "--no-lsp", "--no-title")
 _LONGEST_SESSION = 40
+_OLDER_ADDON = "@oh-my-pi/pi-natives@18.2.3"
+# What the pinned release imports and that addon lacks. None of it is used to make a prompt.
+_NEWER_EXPORTS = """appleFmAvailability appleFmCancel appleFmGenerate renderMermaidAscii
+    ShellFsFileType ShellFsMissing ShellFsOp ShellFsResolve TextPredictor"""
 _TAGS = """{{arguments}} {{ARGUMENTS}} {{args.0}} {{args.[1]}} {{args.length}} {{{args}}} {{&args}}
     {{this}} {{x}} {{.Name}} {{~args~}} {{!}} {{!--c--}} {{else}} {{ }} {{>p}} {{@root.args}}"""
 _CALLS = (
@@ -34,7 +40,7 @@ _LINES = ("\n\n\n", "\n| a | b |\n", "\n|:--| - |\n", "\n<t>\n", "\n</t>\n", "\n
 
 class Omp(Driver):
     package = "@oh-my-pi/pi-coding-agent"
-    version = "18.2.3"
+    version = "18.3.4"
     companions = ("bun@1.5.0",)
     program = "omp"
 
@@ -44,11 +50,30 @@ class Omp(Driver):
     argument_pieces = ("x", "$@", "$2", "{{arg 1}}", "\n\n\n", "| a |", "<!-- c -->")
 
     @classmethod
+    def install(cls, folder, version):
+        try:
+            super().install(folder, version)
+        except subprocess.CalledProcessError:
+            print(f"npm cannot install all of omp {version}. Trying it with {_OLDER_ADDON}.")
+            cls._install_bundle(folder, version)
+
+    @classmethod
+    def _install_bundle(cls, folder, version):
+        """Do without omp's other packages, which a mirror may lack. Its program bundles them."""
+        npm_install(folder, _OLDER_ADDON, "@babel/parser@7", *cls.companions)
+        packed = ["npm", "pack", "--silent", f"{cls.package}@{version}"]
+        archive = subprocess.check_output(packed, cwd=folder, text=True).strip()
+        subprocess.run(["tar", "xzf", archive], cwd=folder, check=True)
+        (folder / "node_modules/.bin/omp").symlink_to(folder / "package/dist/cli.js")
+        with (folder / "node_modules/@oh-my-pi/pi-natives/native/index.js").open("a") as index:
+            index.writelines(f"export const {name} = {{}};\n" for name in _NEWER_EXPORTS.split())
+
+    @classmethod
     def trial(cls, name, text, arguments):
-        return {f"project/.omp/commands/{name}.md": text}, f"/{name} {arguments}"
+        return {f"project/.{cls.program}/commands/{name}.md": text}, f"/{name} {arguments}"
 
     def configure(self):
-        root = self.box.home / self.environment.get("PI_CONFIG_DIR", ".omp")
+        root = self.box.home / self.environment.get("PI_CONFIG_DIR", f".{self.program}")
         folder = Path(self.environment.get("PI_CODING_AGENT_DIR", root / "agent"))
         provider = {
             "baseUrl": f"{self.model.url}/v1",
@@ -61,7 +86,11 @@ class Omp(Driver):
 
     def expand(self, line):
         self.model.requests.clear()
-        for event in self._send({"type": "prompt", "message": line}):
+        own = uuid.uuid4().hex
+        for event in self._send({"type": "prompt", "id": own, "message": line}):
+            # The last word on an earlier line may come only now.
+            if event.get("id", own) != own:
+                continue
             if event.get("success") is False:
                 return ERROR
             if event.get("data", event).get("agentInvoked") is False:
@@ -98,7 +127,7 @@ class Omp(Driver):
         print(json.dumps(message), file=self._process.stdin, flush=True)
         with deadline(self._process):
             yield from map(json.loads, self._process.stdout)
-        raise RuntimeError(f"omp ended without answering {message}")
+        raise RuntimeError(f"{self.program} ended: {(self.box.root / 'tmp/stderr').read_text()}")
 
 
 def _own_description(command):

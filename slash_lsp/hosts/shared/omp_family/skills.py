@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from slash_lsp.base.globs import matches_wildcards
+from slash_lsp.base.globs import expand_braces, matches_wildcards
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
@@ -63,8 +63,16 @@ def excluding_list(skill: Entry, settings: dict[str, Any]) -> str | None:
     """Return the key of the list of globs, under `skills`, that leaves a skill out."""
     name = skill.name.removeprefix(_PREFIX)
     included = strings(settings.get("includeSkills"))
-    if included and not any(matches_wildcards(name, glob) for glob in included):
+    if included and not any(_matches(name, glob) for glob in included):
         return "includeSkills"
-    if any(matches_wildcards(name, glob) for glob in strings(settings.get("ignoredSkills"))):
+    if any(_matches(name, glob) for glob in strings(settings.get("ignoredSkills"))):
         return "ignoredSkills"
     return None
+
+
+def _matches(name: str, glob: str) -> bool:
+    """Match as Bun does, with `{a,b}` and a leading `!`."""
+    plain = glob.lstrip("!")
+    variants = expand_braces(plain.replace("[^", "[!"), r"\{([^{}]*+)\}")
+    is_negated = (len(glob) - len(plain)) % 2 == 1
+    return any(matches_wildcards(name, variant) for variant in variants) != is_negated
