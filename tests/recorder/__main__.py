@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -15,6 +16,8 @@ AGENTS = Path(__file__).resolve().parents[2] / ".tools/agents"
 
 
 def main():
+    if sys.argv[1:2] == ["xcsh"]:
+        sys.exit("`xcsh` is a documented design, with no program to record. Try HOST=xcsh-17.")
     options = _parser().parse_args()
     if not options.installation:
         installation = install(options.host, options.version)
@@ -30,13 +33,17 @@ def install(host, version):
     folder = AGENTS / f"{host}-{version}"
     if not (folder / ".installed").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        driver.install(folder, version)
+        try:
+            driver.install(folder, version)
+        except subprocess.CalledProcessError:
+            package = f"{driver.package}@{version}"
+            sys.exit(f"Could not install {package}. `npm install {package}` may show why.")
         (folder / ".installed").touch()
     return folder
 
 
 def play_cases(options):
-    played = expansions = different = 0
+    played = expansions = different = failed = 0
     for path in [options.cases] if options.cases else sorted(FOLDER.rglob(f"{options.host}.jsonl")):
         cases = read_cases(path)
         for position, case in enumerate(cases):
@@ -44,8 +51,13 @@ def play_cases(options):
                 continue
             if not expansions_of(case) and "listing" not in case:
                 continue
-            recorded = record(options.host, options.installation, case)
             played += 1
+            try:
+                recorded = record(options.host, options.installation, case)
+            except RuntimeError as error:
+                _show(f"{case['id']}: the agent failed", error=str(error))
+                failed += 1
+                continue
             expansions += len(expansions_of(case))
             found = list(differences(case, recorded))
             for asked, wanted, seen in found:
@@ -58,7 +70,9 @@ def play_cases(options):
         sys.exit("No case to play.")
     ending = "written" if options.write else "different"
     print(f"{played} cases with {expansions} expansions played; {different} {ending}.")
-    return 1 if different and not options.write else 0
+    if failed:
+        print(f"The agent failed on {failed} of them.")
+    return 1 if failed or (different and not options.write) else 0
 
 
 def play_generated(options):

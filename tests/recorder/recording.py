@@ -58,7 +58,9 @@ def differences(case, recorded):
     if case.get("listing") != recorded.get("listing"):
         yield "the listing", case["listing"], recorded["listing"]
     for wanted, seen in zip(expansions_of(case), expansions_of(recorded), strict=True):
-        if wanted != seen:
+        # A case may spell out that an unknown name is sent as typed.
+        is_as_typed = seen.get("unknown") and wanted.get("output") == wanted["input"]
+        if wanted != seen and not is_as_typed:
             yield repr(wanted["input"]), verdict(wanted), verdict(seen)
 
 

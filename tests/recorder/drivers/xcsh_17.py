@@ -1,0 +1,20 @@
+"""xcsh 17, as `xcsh --mode rpc`. It keeps the protocol and the settings of oh-my-pi."""
+
+from tests.recorder.driver import npm_install
+from tests.recorder.drivers.omp import Omp
+
+
+class Xcsh(Omp):
+    package = "@f5xc-salesdemos/xcsh"
+    version = "17.4.4"
+    program = "xcsh"
+
+    @classmethod
+    def install(cls, folder, version):
+        npm_install(folder, f"{cls.package}@{version}", *cls.companions)
+
+    def listing(self):
+        raise NotImplementedError("xcsh lists its commands only in its terminal interface")
+
+
+DRIVER = Xcsh
