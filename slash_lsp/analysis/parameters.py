@@ -32,6 +32,8 @@ class Usage(NamedTuple):
     """The others."""
     positions: Sequence[Placeholder] = ()
     """Those that are meant, and take an argument by its position."""
+    miscounted: Placeholder | None = None
+    """The lowest of those, if the numbers start at the wrong one for the host."""
 
 
 _UNUSED = Usage()
@@ -53,18 +55,18 @@ def _usage(file: SourceFile, dialect: Dialect) -> Usage:
     hint = dialect.hint(prompt) if positions else None
     has_numbers = positions or "@" in prompt.text
     literal = dict(literal_dollars(prompt.text, found, hint)) if has_numbers else {}
-    if positions:
-        rest = [item for item in found if item not in literal]
-        if miscounted(prompt.text, hint, rest):
-            literal |= doubtful_positions(prompt.text, rest, hint)
-    if not literal:
-        return Usage(found, literal, found, positions)
-    meant = [item for item in found if item not in literal]
-    return Usage(found, literal, meant, [item for item in meant if item.is_positional])
+    meant = [item for item in found if item not in literal] if literal else found
+    lowest = _miscounted(prompt.text, hint, meant) if positions else None
+    if lowest and (doubtful := dict(doubtful_positions(prompt.text, meant, hint))):
+        literal |= doubtful
+        meant = [item for item in meant if item not in doubtful]
+        lowest = _miscounted(prompt.text, hint, meant)
+    if literal:
+        positions = [item for item in meant if item.is_positional]
+    return Usage(found, literal, meant, positions, lowest)
 
 
-def miscounted(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Placeholder | None:
-    """Return the lowest position, if the numbers start at the wrong one for the host."""
+def _miscounted(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Placeholder | None:
     positions = [item for item in meant if item.is_positional]
     lowest = min(positions, key=lambda item: (item.stop != 0, item.start), default=None)
     if not lowest or lowest.stop == 0:

@@ -127,6 +127,10 @@ class Excerpt:
     def without_first_line_end(self) -> "Excerpt":
         return self.cut(len(self.text) - len(self.text.removeprefix("\r").removeprefix("\n")))
 
+    def left_stripped(self, characters: str) -> "Excerpt":
+        kept = self.text.lstrip(characters)
+        return Excerpt(kept, self, (), len(self.text) - len(kept))
+
     def stripped(self, characters: str) -> "Excerpt":
         kept = self.text.strip(characters)
         return Excerpt(kept, self, shift=self.text.index(kept[0]) if kept else len(self.text))

@@ -165,7 +165,8 @@ class SourceFile:
         content = self._content or self.load()
         if isinstance(content, str) or content[:1] >= b"\xfe":  # UTF-16.
             return word in self.text
-        return word.encode() in content
+        # One character is found many times quicker, and often rules most of the text out.
+        return content.find(word.encode(), 0, content.rfind(ord(word[-1])) + 1) >= 0
 
     def parse(self, dialect: Dialect) -> Prompt:
         return dialect.read(self.text)

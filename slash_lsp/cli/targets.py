@@ -13,7 +13,6 @@ from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import snapshot_of
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import is_excluded
-from slash_lsp.project.ownership import find_owner, is_chat_file
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 
@@ -71,13 +70,8 @@ class _Projects:
 
     def project_of(self, given: str) -> list[Target]:
         """Return every file of the project that owns a path, unless that has been done."""
-        cwd, home, *_ = self._environment
         path = as_on_disk(os.path.abspath(given))
-        directory = (
-            cwd
-            if path == cwd
-            else find_owner(path, file_key(path), [cwd], home, self._snapshot_at).directory
-        )
+        directory = path if path == self._environment.cwd else self._owner(path)[0]
         if directory in self._files:
             return []
         snapshot = self._snapshots[directory]
@@ -85,15 +79,17 @@ class _Projects:
         return [Target(snapshot, key, path, snapshot.views_of(key)) for key, path in files.items()]
 
     def targets_at(self, given: str) -> Iterator[Target]:
-        cwd, home, *_ = self._environment
+        from slash_lsp.project.ownership import is_chat_file
+
+        cwd = self._environment.cwd
         path = located(given, cwd)
         key, is_directory = file_key(path), os.path.isdir(path)
-        owner = find_owner(path, key, [cwd], home, self._snapshot_at, is_directory=is_directory)
-        snapshot = self._snapshots[owner.directory]
-        view = owner.view or snapshot.main
-        if owner.directory not in self._files:
-            self._files[owner.directory] = snapshot.checked_files()
-        files = self._files[owner.directory]
+        directory, owning = self._owner(path, is_directory=is_directory)
+        snapshot = self._snapshots[directory]
+        view = owning or snapshot.main
+        if directory not in self._files:
+            self._files[directory] = snapshot.checked_files()
+        files = self._files[directory]
         if key in files:
             yield _target(snapshot, key, files[key])
         elif is_directory:
@@ -118,6 +114,15 @@ class _Projects:
                 else f"{view.host.agent} does not read it"
             )
             complain(f"{given}: skipped, as {cause}.", "note")
+
+    def _owner(self, path: str, *, is_directory: bool = False) -> tuple[str, HostView | None]:
+        """Return the directory and the view of the project that owns a path."""
+        from slash_lsp.project.ownership import find_owner
+
+        cwd, home, *_ = self._environment
+        key = file_key(path)
+        found = find_owner(path, key, [cwd], home, self._snapshot_at, is_directory=is_directory)
+        return found.directory, found.view
 
     def _snapshot_at(self, directory: str, default_host: str) -> Snapshot:
         """Scan on demand. `check` keeps to one default host, whatever a file is called."""

@@ -136,4 +136,5 @@ def _is_price(
     # "Pay $1 to $2" is ordinary, so the first argument needs stronger words.
     is_first = item.start == 0 and item.stop != 0
     words = _BEFORE_A_SUM if is_first else f"{_BEFORE_A_PRICE}|{_BEFORE_A_SUM[4:]}"
-    return not is_declared and (is_isolated or is_large or bool(re.search(words, before[-40:])))
+    line = before[-40:].rpartition("\n")[2]
+    return not is_declared and (is_isolated or is_large or bool(re.search(words, line)))

@@ -3,7 +3,7 @@
 import os
 import re
 
-_HEADER = r"---[ \t]*\r?\n((?:(?!---).*\n){0,50})"
+_HEADER = r"---[ \t]*+\r?\n((?:(?!---).*+\n){0,50}+)"
 _VALUE = r"(?m)^(?!argument|tags|tools|allowed)[\w-]+:[ \t]+[\"']?(?:%s)[\"']?[ \t]*\r?$"
 _PLAIN_PLACEHOLDER = r"\{\{ ?[\w.-]+ ?\}\}|<[A-Z_]{3,}>|\[[A-Z_]{5,}\]"
 _ANY_PLACEHOLDER = r"\{.*\}|<.*>|\[[^,]*\].*|.*\{\{\w+\}\}.*"
@@ -13,6 +13,7 @@ def is_scaffold(text: str, path: str) -> bool:
     """Whether a header's value is a placeholder. In a file called a template, any brackets do."""
     if not (header := re.match(_HEADER, text[:10_000])):
         return False
-    is_so_called = re.search(r"(?i)template|scaffold|skeleton", "/".join(path.split(os.sep)[-2:]))
+    name = "/".join(path.rsplit(os.sep, 2)[-2:]).lower()
+    is_so_called = "template" in name or "scaffold" in name or "skeleton" in name
     placeholder = _ANY_PLACEHOLDER if is_so_called else _PLAIN_PLACEHOLDER
     return bool(re.search(_VALUE % placeholder, header[1]))

@@ -8,7 +8,6 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["slash_lsp"]):
-    import slash_lsp.formats.shell
     import slash_lsp.hosts.shared.omp_family.template_analysis  # noqa: F401
     from tests.robustness.targets import TARGETS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.analysis.hint_writing import write_hint
-from slash_lsp.analysis.parameters import Usage, miscounted
+from slash_lsp.analysis.parameters import Usage
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
@@ -39,10 +39,9 @@ def wrong_positions(content: Content) -> Iterator[Problem]:
     if not (used := content.usage).positions:
         return
     dialect, prompt = content.dialect, content.prompt
-    hint = dialect.hint(prompt)
-    if lowest := miscounted(prompt.text, hint, used.meant):
-        yield _miscounted(dialect, prompt, used.positions, lowest)
-    elif problem := _against_hint(dialect, prompt, used, parse_hint(hint)):
+    if used.miscounted:
+        yield _miscounted(dialect, prompt, used.positions, used.miscounted)
+    elif problem := _against_hint(dialect, prompt, used, parse_hint(dialect.hint(prompt))):
         yield problem
 
 

@@ -76,7 +76,8 @@ def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
         span, number = Span(*match.span()), match["index"] or match["digit"]
         if match["digit"] and exempt is None:
             exempt = {offset for program in exempt_programs(body) for offset in range(*program)}
-        if _backslashes_before(body, span.start) % 2 and match["escape"] is None:
+        is_escaped = body[span.start - 1] == "\\" and _backslashes_before(body, span.start) % 2
+        if is_escaped and match["escape"] is None:
             continue  # An odd run of three or more keeps itself and the placeholder.
         if match["escape"] is not None:
             yield Slot(Span(span.start - 1, span.end), is_escape=True)

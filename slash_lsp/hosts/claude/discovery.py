@@ -27,6 +27,7 @@ class ClaudeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._skill_folders: dict[str, bool] = {}
+        self._dialects: dict[object, Dialect] = {}
         self._granted: tuple[str, ...] = ()
         self._switched_off: frozenset[str] = frozenset()
         self._user_settings: dict[str, Any] = {}
@@ -107,7 +108,10 @@ class ClaudeDiscovery(Discovery):
         return Context(origin.kind == "skill", bool(origin.package), granted)
 
     def _dialect(self, origin: Origin) -> Dialect:
-        return claude_dialect(self._context(origin))
+        key = (origin.kind, origin.package, origin.is_published)
+        if key not in self._dialects:
+            self._dialects[key] = claude_dialect(self._context(origin))
+        return self._dialects[key]
 
     def _is_skill_folder(self, directory: str) -> bool:
         if directory not in self._skill_folders:

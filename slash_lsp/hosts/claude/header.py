@@ -27,7 +27,7 @@ def read_prompt(text: str) -> Prompt:
     problems = header_problems(text, header, _KEYS_LOST)
     if header:
         problems = _early_end(text, body) or problems or _unclosed_list(text, header)
-        body = body.cut(len(body.text) - len(body.text.lstrip(javascript.WHITESPACE)))
+        body = body.left_stripped(javascript.WHITESPACE)
     return Prompt(text, header, body, problems, limit_refusal(header))
 
 
@@ -36,7 +36,7 @@ def read_declared(text: str, content: Excerpt) -> Prompt:
     source, body = _FENCE.separate(content)
     if not source:
         return Prompt(text, None, body)
-    body = body.cut(len(body.text) - len(body.text.lstrip(javascript.WHITESPACE)))
+    body = body.left_stripped(javascript.WHITESPACE)
     return Prompt(text, _FENCE.read(source, repair=_repair), body)
 
 
