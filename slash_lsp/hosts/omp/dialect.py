@@ -6,7 +6,6 @@ from functools import cache
 
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
-from slash_lsp.formats.javascript import trim
 from slash_lsp.hosts.omp import header
 from slash_lsp.hosts.omp.folders import AGENT
 from slash_lsp.hosts.omp.formatter import format_prompt
@@ -15,7 +14,7 @@ from slash_lsp.hosts.shared.omp_family.dialect import MarkdownDialect
 from slash_lsp.hosts.shared.omp_family.placeholders import TemplateArguments
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.invocations import Word
-from slash_lsp.prompts.prompt import Call, Prompt
+from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 _MENTION = AT_PATH._replace(
@@ -45,11 +44,6 @@ class CommandDialect(MarkdownDialect):
 
     def tidy(self, text: str) -> str:
         return format_prompt(text)
-
-    def expand(self, prompt: Prompt, call: Call) -> str:
-        # Blank text is left out of the request. Only appended arguments can be blank.
-        text = super().expand(prompt, call)
-        return text if trim(text) else ""
 
     def hint(self, prompt: Prompt) -> str | None:
         return super().hint(prompt) or " ".join(prompt.string("argumentHint").split()) or None

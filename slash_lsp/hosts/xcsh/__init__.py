@@ -2,7 +2,7 @@
 
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts.base import FilePatterns, Host
+from slash_lsp.hosts.base import FilePatterns, Host, Release
 from slash_lsp.hosts.shared.omp_family.routing import make_route
 from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, Edition
 from slash_lsp.hosts.xcsh.folders import ROOT, project_folders
@@ -24,4 +24,4 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
 
 
 HOST = _make_host("xcsh", Edition(), signs=(ROOT,))
-HOST_17 = _make_host("xcsh-17", RELEASE_17)
+HOST_17 = _make_host("xcsh-17", RELEASE_17)._replace(release=Release("xcsh", "17.4.4"))

@@ -50,6 +50,7 @@ def _dialect(edition: Edition, provider: str) -> CommandDialect:
     return command_dialect(
         yaml_is_fatal=edition.native_yaml_is_fatal and provider == "native",
         trims_fallback=edition.trims_fallback_description,
+        cleans_request=edition.cleans_request,
         honours_name=renames,
         cuts_twice=renames and edition.cuts_renamed_header_twice,
     )

@@ -20,6 +20,7 @@ class CommandDialect(MarkdownDialect):
         *,
         yaml_is_fatal: bool = False,
         trims_fallback: bool = True,
+        cleans_request: bool = False,
         honours_name: bool = False,
         cuts_twice: bool = False,
         source: str = "",
@@ -27,6 +28,7 @@ class CommandDialect(MarkdownDialect):
         super().__init__(honours_name=honours_name, cuts_twice=cuts_twice, source=source)
         self.yaml_is_fatal = yaml_is_fatal
         self.trims_fallback = trims_fallback
+        self.cleans_request = cleans_request
 
     def read_once(self, text: str) -> Prompt:
         return header.read(text, yaml_is_fatal=self.yaml_is_fatal)

@@ -18,6 +18,7 @@ class Edition(NamedTuple):
     native_yaml_is_fatal: bool = True
     trims_fallback_description: bool = True
     cuts_renamed_header_twice: bool = False
+    cleans_request: bool = False
     name_separators: str = WHITESPACE
     file_can_shadow_itself: bool = False
     bundled_extensions: tuple[tuple[str, str], ...] = ()
@@ -34,6 +35,7 @@ RELEASE_17 = Edition(
     native_yaml_is_fatal=False,
     trims_fallback_description=False,
     cuts_renamed_header_twice=True,
+    cleans_request=True,
     name_separators=" ",
     file_can_shadow_itself=True,
     bundled_extensions=(("autoresearch", "Run experiments in a loop"),),

@@ -51,7 +51,8 @@ class XcshInstallation(Installation):
 
     def template_dialect(self, source: str) -> Dialect:
         trims = self.edition.trims_fallback_description
-        return command_dialect(trims_fallback=trims, source=source)
+        cleans = self.edition.cleans_request
+        return command_dialect(trims_fallback=trims, cleans_request=cleans, source=source)
 
     def roots(self, provider: str, *, walk_up: bool = False) -> list[Root]:
         """Return a provider's directories, strongest first."""

@@ -17,6 +17,7 @@ class MarkdownDialect(Dialect):
     engine: Engine
     hint_keys: tuple[Key, ...] = (ARGUMENT_HINT,)
     trims_fallback = False
+    cleans_request = True
 
     def __init__(
         self, *, honours_name: bool = False, cuts_twice: bool = False, source: str = ""
@@ -72,5 +73,12 @@ class MarkdownDialect(Dialect):
         words = word_texts(call.invocation.arguments)
         text = self.tidy(self.engine.render_body(prompt.body, words))
         if words and not has_placeholder(prompt.body.text):
-            return "\n\n".join(filter(None, (text, " ".join(words))))
-        return text
+            text = "\n\n".join(filter(None, (text, " ".join(words))))
+        return _as_sent(text) if self.cleans_request else text
+
+
+def _as_sent(text: str) -> str:
+    """Blank text is left out of the request, and half a surrogate pair becomes U+FFFD."""
+    if not javascript.trim(text):
+        return ""
+    return text if text.isascii() else javascript.code_units(text).decode("utf-16-be", "replace")
