@@ -51,6 +51,9 @@ def play_cases(options):
                 continue
             if not expansions_of(case) and "listing" not in case:
                 continue
+            if reason := dict(find_driver(options.host).unplayable).get(case["id"]):
+                print(f"{case['id']}: not played, since {reason}.")
+                continue
             played += 1
             try:
                 recorded = record(options.host, options.installation, case)

@@ -28,6 +28,8 @@ class Driver:
     companions = ()
     """Other npm packages that it needs, such as `bun@1.5.0`. Their programs are on its PATH."""
     program = ""
+    unplayable = ()
+    """The id of each case that the whole program cannot play, with the reason."""
 
     body_pieces = ()
     """What the generator puts in a body, beside the pieces that it uses for every host."""

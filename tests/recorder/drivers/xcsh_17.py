@@ -8,6 +8,7 @@ class Xcsh(Omp):
     package = "@f5xc-salesdemos/xcsh"
     version = "17.4.4"
     program = "xcsh"
+    unplayable = (("plugin-null-entry", "xcsh crashes as it starts, before it loads commands"),)
 
     @classmethod
     def install(cls, folder, version):
