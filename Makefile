@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
 WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all WINEPATH=Z:$(TOOLS)/windows/node
-PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/python -m pytest $(PARALLEL)
 
 # The tests start many servers, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -41,7 +42,7 @@ test-scripts: $(VENV)/.installed $(TOOLS)/bun/.installed
 # Windows Python under wine needs pipes for all three streams.
 test-windows: $(TOOLS)/windows/.installed
 	: | $(WINE) bash -o pipefail -c \
-	  'wine $(TOOLS)/windows/python/python.exe -m pytest -m "not slow" $(TESTS) 2>&1 | cat'
+	  'wine $(TOOLS)/windows/python/python.exe -m pytest $(PARALLEL) -m "not slow" $(TESTS) 2>&1 | cat'
 
 vsix: $(VENV)/.installed
 	rm -rf editors/vscode/dist/server

@@ -188,7 +188,9 @@ def test_not_loaded_and_the_move_that_fixes_it(box, name, says, proper):
     assert (problem.code, says in problem.message) == ("not-loaded", True)
     assert [box.short(fix.move[1]) for fix in problem.fixes] == ([proper] if proper else [])
     if proper:
-        assert box.write({proper: "Text"}).marks(proper) == []
+        box.path(proper).parent.mkdir(parents=True, exist_ok=True)
+        box.path(name).rename(box.path(proper))
+        assert box.marks(proper) == []
 
 
 def test_ordinary_neighbours_and_disabled_commands_are_not_flagged(box, cli):
