@@ -189,7 +189,8 @@ def test_not_loaded_and_the_move_that_fixes_it(box, name, says, proper):
     assert [box.short(fix.move[1]) for fix in problem.fixes] == ([proper] if proper else [])
     if proper:
         box.path(proper).parent.mkdir(parents=True, exist_ok=True)
-        box.path(name).rename(box.path(proper))
+        # In two steps, since wine ignores a move that changes only letter case.
+        box.path(name).rename(box.path("moving")).rename(box.path(proper))
         assert box.marks(proper) == []
 
 
