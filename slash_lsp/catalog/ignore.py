@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from slash_lsp.base import limits
 from slash_lsp.base.globs import expand_braces, quiet_pathspec
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
@@ -192,6 +193,8 @@ def _parse(text: str) -> _Rules:
         line = line if line.endswith("\\ ") else line.rstrip()
         glob = line.removeprefix("!").removesuffix("/")
         if not glob or line.startswith("#") or glob.endswith("\\"):
+            continue
+        if len(glob) > limits.GLOB_LENGTH:
             continue
         for variant in expand_braces(glob, _BRACES) if "{" in glob else (glob,):
             rules.append(_rule(len(rules), line, variant))
