@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.entries import Entry, read_prompt
+from slash_lsp.catalog.entries import PROMPTS_KEPT, Entry, read_prompt
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.prompts.dialect import Dialect
@@ -43,7 +43,7 @@ def usage(entry: Entry) -> Usage:
     return _usage(entry.file, entry.dialect) if entry.file and entry.dialect else _UNUSED
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=PROMPTS_KEPT)
 def _usage(file: SourceFile, dialect: Dialect) -> Usage:
     prompt = read_prompt(file, dialect)
     found = list(islice(dialect.arguments.placeholders(prompt), MOST_EXAMINED))

@@ -12,6 +12,8 @@ from slash_lsp.prompts.prompt import Prompt
 Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template"]
 Status = Literal["active", "shadowed", "not-loaded"]
 _Value = TypeVar("_Value")
+PROMPTS_KEPT = 16
+"""How many parsed files are cached. Few, because each holds its text two or three times over."""
 
 
 class Origin(NamedTuple):
@@ -166,8 +168,7 @@ def _summary(entry: Entry) -> tuple[str, str | None]:
     return entry.dialect.description(prompt), entry.dialect.hint(prompt)
 
 
-# Small, because a prompt holds its text two or three times over.
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=PROMPTS_KEPT)
 def read_prompt(file: SourceFile, dialect: Dialect) -> Prompt:
     prompt = file.parse(dialect)
     return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt

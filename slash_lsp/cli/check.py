@@ -8,6 +8,7 @@ from slash_lsp.analysis.documents import Document
 from slash_lsp.base.codes import CODES, Severity
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, line_around
+from slash_lsp.catalog.entries import PROMPTS_KEPT
 from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
@@ -16,7 +17,7 @@ from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import Target, find_targets, located
 from slash_lsp.cli.terminal import complain, write_lines
-from slash_lsp.diagnostics.engine import diagnose, diagnose_file
+from slash_lsp.diagnostics.engine import diagnose, diagnose_file, prepare
 from slash_lsp.project.baseline import format_baseline, identify
 
 # What a report shows of a file's text and of its problems, in types that can cross from a worker.
@@ -126,11 +127,12 @@ def _problems(target: Target) -> list[Problem]:
 
 
 def _check(targets: Sequence[Target]) -> list[_Findings | None]:
-    # Reading between the rules empties the processor's caches, and costs a tenth more.
-    for target in targets:
-        if file := target.snapshot.files.get(target.key):
-            file.load()
-    return list(map(_findings, targets))
+    found: list[_Findings | None] = []
+    for start in range(0, len(targets), PROMPTS_KEPT):
+        few = targets[start : start + PROMPTS_KEPT]
+        prepare([entry for t in few for view in t.views for entry in view.catalog.in_file(t.key)])
+        found += map(_findings, few)
+    return found
 
 
 def _findings(target: Target) -> _Findings | None:

@@ -15,10 +15,11 @@ _CONTEXT = 70
 
 def write_text(run: Run) -> None:
     output: list[list[Piece]] = []
+    shorten = run.snapshot.main.environment.shorten
     for report, lines, problem in run.located():
         severity = str(problem.severity)
         line, column = lines.position(problem.span.start)
-        location = f"{run.snapshot.main.environment.shorten(report.path)}:{line + 1}:{column + 1}: "
+        location = f"{shorten(report.path)}:{line + 1}:{column + 1}: "
         label = (f"{severity} [{problem.code}] ", _STYLES[severity])
         output.append([(location, "bold"), label, problem.message])
         if lines.text:

@@ -39,7 +39,7 @@ class Run(NamedTuple):
     @property
     def checked(self) -> int:
         """The number of command and skill files."""
-        return sum(1 for target in self.targets if target.views)
+        return len([target for target in self.targets if target.views])
 
     @property
     def manifests(self) -> int:

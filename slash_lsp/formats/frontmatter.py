@@ -82,9 +82,8 @@ class Fence(BaseHandler):
             header, rest = self.split(text)
         except ValueError:
             return None, file
-        return Excerpt(header, file, (), opening.end()), Excerpt(
-            rest, file, (), len(text) - len(rest)
-        )
+        body = Excerpt(rest, file, (), len(text) - len(rest))
+        return Excerpt(header, file, (), opening.end()), body
 
     def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
         """Parse a header. `repair` gives the edits after which the host retries invalid YAML."""

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from slash_lsp.analysis.prose import surroundings
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span
+from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.markdown import CodeRegions
@@ -75,8 +74,12 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     if not body or "/" not in body.text:
         return ()
     text, found = body.text, []
+    if not (matches := list(islice(matches_at(re.compile(_MENTION), text, "/"), _MOST_MENTIONS))):
+        return ()
+    from slash_lsp.analysis.prose import surroundings
+
     code = CodeRegions(text)
-    for match in islice(re.finditer(_MENTION, text), _MOST_MENTIONS):
+    for match in matches:
         around = surroundings(text, code, Span(*match.span()))
         # Outside code a listed name with a hyphen is a command too; `/users` alone may be a route.
         is_call = around.is_call or (around.is_listed and "-" in match[1])

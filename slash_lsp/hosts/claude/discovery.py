@@ -58,7 +58,7 @@ class ClaudeDiscovery(Discovery):
 
         return self._plugin_sources(published_plugins(self.scan, directory), is_published=True)
 
-    def load(self, source: Source, found: Found) -> Iterator[Entry]:
+    def load(self, source: Source, found: Found) -> Iterable[Entry]:
         origin = source.origin
         if source.declared:
             entry = source.declared._replace(path=found.path, file=found.file)
@@ -70,7 +70,7 @@ class ClaudeDiscovery(Discovery):
         if is_off and entry.dialect and not (origin.package or origin.is_published):
             context = self._context(entry.origin)._replace(is_switched_off=True)
             entry = entry._replace(dialect=claude_dialect(context))
-        yield entry
+        return (entry,)
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         entries.sort(key=_rank)
