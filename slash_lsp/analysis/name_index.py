@@ -53,12 +53,8 @@ class NameIndex:
             yield from range(len(self._names))
             return
         literal = re.escape(query)
-        for pattern in (
-            f"\n{literal}(?=\n)",
-            f"\n{literal}",
-            rf"{literal}(?<=[\W_]{literal})",
-            literal,
-        ):
+        patterns = (f"\n{literal}(?=\n)", f"\n{literal}", rf"{literal}(?<=[\W_]{literal})", literal)
+        for pattern in patterns if query in self._joined else ():
             for match in re.finditer(pattern, self._joined):
                 yield bisect_right(self._starts, match.start()) - 1
         from rapidfuzz import distance, process

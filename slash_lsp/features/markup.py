@@ -10,10 +10,12 @@ _ACTIVE = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
 
 
 def plain(text: str, width: int = 500) -> str:
-    words = one_line(text, width).split(" ")
+    line = one_line(text, width)
+    if not _ADDRESS.search(line) and not _ACTIVE.search(line):
+        return line
     return " ".join(
         code(word) if _ADDRESS.search(word) else _escaped(word, index)
-        for index, word in enumerate(words)
+        for index, word in enumerate(line.split(" "))
     )
 
 
@@ -56,4 +58,4 @@ def as_plain_text(markdown: str) -> str:
 
 
 def _longest_run(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
+    return max(map(len, re.findall("``+", text)), default=int("`" in text))

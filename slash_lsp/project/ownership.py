@@ -93,6 +93,7 @@ def agent_of(path: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def _project_above(path: str) -> str | None:
     """For a file in a folder such as `.claude/commands`, return the parent of `.claude`."""
     spelled = path.replace(os.sep, "/")
