@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from functools import partial
+from operator import truediv
 from pathlib import Path
 from statistics import median
 
@@ -18,8 +19,17 @@ BARE = [sys.executable, str(Path(__file__).with_name("bare_server.py"))]
 rows = []
 
 
+class Timing(float):
+    """A median in seconds, with the samples that it comes from."""
+
+    def __new__(cls, samples):
+        timing = super().__new__(cls, median(samples))
+        timing.samples = samples
+        return timing
+
+
 def interleaved(rounds, *actions):
-    """Each action's median seconds. They take turns, so that a change in load hits all alike."""
+    """Each action's timing. They take turns, so that a change in load hits all alike."""
     samples = [[] for _ in actions]
     for _ in range(rounds):
         for action, times in zip(actions, samples, strict=True):
@@ -28,12 +38,14 @@ def interleaved(rounds, *actions):
             times.append(time.perf_counter() - start)
             if callable(afterwards):
                 afterwards()
-    return [median(times) for times in samples]
+    return [Timing(times) for times in samples]
 
 
 def ratio_row(measure, ours, baseline):
+    """The ratio is taken within each round, which a change in load between rounds cannot skew."""
     shown = [f"{seconds * 1000:,.{0 if seconds > 0.05 else 1}f} ms" for seconds in (ours, baseline)]
-    rows.append((measure, *shown, f"{ours / baseline:.2f}x"))
+    ratio = median(map(truediv, ours.samples, baseline.samples))
+    rows.append((measure, *shown, f"{ratio:.2f}x"))
 
 
 def first_completion(command, project, environment):
@@ -57,7 +69,9 @@ def measure_clones(clones, environment, agnix):
         ratio_row(f"`check` on {clone.name}; `agnix .`", *times)
         totals.append(times)
     if totals:
-        ratio_row("All those repositories", *map(sum, zip(*totals, strict=True)))
+        sides = ([each.samples for each in side] for side in zip(*totals, strict=True))
+        sums = (Timing(list(map(sum, zip(*side, strict=True)))) for side in sides)
+        ratio_row("All those repositories", *sums)
 
 
 def initialized(command, project, environment):
@@ -74,7 +88,7 @@ def measure_hosts(root, small, environment, agnix):
         peer = partial(run, [agnix, "."], small, environment)
         times = interleaved(15, command("check", host, 1000), peer)
         ratio_row(f"`check`, 1,000 files on `{host}`; `agnix .`", *times)
-    times = interleaved(3, *(command("list", host, 3000) for host in host_names()))
+    times = interleaved(5, *(command("list", host, 3000) for host in host_names()))
     (fastest, first), *_, (slowest, last) = sorted(zip(times, host_names(), strict=True))
     ratio_row(f"`list`, 3,000 commands, slowest (`{last}`); fastest (`{first}`)", slowest, fastest)
 
@@ -84,7 +98,7 @@ def measure_processes(small, large, environment):
         partial(first_completion, *pair, environment)
         for pair in ((SERVER, small), (BARE, small), (SERVER, large))
     ]
-    ours, bare, tenfold = interleaved(9, *starts)
+    ours, bare, tenfold = interleaved(15, *starts)
     ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 

@@ -10,14 +10,15 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from slash_lsp.catalog.scan import Signature, signature
+from slash_lsp.catalog.scan import Signature, is_within, signature
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.backend import Batch, Watch
 
 _TICK_SECONDS = 0.2
 _RESCAN_TICKS = 5
-_MOST_POLLED_EACH_TICK = 60
-_ROUTES_PER_TICK = 25
+_POLLED_PER_TICK = 15
+_NEAR_DEPTH = 3
+_MOST_NEAR = 75
 
 
 class Changes(NamedTuple):
@@ -31,11 +32,11 @@ class Changes(NamedTuple):
 class _Plan(NamedTuple):
     snapshot: Snapshot
     watched: frozenset[str]
-    polled: dict[str, Signature]
-    routes: deque[tuple[str, Signature]]
-    """The paths that links lead through, and the further probes.
+    queues: tuple[deque[tuple[str, Signature]], ...]
+    """Paths that are polled in turns, a few from each queue at each tick.
 
-    They are many and seldom change, so are polled in turns.
+    The settings and command folders have a queue of their own, so that the parts of plugins and
+    the paths that links lead through, of which there may be thousands, cannot hold them up.
     """
 
 
@@ -130,15 +131,12 @@ class Watcher:
         return self._plan
 
     def _poll(self, plan: _Plan) -> bool:
-        changes = {
-            path: now for path, was in plan.polled.items() if (now := signature(path)) != was
-        }
-        plan.polled.update(changes)
-        has_changed = bool(changes)
-        for _ in range(min(_ROUTES_PER_TICK, len(plan.routes))):
-            path, was = plan.routes.popleft()
-            plan.routes.append((path, now := signature(path)))
-            has_changed |= now != was
+        has_changed = False
+        for queue in plan.queues:
+            for _ in range(min(_POLLED_PER_TICK, len(queue))):
+                path, was = queue.popleft()
+                queue.append((path, now := signature(path)))
+                has_changed |= now != was
         return has_changed
 
 
@@ -168,10 +166,13 @@ def _plan_for(snapshot: Snapshot) -> _Plan:
     ]
     polled: dict[str, Signature] = {_first_missing(p): None for p, was in probes if was is None}
     polled |= {path: was for path, was in probes if was is not None}
-    # The deepest are the parts of plugins, of which there may be thousands.
-    ranked = sorted(polled.items(), key=lambda probe: probe[0].count(os.sep))
-    in_turns = deque((*snapshot.main.footprint.routes.items(), *ranked[_MOST_POLLED_EACH_TICK:]))
-    return _Plan(snapshot, watched, dict(ranked[:_MOST_POLLED_EACH_TICK]), in_turns)
+    cwd, home, *_ = snapshot.main.environment
+    near, far = deque[tuple[str, Signature]](), deque(snapshot.main.footprint.routes.items())
+    for path, was in polled.items():
+        depths = [path[len(top) :].count(os.sep) for top in (cwd, home) if is_within(path, top)]
+        is_near = min(depths, default=0) <= _NEAR_DEPTH and len(near) < _MOST_NEAR
+        (near if is_near else far).append((path, was))
+    return _Plan(snapshot, watched, (near, far))
 
 
 def _first_missing(path: str) -> str:
