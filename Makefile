@@ -5,6 +5,8 @@ TOOLS := $(CURDIR)/.tools
 WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all WINEPATH=Z:$(TOOLS)/windows/node
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 PYTEST := $(BIN)/python -m pytest $(PARALLEL)
+# Each of their tests starts a server and waits on it. Unlike those marked slow, they run on Windows.
+SLOW_SUITES := $(patsubst %,tests/server/test_%.py,handshake rename watching)
 
 # The tests start many servers, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -12,10 +14,11 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: record bench vsix test-editors test test-slow test-scripts demo docs lint test-handlebars test-install test-windows
 
 test: $(VENV)/.installed
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) -m 'not slow' $(SLOW_SUITES:%=--ignore=%)
 
 test-slow: $(VENV)/.installed
 	$(PYTEST) -m slow
+	$(PYTEST) -m 'not slow' $(SLOW_SUITES)
 
 demo: $(VENV)/.installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh

@@ -14,6 +14,11 @@ Batch = set[tuple[bool, str]]
 """Whether each event is an edit in place, and its path."""
 Watch = Callable[[frozenset[str], float, threading.Event], Iterator[Batch]]
 
+# A change shows after two steps, but waking for each is most of the cost of idling.
+_STEP_MS, _IDLE_STEP_MS = 25, 100
+_TICKS_UNTIL_IDLE = 25
+_DEBOUNCE_MS = 300
+
 
 def watch_directories(
     directories: frozenset[str], tick_seconds: float, stop: threading.Event
@@ -22,22 +27,27 @@ def watch_directories(
     if _lacks_events():
         yield from _poll_directories(directories, tick_seconds, stop)
         return
-    import watchfiles
+    # watchfiles' documented backend, since `watchfiles.watch` cannot change its step.
+    from watchfiles import Change
+    from watchfiles._rust_notify import RustNotify
 
-    for batch in watchfiles.watch(
-        *directories,
-        watch_filter=None,
+    with RustNotify(
+        list(directories),
+        debug=False,
+        force_polling=False,
+        poll_delay_ms=0,
         recursive=False,
-        debounce=300,
-        step=25,
-        rust_timeout=int(tick_seconds * 1000),
-        yield_on_timeout=True,
-        stop_event=stop,
-        raise_interrupt=False,
         ignore_permission_denied=False,
-    ):
-        is_edit = watchfiles.Change.modified
-        yield {(change == is_edit, path) for change, path in batch}
+    ) as notifier:
+        quiet_ticks = 0
+        while True:
+            step = _STEP_MS if quiet_ticks < _TICKS_UNTIL_IDLE else _IDLE_STEP_MS
+            events = notifier.watch(_DEBOUNCE_MS, step, int(tick_seconds * 1000), stop)
+            if events in ("stop", "signal"):
+                return
+            found = () if isinstance(events, str) else events
+            quiet_ticks = 0 if found else quiet_ticks + 1
+            yield {(change == Change.modified, path) for change, path in found}
 
 
 def _lacks_events() -> bool:
