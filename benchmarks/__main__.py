@@ -1,6 +1,7 @@
 """Measures slash-lsp beside its baselines, in one run, and prints a Markdown table. Linux only."""
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -31,8 +32,11 @@ class Timing(float):
 def interleaved(rounds, *actions):
     """Each action's timing. They take turns, so that a change in load hits all alike."""
     samples = [[] for _ in actions]
+    turns, chance = list(zip(actions, samples, strict=True)), random.Random(1)
     for _ in range(rounds):
-        for action, times in zip(actions, samples, strict=True):
+        # In a fixed order, one would always pay for the end of the process before it.
+        chance.shuffle(turns)
+        for action, times in turns:
             start = time.perf_counter()
             afterwards = action()
             times.append(time.perf_counter() - start)
@@ -98,7 +102,7 @@ def measure_processes(small, large, environment):
         partial(first_completion, *pair, environment)
         for pair in ((SERVER, small), (BARE, small), (SERVER, large))
     ]
-    ours, bare, tenfold = interleaved(15, *starts)
+    ours, bare, tenfold = interleaved(21, *starts)
     ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 

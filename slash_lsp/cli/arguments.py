@@ -36,7 +36,9 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_editor_flags(parser)
     subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
     # A parser is slow to build, and only help and errors need them all.
-    for name in [name for name in argv[:1] if name in _SUBCOMMANDS] or _SUBCOMMANDS:
+    chosen = [name for name in argv[:1] if name in _SUBCOMMANDS]
+    is_from_editor = set(argv) <= {"--stdio"}
+    for name in chosen if chosen or is_from_editor else _SUBCOMMANDS:
         module, summary, *adders = _SUBCOMMANDS[name]
         description = f"{summary[0].upper()}{summary[1:]}."
         subcommand = subcommands.add_parser(

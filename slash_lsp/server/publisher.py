@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.diagnostics.engine import diagnose, diagnose_file
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
@@ -69,7 +69,11 @@ class BufferPublisher:
         try:
             while buffer := self._buffers.get(uri):
                 project = self._project_for(uri)
+                is_first = project.snapshot is None
                 snapshot = await project.current()
+                if is_first and snapshot:  # Requests that waited for the scan go first.
+                    await asyncio.sleep(_HEAD_START_SECONDS)
+                    continue
                 if buffer is not self._buffers.get(uri) or project is not self._project_for(uri):
                     continue
                 if not snapshot:
@@ -77,7 +81,7 @@ class BufferPublisher:
                 document = buffer.document(snapshot.main)
                 if document.is_chat:
                     self._messages.add(uri)
-                problems = await asyncio.to_thread(diagnose, snapshot, document)
+                problems = await asyncio.to_thread(_diagnose, snapshot, document)
                 problems = without_guesses(self._client, snapshot.main, problems)
                 if buffer is self._buffers.get(uri) and snapshot is self._project_for(uri).snapshot:
                     if self._shown.get(uri) != (buffer, problems):
@@ -181,6 +185,8 @@ class FolderPublisher:
         self._pending = dict.fromkeys((*self._pending, *fresh, *self._shown, *self._paths))
 
     def _diagnose(self, snapshot: Snapshot, keys: list[str]) -> list[list[Problem]]:
+        from slash_lsp.diagnostics.engine import diagnose_file
+
         found = (diagnose_file(snapshot, key) if key in self._paths else [] for key in keys)
         return [without_guesses(self._client, snapshot.main, problems) for problems in found]
 
@@ -198,6 +204,13 @@ class FolderPublisher:
                 self._merger.post(
                     (self, key), uri, [to_diagnostic(lines, problem) for problem in problems]
                 )
+
+
+def _diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
+    # The rules are imported late, so that the first completion need not wait for them.
+    from slash_lsp.diagnostics.engine import diagnose
+
+    return diagnose(snapshot, document)
 
 
 def _own_files(snapshot: Snapshot) -> dict[str, str]:

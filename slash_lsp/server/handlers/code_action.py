@@ -10,7 +10,6 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
-from slash_lsp.features.code_actions import fixes_at
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json
 from slash_lsp.server.convert import to_diagnostic, to_range
@@ -29,6 +28,8 @@ def register(server: LanguageServer, state: State) -> None:
     async def code_actions(
         params: types.CodeActionParams,
     ) -> Sequence[types.CodeAction | types.Command]:
+        from slash_lsp.features.code_actions import fixes_at  # It imports every rule.
+
         wanted = tuple(params.context.only or [""])
         if not all(isinstance(kind, str) for kind in wanted):
             raise JsonRpcInvalidParams("`only` must be a list of strings.")
