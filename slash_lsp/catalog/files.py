@@ -169,6 +169,7 @@ class SourceFile:
         return content.find(word.encode(), 0, content.rfind(ord(word[-1])) + 1) >= 0
 
     def parse(self, dialect: Dialect) -> Prompt:
+        """Parse the text anew. `Entry.read` has a cache."""
         return dialect.read(self.text)
 
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:

@@ -192,9 +192,7 @@ def _parse(text: str) -> _Rules:
         line = raw.removesuffix("\r")
         line = line if line.endswith("\\ ") else line.rstrip()
         glob = line.removeprefix("!").removesuffix("/")
-        if not glob or line.startswith("#") or glob.endswith("\\"):
-            continue
-        if len(glob) > limits.GLOB_LENGTH:
+        if not 0 < len(glob) <= limits.GLOB_LENGTH or line.startswith("#") or glob.endswith("\\"):
             continue
         for variant in expand_braces(glob, _BRACES) if "{" in glob else (glob,):
             rules.append(_rule(len(rules), line, variant))
@@ -211,7 +209,7 @@ def _rule(number: int, line: str, glob: str) -> _Rule:
     if has_class:
         before = re.split(r"[*?\\\s]", glob.partition("[")[0].rpartition("/")[2])
         needle = max(before, key=len) if "[" not in glob.rpartition("/")[0] else ""
-    is_simple = bool(re.fullmatch(r"[\w.@+-]*+\*?[\w.@+-]*+", glob)) and glob != ""
+    is_simple = bool(re.fullmatch(r"(?=.)[\w.@+-]*+\*?[\w.@+-]*+", glob))
     return _Rule(number, line, glob, head, literals[-1], needle, is_simple)
 
 

@@ -35,17 +35,16 @@ def map_forked(
     `function` must change nothing, and return built-in types alone.
     """
     workers = min(_cores(), _MOST_WORKERS, len(items) // _ITEMS_PER_WORKER)
-
-    def batch(number: int) -> list[_Result]:
-        start, end = (len(items) * bound // _BATCHES for bound in (number, number + 1))
-        return function(items[start:end])
-
     if workers < 2:
         return function(items)
     # Each worker takes a batch's number from this pipe when it is free, so that all end together.
     numbers, filling = os.pipe()
     os.write(filling, bytes(range(_BATCHES)))
     os.close(filling)
+
+    def batch(number: int) -> list[_Result]:
+        start, end = (len(items) * bound // _BATCHES for bound in (number, number + 1))
+        return function(items[start:end])
 
     def work() -> dict[int, list[_Result]]:
         return {byte[0]: batch(byte[0]) for byte in iter(lambda: os.read(numbers, 1), b"")}

@@ -76,7 +76,7 @@ class _Projects:
             return []
         snapshot = self._snapshots[directory]
         self._files[directory] = files = snapshot.checked_files()
-        return [Target(snapshot, key, path, snapshot.views_of(key)) for key, path in files.items()]
+        return [_target(snapshot, key, path) for key, path in files.items()]
 
     def targets_at(self, given: str) -> Iterator[Target]:
         from slash_lsp.project.ownership import is_chat_file

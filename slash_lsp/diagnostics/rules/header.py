@@ -38,13 +38,8 @@ def wrong_value(content: Content) -> Iterator[Problem]:
         if name in vocabulary.free_text and isinstance(written[0], str) and not has_comments:
             continue
         key = vocabulary.by_name.get(name)
-        field = header.field(name) if key else None
-        if (
-            key
-            and field
-            and (problem := _value_problem(content.dialect, content.prompt, key, field))
-        ):
-            yield problem
+        if key and (field := header.field(name)):
+            yield from filter(None, [_value_problem(content.dialect, content.prompt, key, field)])
 
 
 @content_rule

@@ -70,8 +70,7 @@ def _own_names(view: HostView) -> _OwnNames:
 @kept_with_file
 def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     """Find each `/name`, and whether the text around it says to run it."""
-    body = entry.read().body if entry.file and entry.dialect else None
-    if not body or "/" not in body.text:
+    if not entry.file or not entry.dialect or "/" not in (body := entry.read().body).text:
         return ()
     text, found = body.text, []
     if not (matches := list(islice(matches_at(re.compile(_MENTION), text, "/"), _MOST_MENTIONS))):

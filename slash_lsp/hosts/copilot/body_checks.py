@@ -28,9 +28,8 @@ def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
 
 
 def short_tool_names(prompt: Prompt) -> Iterator[Problem]:
-    for span, written in _in_prose(
-        prompt, list(islice(_SHORT_TOOL.finditer(prompt.body.text), _MOST_EXAMINED))
-    ):
+    found = list(islice(_SHORT_TOOL.finditer(prompt.body.text), _MOST_EXAMINED))
+    for span, written in _in_prose(prompt, found):
         if "/" in (name := FULL_NAMES.get(written.removeprefix("#tool:"), "")):
             full = f"#tool:{name}"
             message = (

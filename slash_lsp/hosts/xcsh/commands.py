@@ -25,11 +25,9 @@ def load(installation: XcshInstallation, origin: Origin, found: Found) -> Iterab
     if file_commands.belongs_to_script(installation, found):
         return ()
     name, dialect = found.parts[-1], _dialect(installation.edition, origin.provider)
-    if (
-        dialect.honours_name
-        and (declared := found.file.prompt_fact(dialect, dialect.declared_name)) is not None
-    ):
-        name = declared
+    if dialect.honours_name:
+        declared = found.file.prompt_fact(dialect, dialect.declared_name)
+        name = name if declared is None else declared
     if not origin.package:
         return (found.entry(name, origin, dialect),)
     if installation.edition.plugin_names_are_bare:
