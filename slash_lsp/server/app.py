@@ -32,6 +32,9 @@ def serve(overrides: dict[str, object], streams: Streams, backend: Backend | Non
     else:
         logging.disable()
     server = create_server(overrides, backend or Backend())
+    if streams.is_initialize_answered:
+        # pygls' answer is dropped, and cattrs would take 20 ms to write the code that sends it.
+        converter().register_unstructure_hook(types.ServerCapabilities, lambda _: {})
     server.start_io(*streams)
     assert isinstance(server.protocol, Protocol)
     return 0 if server.protocol.is_shut_down else 1

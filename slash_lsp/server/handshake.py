@@ -36,6 +36,10 @@ class Streams(NamedTuple):
     incoming: BinaryIO
     outgoing: BinaryIO
 
+    @property
+    def is_initialize_answered(self) -> bool:
+        return isinstance(self.outgoing, _WithoutReply)
+
 
 def answer_initialize(streams: Streams) -> Streams:
     """Answer the first message if it is a plain `initialize`, and return the streams for pygls."""
