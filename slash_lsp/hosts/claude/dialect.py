@@ -26,6 +26,7 @@ from slash_lsp.hosts.claude.body_checks import (
     miscased_tools,
     unreplaced_variables,
 )
+from slash_lsp.hosts.claude.descriptions import as_listed, opening_line
 from slash_lsp.hosts.claude.header import read_declared, read_prompt
 from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.claude.vocabulary import (
@@ -39,7 +40,6 @@ from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
 _VARIABLE = r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}"
-_LONGEST_OPENING = 100
 
 
 class _ClaudeDialect(Dialect):
@@ -79,8 +79,8 @@ class _ClaudeDialect(Dialect):
         return prompt
 
     def description(self, prompt: Prompt) -> str:
-        text = self._context.description or prompt.string("description") or _opening(prompt)
-        return text if text.isprintable() else re.sub(r"[\t\r\n]+", " ", text)
+        given = self._context.description or prompt.string("description")
+        return as_listed(given or opening_line(prompt.body.text))
 
     def hint(self, prompt: Prompt) -> str | None:
         return self._context.hint or super().hint(prompt)
@@ -131,13 +131,6 @@ class _ClaudeDialect(Dialect):
             yield f"{AGENT} fills in `${{CLAUDE_PLUGIN_DATA}}` once the plugin is installed."
         if any("$" in span.of(prompt.body.text) for span in exempt_programs(prompt.body.text)):
             yield f"{AGENT}'s rule for leaving awk's fields alone is known only from samples."
-
-
-def _opening(prompt: Prompt) -> str:
-    """Return the description of a file that gives none: its first line, less a heading's marks."""
-    line = javascript.trim(javascript.trim(prompt.body.text).partition("\n")[0])
-    line = re.sub(r"^#+\s+", "", line)
-    return line if len(line) <= _LONGEST_OPENING else line[: _LONGEST_OPENING - 3] + "..."
 
 
 def _always(text: str) -> bool:
