@@ -9,10 +9,12 @@ from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.copilot import AGENT
 from slash_lsp.hosts.copilot.tools import FULL_NAMES
+from slash_lsp.hosts.shared.positions import written_positions
 from slash_lsp.prompts.prompt import Prompt
 
 _MOST_EXAMINED = 200
 _FOREIGN = re.compile(r"\$ARGUMENTS\b|\{\{args\}\}|!(?<!\S!)`[^`\n]++`")
+_IN_WORDS = "The arguments follow the prompt, so refer to them in words."
 _SHORT_TOOL = re.compile(r"#tool:\w++(?![/-])")
 
 
@@ -22,9 +24,20 @@ def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
         advice = (
             "It runs no shell in a prompt. Ask the model to run the command."
             if written[0] == "!"
-            else "The arguments follow the prompt, so refer to them in words."
+            else _IN_WORDS
         )
         yield Problem("not-replaced", span, f"{AGENT} sends {quoted(written)} as text. {advice}")
+
+
+def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
+    if not (found := written_positions(text := prompt.body.text)):
+        return
+    code = CodeRegions(text)
+    meant = [item for item in found if not code.at(item.span.start)]
+    # Without a `$1`, the others are no list of arguments.
+    for item in meant if any(item.start == 0 for item in meant) else ():
+        message = f"{AGENT} sends {quoted(item.span.of(text))} as text. {_IN_WORDS}"
+        yield Problem("not-replaced", prompt.body.locate(*item.span), message)
 
 
 def short_tool_names(prompt: Prompt) -> Iterator[Problem]:

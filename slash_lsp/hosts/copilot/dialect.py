@@ -14,7 +14,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import limit_refusal
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.copilot import AGENT, PROMPT_ENDING
-from slash_lsp.hosts.copilot.body_checks import foreign_syntax, short_tool_names
+from slash_lsp.hosts.copilot.body_checks import foreign_positions, foreign_syntax, short_tool_names
 from slash_lsp.hosts.copilot.header import read_header
 from slash_lsp.hosts.copilot.tools import TOOLS, tool_edits, with_typed_tools
 from slash_lsp.hosts.copilot.vocabulary import PROMPT_VOCABULARY, SKILL_VOCABULARY
@@ -69,7 +69,7 @@ class _Attached(Dialect):
         self.honours_name = not is_skill
         self.file_ending = None if is_skill else PROMPT_ENDING
         self.vocabulary = SKILL_VOCABULARY if is_skill else PROMPT_VOCABULARY
-        self.checks = (foreign_syntax, short_tool_names)
+        self.checks = (foreign_syntax, foreign_positions, short_tool_names)
 
     def read(self, text: str) -> Prompt:
         if self._mark:

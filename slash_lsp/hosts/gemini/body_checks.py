@@ -10,13 +10,11 @@ from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, inclusion_spans
+from slash_lsp.hosts.shared.positions import written_positions
 from slash_lsp.prompts.inclusions import AT_PATH, is_plainly_a_path
-from slash_lsp.prompts.literals import literal_dollars
-from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
 _LOOKALIKE = re.compile(r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)\}\}")
-_POSITION = re.compile(r"\$([1-9])(?!\w)")
 _SHELL = re.compile(r"!(?<!\S!)`([^`\n]++)`")
 _ONLY_ARGS = f"Its only placeholder is `{ARGS}`."
 
@@ -41,21 +39,9 @@ def foreign_placeholders(prompt: Prompt) -> Iterator[Problem]:
 
 
 def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
-    text = prompt.body.text
-    found = [
-        Placeholder(Span(*match.span()), int(match[1]) - 1, int(match[1]), is_positional=True)
-        for match in islice(matches_at(_POSITION, text, "$"), 200)
-    ]
-    if not found:
-        return
-    literal = {item for item, _ in literal_dollars(text, found, None)}
-    shell, code = _shell_spans(prompt), CodeRegions(text)
-    meant = [
-        item
-        for item in found
-        if item not in literal and not code.is_fenced(item.span.start)
-        if not any(span.touches(item.span.start) for span in shell)
-    ]
+    found = written_positions(prompt.body.text)
+    shell = _shell_spans(prompt) if found else []
+    meant = [item for item in found if not any(span.touches(item.span.start) for span in shell)]
     # Without a `$1`, the others are no list of arguments.
     for item in meant if any(item.start == 0 for item in meant) else ():
         is_alone = all(other.start == 0 for other in meant)
