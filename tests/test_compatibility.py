@@ -46,11 +46,13 @@ LITERALS = {
     "Status": "active shadowed not-loaded",
     "Mode": "steer followUp",
 }
-HOSTS = "xcsh xcsh-17 claude codex gemini omp opencode"
+HOSTS = "xcsh xcsh-17 claude codex gemini omp opencode pi copilot"
 CODES = """
     shadowed shadows not-loaded frontmatter-syntax frontmatter-value template-syntax
     template-drops-text literal-dollar argument-mismatch missing-file portability unknown-command
     not-at-start argument-altered plugin-registry settings unreadable-name limit discovery-failed
+    shell-refused accidental-shell not-replaced dead-reference broken-link stray-file
+    unused-suppression
 """
 COMMAND_LINES = """
     list --all --json
