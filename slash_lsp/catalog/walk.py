@@ -286,7 +286,7 @@ class _Walker:
     def _wrong_depth(self) -> str:
         agent, depths = self._layout.agent, self._layout.depths
         if not self._finds_skills:
-            return f"{agent} does not read subfolders. Move the file up into the commands folder."
+            return f"{agent} does not read subfolders. Move the file out of the subfolder."
         if depths.stop == 2:
             return f"{agent} reads skills exactly one folder down, as `<name>/SKILL.md`. Move it."
         return f"{agent} reads skills at most {depths.stop - 1} folders down. Move it up."

@@ -24,9 +24,8 @@ def describe_version(release: Release, project: str, home: str) -> str:
     search = os.pathsep.join(filter(is_trusted, os.get_exec_path()))
     program = shutil.which(release.program, path=search)
     if not program or not is_trusted(program):
-        return (
-            f"`{release.program}` is not on PATH outside the project; {release.version} is modelled"
-        )
+        where = " outside the project" if shutil.which(release.program) else ""
+        return f"`{release.program}` is not on PATH{where}; {release.version} is modelled"
     try:
         with tempfile.TemporaryDirectory() as elsewhere:
             answer = subprocess.run(

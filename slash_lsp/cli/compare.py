@@ -11,7 +11,7 @@ from rich.text import Text
 
 from slash_lsp.base.text import one_line, visible
 from slash_lsp.cli.context import snapshot_of, working_directory
-from slash_lsp.cli.expand import message_text
+from slash_lsp.cli.expand import further_warnings, message_text
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandResult, to_json
@@ -76,6 +76,8 @@ def _uneven_inclusions(shown: Sequence[tuple[HostView, ExpandResult]]) -> dict[s
 def _verdict(results: Sequence[ExpandResult], uneven: Collection[str]) -> str:
     if all(result.text is None for result in results):
         return "No host gives any text."
+    if len(results) == 1:
+        return "Only one host has this command."
     is_same = len({_words(result.text or result.outcome) for result in results}) == 1 and not uneven
     return "The text is the same, blank space aside." if is_same else "`!` marks lines that differ."
 
@@ -94,8 +96,9 @@ def _table(shown: Sequence[tuple[HostView, ExpandResult]], uneven: Collection[st
     marks = {_words(line) for item in uneven for line in item.split("\n")} - {""}
     common = {line for line in set.intersection(*lines) if not any(m in line for m in marks)} | {""}
     table.add_row(*(_marked(result, common) for _, result in shown))
-    if any(result.warnings for _, result in shown):
-        table.add_row(*(Text(visible("\n".join(result.warnings)), "dim") for _, result in shown))
+    warnings = ["\n".join(further_warnings(result)) for _, result in shown]
+    if any(warnings):
+        table.add_row(*(Text(visible(each), "dim") for each in warnings))
     return table
 
 

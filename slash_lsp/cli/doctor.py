@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
         "Packages": _packages(snapshot),
         "Watcher": _watcher_status(view),
-        "Scripts": _runtime_status(),
+        "Scripts": _runtime_status() if any(s.runs_scripts for s in view.host.route.steps) else "",
     }
     write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts.items() if value]))
     write_lines(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from slash_lsp.base import limits
+from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
@@ -100,13 +101,38 @@ def _show(view: HostView, result: ExpandResult) -> None:
     if result.text is not None:
         # A pipe gets the exact text; a terminal must not obey it.
         print(visible(result.text) if sys.stdout.isatty() else result.text, flush=True)
-    ending = result.stages[-1].detail if result.stages else ""
-    for warning in (*view.catalog.warnings, *result.warnings):
-        if warning not in ending:
-            complain(warning, "warning")
+    for warning in (*view.catalog.warnings, *further_warnings(result)):
+        complain(warning, "warning")
     if result.error:
         complain(result.error.message)
     elif result.text is None:
-        complain(ending, result.outcome)
+        complain(_ending(result), result.outcome)
+        _note_hidden_files(view, result)
     elif result.outcome == "passthrough" and result.text.startswith("/"):
-        complain("no command took this message, so it is unchanged.", "note")
+        advice = _nearest_name(view, result.text.split()[0][1:])
+        complain(f"no command took this message, so it is unchanged.{advice}", "note")
+
+
+def _ending(result: ExpandResult) -> str:
+    return result.stages[-1].detail if result.stages else ""
+
+
+def further_warnings(result: ExpandResult) -> list[str]:
+    """Return the warnings that the last step's detail does not already give."""
+    return [warning for warning in result.warnings if warning not in _ending(result)]
+
+
+def _note_hidden_files(view: HostView, result: ExpandResult) -> None:
+    """Name the user's files that a command of the agent's own kept from running."""
+    if result.command and not result.command.path:
+        for entry in view.catalog.named(result.command.name):
+            if entry.path and view.host.route.spelling(entry) == result.command.typed:
+                path, typed = view.environment.shorten(entry.path), result.command.typed
+                complain(f"{path} does not run. `slash-lsp explain {typed}` says why.", "note")
+
+
+def _nearest_name(view: HostView, name: str) -> str:
+    from slash_lsp.analysis.name_index import name_index
+
+    nearest = name_index(view, "/").nearest(name) if name else None
+    return f" Did you mean {quoted(f'/{nearest}')}?" if nearest not in (None, name) else ""

@@ -1,5 +1,6 @@
 """What one `check` found and where it looked, and the line that sums that up."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.targets import Target
+from slash_lsp.hosts.base import Host
 from slash_lsp.project.detect import hosts_in_use
 from slash_lsp.project.snapshot import Snapshot
 
@@ -75,18 +77,31 @@ def summary(run: Run) -> str:
         packages = {p for p in packages if any(is_within(t.path, p) for t in run.targets)}
     if packages:
         sentences.append(f"Found {counted(len(packages), 'package')}.")
+    return " ".join([*sentences, *_host_reminder(run, hosts)])
+
+
+def _host_reminder(run: Run, judges: Sequence[str]) -> Iterator[str]:
+    """Say what the lack of a `host` setting has meant for this run, if anything."""
     environment, default, settings, *_ = run.snapshot.main
-    others = (
-        ()
-        if settings.host or settings.has_unknown_host or default.name not in hosts
-        else hosts_in_use(environment)
-    )
-    if agents := [host.agent for host in others if host is not default]:
-        sentences.append(
+    if settings.host or settings.has_unknown_host:
+        return
+    others = [host for host in hosts_in_use(environment) if host is not default]
+    if others and default.name in judges:
+        yield (
             f"No host is set, so {default.agent}'s rules apply, "
-            f"though the project shows signs of {' and '.join(agents)}."
+            f"though the project shows signs of {' and '.join(host.agent for host in others)}."
         )
-    return " ".join(sentences)
+    if not run.paths and (skipped := _unread_folders(run.snapshot, others)):
+        yield f"Set a host to check {' and '.join(skipped)} too."
+
+
+def _unread_folders(snapshot: Snapshot, hosts: Sequence[Host]) -> list[str]:
+    """Return these hosts' command folders that exist, and that no view has read."""
+    environment = snapshot.main.environment
+    read = {origin.directory for view in snapshot.views for origin in view.catalog.origins}
+    folders = (folder for host in hosts for folder in host.patterns.folders)
+    paths = {os.path.join(environment.cwd, f.root, f.name) for f in folders if f.kind != "skill"}
+    return sorted(environment.shorten(path) for path in paths - read if os.path.isdir(path))
 
 
 def nothing_found(run: Run) -> str:

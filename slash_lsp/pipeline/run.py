@@ -141,9 +141,9 @@ class _Run:
             self._stages.append(Stage(stage, "expanded", f"{label} returned {quoted(reply.text)}"))
             return True
         if reply.kind == "nothing":
-            return self._end(
-                stage, "handled", f"{label} takes it; nothing is sent. {reply.text}".strip()
-            )
+            # Only the agent's own commands explain themselves, and those may send their own prompt.
+            ending = f" as typed. {reply.text}" if reply.text else "."
+            return self._end(stage, "handled", f"{label} takes it; nothing is sent{ending}")
         if reply.kind == "threw":
             return self._end(stage, "handled", f"{label} threw: {reply.text}", reply.code)
         outcome: Outcome = "not-run" if reply.kind == "not-run" else "error"

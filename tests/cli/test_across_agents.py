@@ -30,3 +30,42 @@ def test_an_inclusion_that_only_one_host_acts_on_is_marked(box, cli):
     assert "!`git status` is run or attached on claude, but sent as text on xcsh." in shown
     found = [p.message for p in box.problems(".claude/commands/a.md") if p.code == "portability"]
     assert ["`git status` is sent as text" in message for message in found] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("skill", "prompt"),
+    [
+        (".pi/skills", ".pi/prompts/a.md"),
+        (".omp/skills", ".omp/commands/a.md"),
+        (".github/skills", ".github/prompts/a.prompt.md"),
+    ],
+)
+def test_check_names_the_commands_that_it_skips_for_want_of_a_host(box, cli, skill, prompt):
+    box.write({f"{skill}/s/SKILL.md": "---\nname: s\ndescription: S\n---\nS"})
+    assert "Set a host" not in cli("check").out
+    box.write({prompt: "A"})
+    assert f"Set a host to check {os.path.dirname(prompt)} too." in cli("check").out
+    cli("init")
+    assert "Set a host" not in (out := cli("check").out)
+    assert "Checked 2 files" in out
+
+
+def test_expand_names_the_file_that_a_bundled_command_hides(box, cli):
+    box.write({".omp/commands/review.md": "Mine"})
+    said = cli("expand", "/review src", "--host", "omp").err
+    assert ".omp/commands/review.md does not run" in said
+    assert "nothing is sent as typed" in said
+    shown = cli("compare", "/review src", "--host", "omp", "--with", "pi").out
+    assert shown.count("handler") == 1
+
+
+def test_expand_suggests_the_nearest_name(box, cli):
+    box.write({".pi/prompts/fix-issue.md": "Fix"})
+    assert "Did you mean `/fix-issue`?" in cli("expand", "/fix-isue 1", "--host", "pi").err
+    for message in ("/", "/ x", "/unlike-any"):
+        assert cli("expand", message, "--host", "pi").err.endswith("unchanged.\n")
+
+
+def test_compare_claims_no_agreement_of_one_host_with_itself(box, cli):
+    box.write({".pi/prompts/mine.md": "Mine"})
+    assert "Only one host has this command." in cli("compare", "/mine").out
