@@ -69,14 +69,15 @@ class Router(NamedTuple):
             if not interactive and (not entry or entry.is_renamed_only_interactively):
                 entry = self._formerly_named(invocation.name, step)
             if invocation.path:
-                named = self.catalog.named(invocation.name)
-                entry = next(
-                    (e for e in named if e.path == invocation.path and e.status != "not-loaded"),
-                    None,
-                )
+                entry = self._linked(invocation.name, invocation.path)
             has_arguments = bool(javascript.trim(invocation.arguments))
             if entry and (entry.declaration.takes_arguments or not has_arguments):
                 yield Match(step, entry, invocation)
+
+    def _linked(self, name: str, path: str) -> Entry | None:
+        """Return the entry that has this path, or else this real path, whatever its name."""
+        found = [e for e in self.catalog.named(name) if e.path == path] + self.catalog.in_file(path)
+        return next((entry for entry in found if entry.status != "not-loaded"), None)
 
     def _formerly_named(self, name: str, step: Step) -> Entry | None:
         renamed = (e for e in self.catalog.named(name) if e.is_renamed_only_interactively)

@@ -158,6 +158,8 @@ class _Run:
         self._command = self._command or describe(self._router, entry)
 
     def _expand_all(self, matches: list[Match]) -> None:
+        # Several mentions of one file attach it once.
+        matches = list({match.entry.path: match for match in matches}.values())
         self._note_command(matches[0])
         self._text = javascript.join(map(self._expand, matches), "\n\n")
         self._stages.append(

@@ -31,13 +31,14 @@ def _discovery(scan: Scan) -> Discovery:
 
 
 def _mentions(text: str) -> list[Invocation]:
-    """Find the `$name` mentions in a message. A repeat attaches once."""
-    found = {
-        (match["name"], match["path"]): Invocation(match["name"], path=match["path"])
-        for match in re.finditer(DOLLAR_MENTION, text)
-        if match["name"]
-    }
-    return list(found.values())
+    """Find the `$name` mentions in a message."""
+    found = dict.fromkeys(m.group("name", "path") for m in re.finditer(DOLLAR_MENTION, text))
+    return [Invocation(name, path=link and _linked_path(link)) for name, link in found if name]
+
+
+def _linked_path(link: str) -> str:
+    path = link.removeprefix("skill://")
+    return os.path.normpath(os.path.expanduser(path) if path.startswith("~/") else path)
 
 
 HOST = Host(
