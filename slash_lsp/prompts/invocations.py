@@ -30,8 +30,8 @@ class Word(NamedTuple):
 
 
 DOLLAR_MENTION = (
-    r"(?P<link>\[(?=\$[\w:-]++\]\s*+\((?!\s*+\))[^()]{1,1000}\)))?"
-    r"(?P<token>\$(?P<name>[A-Za-z0-9_:-]*+))(?(link)\]\s*+\(\s*+(?P<path>[^()]*[^()\s])\s*+\))"
+    r"(?P<link>\[(?=\$[\w:-]++\]\s*+\((?!\s*+\))[^)]{1,1000}+\)))?"
+    r"(?P<token>\$(?P<name>[A-Za-z0-9_:-]*+))(?(link)\]\s*+\(\s*+(?P<path>[^)]*[^)\s])\s*+\))"
 )
 """`$name` anywhere in a message, or `[$name](path)`."""
 
