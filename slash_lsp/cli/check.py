@@ -105,7 +105,7 @@ def _writer(options: Namespace) -> Callable[[Run], None]:
 
 
 def _write_baseline(path: str, found: Sequence[Report]) -> int:
-    from slash_lsp.catalog.rewrite import write_atomically
+    from slash_lsp.edits.writing import write_atomically
 
     findings = [
         identify(target.snapshot.relative(target.key), text, problem)

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from slash_lsp.base.text import visible
-from slash_lsp.catalog.rewrite import replace_content
 from slash_lsp.cli.context import snapshot_of, working_directory
 from slash_lsp.cli.targets import Target
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.autofix import FixPlan, plan_fixes
+from slash_lsp.edits.writing import replace_content
 from slash_lsp.project.detect import hosts_with_signs
 from slash_lsp.project.snapshot import Snapshot
 

@@ -5,8 +5,9 @@ from argparse import Namespace
 
 from slash_lsp.cli.context import working_directory
 from slash_lsp.cli.terminal import complain, write_lines
+from slash_lsp.edits.settings import write_settings
 from slash_lsp.hosts import DEFAULT_HOST, LOOSE_SKILLS_HOST, all_hosts
-from slash_lsp.project.detect import hosts_in_use, likely_command_folders, write_settings
+from slash_lsp.project.detect import hosts_in_use, likely_command_folders
 from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.snapshot import current_environment, take_snapshot

@@ -8,8 +8,8 @@ from slash_lsp.base.problems import Fix, InputError
 from slash_lsp.base.text import Edit
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.catalog.rewrite import splice
 from slash_lsp.diagnostics.engine import content_problems, diagnose_file
+from slash_lsp.edits.writing import splice
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import made_up_call

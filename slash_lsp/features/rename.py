@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.naming import own_name_span, renamed_value, renaming, require_own_file
 from slash_lsp.analysis.precedence import label
 from slash_lsp.base.problems import Fix, InputError, quoted
 from slash_lsp.base.text import Edit, apply_edits
@@ -13,6 +12,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.edits.naming import own_name_span, renamed_value, renaming, require_own_file
 from slash_lsp.features.navigation import Target
 from slash_lsp.features.references import Text, path_references, references
 from slash_lsp.project.snapshot import Snapshot

@@ -1,12 +1,10 @@
-"""Telling which agents a project uses, and writing that into its settings."""
+"""Telling which agents a project uses."""
 
-import json
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
-from slash_lsp.base.text import insertion
-from slash_lsp.catalog.files import decode, read_file
+from slash_lsp.catalog.files import read_file
 from slash_lsp.catalog.scan import Environment, Scan, lineage
 from slash_lsp.hosts import all_hosts
 from slash_lsp.hosts.base import Host
@@ -55,27 +53,6 @@ def advice(host: Host, default: Host, subject: str = "This project") -> str:
         f"{subject} seems to use {host.agent}, "
         f"but {default.agent}'s rules apply until a host is set."
     )
-
-
-def write_settings(
-    path: str, host: str, also_check: Sequence[str] = (), command_dirs: Sequence[str] = ()
-) -> None:
-    """Create the file, or put the host at the top of one that names none. Raises OSError."""
-    text = f"host = {json.dumps(host)}\n"
-    if also_check:
-        text += f"alsoCheck = {json.dumps(also_check)}\n"
-    if command_dirs:
-        text += f"commandDirs = {json.dumps(command_dirs, ensure_ascii=False)}\n"
-    from slash_lsp.catalog.rewrite import replace_content, splice, write_atomically
-
-    if not os.path.lexists(path):
-        write_atomically(path, text.encode("utf-8", "replace"))
-        return
-    with open(path, "rb") as existing:
-        before = existing.read()
-    if re.search(r"(?m)^[ \t]*host\b", decode(before)[0]):
-        raise OSError(0, "it names a host already")
-    replace_content(path, before, splice(before, [insertion(0, text)]))
 
 
 def likely_command_folders(environment: Environment, known: Collection[str]) -> list[str]:

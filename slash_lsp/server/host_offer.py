@@ -5,8 +5,9 @@ import os
 from lsprotocol import types
 
 from slash_lsp.base.problems import Problem
+from slash_lsp.edits.settings import write_settings
 from slash_lsp.hosts.base import Host
-from slash_lsp.project.detect import advice, likelier_host, write_settings
+from slash_lsp.project.detect import advice, likelier_host
 from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.view import HostView
 from slash_lsp.server.client import Client, plain

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from slash_lsp.analysis.naming import new_command, renaming
+from slash_lsp.edits.naming import new_command, renaming
 from slash_lsp.features.references import project_texts
 
 PROMPT = ".github/prompts/a.prompt.md"

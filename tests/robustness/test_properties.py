@@ -9,8 +9,8 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Edit, Span, apply_edits, matches_at
 from slash_lsp.catalog import ignore
 from slash_lsp.catalog.files import decode
-from slash_lsp.catalog.rewrite import splice
 from slash_lsp.diagnostics.engine import diagnose
+from slash_lsp.edits.writing import splice
 from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from slash_lsp.analysis.hint_writing import write_hint
 from slash_lsp.analysis.parameters import Usage
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
+from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import Hint, parse_hint

@@ -9,7 +9,6 @@ from slash_lsp.analysis import attachments, vscode_chat
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import Mention, live_mentions
 from slash_lsp.analysis.name_index import name_index
-from slash_lsp.analysis.naming import new_command
 from slash_lsp.analysis.parameters import hint_from, typed_words, usage
 from slash_lsp.analysis.prose import names_a_folder
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
@@ -19,6 +18,7 @@ from slash_lsp.catalog.files import is_too_large
 from slash_lsp.diagnostics.registry import Rules, run_rules
 from slash_lsp.diagnostics.rules.files import missing_attachments
 from slash_lsp.diagnostics.rules.resolution import shadows
+from slash_lsp.edits.naming import new_command
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.view import HostView

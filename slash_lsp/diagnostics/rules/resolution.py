@@ -136,7 +136,7 @@ def _lost(view: HostView, loser: Entry, winner: Entry | None, message: str) -> P
 
 def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:
     """To the first free name of `wanted`, `wanted-2` and so on."""
-    from slash_lsp.analysis.naming import renaming
+    from slash_lsp.edits.naming import renaming
 
     if not entry.origin.separator:
         wanted = entry.origin.prefix + wanted.removeprefix(entry.origin.prefix).replace(":", "-")

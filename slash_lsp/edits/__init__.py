@@ -1,0 +1,1 @@
+"""All that changes a file: what the change is, where it may go, and writing it safely."""
