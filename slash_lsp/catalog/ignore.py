@@ -11,6 +11,7 @@ from slash_lsp.base.globs import expand_braces, quiet_pathspec
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile
+from slash_lsp.catalog.git import common_directory, excludes_files
 from slash_lsp.catalog.scan import Scan, as_prefix, is_within, lineage
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
@@ -134,13 +135,23 @@ class IgnoreRules(NamedTuple):
 
 
 def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None) -> Verdict | None:
-    """Return the line that ignores a file below `root`, in git's files there or in a host's own."""
+    """Return the line that ignores a file below `root`, wherever git would look for one.
+
+    A host with an ignore file of its own reads only that and a repository's files in `root`.
+    """
     layers = _layer(scan, 0, root, own_file) if own_file else []
-    uses_git = scan.repository_root(root) is not None
-    if uses_git:
+    repository = scan.repository_root(root)
+    uses_git = not own_file or repository is not None
+    if own_file and repository:
         layers += _layer(scan, 2, root, os.path.join(".git", "info", "exclude"))
-    directory, parts = root, os.path.relpath(path, root).split(os.sep)
+    directory = top = root if own_file else repository or root
+    parts = os.path.relpath(path, top).split(os.sep)
     for depth, name in enumerate(parts, 1):
+        if not own_file and (directory == top or scan.exists(os.path.join(directory, ".git"))):
+            exclude = os.path.join(common_directory(scan, directory), "info", "exclude")
+            layers = _layer(scan, 2, directory, exclude) + layers
+            for personal in excludes_files(scan, directory):
+                layers += _layer(scan, 3, directory, personal)
         if uses_git:
             layers = _layer(scan, 1, directory, ".gitignore") + layers
         rules = IgnoreRules(scan, directory, uses_git, _by_strength(layers))

@@ -109,7 +109,7 @@ class Scan:
     ) -> None:
         """Start a scan. `is_one_off` promises that one thread uses its catalog, and at once."""
         self._is_one_off = is_one_off
-        self.cwd, self.home, self.variables, self._excluded_home = environment
+        self.cwd, self.home, self.variables, self.excluded_home = environment
         self._known = known
         self._changed = changed
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
@@ -180,7 +180,7 @@ class Scan:
                 return
 
     def is_excluded(self, directory: str) -> bool:
-        return self._excluded_home is not None and is_within(self._excluded_home, directory)
+        return self.excluded_home is not None and is_within(self.excluded_home, directory)
 
     def children(self, directory: str) -> list[Child]:
         """List a directory in byte order, including files that exist only in the editor."""
@@ -286,10 +286,10 @@ class Scan:
     def for_a_package(self) -> "Scan":
         """As `for_another_host`, without this user's home, which the package's users lack."""
         other = self.for_another_host()
-        other.home, other.variables, other._excluded_home = (
+        other.home, other.variables, other.excluded_home = (
             os.devnull,
             {},
-            self._excluded_home or self.home,
+            self.excluded_home or self.home,
         )
         return other
 
