@@ -16,9 +16,8 @@ from slash_lsp.cli.context import open_snapshot, snapshot_of, working_directory
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import Target, find_targets, located
-from slash_lsp.cli.terminal import complain, write_lines
+from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file, prepare
-from slash_lsp.project.baseline import format_baseline, identify
 
 # What a report shows of a file's text and of its problems, in types that can cross from a worker.
 _Findings = tuple[str, list[tuple[str, int, int, str, Severity | None, str | None]]]
@@ -31,12 +30,15 @@ def run(options: Namespace) -> int:
     snapshot = open_snapshot(options, is_one_off=True)
     if options.baseline and snapshot.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
+    if options.write_baseline:
+        from slash_lsp.cli.baselines import replaced_baseline, write_baseline
+
+        replaced = replaced_baseline(options.write_baseline, snapshot)
     targets, has_failed = find_targets(options, snapshot), False
     if options.fix or options.diff:
         from slash_lsp.cli.fixing import fix_files
 
-        given = set(map(file_key, options.paths))
-        fixes = fix_files(options, [t for t in targets if not options.hook or t.key in given])
+        fixes = fix_files(options, snapshot, targets)
         has_failed = fixes.has_failed
         if options.diff:
             complain(f"{counted(fixes.changed, 'file')} would be changed.", "note")
@@ -56,7 +58,7 @@ def run(options: Namespace) -> int:
     problems = [problem for report in found for problem in report.problems]
     has_failed |= any(problem.code == "discovery-failed" for problem in problems)
     if options.write_baseline and not has_failed:
-        return _write_baseline(options.write_baseline, found)
+        return write_baseline(options.write_baseline, replaced, found)
     root = file_key(snapshot.main.environment.cwd)
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
     run = Run(found, snapshot, targets, options.format, () if options.hook else paths)
@@ -102,19 +104,6 @@ def _writer(options: Namespace) -> Callable[[Run], None]:
     from slash_lsp.cli import ci_reports
 
     return ci_reports.write_github if options.format == "github" else ci_reports.write_sarif
-
-
-def _write_baseline(path: str, found: Sequence[Report]) -> int:
-    from slash_lsp.edits.writing import write_atomically
-
-    findings = [
-        identify(target.snapshot.relative(target.key), text, problem)
-        for target, text, problems in found
-        for problem in problems
-    ]
-    write_atomically(path, format_baseline(findings).encode())
-    write_lines([[f"Accepted {counted(len(findings), 'finding')} in {path}."]])
-    return 0
 
 
 def _problems(target: Target) -> list[Problem]:

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from slash_lsp.cli.context import working_directory
 from slash_lsp.cli.terminal import complain, write_lines
-from slash_lsp.edits.settings import write_settings
+from slash_lsp.edits.settings import create_settings
 from slash_lsp.hosts import DEFAULT_HOST, LOOSE_SKILLS_HOST, all_hosts
 from slash_lsp.project.detect import hosts_in_use, likely_command_folders
 from slash_lsp.project.packages import find_package_files
@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
     host = options.host or next(iter(found or publishers), usual)
     others = [name for name in found if name != host]
     try:
-        write_settings(path, host, others, folders)
+        create_settings(path, host, others, folders)
     except OSError as error:
         complain(f"cannot write {path}: {error.strerror}.")
         return 1

@@ -1,15 +1,17 @@
 """Choosing the fixes to apply without review, and proving that each does only what it says."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Fix, InputError
-from slash_lsp.base.text import Edit
+from slash_lsp.base.text import Edit, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.diagnostics.engine import content_problems, diagnose_file
 from slash_lsp.edits.writing import splice
+from slash_lsp.project.detect import hosts_to_verify
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import made_up_call
@@ -31,8 +33,44 @@ class FixPlan(NamedTuple):
     """What the hosts will find once the content is written."""
 
 
+def witnesses_of(snapshot: Snapshot) -> Snapshot:
+    """Return the snapshot with a view for each agent that some fix may have to spare."""
+    settings, names = snapshot.main.settings, _hosts(snapshot.main, is_in_home=True)
+    if set(names) <= {view.host.name for view in snapshot.views if not view.package}:
+        return snapshot
+    plan = snapshot.plan._replace(settings=settings._replace(also_check=names))
+    return snapshot._replace(plan=plan).supposing()
+
+
+def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix) -> bool:
+    """Whether a fix that is offered for one host would do harm on another that reads the file.
+
+    A fix that is not safe changes the text on purpose, but must change it alike for each.
+    """
+    own = witnesses.view_like(view)
+    others = [other for other in _judges(witnesses, [own], key) if other.host is not own.host]
+    entry = own.catalog.best_in_file(key)
+    if not others or not entry or not entry.file:
+        return False
+    if fix.move and entry.status == "not-loaded":  # It is in the right place for its readers.
+        return any(e.status == "active" for other in others for e in other.catalog.in_file(key))
+    if not fix.edits:
+        return False
+    data = entry.file.data
+    content = apply_edits(entry.file.text, fix.edits) if data is None else splice(data, fix.edits)
+    after = witnesses.supposing(SourceFile(key, content))
+    if fix.safe:
+        return bool(_harmed_host(others, after, key, [fix]))
+    meant = after.view_like(own).catalog.best_in_file(key) or entry
+    for other in others:
+        was, now = (v.catalog.best_in_file(key) for v in (other, after.view_like(other)))
+        if was and was.status != "not-loaded" and not (now and _follows(was, now, entry, meant)):
+            return True
+    return False
+
+
 def plan_fixes(snapshot: Snapshot, key: str, witnesses: Snapshot) -> FixPlan | None:
-    """Work out a file's new content. Every host in `witnesses` that reads it must be unharmed."""
+    """Work out a file's new content. `witnesses` is from `witnesses_of`, or a previous plan."""
     entry = snapshot.view_of(key).catalog.best_in_file(key)
     content = entry.file.data if entry and entry.file else None
     if not entry or content is None or entry.origin.is_installed or entry.is_deliberate:
@@ -46,7 +84,8 @@ def plan_fixes(snapshot: Snapshot, key: str, witnesses: Snapshot) -> FixPlan | N
         for batch in (fixes, *singly):
             file = SourceFile(key, splice(plan.content, (e for fix in batch for e in fix.edits)))
             after = plan.witnesses.supposing(file)
-            if not (harmed := _harmed_host(plan.witnesses, after, key, batch)):
+            judges = _judges(plan.witnesses, snapshot.views_of(key), key)
+            if not (harmed := _harmed_host(judges, after, key, batch)):
                 is_same = len(snapshot.views) == len(after.views)
                 snapshot = after if is_same else snapshot.supposing(file)
                 plan.applied.extend(fix.title for fix in batch)
@@ -73,11 +112,27 @@ def _safe_fixes(snapshot: Snapshot, key: str) -> list[Fix]:
     return fixes
 
 
-def _harmed_host(before: Snapshot, after: Snapshot, key: str, fixes: Sequence[Fix]) -> str | None:
+def _hosts(main: HostView, *, is_in_home: bool) -> tuple[str, ...]:
+    chosen = filter(None, (main.settings.host, *main.settings.also_check))
+    return hosts_to_verify(main.environment, chosen, is_in_home=is_in_home)
+
+
+def _judges(witnesses: Snapshot, owners: Sequence[HostView], key: str) -> list[HostView]:
+    """Return the views in which a fix must do no harm: the file's own, and its other readers'."""
+    readers = [
+        view for view in witnesses.views if any(e.dialect for e in view.catalog.in_file(key))
+    ]
+    is_in_home = any(e.origin.level == "user" for v in readers for e in v.catalog.in_file(key))
+    names = _hosts(witnesses.main, is_in_home=is_in_home)
+    own = [witnesses.view_like(view) for view in owners]
+    return [v for v in readers if v.package or v.host.name in names or any(v is o for o in own)]
+
+
+def _harmed_host(
+    judges: Sequence[HostView], after: Snapshot, key: str, fixes: Sequence[Fix]
+) -> str | None:
     edits = [edit for fix in fixes for edit in fix.edits]
-    # A package's file is for the hosts of its manifests alone.
-    judges = before.views_of(key)
-    for old in judges if judges and judges[0].package else before.views:
+    for old in judges:
         if not (was := old.catalog.best_in_file(key)) or not was.dialect:
             continue
         new = after.view_like(old)
@@ -121,11 +176,45 @@ def _keeps_text(was: Entry, now: Entry) -> bool:
         # An escape that reaches the model was not one to this host.
         if new.count("\\") > source.count("\\"):
             return False
-        has_leaked = old and not was.read().header and now.read().header and old.endswith(new)
         remaining = iter(new)
-        if old and not has_leaked and not all(c in remaining for c in old if not c.isspace()):
+        is_kept = all(c in remaining for c in old or "" if not c.isspace())
+        if old and not is_kept and not (_gains_header(was, now) and old.endswith(new)):
             return False
     return True
+
+
+def _gains_header(was: Entry, now: Entry) -> bool:
+    return bool(not was.read().header and now.read().header)
+
+
+def _follows(was: Entry, now: Entry, own_was: Entry, own_now: Entry) -> bool:
+    """Whether a command still works, and its text changes no more than on the fix's own host."""
+    if now.status == "not-loaded" or not _errors(now) <= _errors(was):
+        return False
+    pairs = zip(_characters(was, now), _characters(own_was, own_now), strict=True)
+    for (old, new), (own_old, own_new) in pairs:
+        if old is None or (new and new == own_new):
+            continue
+        if new is None:
+            return False
+        if own_old is None or own_new is None:  # The edit itself is then all there is to go by.
+            own_old, own_new = (_counted(each.read().text) for each in (own_was, own_now))
+            own_new.pop("\\", None)
+        keeps_text = old - new <= own_old - own_new or _gains_header(was, now)
+        if not keeps_text or not new - old <= own_new - own_old:
+            return False
+    return True
+
+
+def _characters(was: Entry, now: Entry) -> Iterator[list[Counter[str] | None]]:
+    """For each sample call, count the characters that the model gets before and after."""
+    for arguments in _SAMPLE_ARGUMENTS:
+        texts = (_expansion(entry, arguments) for entry in (was, now))
+        yield [None if text is None else _counted(text) for text in texts]
+
+
+def _counted(text: str) -> Counter[str]:
+    return Counter("".join(text.split()))
 
 
 def _expansion(entry: Entry, arguments: str) -> str | None:

@@ -1,16 +1,23 @@
-"""Changing a file on disk while keeping every byte that an edit does not touch."""
+"""The one way to write a file: whole or not at all, and never over another's change."""
 
 import contextlib
 import os
+import re
 import shutil
 import signal
+import stat
 import sys
+import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from io import FileIO
+from functools import cache
 
 from slash_lsp.base.text import Edit
 from slash_lsp.catalog.files import BYTE_ORDER_MARKS, decode
+
+# Hidden, and with an ending that no host loads, in case a killed writer leaves one.
+_TEMPORARY = ".slash-lsp-{}.tmp"
+_ABANDONED_AFTER_SECONDS = 600
 
 
 def splice(data: bytes, edits: Iterable[Edit]) -> bytes:
@@ -34,68 +41,108 @@ def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
     return ends[fitting - 1]
 
 
+def create_file(path: str, content: bytes) -> None:
+    """Create a file in one step. Raises OSError, also if anything is there, even a broken link."""
+    with _staged(path, content) as temporary:
+        try:
+            os.link(temporary, path)  # Unlike a rename, this never replaces.
+        except OSError:  # Some file systems have no hard links. If the name is taken, this fails.
+            if os.path.lexists(path):
+                raise FileExistsError(0, "it already exists") from None
+            open(path, "xb").close()
+            os.replace(temporary, path)
+
+
 def replace_content(path: str, before: bytes, after: bytes) -> None:
-    """Replace a file's content, through any link, so that a failure leaves it as it was.
+    """Replace a file's content in one step, keeping its owner and permissions.
 
-    Raises OSError, also if the file no longer holds `before`.
+    Raises OSError as `require_replaceable` does, and if the file holds neither content.
     """
-    real = os.path.realpath(path)
-    with _uninterrupted():
-        with open(real, "r+b", buffering=0) as file:
-            if file.read() != before:
-                raise OSError(0, "it changed while it was being checked")
-            # A rename would part a file from its other hard links.
-            if os.fstat(file.fileno()).st_nlink > 1:
-                _overwrite(file, before, after)
-                return
-        write_atomically(real, after)
-
-
-def write_atomically(path: str, content: bytes) -> None:
-    """Create or replace a file in one step, keeping its owner and permissions. Raises OSError."""
-    folder, name = os.path.split(os.path.realpath(path))
-    # The same name each time, so that the next run clears what a killed one left.
-    temporary, path = os.path.join(folder, f".{name[:100]}.slash-lsp"), os.path.join(folder, name)
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(temporary)
-    try:
-        with open(temporary, "xb") as file:
-            if os.path.exists(path):
-                _copy_ownership(path, temporary)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+    _clear_abandoned(os.path.dirname(path))
+    require_replaceable(path)
+    with _locked(path) as locked, _staged(path, after, is_replacement=True) as temporary:
+        # Compared last of all, since an editor takes no lock.
+        with open(path, "rb") as file:
+            found = file.read()
+        if found == after:
+            return
+        if found != before or not os.path.samestat(locked, os.lstat(path)):
+            raise OSError(0, "it changed while it was being checked")
         os.replace(temporary, path)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(temporary)
+
+
+def require_replaceable(path: str) -> None:
+    """Raise OSError unless the path is a regular file's only name. A link is not followed."""
+    status = os.lstat(path)
+    if stat.S_ISLNK(status.st_mode):
+        raise OSError(0, "it is a symbolic link")
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(0, "it is not a regular file")
+    # A rename would part it from its other names, and a write in place can be cut short.
+    if status.st_nlink > 1:
+        raise OSError(0, "it has several hard links, so it cannot be replaced in one step")
+
+
+@contextlib.contextmanager
+def _staged(path: str, content: bytes, *, is_replacement: bool = False) -> Iterator[str]:
+    """Hold the content in a temporary file beside `path`, flushed to the disk."""
+    temporary = os.path.join(os.path.dirname(path), _TEMPORARY.format(os.urandom(8).hex()))
+    mode = 0o600 if is_replacement else 0o666
+    with _uninterrupted():
+        try:
+            with open(temporary, "xb", opener=lambda name, how: os.open(name, how, mode)) as file:
+                if is_replacement:
+                    _copy_ownership(path, temporary)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            yield temporary
+        finally:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(temporary)
 
 
 def _copy_ownership(source: str, target: str) -> None:
     if hasattr(os, "chown"):
         status = os.stat(source)
         with contextlib.suppress(PermissionError):
-            os.chown(target, status.st_uid, status.st_gid)
+            os.chown(target, -1, status.st_gid)
+            os.chown(target, status.st_uid, -1)
     shutil.copystat(source, target)
 
 
-def _overwrite(file: FileIO, before: bytes, after: bytes) -> None:
-    """Write in place. The file grows first, so a full disk stops it before any loss."""
-    try:
-        _write_at(file, len(before), after[len(before) :])
-        _write_at(file, 0, after)
-        os.fsync(file.fileno())
-        file.truncate(len(after))
-    except OSError:
-        file.truncate(len(before))
-        _write_at(file, 0, before)
-        raise
+@cache
+def _clear_abandoned(folder: str) -> None:
+    """Remove the temporary files that killed writers left in a folder."""
+    pattern = "[0-9a-f]{16}".join(map(re.escape, _TEMPORARY.split("{}")))
+    with contextlib.suppress(OSError):
+        for name in filter(re.compile(pattern).fullmatch, os.listdir(folder or os.curdir)):
+            path = os.path.join(folder, name)
+            if time.time() - os.lstat(path).st_mtime > _ABANDONED_AFTER_SECONDS:
+                os.unlink(path)
 
 
-def _write_at(file: FileIO, position: int, data: bytes) -> None:
-    file.seek(position)
-    while data:
-        data = data[file.write(data) :]
+@contextlib.contextmanager
+def _locked(path: str) -> Iterator[os.stat_result]:
+    """Keep other writers off a file, and yield its status. A killed process frees its lock."""
+    if sys.platform == "win32":
+        import msvcrt
+        import tempfile
+
+        # Windows cannot replace a file that is open, so the lock is on another.
+        with open(os.path.join(tempfile.gettempdir(), "slash-lsp.lock"), "ab") as lock:
+            msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
+            try:
+                open(path, "r+b").close()  # A read-only file stays as it is.
+                yield os.lstat(path)
+            finally:
+                msvcrt.locking(lock.fileno(), msvcrt.LK_UNLCK, 1)
+    else:
+        import fcntl
+
+        with open(path, "r+b", buffering=0) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield os.fstat(file.fileno())
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.parameters import usage
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
+from slash_lsp.diagnostics.autofix import harms_another_agent, witnesses_of
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.hints import write_hint
@@ -16,7 +17,7 @@ from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 def fixes_at(
     snapshot: Snapshot, view: HostView, document: Document, selection: Span
 ) -> list[tuple[Fix, Problem | None]]:
-    """Return the fixes for problems on the selection's lines.
+    """Return the fixes for problems on the selection's lines, but none that harms another agent.
 
     Whole lines count, because in a terminal the cursor is seldom on the problem.
     """
@@ -43,4 +44,13 @@ def fixes_at(
         meant = usage(entry).meant
         if is_near(first_line(text)) or any(is_near(item.span) for item in meant):
             offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
-    return offers
+    if not offers or not entry or not (key := document.key):
+        return offers
+    witnesses, views = witnesses_of(snapshot), {v.host.name: v for v in snapshot.views_of(key)}
+    return [
+        (fix, problem)
+        for fix, problem in offers
+        if not harms_another_agent(
+            witnesses, views.get(problem.host or "", view) if problem else view, key, fix
+        )
+    ]

@@ -54,6 +54,8 @@ class FilePatterns(NamedTuple):
     """Paths, within a package, of the files that make it one of this host's. Marketplaces first."""
     foreign_manifests: tuple[str, ...] = ()
     """Those of other hosts' packages that it can install too."""
+    home_signs: tuple[str, ...] = ()
+    """Its own folders in home, if they are not among `signs`."""
 
     @property
     def roots(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, line_around
@@ -39,15 +39,9 @@ def identify(path: str, text: str, problem: Problem) -> Finding:
 
 def read_baseline(scan: Scan, path: str) -> Counter[Finding] | None:
     """Return how often each finding is accepted; None, and a reported problem, if invalid."""
-    values = read_config(scan, path, effect="No finding is accepted.")
-    rows = tables(values.get("findings"))
-    is_valid = values.get("version") == _VERSION and all(
-        isinstance(row.get("count"), int)
-        and all(isinstance(row.get(k), str) for k in Finding._fields)
-        for row in rows
-    )
-    if is_valid and isinstance(values.get("findings"), list):
-        return Counter({Finding(*(row[k] for k in Finding._fields)): row["count"] for row in rows})
+    accepted = accepted_in(read_config(scan, path, effect="No finding is accepted."))
+    if accepted is not None:
+        return accepted
     if path not in scan.problems:
         state = f"is not in format version {_VERSION}" if scan.exists(path) else "does not exist"
         message = (
@@ -55,6 +49,17 @@ def read_baseline(scan: Scan, path: str) -> Counter[Finding] | None:
         )
         scan.report(path, Problem("settings", Span(0, 0), message))
     return None
+
+
+def accepted_in(values: Any) -> Counter[Finding] | None:
+    """Return the findings in a parsed file; None if it is no baseline."""
+    rows = values.get("findings") if isinstance(values, dict) else None
+    if not isinstance(rows, list) or values.get("version") != _VERSION or rows != tables(rows):
+        return None
+    kinds = dict.fromkeys(Finding._fields, str) | {"count": int}
+    if not all(isinstance(row.get(key), kind) for row in rows for key, kind in kinds.items()):
+        return None
+    return Counter({Finding(*(row[k] for k in Finding._fields)): row["count"] for row in rows})
 
 
 def format_baseline(findings: Iterable[Finding]) -> str:

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from slash_lsp.catalog.files import read_file
 from slash_lsp.catalog.scan import Environment, Scan, lineage
-from slash_lsp.hosts import all_hosts
+from slash_lsp.hosts import DEFAULT_HOST, all_hosts
 from slash_lsp.hosts.base import Host
 from slash_lsp.project.packages import project_directories
 
@@ -34,10 +34,23 @@ def hosts_in_use(environment: Environment) -> Iterator[Host]:
     yield from lesser
 
 
-def hosts_with_signs(environment: Environment) -> list[Host]:
-    """Return the agents that the project or the home directory shows signs of."""
-    at_home = environment._replace(cwd=environment.home)
-    return list(dict.fromkeys((*hosts_in_use(environment), *hosts_in_use(at_home))))
+def hosts_to_verify(
+    environment: Environment, chosen: Iterable[str], *, is_in_home: bool
+) -> tuple[str, ...]:
+    """Name the hosts on which a fix must be harmless: those `chosen`, and the agents in use.
+
+    An agent's folder in home counts for a file in home, or if the project shows no agent.
+    """
+    in_project = [host.name for host in hosts_in_use(environment)]
+    in_home = [
+        host.name
+        for host in all_hosts()
+        # The default host reads the others' folders, so it needs none of its own in a project.
+        if is_in_home or not in_project or host.name == DEFAULT_HOST
+        for sign in (*host.patterns.signs, *host.patterns.home_signs)
+        if os.path.exists(os.path.join(environment.home, sign))
+    ]
+    return tuple(dict.fromkeys((*chosen, *in_project, *in_home)))
 
 
 def likelier_host(environment: Environment, default: Host) -> Host | None:

@@ -75,11 +75,17 @@ class Snapshot(NamedTuple):
 
     def relative(self, key: str) -> str:
         """Return a name for a file that is the same on every machine."""
-        home = self.main.environment.home
-        for directory, prefix in ((self.root, ""), (home, "~/")):
-            if is_within(key, real := file_key(directory)):
-                return prefix + os.path.relpath(key, real).replace(os.sep, "/")
-        return os.path.relpath(self.path_of(key), self.root).replace(os.sep, "/")
+        root, home, path = (
+            file_key(self.root),
+            file_key(self.main.environment.home),
+            self.path_of(key),
+        )
+        # A link out of the project goes by its own name, not by its target's.
+        places = ((key, root, ""), (path, self.root, ""), (key, home, "~/"))
+        for name, directory, prefix in places:
+            if is_within(name, directory):
+                return prefix + os.path.relpath(name, directory).replace(os.sep, "/")
+        return os.path.relpath(path, self.root).replace(os.sep, "/")
 
     def checked_files(self) -> dict[str, str]:
         """Return the key and path of each file that can have diagnostics."""

@@ -9,6 +9,7 @@ import yaml
 
 ROOT = Path(__file__).parents[2]
 A = ".claude/commands/a.md"
+OWN = ".xcsh/commands/a.md"
 BEFORE = (
     "---\r\ndescripton: café 😀\r\nargument-hint: [é] [b]\r\n---\r\n$1\t$2 ${{ a.b }} {{.X}} "
     "{{mine}} $40"
@@ -28,23 +29,24 @@ AFTER += "$1\t$2 $\\{{ a.b }} \\{{.X}} {{mine}} $40"
     ],
 )
 def test_fix_applies_the_safe_fixes_and_keeps_every_other_byte(box, cli, mark, encoding):
-    box.write({".slash-lsp.toml": 'host = "xcsh"', A: (mark + BEFORE).encode(encoding, "replace")})
+    box.write(
+        {".slash-lsp.toml": 'host = "xcsh"', OWN: (mark + BEFORE).encode(encoding, "replace")}
+    )
     run = cli("check", "--fix")
-    assert box.path(A).read_bytes() == (mark + AFTER).encode(encoding, "replace")
+    assert box.path(OWN).read_bytes() == (mark + AFTER).encode(encoding, "replace")
     assert ("fixed" in run.err, "2 warnings" in run.out) == (True, True)
     assert "fixed" not in cli("check", "--fix").err
 
 
 def test_fix_keeps_permissions_and_links(box, cli):
-    box.write({"real.md": BEFORE, A: {"symlink": "../../real.md"}, ".codex/commands/b.md": BEFORE})
+    box.write({"real.md": BEFORE, OWN: {"symlink": "../../real.md"}})
     box.path("real.md").chmod(0o640)
-    os.link(box.path(".codex/commands/b.md"), box.path("twin"))
     inode = box.path("real.md").stat().st_ino
     cli("check", "--fix", "--host", "xcsh")
-    assert box.path(A).is_symlink()
+    assert box.path(OWN).is_symlink()
     assert box.path("real.md").stat().st_mode & 0o777 == 0o640
     assert box.path("real.md").stat().st_ino != inode, "it is replaced whole"
-    assert box.path("real.md").read_bytes() == box.path("twin").read_bytes() == AFTER.encode()
+    assert box.path("real.md").read_bytes() == AFTER.encode()
 
 
 def test_a_failed_write_loses_nothing(box, cli, monkeypatch):
@@ -150,11 +152,11 @@ def test_fix_leaves_the_body_of_a_file_that_only_another_agent_reads(box, cli):
     assert [problem.code for problem in box.problems(".claude/commands/a.toml")] == ["not-loaded"]
 
 
-@pytest.mark.parametrize("given", [A, f"sub/{A}", "."])
+@pytest.mark.parametrize("given", [OWN, f"sub/{OWN}", "."])
 def test_a_path_inside_cwd_is_preferred(box, cli, given):
-    box.write({A: "${{ a.b }}", f"sub/{A}": "${{ a.b }}"})
+    box.write({OWN: "${{ a.b }}", f"sub/{OWN}": "${{ a.b }}"})
     cli("check", "--cwd", "sub", "--host", "xcsh", "--fix", given)
-    assert [box.path(name).read_text() for name in (A, f"sub/{A}")] == [
+    assert [box.path(name).read_text() for name in (OWN, f"sub/{OWN}")] == [
         "${{ a.b }}",
         "$\\{{ a.b }}",
     ]

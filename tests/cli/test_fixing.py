@@ -20,7 +20,7 @@ def headed(header, body="Body"):
 @pytest.mark.parametrize("name", [SHARED, "~/" + SHARED])
 def test_with_no_host_a_fix_must_be_harmless_on_the_agent_in_use(box, cli, name):
     box.write({name: TEXT})
-    run = cli("check", "--fix")
+    run = cli("check", "--fix", *([] if name == SHARED else [str(box.path(name))]))
     assert box.path(name).read_text() == HEADER_FIXED
     assert "left out" in run.err and "harm on Claude Code" in run.err
     assert ("signs of Claude Code" in run.out) == (name == SHARED)
@@ -81,16 +81,13 @@ def test_diff_writes_nothing_and_git_applies_it(box, cli):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
-@pytest.mark.parametrize("is_linked", [False, True])
-def test_a_write_that_fails_halfway_changes_nothing(box, is_linked):
+def test_a_write_that_fails_halfway_changes_nothing(box):
     import resource
 
     box.write({SHARED: TEXT})
-    if is_linked:
-        box.path("twin").hardlink_to(box.path(SHARED))
     run = subprocess.run(
         [sys.executable, "-B", "-m", "slash_lsp", "check", "--fix", "--host", "xcsh"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(TEXT) + 1,) * 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(TEXT) // 2,) * 2),
         capture_output=True,
     )
     assert (run.returncode, b"left as it is" in run.stderr) == (1, True)

@@ -46,6 +46,7 @@ HOST = Host(
             Folder(".claude", "skills", "skill", _SKILL_LAYOUT),
         ),
         signs=tuple(os.path.join(folder.root, folder.name) for folder in (PROMPTS, SKILLS)),
+        home_signs=(".copilot",),
     ),
     _discovery,
     Route(

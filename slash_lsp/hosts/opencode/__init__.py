@@ -40,6 +40,7 @@ HOST = Host(
         definitions=CONFIG_FILES,
         prompt_files=("[0-9]" * 13 + ".md",),
         signs=(ROOT, *CONFIG_FILES),
+        home_signs=(".config/opencode",),
     ),
     _discovery,
     Route(

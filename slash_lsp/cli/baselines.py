@@ -1,0 +1,65 @@
+"""`slash-lsp check --write-baseline`."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+
+from slash_lsp.base.problems import InputError
+from slash_lsp.catalog.files import file_key, read_file
+from slash_lsp.cli.arguments import UsageError
+from slash_lsp.cli.summary import Report, counted
+from slash_lsp.cli.targets import Target
+from slash_lsp.cli.terminal import complain, write_lines
+from slash_lsp.edits.reach import Reach
+from slash_lsp.edits.writing import create_file, replace_content, require_replaceable
+from slash_lsp.formats.json import parse_json
+from slash_lsp.project.baseline import accepted_in, format_baseline, identify
+from slash_lsp.project.snapshot import Snapshot
+
+
+def replaced_baseline(path: str, snapshot: Snapshot) -> bytes | None:
+    """Return the baseline at a path, or None if it is free. Anything else there is wrong usage."""
+    refusal = f"--write-baseline {path}: nothing was written, as"
+    reach = Reach.of(snapshot.main.environment, snapshot.root, [os.path.abspath(path)])
+    if not reach.allows(file_key(path)):
+        raise UsageError(f"{refusal} a link leads it out of the project. Name the real path.")
+    if not os.path.lexists(path):
+        return None
+    try:
+        require_replaceable(path)
+    except OSError as error:
+        raise UsageError(f"{refusal} {error.strerror}. Name another file.") from None
+    with contextlib.suppress(InputError):
+        if (file := read_file(path)) and accepted_in(parse_json(file.text)) is not None:
+            return file.data
+    raise UsageError(f"{refusal} that file is no baseline. Name a new file, or remove it first.")
+
+
+def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -> int:
+    findings = [
+        identify(target.snapshot.relative(target.key), text, problem)
+        for target, text, problems in found
+        if not _is_named_in_home(target)
+        for problem in problems
+    ]
+    content = format_baseline(findings).encode()
+    try:
+        if replaced is None:
+            create_file(path, content)
+        else:
+            replace_content(path, replaced, content)
+    except OSError as error:
+        complain(f"cannot write {path}: {error.strerror}.")
+        return 1
+    write_lines([[f"Accepted {counted(len(findings), 'finding')} in {path}."]])
+    if personal := sum(len(report.problems) for report in found) - len(findings):
+        cause = "since a baseline is shared. To hide those, check with --no-home"
+        complain(f"{counted(personal, 'finding')} in your home directory, {cause}.", "left out")
+    return 0
+
+
+def _is_named_in_home(target: Target) -> bool:
+    snapshot = target.snapshot
+    reach, name = Reach.of(snapshot.main.environment, snapshot.root), snapshot.relative(target.key)
+    path = os.path.normpath(os.path.join(file_key(snapshot.root), name))
+    return name.startswith("~/") or reach.is_in_home(path)
