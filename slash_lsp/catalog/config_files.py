@@ -11,6 +11,7 @@ from slash_lsp.formats.json import Located, locate_values, parse_json
 from slash_lsp.formats.yaml import parse_yaml
 
 _LANGUAGES = {".toml": "TOML", ".yml": "YAML", ".yaml": "YAML"}
+_QUOTATION = r"""(?P<keys>\(['"].*\))| ?(?<!\w)(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")"""
 _IGNORED = "The file is ignored."
 
 
@@ -33,13 +34,22 @@ def read_config(
         table = _parse(path, text, comments=comments) if text.strip() else None
     except InputError as error:
         language = _LANGUAGES.get(os.path.splitext(path)[1], "JSON")
-        message = f"Invalid {language}: {error.message.rstrip('.')}. {effect}"
+        message = f"Invalid {language}: {_unquoted(error.message)}. {effect}"
         scan.report(path, Problem(code, error.span or first_line(text), message))
         return {}
     if table is not None and not isinstance(table, dict):
         message = f"This file must hold keys and values at its top level. {effect}"
         scan.report(path, Problem(code, first_line(text), message))
     return table if isinstance(table, dict) else {}
+
+
+def _unquoted(cause: str) -> str:
+    """Drop the keys and values that a parser quotes. The marks that it expects stay."""
+
+    def kept(found: re.Match[str]) -> str:
+        return "a key" if found["keys"] else "" if re.search(r"\w", found[0]) else found[0]
+
+    return re.sub(_QUOTATION, kept, cause).rstrip(".")
 
 
 def key_span(scan: Scan, path: str, key: str) -> Span:

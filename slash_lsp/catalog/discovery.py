@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.links import WITHHELD
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found, Layout, misplaced, single_file, walk
 
@@ -85,9 +86,17 @@ def _load(discovery: Discovery, source: Source, entries: list[Entry]) -> None:
     for found in source.files(discovery.scan):
         try:
             loaded = discovery.load(source, found)
+            if found.file.known_fault is WITHHELD and not found.skipped:
+                loaded = map(_unread, loaded)
             entries += map(_blocked, loaded) if source.origin.failure else loaded
         except Exception as error:
             discovery.scan.report_failure(found.path, error)
+
+
+def _unread(entry: Entry) -> Entry:
+    """Give the true reason where a host has judged the empty stand-in for a file."""
+    is_judged = entry.status == "not-loaded" and not entry.is_deliberate
+    return entry.not_loaded(WITHHELD.message) if is_judged else entry
 
 
 def _blocked(entry: Entry) -> Entry:

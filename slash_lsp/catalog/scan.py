@@ -34,9 +34,11 @@ class Environment(NamedTuple):
     variables: Mapping[str, str]
     excluded_home: str | None = None
     """A home directory to leave out, so that every machine sees the same commands."""
+    is_for_report: bool = False
+    """Whether the output may reach a log, so that fewer of a project's links are read."""
 
     def without_home(self) -> "Environment":
-        return Environment(self.cwd, os.devnull, {}, self.home)
+        return self._replace(home=os.devnull, variables={}, excluded_home=self.home)
 
     def shorten(self, path: str) -> str:
         """Return a path for display: relative to the project, or starting with `~`."""
@@ -109,7 +111,7 @@ class Scan:
     ) -> None:
         """Start a scan. `is_one_off` promises that one thread uses its catalog, and at once."""
         self._is_one_off = is_one_off
-        self.cwd, self.home, self.variables, self.excluded_home = environment
+        self.cwd, self.home, self.variables, self.excluded_home, self.is_for_report = environment
         self._known = known
         self._changed = changed
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}

@@ -8,6 +8,7 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link
 from slash_lsp.catalog.ignore import IgnoreRules
+from slash_lsp.catalog.links import WITHHELD, withheld
 from slash_lsp.catalog.scan import Child, Scan, as_prefix
 from slash_lsp.prompts.dialect import Dialect
 
@@ -107,7 +108,8 @@ def misplaced(
 def single_file(scan: Scan, path: str) -> Iterator[Found]:
     """Find one file by its path, if it exists."""
     scan.exists(path)
-    if file := scan.load(scan.key(path)) or broken_link(path):
+    key = scan.key(path)
+    if file := withheld(scan, path, key) or scan.load(key) or broken_link(path):
         folder, name = os.path.split(path)
         stem = os.path.basename(folder) if name == SKILL_FILE else os.path.splitext(name)[0]
         yield Found(path, (stem,), file, None)
@@ -244,7 +246,7 @@ class _Walker:
             reason = f"{layout.agent} does not follow a link to this file. Link to its folder."
         if reason and (_is_ordinary(name, stem) or not layout.finds_near_misses):
             return None
-        file = self._scan.load_child(child)
+        file = self._load(path, child)
         # Emacs marks a file as being edited with a broken link.
         if file is None and not name.startswith(_EDITOR_FILE_PREFIXES):
             file = broken_link(path)
@@ -252,13 +254,16 @@ class _Walker:
             return None
         # The host does load an oversized file, so that one keeps its name.
         fault = file.known_fault
-        if fault and fault is not TOO_LARGE_FILE:
+        if fault and fault not in (TOO_LARGE_FILE, WITHHELD):
             reason = fault.message
         if not reason:
             return Found(path, (*folders, stem), file, None)
         is_foreign = name.lower().endswith(".toml") != (layout.ending == ".toml")
         proper = self._proper_path(path, folders, stem)
         return Found(path, (*folders, stem), file, reason, proper, is_foreign)
+
+    def _load(self, path: str, child: Child) -> SourceFile | None:
+        return withheld(self._scan, path, child.key) or self._scan.load_child(child)
 
     def _flat_skill(self, path: str, child: Child) -> Found | None:
         """Find a skill that is saved as `<name>.md`. Names in capitals are documents."""
@@ -268,7 +273,7 @@ class _Walker:
         # Beside a SKILL.md it is one of that skill's own files.
         if any(sibling.name == SKILL_FILE for sibling in self._scan.children(directory)):
             return None
-        file = self._scan.load_child(child) if self._layout.finds_near_misses else None
+        file = self._load(path, child) if self._layout.finds_near_misses else None
         reason = f"{self._layout.agent} reads a skill only as `{stem}/{SKILL_FILE}`. Move it there."
         proper = os.path.join(directory, stem, SKILL_FILE)
         return Found(path, (stem,), file, reason, proper) if file else None

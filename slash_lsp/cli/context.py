@@ -36,7 +36,8 @@ def open_snapshot(options: Namespace, *, is_one_off: bool = False) -> Snapshot:
 
 
 def snapshot_of(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Snapshot:
-    environment = current_environment(cwd)
+    is_for_report = options.module != "expand" and not getattr(options, "json", False)
+    environment = current_environment(cwd)._replace(is_for_report=is_for_report)
     if options.no_home:
         environment = environment.without_home()
     flags = {key: getattr(options, setting.field, None) for key, setting in SETTINGS.items()}

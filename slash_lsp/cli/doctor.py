@@ -23,11 +23,12 @@ def run(options: Namespace) -> int:
     if settings.host:
         why = f"from {'--host' if options.host else shorten(settings.path or '')}"
     release = view.host.release
+    cwd, home, *_ = view.environment
     facts = {
         "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
-        "Project": view.environment.cwd,
+        "Project": cwd,
         "Host": f"{view.host.name} ({why})",
-        "Agent": release and describe_version(release, snapshot.root, view.environment.home),
+        "Agent": release and describe_version(release, cwd, home),
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
         "Packages": _packages(snapshot),
         "Watcher": _watcher_status(view),

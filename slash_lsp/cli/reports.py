@@ -1,13 +1,19 @@
 """The output formats of `check`."""
 
+import os
 from collections import Counter
 from itertools import pairwise
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
+from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.summary import Run, summary
+from slash_lsp.cli.targets import Target
 from slash_lsp.cli.terminal import Piece, columns, write_json, write_lines
+from slash_lsp.project.settings import SETTINGS_FILE
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "cyan", "hint": "dim"}
 _CONTEXT = 70
@@ -22,10 +28,21 @@ def write_text(run: Run) -> None:
         location = f"{shorten(report.path)}:{line + 1}:{column + 1}: "
         label = (f"{severity} [{problem.code}] ", _STYLES[severity])
         output.append([(location, "bold"), label, problem.message])
-        if lines.text:
+        if lines.text and _may_quote(report.target, problem):
             output += _excerpt(lines, problem.span, _STYLES[severity])
         output.append([])
     write_lines([*output, [summary(run)]])
+
+
+def _may_quote(target: Target, problem: Problem) -> bool:
+    """Whether a file's lines may be shown. An agent's settings hold tokens, on any line."""
+    snapshot, key = target.snapshot, target.key
+    if key not in snapshot.steering:
+        return True
+    name = os.path.basename(target.path)
+    is_public = name == SETTINGS_FILE or problem.code == "plugin-manifest"
+    is_own = os.path.basename(key) == name and is_within(key, file_key(snapshot.root))
+    return is_public and is_own and not is_within(snapshot.main.environment.home, snapshot.root)
 
 
 def _excerpt(lines: Lines, span: Span, style: str) -> list[list[Piece]]:
