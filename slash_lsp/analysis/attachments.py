@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.analysis.documents import Document
+from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
 
-_MOST_ATTACHMENTS = 200
-
 
 def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
     if syntax.opening[0] not in text.text:
         return ()
-    found = list(islice(syntax.find(text.text), _MOST_ATTACHMENTS))
+    found = list(islice(syntax.find(text.text), EXAMINED + 1))
     code = CodeRegions(text.text) if found and syntax.applies_to_arguments else None
     return tuple(
         Attachment(text.locate(*span), path.partition("#")[0])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.vscode_chat import can_send
+from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.pipeline.routing import Match
@@ -20,7 +21,6 @@ _CANDIDATE = re.compile(
     r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
 )
 _TOKEN = re.compile(r"\S+")
-_MOST_EXAMINED = 1000
 _LONGEST_MENTION = 2000
 
 
@@ -85,7 +85,7 @@ def find_mentions(view: HostView, document: Document, near: int | None = None) -
 def live_mentions(view: HostView, document: Document) -> list[Mention]:
     return [
         mention
-        for mention in islice(find_mentions(view, document), _MOST_EXAMINED)
+        for mention in islice(find_mentions(view, document), EXAMINED + 1)
         if mention.is_live
     ]
 

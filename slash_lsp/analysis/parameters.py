@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import PROMPTS_KEPT, Entry, read_prompt
 from slash_lsp.catalog.files import SourceFile
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from slash_lsp.analysis.mentions import Mention
 
 _MOST_PARAMETERS = 20
-MOST_EXAMINED = 500
 
 
 class Usage(NamedTuple):
@@ -46,10 +46,10 @@ def usage(entry: Entry) -> Usage:
 @lru_cache(maxsize=PROMPTS_KEPT)
 def _usage(file: SourceFile, dialect: Dialect) -> Usage:
     prompt = read_prompt(file, dialect)
-    found = list(islice(dialect.arguments.placeholders(prompt), MOST_EXAMINED))
+    found = list(islice(dialect.arguments.placeholders(prompt), EXAMINED + 1))
     if not found:
         return _UNUSED
-    if len(found) == MOST_EXAMINED:
+    if len(found) > EXAMINED:
         found.append(Placeholder(Span(0, 0)))  # The rest might take any argument.
     positions = [item for item in found if item.is_positional]
     hint = dialect.hint(prompt) if positions else None
@@ -105,6 +105,5 @@ def typed_words(mention: "Mention", match: Match) -> list[Word]:
     split = dialect.arguments.words if dialect else match.step.split or plain_words
     start = mention.span.start + match.invocation.arguments_start
     return [
-        Word(word.text, word.span.shifted(start))
-        for word in islice(split(arguments), MOST_EXAMINED)
+        Word(word.text, word.span.shifted(start)) for word in islice(split(arguments), EXAMINED + 1)
     ]

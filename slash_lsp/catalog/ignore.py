@@ -7,16 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from slash_lsp.base import limits
-from slash_lsp.base.globs import expand_braces, quiet_pathspec
-from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span
+from slash_lsp.base.globs import expand_braces, ignore_segments, is_too_large, matches
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile
 from slash_lsp.catalog.git import common_directory, excludes_files
 from slash_lsp.catalog.scan import Scan, as_prefix, is_within, lineage
 
-# pathspec also matches everything below a matching directory. With this mark at the end of
-# both pattern and path, only the entry itself can match.
-_END = "\x01"
 _BRACES = r"(?<!\\)\{([^{}]*)\}"
 
 
@@ -34,9 +29,9 @@ class _Rule(NamedTuple):
     def matches(self, name: str, path: str) -> bool:
         if not (name.endswith(self.tail) and name.startswith(self.head) and self.needle in name):
             return False
-        if self.is_simple:  # Importing pathspec takes longer than most walks.
+        if self.is_simple:
             return len(name) >= len(self.glob) - 1 if "*" in self.glob else name == self.glob
-        return bool((pattern := _compile(self.glob)) and pattern.search(path))
+        return matches(ignore_segments(self.glob), path.split("/"), dots=True)
 
 
 class _Rules:
@@ -127,7 +122,7 @@ class IgnoreRules(NamedTuple):
         for layer in self.layers:
             if not (candidates := layer.rules.candidates(name)):
                 continue
-            path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/") + _END
+            path = (self.directory + os.sep + name)[len(layer.base) :].replace(os.sep, "/")
             for rule in candidates:
                 if rule.matches(name, path) and (is_directory or not rule.line.endswith("/")):
                     return Verdict(not rule.line.startswith("!"), rule.line, layer.path)
@@ -165,7 +160,7 @@ def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None)
 def _without_covering_lines(layer: _Layer, directory: str) -> _Layer:
     """Drop the lines that ignore a directory, or one between it and the layer's own."""
     between = [
-        (os.path.basename(place), place[len(layer.base) :].replace(os.sep, "/") + _END)
+        (os.path.basename(place), place[len(layer.base) :].replace(os.sep, "/"))
         for place in lineage(directory)
         if place.startswith(layer.base)
     ]
@@ -184,7 +179,13 @@ def _by_strength(nearest_first: list[_Layer]) -> tuple[_Layer, ...]:
 def report_if_too_large(scan: Scan, path: str, file: SourceFile | None) -> None:
     if file and file.fault is TOO_LARGE_FILE:
         message = f"{TOO_LARGE_FILE.message} Until then, what it ignores is shown as loaded."
-        scan.report(path, Problem("limit", Span(0, 0), message))
+        scan.report_limit(path, message)
+    elif file:
+        scan.report_large_globs(path, file.derived("large globs", lambda: _large_globs(file.text)))
+
+
+def _large_globs(text: str) -> list[str]:
+    return [line for line in text.splitlines() if is_too_large(line) and line[0] != "#"]
 
 
 def _layer(scan: Scan, strength: int, base: str, name: str) -> list[_Layer]:
@@ -222,18 +223,6 @@ def _rule(number: int, line: str, glob: str) -> _Rule:
         needle = max(before, key=len) if "[" not in glob.rpartition("/")[0] else ""
     is_simple = bool(re.fullmatch(r"(?=.)[\w.@+-]*+\*?[\w.@+-]*+", glob))
     return _Rule(number, line, glob, head, literals[-1], needle, is_simple)
-
-
-@lru_cache(maxsize=4096)
-def _compile(glob: str) -> re.Pattern[str] | None:
-    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
-
-    quiet_pathspec()
-    escape = "\\" if glob.startswith(("!", "#")) else ""
-    try:
-        return GitIgnoreBasicPattern(escape + re.sub(r"\*+$", "*", glob) + _END).regex
-    except (ValueError, re.error):
-        return None  # The host skips a line that it cannot compile, such as `[z-a]`.
 
 
 def _global_ignore_file(scan: Scan) -> str:

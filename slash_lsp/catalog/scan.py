@@ -4,10 +4,11 @@ import contextlib
 import os
 import stat
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from slash_lsp.base import limits
+from slash_lsp.base.globs import is_too_large
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
@@ -22,7 +23,11 @@ from slash_lsp.catalog.files import (
 
 Signature = tuple[int, ...] | None
 """A path's state on disk: None if it does not exist, and empty for a broken link."""
-_LONGEST_CHAIN = 8
+_LONGEST_CHAIN = 40
+_LARGE_GLOB = (
+    f"A glob that applies here has over {limits.GLOB_LENGTH:,} characters or "
+    f"{limits.GLOB_ALTERNATIVES} alternatives, so slash-lsp cannot tell what it matches. Split it."
+)
 _SEPARATORS = os.sep + (os.altsep or "")
 
 
@@ -301,6 +306,14 @@ class Scan:
         if len(found) < limits.PROBLEMS_PER_FILE and problem not in found:
             found.append(problem)
             self.warnings.append(f"{path}: {problem.message}")
+
+    def report_limit(self, path: str, message: str) -> None:
+        self.report(path, Problem("limit", Span(0, 0), message))
+
+    def report_large_globs(self, path: str, globs: Iterable[str]) -> None:
+        """Report globs past the limits, at the file that holds them or that they may switch off."""
+        if any(map(is_too_large, globs)):
+            self.report_limit(path, _LARGE_GLOB)
 
     def report_failure(self, path: str, error: Exception) -> None:
         """Report a bug in discovery as an error, so that missing commands never look like none."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from slash_lsp.base import limits
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link
@@ -14,7 +15,9 @@ from slash_lsp.prompts.dialect import Dialect
 
 SKILL_FILE = "SKILL.md"
 ENVIRONMENT_MARKS = frozenset(("pyvenv.cfg", "conda-meta"))
-_DEEPEST = 40
+_TOO_DEEP = (
+    f"This is over {limits.NESTING} folders down, so slash-lsp does not read it. Move it up."
+)
 # A skipped folder may be huge, as a link to a source tree is, and all that is entered is watched.
 _DEEPEST_NEAR_MISS = 2
 _NEAR_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt", ".toml")
@@ -27,7 +30,7 @@ class Layout(NamedTuple):
     agent: str
     ending: str = ".md"
     """The files' ending, or `SKILL.md` for skills, whose other files are not near misses."""
-    depths: range = range(_DEEPEST)
+    depths: range = range(limits.NESTING + 1)
     """How many folders down a file may be."""
     hidden: Literal["loaded", "skipped", "unless-listed"] = "loaded"
     """Whether hidden names load.
@@ -187,9 +190,13 @@ class _Walker:
         return self._layout.follows_folder_links and 1 in self._layout.depths and not is_other
 
     def _may_enter(self, child: Child, depth: int, siblings: list[Child], prefix: str) -> bool:
-        if child.name == ".git" or depth >= _DEEPEST:
+        if child.name == ".git":
             return False
         if child.name == "node_modules" and (self._layout.skips_node_modules or self._finds_skills):
+            return False
+        if depth >= limits.NESTING:
+            if depth in self._layout.depths:
+                self._scan.report_limit(prefix + child.name, _TOO_DEEP)
             return False
         if not self._layout.finds_near_misses and depth + 1 >= self._layout.depths.stop:
             return False

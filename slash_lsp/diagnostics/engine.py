@@ -30,8 +30,6 @@ from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.scaffolds import is_scaffold
 
-_MOST_COMMANDS_IN_A_FILE = 500
-
 
 def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
     """Return a document's problems in order of position, each with its final severity."""
@@ -102,8 +100,8 @@ def _within_json(problem: Problem) -> Problem:
 def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> list[Problem]:
     definitions = entries = view.catalog.in_file(key)
     if len(entries) > 1:
-        definitions = view.catalog.definitions_in(key)[:_MOST_COMMANDS_IN_A_FILE]
-    problems = []
+        definitions = view.catalog.definitions_in(key)[: limits.EXAMINED]
+    problems = list(limits.excess(entries, "commands"))
     for entry in definitions:
         subject = CommandFile(view, entry, peers)
         problems += run_rules(path_rule, subject)
@@ -124,7 +122,7 @@ def _other_path_problems(
 ) -> Iterator[Problem]:
     """Judge the further paths that lead to a file."""
     judged = set(map(id, definitions))
-    for entry in entries[:_MOST_COMMANDS_IN_A_FILE]:
+    for entry in entries[: limits.EXAMINED]:
         if id(entry) in judged or (
             entry.status == "not-loaded" and not isinstance(entry.file, BrokenLink)
         ):
@@ -193,10 +191,13 @@ def _finish(
             )
             host = problem.host or snapshot.view_of(key).host.name
             kept.setdefault(problem[:3], problem._replace(severity=severity, host=host))
-    finished = list(kept.values())
-    if len(finished) > limits.PROBLEMS_PER_FILE:
-        finished.sort(key=lambda problem: SEVERITIES.index(problem.severity))
-    finished = sorted(finished[: limits.PROBLEMS_PER_FILE], key=lambda problem: problem.span)
-    return (
-        _without_accepted(snapshot, key, text, finished) if key and snapshot.baseline else finished
-    )
+    finished = sorted(kept.values(), key=attrgetter("span"))
+    if key and snapshot.baseline:
+        finished = _without_accepted(snapshot, key, text, finished)
+    # A baseline that is being written must take in every finding.
+    if len(finished) > limits.PROBLEMS_PER_FILE and snapshot.main.settings.baseline != "":
+        finished.sort(
+            key=lambda problem: (SEVERITIES.index(problem.severity), problem.code != "limit")
+        )
+        finished = sorted(finished[: limits.PROBLEMS_PER_FILE], key=attrgetter("span"))
+    return finished

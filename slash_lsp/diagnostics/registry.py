@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from slash_lsp.analysis.parameters import Usage
 from slash_lsp.base import limits
-from slash_lsp.base.problems import Problem
+from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
@@ -47,11 +47,13 @@ def run_rules(
     """Run every rule. Each has its own cap, so that a flood from one cannot hide the others."""
     problems: list[Problem] = []
     for rule in rules:
-        count = 0
-        for problem in rule(subject):
-            problems.append(problem)
-            if (count := count + 1) == limits.PROBLEMS_PER_FILE:
-                break
+        try:
+            for problem in limits.examined(rule(subject), "findings of one kind"):
+                problems.append(problem)
+        except InputError as error:
+            if error.code != "limit":
+                raise
+            problems.append(error.as_fault().as_problem())
     return problems
 
 

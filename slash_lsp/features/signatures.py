@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.mentions import find_mentions, mention_at
-from slash_lsp.analysis.parameters import MOST_EXAMINED, parameters, typed_words, usage
+from slash_lsp.analysis.parameters import parameters, typed_words, usage
+from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project.view import HostView
@@ -48,7 +49,7 @@ def signature(view: HostView, document: Document, offset: int) -> Signature | No
 
 
 def inlay_hints(view: HostView, document: Document, within: Span) -> Iterator[InlayHint]:
-    for mention in islice(find_mentions(view, document), 10 * MOST_EXAMINED):
+    for mention in islice(find_mentions(view, document), EXAMINED):
         is_shown = mention.message.end >= within.start and mention.span.start <= within.end
         match = (
             mention.match(view, document)

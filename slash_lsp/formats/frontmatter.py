@@ -88,8 +88,10 @@ class Fence(BaseHandler):
     def read(self, source: Excerpt, repair: Callable[[str], list[Edit]] | None = None) -> Header:
         """Parse a header. `repair` gives the edits after which the host retries invalid YAML."""
         header = self._read(source)
-        if header.error and repair and (edits := repair(source.text)):
+        if header.error and not limit_refusal(header) and repair and (edits := repair(source.text)):
             repaired = self._read(source.edited(edits))
+            if limit_refusal(repaired):
+                return repaired._replace(source=source)
             return header if repaired.error else repaired._replace(source=source, was_repaired=True)
         return header
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from slash_lsp.base import limits
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span, first_line
@@ -12,7 +13,8 @@ from slash_lsp.formats.frontmatter import Field
 _MULTI_LINE = (
     r'"{3}(?:[^"\\]++|\\[\s\S]|"{1,2}(?!"))*+"{3,5}' r"|'{3}(?:[^']++|'{1,2}(?!'))*+'{3,5}"
 )
-_STRING = _MULTI_LINE + r'|"(?:\\.|[^"\\])*+"' + r"|'[^']*'"
+# A string that is never closed matches too, or each later mark would start a search of its own.
+_STRING = _MULTI_LINE + r'|"(?:\\.|[^"\\])*+"?' + r"|'[^']*+'?"
 _TOKEN = (
     rf"""(?m)#.*|^[ \t]*+(?P<key>[\w-]++|"[\w-]*"|'[\w-]*')[ \t]*=[ \t]*"""
     rf"""(?=(?P<value>{_STRING}|[^\r\n#]*))(?:(?=["'])(?P=value))?"""
@@ -20,6 +22,7 @@ _TOKEN = (
 )
 _FLAT_START = re.compile(r"([A-Za-z0-9_-]++)[ \t]*+=[ \t]*+(\"\"\"|'''|\"|')")
 _FLAT_GAP = re.compile(r"(?:[ \t]*+(?:#.*+)?(?:\n|\Z))++")
+_TOO_DEEP = f"it nests deeper than {limits.NESTING}"
 _CONTROLS = bytes((*range(9), *range(11, 32), 127))
 _ESCAPE = r"\\(?:u(\w{4})|U(\w{8})|x(\w\w)|(\S)|[ \t\r\n]+)"
 _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
@@ -29,10 +32,11 @@ def parse_toml(text: str) -> dict[str, Any]:
     """Parse TOML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
     import tomllib
 
+    _refuse_long_keys(text)
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise InputError("limit", "it nests too deeply") from None
+        raise InputError("limit", _TOO_DEEP) from None
     except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
         lines = Lines(text, "utf-32")
@@ -43,6 +47,24 @@ def parse_toml(text: str) -> dict[str, Any]:
             raise InputError("frontmatter-syntax", "this string is never closed", opening) from None
         span = Span(at, max(at, lines.span(lines.number(at)).end))
         raise InputError("frontmatter-syntax", cause, span) from None
+
+
+def _refuse_long_keys(text: str) -> None:
+    """tomllib takes memory for each part of a dotted key, times the parts before it."""
+    if text.count(".") < limits.NESTING:
+        return
+    in_key = in_all = 0
+    unclosed = r"""(?:"{3}|'{3})[\s\S]*+"""
+    for token in re.finditer(rf"[.=,\n]|#.*|{_MULTI_LINE}|{unclosed}|{_STRING}", text):
+        if token[0] == ".":
+            in_key, in_all = in_key + 1, in_all + 1
+        elif token[0] in "=,\n":
+            in_key = 0
+        if in_key >= limits.NESTING:
+            raise InputError("limit", _TOO_DEEP, Span(*token.span()))
+        if in_all > limits.TOML_DOTS:
+            cause = f"its keys and numbers hold over {limits.TOML_DOTS:,} dots"
+            raise InputError("limit", cause, Span(*token.span()))
 
 
 def unclosed_string(text: str) -> Span | None:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
+from slash_lsp.base import limits
 from slash_lsp.base.text import Span, first_line
 
 _WRAPPERS = frozenset(
@@ -22,7 +23,8 @@ _FUNCTIONS = frozenset(
 _CLASSES = frozenset(("class", "class_declaration", "enum_declaration"))
 _MOST_STEPS = 20_000
 _DEEPEST = 40
-_MOST_COMMANDS = 500
+# One more than is checked, so that the rules see that there are too many.
+_MOST_COMMANDS = limits.EXAMINED + 1
 
 
 class Declared(NamedTuple):

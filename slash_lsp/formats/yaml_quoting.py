@@ -69,10 +69,11 @@ def colon_values(header: str) -> list[Edit]:
 
 
 def is_yaml(text: str) -> bool:
+    """Whether it may be valid. Text past a limit may be, so no repair hides it."""
     try:
         parse_yaml(text.replace("\t", "  "))
-    except InputError:
-        return False
+    except InputError as error:
+        return error.code == "limit"
     return True
 
 

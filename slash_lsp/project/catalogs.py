@@ -48,6 +48,8 @@ def host_catalogs(scan: Scan, plan: Plan) -> list[Built]:
 
 def build_catalogs(scan: Scan, plan: Plan, of_hosts: Sequence[Built] = ()) -> list[Built]:
     """Build the hosts' catalogs, unless they are given, and then those of the packages."""
+    if plan.packages.unlisted:  # The main catalog reports those, so it is built again.
+        of_hosts, scan.origins = (), []
     built = list(of_hosts or host_catalogs(scan, plan))
     if plan.is_installed:
         return built
@@ -67,7 +69,7 @@ def build_catalogs(scan: Scan, plan: Plan, of_hosts: Sequence[Built] = ()) -> li
     )
     for directory, paths in _collections(plan.packages.skills - read).items():
         host = _loose_host(plan, directory)
-        sources = partial(_loose_sources, directory, paths, read)
+        sources = partial(_loose_sources, directory, paths, read | plan.packages.forced)
         built.append(Built(host, _catalog(scan.for_a_package(), host, sources), directory))
     return built
 
@@ -104,6 +106,8 @@ def _main_sources(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Sour
     # The repository's copy of a package stands in for the one that the author has installed.
     yield from (source for source in discovery.sources() if source.origin.package not in names)
     scan, settings = discovery.scan, plan.settings
+    for directory in sorted(plan.packages.unlisted):
+        scan.children(directory)  # It reports why the search for packages could not look there.
     has_commands = any(folder.kind == "file" for folder in host.patterns.folders)
     for name in settings.command_dirs:
         directory = os.path.normpath(os.path.join(settings.bases["command_dirs"], name))
@@ -138,7 +142,8 @@ def _installed_skills(host: Host, plan: Plan, discovery: Discovery) -> Iterator[
     taken = (*_package_directories(host, plan), *read)
     loose = {path for path in plan.packages.skills if not any(is_within(path, d) for d in taken)}
     for directory, paths in _collections(loose).items():
-        yield from _loose_sources(directory, paths, plan.packages.skills - loose, discovery)
+        apart = (plan.packages.skills - loose) | plan.packages.forced
+        yield from _loose_sources(directory, paths, apart, discovery)
 
 
 def _collections(skills: Iterable[str]) -> dict[str, list[str]]:

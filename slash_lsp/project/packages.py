@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Environment, Scan, as_prefix, is_within, lineage
 from slash_lsp.catalog.walk import ENVIRONMENT_MARKS, SKILL_FILE
 from slash_lsp.hosts import all_hosts
+from slash_lsp.project.tracked import TrackedFiles
 
 if TYPE_CHECKING:
     from threading import Event
 
 _NEVER_ENTERED = frozenset((".git", "node_modules", "site-packages", "__pycache__"))
+_Skips = Callable[[str, Mapping[str, bool]], bool]
 
 
 class PackageFiles(NamedTuple):
@@ -23,9 +24,18 @@ class PackageFiles(NamedTuple):
     """Each package's directory, with a manifest's path in it."""
     skills: frozenset[str] = frozenset()
     """The path of each `SKILL.md`."""
+    forced: frozenset[str] = frozenset()
+    """The skills that git tracks although an ignore line matches them."""
+    unlisted: frozenset[str] = frozenset()
+    """The folders that could not be searched."""
 
     def merged(self, other: "PackageFiles") -> "PackageFiles":
-        return PackageFiles(self.manifests | other.manifests, self.skills | other.skills)
+        return PackageFiles(
+            self.manifests | other.manifests,
+            self.skills | other.skills,
+            self.forced | other.forced,
+            self.unlisted | other.unlisted,
+        )
 
     def directories(self, names: Sequence[str]) -> list[str]:
         """Return the directories with these manifests: in that order, then outermost first."""
@@ -41,18 +51,22 @@ def find_package_files(environment: Environment, stop: "Event | None" = None) ->
         return files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
     names = [(name.partition("/")[0], name) for name in _manifest_names()]
     starts = {start for start, _ in names}
-    manifests, skills = set(), set()
-    for directory, present, is_kept in project_directories(environment, stop):
-        if SKILL_FILE in present and is_kept(SKILL_FILE):
-            skills.add(as_prefix(directory) + SKILL_FILE)
+    manifests, skills, forced = set(), set(), set()
+    unlisted: set[str] = set()
+    for folder in _walk(environment, unlisted, lambda directory, present: False, stop):
+        directory, present = folder.path, folder.present
+        if SKILL_FILE in present and folder.keeps(SKILL_FILE):
+            skills.add(path := as_prefix(directory) + SKILL_FILE)
+            if folder.matches(SKILL_FILE):
+                forced.add(path)
         for start, name in () if starts.isdisjoint(present) else names:
             if (
                 start in present
-                and is_kept(start)
+                and folder.keeps(start)
                 and os.path.lexists(os.path.join(directory, name))
             ):
                 manifests.add((directory, name))
-    return PackageFiles(frozenset(manifests), frozenset(skills))
+    return PackageFiles(frozenset(manifests), *map(frozenset, (skills, forced, unlisted)))
 
 
 def files_around(root: str, path: str) -> PackageFiles:
@@ -71,33 +85,58 @@ def files_around(root: str, path: str) -> PackageFiles:
 
 
 def project_directories(
-    environment: Environment,
-    stop: "Event | None" = None,
-    skips: Callable[[str, Mapping[str, bool]], bool] = lambda directory, present: False,
+    environment: Environment, skips: _Skips = lambda directory, present: False
 ) -> Iterator[tuple[str, Mapping[str, bool], Callable[[str], bool]]]:
     """Yield each directory that is not ignored, which names in it are folders, and which count."""
-    top = IgnoreRules.around(Scan(environment, {}, {}), environment.cwd, needs_repository=False)
-    pending = [(environment.cwd, top, "")]
+    for folder in _walk(environment, set(), skips):
+        yield folder.path, folder.present, folder.keeps
+
+
+class _Folder(NamedTuple):
+    path: str
+    present: Mapping[str, bool]
+    rules: IgnoreRules
+    tracked: TrackedFiles
+    is_matched: bool = False
+    """Whether an ignore line matches it, or a folder above it."""
+
+    def below(self, path: str, present: Mapping[str, bool]) -> "_Folder":
+        rules = self.rules.below(name := os.path.basename(path), present)
+        tracked = TrackedFiles(rules.directory) if ".git" in present else self.tracked
+        return _Folder(path, present, rules, tracked, self.matches(name))
+
+    def keeps(self, name: str) -> bool:
+        """As in git, nothing that is tracked is ignored."""
+        real = as_prefix(self.rules.directory) + name
+        return not self.matches(name) or self.tracked.includes(real)
+
+    def matches(self, name: str) -> bool:
+        verdict = self.rules.verdict(name, is_directory=self.present[name])
+        return self.is_matched or bool(verdict and verdict.is_ignored)
+
+
+def _walk(
+    environment: Environment, unlisted: set[str], skips: _Skips, stop: "Event | None" = None
+) -> Iterator[_Folder]:
+    scan = Scan(environment, {}, {})
+    rules = IgnoreRules.around(scan, environment.cwd, needs_repository=False)
+    tracked = TrackedFiles(scan.repository_root(rules.directory) or rules.directory)
+    pending: list[tuple[str, _Folder | None]] = [(environment.cwd, None)]
     while pending and not (stop and stop.is_set()):
-        directory, rules, name = pending.pop()
+        path, parent = pending.pop()
         try:
-            with os.scandir(directory) as entries:
+            with os.scandir(path) as entries:
                 present = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except OSError:
+            unlisted.add(path)
             continue
-        if name and (not ENVIRONMENT_MARKS.isdisjoint(present) or skips(directory, present)):
+        if parent and (not ENVIRONMENT_MARKS.isdisjoint(present) or skips(path, present)):
             continue
-        rules = rules.below(name, present) if name else rules
-        is_kept = partial(_is_kept, rules, present)
-        yield directory, present, is_kept
+        folder = parent.below(path, present) if parent else _Folder(path, present, rules, tracked)
+        yield folder
         for child, is_directory in present.items():
-            if is_directory and child not in _NEVER_ENTERED and is_kept(child):
-                pending.append((as_prefix(directory) + child, rules, child))
-
-
-def _is_kept(rules: IgnoreRules, present: Mapping[str, bool], name: str) -> bool:
-    verdict = rules.verdict(name, is_directory=present[name])
-    return not (verdict and verdict.is_ignored)
+            if is_directory and child not in _NEVER_ENTERED and folder.keeps(child):
+                pending.append((as_prefix(path) + child, folder))
 
 
 def _manifest_names() -> list[str]:

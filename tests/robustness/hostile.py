@@ -137,6 +137,12 @@ MESSAGES = {
         "\\",
     )
 }
+TOML = {
+    "dotted key": repeated("a.") + "a = 1",
+    "dotted table": "[" + repeated('"a" . ') + "a]",
+    "many dotted keys": "".join(f"k{n}{'.a' * 98} = 1\n" for n in range(SIZE // 210)),
+    "open strings": 'a = "' + repeated('\\"'),
+}
 CONFIGURATIONS = {
     "deep": repeated("["),
     "deep keys": repeated('{"a":'),
@@ -146,6 +152,7 @@ CONFIGURATIONS = {
     "open comments": repeated("/*,"),
     "too large": " " * (2**21 + 1),
     "binary": bytes(range(256)) * 1000,
+    **TOML,
 }
 LONG_VALUES = ("a/", "../", "*a", "**/", "{a,b}", "[", "@:", "{file:a}")
 CHECKOUT = Path(__file__).parents[2]
@@ -214,6 +221,8 @@ def cases(host):
     """Yield each case's name, and the call that plays it."""
     for name, body in BODIES.items():
         yield f"file: {name}", partial(exercise, host, body, "/a x y")
+    for name, text in TOML.items() if FILES[host].endswith(".toml") else ():
+        yield f"file: {name}", partial(exercise, host, f"x'''\n{text}\nb = '''x", "/a x y")
     for name, text in MESSAGES.items():
         yield f"message: {name}", partial(exercise, host, "$1 $ARGUMENTS {{args}}", text)
     for path, sample in SETUPS[host].samples.items():

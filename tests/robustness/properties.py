@@ -7,7 +7,7 @@ import tomllib
 from functools import reduce
 from operator import getitem
 
-from slash_lsp.base.globs import matches_globs
+from slash_lsp.base.globs import matches, matches_globs
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, Origin
@@ -208,7 +208,7 @@ def check_globs(text):
     assert matches_globs((glob,), path) in (True, False)
     for each in pi_globs.alternatives(glob):
         parts = each.split("/"), path.split("/")
-        assert pi_globs.matches(*parts) <= pi_globs.matches(*parts, dots=True), text
+        assert matches(*parts) <= matches(*parts, dots=True), text
 
 
 def check_uri(text):

@@ -3,6 +3,7 @@ import re
 from itertools import product
 
 import pytest
+from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
@@ -172,8 +173,12 @@ def test_ignore_short_cuts_agree_with_pathspec():
     for _ in range(400):
         rules = ignore._parse("".join(generator.choices(pieces, k=generator.randint(1, 4))))
         for rule, name in product(rules.all, names):
-            pattern, path = ignore._compile(rule.glob), f"a/{name}{ignore._END}"
+            # pathspec also matches what is below a folder. With the mark, only the entry matches.
+            pattern, path = (
+                GitIgnoreBasicPattern(re.sub(r"\*+$", "*", rule.glob) + "\1"),
+                f"a/{name}",
+            )
             is_match = rule in rules.candidates(name) and rule.matches(name, path)
-            assert is_match == bool(pattern and pattern.search(path)), (rule.glob, name)
+            assert is_match == bool(pattern.match_file(path + "\1")), (rule.glob, name)
             matched += is_match
     assert matched > 1000

@@ -7,6 +7,7 @@ from slash_lsp.diagnostics.rules import (
     portability,
     references,
     resolution,
+    sizes,
 )
 
-__all__ = ["arguments", "files", "header", "portability", "references", "resolution"]
+__all__ = ["arguments", "files", "header", "portability", "references", "resolution", "sizes"]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from slash_lsp.analysis.parameters import Usage
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
@@ -64,7 +64,9 @@ def _indexed(dialect: Dialect, prompt: Prompt, meant: Sequence[Placeholder]) -> 
 
 def _near_misses(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
     """Report what the author of a body with no placeholder probably took for one."""
-    matches = list(islice(matches_at(_NEAR_MISS, prompt.body.text, "$"), 20))
+    matches = list(
+        examined(matches_at(_NEAR_MISS, prompt.body.text, "$"), "misspelled placeholders")
+    )
     if not matches or all(term.text != "$ARGUMENTS" for term in dialect.vocabulary.terms(prompt)):
         return
     code = CodeRegions(prompt.body.text)

@@ -1,16 +1,16 @@
 """What will go wrong with a message when it is sent."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from slash_lsp.analysis import attachments, vscode_chat
 from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import Mention, live_mentions
+from slash_lsp.analysis.mentions import Mention, find_mentions, live_mentions
 from slash_lsp.analysis.name_index import name_index
 from slash_lsp.analysis.parameters import hint_from, typed_words, usage
 from slash_lsp.analysis.prose import names_a_folder
+from slash_lsp.base.limits import examined, excess
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.base.text import Edit, Span, first_line
 from slash_lsp.catalog.entries import Entry
@@ -30,7 +30,6 @@ _NAME = re.compile(r"[^\W\d_][\w:-]*")
 _STRAY = re.compile(r"(?<!\S)/[\w:-]++(?![/\\]|\.\w)")
 # What precedes a route, or a command of one of Chat's participants.
 _NO_CALL = r"(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?<!\S)@[\w-]+)[ \t]+$"
-_MOST_EXAMINED = 1000
 
 
 class ChatMessage(NamedTuple):
@@ -51,6 +50,11 @@ def message_problems(view: HostView, document: Document) -> list[Problem]:
         return [Problem("limit", first_line(document.text), message)]
     mentions = [(item, item.match(view, document)) for item in live_mentions(view, document)]
     return run_rules(message_rule, ChatMessage(view, document, mentions))
+
+
+@message_rule
+def too_many_names(message: ChatMessage) -> Iterable[Problem]:
+    return excess(find_mentions(message.view, message.document), "`/` names")
 
 
 @message_rule
@@ -108,9 +112,7 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
     live = {mention.span.start for mention, _ in mentions}
     text = document.text
     strays = [
-        match
-        for match in islice(_STRAY.finditer(text), _MOST_EXAMINED)
-        if match.start() not in live
+        match for match in examined(_STRAY.finditer(text), "`/` names") if match.start() not in live
     ]
     code = CodeRegions(text) if strays else None
     # A step may find its command in the middle of a message.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from slash_lsp.analysis.attachments import in_file, resolve
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, line_around
 from slash_lsp.catalog.entries import Entry, kept_with_file
@@ -27,7 +28,6 @@ _CONVENTIONAL = (
 )
 _LINK = r"\]\(<?+(?![\w+.-]*+:|[/#~])([^()\s<>#?]++)(?:[#?][^()\s]*+)?>?(?: \"[^\"\n]*+\")?\)"
 _OWN_FILE = r"(?!.*(?:[${}*\[]|\.\.|path/to/|\byour[-_]))(?:.*\.[A-Za-z]\w{0,5}|.+/)"
-_MOST_LINKS = 200
 
 
 @file_rule
@@ -131,7 +131,7 @@ def _links(entry: Entry) -> Sequence[tuple[Span, str]]:
     code = CodeRegions(body.text)
     return [
         (body.locate(*link.span(1)), unquote(link[1]))
-        for link in islice(re.finditer(_LINK, body.text), _MOST_LINKS)
+        for link in examined(re.finditer(_LINK, body.text), "links")
         if len(link[1]) < 300 and re.fullmatch(_OWN_FILE, link[1]) and not code.at(link.start())
     ]
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.catalog.entries import Entry, kept_with_file
@@ -16,7 +17,6 @@ _MENTION = r"/(?<![^\s`(\"*]/)([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![/\\:*<\[{$]|\.\
 _STAND_INS = r"(?:command|cmd|name|foo|bar|x{1,3}|example|(?:my|your|some)-.*|.*-name)"
 # Claude Code once put these before every command of that level.
 _OLD_PREFIXES = ("project", "user")
-_MOST_MENTIONS = 500
 
 
 class _OwnNames(NamedTuple):
@@ -73,7 +73,7 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     if not entry.file or not entry.dialect or "/" not in (body := entry.read().body).text:
         return ()
     text, found = body.text, []
-    if not (matches := list(islice(matches_at(re.compile(_MENTION), text, "/"), _MOST_MENTIONS))):
+    if not (matches := list(examined(matches_at(re.compile(_MENTION), text, "/"), "`/` names"))):
         return ()
     from slash_lsp.analysis.prose import surroundings
 

@@ -22,4 +22,4 @@ class Budget:
         elif isinstance(value, (list, dict)):
             self._steps += len(value)
         if self._steps > limits.TEMPLATE_STEPS:
-            raise InputError("limit", "The template takes too many steps to render.")
+            raise InputError("limit", limits.TOO_MANY_STEPS)

@@ -72,7 +72,7 @@ class _Parser:
     def _take(self) -> Token:
         self._taken += 1
         if self._taken > limits.TEMPLATE_STEPS:
-            raise InputError("limit", "The template has too many tags.", self._tag_span())
+            raise InputError("limit", limits.TOO_MANY_STEPS, self._tag_span())
         token = self._token
         self._token, self._following = self._following or next(self._tokens), None
         return token

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from slash_lsp.base.limits import excess
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, matches_at
 from slash_lsp.formats.javascript import whole_number
@@ -113,12 +114,20 @@ def _follows_capitals(body: str, offset: int) -> bool:
 
 
 def argument_names(prompt: Prompt) -> list[str]:
+    return _declared_names(prompt)[:_MOST_NAMES]
+
+
+def too_many_names(prompt: Prompt) -> Iterable[Problem]:
+    return excess(_declared_names(prompt), "names in `arguments`", _MOST_NAMES)
+
+
+def _declared_names(prompt: Prompt) -> list[str]:
     if not (value := prompt.value("arguments")):
         return []
     listed = value.split() if isinstance(value, str) else value if isinstance(value, list) else []
     return [
         name for name in listed if isinstance(name, str) and name.strip() and not name.isdigit()
-    ][:_MOST_NAMES]
+    ]
 
 
 class ClaudeArguments(ArgumentSyntax):

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.formats import javascript
@@ -18,8 +18,11 @@ from slash_lsp.prompts.header_edits import add_list_items
 from slash_lsp.prompts.inclusions import ShellCommand
 from slash_lsp.prompts.prompt import Prompt
 
-_MOST_COMMANDS = 200
 _LONGEST_COMMAND = 10_000
+_TOO_LONG = (
+    f"This shell command has over {_LONGEST_COMMAND:,} characters, more than slash-lsp checks. "
+    "Move it into a script."
+)
 _LONGEST_LISTING = 1536
 _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?(1)\})"
 # Each ends with the folder that is nearest to the file.
@@ -46,7 +49,7 @@ class Context(NamedTuple):
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
     """Report the commands that are only examples, and those that lack permission."""
     text = prompt.body.text
-    if "!" not in text or not (found := list(islice(shell_commands(text), _MOST_COMMANDS))):
+    if "!" not in text or not (found := list(examined(shell_commands(text), "shell commands"))):
         return
     from slash_lsp.hosts.claude.permissions import find_refusal, split_rules
 
@@ -55,7 +58,10 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
     names = "|".join(map(re.escape, argument_names(prompt))) or "ARGUMENTS"
     for shell in found:
         command = re.sub(rf"\$(?:{names})\b", "$ARGUMENTS", shell.command)
-        is_judged = len(command) <= _LONGEST_COMMAND and prompt.value("shell") != "powershell"
+        if len(command) > _LONGEST_COMMAND:
+            yield Problem("limit", prompt.body.locate(*shell.span), _TOO_LONG)
+            continue
+        is_judged = prompt.value("shell") != "powershell"
         refusal = find_refusal(command, [*own, *context.granted]) if is_judged else None
         # A rule that names the program shows that the author means it to run.
         is_meant = any(rule.startswith(f"Bash({command.split()[0]}") for rule in own)
@@ -89,7 +95,7 @@ def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
     if not value or any(shell_commands(prompt.body.text)):  # `shell-refused` then names the rule.
         return
     written = re.sub(r"\([^\n]*?\)", lambda found: " " * len(found[0]), value.of(prompt.text))
-    for word in islice(re.finditer(r"(?<![^\s,\['\"])[a-z]+(?![^\s,\]'\"])", written), 50):
+    for word in examined(re.finditer(r"(?<![^\s,\['\"])[a-z]+(?![^\s,\]'\"])", written), "tools"):
         if tool := next((name for name in TOOLS if name.lower() == word[0]), None):
             span = Span(*word.span()).shifted(value.start)
             message = f"{AGENT} knows no tool `{word[0]}`, so this allows nothing. Write `{tool}`."
@@ -103,7 +109,7 @@ def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
         return
     known = [*_EVERYWHERE, *_IN_PLUGINS * context.is_in_plugin, *[_SKILL_DIR] * context.is_skill]
     code = CodeRegions(text)
-    matches = list(islice(re.finditer(_VARIABLE, text), 1000))
+    matches = list(examined(re.finditer(_VARIABLE, text), "variables"))
     # A file that shows a variable by itself, or in configuration, is explaining it.
     explained = {match[2] for match in matches if _is_explanation(text, code, match)}
     explained.update(re.findall(r"\b(CLAUDE_\w++)=", text))

@@ -18,6 +18,7 @@ from slash_lsp.hosts.claude.arguments import (
     exempt_programs,
     slots,
     split_words,
+    too_many_names,
 )
 from slash_lsp.hosts.claude.body_checks import (
     Context,
@@ -52,6 +53,7 @@ class _ClaudeDialect(Dialect):
         self._context = context
         self._is_skill = is_skill = context.is_skill
         self.checks = (
+            too_many_names,
             partial(inline_shell, context),
             partial(bang_inside_backticks, AGENT),
             partial(unreplaced_variables, context),

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
@@ -12,7 +12,6 @@ from slash_lsp.hosts.copilot.tools import FULL_NAMES
 from slash_lsp.hosts.shared.positions import written_positions
 from slash_lsp.prompts.prompt import Prompt
 
-_MOST_EXAMINED = 200
 _FOREIGN = re.compile(r"\$ARGUMENTS\b|\{\{args\}\}|!(?<!\S!)`[^`\n]++`")
 _IN_WORDS = "The arguments follow the prompt, so refer to them in words."
 _SHORT_TOOL = re.compile(r"#tool:\w++(?![/-])")
@@ -41,7 +40,7 @@ def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
 
 
 def short_tool_names(prompt: Prompt) -> Iterator[Problem]:
-    found = list(islice(_SHORT_TOOL.finditer(prompt.body.text), _MOST_EXAMINED))
+    found = list(examined(_SHORT_TOOL.finditer(prompt.body.text), "tool names"))
     for span, written in _in_prose(prompt, found):
         if "/" in (name := FULL_NAMES.get(written.removeprefix("#tool:"), "")):
             full = f"#tool:{name}"
@@ -54,7 +53,7 @@ def short_tool_names(prompt: Prompt) -> Iterator[Problem]:
 
 
 def _matches(prompt: Prompt, pattern: re.Pattern[str], first: str) -> Iterator[re.Match[str]]:
-    return islice(matches_at(pattern, prompt.body.text, first), _MOST_EXAMINED)
+    return examined(matches_at(pattern, prompt.body.text, first), "uses of another agent's syntax")
 
 
 def _in_prose(prompt: Prompt, found: list[re.Match[str]]) -> list[tuple[Span, str]]:

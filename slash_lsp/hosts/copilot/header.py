@@ -18,7 +18,10 @@ _BLANK = re.sub("[\r\n]", "", WHITESPACE)
 _FENCE = re.compile(rf"---(?<![^\r\n]---)[{_BLANK}]*+(?:\r\n?|\n|\Z)")
 _SCALARS = ("plain", "quoted", "unclosed", "block")
 _SWITCHES = ("user-invocable", "disable-model-invocation")
-_TOO_LARGE = "The header nests too deeply, or holds too many values. Simplify it."
+_TOO_LARGE = (
+    f"The header nests deeper than {limits.NESTING} or holds over {limits.YAML_NODES:,} values. "
+    "Simplify it."
+)
 
 
 def read_header(text: str) -> tuple[Header | None, int, tuple[Problem, ...]]:

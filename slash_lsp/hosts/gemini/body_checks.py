@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
@@ -58,7 +59,7 @@ def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
             yield _not_replaced(
                 prompt, Span(*match.span()), own, f"To run it, write {quoted(own)}."
             )
-    for span, path in islice(AT_PATH.find(text), 200):
+    for span, path in examined(AT_PATH.find(text), "`@` paths"):
         if is_plainly_a_path(path) and not code.at(span.start):
             own, whole = f"@{{{path}}}", Span(span.start - 1, span.end)
             yield _not_replaced(prompt, whole, own, f"To include the file, write {quoted(own)}.")
@@ -66,7 +67,7 @@ def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
 
 def _shell_spans(prompt: Prompt) -> list[Span]:
     with contextlib.suppress(InputError):  # `unclosed_inclusion` reports that.
-        return list(islice(inclusion_spans(prompt.body, "!"), 200))
+        return list(islice(inclusion_spans(prompt.body, "!"), EXAMINED))
     return []
 
 

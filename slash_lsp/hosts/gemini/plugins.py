@@ -38,7 +38,7 @@ def read_extension(scan: Scan, directory: str, *, is_published: bool) -> Extensi
 
 def enabled_extensions(scan: Scan, root: str) -> Iterator[Extension]:
     """Find the installed extensions that are on in the working directory."""
-    enablement = read_config(scan, os.path.join(root, "extension-enablement.json"))
+    enablement = read_config(scan, path := os.path.join(root, "extension-enablement.json"))
     here = "/" + scan.cwd.replace(os.sep, "/").strip("/") + "/"
     for child in scan.children(root):
         directory = os.path.join(root, child.name)
@@ -47,6 +47,7 @@ def enabled_extensions(scan: Scan, root: str) -> Iterator[Extension]:
             directory = scan.absolute(record["source"])
         if extension := read_extension(scan, directory, is_published=False):
             rules = strings(table_at(enablement, extension.name).get("overrides"))
+            scan.report_large_globs(path, rules)
             applying = [rule for rule in rules if matches_wildcards(here, _as_glob(rule))]
             if not applying or not applying[-1].startswith("!"):
                 yield extension

@@ -128,6 +128,6 @@ def _one_name_each(entries: list[Entry]) -> Iterator[Entry]:
 def _filtered(installation: OmpInstallation, entry: Entry) -> Entry:
     settings = table_at(installation.settings, "skills")
     switches = (key for key in ("enabled", "enableSkillCommands") if settings.get(key) is False)
-    if cause := next(switches, None) or skills.excluding_list(entry, settings):
+    if cause := next(switches, None) or skills.excluding_list(installation.scan, entry, settings):
         return entry.not_loaded(f"The setting `skills.{cause}` leaves it out.", deliberate=True)
     return installation.unless_opted_out(entry, "skills")

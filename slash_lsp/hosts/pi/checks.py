@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import matches_at
 from slash_lsp.formats.markdown import CodeRegions
@@ -12,7 +12,6 @@ from slash_lsp.hosts.pi import AGENT
 from slash_lsp.hosts.pi.arguments import find_placeholders
 from slash_lsp.prompts.prompt import Prompt
 
-_MOST_EXAMINED = 200
 _SHELL = re.compile(r"!(?<!\S!)`[^`\n]++`")
 _ARGUMENTS = re.compile(r"\$ARGUMENTS\b")
 
@@ -57,7 +56,9 @@ def _sent_as_text(
 ) -> Iterator[Problem]:
     """Report another agent's syntax, except in code, where it is an example."""
     body = prompt.body
-    if matches := list(islice(matches_at(pattern, body.text, first), _MOST_EXAMINED)):
+    if matches := list(
+        examined(matches_at(pattern, body.text, first), "uses of another agent's syntax")
+    ):
         code = CodeRegions(body.text)
         for match in matches:
             if not code.at(match.start()):

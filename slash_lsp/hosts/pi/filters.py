@@ -4,8 +4,10 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from slash_lsp.base.globs import matches
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.hosts.pi.globs import alternatives, matches
+from slash_lsp.hosts.pi.globs import alternatives
 
 _SIGNS = ("!", "+", "-")
 
@@ -22,7 +24,7 @@ class Filter(NamedTuple):
     patterns: Sequence[str]
     base: str
     """The folder that relative patterns count from."""
-    home: str
+    scan: Scan
 
     def allows(self, path: str) -> bool:
         """Whatever their order, `-path` beats `+path`, which beats `!glob`, which beats `glob`."""
@@ -37,10 +39,11 @@ class Filter(NamedTuple):
         return next((_sign(pattern) in ("", "+") for pattern in matching), None)
 
     def _matches(self, pattern: str, path: str) -> bool:
+        self.scan.report_large_globs(path, [pattern])
         sign = _sign(pattern)
         is_exact = sign in ("+", "-")
         text = pattern[len(sign) :].removeprefix("./" if is_exact else "")
-        text = _posix(self.home + text[1:] if text.startswith("~/") else text)
+        text = _posix(self.scan.home + text[1:] if text.startswith("~/") else text)
         # A skill also answers to its folder.
         is_skill = os.path.basename(path) == SKILL_FILE
         targets = (path, os.path.dirname(path)) if is_skill else (path,)

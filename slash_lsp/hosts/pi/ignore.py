@@ -4,11 +4,11 @@ import os
 import re
 from typing import NamedTuple
 
+from slash_lsp.base.globs import matches
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.ignore import report_if_too_large
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.pi import AGENT
-from slash_lsp.hosts.pi.globs import matches
 
 _FILES = (".gitignore", ".ignore", ".fdignore")
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from slash_lsp.base.globs import matches_name
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
 from slash_lsp.hosts.pi.filters import Filter, is_glob, is_override
-from slash_lsp.hosts.pi.globs import alternatives, matches_name
+from slash_lsp.hosts.pi.globs import alternatives
 from slash_lsp.hosts.pi.places import Place, named_place, origin_for
 from slash_lsp.hosts.pi.settings import Scope
 
@@ -96,8 +97,8 @@ def _places(
     elif entries is None:
         # A manifest that lists anything replaces every usual folder, unless there are options.
         entries = [] if manifest and options is None else [folder.name]
-    offered = Filter(list(filter(is_override, entries)), root, scan.home)
-    chosen = Filter(strings(wanted), root, scan.home)
+    offered = Filter(list(filter(is_override, entries)), root, scan)
+    chosen = Filter(strings(wanted), root, scan)
 
     def selection(path: str) -> bool | None:
         if not offered.allows(path):
@@ -122,6 +123,7 @@ def _paths(scan: Scan, root: str, entry: str) -> list[str]:
     """Return what one entry of a manifest names, in order."""
     if not is_glob(entry):
         return [os.path.normpath(os.path.join(root, entry))]
+    scan.report_large_globs(os.path.join(root, "package.json"), [entry])
     found: set[str] = set()
     for glob in alternatives(entry):
         paths = {root}

@@ -50,7 +50,7 @@ def configured_places(scan: Scan, scope: Scope) -> Iterator[Place]:
         entries = scope.entries(folder.name)
         # A glob here finds nothing: it only chooses among the files that the paths give.
         patterns = [entry for entry in entries if is_override(entry) or is_glob(entry)]
-        selection = Filter(patterns, scope.directory, scan.home).allows
+        selection = Filter(patterns, scope.directory, scan).allows
         for entry in entries:
             if not is_override(entry) and not is_glob(entry):
                 yield from named_place(scan, origin, scope.resolve(entry, scan.home), selection)
@@ -67,7 +67,7 @@ def standard_places(scan: Scan, scope: Scope) -> Iterator[Place]:
     for folder, root in roots:
         origin = origin_for(folder, "pi", scope.level, f"{AGENT} {scope.level.title()}")
         entries = scope.entries(SKILLS.name if folder.kind == "skill" else PROMPTS.name)
-        selection = Filter(list(filter(is_override, entries)), root, scan.home).allows
+        selection = Filter(list(filter(is_override, entries)), root, scan).allows
         for source in folder.sources(root, origin):
             yield Place(source, selection, is_shared=folder is SHARED_SKILLS)
 

@@ -1,8 +1,8 @@
 """`$1` and its kin, on a host that has no positional placeholders."""
 
 import re
-from itertools import islice
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.text import Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.prompts.literals import literal_dollars
@@ -10,14 +10,13 @@ from slash_lsp.prompts.placeholders import Placeholder
 
 _POSITION = re.compile(r"\$([1-9])(?!\w)")
 _AMOUNT = re.compile(r"\$[0-9][.,/]?[0-9]")
-_MOST_EXAMINED = 200
 
 
 def written_positions(text: str) -> list[Placeholder]:
     """Return those that read as placeholders, rather than as prices or fenced code."""
     found = [
         Placeholder(Span(*match.span()), int(match[1]) - 1, int(match[1]), is_positional=True)
-        for match in islice(matches_at(_POSITION, text, "$"), _MOST_EXAMINED)
+        for match in examined(matches_at(_POSITION, text, "$"), "placeholders")
     ]
     # A text with sums of money in it has small ones too.
     if not found or _AMOUNT.search(text):

@@ -8,6 +8,7 @@ from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
@@ -69,10 +70,10 @@ def resolve(installation: XcshInstallation, entries: list[Entry]) -> list[Entry]
     rule = partial(precedence_rule, installation)
     entries = first_wins(installation.switched_off(without_repeats(entries), ""), rule)
     # xcsh filters after shadowing, so a skill that is switched off still hides its rivals.
-    return [_filtered(entry, settings) for entry in entries] if settings else entries
+    return [_filtered(installation.scan, e, settings) for e in entries] if settings else entries
 
 
-def _filtered(entry: Entry, settings: dict[str, Any]) -> Entry:
+def _filtered(scan: Scan, entry: Entry, settings: dict[str, Any]) -> Entry:
     switch = _SWITCHES.get((entry.origin.provider, entry.origin.level or ""))
     is_off = {
         key: settings.get(key) is False
@@ -87,7 +88,7 @@ def _filtered(entry: Entry, settings: dict[str, Any]) -> Entry:
         and all(is_off[key] for key in _SWITCHES.values())
     ):
         cause = "enable*"
-    cause = skills.excluding_list(entry, settings) or cause
+    cause = skills.excluding_list(scan, entry, settings) or cause
     if not cause or entry.status == "not-loaded":
         return entry
     return entry.not_loaded(f"The setting `skills.{cause}` leaves it out.", deliberate=True)

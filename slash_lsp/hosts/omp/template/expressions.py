@@ -32,7 +32,7 @@ class Expressions:
     def spend(self) -> None:
         self._steps += 1
         if self._steps > limits.TEMPLATE_STEPS:
-            raise InputError("limit", "The template has too many tags.")
+            raise InputError("limit", limits.TOO_MANY_STEPS)
 
     def call(self, inside: Span, whole: Span, depth: int = 0) -> nodes.Call:
         """Read a name and its parameters. `whole` is the span to report, in the original text."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from slash_lsp.base import limits
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.discovery import Source
@@ -17,7 +18,10 @@ from slash_lsp.hosts.shared.omp_family.installation import Installation
 if TYPE_CHECKING:
     from slash_lsp.formats.typescript import Declared, ExtensionModule
 
-_MOST_IMPORTS = 100
+_TOO_MANY_IMPORTS = (
+    f"This extension has over {limits.EXAMINED:,} imports, more than slash-lsp follows, so "
+    "commands may be missing. Bundle it."
+)
 _UNREADABLE = {
     "computed": "This command's name cannot be read without running the code, so slash-lsp cannot "
     "list it or tell what it shadows. {agent} is not affected. Give the name as a string "
@@ -46,10 +50,12 @@ def load_extension(installation: Installation, origin: Origin, found: Found) -> 
         if _is_readable(scan, source):
             module = source.file.fact(_extension)
             yield from _entries(installation, origin, source, module.commands)
-            for specifier in module.imports[:_MOST_IMPORTS]:
+            for specifier in module.imports[: limits.EXAMINED]:
                 imported = _resolve(scan, os.path.dirname(source.path), specifier)
-                if imported and imported not in paths and len(paths) < _MOST_IMPORTS:
+                if imported and imported not in paths and len(paths) <= limits.EXAMINED:
                     paths.append(imported)
+            if max(len(module.imports), len(paths)) > limits.EXAMINED:
+                scan.report_limit(found.path, _TOO_MANY_IMPORTS)
 
 
 def resolve_extensions(installation: Installation, entries: list[Entry]) -> list[Entry]:

@@ -7,6 +7,7 @@ from slash_lsp.base.globs import expand_braces, matches_wildcards
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family.installation import Installation
@@ -59,13 +60,15 @@ def entry(
     return skill
 
 
-def excluding_list(skill: Entry, settings: dict[str, Any]) -> str | None:
+def excluding_list(scan: Scan, skill: Entry, settings: dict[str, Any]) -> str | None:
     """Return the key of the list of globs, under `skills`, that leaves a skill out."""
     name = skill.name.removeprefix(_PREFIX)
     included = strings(settings.get("includeSkills"))
+    ignored = strings(settings.get("ignoredSkills"))
+    scan.report_large_globs(skill.path or scan.cwd, [*included, *ignored])
     if included and not any(_matches(name, glob) for glob in included):
         return "includeSkills"
-    if any(_matches(name, glob) for glob in strings(settings.get("ignoredSkills"))):
+    if any(_matches(name, glob) for glob in ignored):
         return "ignoredSkills"
     return None
 
