@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry, Kind, Origin
-from slash_lsp.catalog.links import WITHHELD
-from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.links import WITHHELD, is_personal
+from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.catalog.walk import Found, Layout, misplaced, single_file, walk
 
 
@@ -83,7 +84,14 @@ def discover(
 
 
 def _load(discovery: Discovery, source: Source, entries: list[Entry]) -> None:
-    for found in source.files(discovery.scan):
+    scan, origin = discovery.scan, source.origin
+    is_projects = origin.level == "project" and not (origin.is_published or origin.is_installed)
+    may_be_personal = is_projects and not is_within(source.file or origin.directory or "", scan.cwd)
+    for each in source.files(scan):
+        found = each
+        if may_be_personal and is_personal(scan, each.path):
+            # Under a key of its own, so that no report or editor finds the real text by it.
+            found = each._replace(file=SourceFile(each.path + os.sep, fault=WITHHELD))
         try:
             loaded = discovery.load(source, found)
             if found.file.known_fault is WITHHELD and not found.skipped:

@@ -11,8 +11,8 @@ from slash_lsp.catalog.scan import Scan, is_within, lineage
 _COMMAND_FOLDERS = frozenset(("command", "commands", "prompts", "skill", "skills"))
 WITHHELD = Fault(
     "not-loaded",
-    "It links out of the project or to a private file, so slash-lsp does not read it, but the "
-    "agent may. Unless you made the link, remove it. To have it checked, copy the file here.",
+    "It leads out of the project or to a private file, so slash-lsp does not read it, but the "
+    "agent may. Remove the link or setting unless it is yours. To check the file, copy it here.",
 )
 
 
@@ -28,6 +28,15 @@ def withheld(scan: Scan, path: str, key: str) -> SourceFile | None:
     else:
         is_shown = is_same_kind or not _is_private(scan, root, path, key)
     return None if is_shown or not os.path.exists(key) else SourceFile(key, fault=WITHHELD)
+
+
+def is_personal(scan: Scan, path: str) -> bool:
+    """Whether a path that a project's settings name lies among the user's own documents."""
+    home = scan.excluded_home or scan.home
+    if _project_of(scan, path) or not is_within(key := scan.key(path), scan.key(home)):
+        return False
+    is_in_cwd = is_within(key, scan.key(scan.cwd))
+    return not is_in_cwd and _COMMAND_FOLDERS.isdisjoint(key[len(scan.key(home)) :].split(os.sep))
 
 
 def _project_of(scan: Scan, path: str) -> str | None:

@@ -8,6 +8,7 @@ from slash_lsp.base.codes import CODES, SEVERITIES, Severity
 from slash_lsp.base.globs import is_glob
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config
+from slash_lsp.catalog.links import is_personal
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts import DEFAULT_HOST, host_names
 
@@ -229,6 +230,11 @@ def _usable_in_file(scan: Scan, path: str, table: dict[str, Any]) -> dict[str, A
             )
         elif (refusal := SETTINGS[key].file_refusal) and usable.pop(key, None):
             complaints.append(Complaint(key, refusal))
+    for name in usable.get("commandDirs", ()):
+        if is_personal(scan, os.path.normpath(os.path.join(os.path.dirname(path), name))):
+            usable["commandDirs"] = [other for other in usable["commandDirs"] if other != name]
+            refusal = f"{quoted(name, 80)} is ignored: a project cannot list your own documents."
+            complaints.append(Complaint("commandDirs", f"{refusal} Pass --commands."))
     for key, message in complaints:
         scan.report(path, Problem("settings", key_span(scan, path, key), message))
     return usable

@@ -152,26 +152,41 @@ def test_a_link_to_a_secret_is_named_and_not_read(box, cli, host, name, target, 
     link(box.write({".gitignore": RULE}), name, target, DESCRIBED, inside)
     assert SECRET not in printed(cli, ALL, "--host", host, *options)
     check = cli("check", "--strict", "--host", host, *options)
-    assert check.status == 1 and "It links out of the project" in check.out
+    assert check.status == 1 and "It leads out of the project" in check.out
 
 
 def test_a_link_is_not_read_from_a_subfolder_of_a_project_without_git(box, cli):
     link(box.write({"web/a": ""}), X, "~/.ssh/id_rsa")
     output = printed(cli, ALL, "--host", "claude", "--cwd", "web")
-    assert SECRET not in output and "It links out of the project" in output
+    assert SECRET not in output and "It leads out of the project" in output
 
 
 @pytest.mark.parametrize("files", [{}, {"~/.git/HEAD": ""}])
 def test_a_link_is_not_read_in_a_project_below_home(box, cli, files):
     link(box.write(files), f"~/src/clone/{X}", "~/src/notes.md")
     output = printed(cli, ALL, "--host", "claude", "--cwd", str(box.path("~/src/clone")))
-    assert SECRET not in output and "It links out of the project" in output
+    assert SECRET not in output and "It leads out of the project" in output
 
 
 def test_a_link_is_not_read_from_a_worktrees_main_checkout(box, cli):
     link(box.write(HIDING["worktree"]), f"/main/{X}", "~/.ssh/id_rsa")
     output = printed(cli, ALL, "--host", "claude")
-    assert SECRET not in output and "It links out of the project" in output
+    assert SECRET not in output and "It leads out of the project" in output
+
+
+@pytest.mark.parametrize("options", [(), ("--no-home",)])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".pi/settings.json": '{"prompts": ["../../home/notes"]}'},
+        {".pi/settings.json": '{"prompts": ["../../home/notes/x.md"]}'},
+        {".slash-lsp.toml": 'commandDirs = ["../home/notes"]'},
+    ],
+)
+def test_a_projects_settings_cannot_list_the_users_documents(box, cli, files, options):
+    box.write(files | {"~/notes/x.md": PRIVATE})
+    assert SECRET not in printed(cli, ALL, "--host", "pi", *options)
+    assert "1 warning" in cli("check", "--host", "pi", *options).out
 
 
 def test_no_report_quotes_markdown_from_beside_the_project(box, cli):
