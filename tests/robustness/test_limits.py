@@ -163,6 +163,12 @@ def test_no_glob_in_the_settings_or_over_deep_folders_runs_away(box, glob):
     assert not matches_globs((glob,), FOLDERS + NAME)
 
 
+def test_a_manifests_glob_does_not_multiply_through_links(box):
+    box.host, files = holding("*/" * 30 + "b")["pi manifest"]
+    box.write(files | {f"kit/{name}": {"symlink": "."} for name in "xyz"})
+    assert box.statuses() == {f".pi/prompts/{NAME}.md": "active"}
+
+
 def test_no_permission_rule_runs_away():
     assert find_refusal(f"make {NAME}", [f"Bash({'*a' * 25}b)"]).rules
 

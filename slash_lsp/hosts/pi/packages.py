@@ -128,7 +128,9 @@ def _paths(scan: Scan, root: str, entry: str) -> list[str]:
     for glob in alternatives(entry):
         paths = {root}
         for part in glob.split("/"):
-            paths = {inner for path in paths for inner in _step(scan, path, part)}
+            # One path for each folder, or links that lead back would multiply them at each step.
+            folders = {scan.key(path): path for path in sorted(paths, reverse=True)}
+            paths = {inner for path in folders.values() for inner in _step(scan, path, part)}
         found |= paths
     return sorted(found)
 
