@@ -1,5 +1,6 @@
 """Choosing the fixes to apply without review, and proving that each does only what it says."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,10 +10,13 @@ from slash_lsp.base.problems import Fix, InputError
 from slash_lsp.base.text import Edit, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.scan import Environment, is_within
 from slash_lsp.diagnostics.engine import content_problems, diagnose_file
 from slash_lsp.edits.writing import splice
+from slash_lsp.hosts import get_host
 from slash_lsp.project.detect import hosts_to_verify
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.ownership import project_above
+from slash_lsp.project.snapshot import Snapshot, take_snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.prompt import Call
@@ -48,9 +52,11 @@ def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix)
     A fix that is not safe changes the text on purpose, but must change it alike for each.
     """
     own = witnesses.view_like(view)
-    others = [other for other in _judges(witnesses, [own], key) if other.host is not own.host]
     entry = own.catalog.best_in_file(key)
-    if not others or not entry or not entry.file:
+    if not entry or not entry.file:
+        return False
+    others = [other for other in _judges(witnesses, [own], key) if other.host is not own.host]
+    if not others:
         return False
     if fix.move and entry.status == "not-loaded":  # It is in the right place for its readers.
         return any(e.status == "active" for other in others for e in other.catalog.in_file(key))
@@ -63,7 +69,7 @@ def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix)
         return bool(_harmed_host(others, after, key, [fix]))
     meant = after.view_like(own).catalog.best_in_file(key) or entry
     for other in others:
-        was, now = (v.catalog.best_in_file(key) for v in (other, after.view_like(other)))
+        was, now = (v.catalog.best_in_file(key) for v in (other, _after(other, after, key)))
         if was and was.status != "not-loaded" and not (now and _follows(was, now, entry, meant)):
             return True
     return False
@@ -72,7 +78,7 @@ def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix)
 def plan_fixes(snapshot: Snapshot, key: str, witnesses: Snapshot) -> FixPlan | None:
     """Work out a file's new content. `witnesses` is from `witnesses_of`, or a previous plan."""
     entry = snapshot.view_of(key).catalog.best_in_file(key)
-    content = entry.file.data if entry and entry.file else None
+    content = entry.file.data if entry and entry.file and not entry.file.fault else None
     if not entry or content is None or entry.origin.is_installed or entry.is_deliberate:
         return None
     plan = FixPlan(content, [], {}, witnesses)
@@ -125,7 +131,31 @@ def _judges(witnesses: Snapshot, owners: Sequence[HostView], key: str) -> list[H
     is_in_home = any(e.origin.level == "user" for v in readers for e in v.catalog.in_file(key))
     names = _hosts(witnesses.main, is_in_home=is_in_home)
     own = [witnesses.view_like(view) for view in owners]
-    return [v for v in readers if v.package or v.host.name in names or any(v is o for o in own)]
+    judges = [v for v in readers if v.package or v.host.name in names or any(v is o for o in own)]
+    return [*judges, *_neighbours(witnesses, {view.host.name for view in judges}, key)]
+
+
+def _neighbours(witnesses: Snapshot, known: set[str], key: str) -> Iterator[HostView]:
+    """Yield the further readers of a file that lies in an agent's folder of another project."""
+    directory, file = project_above(key), witnesses.files.get(key)
+    if not directory or not file or directory == witnesses.main.environment.cwd:
+        return
+    there = witnesses.main.environment._replace(cwd=directory)
+    for name in hosts_to_verify(there, (), is_in_home=False):
+        folders = (os.path.join(directory, f.root, f.name) for f in get_host(name).patterns.folders)
+        if name not in known and any(is_within(key, os.path.normpath(f)) for f in folders):
+            yield _view_at(there, name, file)
+
+
+def _after(old: HostView, after: Snapshot, key: str) -> HostView:
+    """Return a judge's view once the file is as in `after`."""
+    if old.environment.cwd == after.main.environment.cwd:
+        return after.view_like(old)
+    return _view_at(old.environment, old.host.name, after.files[key])
+
+
+def _view_at(place: Environment, host: str, file: SourceFile) -> HostView:
+    return take_snapshot(place, {"host": host, "alsoCheck": []}, unsaved={file.key: file}).main
 
 
 def _harmed_host(
@@ -135,7 +165,7 @@ def _harmed_host(
     for old in judges:
         if not (was := old.catalog.best_in_file(key)) or not was.dialect:
             continue
-        new = after.view_like(old)
+        new = _after(old, after, key)
         now = new.catalog.best_in_file(key)
         is_sound = now and _keeps_header(was, now, edits) and _keeps_text(was, now)
         if not is_sound or _other_commands(old, key) != _other_commands(new, key):

@@ -48,7 +48,7 @@ def find_owner(
     for view in snapshot.views if snapshot and key else ():
         if not view.package and view.reads(name):
             return Owner(holder, DEFAULT_HOST, view)
-    nested = _project_at(name) if is_directory else _project_above(name)
+    nested = _project_at(name) if is_directory else project_above(name)
     default_host = (None if nested else agent_of(name)) or DEFAULT_HOST
     is_another = key and nested and normcase(nested) not in (normcase(holder), normcase(home))
     directory = nested if nested and is_another else holder
@@ -94,7 +94,7 @@ def agent_of(path: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _project_above(path: str) -> str | None:
+def project_above(path: str) -> str | None:
     """For a file in a folder such as `.claude/commands`, return the parent of `.claude`."""
     spelled = path.replace(os.sep, "/")
     start = max(spelled.rfind(folder) for folder in _folder_paths(*host_names()))
@@ -106,7 +106,7 @@ def _project_at(directory: str) -> str | None:
     if is_project(directory, {mark[0] for mark in marks}):
         return directory
     parent, name = os.path.split(directory)
-    return parent if (name,) in marks else _project_above(os.path.join(directory, ""))
+    return parent if (name,) in marks else project_above(os.path.join(directory, ""))
 
 
 def is_project(directory: str, names: Container[str]) -> bool:

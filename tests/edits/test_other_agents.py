@@ -70,3 +70,14 @@ def test_the_editor_does_not_move_a_file_from_where_another_agent_loads_it(box):
     names = [".xcsh/commands/git/a.md", ".claude/commands/git/b.md"]
     box.write(dict.fromkeys(names, "Go"))
     assert [any("Move" in title for title in offered(box, n)) for n in names] == [True, False]
+
+
+@pytest.mark.parametrize("project", ["web", "/other", "~"])
+def test_a_bare_folder_that_is_another_projects_spares_its_agent(box, cli, project):
+    name, text = f"{project}/{A}", "---\ndescripton: d\n---\n${{ a.b }}"
+    folder = str(box.write({name: text, ".xcsh/a": ""}).path(name).parent)
+    box.settings |= {"host": "xcsh", "commandDirs": [folder]}
+    titles = offered(box, name)
+    assert ("Escape `{{`" in titles, "Change to `description`" in titles) == (False, True)
+    cli("check", "--fix", "--no-home", "--host", "xcsh", "--commands", folder)
+    assert box.path(name).read_text() == text.replace("ton", "tion")

@@ -55,11 +55,13 @@ def test_a_link_does_not_lead_a_fix_out_of_the_project(box, cli, link, given):
 
 
 @pytest.mark.parametrize("given", ["../other", f"../other/{A}"])
-def test_nor_does_a_link_in_another_project(box, cli, given):
-    link = {"symlink": str(box.path("~/a.md"))}
-    box.write({"~/a.md": OLD, "/other/.git/HEAD": "", f"/other/{A}": link})
-    assert "outside the project" in cli("check", "--fix", given).err
-    assert box.path("~/a.md").read_text() == OLD
+@pytest.mark.parametrize("target", ["~/a.md", "~/kit/commands/a.md"])
+def test_nor_does_a_link_in_another_project(box, cli, given, target):
+    link = {"symlink": str(box.path(target))}
+    box.write({target: OLD, "/other/.git/HEAD": "", f"/other/{A}": link})
+    run = cli("check", "--fix", given)
+    assert (box.path(target).read_text(), "Checked 1 file" in run.out) == (OLD, True)
+    assert ("outside the project" in run.err) == ("commands" in target)
 
 
 def test_a_named_link_in_home_is_followed(box, cli):
