@@ -17,7 +17,7 @@ from slash_lsp.base.text import (
 )
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Field, Header
-from slash_lsp.formats.toml import located_fields, string_content, unclosed_string
+from slash_lsp.formats.toml import located_fields, parse_toml, string_content, unclosed_string
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, inclusion_spans, shell_commands
 from slash_lsp.hosts.gemini.body_checks import (
@@ -34,6 +34,8 @@ from slash_lsp.prompts.prompt import Call, Prompt
 
 _SKIPS = f"{AGENT} skips this file"
 _WHEN_EMPTY = "Please continue."
+_KEY_LINE = r"""(?m)^[ \t]*+(?:["']?(?P<own>prompt|description)["']?[ \t]*=|[\w"'. -]++=|\[)"""
+_MOST_ENDS_TRIED = 20
 _ATTACHMENTS = AttachmentSyntax(
     "@{",
     r"@\{([^{}\n]*+)",
@@ -96,11 +98,30 @@ class _Command(Dialect):
 
 
 def _closing_fix(text: str) -> tuple[Fix, ...]:
+    """Close a string before the command's next key, or else at the end. No fix if in doubt."""
     if not (opening := unclosed_string(text)):
         return ()
     marks = opening.of(text)
-    ending = line_ending(text) if text.endswith("\n") else ""
-    return (Fix(f"Add the closing `{marks}` at the end", (insertion(len(text), marks + ending),)),)
+
+    def closing(at: int) -> Edit | None:
+        edit = insertion(at, marks + (line_ending(text) if text.endswith("\n", 0, at) else ""))
+        try:
+            parse_toml(apply_edits(text, [edit]))
+        except InputError:
+            return None
+        return edit
+
+    keys = list(re.compile(_KEY_LINE).finditer(text, opening.end))
+    own = next((key for key in keys if key["own"]), None)
+    end = own.start() if own else len(text)
+    earlier = [key.start() for key in keys if key.start() < end][-_MOST_ENDS_TRIED:]
+    last_line = text[opening.end : end].rstrip().rpartition("\n")[2].strip()
+    # That line may be a comment on the key, or a mistyped attempt to close the string.
+    is_odd = (own and last_line.startswith("#")) or re.search(r"""^["']$|["']{2}$""", last_line)
+    if is_odd or any(map(closing, earlier)) or not (edit := closing(end)):
+        return ()
+    place = f"before `{own['own']}`" if own else "at the end"
+    return (Fix(f"Add the closing `{marks}` {place}", (edit,)),)
 
 
 def _no_prompt(text: str, fields: Mapping[str, Field]) -> Problem:
