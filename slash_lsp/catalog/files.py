@@ -44,6 +44,12 @@ def file_key(path: str) -> str:
     return as_on_disk(real)
 
 
+def place_key(path: str) -> str:
+    """Return the key of what a move of this path would move: a link itself, not its target."""
+    parent, name = os.path.split(path)
+    return os.path.join(file_key(parent), name) if os.path.islink(path) else file_key(path)
+
+
 def as_on_disk(path: str) -> str:
     """Return an absolute path in its letter case on disk, without following links."""
     if sys.platform == "linux":

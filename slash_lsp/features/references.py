@@ -10,12 +10,13 @@ from slash_lsp.analysis.mentions import live_mentions
 from slash_lsp.analysis.prose import is_about_routes, names_a_folder, surroundings
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.files import file_key, read_file
-from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.files import file_key, place_key, read_file
+from slash_lsp.catalog.scan import is_within, lineage
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts import all_hosts
 from slash_lsp.project.ownership import is_chat_file, is_project
-from slash_lsp.project.packages import project_directories
+from slash_lsp.project.packages import files_around, project_directories
 from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
@@ -27,8 +28,13 @@ _BEFORE_A_CALL = (
 )
 # In JSON and TOML strings, a line end is spelled with a backslash.
 _AFTER_A_CALL = r"(?![A-Za-z0-9/{=#-]|_\w|\\(?![nrt\"])|[.:?]\w)"
-_PATH_SO_FAR = r"(?:\$\{?\w+\}?\\?\")?[\w.~/${}-]*\Z"
-_FOLDER_VARIABLE = r"^\$\{?\w+\}?\\?\"?/"
+_PATH_SO_FAR = (
+    r"(?:(?P<url>://[^\s\"'<>()]*)"
+    r"|(?P<start>\$\{?(?P<variable>\w++)(?::?-[^}\s]*)?\}?|~|[)}%])\\?[\"']?(?=/)"
+    r"|(?P<rule>\b(?:Read|Edit|Write)\()(?=/[^/]))?"
+    r"(?P<folders>[\w.~/${}-]*)\Z"
+)
+_IGNORE_FILES = (".gitignore", ".ignore", ".geminiignore")
 _TEXT_ENDINGS = (".md", ".mdx", ".mcp.json")
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".ts")
 
@@ -66,6 +72,7 @@ def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]
         for directory, present, is_kept in project_directories(view.environment, skips=is_foreign)
         for name, is_directory in present.items()
         if name.endswith(_TEXT_ENDINGS)
+        or name in _IGNORE_FILES
         or (name.endswith(_SCRIPT_ENDINGS) and view.reads(directory))
         if not is_directory and is_kept(name)
     )
@@ -94,8 +101,10 @@ def references(view: HostView, entry: Entry, texts: Iterable[Text]) -> Iterator[
     }
     names = "|".join(map(re.escape, sorted(reached, key=len, reverse=True)))
     pattern = re.compile(f"(?m){_BEFORE_A_CALL}{re.escape(sigil)}({names}){_AFTER_A_CALL}")
-    rule = re.compile(rf"\bSkill\(({names})(?=[ :)])")
+    rule = re.compile(rf"\bSkill\(({names})(?=[ )]|:\*)")
     for text in texts if reached else ():
+        if _is_ignore_file(text):
+            continue
         for named in rule.finditer(text.document.text):
             yield Reference(text, Span(*named.span(1)))
         if any(sigil + name in text.document.text for name in reached):
@@ -132,24 +141,60 @@ def path_references(
 ) -> Iterator[Reference]:
     """Find the paths that lead to or into `path`. Each span is that of its last part, `tail`."""
     pattern = re.compile(rf"(?<![\w.-]){re.escape(tail)}(?![\w-]|\.\w)")
-    parent = os.path.basename(path[: -len(tail) - 1])
+    moved = place_key(path)
     for text in texts:
-        content, key = text.document.text, text.document.key
-        bases = [view.environment.cwd, *view.catalog.packages, os.path.dirname(key or "")]
+        content, key = text.document.text, text.document.key or ""
         for match in pattern.finditer(content) if tail in content else ():
-            before = content[max(0, match.start() - 300) : match.start()]
-            lead = found[0] if (found := re.search(_PATH_SO_FAR, before)) else ""
-            written = re.sub(_FOLDER_VARIABLE, "", lead + tail)
-            # A bare word is no path, and `/name` is a call.
-            if lead == "/" or not (lead or "." in tail or content.startswith("/", match.end())):
+            span, before = Span(*match.span()), content[max(0, match.start() - 300) : match.start()]
+            if _is_ignore_file(text):
+                line = re.split(r"[\n\ufeff]", before)[-1].removeprefix("!")
+                # Only a line with a slash before its end counts from the ignore file's folder.
+                rest = content[span.end :].partition("\n")[0].rstrip()
+                place = os.path.join(os.path.dirname(key), (line + tail).removeprefix("/"))
+                is_anchored = "/" in (line + tail + rest).rstrip("/") and rest[:1] in "/"
+                if is_anchored and place_key(os.path.normpath(place)) == moved:
+                    yield Reference(text, span)
                 continue
-            places = {os.path.normpath(os.path.join(base, written)) for base in filter(None, bases)}
-            if any(file_key(place) == file_key(path) for place in places):
-                yield Reference(text, Span(*match.span()))
-            elif _may_lead_into(parent, lead) and not any(map(os.path.exists, places)):
-                yield Reference(text, Span(*match.span()), is_certain=False)
+            lead = re.search(_PATH_SO_FAR, before)
+            assert lead, "the pattern matches an empty text"
+            # A bare word is no path, and `/name` is a call.
+            is_bare = not (lead[0] or "." in tail or content.startswith("/", span.end))
+            if is_bare or lead[0] == "/" or lead["url"]:
+                continue
+            written = (lead["folders"] + tail)[bool(lead["start"] or lead["rule"]) :]
+            bases = _bases(view, key, lead, moved)
+            places = (os.path.normpath(os.path.join(base, written)) for base in bases)
+            if found := next(filter(os.path.lexists, places), None):
+                if place_key(found) == moved:
+                    yield Reference(text, span)
+            elif "/" in written and not (bases and lead["start"]) and _may_lead_to(path, written):
+                yield Reference(text, span, is_certain=False)
 
 
-def _may_lead_into(folder: str, lead: str) -> bool:
-    """Whether a path, counted from somewhere unknown, may end in a folder of this name."""
-    return lead.endswith(f"{folder}/") and lead[0] not in "~/"
+def _bases(view: HostView, key: str, lead: re.Match[str], moved: str) -> list[str]:
+    """Return the folders that a path in a file may count from, likeliest first; none if unknown."""
+    cwd, folder = view.environment.cwd, os.path.dirname(key)
+    marked = (directory for directory, _ in files_around(file_key(cwd), key).manifests)
+    packages = {*marked, *map(file_key, view.catalog.packages)}
+    package = [above for above in lineage(folder) if above in packages][:1]
+    skill = [above for above in lineage(folder) if os.path.isfile(os.path.join(above, SKILL_FILE))]
+    by_variable = {
+        r"~|HOME|USERPROFILE": [view.environment.home],
+        r"\w*PROJECT_DIR|workspace(?:Folder|Path)": [cwd],
+        r"\w*PLUGIN_ROOT|extensionPath": package,
+        r"\w*SKILL_DIR": skill[:1],
+    }
+    if name := lead["variable"] or lead["start"]:
+        return next((v for pattern, v in by_variable.items() if re.fullmatch(pattern, name)), [])
+    # Another package runs in its users' projects, not in this one.
+    project = [cwd] if all(is_within(moved, own) for own in package) else []
+    return [cwd] if lead["rule"] else [*filter(None, [folder]), *skill[:1], *package, *project]
+
+
+def _may_lead_to(path: str, written: str) -> bool:
+    """Whether a relative path, counted from somewhere unknown, may be this one."""
+    return path.replace(os.sep, "/").endswith("/" + re.sub(r"^(?:\.\.?/)+", "", written))
+
+
+def _is_ignore_file(text: Text) -> bool:
+    return os.path.basename(text.document.key or "") in _IGNORE_FILES

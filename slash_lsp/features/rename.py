@@ -1,5 +1,7 @@
 """Renaming a command, and following a file or folder that the user moves."""
 
+import contextlib
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,8 +15,10 @@ from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.edits.naming import own_name_span, renamed_value, renaming, require_own_file
+from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_changes
 from slash_lsp.features.navigation import Target
 from slash_lsp.features.references import Text, path_references, references
+from slash_lsp.formats.json import locate_values, parse_json
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 
@@ -30,6 +34,8 @@ class Renaming(NamedTuple):
     move: tuple[str, str] | None = None
     refused: tuple[str, ...] = ()
     """The new names that are taken or would not run, and to which no call is changed."""
+    harm: str | None = None
+    """What a move that cannot be refused stops ignoring or holding back, or starts to."""
 
 
 def name_at(target: Target, document: Document) -> str:
@@ -51,7 +57,11 @@ def rename(
     """Return all that changes with one of a command's names. Raises InputError to refuse."""
     renamed, fix = checked_rename(snapshot, view, entry, typed, old)
     changes = [*_definition_changes(entry, fix.edits), *_call_changes(view, entry, renamed, texts)]
-    return Renaming([*changes, *_path_changes(view, fix.move, texts)], fix.move)
+    changes += _path_changes(view, fix.move, texts)
+    file = _as_moved(entry, fix.edits, fix.move)
+    if harm := next(_harms(snapshot, fix.move, [(entry, file)], changes), None):
+        raise InputError("invalid-name", harm)
+    return Renaming(changes, fix.move)
 
 
 def follow_move(
@@ -71,12 +81,36 @@ def follow_move(
         if not renamed or (renamed.name == entry.name and not edits):
             continue
         is_taken = any(_is_rival(other, entry) for other in view.catalog.named(renamed.name))
-        if is_taken or renamed.status != "active" or after.router.interceptor(renamed):
+        is_as_before = renamed.status == "active" or all(map(is_switched_off, (entry, renamed)))
+        if is_taken or not is_as_before or after.router.interceptor(renamed):
             refused.append(view.host.route.spelling(renamed))
         else:
             changes += _definition_changes(entry, edits)
             changes += _call_changes(view, entry, renamed, texts)
-    return Renaming(changes, refused=tuple(refused))
+    pairs = [(entry, file) for (entry, _), file in zip(moved, files, strict=True)]
+    harm = next(_harms(snapshot, move, pairs, changes), None)
+    return Renaming(changes, refused=tuple(refused), harm=harm)
+
+
+def _harms(
+    snapshot: Snapshot,
+    move: tuple[str, str] | None,
+    moved: Sequence[tuple[Entry, SourceFile]],
+    changes: Sequence[Change],
+) -> Iterator[str]:
+    """Describe what would be ignored or switched off only before, or only after, the changes."""
+    edits: dict[tuple[str, str], set[Edit]] = {}
+    for (_, document), edit, is_certain in changes:
+        if is_certain and document.key and document.key.endswith((".json", ".jsonc", "ignore")):
+            edits.setdefault((document.key, document.text), set()).add(edit)
+    edited = [
+        SourceFile.unsaved(key, apply_edits(text, sorted(own)))
+        for (key, text), own in edits.items()
+    ]
+    if move:
+        yield from ignore_changes(snapshot.main.environment, move, edited)
+    pairs = [(entry.file.key, file) for entry, file in moved if entry.file]
+    yield from switch_changes(snapshot, pairs, edited)
 
 
 def moved_entries(view: HostView, path: str) -> list[Entry]:
@@ -109,6 +143,9 @@ def checked_rename(
         outcome = f"is taken by {label(view, rival)}"
         raise InputError("shadowed", f"{quoted(spelled)} {outcome}. Choose another name.")
     if not match:
+        renamed = after.catalog.best_in_file(file.key)
+        if renamed and is_switched_off(entry) and is_switched_off(renamed):
+            return renamed, fix
         reason = next((e.reason for e in after.catalog.in_file(file.key) if e.reason), "")
         message = f"{quoted(spelled)} would not run this command. {reason}".strip()
         raise InputError("not-loaded", message)
@@ -155,9 +192,29 @@ def _call_changes(
     view: HostView, entry: Entry, renamed: Entry, texts: Sequence[Text]
 ) -> Iterator[Change]:
     names = _new_names(entry, renamed)
+    # A command that keeps the old name must keep the settings for that name.
+    is_shared = any(_is_rival(other, entry) for other in view.catalog.named(entry.name))
     for text, span, is_certain in references(view, entry, texts) if names else ():
-        if new := names.get(span.of(text.document.text)):
+        content = text.document.text
+        is_kept = is_shared and content.endswith('"Skill(', 0, span.start)
+        if not is_kept and (new := names.get(span.of(content))):
             yield Change(text, Edit(span, new), is_certain)
+    if not is_shared and not entry.origin.package:
+        yield from _override_changes(entry.name, renamed.name, texts)
+
+
+def _override_changes(old: str, new: str, texts: Sequence[Text]) -> Iterator[Change]:
+    for text in texts:
+        content = text.document.text
+        if (text.document.key or "").endswith(".json") and "skillOverrides" in content:
+            with contextlib.suppress(InputError):
+                parse_json(content)
+                keys = locate_values(content)
+                if (found := keys.get(("skillOverrides", old))) and (
+                    "skillOverrides",
+                    new,
+                ) not in keys:
+                    yield Change(text, Edit(found[0], json.dumps(new, ensure_ascii=False)))
 
 
 def _new_names(entry: Entry, renamed: Entry) -> Mapping[str, str]:

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from slash_lsp.catalog.discovery import Discovery, Source
-from slash_lsp.catalog.entries import Kind, Origin
+from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout
 from slash_lsp.pipeline.routing import Route
@@ -101,5 +101,7 @@ class Host(NamedTuple):
     new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")
     """The ending and first text of a new command."""
     release: Release | None = None
+    restrictions: Callable[[Scan, Entry], Mapping[str, str]] = lambda scan, entry: {}
+    """Each setting that restricts a loaded command by its name, with the file that holds it."""
     is_vscode_chat: bool = False
     """Whether it is VS Code's Chat itself, whose input offers and runs its commands unaided."""

@@ -68,7 +68,7 @@ class Project:
         snapshot = self.snapshot()
         view = snapshot.main
         texts = list(project_texts(snapshot, view, self.unsaved))
-        changes, move, _ = rename(snapshot, view, view.catalog.named(old)[0], old, new, texts)
+        changes, move, *_ = rename(snapshot, view, view.catalog.named(old)[0], old, new, texts)
         for key, text in self.contents().items():
             edits = sorted(change.edit for change in changes if change.text.document.key == key)
             if key in self.unsaved:

@@ -137,13 +137,15 @@ def _lost(view: HostView, loser: Entry, winner: Entry | None, message: str) -> P
 def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:
     """To the first free name of `wanted`, `wanted-2` and so on."""
     from slash_lsp.edits.naming import renaming
+    from slash_lsp.edits.safeguards import is_safe_alone
 
     if not entry.origin.separator:
         wanted = entry.origin.prefix + wanted.removeprefix(entry.origin.prefix).replace(":", "-")
     for name in (wanted, *(f"{wanted}-{number}" for number in range(2, 6))):
         if not view.catalog.named(name):
             with contextlib.suppress(InputError):
-                return (renaming(entry, name),)
+                if is_safe_alone(view, entry, name, fix := renaming(entry, name)):
+                    return (fix,)
     return ()
 
 

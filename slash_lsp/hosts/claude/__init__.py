@@ -1,6 +1,7 @@
 """Claude Code 2.1.358."""
 
 from slash_lsp.catalog.discovery import Discovery
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
@@ -23,6 +24,12 @@ def _discovery(scan: Scan) -> Discovery:
     return ClaudeDiscovery(scan)
 
 
+def _restrictions(scan: Scan, entry: Entry) -> dict[str, str]:
+    from slash_lsp.hosts.claude.settings import restrictions
+
+    return restrictions(scan, entry)
+
+
 _READ = leading_slash(WHITESPACE)
 HOST = Host(
     "claude",
@@ -38,5 +45,6 @@ HOST = Host(
         (Step("file", ("skill", "file"), _READ), Step("builtin", ("builtin",), _READ)),
         unknown_command="refuses it, or under `-p` sends it as typed",
     ),
+    restrictions=_restrictions,
     release=Release("claude", "2.1.358"),
 )

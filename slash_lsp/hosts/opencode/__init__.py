@@ -3,6 +3,7 @@
 import re
 
 from slash_lsp.catalog.discovery import Discovery
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
@@ -26,6 +27,12 @@ def _discovery(scan: Scan) -> Discovery:
     return OpenCodeDiscovery(scan)
 
 
+def _restrictions(scan: Scan, entry: Entry) -> dict[str, str]:
+    from slash_lsp.hosts.opencode.permissions import restrictions
+
+    return restrictions(scan, entry)
+
+
 def _read(text: str) -> list[Invocation]:
     """A space after the name is dropped, but a line end is part of the arguments."""
     match = re.match(r"/([^ \n]*) ?", text)
@@ -47,5 +54,6 @@ HOST = Host(
         (Step("file", ("file", "skill"), _read), Step("builtin", ("builtin",), _read)),
         trims_interactive_input=False,
     ),
+    restrictions=_restrictions,
     release=Release("opencode", "1.19.5"),
 )

@@ -88,6 +88,8 @@ async def _follow(state: State, uri: str, move: tuple[str, str]) -> list[rename.
     if names := ", ".join(map(quoted, renaming.refused)):
         message = f"{names} is taken or would not run, so calls keep the old name. Choose another."
         state.client.show(message, types.MessageType.Warning)
+    if renaming.harm:
+        state.client.show(renaming.harm, types.MessageType.Warning)
     return renaming.changes
 
 
