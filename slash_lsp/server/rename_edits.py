@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import InputError
-from slash_lsp.features.rename import Change, Renaming
+from slash_lsp.edits.rename import Change, Renaming
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import split_uri, to_path, to_uri

@@ -13,7 +13,7 @@ from slash_lsp.base.text import one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.features import rename
+from slash_lsp.edits import rename
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import find_target, searched_texts
 from slash_lsp.server.protocol import guarded
@@ -39,7 +39,7 @@ def register(server: LanguageServer, state: State) -> None:
             return None
         opened, target = found
         with _refusals_as_errors():
-            name = rename.name_at(target, opened.document)
+            name = rename.name_at(target.entry, target.span, opened.document)
         return types.PrepareRenamePlaceholder(to_range(opened.buffer.lines, target.span), name)
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
@@ -51,7 +51,7 @@ def register(server: LanguageServer, state: State) -> None:
         opened, target = found
         snapshot, view, buffer, document = opened
         with _refusals_as_errors():
-            old = rename.name_at(target, document)
+            old = rename.name_at(target.entry, target.span, document)
             texts = await searched_texts(state, snapshot, view, buffer)
             renaming = await asyncio.to_thread(
                 rename.rename, snapshot, view, target.entry, old, params.new_name, texts

@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from slash_lsp.analysis.documents import Document
 from slash_lsp.analysis.precedence import label
+from slash_lsp.analysis.references import Text, path_references, references
 from slash_lsp.base.problems import Fix, InputError, quoted
-from slash_lsp.base.text import Edit, apply_edits
+from slash_lsp.base.text import Edit, Span, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.edits.naming import own_name_span, renamed_value, renaming, require_own_file
 from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_changes
-from slash_lsp.features.navigation import Target
-from slash_lsp.features.references import Text, path_references, references
 from slash_lsp.formats.json import locate_values, parse_json
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
@@ -38,16 +37,15 @@ class Renaming(NamedTuple):
     """What a move that cannot be refused stops ignoring or holding back, or starts to."""
 
 
-def name_at(target: Target, document: Document) -> str:
+def name_at(entry: Entry, at: Span, document: Document) -> str:
     """Return the name that a rename would change. Raises InputError if there is none."""
-    entry = target.entry
     _, file = require_own_file(entry)
-    if (typed := target.span.of(document.text)) in entry.aliases:
+    if (typed := at.of(document.text)) in entry.aliases:
         message = f"{quoted(typed)} is a second name of {quoted(entry.name)}."
         raise InputError("invalid-name", f"{message} Rename it in the command's frontmatter.")
     span = own_name_span(entry) if file.key == document.key and not typed else None
     second = entry.origin.prefix + entry.read().string("name") if span else None
-    is_second = span and span.touches(target.span.start) and second in entry.aliases
+    is_second = span and span.touches(at.start) and second in entry.aliases
     return second if second and is_second else entry.name
 
 
