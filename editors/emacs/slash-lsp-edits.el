@@ -3,7 +3,7 @@
 ;;; Commentary:
 
 ;; Renaming a command moves its file, and the Eglot of Emacs 30 only edits text.
-;; An Eglot that moves files itself is left alone.
+;; An Eglot that moves files itself only has its edits checked.
 
 ;;; Code:
 
@@ -13,12 +13,12 @@
   "Whether this Eglot lacks file operations.")
 
 (cl-defmethod eglot-client-capabilities ((_server slash-lsp-server))
-  "Add the file operations to Eglot's capabilities."
+  "Add the file operations and the check of buffers to Eglot's capabilities."
   (let* ((capabilities (copy-tree (cl-call-next-method)))
          (edit (plist-get (plist-get capabilities :workspace) :workspaceEdit)))
     (when (setq slash-lsp-edits--needed (not (plist-get edit :resourceOperations)))
       (nconc edit (list :resourceOperations ["create" "rename"])))
-    capabilities))
+    (plist-put capabilities :experimental '(:slashChecksBuffers t))))
 
 (defun slash-lsp-edits--path (change key)
   "Return the path for the URI under KEY in CHANGE."
@@ -31,8 +31,11 @@
       (let ((version (plist-get document :version)))
         (cond ((and version (not (eql version eglot--versioned-identifier)))
                (user-error "%s has just changed; try again" (buffer-name)))
-              ((and (buffer-modified-p) (not (memq buffer (eglot--managed-buffers server))))
-               (user-error "Save %s first: slash-lsp is not attached to it" (buffer-name))))))))
+              ((memq buffer (eglot--managed-buffers server)))
+              ((buffer-modified-p)
+               (user-error "Save %s first: slash-lsp is not attached to it" (buffer-name)))
+              ((not (verify-visited-file-modtime))
+               (user-error "%s has changed on disk; revert it first" (buffer-name))))))))
 
 (defun slash-lsp-edits--require-free (path)
   "Signal an error if a file or a buffer has PATH."
@@ -92,12 +95,13 @@
 (define-advice eglot--apply-workspace-edit (:around (apply-text &rest arguments) slash-lsp)
   "Apply slash-lsp's file operations.
 Pass the ARGUMENTS of any other edit to APPLY-TEXT."
-  (let* ((server (and slash-lsp-edits--needed (slash-lsp-server-current)))
+  (let* ((server (slash-lsp-server-current))
          (changes (and server (slash-lsp-edits--changes (car arguments)))))
     ;; All steps are checked before any is applied, so that none is left half done.
     (dolist (change changes)
       (slash-lsp-edits--check change server))
-    (cond ((not (seq-some (lambda (change) (plist-get change :kind)) changes))
+    (cond ((not (and slash-lsp-edits--needed
+                     (seq-some (lambda (change) (plist-get change :kind)) changes)))
            (apply apply-text arguments))
           ((or (not (eglot--confirm-server-edits (cadr arguments) nil))
                (y-or-n-p "This edit creates or moves files.  Apply it? "))

@@ -25,6 +25,7 @@ def plain(message: str) -> str:
 class Client:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
+        self.name = ""
         self._said: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 

@@ -184,6 +184,18 @@
   (should-not (buffer-modified-p))
   (should (file-exists-p (path ".claude/commands/zap.md"))))
 
+(defun scenario-a-rename-edits-settings-only-as-they-are-on-disk ()
+  (setq eglot-confirm-server-edits nil)
+  (create ".slash-lsp.toml" "host = \"claude\"")
+  (create ".claude/settings.json" "{\"a\": \"Skill(zap)\"}")
+  (let ((settings (find-file-noselect (path ".claude/settings.json"))))
+    (create ".claude/settings.json" "\n{\"a\": \"Skill(zap)\"}")
+    (edit "notes.md")
+    (should (string-search "changed on disk" (cadr (should-error (rename-at "/zap" "swat")))))
+    (with-current-buffer settings (revert-buffer t t))
+    (rename-at "/zap" "swat")
+    (with-current-buffer settings (shows "\n{\"a\": \"Skill(swat)\"}"))))
+
 (defun scenario-a-fix-creates-a-command ()
   (setq eglot-confirm-server-edits nil)
   (edit "../tmp/xcsh-editor-1.xcsh.md")

@@ -491,6 +491,44 @@ function scenarios.a_rename_stops_if_a_buffer_changes_meanwhile()
   assert(vim.uv.fs_stat('.claude/commands/zap.md'))
 end
 
+local RULES = { '{ "permissions": { "allow": [', '  "Bash(git status:*)",', '  "Skill(deploy)"', '] } }' }
+
+--- Rename a skill from its own file, and return the refusal, if any.
+local function rename_skill()
+  local message
+  vim.notify = function(text)
+    message = text
+  end
+  edit('.claude/skills/deploy/SKILL.md')
+  vim.lsp.buf.rename('rollout')
+  wait_for('the rename', function()
+    return message or vim.uv.fs_stat('.claude/skills/rollout')
+  end)
+  return message
+end
+
+function scenarios.a_rename_edits_no_unattached_buffer_that_differs_from_its_file()
+  local settings, script = '.claude/settings.json', '.claude/skills/deploy/run.sh'
+  write('.slash-lsp.toml', { 'host = "claude"' })
+  write('.claude/skills/deploy/SKILL.md', { 'Deploy' })
+  write(settings, RULES)
+  write(script, { 'cat .claude/skills/deploy/notes.txt' })
+  vim.o.autoread = false
+  for _, name in ipairs({ settings, script }) do
+    vim.cmd.edit(name)
+    vim.api.nvim_buf_set_lines(0, 0, 0, false, { '' })
+    assert(rename_skill() == ('slash-lsp: nothing was renamed. Save %s first.'):format(name))
+    vim.cmd.buffer(name)
+    vim.cmd('silent write')
+  end
+  write(settings, RULES)
+  assert(rename_skill():find(settings .. ' has changed on disk', 1, true))
+  vim.cmd('silent! bwipeout! ' .. settings)
+  assert(rename_skill() == nil)
+  assert(text_of(vim.fn.bufnr(settings)) == table.concat(RULES, '\n'):gsub('deploy', 'rollout'))
+  assert(text_of(vim.fn.bufnr('rollout/run.sh')) == '\ncat .claude/skills/rollout/notes.txt')
+end
+
 vim.schedule(coroutine.wrap(function()
   local passed, failure = xpcall(scenarios[vim.env.SCENARIO], debug.traceback)
   io.stdout:write(passed and 'passed' or '')

@@ -24,10 +24,12 @@ class Helix:
     def press(self, *keys):
         self.tmux("send-keys", *keys)
 
-    def shows(self, text):
+    def shows(self, text, *retried_keys):
         deadline = time.monotonic() + 60
         while text not in (screen := self.tmux("capture-pane", "-p")):
             assert time.monotonic() < deadline, screen
+            if retried_keys:
+                self.press(*retried_keys)
             time.sleep(0.05)
 
 
@@ -61,3 +63,27 @@ def test_an_agents_prompt_hovers_expands_and_completes(helix):
     helix.shows("~    /zap ")
     helix.press("Tab", "Enter")
     helix.shows("1  /zap")
+
+
+def test_a_rename_waits_until_the_server_sees_an_unsaved_file(helix):
+    settings, rules = ".claude/settings.json", '{"a": [\n"Bash(git status:*)",\n"Skill(zap)"]}\n'
+    helix.box.write({".slash-lsp.toml": 'host = "claude"', settings: rules, "use.md": "/zap\n"})
+    helix.open(settings)
+    helix.press("[", "Space", ":o use.md", "Enter")
+    helix.shows("1  /zap")
+
+    def rename():
+        helix.press("g", "g", "l", "Space", "r")
+        helix.shows("rename-to:zap")
+        helix.press("C-u", "swat", "Enter")
+
+    helix.press("l")
+    helix.shows("Zap a bug", "Space", "k")
+    rename()
+    helix.shows("Cannot see unsaved text in .claude/settings.json")
+    helix.press("g", "a", ":lang markdown", "Enter", "g", "a")
+    rename()
+    helix.shows("1  /swat")
+    helix.press("g", "a")
+    helix.shows('4  "Skill(swat)"]}')
+    helix.shows('3  "Bash(git status:*)",')

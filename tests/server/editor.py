@@ -5,6 +5,7 @@ import copy
 import os
 import sys
 from collections import defaultdict
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
@@ -37,15 +38,34 @@ class Editor:
         self.list_changes = []
         self.edits = []
         self.offers = []
+        self.unattached = {}  # The text of files that are opened only if the server registers.
+        self.closing = {}
         self.accepts_offers = False
         self.client.feature("slash/listChanged")(lambda params: self.list_changes.append(params))
         for method in (
-            types.CLIENT_REGISTER_CAPABILITY,
             types.WORKSPACE_CODE_LENS_REFRESH,
             types.WORKSPACE_INLAY_HINT_REFRESH,
             types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
         ):
             self.client.feature(method)(lambda params: None)
+
+        @self.client.feature(types.CLIENT_REGISTER_CAPABILITY)
+        def register(params):
+            for each in params.registrations:
+                is_sync = each.method.startswith("textDocument/")
+                for name, text in self.unattached.items() if is_sync else ():
+                    glob = each.register_options["documentSelector"][0]["pattern"]
+                    if fnmatch(box.path(name).as_posix(), glob):
+                        if each.method == types.TEXT_DOCUMENT_DID_OPEN:
+                            self.open(name, text, "plaintext")
+                        else:
+                            self.closing[each.id] = name
+
+        @self.client.feature(types.CLIENT_UNREGISTER_CAPABILITY)
+        def unregister(params):
+            for each in params.unregisterations:
+                if name := self.closing.pop(each.id, None):
+                    self.close(name)
 
         @self.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
         def answer(params):
@@ -66,6 +86,7 @@ class Editor:
         backend=None,
         name="visual-studio-code",
         adjust=lambda capabilities: None,
+        client_name="a test",
     ):
         program = (
             ["tests.server.launcher", backend, str(self.box.root)] if backend else ["slash_lsp"]
@@ -79,6 +100,7 @@ class Editor:
         self.result = await self.client.initialize_session(
             types.InitializeParams(
                 capabilities=capabilities,
+                client_info=types.ClientInfo(client_name),
                 initialization_options=options,
                 workspace_folders=[self.folder(folder) for folder in folders],
             )

@@ -1,4 +1,5 @@
 import json
+from urllib.parse import unquote
 
 import pytest
 from lsprotocol import types
@@ -13,7 +14,7 @@ USERS, PDF = ".claude/commands/users.md", ".claude/skills/pdf/SKILL.md"
 def edited(editor, edit):
     """Return each file's edited lines; a `?` marks an edit that needs confirming."""
     return {
-        change.text_document.uri.removeprefix(editor.uri(".") + "/"): [
+        unquote(change.text_document.uri.removeprefix(editor.uri(".") + "/")): [
             f"{e.range.start.line}{'?' * hasattr(e, 'annotation_id')} {e.new_text}"
             for e in change.edits
         ]
@@ -174,3 +175,79 @@ async def test_a_command_that_is_also_declared_is_not_half_renamed(box, editor):
     await editor.start(options={"host": "opencode"})
     with pytest.raises(JsonRpcException, match="defines it too"):
         await rename(editor, editor.open(".opencode/commands/a.md"), "b")
+
+
+SETTINGS, SCRIPT = ".claude/settings.json", ".claude/skills/pdf/[a] {b}.sh"
+UNATTACHED = {
+    PDF: "P",
+    "a.md": "`/pdf`",
+    SETTINGS: '{"permissions": {"allow": [\n"Bash(git status:*)",\n"Skill(pdf)"]}}',
+    SCRIPT: "cat .claude/skills/pdf/a.txt",
+}
+AS_SAVED = {SETTINGS: ["2 doc"], SCRIPT: ["0 doc"], "a.md": ["0 doc"]}
+
+
+def move(editor):
+    files = [types.FileRename(*map(editor.uri, (".claude/skills/pdf", ".claude/skills/doc")))]
+    return editor.ask(types.WORKSPACE_WILL_RENAME_FILES, files=files)
+
+
+def without_registration(capabilities):
+    capabilities.text_document.synchronization.dynamic_registration = False
+
+
+@pytest.mark.parametrize("is_move", [False, True])
+async def test_unattached_files_are_edited_as_the_editor_holds_them(box, editor, is_move):
+    other = ".claude/skills/pdf/other.sh"
+    box.write(UNATTACHED | {other: "true"})
+    await editor.start(options=CLAUDE)
+    editor.unattached = {name: "\n" + UNATTACHED[name] for name in (SETTINGS, SCRIPT, "a.md")}
+    editor.unattached[other] = UNATTACHED[SCRIPT]
+    place = editor.open(PDF)
+    edit = await (move(editor) if is_move else rename(editor, place, "doc"))
+    lines = {SETTINGS: ["3 doc"], SCRIPT: ["1 doc"], "a.md": ["1 doc"], other: ["0 doc"]}
+    assert edited(editor, edit) == lines
+    assert {change.text_document.version for change in edit.document_changes[:4]} == {0}
+    await eventually(lambda: not editor.closing)
+    editor.unattached = {}
+    assert edited(editor, await rename(editor, place, "doc")) == AS_SAVED
+    assert not any(editor.client.diagnostics.get(editor.uri(name)) for name in lines)
+
+
+async def test_an_editor_that_says_nothing_of_its_buffers_confirms_those_edits(box, editor):
+    box.write(UNATTACHED)
+    await editor.start(options=CLAUDE, adjust=without_registration)
+    edit = await rename(editor, editor.open(PDF), "doc")
+    assert edited(editor, edit) == {SETTINGS: ["2? doc"], SCRIPT: ["0? doc"], "a.md": ["0 doc"]}
+    assert edit.change_annotations["unseen"].needs_confirmation
+
+
+async def test_a_plain_client_gets_the_edits_to_saved_files(box, editor):
+    box.write(UNATTACHED)
+    await editor.start(
+        options=CLAUDE, adjust=lambda c: (without_registration(c), without_annotations(c))
+    )
+    assert edited(editor, await rename(editor, editor.open(PDF), "doc")) == AS_SAVED
+
+
+async def test_an_editor_that_edits_blindly_gets_no_edit_to_an_unattached_file(box, editor):
+    box.write(UNATTACHED)
+    await editor.start(options=CLAUDE, client_name="helix")
+    place = editor.open(PDF)
+    with pytest.raises(JsonRpcException, match=r"Cannot see unsaved text in \.claude.settings"):
+        await rename(editor, place, "doc")
+    assert edited(editor, await move(editor)) == {"a.md": ["0 doc"]}
+    assert editor.client.messages[-1].message.endswith(".sh, so the old name stays there.")
+    for name in (SETTINGS, SCRIPT):
+        editor.open(name)
+    assert edited(editor, await rename(editor, place, "doc")) == AS_SAVED
+
+
+async def test_a_plugin_that_checks_buffers_is_trusted_with_a_rename_but_not_a_move(box, editor):
+    def checks(capabilities):
+        capabilities.experimental = {"slashChecksBuffers": True}
+
+    box.write(UNATTACHED)
+    await editor.start(options=CLAUDE, client_name="Neovim", adjust=checks)
+    assert edited(editor, await move(editor)) == {"a.md": ["0 doc"]}
+    assert edited(editor, await rename(editor, editor.open(PDF), "doc")) == AS_SAVED

@@ -19,6 +19,7 @@ def register(server: LanguageServer, state: State) -> None:
         uris = [folder.uri for folder in params.workspace_folders or ()]
         paths = [to_path(uri) for uri in uris or [params.root_uri or ""]]
         state.folders = [path for path in paths if path] or list(filter(None, [params.root_path]))
+        state.client.name = params.client_info.name if params.client_info else ""
         state.configuration.set_initial(params.initialization_options)
         state.client.spawn(_close_with_loop(state))
         if params.process_id and _is_running(params.process_id):

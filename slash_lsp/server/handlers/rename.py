@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 from collections.abc import Iterator
 
 from lsprotocol import types
@@ -17,13 +18,14 @@ from slash_lsp.edits import rename
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import find_target, searched_texts
 from slash_lsp.server.protocol import guarded
-from slash_lsp.server.rename_edits import to_workspace_edit
+from slash_lsp.server.rename_edits import Plan, to_workspace_edit
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.uris import to_path
 
 _EVERY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
 )
+_NOTHING = Plan(rename.Renaming([]), [])
 
 
 def register(server: LanguageServer, state: State) -> None:
@@ -45,52 +47,67 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     @guarded
     async def rename_command(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        await state.view_for(params.text_document.uri)  # A stale snapshot would misplace edits.
-        if not (found := await find_target(state, params)):
-            return None
-        opened, target = found
-        snapshot, view, buffer, document = opened
         with _refusals_as_errors():
-            old = rename.name_at(target.entry, target.span, document)
-            texts = await searched_texts(state, snapshot, view, buffer)
-            renaming = await asyncio.to_thread(
-                rename.rename, snapshot, view, target.entry, old, params.new_name, texts
-            )
-            _require_in_workspace(state, opened, target.entry, renaming)
-            edit = to_workspace_edit(state, renaming)
+            plan = functools.partial(_plan_rename, state, params)
+            renaming, edit = await to_workspace_edit(state, plan, is_rename=True)
         own_moves.clear()
         own_moves.update([tuple(map(file_key, renaming.move))] if renaming.move else ())
-        return edit
+        return None if renaming is _NOTHING.renaming else edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
     @guarded
     async def will_rename_files(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
-        changes: list[rename.Change] = []
+        moves = {}
         for file in params.files:
             old, new = to_path(file.old_uri), to_path(file.new_uri)
             if old and new and (file_key(old), file_key(new)) not in own_moves:
-                changes += await _follow(state, file.old_uri, (old, new))
+                moves[file.old_uri] = (old, new)
         own_moves.clear()
         with _refusals_as_errors():
-            return to_workspace_edit(state, rename.Renaming(changes)) if changes else None
+            plan = functools.partial(_plan_moves, state, moves)
+            renaming, edit = await to_workspace_edit(state, plan, is_rename=False)
+        if names := ", ".join(map(quoted, renaming.refused)):
+            outcome = "is taken or would not run, so calls keep the old name"
+            state.client.show(f"{names} {outcome}. Choose another.", types.MessageType.Warning)
+        if renaming.harm:
+            state.client.show(renaming.harm, types.MessageType.Warning)
+        return edit if renaming.changes else None
 
 
-async def _follow(state: State, uri: str, move: tuple[str, str]) -> list[rename.Change]:
+async def _plan_rename(state: State, params: types.RenameParams) -> Plan:
+    await state.view_for(params.text_document.uri)  # A stale snapshot would misplace edits.
+    if not (found := await find_target(state, params)):
+        return _NOTHING
+    opened, target = found
+    snapshot, view, buffer, document = opened
+    old = rename.name_at(target.entry, target.span, document)
+    texts = await searched_texts(state, snapshot, view, buffer)
+    renaming = await asyncio.to_thread(
+        rename.rename, snapshot, view, target.entry, old, params.new_name, texts
+    )
+    _require_in_workspace(state, opened, target.entry, renaming)
+    return Plan(renaming, texts)
+
+
+async def _plan_moves(state: State, moves: dict[str, tuple[str, str]]) -> Plan:
+    plans = [await _plan_move(state, uri, move) for uri, move in moves.items()]
+    changes = [change for plan in plans for change in plan.renaming.changes]
+    refused = tuple(name for plan in plans for name in plan.renaming.refused)
+    harm = " ".join(plan.renaming.harm for plan in plans if plan.renaming.harm)
+    searched = [text for plan in plans for text in plan.searched]
+    return Plan(rename.Renaming(changes, refused=refused, harm=harm), searched)
+
+
+async def _plan_move(state: State, uri: str, move: tuple[str, str]) -> Plan:
     await state.view_for(uri)
     snapshot = state.project_for(uri).snapshot
     views = (
         (view for view in snapshot.views if rename.moved_entries(view, move[0])) if snapshot else ()
     )
     if not snapshot or not (view := next(iter(views), None)):
-        return []
+        return _NOTHING
     texts = await searched_texts(state, snapshot, view, None)
-    renaming = await asyncio.to_thread(rename.follow_move, snapshot, view, move, texts)
-    if names := ", ".join(map(quoted, renaming.refused)):
-        message = f"{names} is taken or would not run, so calls keep the old name. Choose another."
-        state.client.show(message, types.MessageType.Warning)
-    if renaming.harm:
-        state.client.show(renaming.harm, types.MessageType.Warning)
-    return renaming.changes
+    return Plan(await asyncio.to_thread(rename.follow_move, snapshot, view, move, texts), texts)
 
 
 def _require_in_workspace(

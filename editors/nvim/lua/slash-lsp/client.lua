@@ -66,6 +66,7 @@ function M.defaults()
     cmd = { 'slash-lsp', '--stdio' },
     settings = { slash = vim.empty_dict() },
     root_dir = root_dir,
+    capabilities = { experimental = { slashChecksBuffers = true } },
     handlers = {
       ['textDocument/rename'] = require('slash-lsp.rename').handler,
       -- The default handler blocks for an answer, and the host suggestion needs none.

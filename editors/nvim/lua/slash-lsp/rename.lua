@@ -15,15 +15,26 @@ local function documents_of(edit)
   return documents
 end
 
+local function is_as_on_disk(buffer)
+  local is_read, lines = pcall(vim.fn.readfile, vim.api.nvim_buf_get_name(buffer))
+  -- With mixed line ends, the buffer keeps the carriage returns that readfile() drops.
+  local held = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n') .. '\n'
+  return is_read and table.concat(lines, '\n') .. '\n' == held:gsub('\r\n', '\n')
+end
+
 --- Return why the server's positions may be wrong in this document, if they may.
-local function why_stale(document, client_id)
+local function why_stale(document)
   local buffer = vim.uri_to_bufnr(document.uri)
   local name = vim.fn.fnamemodify(vim.uri_to_fname(document.uri), ':~:.')
-  if not vim.lsp.buf_is_attached(buffer, client_id) then
-    return vim.bo[buffer].modified and ('Save %s first.'):format(name) or nil
+  if type(document.version) == 'number' then
+    local is_same = document.version == vim.lsp.util.buf_versions[buffer]
+    return not is_same and ('%s has just changed. Try again.'):format(name) or nil
   end
-  if type(document.version) == 'number' and document.version ~= vim.lsp.util.buf_versions[buffer] then
-    return ('%s has just changed. Try again.'):format(name)
+  if vim.bo[buffer].modified then
+    return ('Save %s first.'):format(name)
+  end
+  if vim.api.nvim_buf_is_loaded(buffer) and not is_as_on_disk(buffer) then
+    return ('%s has changed on disk. Reload it first.'):format(name)
   end
 end
 
@@ -67,7 +78,7 @@ function M.handler(failure, edit, context)
   end
   local documents = documents_of(edit)
   for _, document in ipairs(documents) do
-    local reason = why_stale(document.textDocument, context.client_id)
+    local reason = why_stale(document.textDocument)
     if reason then
       return vim.notify('slash-lsp: nothing was renamed. ' .. reason, vim.log.levels.ERROR)
     end
