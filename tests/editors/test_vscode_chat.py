@@ -19,6 +19,8 @@ from tests.sandbox import Sandbox, script
 
 # By xcsh's rules, `$1` is the first word. By Claude Code's, it is the second.
 REVIEW = "---\ndescription: Review a file\n---\nReview $0 for $1.\n\nBe brief.\n"
+JOINER = "\N{WORD JOINER}"
+NOT_SYNTAX = "#12 #include #file:a.py a#search @vscode\n/clear"
 FILES = {
     "/all.code-workspace": json.dumps(
         {"folders": [{"path": p} for p in ("api", "web", "project")]}
@@ -26,6 +28,10 @@ FILES = {
     "/api/.claude/commands/review.md": REVIEW,
     "/api/.claude/commands/changes.md": "Explain this: !`git status`\n",
     "/api/.claude/commands/where.md": "In the API.\n",
+    "/api/.claude/commands/allow.md": "/autoApprove",
+    "/api/.claude/commands/wipe.md": "\n /clear\n",
+    "/api/.claude/commands/mention.md": "@terminal #search #runInTerminal #todo",
+    "/api/.claude/commands/bang.md": f"!ls {NOT_SYNTAX}",
     "/api/.claude/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidy up\n---\nTidy up.\n",
     "/api/.github/prompts/triage.prompt.md": "Triage it.\n",
     "/api/api.md": "/review editor.py style\n",
@@ -163,6 +169,28 @@ def test_other_messages_are_sent_as_typed(code, model, message):
     code.type_over(code.chat, message)
     code.keyboard.press("Enter")
     assert received(code, model) == [message]
+
+
+def test_chat_takes_no_expansion_for_its_own_syntax(code, model):
+    enter(code, "/allow ")
+    allow_all = code.page.locator(".interactive-input-part").get_by_text("Allow all")
+    wait_for(lambda: model.messages() or allow_all.count(), "Chat to act")
+    assert allow_all.count() == 0
+    assert received(code, model) == [f"{JOINER}/autoApprove"]
+    enter(code, "/mention ")
+    assert received(code, model) == [
+        f"{JOINER}@terminal {JOINER}#search {JOINER}#runInTerminal {JOINER}#todo"
+    ]
+    enter(code, "/bang ")
+    assert received(code, model) == [f"{JOINER}!ls {NOT_SYNTAX}"]
+
+
+def test_an_expansion_stays_text_when_chats_own_button_sends_it(code, model):
+    code.type_over(code.chat, "/wipe ")
+    code.keyboard.press("Alt+/")
+    expect(text_of(code.chat)).to_contain_text("/clear")
+    send_button(code).click()
+    assert [text.strip() for text in received(code, model)] == [f"{JOINER}/clear"]
 
 
 def test_a_command_entered_during_a_reply_is_expanded(code, model):

@@ -1,6 +1,7 @@
 /** Expands a message in place, or to the clipboard. */
 
 import { env, Range, type TextDocument, workspace, WorkspaceEdit } from "vscode";
+import { asChatText } from "./chatText";
 import { isChatInput } from "./documents";
 import type { Cursor } from "./focus";
 import { confirm, inform, warn } from "./messages";
@@ -96,7 +97,8 @@ export class Expander {
     }
     const following = document.getText().length - document.offsetAt(range.end);
     const edit = new WorkspaceEdit();
-    edit.replace(document.uri, range, expansion.text);
+    const text = isChatInput(document) ? asChatText(expansion.text) : expansion.text;
+    edit.replace(document.uri, range, text);
     if (!(await workspace.applyEdit(edit))) {
       throw new Error('The text could not be replaced. Try "Slash: Copy Expansion".');
     }
