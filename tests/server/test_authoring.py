@@ -88,15 +88,18 @@ async def test_quick_fixes_that_edit_move_create_and_open(box, editor):
             context=context,
         )
 
-    rename, open_winner, escape, *ignores = await actions(A)
+    # Claude Code reads this file too, and would keep the backslash of xcsh's escape.
+    rename, open_winner, *ignores = await actions(A)
     assert [action.title for action in ignores] == [
         f"Ignore `{code}` in this file" for code in ("shadowed", "template-drops-text")
     ]
     assert rename.edit.document_changes[0].new_uri == editor.uri(".claude/commands/zap-project.md")
-    assert list(escape.edit.changes[editor.uri(A)]) == [types.TextEdit(span(0, 1, 0, 1), "\\")]
     assert open_winner.title == f"Open the winner, ~/{A}"
     await editor.run("slash.open", {"path": str(box.path("~/" + A))})
     assert editor.client.shown_documents[0].uri == editor.uri("~/" + A)
     assert [action.title for action in await actions("a.chat.md", "/novel")] == [
         "Create .claude/commands/novel.md"
     ]
+    own = ".xcsh/commands/own.md"
+    escape, _ignore = await actions(own, "${{ a }}")
+    assert list(escape.edit.changes[editor.uri(own)]) == [types.TextEdit(span(0, 1, 0, 1), "\\")]
