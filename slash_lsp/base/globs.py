@@ -1,52 +1,69 @@
-"""Matching globs one path segment at a time, which no pattern can make slow."""
+"""Matching globs so that no pattern can run away: gitignore's, and a shell's by path segment."""
 
-import os
 import re
+import warnings
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from math import prod
+from typing import TYPE_CHECKING
 
 from slash_lsp.base import limits
 
+if TYPE_CHECKING:  # Importing pathspec takes longer than most walks.
+    from pathspec import GitIgnoreSpec
+
 _ESCAPE_OR_CLASS = r"\\(.)|\[([!^]?+)(\]?+(?:\\.|[^]\\])*+)\]"
+# How pathspec spells `*`, and a `**` in the middle.
+_STAR, _FOLDERS = re.escape("[^/]*"), re.escape("(?:/.+)?")
 
 
 def matches_globs(globs: tuple[str, ...], path: str) -> bool:
-    """Whether a setting's gitignore-style globs cover a file.
+    """Whether a setting's gitignore-style globs cover a file."""
+    spec = ignore_spec(tuple(glob.removeprefix("./") for glob in globs)) if globs else None
+    return bool(spec and spec.match_file(path))
 
-    The last that matches the file decides, or else the last that matches one of its folders.
+
+def is_glob(value: object) -> bool:
+    return isinstance(value, str) and ignore_spec((value,)) is not None
+
+
+@lru_cache(maxsize=4096)
+def ignore_spec(lines: tuple[str, ...]) -> "GitIgnoreSpec | None":
+    """Compile gitignore lines. None if one is too long or invalid, such as `[z-a]`."""
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    if max(map(len, lines)) > limits.GLOB_LENGTH:
+        return None
+    try:
+        # Python warns of a class such as `[[:alpha:]]`.
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            patterns = [
+                GitIgnoreSpecPattern(re.compile(_atomic(regex)), include)
+                for regex, include in map(GitIgnoreSpecPattern.pattern_to_regex, lines)
+                if regex
+            ]
+    except (ValueError, re.error):
+        return None
+    return GitIgnoreSpec(patterns, backend="simple")
+
+
+def _atomic(regex: str) -> str:
+    """Rewrite pathspec's expression, which backtracks exponentially, so that it cannot.
+
+    A wildcard that another follows can keep its first match: the later one takes up the rest.
     """
-    parts = path.replace(os.sep, "/").removeprefix("./").lstrip("/").split("/")
-    by_folder = None
-    for written in reversed(globs):
-        line = written.removeprefix("./")
-        line = line if line.endswith("\\ ") else line.rstrip()
-        if line.startswith("#") or not (glob := line.removeprefix("!")).strip("/"):
-            continue
-        segments = ignore_segments(glob.removesuffix("/"))
-        while glob.endswith("/") and segments[1:] and segments[-1] == "**":
-            segments.pop()  # `a/**/` covers `a` itself too.
-        depths = _matching_depths(segments, parts, dots=True)
-        if len(parts) in depths and not glob.endswith("/"):
-            return glob == line
-        if by_folder is None and depths - {0, len(parts)}:
-            by_folder = glob == line
-    return bool(by_folder)
-
-
-def ignore_segments(glob: str) -> list[str]:
-    """Split a gitignore-style glob. Without a slash, it matches at any depth."""
-    return glob.removeprefix("/").split("/") if "/" in glob else ["**", glob]
+    # As in git, a class matches no slash. Otherwise a segment could end in several places.
+    regex = re.sub(
+        r"\\.|\[\^/\]|(\[\^?+\]?+[^]]*+\])", lambda m: f"(?!/){m[0]}" if m[1] else m[0], regex
+    )
+    regex = re.sub(rf"{_STAR}((?:\[\^/\]|\(\?!/\)|[^/])*?)(?={_STAR})", r"(?>[^/]*?\1)", regex)
+    return re.sub(rf"\(\?:(/?)\.\+(/?)\)\?(.*?)(?={_FOLDERS})", r"(?>(?:\1.+?\2)??\3(?=/))", regex)
 
 
 def matches(glob: Sequence[str], path: Sequence[str], *, dots: bool = False) -> bool:
     """Whether the segments match. With `dots`, a wildcard matches a hidden name too."""
-    return len(path) in _matching_depths(glob, path, dots=dots)
-
-
-def _matching_depths(glob: Sequence[str], path: Sequence[str], *, dots: bool) -> set[int]:
-    """Return each number of leading segments that the glob matches."""
     reached = {0}
     for index, part in enumerate(glob):
         if not reached:
@@ -64,7 +81,7 @@ def _matching_depths(glob: Sequence[str], path: Sequence[str], *, dots: bool) ->
             if (at in reached or at in beyond) and (dots or not name.startswith(".")):
                 beyond.add(at + 1)
         reached = beyond
-    return reached
+    return len(path) in reached
 
 
 def matches_name(glob: str, name: str, *, dots: bool = False) -> bool:
@@ -86,15 +103,6 @@ def _for_fnmatch(glob: str) -> str:
 def matches_wildcards(name: str, glob: str) -> bool:
     """As `fnmatchcase`, which never backtracks but takes quadratic time to compile a long glob."""
     return len(glob) <= limits.GLOB_LENGTH and fnmatchcase(name, glob)
-
-
-def is_glob(value: object) -> bool:
-    if not isinstance(value, str) or len(value) > limits.GLOB_LENGTH or value == "!":
-        return False
-    classes = (members for _, _, members in re.findall(_ESCAPE_OR_CLASS, value))
-    ranges = (ends for members in classes for ends in re.findall(r"(.)-(.)", members))
-    has_open_escape = re.search(r"\\(?:/|$)", value.replace("\\\\", ""))
-    return not has_open_escape and all(first <= last for first, last in ranges)
 
 
 def is_too_large(glob: str) -> bool:

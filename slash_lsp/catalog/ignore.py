@@ -7,11 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from slash_lsp.base import limits
-from slash_lsp.base.globs import expand_braces, ignore_segments, is_too_large, matches
+from slash_lsp.base.globs import expand_braces, ignore_spec, is_too_large
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile
 from slash_lsp.catalog.git import common_directory, excludes_files
 from slash_lsp.catalog.scan import Scan, as_prefix, is_within, lineage
 
+# pathspec also matches everything below a matching directory. With this mark at the end of
+# both pattern and path, only the entry itself can match.
+_END = "\x01"
 _BRACES = r"(?<!\\)\{([^{}]*)\}"
 
 
@@ -31,7 +34,9 @@ class _Rule(NamedTuple):
             return False
         if self.is_simple:
             return len(name) >= len(self.glob) - 1 if "*" in self.glob else name == self.glob
-        return matches(ignore_segments(self.glob), path.split("/"), dots=True)
+        escape = "\\" if self.glob.startswith(("!", "#")) else ""
+        spec = ignore_spec((escape + re.sub(r"\*+$", "*", self.glob) + _END,))
+        return bool(spec and spec.match_file(f"/{path}{_END}"))
 
 
 class _Rules:

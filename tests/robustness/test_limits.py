@@ -189,6 +189,24 @@ def test_the_settings_globs_agree_with_pathspec():
             assert matches_globs(globs, path) == spec.match_file(path), (globs, path)
 
 
+def test_atomic_wildcards_match_what_pathspecs_own_do():
+    generator = random.Random(2)
+    pieces = ["a", "b", "*", "*", "?", "[ab]", "/", "/**/", "/**/", "\\*"]
+    matched = 0
+    for _ in range(1000):
+        glob = "".join(generator.choices(pieces, k=generator.randint(3, 8))).replace("//", "/")
+        spec = GitIgnoreSpec.from_lines([glob])
+        for _ in range(20):
+            path = "/".join(generator.choices(["a", "b", "ab", "aba"], k=generator.randint(1, 6)))
+            assert matches_globs((glob,), path) == spec.match_file(path), (glob, path)
+            matched += spec.match_file(path)
+    assert matched > 1000
+
+
+def test_a_class_matches_no_slash():
+    assert [matches_globs(("a[!x]b",), path) for path in ("a-b", "a/b")] == [True, False]
+
+
 @pytest.mark.parametrize(
     "globs", [("a/", "!a/b.md"), ("*.md", "!b.md"), ("!b.md", "a"), ("a/**", "!b.md"), ("*", "!a/")]
 )
