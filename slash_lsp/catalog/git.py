@@ -63,6 +63,13 @@ def excludes_files(scan: Scan, root: str) -> list[str]:
     return [os.path.normpath(os.path.join(root, path)) for path in (*possible, certain) if path]
 
 
+def ignores_case(scan: Scan, root: str) -> bool:
+    """Whether a checkout has `core.ignoreCase`, which git sets in it on macOS and Windows."""
+    file = scan.read(os.path.join(common_directory(scan, root), "config"))
+    value = dict(_settings(file.text if file else "")).get("core.ignorecase", "")
+    return value.lower() in ("true", "yes", "on", "1")
+
+
 def _settings(text: str) -> Iterator[tuple[str, str]]:
     """Yield each name, in lower case and with `*` for a subsection, and its value."""
     section = ""

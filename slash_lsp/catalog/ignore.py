@@ -9,13 +9,24 @@ from typing import NamedTuple
 from slash_lsp.base import limits
 from slash_lsp.base.globs import expand_braces, ignore_spec, is_too_large
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile
-from slash_lsp.catalog.git import common_directory, excludes_files
+from slash_lsp.catalog.git import common_directory, excludes_files, ignores_case
 from slash_lsp.catalog.scan import Scan, as_prefix, is_within, lineage
 
 # pathspec also matches everything below a matching directory. With this mark at the end of
 # both pattern and path, only the entry itself can match.
 _END = "\x01"
 _BRACES = r"(?<!\\)\{([^{}]*)\}"
+# Git knows these inside a class, as in `[[:digit:]]`. pathspec and the hosts' scanners do not.
+_NAMED_CLASSES = {
+    "[:alnum:]": "a-zA-Z0-9",
+    "[:alpha:]": "a-zA-Z",
+    "[:blank:]": " \t",
+    "[:digit:]": "0-9",
+    "[:lower:]": "a-z",
+    "[:space:]": " \t\n\r",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9a-fA-F",
+}
 
 
 class _Rule(NamedTuple):
@@ -146,6 +157,7 @@ def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None)
         layers += _layer(scan, 2, root, os.path.join(".git", "info", "exclude"))
     directory = top = root if own_file else repository or root
     parts = os.path.relpath(path, top).split(os.sep)
+    folds = bool(not own_file and repository and ignores_case(scan, repository))
     for depth, name in enumerate(parts, 1):
         if not own_file and (directory == top or scan.exists(os.path.join(directory, ".git"))):
             exclude = os.path.join(common_directory(scan, directory), "info", "exclude")
@@ -154,12 +166,29 @@ def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None)
                 layers += _layer(scan, 3, directory, personal)
         if uses_git:
             layers = _layer(scan, 1, directory, ".gitignore") + layers
-        rules = IgnoreRules(scan, directory, uses_git, _by_strength(layers))
-        verdict = rules.verdict(name, is_directory=depth < len(parts))
+        as_git = (layer._replace(rules=_as_git(layer.rules, folds=folds)) for layer in layers)
+        read = layers if own_file else list(as_git)
+        rules = IgnoreRules(scan, _folded(directory, folds=folds), uses_git, _by_strength(read))
+        verdict = rules.verdict(_folded(name, folds=folds), is_directory=depth < len(parts))
         if verdict and verdict.is_ignored:
             return verdict
         directory = os.path.join(directory, name)
     return None
+
+
+@lru_cache(maxsize=64)
+def _as_git(rules: _Rules, *, folds: bool) -> _Rules:
+    def respelled(glob: str) -> str:
+        return re.sub(r"\[:\w+:\]", lambda name: _NAMED_CLASSES.get(name[0], name[0]), glob)
+
+    return _Rules(
+        _rule(r.number, r.line, _folded(respelled(r.glob), folds=folds)) for r in rules.all
+    )
+
+
+def _folded(text: str, *, folds: bool) -> str:
+    """Return the text with its ASCII letters, the only ones that git folds, in lower case."""
+    return re.sub("[A-Z]+", lambda letters: letters[0].lower(), text) if folds else text
 
 
 def _without_covering_lines(layer: _Layer, directory: str) -> _Layer:

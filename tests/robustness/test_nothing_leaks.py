@@ -22,6 +22,8 @@ HIDING = {
         "~/rules": RULE,
     },
     "exclude": {".git/info/exclude": RULE},
+    "any case": {".git/config": "[core]\nignorecase = true\n", ".gitignore": "Keys/*.PEM\n"},
+    "named class": {".gitignore": "key.[[:alpha:]]em\n"},
     "worktree": {
         ".git": "gitdir: ../main/.git/worktrees/w\n",
         "/main/.git/worktrees/w/commondir": "../..\n",
@@ -47,6 +49,7 @@ def test_a_preview_leaves_out_whatever_git_ignores(box, cli, way, options):
 @pytest.mark.parametrize(
     "files",
     [
+        {".git/config": "[core]\nignorecase = false\n", ".gitignore": "*.PEM\n*.[[:digit:]]em\n"},
         {"~/.config/git/ignore": RULE, ".gitignore": "!key.pem\n"},
         {"~/.config/git/ignore": RULE, "~/.gitconfig": NAMES_IT},
         {"~/.gitconfig": "[alias]\nexcludesfile = ~/rules\n", "~/rules": RULE},
