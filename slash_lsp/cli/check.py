@@ -4,7 +4,6 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.codes import CODES, Severity
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, line_around
@@ -18,6 +17,7 @@ from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import Target, find_targets, located
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file, prepare
+from slash_lsp.index.documents import Document
 
 # What a report shows of a file's text and of its problems, in types that can cross from a worker.
 _Findings = tuple[str, list[tuple[str, int, int, str, Severity | None, str | None]]]

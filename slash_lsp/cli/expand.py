@@ -132,7 +132,7 @@ def _note_hidden_files(view: HostView, result: ExpandResult) -> None:
 
 
 def _nearest_name(view: HostView, name: str) -> str:
-    from slash_lsp.analysis.name_index import name_index
+    from slash_lsp.index.name_index import name_index
 
     nearest = name_index(view, "/").nearest(name) if name else None
     return f" Did you mean {quoted(f'/{nearest}')}?" if nearest not in (None, name) else ""

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from slash_lsp.analysis.name_index import name_index
-from slash_lsp.analysis.precedence import interception_rule, label
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import Piece, complain, write_lines
+from slash_lsp.index.name_index import name_index
+from slash_lsp.index.precedence import interception_rule, label
 from slash_lsp.project.view import HostView
 
 

@@ -3,11 +3,11 @@
 import textwrap
 from argparse import Namespace
 
-from slash_lsp.analysis.precedence import label, winner_over
 from slash_lsp.base.text import one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.cli.context import open_snapshot
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
+from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.project import queries
 from slash_lsp.project.view import HostView
 

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.parameters import usage
 from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
@@ -25,6 +23,8 @@ from slash_lsp.diagnostics.registry import (
     run_rules,
 )
 from slash_lsp.diagnostics.suppressions import apply_comments, may_have_comments
+from slash_lsp.index.documents import Document
+from slash_lsp.index.parameters import usage
 from slash_lsp.project.baseline import Finding, identify
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from slash_lsp.analysis.parameters import Usage
 from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.index.parameters import Usage
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from slash_lsp.analysis.parameters import hint_from
 from slash_lsp.base.problems import Fix, quoted
 from slash_lsp.base.text import Edit
 from slash_lsp.formats.yaml_quoting import quote_scalar
+from slash_lsp.index.parameters import hint_from
 from slash_lsp.prompts.header_edits import add_header_line
 from slash_lsp.prompts.hints import Hint
 from slash_lsp.prompts.placeholders import Placeholder

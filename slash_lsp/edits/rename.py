@@ -6,9 +6,6 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.precedence import label
-from slash_lsp.analysis.references import Text, path_references, references
 from slash_lsp.base.problems import Fix, InputError, quoted
 from slash_lsp.base.text import Edit, Span, apply_edits
 from slash_lsp.catalog.entries import Entry
@@ -18,6 +15,9 @@ from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.edits.naming import own_name_span, renamed_value, renaming, require_own_file
 from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_changes
 from slash_lsp.formats.json import locate_values, parse_json
+from slash_lsp.index.documents import Document
+from slash_lsp.index.precedence import label
+from slash_lsp.index.references import Text, path_references, references
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import find_mentions
-from slash_lsp.analysis.parameters import parameters, usage
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.header_completion import complete_in_header
 from slash_lsp.features.items import Completions, Item
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import find_mentions
+from slash_lsp.index.parameters import parameters, usage
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt

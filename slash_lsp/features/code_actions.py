@@ -1,13 +1,13 @@
 """Code actions at a position in a document."""
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.parameters import usage
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
 from slash_lsp.diagnostics.autofix import harms_another_agent, witnesses_of
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.hints import write_hint
+from slash_lsp.index.documents import Document
+from slash_lsp.index.parameters import usage
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint

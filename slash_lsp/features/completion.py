@@ -2,16 +2,16 @@
 
 import re
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import Mention, mention_at
-from slash_lsp.analysis.name_index import name_index
-from slash_lsp.analysis.parameters import typed_words
-from slash_lsp.analysis.vscode_chat import can_send
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.path_completion import complete_path
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import Mention, mention_at
+from slash_lsp.index.name_index import name_index
+from slash_lsp.index.parameters import typed_words
+from slash_lsp.index.vscode_chat import can_send
 from slash_lsp.pipeline.routing import Router
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import mention_at
 from slash_lsp.pipeline.records import ExpandResult
 from slash_lsp.project import queries
 from slash_lsp.project.view import HostView

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.precedence import label, winner_over
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.index.documents import Document
+from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 

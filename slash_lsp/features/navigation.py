@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import mention_at
-from slash_lsp.analysis.name_index import NameIndex
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import mention_at
+from slash_lsp.index.name_index import NameIndex
 from slash_lsp.project.view import HostView
 
 _MOST_SYMBOLS = 200

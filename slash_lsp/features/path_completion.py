@@ -2,10 +2,10 @@
 
 import re
 
-from slash_lsp.analysis.attachments import attachment_syntax, resolve
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import Span
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
+from slash_lsp.index.attachments import attachment_syntax, resolve
+from slash_lsp.index.documents import Document
 from slash_lsp.project.view import HostView
 
 

@@ -1,7 +1,7 @@
 """Previewing a command file's expansion, even if it is shadowed."""
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.parameters import parameters
+from slash_lsp.index.documents import Document
+from slash_lsp.index.parameters import parameters
 from slash_lsp.pipeline.records import ExpandResult, failed
 from slash_lsp.pipeline.run import expand_entry
 from slash_lsp.project.view import HostView

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import find_mentions, mention_at
-from slash_lsp.analysis.parameters import parameters, typed_words, usage
 from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import find_mentions, mention_at
+from slash_lsp.index.parameters import parameters, typed_words, usage
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.vscode_chat import INPUT_SCHEMES
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.files import file_key
+from slash_lsp.index.documents import Document
+from slash_lsp.index.vscode_chat import INPUT_SCHEMES
 from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.view import HostView
 from slash_lsp.server.uris import split_uri, to_path

@@ -4,12 +4,12 @@ import asyncio
 
 from lsprotocol import types
 
-from slash_lsp.analysis.precedence import name_span
-from slash_lsp.analysis.references import Text, project_texts
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
 from slash_lsp.features.navigation import Target
+from slash_lsp.index.precedence import name_span
+from slash_lsp.index.references import Text, project_texts
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 from slash_lsp.server.buffers import Buffer

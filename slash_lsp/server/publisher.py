@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.index.documents import Document
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client

@@ -10,9 +10,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.hosts import DEFAULT_HOST
+from slash_lsp.index.documents import Document
 from slash_lsp.project.ownership import Owner, agent_of, find_owner
 from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.features.code_actions import fixes_at
+from slash_lsp.index.documents import Document
 
 A, B = ".xcsh/commands/a.md", ".xcsh/commands/b.md"
 BOTH = "It costs $40.\n{{x}}\n"

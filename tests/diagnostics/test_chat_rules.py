@@ -1,8 +1,8 @@
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
+from slash_lsp.index.documents import Document
 
 
 @pytest.fixture(autouse=True)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.features.code_actions import fixes_at
+from slash_lsp.index.documents import Document
 
 A = ".claude/commands/a.md"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import Span
 from slash_lsp.features.code_actions import fixes_at
+from slash_lsp.index.documents import Document
 from slash_lsp.project.detect import hosts_to_verify
 
 A, OWN = ".claude/commands/a.md", ".xcsh/commands/a.md"

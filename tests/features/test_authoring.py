@@ -1,6 +1,5 @@
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.edits.rename import checked_rename
@@ -8,6 +7,7 @@ from slash_lsp.features import authoring, signatures
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.features.lenses import lenses
+from slash_lsp.index.documents import Document
 from tests.sandbox import REGISTRY, cursor, registry
 
 A = ".claude/commands/a.md"

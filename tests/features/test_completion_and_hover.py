@@ -1,9 +1,9 @@
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.features.items import MOST_ITEMS
+from slash_lsp.index.documents import Document
 from tests.sandbox import REGISTRY, cursor, registry
 
 SHIP = "---\ndescription: Ship it\nargument-hint: [env]\n---\nShip to $1"

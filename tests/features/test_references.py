@@ -1,8 +1,8 @@
 import pytest
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.references import Text, references
 from slash_lsp.features.hover import hover
+from slash_lsp.index.documents import Document
+from slash_lsp.index.references import Text, references
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from slash_lsp.analysis.references import project_texts
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.edits.rename import follow_move, rename
 from slash_lsp.hosts.gemini.dialect import COMMAND
+from slash_lsp.index.references import project_texts
 from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.snapshot import current_environment, take_snapshot
 

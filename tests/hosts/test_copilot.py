@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from slash_lsp.analysis.references import project_texts
 from slash_lsp.edits.naming import new_command, renaming
+from slash_lsp.index.references import project_texts
 
 PROMPT = ".github/prompts/a.prompt.md"
 SKILL = ".github/skills/a/SKILL.md"

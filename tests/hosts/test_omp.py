@@ -2,9 +2,9 @@
 
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
+from slash_lsp.index.documents import Document
 from tests.sandbox import script
 
 A = ".omp/commands/a.md"

@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from slash_lsp.analysis import attachments
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.references import project_texts
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.edits.rename import checked_rename
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
+from slash_lsp.index import attachments
+from slash_lsp.index.documents import Document
+from slash_lsp.index.references import project_texts
 from slash_lsp.project.ownership import agent_of
 from tests.sandbox import REGISTRY, cursor, registry
 

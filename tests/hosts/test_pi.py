@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
+from slash_lsp.index.documents import Document
 from slash_lsp.project.ownership import agent_of
 
 A = ".pi/prompts/a.md"

@@ -11,10 +11,10 @@ import time
 from functools import partial
 from pathlib import Path
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.features import authoring
 from slash_lsp.features.completion import complete
+from slash_lsp.index.documents import Document
 from slash_lsp.project import queries
 from tests.robustness.configuration import SETUPS, check_configuration, serialized
 from tests.sandbox import Sandbox

@@ -5,7 +5,6 @@ from itertools import product
 import pytest
 from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Edit, Span, apply_edits, matches_at
 from slash_lsp.catalog import ignore
@@ -17,6 +16,7 @@ from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.formats import toml
 from slash_lsp.hosts import host_names
+from slash_lsp.index.documents import Document
 from tests.formats.handlebars.templates import Generator
 from tests.robustness import properties
 from tests.robustness.targets import BODY, DOLLARS, HEADER, ODD, TARGETS

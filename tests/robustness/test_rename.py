@@ -5,13 +5,13 @@ import random
 
 import pytest
 
-from slash_lsp.analysis.references import project_texts
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.edits.rename import rename
+from slash_lsp.index.references import project_texts
 from slash_lsp.project import queries
 from slash_lsp.project.snapshot import current_environment, take_snapshot
 

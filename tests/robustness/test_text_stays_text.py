@@ -8,10 +8,10 @@ import pytest
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.lines import Lines
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
+from slash_lsp.index.documents import Document
 from slash_lsp.server.convert import to_completion_list
 
 PAYLOADS = [

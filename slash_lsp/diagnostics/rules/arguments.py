@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from slash_lsp.analysis.parameters import Usage
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.index.parameters import Usage
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import Hint, parse_hint
 from slash_lsp.prompts.placeholders import Placeholder

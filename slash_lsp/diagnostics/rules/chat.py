@@ -4,12 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from slash_lsp.analysis import attachments, vscode_chat
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import Mention, find_mentions, live_mentions
-from slash_lsp.analysis.name_index import name_index
-from slash_lsp.analysis.parameters import hint_from, typed_words, usage
-from slash_lsp.analysis.prose import names_a_folder
 from slash_lsp.base.limits import examined, excess
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.base.text import Edit, Span, first_line
@@ -20,6 +14,12 @@ from slash_lsp.diagnostics.rules.files import missing_attachments
 from slash_lsp.diagnostics.rules.resolution import shadows
 from slash_lsp.edits.naming import new_command
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.index import attachments, vscode_chat
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import Mention, find_mentions, live_mentions
+from slash_lsp.index.name_index import name_index
+from slash_lsp.index.parameters import hint_from, typed_words, usage
+from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect

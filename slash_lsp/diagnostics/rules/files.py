@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from slash_lsp.analysis.attachments import in_file, resolve
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span, line_around
@@ -14,6 +13,7 @@ from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.index.attachments import in_file, resolve
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, is_plainly_a_path
 

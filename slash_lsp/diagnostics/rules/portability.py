@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
-from slash_lsp.analysis import attachments
-from slash_lsp.analysis.parameters import usage
-from slash_lsp.analysis.precedence import label, name_span, winner_over
 from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
+from slash_lsp.index import attachments
+from slash_lsp.index.parameters import usage
+from slash_lsp.index.precedence import label, name_span, winner_over
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import is_plainly_a_path
 from slash_lsp.prompts.invocations import made_up_call

@@ -75,7 +75,7 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     text, found = body.text, []
     if not (matches := list(examined(matches_at(re.compile(_MENTION), text, "/"), "`/` names"))):
         return ()
-    from slash_lsp.analysis.prose import surroundings
+    from slash_lsp.index.prose import surroundings
 
     code = CodeRegions(text)
     for match in matches:
@@ -88,7 +88,7 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
 
 
 def _nearest(view: HostView, name: str) -> list[str]:
-    from slash_lsp.analysis.name_index import name_index
+    from slash_lsp.index.name_index import name_index
 
     return list(filter(None, [name_index(view, "/").nearest(name)]))
 

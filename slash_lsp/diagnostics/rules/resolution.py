@@ -5,12 +5,12 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from slash_lsp.analysis.precedence import interception_rule, label, name_span, winner_over
 from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_taken
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
+from slash_lsp.index.precedence import interception_rule, label, name_span, winner_over
 from slash_lsp.project.view import HostView
 
 _MOST_NAMED = 3

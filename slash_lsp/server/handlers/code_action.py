@@ -7,9 +7,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.mentions import mention_at
 from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
+from slash_lsp.index.mentions import mention_at
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json
 from slash_lsp.server.convert import to_diagnostic, to_range

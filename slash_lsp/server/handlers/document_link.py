@@ -5,7 +5,7 @@ import asyncio
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis import attachments
+from slash_lsp.index import attachments
 from slash_lsp.server import convert
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State

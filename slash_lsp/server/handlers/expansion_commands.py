@@ -8,9 +8,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import live_mentions, message_at
 from slash_lsp.features.previews import preview_file
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import live_mentions, message_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.project import queries

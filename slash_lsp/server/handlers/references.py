@@ -6,9 +6,9 @@ from itertools import groupby
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.analysis.references import references as find_calls
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Span
+from slash_lsp.index.references import references as find_calls
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import definition_locations, find_target, searched_texts
 from slash_lsp.server.protocol import guarded

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.hosts.xcsh.builtins import BUILTINS
+from slash_lsp.index.documents import Document
 from slash_lsp.project import queries
 from tests.sandbox import REGISTRY, registry
 

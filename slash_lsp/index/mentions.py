@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.vscode_chat import can_send
 from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
+from slash_lsp.index.documents import Document
+from slash_lsp.index.vscode_chat import can_send
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import DOLLAR_MENTION

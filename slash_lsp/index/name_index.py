@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from slash_lsp.analysis.vscode_chat import can_send, is_listed_by_chat
+from slash_lsp.index.vscode_chat import can_send, is_listed_by_chat
 from slash_lsp.project.view import HostView
 
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from slash_lsp.analysis.documents import Document
 from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.index.documents import Document
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
 
@@ -35,7 +35,7 @@ def attachment_syntax(view: HostView, document: Document) -> AttachmentSyntax | 
     """In a chat buffer, that of the command it calls."""
     entry = document.entry(view)
     if document.is_chat:
-        from slash_lsp.analysis.mentions import mention_at
+        from slash_lsp.index.mentions import mention_at
 
         mention = mention_at(view, document, len(document.text), in_arguments=True)
         match = mention.match(view, document) if mention and mention.is_live else None

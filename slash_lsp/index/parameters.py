@@ -17,7 +17,7 @@ from slash_lsp.prompts.literals import doubtful_positions, literal_dollars
 from slash_lsp.prompts.placeholders import Placeholder
 
 if TYPE_CHECKING:
-    from slash_lsp.analysis.mentions import Mention
+    from slash_lsp.index.mentions import Mention
 
 _MOST_PARAMETERS = 20
 

@@ -5,9 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from slash_lsp.analysis.documents import Document
-from slash_lsp.analysis.mentions import live_mentions
-from slash_lsp.analysis.prose import is_about_routes, names_a_folder, surroundings
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key, place_key, read_file
@@ -15,6 +12,9 @@ from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts import all_hosts
+from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import live_mentions
+from slash_lsp.index.prose import is_about_routes, names_a_folder, surroundings
 from slash_lsp.project.ownership import is_chat_file, is_project
 from slash_lsp.project.packages import files_around, project_directories
 from slash_lsp.project.settings import SETTINGS_FILE
