@@ -33,7 +33,7 @@ lint: $(VENV)/.linters
 	$(BIN)/lint-imports
 
 test-handlebars: $(VENV)/.installed $(TOOLS)/handlebars/.installed
-	HANDLEBARS_MODULES=$(TOOLS)/handlebars/node_modules $(BIN)/python -m pytest tests/formats/handlebars
+	HANDLEBARS_MODULES=$(TOOLS)/handlebars/node_modules $(BIN)/python -m pytest tests/hosts/handlebars
 
 test-install:
 	PYTHON=$(PYTHON) sh tests/install.sh

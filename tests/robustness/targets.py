@@ -1,6 +1,6 @@
 """Each parser's property, with the tokens that lead the fuzzer and the seeded tests into it."""
 
-from tests.formats.handlebars.templates import SOUP
+from tests.hosts.handlebars.templates import SOUP
 from tests.robustness import configuration, properties
 
 ODD = [

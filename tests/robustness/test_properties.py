@@ -17,7 +17,7 @@ from slash_lsp.features.hover import hover
 from slash_lsp.formats import toml
 from slash_lsp.hosts import host_names
 from slash_lsp.index.documents import Document
-from tests.formats.handlebars.templates import Generator
+from tests.hosts.handlebars.templates import Generator
 from tests.robustness import properties
 from tests.robustness.targets import BODY, DOLLARS, HEADER, ODD, TARGETS
 

@@ -10,7 +10,7 @@ from slash_lsp.hosts.shared.omp_family.template import Engine
 from slash_lsp.hosts.xcsh.edition import AGENT
 
 if TYPE_CHECKING:
-    from slash_lsp.formats.handlebars.survey import Use
+    from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
 
 
 class _Handlebars(Engine):
@@ -38,17 +38,17 @@ class _Handlebars(Engine):
         return text
 
     def evaluate(self, text: str, context: dict[str, object]) -> str:
-        from slash_lsp.formats.handlebars import evaluator, parser
+        from slash_lsp.hosts.shared.omp_family.handlebars import evaluator, parser
 
         return evaluator.render(parser.parse(text), context)
 
     def uses(self, text: str) -> "Iterable[Use]":
-        from slash_lsp.formats.handlebars import parser, survey
+        from slash_lsp.hosts.shared.omp_family.handlebars import parser, survey
 
         return survey.survey(parser.parse(text))
 
     def is_internal(self, helper: str) -> bool:
-        from slash_lsp.formats.handlebars.helpers import NOT_MODELLED
+        from slash_lsp.hosts.shared.omp_family.handlebars.helpers import NOT_MODELLED
 
         return helper in NOT_MODELLED
 

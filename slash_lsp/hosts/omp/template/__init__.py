@@ -10,7 +10,7 @@ from slash_lsp.hosts.shared.omp_family.arguments import DOLLAR_PLACEHOLDER, doll
 from slash_lsp.hosts.shared.omp_family.template import Engine
 
 if TYPE_CHECKING:
-    from slash_lsp.formats.handlebars.survey import Use
+    from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
 
 
 class _OmpEngine(Engine):

@@ -7,10 +7,15 @@ from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript as js
-from slash_lsp.formats.handlebars import nodes
-from slash_lsp.formats.handlebars.budget import Budget
-from slash_lsp.formats.handlebars.runtime import Frame, HelperError, Options, Renderer
 from slash_lsp.hosts.omp.template.helpers import HELPERS, INTERNAL
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.budget import Budget
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import (
+    Frame,
+    HelperError,
+    Options,
+    Renderer,
+)
 
 
 class _Scope(NamedTuple):

@@ -7,7 +7,7 @@ from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.formats import javascript
-from slash_lsp.formats.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
 
 STRING = r""""(?:[^"\\]++|\\[\s\S]?)*+"?|'(?:[^'\\]++|\\[\s\S]?)*+'?"""
 _SPACES = javascript.WHITESPACE

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from slash_lsp.formats.handlebars import helpers
-from slash_lsp.formats.handlebars.runtime import Helper
+from slash_lsp.hosts.shared.omp_family.handlebars import helpers
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import Helper
 
 INTERNAL = frozenset(("jtdToTypeScript", "renderYieldSchema"))
 

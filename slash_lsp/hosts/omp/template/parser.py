@@ -7,10 +7,10 @@ from typing import NamedTuple
 from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
-from slash_lsp.formats.handlebars import nodes
 from slash_lsp.formats.javascript import WHITESPACE, trim
 from slash_lsp.hosts.omp.template.expressions import STRING, Expressions
 from slash_lsp.hosts.omp.template.standalone import without_standalone_lines
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
 
 _TAG_MARKS = {braces: re.compile(rf"{STRING}|[()]|\}}{{{braces}}}") for braces in (2, 3)}
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from slash_lsp.formats.handlebars import nodes
-from slash_lsp.formats.handlebars.survey import Role, Use, survey
 from slash_lsp.hosts.omp.template.helpers import HELPERS, INTERNAL
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.survey import Role, Use, survey
 
 _BLOCKS_ONLY = ("if", "unless", "each", "with")
 

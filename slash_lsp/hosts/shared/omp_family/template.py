@@ -9,7 +9,7 @@ from slash_lsp.base.text import Edit, Excerpt, Span, insertion, matches_at
 from slash_lsp.hosts.shared.omp_family.arguments import DOLLAR_PLACEHOLDER
 
 if TYPE_CHECKING:
-    from slash_lsp.formats.handlebars.survey import Use
+    from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
 
 # Each replacement takes memory to trace, and skipping one matters only inside a tag.
 _MOST_STAND_INS = 20_000

@@ -7,10 +7,10 @@ from functools import lru_cache
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.formats import javascript
-from slash_lsp.formats.handlebars import nodes
-from slash_lsp.formats.handlebars.helpers import HELPERS
-from slash_lsp.formats.handlebars.survey import Use
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.helpers import HELPERS
+from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
 from slash_lsp.hosts.shared.omp_family.template import Engine, with_stand_ins
 from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt

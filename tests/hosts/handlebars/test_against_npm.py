@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from slash_lsp.base.problems import InputError
-from slash_lsp.formats.handlebars.evaluator import render
-from slash_lsp.formats.handlebars.parser import parse
-from tests.formats.handlebars.templates import Generator
+from slash_lsp.hosts.shared.omp_family.handlebars.evaluator import render
+from slash_lsp.hosts.shared.omp_family.handlebars.parser import parse
+from tests.hosts.handlebars.templates import Generator
 
 MODULES = os.environ.get("HANDLEBARS_MODULES")
 pytestmark = pytest.mark.skipif(not MODULES, reason="needs npm's handlebars: make test-handlebars")

@@ -8,9 +8,9 @@ from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
-from slash_lsp.formats.handlebars import nodes
-from slash_lsp.formats.handlebars.lexer import Token, tokenize
-from slash_lsp.formats.handlebars.whitespace import control_whitespace
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.lexer import Token, tokenize
+from slash_lsp.hosts.shared.omp_family.handlebars.whitespace import control_whitespace
 
 _KEYWORDS = {"true": True, "false": False, "null": None, "undefined": javascript.UNDEFINED}
 _STARTS_EXPRESSION = frozenset(("name", "at", "string", "number", "keyword", "open_paren"))

@@ -4,7 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from slash_lsp.formats import javascript as js
-from slash_lsp.formats.handlebars.runtime import Helper, HelperError, Options, child_frame
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import (
+    Helper,
+    HelperError,
+    Options,
+    child_frame,
+)
 
 BUILT_IN = frozenset(("each", "if", "unless", "with", "log", "lookup"))
 HOOKS = frozenset(("helperMissing", "blockHelperMissing"))

@@ -2,7 +2,8 @@
 
 import re
 
-from slash_lsp.formats.handlebars.nodes import (
+from slash_lsp.formats.javascript import WHITESPACE
+from slash_lsp.hosts.shared.omp_family.handlebars.nodes import (
     Block,
     Comment,
     Mustache,
@@ -12,7 +13,6 @@ from slash_lsp.formats.handlebars.nodes import (
     Strip,
     Text,
 )
-from slash_lsp.formats.javascript import WHITESPACE
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n?")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from slash_lsp.base.text import Span
-from slash_lsp.formats.handlebars import nodes
-from slash_lsp.formats.handlebars.helpers import HELPERS, NOT_MODELLED
+from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.helpers import HELPERS, NOT_MODELLED
 
 ROOT_NAMES = ("args", "arguments", "ARGUMENTS")
 _DATA_NAMES = ("index", "key", "first", "last", "root", "partial-block")
