@@ -14,7 +14,7 @@ from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project import queries
 from slash_lsp.project.packages import find_package_files
-from slash_lsp.project.snapshot import take_snapshot
+from slash_lsp.project.project import scan_project
 
 
 class Sandbox:
@@ -57,7 +57,7 @@ class Sandbox:
         place = Environment(str(self.project), str(self.home), self.environment)
         overrides = self.settings | ({"host": self.host} if self.host else {})
         packages = find_package_files(place)
-        return take_snapshot(place, overrides, packages=packages, is_installed=is_installed)
+        return scan_project(place, overrides, packages=packages, is_installed=is_installed)
 
     def view(self, *, is_installed=False):
         return self.snapshot(is_installed=is_installed).main

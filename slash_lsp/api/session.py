@@ -63,7 +63,7 @@ class Session:
         messages, self._queue = self._queue, []
         has_failed = True
         try:
-            router = self.workspace._snapshot.main.router
+            router = self.workspace._project.main.router
             results = replay(router, messages, self._run, will_retry=will_retry)
             has_failed = any(result.outcome == "error" for result in results)
         finally:
@@ -73,7 +73,7 @@ class Session:
 
     def _run(self, request: ExpandRequest) -> ExpandResult:
         result = queries.expand(
-            self.workspace._snapshot.main, replace(request, streaming=self.streaming)
+            self.workspace._project.main, replace(request, streaming=self.streaming)
         )
         if result.delivery and result.text is not None:
             self._deliver[result.delivery](result.text)

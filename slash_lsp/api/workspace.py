@@ -8,7 +8,7 @@ from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.hosts import get_host
 from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, Method, Mode
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
+from slash_lsp.project.project import Project, current_environment, scan_project
 
 _Path = str | os.PathLike[str]
 
@@ -35,23 +35,23 @@ class Workspace:
             self._overrides["host"] = get_host(host).name
         self._home = home
         self._registered: dict[tuple[Kind, str], Entry] = {}
-        self._snapshot = self._scan(cwd, None)
+        self._project = self._scan(cwd, None)
 
     @property
     def cwd(self) -> str:
-        return self._snapshot.main.environment.cwd
+        return self._project.main.environment.cwd
 
     @property
     def host(self) -> str:
-        return self._snapshot.main.host.name
+        return self._project.main.host.name
 
     @property
     def warnings(self) -> list[str]:
         """Warnings about the files and folders that the last scan could not read."""
-        return self._snapshot.main.warnings()
+        return self._project.main.warnings()
 
     def commands(self, *, include_inactive: bool = False) -> list[Command]:
-        return queries.commands(self._snapshot.main, include_inactive=include_inactive)
+        return queries.commands(self._project.main, include_inactive=include_inactive)
 
     def expand(
         self,
@@ -65,14 +65,14 @@ class Workspace:
     ) -> ExpandResult:
         """Run the pipeline, handlers included, and deliver nothing. A failure is a result."""
         options = (interactive, expand_prompt_templates, streaming, streaming_behavior, method)
-        return queries.expand(self._snapshot.main, ExpandRequest(text, *options))
+        return queries.expand(self._project.main, ExpandRequest(text, *options))
 
     def refresh(self) -> None:
-        self._snapshot = self._scan(self.cwd, self._snapshot)
+        self._project = self._scan(self.cwd, self._project)
 
     def move(self, cwd: _Path) -> None:
         """Drop all caches and rediscover there, as the agent's `/move` does."""
-        self._snapshot = self._scan(os.path.join(self.cwd, cwd), None)
+        self._project = self._scan(os.path.join(self.cwd, cwd), None)
 
     def register_extension(
         self, name: str, handler: Callable[[str], object], *, description: str = ""
@@ -98,7 +98,7 @@ class Workspace:
         self._register("custom", name, handler, Declaration(description, handler=handler))
 
     def _register(self, kind: Kind, name: str, handler: object, declaration: Declaration) -> None:
-        if not any(kind in step.kinds for step in self._snapshot.main.host.route.steps):
+        if not any(kind in step.kinds for step in self._project.main.host.route.steps):
             raise ValueError(f"The host {self.host} has no {kind} commands.")
         if name.split() != [name] or name.startswith("/"):
             raise ValueError(f"A name is one word, without its slash: {name!r}.")
@@ -107,14 +107,14 @@ class Workspace:
         self._registered[kind, name] = Entry(name, origin, declaration=declaration)
         self.refresh()
 
-    def _scan(self, cwd: _Path, previous: Snapshot | None) -> Snapshot:
+    def _scan(self, cwd: _Path, previous: Project | None) -> Project:
         if not os.path.isdir(cwd):
             raise NotADirectoryError(f"{os.fspath(cwd)}: there is no such directory.")
         environment, registered = (
             current_environment(cwd, self._home),
             tuple(self._registered.values()),
         )
-        return take_snapshot(environment, self._overrides, previous=previous, registered=registered)
+        return scan_project(environment, self._overrides, previous=previous, registered=registered)
 
 
 def require_plain_function(function: object) -> None:

@@ -129,7 +129,7 @@ class Scan:
         self._listings: dict[str, list[Child]] = {}
         self._keys: dict[str, str] = {}
         self.files: dict[str, SourceFile] = {}
-        self.steering: set[str] = set()
+        self.config_files: set[str] = set()
         """Keys of the settings, registries and ignore files that were looked for."""
         self.listed: set[str] = set()
         self.probes: dict[str, Signature] = {}
@@ -273,7 +273,7 @@ class Scan:
     def read(self, path: str) -> SourceFile | None:
         """Read a file that configures discovery. Any change to it causes a new scan."""
         self.exists(path)
-        self.steering.add(key := self.key(path))
+        self.config_files.add(key := self.key(path))
         return self.load(key) or broken_link(path)
 
     def has_byte_order_mark(self, file: SourceFile) -> bool:
@@ -317,7 +317,7 @@ class Scan:
 
     def report_failure(self, path: str, error: Exception) -> None:
         """Report a bug in discovery as an error, so that missing commands never look like none."""
-        self.steering.add(file_key(path))
+        self.config_files.add(file_key(path))
         message = (
             f"Internal error while finding commands here: {error!r}. "
             "Commands may be missing or misranked. Please report this."

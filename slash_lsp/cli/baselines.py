@@ -14,13 +14,13 @@ from slash_lsp.edits.reach import Reach
 from slash_lsp.edits.writing import create_file, replace_content, require_replaceable
 from slash_lsp.formats.json import parse_json
 from slash_lsp.project.baseline import accepted_in, format_baseline, identify
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 
 
-def replaced_baseline(path: str, snapshot: Snapshot) -> bytes | None:
+def replaced_baseline(path: str, project: Project) -> bytes | None:
     """Return the baseline at a path, or None if it is free. Anything else there is wrong usage."""
     refusal = f"--write-baseline {path}: nothing was written, as"
-    reach = Reach.of(snapshot.main.environment, snapshot.root, [os.path.abspath(path)])
+    reach = Reach.of(project.main.environment, project.root, [os.path.abspath(path)])
     if not reach.allows(file_key(path)):
         raise UsageError(f"{refusal} a link leads it out of the project. Name the real path.")
     if not os.path.lexists(path):
@@ -37,7 +37,7 @@ def replaced_baseline(path: str, snapshot: Snapshot) -> bytes | None:
 
 def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -> int:
     findings = [
-        identify(target.snapshot.relative(target.key), text, problem)
+        identify(target.project.relative(target.key), text, problem)
         for target, text, problems in found
         if not _is_named_in_home(target)
         for problem in problems
@@ -59,7 +59,7 @@ def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -
 
 
 def _is_named_in_home(target: Target) -> bool:
-    snapshot = target.snapshot
-    reach, name = Reach.of(snapshot.main.environment, snapshot.root), snapshot.relative(target.key)
-    path = os.path.normpath(os.path.join(file_key(snapshot.root), name))
+    project = target.project
+    reach, name = Reach.of(project.main.environment, project.root), project.relative(target.key)
+    path = os.path.normpath(os.path.join(file_key(project.root), name))
     return name.startswith("~/") or reach.is_in_home(path)

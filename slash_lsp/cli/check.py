@@ -11,7 +11,7 @@ from slash_lsp.catalog.entries import PROMPTS_KEPT
 from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import open_snapshot, snapshot_of, working_directory
+from slash_lsp.cli.context import open_project, project_at, working_directory
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import Target, find_targets, located
@@ -27,31 +27,31 @@ def run(options: Namespace) -> int:
     _flags_as_settings(options)
     options.paths = [path for given in options.paths for path in _expanded(given)]
     # The files that discovery has no need of are then read by the workers, on every core.
-    snapshot = open_snapshot(options, is_one_off=True)
-    if options.baseline and snapshot.baseline is None:
+    project = open_project(options, is_one_off=True)
+    if options.baseline and project.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
     if options.write_baseline:
         from slash_lsp.cli.baselines import replaced_baseline, write_baseline
 
-        replaced = replaced_baseline(options.write_baseline, snapshot)
-    targets, has_failed = find_targets(options, snapshot), False
+        replaced = replaced_baseline(options.write_baseline, project)
+    targets, has_failed = find_targets(options, project), False
     if options.fix or options.diff:
         from slash_lsp.cli.fixing import fix_files
 
-        fixes = fix_files(options, snapshot, targets)
+        fixes = fix_files(options, project, targets)
         has_failed = fixes.has_failed
         if options.diff:
             complain(f"{counted(fixes.changed, 'file')} would be changed.", "note")
             return int(has_failed or fixes.changed > 0)
         if fixes.changed:
-            snapshot = snapshot_of(options, snapshot.main.environment.cwd)
-            targets = find_targets(options, snapshot)
+            project = project_at(options, project.main.environment.cwd)
+            targets = find_targets(options, project)
     found = [
         _report(target, findings)
         for target, findings in zip(targets, map_forked(_check, targets), strict=True)
         if findings
     ]
-    for view in snapshot.views:
+    for view in project.views:
         for warning in view.catalog.warnings:
             if not warning.startswith(tuple(f"{path}: " for path in view.catalog.problems)):
                 complain(warning, "warning")
@@ -59,9 +59,9 @@ def run(options: Namespace) -> int:
     has_failed |= any(problem.code == "discovery-failed" for problem in problems)
     if options.write_baseline and not has_failed:
         return write_baseline(options.write_baseline, replaced, found)
-    root = file_key(snapshot.main.environment.cwd)
+    root = file_key(project.main.environment.cwd)
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
-    run = Run(found, snapshot, targets, options.format, () if options.hook else paths)
+    run = Run(found, project, targets, options.format, () if options.hook else paths)
     _writer(options)(run)
     if not run.checked:
         if options.format != "text":
@@ -107,12 +107,12 @@ def _writer(options: Namespace) -> Callable[[Run], None]:
 
 
 def _problems(target: Target) -> list[Problem]:
-    snapshot, key, chat = target.snapshot, target.key, target.chat
+    project, key, chat = target.project, target.key, target.chat
     if not chat:
-        return diagnose_file(snapshot, key)
+        return diagnose_file(project, key)
     if chat.fault:
-        return [chat.fault.as_problem()._replace(severity="error", host=snapshot.main.host.name)]
-    return diagnose(snapshot, Document(chat.text, key, is_chat=True))
+        return [chat.fault.as_problem()._replace(severity="error", host=project.main.host.name)]
+    return diagnose(project, Document(chat.text, key, is_chat=True))
 
 
 def _check(targets: Sequence[Target]) -> list[_Findings | None]:

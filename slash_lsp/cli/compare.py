@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from slash_lsp.base.text import one_line, visible
-from slash_lsp.cli.context import snapshot_of, working_directory
+from slash_lsp.cli.context import project_at, working_directory
 from slash_lsp.cli.expand import further_warnings, message_text
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
@@ -24,13 +24,13 @@ _NARROWEST_COLUMN = 32
 def run(options: Namespace) -> int:
     text = message_text(options.text)
     cwd = working_directory(options)
-    snapshot = snapshot_of(options, cwd)
-    chosen = snapshot.main.settings.also_check
+    project = project_at(options, cwd)
+    chosen = project.main.settings.also_check
     if not chosen:
         options.also_check = host_names()
-        snapshot = snapshot_of(options, cwd)
-    results = [(view, queries.preview(view, text)) for view in snapshot.views]
-    failures = [failure for view in snapshot.views for failure in view.failures]
+        project = project_at(options, cwd)
+    results = [(view, queries.preview(view, text)) for view in project.views]
+    failures = [failure for view in project.views for failure in view.failures]
     for failure in failures:
         complain(failure)
     status = 1 if failures else 0

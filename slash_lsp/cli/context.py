@@ -11,8 +11,8 @@ from slash_lsp.cli.parallel import in_background
 from slash_lsp.cli.terminal import complain
 from slash_lsp.project.detect import advice, likelier_host
 from slash_lsp.project.packages import PackageFiles, find_package_files
+from slash_lsp.project.project import Project, current_environment, scan_project
 from slash_lsp.project.settings import SETTINGS
-from slash_lsp.project.snapshot import Snapshot, current_environment, take_snapshot
 
 
 def working_directory(options: Namespace) -> str:
@@ -21,21 +21,21 @@ def working_directory(options: Namespace) -> str:
     return as_on_disk(os.path.abspath(str(options.cwd)))
 
 
-def open_snapshot(options: Namespace, *, is_one_off: bool = False) -> Snapshot:
+def open_project(options: Namespace, *, is_one_off: bool = False) -> Project:
     """Scan the working directory, and say so if the default host seems wrong."""
-    snapshot = snapshot_of(options, working_directory(options), is_one_off=is_one_off)
-    environment, default, settings, *_ = snapshot.main
-    if snapshot.plan.is_installed:
-        if not any(entry.origin.is_published for entry in snapshot.main.catalog.entries):
+    project = project_at(options, working_directory(options), is_one_off=is_one_off)
+    environment, default, settings, *_ = project.main
+    if project.plan.is_installed:
+        if not any(entry.origin.is_published for entry in project.main.catalog.entries):
             complain(f"this project has no package with commands for {default.agent}.", "note")
     elif not settings.host and (host := likelier_host(environment, default)):
         path = settings.path
         remedy = f"Set `host` in {environment.shorten(path)}" if path else "Run `slash-lsp init`"
         complain(f"{advice(host, default)} {remedy}, or pass --host {host.name}.", "note")
-    return snapshot
+    return project
 
 
-def snapshot_of(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Snapshot:
+def project_at(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Project:
     is_for_report = options.module != "expand" and not getattr(options, "json", False)
     environment = current_environment(cwd)._replace(is_for_report=is_for_report)
     if options.no_home:
@@ -46,7 +46,7 @@ def snapshot_of(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Sn
     }
     base, is_installed = working_directory(options), getattr(options, "installed", False)
     needs_packages = is_installed or options.module in ("check", "doctor")
-    return take_snapshot(
+    return scan_project(
         environment,
         overrides,
         is_one_off=is_one_off,

@@ -8,16 +8,16 @@ from collections import Counter
 
 from slash_lsp.base.version import __version__
 from slash_lsp.cli.agent_version import describe_version
-from slash_lsp.cli.context import open_snapshot
+from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    snapshot = open_snapshot(options)
-    view = snapshot.main
+    project = open_project(options)
+    view = project.main
     settings, shorten = view.settings, view.environment.shorten
     why = "the default"
     if settings.host:
@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
         "Host": f"{view.host.name} ({why})",
         "Agent": release and describe_version(release, cwd, home),
         "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
-        "Packages": _packages(snapshot),
+        "Packages": _packages(project),
         "Watcher": _watcher_status(view),
         "Scripts": _runtime_status() if any(s.runs_scripts for s in view.host.route.steps) else "",
     }
@@ -47,9 +47,9 @@ def run(options: Namespace) -> int:
     return 1 if view.failures else 0
 
 
-def _packages(snapshot: Snapshot) -> str:
+def _packages(project: Project) -> str:
     counts: Counter[str] = Counter()
-    for view in (view for view in snapshot.views if view.package):
+    for view in (view for view in project.views if view.package):
         counts[f"for {view.host.name}"] += len(view.catalog.packages)
         counts["folders of loose skills"] += not view.catalog.packages
     return ", ".join(f"{count} {what}" for what, count in counts.items() if count) or "none"

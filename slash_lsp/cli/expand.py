@@ -12,7 +12,7 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import open_snapshot
+from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.project import queries
@@ -25,7 +25,7 @@ _LONGEST_REQUEST = 7 * limits.INPUT_BYTES
 def run(options: Namespace) -> int:
     if options.batch == (options.text is not None):
         raise UsageError("give either a message, such as '/name args', or --batch.")
-    view = open_snapshot(options).main
+    view = open_project(options).main
     if options.batch:
         gc.enable()  # A batch may run for as long as its writer does.
         for line in _request_lines():

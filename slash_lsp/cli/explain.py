@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.cli.context import open_snapshot
+from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import Piece, complain, write_lines
 from slash_lsp.index.name_index import name_index
 from slash_lsp.index.precedence import interception_rule, label
@@ -11,7 +11,7 @@ from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    view = open_snapshot(options).main
+    view = open_project(options).main
     for failure in view.failures:
         complain(failure)
     route, name = view.host.route, options.name.lstrip("/$")

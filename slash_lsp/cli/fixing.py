@@ -15,7 +15,7 @@ from slash_lsp.diagnostics.autofix import plan_fixes, witnesses_of
 from slash_lsp.edits.patches import patch
 from slash_lsp.edits.reach import Reach, repository_of
 from slash_lsp.edits.writing import replace_content, require_replaceable
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 
 
 class FixReport(NamedTuple):
@@ -23,7 +23,7 @@ class FixReport(NamedTuple):
     has_failed: bool
 
 
-def fix_files(options: Namespace, start: Snapshot, targets: Sequence[Target]) -> FixReport:
+def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> FixReport:
     """Apply the safe fixes, or with `--diff` print them. `start` is the working directory's."""
     environment = start.main.environment
     if options.hook:
@@ -33,17 +33,17 @@ def fix_files(options: Namespace, start: Snapshot, targets: Sequence[Target]) ->
         named = [located(path, environment.cwd) for path in options.paths]
     reach = Reach.of(environment, start.root, [*named, *(options.command_dirs or ())])
     changed, has_failed = 0, False
-    for snapshot, group in _by_project(targets):
-        if (settings := snapshot.main.settings).has_unknown_host:
+    for project, group in _by_project(targets):
+        if (settings := project.main.settings).has_unknown_host:
             path = environment.shorten(settings.path or "")
             complain(f"nothing is fixed, because the host in {path} is unknown. Correct it first.")
             has_failed = True
             continue
-        witnesses = witnesses_of(snapshot)
+        witnesses = witnesses_of(project)
         for target in group:
-            if not (plan := plan_fixes(snapshot, target.key, witnesses)):
+            if not (plan := plan_fixes(project, target.key, witnesses)):
                 continue
-            path, before = environment.shorten(target.path), snapshot.files[target.key].data or b""
+            path, before = environment.shorten(target.path), project.files[target.key].data or b""
             for title, agent in plan.withheld.items():
                 complain(f"{path}: {title}, as it would do harm on {agent}.", "left out")
             if plan.content == before:
@@ -70,10 +70,10 @@ def fix_files(options: Namespace, start: Snapshot, targets: Sequence[Target]) ->
     return FixReport(changed, has_failed)
 
 
-def _by_project(targets: Sequence[Target]) -> Iterable[tuple[Snapshot, list[Target]]]:
-    groups: dict[int, tuple[Snapshot, list[Target]]] = {}
+def _by_project(targets: Sequence[Target]) -> Iterable[tuple[Project, list[Target]]]:
+    groups: dict[int, tuple[Project, list[Target]]] = {}
     for target in targets:
-        groups.setdefault(id(target.snapshot), (target.snapshot, []))[1].append(target)
+        groups.setdefault(id(target.project), (target.project, []))[1].append(target)
     return groups.values()
 
 

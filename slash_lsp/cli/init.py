@@ -9,8 +9,8 @@ from slash_lsp.edits.settings import create_settings
 from slash_lsp.hosts import DEFAULT_HOST, LOOSE_SKILLS_HOST, all_hosts
 from slash_lsp.project.detect import hosts_in_use, likely_command_folders
 from slash_lsp.project.packages import find_package_files
+from slash_lsp.project.project import current_environment, scan_project
 from slash_lsp.project.settings import SETTINGS_FILE
-from slash_lsp.project.snapshot import current_environment, take_snapshot
 
 
 def run(options: Namespace) -> int:
@@ -22,7 +22,7 @@ def run(options: Namespace) -> int:
     environment = current_environment(cwd)
     found = [host.name for host in hosts_in_use(environment)]
     packages = find_package_files(environment)
-    published = take_snapshot(environment, {}, packages=packages)
+    published = scan_project(environment, {}, packages=packages)
     known = (entry.path for view in published.views[1:] for entry in view.catalog.entries)
     folders = likely_command_folders(environment, list(filter(None, known)))
     publishers = [

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from slash_lsp.base.text import one_line
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.cli.context import open_snapshot
+from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.project import queries
@@ -13,7 +13,7 @@ from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    view = open_snapshot(options, is_one_off=True).main
+    view = open_project(options, is_one_off=True).main
     if options.json:
         write_json(queries.listing(view, include_inactive=options.all))
         return 1 if view.failures else 0

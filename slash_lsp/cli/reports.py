@@ -21,7 +21,7 @@ _CONTEXT = 70
 
 def write_text(run: Run) -> None:
     output: list[list[Piece]] = []
-    shorten = run.snapshot.main.environment.shorten
+    shorten = run.project.main.environment.shorten
     for report, lines, problem in run.located():
         severity = str(problem.severity)
         line, column = lines.position(problem.span.start)
@@ -36,13 +36,13 @@ def write_text(run: Run) -> None:
 
 def _may_quote(target: Target, problem: Problem) -> bool:
     """Whether a file's lines may be shown. An agent's settings hold tokens, on any line."""
-    snapshot, key = target.snapshot, target.key
-    if key not in snapshot.steering:
+    project, key = target.project, target.key
+    if key not in project.config_files:
         return True
     name = os.path.basename(target.path)
     is_public = name == SETTINGS_FILE or problem.code == "plugin-manifest"
-    is_own = os.path.basename(key) == name and is_within(key, file_key(snapshot.root))
-    return is_public and is_own and not is_within(snapshot.main.environment.home, snapshot.root)
+    is_own = os.path.basename(key) == name and is_within(key, file_key(project.root))
+    return is_public and is_own and not is_within(project.main.environment.home, project.root)
 
 
 def _excerpt(lines: Lines, span: Span, style: str) -> list[list[Piece]]:

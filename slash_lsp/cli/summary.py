@@ -12,7 +12,7 @@ from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.targets import Target
 from slash_lsp.hosts.base import Host
 from slash_lsp.project.detect import hosts_in_use
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 
 _MOST_FOLDERS_NAMED = 6
 
@@ -33,7 +33,7 @@ class Run(NamedTuple):
     """What one `check` found, and where it looked."""
 
     reports: Sequence[Report]
-    snapshot: Snapshot
+    project: Project
     targets: Sequence[Target]
     format: str
     paths: Sequence[str]
@@ -46,7 +46,7 @@ class Run(NamedTuple):
     @property
     def manifests(self) -> int:
         """The number of package manifests, if the whole project is checked."""
-        return 0 if self.paths else len(self.snapshot.plan.packages.manifests)
+        return 0 if self.paths else len(self.project.plan.packages.manifests)
 
     def located(self) -> Iterator[tuple[Report, Lines, Problem]]:
         for report in self.reports:
@@ -72,7 +72,7 @@ def summary(run: Run) -> str:
         f"Checked {counted(len(judged), 'file')}: {tally or 'no problems'}.",
         f"{'Host' if len(hosts) == 1 else 'Hosts'}: {', '.join(hosts)}.",
     ]
-    packages = {path for view in run.snapshot.views for path in view.catalog.packages}
+    packages = {path for view in run.project.views for path in view.catalog.packages}
     if run.paths:
         packages = {p for p in packages if any(is_within(t.path, p) for t in run.targets)}
     if packages:
@@ -82,7 +82,7 @@ def summary(run: Run) -> str:
 
 def _host_reminder(run: Run, judges: Sequence[str]) -> Iterator[str]:
     """Say what the lack of a `host` setting has meant for this run, if anything."""
-    environment, default, settings, *_ = run.snapshot.main
+    environment, default, settings, *_ = run.project.main
     if settings.host or settings.has_unknown_host:
         return
     others = [host for host in hosts_in_use(environment) if host is not default]
@@ -91,14 +91,14 @@ def _host_reminder(run: Run, judges: Sequence[str]) -> Iterator[str]:
             f"No host is set, so {default.agent}'s rules apply, "
             f"though the project shows signs of {' and '.join(host.agent for host in others)}."
         )
-    if not run.paths and (skipped := _unread_folders(run.snapshot, others)):
+    if not run.paths and (skipped := _unread_folders(run.project, others)):
         yield f"Set a host to check {' and '.join(skipped)} too."
 
 
-def _unread_folders(snapshot: Snapshot, hosts: Sequence[Host]) -> list[str]:
+def _unread_folders(project: Project, hosts: Sequence[Host]) -> list[str]:
     """Return these hosts' command folders that exist, and that no view has read."""
-    environment = snapshot.main.environment
-    read = {origin.directory for view in snapshot.views for origin in view.catalog.origins}
+    environment = project.main.environment
+    read = {origin.directory for view in project.views for origin in view.catalog.origins}
     folders = (folder for host in hosts for folder in host.patterns.folders)
     paths = {os.path.join(environment.cwd, f.root, f.name) for f in folders if f.kind != "skill"}
     return sorted(environment.shorten(path) for path in paths - read if os.path.isdir(path))
@@ -106,12 +106,12 @@ def _unread_folders(snapshot: Snapshot, hosts: Sequence[Host]) -> list[str]:
 
 def nothing_found(run: Run) -> str:
     """Say that nothing was checked, where the search went, and what to set."""
-    environment, host, settings, catalog, *_ = run.snapshot.main
+    environment, host, settings, catalog, *_ = run.project.main
     if run.paths:
         return f"Found no command or skill files for {host.agent} in {', '.join(run.paths)}."
     if run.manifests and not settings.exclude:
         return f"Checked {counted(run.manifests, 'manifest')}. Found no command or skill files."
-    if settings.exclude and any(map(run.snapshot.views_of, run.snapshot.checked_files())):
+    if settings.exclude and any(map(run.project.views_of, run.project.checked_files())):
         return "Found no command or skill files that `exclude` leaves to check."
     folders = dict.fromkeys(
         environment.shorten(origin.directory)

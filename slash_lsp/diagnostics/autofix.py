@@ -16,7 +16,7 @@ from slash_lsp.edits.writing import splice
 from slash_lsp.hosts import get_host
 from slash_lsp.project.detect import hosts_to_verify
 from slash_lsp.project.ownership import project_above
-from slash_lsp.project.snapshot import Snapshot, take_snapshot
+from slash_lsp.project.project import Project, scan_project
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.prompt import Call
@@ -33,20 +33,20 @@ class FixPlan(NamedTuple):
     """The titles of the fixes."""
     withheld: dict[str, str]
     """For the title of each safe fix that is left out, the agent on which it would do harm."""
-    witnesses: Snapshot
+    witnesses: Project
     """What the hosts will find once the content is written."""
 
 
-def witnesses_of(snapshot: Snapshot) -> Snapshot:
+def witnesses_of(project: Project) -> Project:
     """Return the snapshot with a view for each agent that some fix may have to spare."""
-    settings, names = snapshot.main.settings, _hosts(snapshot.main, is_in_home=True)
-    if set(names) <= {view.host.name for view in snapshot.views if not view.package}:
-        return snapshot
-    plan = snapshot.plan._replace(settings=settings._replace(also_check=names))
-    return snapshot._replace(plan=plan).supposing()
+    settings, names = project.main.settings, _hosts(project.main, is_in_home=True)
+    if set(names) <= {view.host.name for view in project.views if not view.package}:
+        return project
+    plan = project.plan._replace(settings=settings._replace(also_check=names))
+    return project._replace(plan=plan).with_drafts()
 
 
-def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix) -> bool:
+def harms_another_agent(witnesses: Project, view: HostView, key: str, fix: Fix) -> bool:
     """Whether a fix that is offered for one host would do harm on another that reads the file.
 
     A fix that is not safe changes the text on purpose, but must change it alike for each.
@@ -64,7 +64,7 @@ def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix)
         return False
     data = entry.file.data
     content = apply_edits(entry.file.text, fix.edits) if data is None else splice(data, fix.edits)
-    after = witnesses.supposing(SourceFile(key, content))
+    after = witnesses.with_drafts(SourceFile(key, content))
     if fix.safe:
         return bool(_harmed_host(others, after, key, [fix]))
     meant = after.view_like(own).catalog.best_in_file(key) or entry
@@ -75,25 +75,25 @@ def harms_another_agent(witnesses: Snapshot, view: HostView, key: str, fix: Fix)
     return False
 
 
-def plan_fixes(snapshot: Snapshot, key: str, witnesses: Snapshot) -> FixPlan | None:
+def plan_fixes(project: Project, key: str, witnesses: Project) -> FixPlan | None:
     """Work out a file's new content. `witnesses` is from `witnesses_of`, or a previous plan."""
-    entry = snapshot.view_of(key).catalog.best_in_file(key)
+    entry = project.view_of(key).catalog.best_in_file(key)
     content = entry.file.data if entry and entry.file and not entry.file.fault else None
     if not entry or content is None or entry.origin.is_installed or entry.is_deliberate:
         return None
     plan = FixPlan(content, [], {}, witnesses)
     for _ in range(_MOST_ROUNDS):
-        fixes = [fix for fix in _safe_fixes(snapshot, key) if fix.title not in plan.withheld]
+        fixes = [fix for fix in _safe_fixes(project, key) if fix.title not in plan.withheld]
         if not fixes:
             break
         singly = ([fix] for fix in fixes[:_MOST_SINGLE_TRIALS])
         for batch in (fixes, *singly):
             file = SourceFile(key, splice(plan.content, (e for fix in batch for e in fix.edits)))
-            after = plan.witnesses.supposing(file)
-            judges = _judges(plan.witnesses, snapshot.views_of(key), key)
+            after = plan.witnesses.with_drafts(file)
+            judges = _judges(plan.witnesses, project.views_of(key), key)
             if not (harmed := _harmed_host(judges, after, key, batch)):
-                is_same = len(snapshot.views) == len(after.views)
-                snapshot = after if is_same else snapshot.supposing(file)
+                is_same = len(project.views) == len(after.views)
+                project = after if is_same else project.with_drafts(file)
                 plan.applied.extend(fix.title for fix in batch)
                 plan = plan._replace(content=file.data or b"", witnesses=after)
                 break
@@ -102,13 +102,13 @@ def plan_fixes(snapshot: Snapshot, key: str, witnesses: Snapshot) -> FixPlan | N
     return plan
 
 
-def _safe_fixes(snapshot: Snapshot, key: str) -> list[Fix]:
+def _safe_fixes(project: Project, key: str) -> list[Fix]:
     """Return the safe fixes of a file's visible problems that can be applied together."""
     fixes, end = [], -1
-    entry = snapshot.view_of(key).catalog.best_in_file(key)
+    entry = project.view_of(key).catalog.best_in_file(key)
     # A body that the host does not load is presumably meant for another.
     is_unread = entry and entry.status == "not-loaded"
-    for problem in diagnose_file(snapshot, key):
+    for problem in diagnose_file(project, key):
         for fix in (
             problem.fixes[:1] if problem.code.startswith("frontmatter") or not is_unread else ()
         ):
@@ -123,7 +123,7 @@ def _hosts(main: HostView, *, is_in_home: bool) -> tuple[str, ...]:
     return hosts_to_verify(main.environment, chosen, is_in_home=is_in_home)
 
 
-def _judges(witnesses: Snapshot, owners: Sequence[HostView], key: str) -> list[HostView]:
+def _judges(witnesses: Project, owners: Sequence[HostView], key: str) -> list[HostView]:
     """Return the views in which a fix must do no harm: the file's own, and its other readers'."""
     readers = [
         view for view in witnesses.views if any(e.dialect for e in view.catalog.in_file(key))
@@ -135,7 +135,7 @@ def _judges(witnesses: Snapshot, owners: Sequence[HostView], key: str) -> list[H
     return [*judges, *_neighbours(witnesses, {view.host.name for view in judges}, key)]
 
 
-def _neighbours(witnesses: Snapshot, known: set[str], key: str) -> Iterator[HostView]:
+def _neighbours(witnesses: Project, known: set[str], key: str) -> Iterator[HostView]:
     """Yield the further readers of a file that lies in an agent's folder of another project."""
     directory, file = project_above(key), witnesses.files.get(key)
     if not directory or not file or directory == witnesses.main.environment.cwd:
@@ -147,7 +147,7 @@ def _neighbours(witnesses: Snapshot, known: set[str], key: str) -> Iterator[Host
             yield _view_at(there, name, file)
 
 
-def _after(old: HostView, after: Snapshot, key: str) -> HostView:
+def _after(old: HostView, after: Project, key: str) -> HostView:
     """Return a judge's view once the file is as in `after`."""
     if old.environment.cwd == after.main.environment.cwd:
         return after.view_like(old)
@@ -155,11 +155,11 @@ def _after(old: HostView, after: Snapshot, key: str) -> HostView:
 
 
 def _view_at(place: Environment, host: str, file: SourceFile) -> HostView:
-    return take_snapshot(place, {"host": host, "alsoCheck": []}, unsaved={file.key: file}).main
+    return scan_project(place, {"host": host, "alsoCheck": []}, unsaved={file.key: file}).main
 
 
 def _harmed_host(
-    judges: Sequence[HostView], after: Snapshot, key: str, fixes: Sequence[Fix]
+    judges: Sequence[HostView], after: Project, key: str, fixes: Sequence[Fix]
 ) -> str | None:
     edits = [edit for fix in fixes for edit in fix.edits]
     for old in judges:

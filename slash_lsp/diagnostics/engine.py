@@ -26,37 +26,37 @@ from slash_lsp.diagnostics.suppressions import apply_comments, may_have_comments
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
 from slash_lsp.project.baseline import Finding, identify
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.scaffolds import is_scaffold
 
 
-def diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
+def diagnose(project: Project, document: Document) -> list[Problem]:
     """Return a document's problems in order of position, each with its final severity."""
     if document.is_chat:
         return _finish(
-            snapshot, document.key, _message_problems(snapshot.main, document), document.text
+            project, document.key, _message_problems(project.main, document), document.text
         )
-    return diagnose_file(snapshot, document.key) if document.key else []
+    return diagnose_file(project, document.key) if document.key else []
 
 
-def diagnose_file(snapshot: Snapshot, key: str) -> list[Problem]:
+def diagnose_file(project: Project, key: str) -> list[Problem]:
     """As `diagnose`, for a file that discovery read: a command, a registry or settings."""
     problems: list[Problem] = []
     found: Sequence[Problem]
-    for view in snapshot.views:
+    for view in project.views:
         if view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
-    views = snapshot.views_of(key)
+    views = project.views_of(key)
     for view in views:
-        if found := _command_problems(view, snapshot.peers_of(view), key):
+        if found := _command_problems(view, project.peers_of(view), key):
             problems += _under(view, found)
-    file = snapshot.files.get(key)
+    file = project.files.get(key)
     if views and file and may_have_comments(file) and (entry := views[0].catalog.best_in_file(key)):
         problems = apply_comments(views[0], entry, problems)
     if not problems:
         return []
-    return _finish(snapshot, key, problems, file.text if file and snapshot.baseline else "")
+    return _finish(project, key, problems, file.text if file and project.baseline else "")
 
 
 @kept_with_file
@@ -80,9 +80,9 @@ def prepare(entries: Sequence[Entry]) -> None:
             step(entry)
 
 
-def is_excluded(snapshot: Snapshot, key: str) -> bool:
-    settings = snapshot.main.settings
-    return bool(settings.exclude) and _matches(snapshot, key, "exclude", settings.exclude)
+def is_excluded(project: Project, key: str) -> bool:
+    settings = project.main.settings
+    return bool(settings.exclude) and _matches(project, key, "exclude", settings.exclude)
 
 
 def _within_json(problem: Problem) -> Problem:
@@ -145,43 +145,43 @@ def _under(view: HostView, problems: Iterable[Problem]) -> list[Problem]:
     return [problem._replace(host=view.host.name) for problem in problems]
 
 
-def _matches(snapshot: Snapshot, key: str, field: str, globs: tuple[str, ...]) -> bool:
+def _matches(project: Project, key: str, field: str, globs: tuple[str, ...]) -> bool:
     """Whether a setting's globs match a file, as the project spells it or where it really is."""
-    base = snapshot.main.settings.bases[field]
-    spelled = snapshot.main.environment._replace(cwd=base).shorten(snapshot.path_of(key))
+    base = project.main.settings.bases[field]
+    spelled = project.main.environment._replace(cwd=base).shorten(project.path_of(key))
     real = key.removeprefix(os.path.join(file_key(base), ""))
     return any(matches_globs(globs, path) for path in {spelled, real})
 
 
-def _hidden_codes(snapshot: Snapshot, key: str | None) -> set[str]:
-    settings = snapshot.main.settings
+def _hidden_codes(project: Project, key: str | None) -> set[str]:
+    settings = project.main.settings
     hidden = {code for code, level in settings.severity.items() if level == "off"}
-    if key and is_excluded(snapshot, key):
+    if key and is_excluded(project, key):
         hidden.update(CODES)
     for glob, codes in settings.ignore.items():
-        if key and _matches(snapshot, key, "ignore", (glob,)):
+        if key and _matches(project, key, "ignore", (glob,)):
             hidden.update(codes)
     return hidden - {"discovery-failed"}
 
 
 def _without_accepted(
-    snapshot: Snapshot, key: str, text: str, problems: list[Problem]
+    project: Project, key: str, text: str, problems: list[Problem]
 ) -> list[Problem]:
     """Drop the problems that the baseline accepts. Of more than it counts, the last are new."""
-    path, seen, new = snapshot.relative(key), Counter[Finding](), []
+    path, seen, new = project.relative(key), Counter[Finding](), []
     for problem in problems:
         finding = identify(path, text, problem)
         seen[finding] += 1
-        if seen[finding] > (snapshot.baseline or {}).get(finding, 0):
+        if seen[finding] > (project.baseline or {}).get(finding, 0):
             new.append(problem)
     return new
 
 
 def _finish(
-    snapshot: Snapshot, key: str | None, problems: Iterable[Problem], text: str
+    project: Project, key: str | None, problems: Iterable[Problem], text: str
 ) -> list[Problem]:
     """Filter, set severities, keep the most severe past the cap, and sort."""
-    hidden, levels = _hidden_codes(snapshot, key), snapshot.main.settings.severity
+    hidden, levels = _hidden_codes(project, key), project.main.settings.severity
     kept: dict[object, Problem] = {}
     for problem in problems:
         code, level = problem.code, levels.get(problem.code)
@@ -189,13 +189,13 @@ def _finish(
             severity = (
                 (None if level == "off" else level) or problem.severity or CODES[code].severity
             )
-            host = problem.host or snapshot.view_of(key).host.name
+            host = problem.host or project.view_of(key).host.name
             kept.setdefault(problem[:3], problem._replace(severity=severity, host=host))
     finished = sorted(kept.values(), key=attrgetter("span"))
-    if key and snapshot.baseline:
-        finished = _without_accepted(snapshot, key, text, finished)
+    if key and project.baseline:
+        finished = _without_accepted(project, key, text, finished)
     # A baseline that is being written must take in every finding.
-    if len(finished) > limits.PROBLEMS_PER_FILE and snapshot.main.settings.baseline != "":
+    if len(finished) > limits.PROBLEMS_PER_FILE and project.main.settings.baseline != "":
         finished.sort(
             key=lambda problem: (SEVERITIES.index(problem.severity), problem.code != "limit")
         )

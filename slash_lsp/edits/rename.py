@@ -18,7 +18,7 @@ from slash_lsp.formats.json import locate_values, parse_json
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label
 from slash_lsp.index.references import Text, path_references, references
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
@@ -50,20 +50,20 @@ def name_at(entry: Entry, at: Span, document: Document) -> str:
 
 
 def rename(
-    snapshot: Snapshot, view: HostView, entry: Entry, old: str, typed: str, texts: Sequence[Text]
+    project: Project, view: HostView, entry: Entry, old: str, typed: str, texts: Sequence[Text]
 ) -> Renaming:
     """Return all that changes with one of a command's names. Raises InputError to refuse."""
-    renamed, fix = checked_rename(snapshot, view, entry, typed, old)
+    renamed, fix = checked_rename(project, view, entry, typed, old)
     changes = [*_definition_changes(entry, fix.edits), *_call_changes(view, entry, renamed, texts)]
     changes += _path_changes(view, fix.move, texts)
     file = _as_moved(entry, fix.edits, fix.move)
-    if harm := next(_harms(snapshot, fix.move, [(entry, file)], changes), None):
+    if harm := next(_harms(project, fix.move, [(entry, file)], changes), None):
         raise InputError("invalid-name", harm)
     return Renaming(changes, fix.move)
 
 
 def follow_move(
-    snapshot: Snapshot, view: HostView, move: tuple[str, str], texts: Sequence[Text]
+    project: Project, view: HostView, move: tuple[str, str], texts: Sequence[Text]
 ) -> Renaming:
     """Return the edits that keep calls and paths true once a file or folder has been moved."""
     moved = [
@@ -72,7 +72,7 @@ def follow_move(
         if not entry.declaration.span
     ]
     files = [_as_moved(entry, edits, move) for entry, edits in moved]
-    after = snapshot.supposing(*files).view_like(view)
+    after = project.with_drafts(*files).view_like(view)
     changes, refused = list(_path_changes(view, move, texts)), []
     for (entry, edits), file in zip(moved, files, strict=True):
         renamed = after.catalog.best_in_file(file.key)
@@ -86,12 +86,12 @@ def follow_move(
             changes += _definition_changes(entry, edits)
             changes += _call_changes(view, entry, renamed, texts)
     pairs = [(entry, file) for (entry, _), file in zip(moved, files, strict=True)]
-    harm = next(_harms(snapshot, move, pairs, changes), None)
+    harm = next(_harms(project, move, pairs, changes), None)
     return Renaming(changes, refused=tuple(refused), harm=harm)
 
 
 def _harms(
-    snapshot: Snapshot,
+    project: Project,
     move: tuple[str, str] | None,
     moved: Sequence[tuple[Entry, SourceFile]],
     changes: Sequence[Change],
@@ -106,9 +106,9 @@ def _harms(
         for (key, text), own in edits.items()
     ]
     if move:
-        yield from ignore_changes(snapshot.main.environment, move, edited)
+        yield from ignore_changes(project.main.environment, move, edited)
     pairs = [(entry.file.key, file) for entry, file in moved if entry.file]
-    yield from switch_changes(snapshot, pairs, edited)
+    yield from switch_changes(project, pairs, edited)
 
 
 def moved_entries(view: HostView, path: str) -> list[Entry]:
@@ -116,7 +116,7 @@ def moved_entries(view: HostView, path: str) -> list[Entry]:
 
 
 def checked_rename(
-    snapshot: Snapshot, view: HostView, entry: Entry, typed: str, old: str | None = None
+    project: Project, view: HostView, entry: Entry, typed: str, old: str | None = None
 ) -> tuple[Entry, Fix]:
     """Return the command as it would be, and the change to its file.
 
@@ -128,10 +128,10 @@ def checked_rename(
         message = f"{label(view, twin)} defines it too, and would keep the old name."
         raise InputError("shadowed", f"{message} Remove one of them first.")
     if fix.move:
-        _require_no_links(snapshot, entry, fix.move[0])
+        _require_no_links(project, entry, fix.move[0])
     file = _as_moved(entry, fix.edits, fix.move)
     # Asking the host itself covers every rule: precedence, built-ins, ignore files, settings.
-    after = snapshot.supposing(file).view_like(view)
+    after = project.with_drafts(file).view_like(view)
     spelled = view.host.route.spelling(entry, name)
     match = after.router.first_match(spelled)
     if match and match.entry.file is not file:
@@ -155,9 +155,9 @@ def _is_rival(other: Entry, entry: Entry) -> bool:
     return other.status != "not-loaded" and not is_same
 
 
-def _require_no_links(snapshot: Snapshot, entry: Entry, moved: str) -> None:
+def _require_no_links(project: Project, entry: Entry, moved: str) -> None:
     assert entry.file, "only a file can move"
-    for view in snapshot.views if not os.path.islink(moved) else ():
+    for view in project.views if not os.path.islink(moved) else ():
         for other in view.catalog.in_file(entry.file.key):
             path = other.path or ""
             link = os.path.dirname(path) if os.path.isdir(moved) else path

@@ -10,7 +10,7 @@ from slash_lsp.catalog.ignore import Verdict, ignoring_line
 from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.hosts import all_hosts
 from slash_lsp.hosts.base import Host
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
@@ -67,17 +67,17 @@ def _names_a_folder(verdict: Verdict, path: str) -> bool:
 
 
 def switch_changes(
-    snapshot: Snapshot, moved: Sequence[tuple[str, SourceFile]], edited: Sequence[SourceFile]
+    project: Project, moved: Sequence[tuple[str, SourceFile]], edited: Sequence[SourceFile]
 ) -> Iterator[str]:
     """Describe each setting, of any agent, that would start or stop holding a command back.
 
     `moved` pairs the key of each command's file with that file as it would be.
     """
-    environment = snapshot.main.environment
+    environment = project.main.environment
     names = tuple(host.name for host in all_hosts())
-    settings = snapshot.plan.settings._replace(also_check=names)
-    everyone = snapshot._replace(plan=snapshot.plan._replace(settings=settings))
-    before, after = everyone.supposing(), everyone.supposing(*edited, *(f for _, f in moved))
+    settings = project.plan.settings._replace(also_check=names)
+    everyone = project._replace(plan=project.plan._replace(settings=settings))
+    before, after = everyone.with_drafts(), everyone.with_drafts(*edited, *(f for _, f in moved))
     scans = Scan(environment, {}, {}), _scan(environment, edited)
     for view in before.views:
         for key, file in moved:

@@ -8,14 +8,14 @@ from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.hints import write_hint
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 
 def fixes_at(
-    snapshot: Snapshot, view: HostView, document: Document, selection: Span
+    project: Project, view: HostView, document: Document, selection: Span
 ) -> list[tuple[Fix, Problem | None]]:
     """Return the fixes for problems on the selection's lines, but none that harms another agent.
 
@@ -29,7 +29,7 @@ def fixes_at(
     def is_near(span: Span) -> bool:
         return span.start <= lines.end and lines.start <= span.end
 
-    problems = [problem for problem in diagnose(snapshot, document) if is_near(problem.span)]
+    problems = [problem for problem in diagnose(project, document) if is_near(problem.span)]
     problems.sort(key=lambda problem: not problem.span.touches(selection.start))
     offers: list[tuple[Fix, Problem | None]] = [(fix, p) for p in problems for fix in p.fixes]
     for problem in {problem.code: problem for problem in problems}.values():
@@ -46,7 +46,7 @@ def fixes_at(
             offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
     if not offers or not entry or not (key := document.key):
         return offers
-    witnesses, views = witnesses_of(snapshot), {v.host.name: v for v in snapshot.views_of(key)}
+    witnesses, views = witnesses_of(project), {v.host.name: v for v in project.views_of(key)}
     return [
         (fix, problem)
         for fix, problem in offers

@@ -10,7 +10,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label, winner_over
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 _MOST_LENSES = 200
@@ -23,8 +23,8 @@ class Lens(NamedTuple):
     span: Span = Span(0, 0)
 
 
-def lenses(snapshot: Snapshot, view: HostView, document: Document) -> list[Lens]:
-    found = list(_package_lenses(snapshot, document.key))
+def lenses(project: Project, view: HostView, document: Document) -> list[Lens]:
+    found = list(_package_lenses(project, document.key))
     for entry in view.catalog.definitions_in(document.key or "")[:_MOST_LENSES]:
         status = _status(view, entry)
         if not (span := entry.declaration.span):
@@ -47,12 +47,12 @@ def _status(view: HostView, entry: Entry) -> Lens:
     return Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
 
 
-def _package_lenses(snapshot: Snapshot, key: str | None) -> Iterator[Lens]:
+def _package_lenses(project: Project, key: str | None) -> Iterator[Lens]:
     """On a manifest, say how many commands and skills each host loads from its package."""
-    for directory, name in snapshot.plan.packages.manifests if key in snapshot.steering else ():
+    for directory, name in project.plan.packages.manifests if key in project.config_files else ():
         if file_key(path := os.path.join(directory, name)) != key:
             continue
-        for view in snapshot.views:
+        for view in project.views:
             if name in view.host.patterns.manifests and is_within(directory, view.package or path):
                 own = [e for e in view.catalog.entries if e.path and is_within(e.path, directory)]
                 loaded = sum(entry.status != "not-loaded" for entry in own)

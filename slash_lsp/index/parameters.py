@@ -32,7 +32,7 @@ class Usage(NamedTuple):
     """The others."""
     positions: Sequence[Placeholder] = ()
     """Those that are meant, and take an argument by its position."""
-    miscounted: Placeholder | None = None
+    off_by_one: Placeholder | None = None
     """The lowest of those, if the numbers start at the wrong one for the host."""
 
 
@@ -56,17 +56,17 @@ def _usage(file: SourceFile, dialect: Dialect) -> Usage:
     has_numbers = positions or "@" in prompt.text
     literal = dict(literal_dollars(prompt.text, found, hint)) if has_numbers else {}
     meant = [item for item in found if item not in literal] if literal else found
-    lowest = _miscounted(prompt.text, hint, meant) if positions else None
+    lowest = _off_by_one(prompt.text, hint, meant) if positions else None
     if lowest and (doubtful := dict(doubtful_positions(prompt.text, meant, hint))):
         literal |= doubtful
         meant = [item for item in meant if item not in doubtful]
-        lowest = _miscounted(prompt.text, hint, meant)
+        lowest = _off_by_one(prompt.text, hint, meant)
     if literal:
         positions = [item for item in meant if item.is_positional]
     return Usage(found, literal, meant, positions, lowest)
 
 
-def _miscounted(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Placeholder | None:
+def _off_by_one(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Placeholder | None:
     positions = [item for item in meant if item.is_positional]
     lowest = min(positions, key=lambda item: (item.stop != 0, item.start), default=None)
     if not lowest or lowest.stop == 0:

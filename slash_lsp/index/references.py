@@ -17,8 +17,8 @@ from slash_lsp.index.mentions import live_mentions
 from slash_lsp.index.prose import is_about_routes, names_a_folder, surroundings
 from slash_lsp.project.ownership import is_chat_file, is_project
 from slash_lsp.project.packages import files_around, project_directories
+from slash_lsp.project.project import Project
 from slash_lsp.project.settings import SETTINGS_FILE
-from slash_lsp.project.snapshot import Snapshot
 from slash_lsp.project.view import HostView
 
 _VENDORED = frozenset(("vendor", "vendored", "third_party", "third-party", "thirdparty", "Pods"))
@@ -53,7 +53,7 @@ class Reference(NamedTuple):
     is_certain: bool = True
 
 
-def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]) -> Iterator[Text]:
+def project_texts(project: Project, view: HostView, unsaved: Mapping[str, str]) -> Iterator[Text]:
     """Yield the project's own Markdown, command files and settings, whichever of them are open."""
     cwd = view.environment.cwd
     foreign: list[str] = []
@@ -77,7 +77,7 @@ def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]
         if not is_directory and is_kept(name)
     )
     paths += (entry.path for entry in view.catalog.entries if entry.dialect and entry.path)
-    paths += sorted(key for key in snapshot.steering if key.endswith((".json", ".jsonc")))
+    paths += sorted(key for key in project.config_files if key.endswith((".json", ".jsonc")))
     real, seen = file_key(cwd), set()
     for path in paths:
         key = file_key(path)
@@ -85,7 +85,7 @@ def project_texts(snapshot: Snapshot, view: HostView, unsaved: Mapping[str, str]
             continue
         seen.add(key)
         if (text := unsaved.get(key)) is None:
-            text = file.text if (file := read_file(key, snapshot.files.get(key))) else ""
+            text = file.text if (file := read_file(key, project.files.get(key))) else ""
         if text:
             place = key if os.path.islink(path) else path
             yield Text(place, Document(text, key, is_chat_file(view, path, key)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.hosts import DEFAULT_HOST, all_hosts, get_host, host_names
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
@@ -28,7 +28,7 @@ def find_owner(
     key: str | None,
     roots: Sequence[str],
     home: str,
-    snapshot_at: Callable[[str, str], Snapshot | None],
+    project_at: Callable[[str, str], Project | None],
     *,
     is_directory: bool = False,
 ) -> Owner:
@@ -41,29 +41,29 @@ def find_owner(
     holder = max(holders, key=len, default=roots[0])
     # A link's target belongs to the folder that links to it, wherever it lies.
     for root in dict.fromkeys((holder, *roots)):
-        snapshot = snapshot_at(root, DEFAULT_HOST)
-        if snapshot and (views := snapshot.views_of(key)):
+        project = project_at(root, DEFAULT_HOST)
+        if project and (views := project.views_of(key)):
             return Owner(root, DEFAULT_HOST, views[0])
-    snapshot = snapshot_at(holder, DEFAULT_HOST)
-    for view in snapshot.views if snapshot and key else ():
+    project = project_at(holder, DEFAULT_HOST)
+    for view in project.views if project and key else ():
         if not view.package and view.reads(name):
             return Owner(holder, DEFAULT_HOST, view)
-    nested = _project_at(name) if is_directory else project_above(name)
+    nested = _project_in(name) if is_directory else project_above(name)
     default_host = (None if nested else agent_of(name)) or DEFAULT_HOST
     is_another = key and nested and normcase(nested) not in (normcase(holder), normcase(home))
     directory = nested if nested and is_another else holder
-    snapshot = snapshot_at(directory, default_host)
-    return Owner(directory, default_host, _view_for(snapshot, name, key) if snapshot else None)
+    project = project_at(directory, default_host)
+    return Owner(directory, default_host, _view_for(project, name, key) if project else None)
 
 
-def _view_for(snapshot: Snapshot, path: str, key: str | None) -> HostView:
+def _view_for(project: Project, path: str, key: str | None) -> HostView:
     """Return a command file's view, or for any other document that of the package it lies in."""
-    main = snapshot.main
-    if not key or snapshot.views_of(key) or is_chat_file(main, path, key):
-        return snapshot.view_of(key)
+    main = project.main
+    if not key or project.views_of(key) or is_chat_file(main, path, key):
+        return project.view_of(key)
     around = [
         view
-        for view in snapshot.views
+        for view in project.views
         if view.catalog.packages and is_within(path, view.package or "")
     ]
     nearest = max(around, key=lambda view: len(view.package or ""), default=main)
@@ -101,7 +101,7 @@ def project_above(path: str) -> str | None:
     return os.path.normpath(path[:start] + os.sep) if start >= 0 else None
 
 
-def _project_at(directory: str) -> str | None:
+def _project_in(directory: str) -> str | None:
     marks = _marks(*host_names())
     if is_project(directory, {mark[0] for mark in marks}):
         return directory

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.scan import Environment, Signature, signature
 from slash_lsp.project.packages import PackageFiles, find_package_files
-from slash_lsp.project.snapshot import Snapshot, take_snapshot
+from slash_lsp.project.project import Project, scan_project
 
 Batch = set[tuple[bool, str]]
 """Whether each event is an edit in place, and its path."""
@@ -72,6 +72,6 @@ def _poll_directories(
 
 
 class Backend(NamedTuple):
-    scan: Callable[..., Snapshot] = take_snapshot
+    scan: Callable[..., Project] = scan_project
     watch: Watch = watch_directories
     walk: Callable[[Environment, threading.Event], PackageFiles] = find_package_files

@@ -13,7 +13,7 @@ from typing import Any
 from slash_lsp.catalog.files import SourceFile, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.project.packages import PackageFiles, files_around
-from slash_lsp.project.snapshot import Snapshot, current_environment
+from slash_lsp.project.project import Project, current_environment
 from slash_lsp.server.backend import Backend
 from slash_lsp.server.client import Client
 from slash_lsp.server.watcher import Changes, Watcher
@@ -62,7 +62,7 @@ class Indexer:
         """
         self.environment = current_environment(cwd)
         self.default_host = default_host
-        self.snapshot: Snapshot | None = None
+        self.project: Project | None = None
         self.waiters = 0
         self._client = client
         self._backend = backend
@@ -122,16 +122,16 @@ class Indexer:
 
     def file_changed(self, key: str, *, may_be_new: bool = False) -> None:
         """Reload a file from its buffer, if it has one, or else from the disk."""
-        snapshot = self.snapshot
-        if not snapshot or self._worker:
+        project = self.project
+        if not project or self._worker:
             self._pending.keys.add(key)
             self._pending.needs_scan |= may_be_new and (
-                not snapshot or self._could_hold(snapshot, key)
+                not project or self._could_hold(project, key)
             )
-        elif key not in snapshot.files and key not in snapshot.steering:
-            if may_be_new and self._could_hold(snapshot, key):
+        elif key not in project.files and key not in project.config_files:
+            if may_be_new and self._could_hold(project, key):
                 self.rescan()
-        elif key in self._unsaved and (edited := snapshot.with_file(self._unsaved[key])):
+        elif key in self._unsaved and (edited := project.with_file(self._unsaved[key])):
             self._adopt(edited, {key})
         else:
             self._pending.keys.add(key)
@@ -141,7 +141,7 @@ class Indexer:
     def is_current(self) -> bool:
         return self._is_settled
 
-    async def current(self, timeout: float | None = None) -> Snapshot | None:
+    async def current(self, timeout: float | None = None) -> Project | None:
         """Return the snapshot once pending changes are applied, or the latest after `timeout`."""
         if not self._is_settled:
             self.waiters += 1
@@ -150,7 +150,7 @@ class Indexer:
                     await asyncio.wait_for(self._caught_up(), timeout)
             finally:
                 self.waiters -= 1
-        return self.snapshot
+        return self.project
 
     async def _caught_up(self) -> None:
         """Wait for the current round, which may predate the caller's change, and for the next.
@@ -174,8 +174,8 @@ class Indexer:
         self._is_settled = True
         self._end_round()
 
-    def _could_hold(self, snapshot: Snapshot, key: str) -> bool:
-        return key in snapshot.steering or any(view.could_hold(key) for view in snapshot.views)
+    def _could_hold(self, project: Project, key: str) -> bool:
+        return key in project.config_files or any(view.could_hold(key) for view in project.views)
 
     def _wake(self) -> None:
         if self._overrides is not None and not self._worker:
@@ -202,32 +202,32 @@ class Indexer:
 
     async def _swap(self, pending: _Pending) -> bool:
         """Swap in the files' new content. Return False if a scan is needed instead."""
-        if not pending.is_exact or pending.alters_listings or not self.snapshot:
+        if not pending.is_exact or pending.alters_listings or not self.project:
             return False
         unsaved = dict(self._unsaved)
-        if snapshot := await asyncio.to_thread(_swapped, self.snapshot, pending.keys, unsaved):
-            self._adopt(snapshot, pending.keys)
-        return snapshot is not None
+        if project := await asyncio.to_thread(_swapped, self.project, pending.keys, unsaved):
+            self._adopt(project, pending.keys)
+        return project is not None
 
     async def _scan(self, pending: _Pending) -> None:
         with self._client.progress_if_slow("Indexing slash commands"):
-            snapshot = await asyncio.to_thread(
+            project = await asyncio.to_thread(
                 self._backend.scan,
                 self.environment,
                 self._overrides or {},
                 default_host=self.default_host,
-                previous=None if pending.drops_cache else self.snapshot,
+                previous=None if pending.drops_cache else self.project,
                 changed=pending.keys if pending.is_exact else None,
                 unsaved=dict(self._unsaved),
                 packages=self._packages,
             )
-        self._adopt(snapshot, None)
+        self._adopt(project, None)
 
-    def _adopt(self, snapshot: Snapshot, changed: set[str] | None) -> None:
+    def _adopt(self, project: Project, changed: set[str] | None) -> None:
         if self._overrides is not None:
-            self.snapshot = snapshot
+            self.project = project
             self._retry_seconds = _FIRST_RETRY_SECONDS
-            self.watcher.follow(snapshot)
+            self.watcher.follow(project)
             self._on_change(self, changed)
 
     def _from_watcher(self, changes: Changes | None) -> None:
@@ -249,15 +249,13 @@ class Indexer:
             self._loop.call_soon_threadsafe(callback)
 
 
-def _swapped(
-    snapshot: Snapshot, keys: set[str], unsaved: Mapping[str, SourceFile]
-) -> Snapshot | None:
+def _swapped(project: Project, keys: set[str], unsaved: Mapping[str, SourceFile]) -> Project | None:
     """Return the snapshot with these files read again; None if a scan is needed instead."""
     for key in keys:
-        known = snapshot.files.get(key)
-        if known or key in snapshot.steering:
+        known = project.files.get(key)
+        if known or key in project.config_files:
             file = unsaved.get(key) or read_file(key, known)
-            if not file or not (changed := snapshot.with_file(file)):
+            if not file or not (changed := project.with_file(file)):
                 return None
-            snapshot = changed
-    return snapshot
+            project = changed
+    return project

@@ -10,7 +10,7 @@ from slash_lsp.features import navigation
 from slash_lsp.features.navigation import Target
 from slash_lsp.index.precedence import name_span
 from slash_lsp.index.references import Text, project_texts
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
@@ -39,7 +39,7 @@ def definition_locations(state: State, entry: Entry) -> list[types.Location]:
 
 
 async def searched_texts(
-    state: State, snapshot: Snapshot, view: HostView, asking: Buffer | None
+    state: State, project: Project, view: HostView, asking: Buffer | None
 ) -> list[Text]:
     """Return the project's texts, with URIs as their locations.
 
@@ -52,14 +52,14 @@ async def searched_texts(
         buffer
         for buffer in buffers
         if buffer is asking or (not buffer.key and not buffer.document(view).is_vscode_chat)
-        if buffer is asking or state.project_for(buffer.uri).environment.cwd == view.environment.cwd
+        if buffer is asking or state.indexer_for(buffer.uri).environment.cwd == view.environment.cwd
     ]
 
     def read() -> list[Text]:
         unsaved = {key: buffer.lines.text for key, buffer in files.items()}
         texts = [
             Text(files[key].uri if (key := document.key or "") in files else to_uri(path), document)
-            for path, document in project_texts(snapshot, view, unsaved)
+            for path, document in project_texts(project, view, unsaved)
         ]
         known = {text.document.key for text in texts}
         return [*(Text(b.uri, b.document(view)) for b in others if b.key not in known), *texts]

@@ -12,7 +12,7 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.documents import Document
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
 from slash_lsp.server.convert import to_diagnostic
@@ -37,11 +37,11 @@ class BufferPublisher:
         self,
         client: Client,
         buffers: Mapping[str, Buffer],
-        project_for: Callable[[str], Indexer],
+        indexer_for: Callable[[str], Indexer],
     ) -> None:
         self._client = client
         self._buffers = buffers
-        self._project_for = project_for
+        self._indexer_for = indexer_for
         self._running: set[str] = set()
         self._messages: set[str] = set()
         self._shown: dict[str, tuple[Buffer, list[Problem]]] = {}
@@ -68,22 +68,22 @@ class BufferPublisher:
     async def _publish(self, uri: str) -> None:
         try:
             while buffer := self._buffers.get(uri):
-                project = self._project_for(uri)
-                is_first = project.snapshot is None
-                snapshot = await project.current()
-                if is_first and snapshot:  # Requests that waited for the scan go first.
+                indexer = self._indexer_for(uri)
+                is_first = indexer.project is None
+                project = await indexer.current()
+                if is_first and project:  # Requests that waited for the scan go first.
                     await asyncio.sleep(_HEAD_START_SECONDS)
                     continue
-                if buffer is not self._buffers.get(uri) or project is not self._project_for(uri):
+                if buffer is not self._buffers.get(uri) or indexer is not self._indexer_for(uri):
                     continue
-                if not snapshot:
+                if not project:
                     return
-                document = buffer.document(snapshot.main)
+                document = buffer.document(project.main)
                 if document.is_chat:
                     self._messages.add(uri)
-                problems = await asyncio.to_thread(_diagnose, snapshot, document)
-                problems = without_guesses(self._client, snapshot.main, problems)
-                if buffer is self._buffers.get(uri) and snapshot is self._project_for(uri).snapshot:
+                problems = await asyncio.to_thread(_diagnose, project, document)
+                problems = without_guesses(self._client, project.main, problems)
+                if buffer is self._buffers.get(uri) and project is self._indexer_for(uri).project:
                     if self._shown.get(uri) != (buffer, problems):
                         self._shown[uri] = (buffer, problems)
                         found = [to_diagnostic(buffer.lines, problem) for problem in problems]
@@ -124,12 +124,12 @@ class FolderPublisher:
         self,
         client: Client,
         merger: DiagnosticMerger,
-        project: Indexer,
+        indexer: Indexer,
         unsaved: Mapping[str, SourceFile],
     ) -> None:
         self._client = client
         self._merger = merger
-        self._project = project
+        self._indexer = indexer
         self._open = unsaved
         self._paths: dict[str, str] = {}
         self._pending: dict[str, None] = {}
@@ -163,32 +163,32 @@ class FolderPublisher:
                 # Requests that waited for the scan go first.
                 await asyncio.sleep(_HEAD_START_SECONDS)
             while (self._was_scanned or self._pending) and (
-                snapshot := await self._project.current()
+                project := await self._indexer.current()
             ):
                 if self._was_scanned:
                     self._was_scanned = False
-                    await self._queue_all(snapshot)
+                    await self._queue_all(project)
                     continue
                 keys = list(islice(self._pending, _FILES_PER_TURN))
-                results = await asyncio.to_thread(self._diagnose, snapshot, keys)
-                if snapshot is self._project.snapshot:
+                results = await asyncio.to_thread(self._diagnose, project, keys)
+                if project is self._indexer.project:
                     for key, problems in zip(keys, results, strict=True):
                         self._pending.pop(key, None)
-                        self._show(key, snapshot.files.get(key), problems)
+                        self._show(key, project.files.get(key), problems)
         finally:
             self._worker = None
 
-    async def _queue_all(self, snapshot: Snapshot) -> None:
-        previous, self._paths = self._paths, await asyncio.to_thread(_own_files, snapshot)
+    async def _queue_all(self, project: Project) -> None:
+        previous, self._paths = self._paths, await asyncio.to_thread(_own_files, project)
         fresh = (key for key in self._paths if key not in previous)
         # What is likeliest to have changed goes first.
         self._pending = dict.fromkeys((*self._pending, *fresh, *self._shown, *self._paths))
 
-    def _diagnose(self, snapshot: Snapshot, keys: list[str]) -> list[list[Problem]]:
+    def _diagnose(self, project: Project, keys: list[str]) -> list[list[Problem]]:
         from slash_lsp.diagnostics.engine import diagnose_file
 
-        found = (diagnose_file(snapshot, key) if key in self._paths else [] for key in keys)
-        return [without_guesses(self._client, snapshot.main, problems) for problems in found]
+        found = (diagnose_file(project, key) if key in self._paths else [] for key in keys)
+        return [without_guesses(self._client, project.main, problems) for problems in found]
 
     def _show(self, key: str, file: SourceFile | None, problems: list[Problem]) -> None:
         shown = self._shown.pop(key, None)
@@ -206,17 +206,17 @@ class FolderPublisher:
                 )
 
 
-def _diagnose(snapshot: Snapshot, document: Document) -> list[Problem]:
+def _diagnose(project: Project, document: Document) -> list[Problem]:
     # The rules are imported late, so that the first completion need not wait for them.
     from slash_lsp.diagnostics.engine import diagnose
 
-    return diagnose(snapshot, document)
+    return diagnose(project, document)
 
 
-def _own_files(snapshot: Snapshot) -> dict[str, str]:
-    cwd, steering = snapshot.main.environment.cwd, snapshot.steering
-    files = snapshot.checked_files().items()
-    return {key: path for key, path in files if is_within(path, cwd) or key in steering}
+def _own_files(project: Project) -> dict[str, str]:
+    cwd, config_files = project.main.environment.cwd, project.config_files
+    files = project.checked_files().items()
+    return {key: path for key, path in files if is_within(path, cwd) or key in config_files}
 
 
 def _send(

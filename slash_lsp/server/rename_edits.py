@@ -141,4 +141,4 @@ def _listed(places: list[str]) -> str:
 
 
 def _short(state: State, uri: str) -> str:
-    return state.project_for(uri).environment.shorten(to_path(uri) or split_uri(uri)[1])
+    return state.indexer_for(uri).environment.shorten(to_path(uri) or split_uri(uri)[1])

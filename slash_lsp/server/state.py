@@ -14,7 +14,7 @@ from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.index.documents import Document
 from slash_lsp.project.ownership import Owner, agent_of, find_owner
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.server.backend import Backend
 from slash_lsp.server.buffers import Buffer
@@ -35,7 +35,7 @@ _CONFIGURATION_SECONDS = 2
 class OpenDocument(NamedTuple):
     """An open document, with the project and host that it is read against."""
 
-    snapshot: Snapshot
+    project: Project
     view: HostView
     buffer: Buffer
     document: Document
@@ -65,14 +65,14 @@ class State:
         self._configuring: asyncio.Task[None] | None = None
         self._merger = DiagnosticMerger(self.client)
         self._unsaved: dict[str, SourceFile] = {}
-        self._projects: dict[tuple[str, str], Indexer] = {}
+        self._indexers: dict[tuple[str, str], Indexer] = {}
         self._publishers: dict[Indexer, FolderPublisher] = {}
-        self._announced: dict[Indexer, Snapshot] = {}
-        self._buffer_publisher = BufferPublisher(self.client, self.buffers, self.project_for)
+        self._announced: dict[Indexer, Project] = {}
+        self._buffer_publisher = BufferPublisher(self.client, self.buffers, self.indexer_for)
 
     @property
-    def projects(self) -> list[Indexer]:
-        return list(self._projects.values())
+    def indexers(self) -> list[Indexer]:
+        return list(self._indexers.values())
 
     async def view_for(self, uri: str | None) -> HostView:
         """Return the view that owns a document, once pending settings and scans are in."""
@@ -83,9 +83,9 @@ class State:
             raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
         return view
 
-    def project_for(self, uri: str | None) -> Indexer:
+    def indexer_for(self, uri: str | None) -> Indexer:
         owner = self._owner(uri)
-        return self._project(owner.directory, owner.default_host)
+        return self._indexer(owner.directory, owner.default_host)
 
     def set_folders(self, folders: list[str]) -> None:
         self.folders = folders
@@ -111,10 +111,10 @@ class State:
         deadline = time.monotonic() + _SCAN_WAIT_SECONDS
         await self.configured(_SCAN_WAIT_SECONDS)
         directory, default_host, view = await self._settled_owner(uri, deadline)
-        snapshot = self._snapshot_at(directory, default_host)
-        if not view or not snapshot:
+        project = self._project_at(directory, default_host)
+        if not view or not project:
             return None
-        return OpenDocument(snapshot, view, buffer, buffer.document(view))
+        return OpenDocument(project, view, buffer, buffer.document(view))
 
     def reconfigure(self) -> None:
         """Ask the editor for its settings, and bring the projects in line with the folders."""
@@ -140,7 +140,7 @@ class State:
         self._move = _Move(replaced, cwd)
         self._assigned.pop(None, None)
         self._apply_configuration()
-        self.project_for(None).rescan(drop_cache=True)
+        self.indexer_for(None).rescan(drop_cache=True)
         self.client.server.protocol.notify(LIST_CHANGED, {"cwd": cwd})
 
     def open(self, item: types.TextDocumentItem) -> None:
@@ -160,8 +160,8 @@ class State:
             )
             for publisher in self._publishers.values():
                 publisher.opened(buffer.key, buffer.uri)
-            for project in self.projects:
-                project.file_changed(buffer.key, may_be_new=not (held and held.is_draft))
+            for indexer in self.indexers:
+                indexer.file_changed(buffer.key, may_be_new=not (held and held.is_draft))
         self._buffer_publisher.refresh(buffer.uri)
 
     def close_document(self, uri: str) -> None:
@@ -169,7 +169,7 @@ class State:
             self._buffer_publisher.closed(uri)
             self._assigned.pop(uri, None)
             self._release(buffer.key)
-            self._drop_unused_projects()
+            self._drop_unused_indexers()
 
     def _release(self, key: str | None) -> None:
         """Go back to a file's content on disk, unless another buffer shows the same file."""
@@ -179,26 +179,26 @@ class State:
             self.update(twin, is_draft=True)
         elif key:
             del self._unsaved[key]
-            for project in self.projects:
-                project.file_changed(key)
+            for indexer in self.indexers:
+                indexer.file_changed(key)
 
     def close(self) -> None:
         self.scripts.close()
-        for project in self.projects:
-            project.close()
-        for project in self.projects:
-            project.watcher.join()
+        for indexer in self.indexers:
+            indexer.close()
+        for indexer in self.indexers:
+            indexer.watcher.join()
 
     def refresh(self, *, drop_cache: bool) -> None:
         """Scan every project again, and search the folders for packages again."""
-        for project in self.projects:
-            project.rescan(drop_cache=drop_cache)
-        for project in self._publishers:
-            project.search_packages()
+        for indexer in self.indexers:
+            indexer.rescan(drop_cache=drop_cache)
+        for indexer in self._publishers:
+            indexer.search_packages()
 
     def _note_file(self, path: str | None) -> None:
-        for project in self._publishers if path else ():
-            project.note_file(path or "")
+        for indexer in self._publishers if path else ():
+            indexer.note_file(path or "")
 
     def _roots(self) -> list[str]:
         """Return the workspace folders.
@@ -220,77 +220,77 @@ class State:
         roots = self._roots()
         if not key and (folder := self._assigned.get(uri, self._assigned.get(None))) in roots:
             roots = sorted(roots, key=lambda root: root != folder)
-        return find_owner(name, key, roots, self._home, self._snapshot_at)
+        return find_owner(name, key, roots, self._home, self._project_at)
 
     async def _settled_owner(self, uri: str | None, deadline: float | None) -> Owner:
         """Wait for the owner's scan. That can show that another project owns the document."""
         awaited = set()
         while (owner := self._owner(uri))[:2] not in awaited:
             awaited.add(owner[:2])
-            project = self._project(owner.directory, owner.default_host)
-            if project.is_current:
+            indexer = self._indexer(owner.directory, owner.default_host)
+            if indexer.is_current:
                 break
-            await project.current(deadline and max(0.0, deadline - time.monotonic()))
+            await indexer.current(deadline and max(0.0, deadline - time.monotonic()))
         return owner
 
-    def _snapshot_at(self, directory: str, default_host: str) -> Snapshot | None:
-        project = self._projects.get((directory, default_host))
-        return project.snapshot if project else None
+    def _project_at(self, directory: str, default_host: str) -> Project | None:
+        indexer = self._indexers.get((directory, default_host))
+        return indexer.project if indexer else None
 
-    def _project(self, cwd: str, default_host: str) -> Indexer:
-        if (cwd, default_host) not in self._projects:
-            project = Indexer(
-                cwd, default_host, self.client, self._backend, self._unsaved, self._project_changed
+    def _indexer(self, cwd: str, default_host: str) -> Indexer:
+        if (cwd, default_host) not in self._indexers:
+            indexer = Indexer(
+                cwd, default_host, self.client, self._backend, self._unsaved, self._indexer_changed
             )
-            self._projects[cwd, default_host] = project
+            self._indexers[cwd, default_host] = indexer
             if self._is_configured:
-                project.configure(self.configuration.overrides(cwd))
-        return self._projects[cwd, default_host]
+                indexer.configure(self.configuration.overrides(cwd))
+        return self._indexers[cwd, default_host]
 
     def _apply_configuration(self) -> None:
         self._is_configured = True
         for root in self._roots():
-            project = self._project(root, DEFAULT_HOST)
-            if project not in self._publishers:
-                self._publishers[project] = FolderPublisher(
-                    self.client, self._merger, project, self._unsaved
+            indexer = self._indexer(root, DEFAULT_HOST)
+            if indexer not in self._publishers:
+                self._publishers[indexer] = FolderPublisher(
+                    self.client, self._merger, indexer, self._unsaved
                 )
-                self._publishers[project].refresh(None)
-                project.search_packages()
+                self._publishers[indexer].refresh(None)
+                indexer.search_packages()
                 for buffer in self.buffers.values():
                     self._note_file(buffer.path)
-        self._drop_unused_projects()
-        for (cwd, _), project in self._projects.items():
-            project.configure(self.configuration.overrides(cwd))
+        self._drop_unused_indexers()
+        for (cwd, _), indexer in self._indexers.items():
+            indexer.configure(self.configuration.overrides(cwd))
         for uri in self.buffers:
             self._buffer_publisher.refresh(uri)
 
-    def _drop_unused_projects(self) -> None:
-        of_folders = {self._project(root, DEFAULT_HOST) for root in self._roots()}
-        in_use = of_folders | set(map(self.project_for, self.buffers))
-        for key, project in list(self._projects.items()):
-            if project not in of_folders and project in self._publishers:
-                self._publishers.pop(project).close()
-            if project not in in_use and not project.waiters:
-                self._announced.pop(project, None)
-                self._projects.pop(key).close()
+    def _drop_unused_indexers(self) -> None:
+        of_folders = {self._indexer(root, DEFAULT_HOST) for root in self._roots()}
+        in_use = of_folders | set(map(self.indexer_for, self.buffers))
+        for key, indexer in list(self._indexers.items()):
+            if indexer not in of_folders and indexer in self._publishers:
+                self._publishers.pop(indexer).close()
+            if indexer not in in_use and not indexer.waiters:
+                self._announced.pop(indexer, None)
+                self._indexers.pop(key).close()
 
-    def _project_changed(self, project: Indexer, keys: set[str] | None) -> None:
+    def _indexer_changed(self, indexer: Indexer, keys: set[str] | None) -> None:
         self._buffer_publisher.refresh_after(keys)
-        if publisher := self._publishers.get(project):
+        if publisher := self._publishers.get(indexer):
             publisher.refresh(keys)
-        snapshot, before = project.snapshot, self._announced.get(project)
-        assert snapshot
-        self._announced[project] = snapshot
-        if not before or not snapshot.lists_same_as(before, keys):
-            self.client.server.protocol.notify(LIST_CHANGED, {"cwd": project.environment.cwd})
+        project, before = indexer.project, self._announced.get(indexer)
+        assert project
+        self._announced[indexer] = project
+        if not before or not project.lists_same_as(before, keys):
+            self.client.server.protocol.notify(LIST_CHANGED, {"cwd": indexer.environment.cwd})
             if self.buffers:
                 self.client.refresh_annotations()
         agents = (agent_of(buffer.name) for buffer in self.buffers.values())
-        if not before and project in self._publishers and not any(agents):
-            self.client.spawn(offer_host(self.client, snapshot.main))
+        if not before and indexer in self._publishers and not any(agents):
+            self.client.spawn(offer_host(self.client, project.main))
         if keys is None:
-            for view in snapshot.views:
+            for view in project.views:
                 for warning in view.catalog.warnings:
                     self.client.log_once(warning)
                 for failure in view.failures:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from slash_lsp.catalog.scan import Signature, is_within, signature
-from slash_lsp.project.snapshot import Snapshot
+from slash_lsp.project.project import Project
 from slash_lsp.server.backend import Batch, Watch
 
 _TICK_SECONDS = 0.2
@@ -30,7 +30,7 @@ class Changes(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    snapshot: Snapshot
+    project: Project
     watched: frozenset[str]
     queues: tuple[deque[tuple[str, Signature]], ...]
     """Paths that are polled in turns, a few from each queue at each tick.
@@ -57,15 +57,15 @@ class Watcher:
         self._on_change = on_change
         self._on_fallback = on_fallback
         self._is_idle = is_idle
-        self._snapshot: Snapshot | None = None
+        self._project: Project | None = None
         self._plan: _Plan | None = None
         self._is_polling = False
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
-    def follow(self, snapshot: Snapshot) -> None:
-        is_first = self._snapshot is None
-        self._snapshot = snapshot
+    def follow(self, project: Project) -> None:
+        is_first = self._project is None
+        self._project = project
         if is_first:
             self._thread.start()
 
@@ -105,9 +105,9 @@ class Watcher:
             is_due = count == 0 or (
                 self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
             )
-            attached = list(plan.snapshot.main.footprint.attached.items())
+            attached = list(plan.project.main.footprint.attached.items())
             is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
-            consulted = list(plan.snapshot.main.footprint.consulted.items())
+            consulted = list(plan.project.main.footprint.consulted.items())
             is_due = is_due or any(signature(path) != was for path, was in consulted)
             if is_due or was_replaced or changes is None:
                 self._on_change(None)
@@ -124,10 +124,10 @@ class Watcher:
             yield from self._watch_directories(directories, _TICK_SECONDS, self._stop)
 
     def _current_plan(self) -> _Plan:
-        snapshot = self._snapshot
-        assert snapshot
-        if not self._plan or self._plan.snapshot.main.footprint is not snapshot.main.footprint:
-            self._plan = _plan_for(snapshot)
+        project = self._project
+        assert project
+        if not self._plan or self._plan.project.main.footprint is not project.main.footprint:
+            self._plan = _plan_for(project)
         return self._plan
 
     def _poll(self, plan: _Plan) -> bool:
@@ -152,27 +152,29 @@ def _fallback_message(error: Exception) -> str:
     return message
 
 
-def _plan_for(snapshot: Snapshot) -> _Plan:
-    listed = snapshot.main.footprint.directories
+def _plan_for(project: Project) -> _Plan:
+    listed = project.main.footprint.directories
     # A linked command file changes where it really is.
-    targets = {key.rpartition(os.sep)[0] for key in snapshot.files if key not in snapshot.steering}
+    targets = {
+        key.rpartition(os.sep)[0] for key in project.files if key not in project.config_files
+    }
     watched = listed | {
         directory for directory in targets - listed if os.access(directory, os.R_OK)
     }
     probes = [
         (path, was)
-        for path, was in snapshot.main.footprint.probes.items()
+        for path, was in project.main.footprint.probes.items()
         if os.path.dirname(path) not in listed or os.path.islink(path)
     ]
     polled: dict[str, Signature] = {_first_missing(p): None for p, was in probes if was is None}
     polled |= {path: was for path, was in probes if was is not None}
-    cwd, home, *_ = snapshot.main.environment
-    near, far = deque[tuple[str, Signature]](), deque(snapshot.main.footprint.routes.items())
+    cwd, home, *_ = project.main.environment
+    near, far = deque[tuple[str, Signature]](), deque(project.main.footprint.routes.items())
     for path, was in polled.items():
         depths = [path[len(top) :].count(os.sep) for top in (cwd, home) if is_within(path, top)]
         is_near = min(depths, default=0) <= _NEAR_DEPTH and len(near) < _MOST_NEAR
         (near if is_near else far).append((path, was))
-    return _Plan(snapshot, watched, (near, far))
+    return _Plan(project, watched, (near, far))
 
 
 def _first_missing(path: str) -> str:
@@ -187,7 +189,7 @@ def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
 
     Unless the plan `is_current`, a scan under way may have read a file that it lacks.
     """
-    listed, files = plan.snapshot.main.footprint.directories, plan.snapshot.files
+    listed, files = plan.project.main.footprint.directories, plan.project.files
     edited, added_or_removed = set(), set()
     for is_edit, path in batch:
         is_listed = os.path.dirname(path) in listed

@@ -11,7 +11,7 @@ from slash_lsp.edits.rename import follow_move, rename
 from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.index.references import project_texts
 from slash_lsp.project.packages import find_package_files
-from slash_lsp.project.snapshot import current_environment, take_snapshot
+from slash_lsp.project.project import current_environment, scan_project
 
 SKILL = "---\nname: pdf\ndescription: d\n---\nP"
 PDF = ".claude/skills/pdf/SKILL.md"
@@ -22,7 +22,7 @@ SECRET = {".claude/skills/pdf/.env": "KEY=1", ".git/HEAD": ""}
 def plan(box, files, host="claude", path=PDF, *, in_explorer=False):
     box.write({path: SKILL} | files)
     environment = current_environment(box.project, box.home)
-    snapshot = take_snapshot(environment, {"host": host}, packages=find_package_files(environment))
+    snapshot = scan_project(environment, {"host": host}, packages=find_package_files(environment))
     view = snapshot.view_of(key := str(box.path(path)))
     texts = list(project_texts(snapshot, view, {}))
     if in_explorer:
@@ -141,7 +141,7 @@ def test_a_rename_goes_ahead_once_the_new_name_is_covered(box):
 @pytest.mark.parametrize("files", [{}, {".gitignore": "**/pdf/.env"}, {HOME: OFF}])
 def test_the_fix_for_a_shadowed_skill_keeps_the_same_rules(box, files):
     box.write(SECRET | {PDF: SKILL, f"~/{PDF}": SKILL + "Q"} | files)
-    snapshot = take_snapshot(current_environment(box.project, box.home), {"host": "claude"})
+    snapshot = scan_project(current_environment(box.project, box.home), {"host": "claude"})
     (problem,) = (p for p in diagnose_file(snapshot, str(box.path(PDF))) if p.code == "shadowed")
     assert any(fix.move for fix in problem.fixes) == (not files)
 

@@ -13,7 +13,7 @@ from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.edits.rename import rename
 from slash_lsp.index.references import project_texts
 from slash_lsp.project import queries
-from slash_lsp.project.snapshot import current_environment, take_snapshot
+from slash_lsp.project.project import current_environment, scan_project
 
 NAMES = ("ship", "lint", "users", "pdf", "a1")
 PROSE = ("Run {} first", "- {} x", "**{}**", "`{} x`", "{}", "GET {}", "é😀 see {}.", "a{}/b")
@@ -53,7 +53,7 @@ class Project:
     def snapshot(self):
         held = {key: SourceFile.unsaved(key, text) for key, text in self.unsaved.items()}
         environment = current_environment(self.box.project, self.box.home)
-        return take_snapshot(environment, {"host": self.host}, unsaved=held)
+        return scan_project(environment, {"host": self.host}, unsaved=held)
 
     def contents(self):
         paths = (path for path in self.box.project.rglob("*") if path.is_file())

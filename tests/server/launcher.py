@@ -11,7 +11,7 @@ from pathlib import Path
 
 from slash_lsp import hosts
 from slash_lsp.project.packages import find_package_files
-from slash_lsp.project.snapshot import take_snapshot
+from slash_lsp.project.project import scan_project
 from slash_lsp.server.app import serve
 from slash_lsp.server.backend import Backend, watch_directories
 from slash_lsp.server.handshake import Streams
@@ -38,7 +38,7 @@ def without_watches(root):
 def slow_scans(root):
     def scan(*arguments, **options):
         time.sleep(0.3)
-        return take_snapshot(*arguments, **options)
+        return scan_project(*arguments, **options)
 
     return Backend(scan)
 
@@ -46,7 +46,7 @@ def slow_scans(root):
 def gated_scans(root):
     def scan(*arguments, **options):
         wait_for(root / "gate")
-        return take_snapshot(*arguments, **options)
+        return scan_project(*arguments, **options)
 
     return Backend(scan)
 
@@ -63,7 +63,7 @@ def failing_scans(root):
     def scan(*arguments, **options):
         if (root / "fail").exists():
             raise MemoryError
-        return take_snapshot(*arguments, **options)
+        return scan_project(*arguments, **options)
 
     return Backend(scan)
 
@@ -96,7 +96,7 @@ def scan_held_until_filled(root):
     """The scan that finds an empty b.md ends only when the watcher has handled its filling."""
 
     def scan(*arguments, **options):
-        snapshot = take_snapshot(*arguments, **options)
+        snapshot = scan_project(*arguments, **options)
         if snapshot.main.catalog.named("b"):
             (root / "found").touch()
             wait_for(root / "heard")

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 import pytest
 from lsprotocol import types
 
-from slash_lsp.project.snapshot import current_environment
+from slash_lsp.project.project import current_environment
 from tests.server.editor import eventually, span
 
 REVIEW, PDF = ".claude/commands/Review.md", ".claude/skills/Pdf/SKILL.md"

@@ -39,8 +39,8 @@ def wrong_positions(content: Content) -> Iterator[Problem]:
     if not (used := content.usage).positions:
         return
     dialect, prompt = content.dialect, content.prompt
-    if used.miscounted:
-        yield _miscounted(dialect, prompt, used.positions, used.miscounted)
+    if used.off_by_one:
+        yield _off_by_one(dialect, prompt, used.positions, used.off_by_one)
     elif problem := _against_hint(dialect, prompt, used, parse_hint(dialect.hint(prompt))):
         yield problem
 
@@ -103,7 +103,7 @@ def _literal_dollar(
     )
 
 
-def _miscounted(
+def _off_by_one(
     dialect: Dialect, prompt: Prompt, positions: Sequence[Placeholder], lowest: Placeholder
 ) -> Problem:
     agent, first = dialect.agent, f"`${dialect.arguments.first_position}`"

@@ -37,7 +37,7 @@ def register(server: LanguageServer, state: State) -> None:
         target = to_path(given) or given
         with contextlib.suppress(ValueError):  # No user has such a name.
             target = os.path.expanduser(target)
-        cwd = os.path.abspath(os.path.join(state.project_for(None).environment.cwd, target))
+        cwd = os.path.abspath(os.path.join(state.indexer_for(None).environment.cwd, target))
         if not given or not os.path.isdir(cwd):
             raise JsonRpcInvalidParams(f"`cwd` must be a directory that exists, not {given!r}.")
         state.move(cwd)

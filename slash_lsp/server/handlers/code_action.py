@@ -40,7 +40,7 @@ def register(server: LanguageServer, state: State) -> None:
             opened.buffer.offset(params.range.start), opened.buffer.offset(params.range.end)
         )
         offers = await asyncio.to_thread(
-            fixes_at, opened.snapshot, opened.view, opened.document, selection
+            fixes_at, opened.project, opened.view, opened.document, selection
         )
         fixes = filter(None, (_fix_action(state, opened, *offer) for offer in offers))
         actions = [*fixes, *await asyncio.to_thread(_expand_action, opened, params.range.start)]

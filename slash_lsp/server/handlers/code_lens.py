@@ -17,5 +17,5 @@ def register(server: LanguageServer, state: State) -> None:
             return None
         return [
             convert.to_code_lens(opened.buffer.uri, opened.buffer.lines, lens)
-            for lens in lenses(opened.snapshot, opened.view, opened.document)
+            for lens in lenses(opened.project, opened.view, opened.document)
         ]

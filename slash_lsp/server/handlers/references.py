@@ -23,7 +23,7 @@ def register(server: LanguageServer, state: State) -> None:
             return None
         opened, (entry, _) = found
         locations = definition_locations(state, entry) if params.context.include_declaration else []
-        texts = await searched_texts(state, opened.snapshot, opened.view, opened.buffer)
+        texts = await searched_texts(state, opened.project, opened.view, opened.buffer)
         calls = await asyncio.to_thread(list, find_calls(opened.view, entry, texts))
         for text, group in groupby(calls, lambda call: call.text):
             lines = Lines(text.document.text, state.client.encoding)

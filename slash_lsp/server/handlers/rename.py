@@ -79,11 +79,11 @@ async def _plan_rename(state: State, params: types.RenameParams) -> Plan:
     if not (found := await find_target(state, params)):
         return _NOTHING
     opened, target = found
-    snapshot, view, buffer, document = opened
+    project, view, buffer, document = opened
     old = rename.name_at(target.entry, target.span, document)
-    texts = await searched_texts(state, snapshot, view, buffer)
+    texts = await searched_texts(state, project, view, buffer)
     renaming = await asyncio.to_thread(
-        rename.rename, snapshot, view, target.entry, old, params.new_name, texts
+        rename.rename, project, view, target.entry, old, params.new_name, texts
     )
     _require_in_workspace(state, opened, target.entry, renaming)
     return Plan(renaming, texts)
@@ -100,14 +100,14 @@ async def _plan_moves(state: State, moves: dict[str, tuple[str, str]]) -> Plan:
 
 async def _plan_move(state: State, uri: str, move: tuple[str, str]) -> Plan:
     await state.view_for(uri)
-    snapshot = state.project_for(uri).snapshot
+    project = state.indexer_for(uri).project
     views = (
-        (view for view in snapshot.views if rename.moved_entries(view, move[0])) if snapshot else ()
+        (view for view in project.views if rename.moved_entries(view, move[0])) if project else ()
     )
-    if not snapshot or not (view := next(iter(views), None)):
+    if not project or not (view := next(iter(views), None)):
         return _NOTHING
-    texts = await searched_texts(state, snapshot, view, None)
-    return Plan(await asyncio.to_thread(rename.follow_move, snapshot, view, move, texts), texts)
+    texts = await searched_texts(state, project, view, None)
+    return Plan(await asyncio.to_thread(rename.follow_move, project, view, move, texts), texts)
 
 
 def _require_in_workspace(

@@ -16,9 +16,9 @@ def register(server: LanguageServer, state: State) -> None:
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         found = {}
         await state.configured()
-        for project in state.projects:
-            snapshot = await project.current()
-            views = snapshot.views[::-1] if snapshot else ()
+        for indexer in state.indexers:
+            project = await indexer.current()
+            views = project.views[::-1] if project else ()
             for view, entry in ((v, e) for v in views for e in navigation.symbols(v, params.query)):
                 status = "" if entry.status == "active" else f", {entry.status_in_words}"
                 found[entry.path, entry.name] = types.SymbolInformation(

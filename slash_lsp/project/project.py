@@ -17,14 +17,14 @@ from slash_lsp.project.settings import load_settings
 from slash_lsp.project.view import Footprint, HostView
 
 
-class Snapshot(NamedTuple):
+class Project(NamedTuple):
     """Never changed once built, so any thread may read it."""
 
     views: tuple[HostView, ...]
     """The main host's, then that of each host in `alsoCheck`, then those of the packages."""
     files: Mapping[str, SourceFile]
     """Every file that discovery read, by key."""
-    steering: frozenset[str]
+    config_files: frozenset[str]
     """The keys of the files whose every change calls for a new scan, such as settings."""
     root: str
     """The repository's root, or else the settings' directory, or else the working directory."""
@@ -94,7 +94,7 @@ class Snapshot(NamedTuple):
             files |= _checked_files(view)
         return files
 
-    def lists_same_as(self, earlier: "Snapshot", changed: set[str] | None) -> bool:
+    def lists_same_as(self, earlier: "Project", changed: set[str] | None) -> bool:
         """Whether the listings are the same. `changed` is None after a scan."""
 
         def summary(view: HostView) -> object:
@@ -104,7 +104,7 @@ class Snapshot(NamedTuple):
 
         return list(map(summary, self.views)) == list(map(summary, earlier.views))
 
-    def supposing(self, *files: SourceFile) -> "Snapshot":
+    def with_drafts(self, *files: SourceFile) -> "Project":
         """Return what the hosts would find if these files were there, with this content."""
         for file in files:
             file.is_draft = True
@@ -119,10 +119,10 @@ class Snapshot(NamedTuple):
         )
         return self._replace(views=tuple(views), files=scan.files)
 
-    def with_file(self, file: SourceFile) -> "Snapshot | None":
+    def with_file(self, file: SourceFile) -> "Project | None":
         """Return this snapshot with one file's new content; None if that calls for a new scan."""
         old = self.files.get(file.key)
-        if file.key in self.steering or (old and not old.has_same_facts(file)):
+        if file.key in self.config_files or (old and not old.has_same_facts(file)):
             return None
         if old is None or old is file:
             return self
@@ -148,12 +148,12 @@ def current_environment(
     return Environment(cwd, home, dict(os.environ))
 
 
-def take_snapshot(
+def scan_project(
     environment: Environment,
     overrides: Mapping[str, Any],
     *,
     default_host: str = DEFAULT_HOST,
-    previous: Snapshot | None = None,
+    previous: Project | None = None,
     changed: Collection[str] | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
     registered: Sequence[Entry] = (),
@@ -161,7 +161,7 @@ def take_snapshot(
     overrides_base: str | None = None,
     packages: PackageFiles | Callable[[], PackageFiles] | None = None,
     is_installed: bool = False,
-) -> Snapshot:
+) -> Project:
     """Scan the disk. Files that are unchanged since `previous` are not read again.
 
     If the keys of all that have `changed` are given, the others are not even looked at.
@@ -185,7 +185,7 @@ def take_snapshot(
         HostView(environment, host, settings, found, footprint, package)
         for host, found, package in catalogs
     )
-    return Snapshot(tuple(views), scan.files, frozenset(scan.steering), root, baseline, plan)
+    return Project(tuple(views), scan.files, frozenset(scan.config_files), root, baseline, plan)
 
 
 def _flattened(files: Mapping[str, SourceFile]) -> Mapping[str, SourceFile]:
@@ -195,13 +195,13 @@ def _flattened(files: Mapping[str, SourceFile]) -> Mapping[str, SourceFile]:
 def _checked_files(view: HostView) -> dict[str, str]:
     files = {file_key(path): path for path in view.catalog.problems}
     cwd = view.environment.cwd
-    project, real = os.path.join(cwd, ""), os.path.join(file_key(cwd), "")
+    spelled, real = os.path.join(cwd, ""), os.path.join(file_key(cwd), "")
     for entry in view.catalog.entries:
         if entry.file and (path := entry.path):
             key = entry.file.key
             # A command of the project's that home links to may be listed under home alone.
-            if not path.startswith(project) and key.startswith(real):
-                own = project + key[len(real) :]
+            if not path.startswith(spelled) and key.startswith(real):
+                own = spelled + key[len(real) :]
                 path = own if view.reads(own) else path
             if key not in files or (os.path.islink(files[key]) and not os.path.islink(path)):
                 files[key] = path
