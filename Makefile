@@ -6,7 +6,7 @@ WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all WINEPATH=Z:$(TOOLS)/wi
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 PYTEST := $(BIN)/python -m pytest $(PARALLEL)
 # Each of their tests starts a server and waits on it. Unlike those marked slow, they run on Windows.
-SLOW_SUITES := $(patsubst %,tests/server/test_%.py,handshake rename watching)
+SLOW_SUITES := $(patsubst %,tests/server/test_%.py,rename watching)
 
 # The tests start many servers, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE

@@ -40,6 +40,12 @@ def cli(box, capsys, monkeypatch):
 
 
 @pytest.fixture
+def xcsh_user(box):
+    """Home shows that xcsh is in use, so its rules apply to the folders that it borrows."""
+    box.path("~/.xcsh").mkdir(exist_ok=True)
+
+
+@pytest.fixture
 def toy_host(monkeypatch):
     monkeypatch.setitem(hosts.REGISTRY, "loud", "tests.toy_host:HOST")
 

@@ -13,6 +13,8 @@ from slash_lsp.catalog.scan import Environment
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project import queries
+from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.project import scan_project
 
@@ -57,16 +59,19 @@ class Sandbox:
         place = Environment(str(self.project), str(self.home), self.environment)
         overrides = self.settings | ({"host": self.host} if self.host else {})
         packages = find_package_files(place)
-        return scan_project(place, overrides, packages=packages, is_installed=is_installed)
+        return scan_project(place, Plan(overrides, packages=packages, is_installed=is_installed))
+
+    def views(self, *, is_installed=False):
+        return hosts_for(self.snapshot(is_installed=is_installed))
 
     def view(self, *, is_installed=False):
-        return self.snapshot(is_installed=is_installed).main
+        return self.views(is_installed=is_installed)[0]
 
     def expand(self, text, **request):
-        return queries.expand(self.view(), ExpandRequest(text, **request))
+        return queries.expand(self.views(), ExpandRequest(text, **request))
 
     def statuses(self):
-        commands = queries.commands(self.view(), include_inactive=True)
+        commands = queries.commands(self.views(), include_inactive=True)
         return {self.short(command.path): command.status for command in commands if command.path}
 
     def problems(self, name):

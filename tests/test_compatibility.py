@@ -200,7 +200,7 @@ async def test_lsp_commands_and_editor_settings(box):
     }
     queue = {"messages": [{"text": "/a", "mode": "steer"}], "willRetry": True}
     calls = [
-        ("slash.list", {"all": True, "uri": CHAT, "hostOnly": True}, LISTING_KEYS),
+        ("slash.list", {"all": True, "uri": CHAT}, LISTING_KEYS),
         ("slash.refresh", {}, LISTING_KEYS),
         ("slash.expand", request, RESULT_KEYS),
         ("slash.expand", at | {"preview": True}, f"{RESULT_KEYS} range version"),

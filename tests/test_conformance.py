@@ -64,7 +64,7 @@ def test_case(box, host, case):
     if "commands" in case:
         listed = [
             {**command, "path": Path(command["path"]).relative_to(box.root).as_posix()}
-            for command in queries.listing(view, include_inactive=True)["commands"]
+            for command in queries.listing([view], include_inactive=True)["commands"]
             if command["kind"] in ("file", "template")
         ]
         for key, status, fields in (

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from slash_lsp.base.codes import CODES
-from slash_lsp.hosts import DEFAULT_HOST, host_names
+from slash_lsp.hosts import FALLBACK_HOST, host_names
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -38,7 +38,7 @@ def test_every_code_has_a_section():
 
 @pytest.mark.parametrize("host", host_names())
 def test_every_host_has_a_page_with_the_same_headings(host):
-    page, model = (ROOT / f"docs/hosts/{name}.md" for name in (host, DEFAULT_HOST))
+    page, model = (ROOT / f"docs/hosts/{name}.md" for name in (host, FALLBACK_HOST))
     assert headings(page, "##") == headings(model, "##")
     assert f"(hosts/{host}.md)" in prose(ROOT / "docs/hosts.md")
 

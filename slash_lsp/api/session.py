@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from slash_lsp.api.workspace import Workspace, require_plain_function
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
@@ -63,8 +64,8 @@ class Session:
         messages, self._queue = self._queue, []
         has_failed = True
         try:
-            router = self.workspace._project.main.router
-            results = replay(router, messages, self._run, will_retry=will_retry)
+            router_for = partial(queries.router_for, self.workspace._views)
+            results = replay(router_for, messages, self._run, will_retry=will_retry)
             has_failed = any(result.outcome == "error" for result in results)
         finally:
             if has_failed:
@@ -72,9 +73,7 @@ class Session:
         return results
 
     def _run(self, request: ExpandRequest) -> ExpandResult:
-        result = queries.expand(
-            self.workspace._project.main, replace(request, streaming=self.streaming)
-        )
+        result = queries.expand(self.workspace._views, replace(request, streaming=self.streaming))
         if result.delivery and result.text is not None:
             self._deliver[result.delivery](result.text)
         return result

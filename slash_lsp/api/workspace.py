@@ -1,4 +1,4 @@
-"""`Workspace`: a directory's commands, as one host sees them."""
+"""`Workspace`: a directory's commands, as its hosts see them."""
 
 import inspect
 import os
@@ -8,7 +8,10 @@ from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.hosts import get_host
 from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, Method, Mode
 from slash_lsp.project import queries
+from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.hosts_for import addressable, hosts_for
 from slash_lsp.project.project import Project, current_environment, scan_project
+from slash_lsp.project.view import HostView
 
 _Path = str | os.PathLike[str]
 
@@ -16,8 +19,8 @@ _Path = str | os.PathLike[str]
 class Workspace:
     """A directory's commands, scanned on creation and again on `refresh` and `move`.
 
-    `host` defaults to the project's `.slash-lsp.toml`, else `xcsh`. Custom-command scripts run only
-    with `trust_scripts`.
+    `host` defaults to the project's `.slash-lsp.toml`, else to the agents in use there.
+    Custom-command scripts run only with `trust_scripts`.
     """
 
     def __init__(
@@ -39,19 +42,24 @@ class Workspace:
 
     @property
     def cwd(self) -> str:
-        return self._project.main.environment.cwd
+        return self._project.environment.cwd
 
     @property
     def host(self) -> str:
-        return self._project.main.host.name
+        """The host that is set, or else the first of those in use."""
+        return self._views[0].host.name
+
+    @property
+    def _views(self) -> list[HostView]:
+        return hosts_for(self._project)
 
     @property
     def warnings(self) -> list[str]:
         """Warnings about the files and folders that the last scan could not read."""
-        return self._project.main.warnings()
+        return queries.warnings(self._views)
 
     def commands(self, *, include_inactive: bool = False) -> list[Command]:
-        return queries.commands(self._project.main, include_inactive=include_inactive)
+        return queries.commands(self._views, include_inactive=include_inactive)
 
     def expand(
         self,
@@ -65,7 +73,7 @@ class Workspace:
     ) -> ExpandResult:
         """Run the pipeline, handlers included, and deliver nothing. A failure is a result."""
         options = (interactive, expand_prompt_templates, streaming, streaming_behavior, method)
-        return queries.expand(self._project.main, ExpandRequest(text, *options))
+        return queries.expand(self._views, ExpandRequest(text, *options))
 
     def refresh(self) -> None:
         self._project = self._scan(self.cwd, self._project)
@@ -98,8 +106,11 @@ class Workspace:
         self._register("custom", name, handler, Declaration(description, handler=handler))
 
     def _register(self, kind: Kind, name: str, handler: object, declaration: Declaration) -> None:
-        if not any(kind in step.kinds for step in self._project.main.host.route.steps):
-            raise ValueError(f"The host {self.host} has no {kind} commands.")
+        steps = (step for view in addressable(self._views) for step in view.host.route.steps)
+        if not any(kind in step.kinds for step in steps):
+            raise ValueError(
+                f"The host {self.host} has no {kind} commands. Pass a `host` that has."
+            )
         if name.split() != [name] or name.startswith("/"):
             raise ValueError(f"A name is one word, without its slash: {name!r}.")
         require_plain_function(handler)
@@ -110,11 +121,8 @@ class Workspace:
     def _scan(self, cwd: _Path, previous: Project | None) -> Project:
         if not os.path.isdir(cwd):
             raise NotADirectoryError(f"{os.fspath(cwd)}: there is no such directory.")
-        environment, registered = (
-            current_environment(cwd, self._home),
-            tuple(self._registered.values()),
-        )
-        return scan_project(environment, self._overrides, previous=previous, registered=registered)
+        plan = Plan(self._overrides, registered=tuple(self._registered.values()))
+        return scan_project(current_environment(cwd, self._home), plan, previous=previous)
 
 
 def require_plain_function(function: object) -> None:

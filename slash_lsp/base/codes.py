@@ -39,6 +39,7 @@ _TABLE = (
     Code("unused-suppression", "warning", "An ignore comment hides nothing"),
     Code("portability", "warning", "The file behaves differently on another host"),
     Code("unknown-command", "information", "No command has this name"),
+    Code("ambiguous-host", "information", "Several agents in use have this command, and differ"),
     Code("not-at-start", "hint", "The host does not expand a command in this position"),
     Code("argument-altered", "warning", "The host changes the typed arguments"),
     Code(

@@ -141,6 +141,12 @@ class Scan:
         self.packages: set[str] = set()
         """The directories of the plugins and extensions that were read as published."""
 
+    @property
+    def environment(self) -> Environment:
+        return Environment(
+            self.cwd, self.home, self.variables, self.excluded_home, self.is_for_report
+        )
+
     def directory_from(self, variable: str, default: str) -> str:
         """Return the directory that an environment variable names, or else the default."""
         return self.absolute(self.variables.get(variable) or default)
@@ -288,6 +294,12 @@ class Scan:
         other = copy.copy(self)
         other.origins, other.problems, other.warnings, other._listings = [], {}, [], {}
         other.packages = set()
+        return other
+
+    def for_a_project(self, cwd: str) -> "Scan":
+        """As `for_another_host`, for an agent that is started in another directory."""
+        other = self.for_another_host()
+        other.cwd = cwd
         return other
 
     def for_a_package(self) -> "Scan":

@@ -62,7 +62,10 @@ def describe_version(release: Release, cwd: str, home: str) -> str:
 
 def _projects_around(cwd: str, home: str) -> Iterator[str]:
     """Yield the working directory, and each folder above it that looks like a project."""
-    marks = (*_PROJECT_MARKS, *(sign for host in all_hosts() for sign in host.patterns.signs))
+    marks = (
+        *_PROJECT_MARKS,
+        *(s for h in all_hosts() for s in (*h.patterns.signs, *h.patterns.weak_signs)),
+    )
     start, home = file_key(cwd), file_key(home)
     for folder in {*lineage(start), *map(file_key, lineage(cwd))} - {home}:
         is_marked = any(os.path.lexists(os.path.join(folder, mark)) for mark in marks)

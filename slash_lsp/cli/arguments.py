@@ -71,7 +71,7 @@ def _add_host(parser: argparse.ArgumentParser) -> None:
         "--host",
         choices=host_names(),
         metavar="NAME",
-        help=f"whose rules apply: {', '.join(host_names())} (default: .slash-lsp.toml, else xcsh)",
+        help=f"whose rules apply: {', '.join(host_names())} (default: those in use)",
     )
 
 
@@ -226,7 +226,7 @@ _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser
         _add_installed,
         _add_explain,
     ),
-    "doctor": ("doctor", "show the host, the folders searched, and what works here", _add_place),
+    "doctor": ("doctor", "show the hosts, the folders searched, and what works here", _add_place),
     "compare": (
         "compare",
         "show a message on several hosts, side by side",

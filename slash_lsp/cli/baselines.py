@@ -20,7 +20,7 @@ from slash_lsp.project.project import Project
 def replaced_baseline(path: str, project: Project) -> bytes | None:
     """Return the baseline at a path, or None if it is free. Anything else there is wrong usage."""
     refusal = f"--write-baseline {path}: nothing was written, as"
-    reach = Reach.of(project.main.environment, project.root, [os.path.abspath(path)])
+    reach = Reach.of(project.environment, project.root, [os.path.abspath(path)])
     if not reach.allows(file_key(path)):
         raise UsageError(f"{refusal} a link leads it out of the project. Name the real path.")
     if not os.path.lexists(path):
@@ -60,6 +60,6 @@ def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -
 
 def _is_named_in_home(target: Target) -> bool:
     project = target.project
-    reach, name = Reach.of(project.main.environment, project.root), project.relative(target.key)
+    reach, name = Reach.of(project.environment, project.root), project.relative(target.key)
     path = os.path.normpath(os.path.join(file_key(project.root), name))
     return name.startswith("~/") or reach.is_in_home(path)

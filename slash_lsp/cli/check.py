@@ -16,7 +16,7 @@ from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import Target, find_targets, located
 from slash_lsp.cli.terminal import complain
-from slash_lsp.diagnostics.engine import diagnose, diagnose_file, prepare
+from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign, prepare
 from slash_lsp.index.documents import Document
 
 # What a report shows of a file's text and of its problems, in types that can cross from a worker.
@@ -44,14 +44,14 @@ def run(options: Namespace) -> int:
             complain(f"{counted(fixes.changed, 'file')} would be changed.", "note")
             return int(has_failed or fixes.changed > 0)
         if fixes.changed:
-            project = project_at(options, project.main.environment.cwd)
+            project = project_at(options, project.environment.cwd)
             targets = find_targets(options, project)
     found = [
         _report(target, findings)
         for target, findings in zip(targets, map_forked(_check, targets), strict=True)
         if findings
     ]
-    for view in project.views:
+    for view in (view for view in project.views if not view.is_guest):
         for warning in view.catalog.warnings:
             if not warning.startswith(tuple(f"{path}: " for path in view.catalog.problems)):
                 complain(warning, "warning")
@@ -59,7 +59,7 @@ def run(options: Namespace) -> int:
     has_failed |= any(problem.code == "discovery-failed" for problem in problems)
     if options.write_baseline and not has_failed:
         return write_baseline(options.write_baseline, replaced, found)
-    root = file_key(project.main.environment.cwd)
+    root = file_key(project.environment.cwd)
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
     run = Run(found, project, targets, options.format, () if options.hook else paths)
     _writer(options)(run)
@@ -107,12 +107,14 @@ def _writer(options: Namespace) -> Callable[[Run], None]:
 
 
 def _problems(target: Target) -> list[Problem]:
-    project, key, chat = target.project, target.key, target.chat
-    if not chat:
+    project, key, _, views, file, reader = target
+    if reader:
+        return diagnose_foreign(project, key, target.text, reader)
+    if not file:
         return diagnose_file(project, key)
-    if chat.fault:
-        return [chat.fault.as_problem()._replace(severity="error", host=project.main.host.name)]
-    return diagnose(project, Document(chat.text, key, is_chat=True))
+    if file.fault:
+        return [file.fault.as_problem()._replace(severity="error", host=views[0].host.name)]
+    return diagnose(project, Document(file.text, key, is_chat=True), views)
 
 
 def _check(targets: Sequence[Target]) -> list[_Findings | None]:

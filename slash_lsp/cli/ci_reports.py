@@ -23,7 +23,7 @@ _SARIF_LEVELS = {"error": "error", "warning": "warning"}
 
 def _checkout_root(run: Run) -> str:
     """Return what CI matches paths against: the repository's root, else where it runs us."""
-    cwd = os.path.realpath(run.project.main.environment.cwd)
+    cwd = os.path.realpath(run.project.environment.cwd)
     roots = (above for above in lineage(cwd) if os.path.exists(os.path.join(above, ".git")))
     with contextlib.suppress(FileNotFoundError):  # The shell's directory has been deleted.
         return next(roots, None) or os.getcwd()

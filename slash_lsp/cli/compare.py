@@ -16,6 +16,7 @@ from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandResult, to_json
 from slash_lsp.project import queries
+from slash_lsp.project.hosts_for import addressable, hosts_for
 from slash_lsp.project.view import HostView
 
 _NARROWEST_COLUMN = 32
@@ -25,12 +26,17 @@ def run(options: Namespace) -> int:
     text = message_text(options.text)
     cwd = working_directory(options)
     project = project_at(options, cwd)
-    chosen = project.main.settings.also_check
+    chosen = project.settings.also_check
     if not chosen:
         options.also_check = host_names()
         project = project_at(options, cwd)
-    results = [(view, queries.preview(view, text)) for view in project.views]
-    failures = [failure for view in project.views for failure in view.failures]
+    names = (
+        *(view.host.name for view in addressable(hosts_for(project))),
+        *project.settings.also_check,
+    )
+    views = list(filter(None, map(project.view_named, dict.fromkeys(names))))
+    results = [(view, queries.preview(view, text)) for view in views]
+    failures = [failure for view in views for failure in view.failures]
     for failure in failures:
         complain(failure)
     status = 1 if failures else 0

@@ -1,15 +1,13 @@
-"""From the flags that every subcommand shares to a snapshot."""
+"""From the flags that every subcommand shares to a project."""
 
 import os
 from argparse import Namespace
-from collections.abc import Callable
 
 from slash_lsp.catalog.files import as_on_disk
-from slash_lsp.catalog.scan import Environment
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.parallel import in_background
 from slash_lsp.cli.terminal import complain
-from slash_lsp.project.detect import advice, likelier_host
+from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.detect import guests_for
 from slash_lsp.project.packages import PackageFiles, find_package_files
 from slash_lsp.project.project import Project, current_environment, scan_project
 from slash_lsp.project.settings import SETTINGS
@@ -22,16 +20,12 @@ def working_directory(options: Namespace) -> str:
 
 
 def open_project(options: Namespace, *, is_one_off: bool = False) -> Project:
-    """Scan the working directory, and say so if the default host seems wrong."""
+    """Scan the working directory, and say so if `--installed` finds nothing to install."""
     project = project_at(options, working_directory(options), is_one_off=is_one_off)
-    environment, default, settings, *_ = project.main
-    if project.plan.is_installed:
-        if not any(entry.origin.is_published for entry in project.main.catalog.entries):
-            complain(f"this project has no package with commands for {default.agent}.", "note")
-    elif not settings.host and (host := likelier_host(environment, default)):
-        path = settings.path
-        remedy = f"Set `host` in {environment.shorten(path)}" if path else "Run `slash-lsp init`"
-        complain(f"{advice(host, default)} {remedy}, or pass --host {host.name}.", "note")
+    entries = (entry for view in project.views_in_use for entry in view.catalog.entries)
+    if project.plan.is_installed and not any(entry.origin.is_published for entry in entries):
+        agents = " or ".join(view.host.agent for view in project.views_in_use)
+        complain(f"this project has no package with commands for {agents}.", "note")
     return project
 
 
@@ -46,17 +40,8 @@ def project_at(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Pro
     }
     base, is_installed = working_directory(options), getattr(options, "installed", False)
     needs_packages = is_installed or options.module in ("check", "doctor")
-    return scan_project(
-        environment,
-        overrides,
-        is_one_off=is_one_off,
-        overrides_base=base,
-        packages=_start_walk(environment) if needs_packages else None,
-        is_installed=is_installed,
-    )
-
-
-def _start_walk(environment: Environment) -> Callable[[], PackageFiles]:
-    """Search the project for packages while the hosts' own folders are scanned."""
-    result = in_background(lambda: tuple(find_package_files(environment)))
-    return lambda: PackageFiles._make(result())
+    packages = find_package_files(environment) if needs_packages else PackageFiles()
+    paths = map(os.path.abspath, getattr(options, "paths", ()))
+    guests = {name for path in paths for name in guests_for(environment, path)}
+    plan = Plan(overrides, base, packages, is_installed, guests=guests)
+    return scan_project(environment, plan, is_one_off=is_one_off)

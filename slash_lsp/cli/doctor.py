@@ -11,40 +11,37 @@ from slash_lsp.cli.agent_version import describe_version
 from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
+from slash_lsp.project import queries
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
     project = open_project(options)
-    view = project.main
-    settings, shorten = view.settings, view.environment.shorten
-    why = "the default"
-    if settings.host:
-        why = f"from {'--host' if options.host else shorten(settings.path or '')}"
-    release = view.host.release
-    cwd, home, *_ = view.environment
-    facts = {
-        "Version": f"slash-lsp {__version__} on Python {platform.python_version()}",
-        "Project": cwd,
-        "Host": f"{view.host.name} ({why})",
-        "Agent": release and describe_version(release, cwd, home),
-        "Settings": shorten(settings.path) if settings.path else "no .slash-lsp.toml",
-        "Packages": _packages(project),
-        "Watcher": _watcher_status(view),
-        "Scripts": _runtime_status() if any(s.runs_scripts for s in view.host.route.steps) else "",
-    }
-    write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts.items() if value]))
-    write_lines(
-        [
-            [],
-            [("Directories, in the order they are searched", "bold")],
-            *columns(_directories(view)),
-        ]
+    settings, environment, views = project.settings, project.environment, project.views_in_use
+    facts = [
+        ("Version", f"slash-lsp {__version__} on Python {platform.python_version()}"),
+        ("Project", environment.cwd),
+    ]
+    for view, reason in queries.hosts_and_reasons(project, "--host"):
+        facts.append(("Host", f"{view.host.name} ({reason})"))
+        if release := view.host.release:
+            facts.append(("Agent", describe_version(release, environment.cwd, environment.home)))
+    runs_scripts = any(step.runs_scripts for view in views for step in view.host.route.steps)
+    facts += (
+        ("Settings", environment.shorten(settings.path) if settings.path else "no .slash-lsp.toml"),
+        ("Packages", _packages(project)),
+        ("Nested", ", ".join(map(environment.shorten, project.nested))),
+        ("Watcher", _watcher_status(project)),
+        ("Scripts", _runtime_status() if runs_scripts else ""),
     )
-    for warning in view.warnings():
+    write_lines(columns([[(name, "bold"), (value, "")] for name, value in facts if value]))
+    for view in views:
+        heading = f"Directories, in the order that {view.host.agent} searches them"
+        write_lines([[], [(heading, "bold")], *columns(_directories(view))])
+    for warning in queries.warnings(views):
         complain(warning, "warning")
-    return 1 if view.failures else 0
+    return 1 if any(view.failures for view in views) else 0
 
 
 def _packages(project: Project) -> str:
@@ -70,11 +67,11 @@ def _directories(view: HostView) -> list[list[tuple[str, str]]]:
     return rows
 
 
-def _watcher_status(view: HostView) -> str:
+def _watcher_status(project: Project) -> str:
     """Really sets up a watch, since it is the system's limits that make one fail."""
     import watchfiles
 
-    directories = view.footprint.directories
+    directories = project.footprint.directories
     try:
         with tempfile.TemporaryDirectory() as spare:
             next(

@@ -4,7 +4,7 @@ import gc
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from slash_lsp.base import limits
@@ -16,6 +16,7 @@ from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.project import queries
+from slash_lsp.project.hosts_for import addressable, hosts_for, receivers
 from slash_lsp.project.view import HostView
 
 # JSON may spell each byte of a message as six.
@@ -25,11 +26,11 @@ _LONGEST_REQUEST = 7 * limits.INPUT_BYTES
 def run(options: Namespace) -> int:
     if options.batch == (options.text is not None):
         raise UsageError("give either a message, such as '/name args', or --batch.")
-    view = open_project(options).main
+    views = hosts_for(open_project(options))
     if options.batch:
         gc.enable()  # A batch may run for as long as its writer does.
         for line in _request_lines():
-            write_json(to_json(_answer(view, line)), indent=None)
+            write_json(to_json(_answer(views, line)), indent=None)
             sys.stdout.flush()
         return 0
     request = ExpandRequest(
@@ -40,14 +41,18 @@ def run(options: Namespace) -> int:
         options.streaming_behavior,
         options.method,
     )
-    result = queries.expand(view, request)
+    result = queries.expand(views, request)
     if options.trace:
         _trace(result)
     if options.json:
         write_json(to_json(result))
     else:
-        _show(view, result)
-    return 1 if result.error or result.outcome == "not-run" or view.failures else 0
+        _show(receivers(views, request)[0], result)
+        _note_other_hosts(views, request, result)
+    if result.error and result.error.code == queries.AMBIGUOUS:
+        return 2
+    has_failed = result.error or result.outcome == "not-run"
+    return 1 if has_failed or any(view.failures for view in views) else 0
 
 
 def message_text(argument: str) -> str:
@@ -74,14 +79,14 @@ def _request_lines() -> Iterator[bytes | None]:
         yield None
 
 
-def _answer(view: HostView, line: bytes | None) -> ExpandResult:
+def _answer(views: Sequence[HostView], line: bytes | None) -> ExpandResult:
     if line is None:
         return TOO_LARGE
     try:
         request = ExpandRequest.from_json(json.loads(line))
     except (ValueError, RecursionError) as error:
         return failed("invalid-request", f"This line is not an expand request: {error}")
-    return queries.expand(view, request)
+    return queries.expand(views, request)
 
 
 def _trace(result: ExpandResult) -> None:
@@ -111,6 +116,17 @@ def _show(view: HostView, result: ExpandResult) -> None:
     elif result.outcome == "passthrough" and result.text.startswith("/"):
         advice = _nearest_name(view, result.text.split()[0][1:])
         complain(f"no command took this message, so it is unchanged.{advice}", "note")
+
+
+def _note_other_hosts(
+    views: Sequence[HostView], request: ExpandRequest, result: ExpandResult
+) -> None:
+    """Name the agents that have a command which the message's own host lacks."""
+    for view in views if result.outcome == "passthrough" else ():
+        if view.router.first_match(
+            request.text, interactive=request.interactive
+        ) and view not in addressable(views):
+            complain(f"{view.host.agent} has this command. Pass --host {view.host.name}.", "note")
 
 
 def _ending(result: ExpandResult) -> str:

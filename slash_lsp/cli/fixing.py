@@ -11,7 +11,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.targets import Target, located
 from slash_lsp.cli.terminal import complain
-from slash_lsp.diagnostics.autofix import plan_fixes, witnesses_of
+from slash_lsp.diagnostics.autofix import plan_fixes, with_hosts_to_verify
 from slash_lsp.edits.patches import patch
 from slash_lsp.edits.reach import Reach, repository_of
 from slash_lsp.edits.writing import replace_content, require_replaceable
@@ -25,7 +25,7 @@ class FixReport(NamedTuple):
 
 def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> FixReport:
     """Apply the safe fixes, or with `--diff` print them. `start` is the working directory's."""
-    environment = start.main.environment
+    environment = start.environment
     if options.hook:
         named, given = list(map(os.path.abspath, options.paths)), set(map(file_key, options.paths))
         targets = [target for target in targets if target.key in given]
@@ -34,14 +34,14 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> 
     reach = Reach.of(environment, start.root, [*named, *(options.command_dirs or ())])
     changed, has_failed = 0, False
     for project, group in _by_project(targets):
-        if (settings := project.main.settings).has_unknown_host:
+        if (settings := project.settings).has_unknown_host:
             path = environment.shorten(settings.path or "")
             complain(f"nothing is fixed, because the host in {path} is unknown. Correct it first.")
             has_failed = True
             continue
-        witnesses = witnesses_of(project)
+        trial = with_hosts_to_verify(project)
         for target in group:
-            if not (plan := plan_fixes(project, target.key, witnesses)):
+            if not (plan := plan_fixes(project, target.key, trial)):
                 continue
             path, before = environment.shorten(target.path), project.files[target.key].data or b""
             for title, agent in plan.withheld.items():
@@ -66,7 +66,7 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> 
                 _print_diff(file_key(environment.cwd), target.key, before, plan.content)
             else:
                 complain(f"{path}: {titles}", "fixed")
-            changed, witnesses = changed + 1, plan.witnesses
+            changed, trial = changed + 1, plan.trial
     return FixReport(changed, has_failed)
 
 

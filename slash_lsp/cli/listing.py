@@ -2,6 +2,7 @@
 
 import textwrap
 from argparse import Namespace
+from collections.abc import Sequence
 
 from slash_lsp.base.text import one_line
 from slash_lsp.catalog.entries import Entry
@@ -9,37 +10,55 @@ from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.project import queries
+from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    view = open_project(options, is_one_off=True).main
+    views = hosts_for(open_project(options, is_one_off=True))
     if options.json:
-        write_json(queries.listing(view, include_inactive=options.all))
-        return 1 if view.failures else 0
-    entries = [entry for entry in view.catalog.entries if options.all or entry.status == "active"]
-    builtins = [view.host.route.spelling(entry) for entry in entries if entry.kind == "builtin"]
-    entries = [entry for entry in entries if entry.kind != "builtin"]
-    entries.sort(key=lambda entry: (entry.name, entry.status != "active"))
-    rows = columns([_row(view, entry) for entry in entries])
+        write_json(queries.listing(views, include_inactive=options.all))
+    else:
+        _write_table(views, include_inactive=options.all)
+        for warning in queries.warnings(views):
+            complain(warning, "warning")
+    return 1 if any(view.failures for view in views) else 0
+
+
+def _write_table(views: Sequence[HostView], *, include_inactive: bool) -> None:
+    listed = queries.listed(views, include_inactive=include_inactive)
+    own = [(view, entry) for view, entry in listed if entry.kind != "builtin"]
+    own.sort(key=lambda pair: (pair[1].name, pair[1].status != "active"))
+    rows = columns([_row(view, entry, names_host=len(views) > 1) for view, entry in own])
     lines: list[list[Piece]] = []
-    for entry, row in zip(entries, rows, strict=True):
+    for (view, entry), row in zip(own, rows, strict=True):
         lines.append(row)
         if note := _note(view, entry):
             lines.append([(f"    {view.environment.shorten(entry.path or '')}: {note}", "yellow")])
     # Built-ins are many and the same everywhere, so they get no rows of their own.
-    summary = textwrap.wrap(f"Built in: {' '.join(sorted(builtins))}", 100, break_on_hyphens=False)
-    write_lines([*lines, [], *([(line, "dim")] for line in summary)])
-    for warning in view.warnings():
-        complain(warning, "warning")
-    return 1 if view.failures else 0
+    for view in views:
+        names = (
+            view.host.route.spelling(e) for v, e in listed if v is view and e.kind == "builtin"
+        )
+        heading = f"Built into {view.host.agent}" if len(views) > 1 else "Built in"
+        summary = textwrap.wrap(
+            f"{heading}: {' '.join(sorted(names))}", 100, break_on_hyphens=False
+        )
+        lines += ([(line, "dim")] for line in ("", *summary))
+    write_lines(lines)
 
 
-def _row(view: HostView, entry: Entry) -> list[tuple[str, str]]:
+def _row(view: HostView, entry: Entry, *, names_host: bool) -> list[tuple[str, str]]:
     usage = f"{view.host.route.spelling(entry)} {entry.hint or ''}"
     style = "bold" if entry.status == "active" else "dim strike"
     name = one_line(usage, max(40, len(entry.name) + 5))
-    return [(name, style), (entry.origin.source, "cyan"), (one_line(entry.description, 80), "")]
+    host = [(view.host.name, "magenta")] if names_host else []
+    return [
+        (name, style),
+        *host,
+        (entry.origin.source, "cyan"),
+        (one_line(entry.description, 80), ""),
+    ]
 
 
 def _note(view: HostView, entry: Entry) -> str | None:

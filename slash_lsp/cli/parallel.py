@@ -13,20 +13,6 @@ _MOST_WORKERS = 8
 _BATCHES = 60
 
 
-def in_background(work: Callable[[], _Result]) -> Callable[[], _Result]:
-    """Start work on a spare core, if there is one, and return a function that waits for its result.
-
-    As for `map_forked`, it must change nothing, and return built-in types alone.
-    """
-    child = _start(lambda: {0: work()}) if _cores() > 1 else None
-
-    def result() -> _Result:
-        done: dict[int, _Result] = _collect(*child) if child else {}
-        return done[0] if done else work()
-
-    return result
-
-
 def map_forked(
     function: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item]
 ) -> list[_Result]:

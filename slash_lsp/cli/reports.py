@@ -21,7 +21,7 @@ _CONTEXT = 70
 
 def write_text(run: Run) -> None:
     output: list[list[Piece]] = []
-    shorten = run.project.main.environment.shorten
+    shorten = run.project.environment.shorten
     for report, lines, problem in run.located():
         severity = str(problem.severity)
         line, column = lines.position(problem.span.start)
@@ -42,7 +42,7 @@ def _may_quote(target: Target, problem: Problem) -> bool:
     name = os.path.basename(target.path)
     is_public = name == SETTINGS_FILE or problem.code == "plugin-manifest"
     is_own = os.path.basename(key) == name and is_within(key, file_key(project.root))
-    return is_public and is_own and not is_within(project.main.environment.home, project.root)
+    return is_public and is_own and not is_within(project.environment.home, project.root)
 
 
 def _excerpt(lines: Lines, span: Span, style: str) -> list[list[Piece]]:

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 
 from slash_lsp.cli.terminal import complain, write_json
-from slash_lsp.server.handshake import Streams, answer_initialize
 
 
 def run(options: Namespace) -> int:
@@ -16,7 +15,6 @@ def run(options: Namespace) -> int:
         return 0
     if sys.stdin.isatty():
         complain("waiting for an editor on stdin. Try `slash-lsp --help`; Ctrl-D quits.", "note")
-    streams = answer_initialize(Streams(sys.stdin.buffer, sys.stdout.buffer))
     from slash_lsp.server.app import serve
 
     # What start-up made lives for ever, so the collector need never look at it.
@@ -24,4 +22,4 @@ def run(options: Namespace) -> int:
     # A full collection stops everything for 0.1 s at 10,000 commands, and scans leave no cycles.
     gc.set_threshold(2000, 10, 200)
     gc.enable()
-    return serve({"host": options.host} if options.host else {}, streams)
+    return serve({"host": options.host} if options.host else {})

@@ -1,6 +1,5 @@
 """What one `check` found and where it looked, and the line that sums that up."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,11 +9,11 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.targets import Target
-from slash_lsp.hosts.base import Host
-from slash_lsp.project.detect import hosts_in_use
+from slash_lsp.hosts import all_hosts
+from slash_lsp.project.hosts_for import judges
 from slash_lsp.project.project import Project
 
-_MOST_FOLDERS_NAMED = 6
+_MOST_FOLDERS_NAMED = 8
 
 
 class Report(NamedTuple):
@@ -77,51 +76,27 @@ def summary(run: Run) -> str:
         packages = {p for p in packages if any(is_within(t.path, p) for t in run.targets)}
     if packages:
         sentences.append(f"Found {counted(len(packages), 'package')}.")
-    return " ".join([*sentences, *_host_reminder(run, hosts)])
-
-
-def _host_reminder(run: Run, judges: Sequence[str]) -> Iterator[str]:
-    """Say what the lack of a `host` setting has meant for this run, if anything."""
-    environment, default, settings, *_ = run.project.main
-    if settings.host or settings.has_unknown_host:
-        return
-    others = [host for host in hosts_in_use(environment) if host is not default]
-    if others and default.name in judges:
-        yield (
-            f"No host is set, so {default.agent}'s rules apply, "
-            f"though the project shows signs of {' and '.join(host.agent for host in others)}."
-        )
-    if not run.paths and (skipped := _unread_folders(run.project, others)):
-        yield f"Set a host to check {' and '.join(skipped)} too."
-
-
-def _unread_folders(project: Project, hosts: Sequence[Host]) -> list[str]:
-    """Return these hosts' command folders that exist, and that no view has read."""
-    environment = project.main.environment
-    read = {origin.directory for view in project.views for origin in view.catalog.origins}
-    folders = (folder for host in hosts for folder in host.patterns.folders)
-    paths = {os.path.join(environment.cwd, f.root, f.name) for f in folders if f.kind != "skill"}
-    return sorted(environment.shorten(path) for path in paths - read if os.path.isdir(path))
+    return " ".join(sentences)
 
 
 def nothing_found(run: Run) -> str:
     """Say that nothing was checked, where the search went, and what to set."""
-    environment, host, settings, catalog, *_ = run.project.main
+    project = run.project
+    host = project.views[0].host.agent if project.settings.host else None
     if run.paths:
-        return f"Found no command or skill files for {host.agent} in {', '.join(run.paths)}."
-    if run.manifests and not settings.exclude:
+        whose = f" for {host}" if host else ""
+        return f"Found no command or skill files{whose} in {', '.join(run.paths)}."
+    if run.manifests and not project.settings.exclude:
         return f"Checked {counted(run.manifests, 'manifest')}. Found no command or skill files."
-    if settings.exclude and any(map(run.project.views_of, run.project.checked_files())):
+    if project.settings.exclude and any(judges(project, key) for key in project.checked_files()):
         return "Found no command or skill files that `exclude` leaves to check."
-    folders = dict.fromkeys(
-        environment.shorten(origin.directory)
-        for kind in ("file", "skill")
-        for origin in catalog.origins
-        if origin.kind == kind and origin.level == "project" and origin.directory
-    )
+    folders = (f for each in all_hosts() for f in each.patterns.folders[:1] if each.patterns.signs)
+    if host:
+        folders = (f for f in project.views[0].host.patterns.folders if not f.scripts)
+    named = list(dict.fromkeys(f"{folder.root}/{folder.name}" for folder in folders))
     return (
-        f"Found no command or skill files. Looked in {host.agent}'s folders "
-        f"({', '.join(list(folders)[:_MOST_FOLDERS_NAMED])}), and for plugins, extensions and "
-        f"SKILL.md files below {environment.cwd}. For another agent, set `host` or pass --host. "
+        f"Found no command or skill files. Looked in {host or 'each agent'}'s folders "
+        f"({', '.join(named[:_MOST_FOLDERS_NAMED])}), and for plugins, extensions and "
+        f"SKILL.md files below {project.environment.cwd}. "
         "For a bare folder of commands, set `commandDirs` or pass --commands."
     )

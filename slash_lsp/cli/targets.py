@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.files import SourceFile, as_on_disk, broken_link, file_key, read_file
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
@@ -13,6 +14,11 @@ from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import project_at
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import is_excluded
+from slash_lsp.hosts import all_hosts
+from slash_lsp.hosts.base import Host
+from slash_lsp.project.detect import guests_for
+from slash_lsp.project.hosts_for import hosts_for, judges
+from slash_lsp.project.ownership import Owner, find_owner, is_chat_file
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
@@ -23,18 +29,39 @@ class Target(NamedTuple):
     path: str
     views: Sequence[HostView]
     """Those in which it is checked as a command, skill or message; none for any other file."""
-    chat: SourceFile | None = None
-    """The file, if it is a chat buffer, which discovery does not read."""
+    unscanned: SourceFile | None = None
+    """The file, if no view has it: a chat buffer, or one that is for `reader`."""
+    reader: Host | None = None
+    """The agent whose file it is, if the host that is set never loads it."""
 
     @property
     def text(self) -> str:
         """Empty for a folder or a broken link."""
-        file = self.chat or self.project.files.get(self.key)
+        file = self.unscanned or self.project.files.get(self.key)
         return file.text if file else ""
 
 
 def _target(project: Project, key: str, path: str) -> Target:
-    return Target(project, key, path, project.views_of(key))
+    return Target(project.holder_of(key), key, path, judges(project, key))
+
+
+def _loaded(key: str, path: str) -> SourceFile:
+    return read_file(key) or broken_link(path) or SourceFile(key)
+
+
+def _marked_if_foreign(target: Target) -> Target:
+    """Mark a command in another agent's folder, where the host that is set does not look."""
+    project, key, path, views, *_ = target
+    is_loose = all(view.package and not view.catalog.packages for view in views)
+    if not project.settings.host or not is_loose:
+        return target
+    owners = (host for host in all_hosts() if host.name in guests_for(project.environment, path))
+    reader = next(
+        (host for host in owners if matches_globs(tuple(host.patterns.globs()), path)), None
+    )
+    if not reader or reader is project.views[0].host:
+        return target
+    return Target(project, key, path, project.views[:1], _loaded(key, path), reader)
 
 
 def find_targets(options: Namespace, project: Project) -> list[Target]:
@@ -42,36 +69,31 @@ def find_targets(options: Namespace, project: Project) -> list[Target]:
     if options.hook:
         targets = [
             target
-            for path in (project.main.environment.cwd, *options.paths)
+            for path in (project.environment.cwd, *options.paths)
             for target in projects.project_of(path)
         ]
     elif options.paths:
         targets = [target for given in options.paths for target in projects.targets_at(given)]
     else:
-        targets = projects.project_of(project.main.environment.cwd)
+        targets = projects.project_of(project.environment.cwd)
     targets = list({target.key: target for target in targets}.values())
-    if projects.has_exclusions:
-        targets = [target for target in targets if not is_excluded(target.project, target.key)]
+    targets = [target for target in targets if not is_excluded(target.project, target.key)]
     return sorted(targets, key=attrgetter("path"))
 
 
 class _Projects:
-    """The working directory's project, and the nested ones that named paths belong to."""
+    """The working directory's project, and the others that named paths belong to."""
 
     def __init__(self, options: Namespace, project: Project) -> None:
         self._options = options
-        self._environment = project.main.environment
+        self._environment = project.environment
         self._projects = {self._environment.cwd: project}
         self._files: dict[str, dict[str, str]] = {}
-
-    @property
-    def has_exclusions(self) -> bool:
-        return any(project.main.settings.exclude for project in self._projects.values())
 
     def project_of(self, given: str) -> list[Target]:
         """Return every file of the project that owns a path, unless that has been done."""
         path = as_on_disk(os.path.abspath(given))
-        directory = path if path == self._environment.cwd else self._owner(path)[0]
+        directory = path if path == self._environment.cwd else self._owner(path).directory
         if directory in self._files:
             return []
         project = self._projects[directory]
@@ -79,21 +101,17 @@ class _Projects:
         return [_target(project, key, path) for key, path in files.items()]
 
     def targets_at(self, given: str) -> Iterator[Target]:
-        from slash_lsp.project.ownership import is_chat_file
-
         cwd = self._environment.cwd
         path = located(given, cwd)
         key, is_directory = file_key(path), os.path.isdir(path)
-        directory, owning = self._owner(path, is_directory=is_directory)
+        directory = self._owner(path, is_directory=is_directory).directory
         project = self._projects[directory]
-        view = owning or project.main
         if directory not in self._files:
-            self._files[directory] = project.checked_files()
-        files = self._files[directory]
-        if key in files:
-            yield _target(project, key, files[key])
-        elif is_directory:
-            entries = (entry for each in project.views for entry in each.catalog.entries)
+            self._files[directory] = project.checked_files(of_guests=True)
+        files, views = self._files[directory], hosts_for(project, path, key)
+        agent = views[0].host.agent if project.settings.host else "no agent"
+        if is_directory and key not in files:
+            entries = (entry for view in project.all_views for entry in view.catalog.entries)
             reached = {e.file.key for e in entries if e.file and e.path and is_within(e.path, path)}
             inside = [
                 _target(project, k, p)
@@ -101,31 +119,31 @@ class _Projects:
                 if k in reached or is_within(p, path) or is_within(k, key)
             ]
             if not inside:
-                complain(f"{given}: {view.host.agent} reads no command file in there.", "note")
-            yield from inside
-        elif is_chat_file(view, path, key):
-            chat = read_file(key) or broken_link(path) or SourceFile(key)
-            yield Target(project, key, path, [project.main], chat)
-        elif key not in project.config_files:
-            is_skill = os.path.basename(path) == SKILL_FILE
-            cause = (
-                "it lies in an ignored folder"
-                if is_skill and is_within(path, cwd)
-                else f"{view.host.agent} does not read it"
+                none = "no" if project.settings.host else "a"
+                complain(f"{given}: {agent} reads {none} command file in there.", "note")
+            yield from (
+                map(_marked_if_foreign, inside)
+                if guests_for(self._environment, path + os.sep)
+                else inside
             )
+        elif key not in files and is_chat_file(views[0], path, key):
+            yield Target(project, key, path, views, _loaded(key, path))
+        elif (
+            target := _marked_if_foreign(_target(project, key, files.get(key, path)))
+        ).reader or key in files:
+            yield target
+        elif key not in project.config_files:
+            cause = f"{agent} does not read it" if project.settings.host else "no agent reads it"
+            if os.path.basename(path) == SKILL_FILE and is_within(path, cwd):
+                cause = "it lies in an ignored folder"
             complain(f"{given}: skipped, as {cause}.", "note")
 
-    def _owner(self, path: str, *, is_directory: bool = False) -> tuple[str, HostView | None]:
-        """Return the directory and the view of the project that owns a path."""
-        from slash_lsp.project.ownership import find_owner
-
+    def _owner(self, path: str, *, is_directory: bool = False) -> Owner:
         cwd, home, *_ = self._environment
         key = file_key(path)
-        found = find_owner(path, key, [cwd], home, self._project_at, is_directory=is_directory)
-        return found.directory, found.view
+        return find_owner(path, key, [cwd], home, self._project_at, is_directory=is_directory)
 
-    def _project_at(self, directory: str, default_host: str) -> Project:
-        """Scan on demand. `check` keeps to one default host, whatever a file is called."""
+    def _project_at(self, directory: str) -> Project:
         if directory not in self._projects:
             self._projects[directory] = project_at(self._options, directory)
         return self._projects[directory]

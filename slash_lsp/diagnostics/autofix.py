@@ -10,13 +10,16 @@ from slash_lsp.base.problems import Fix, InputError
 from slash_lsp.base.text import Edit, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.catalog.scan import Environment, is_within
+from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.diagnostics.engine import content_problems, diagnose_file
 from slash_lsp.edits.writing import splice
 from slash_lsp.hosts import get_host
-from slash_lsp.project.detect import hosts_to_verify
-from slash_lsp.project.ownership import project_above
+from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.detect import project_above
+from slash_lsp.project.host_choice import hosts_to_verify
+from slash_lsp.project.hosts_for import hosts_for, judges
 from slash_lsp.project.project import Project, scan_project
+from slash_lsp.project.settings import Settings
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.prompt import Call
@@ -33,29 +36,25 @@ class FixPlan(NamedTuple):
     """The titles of the fixes."""
     withheld: dict[str, str]
     """For the title of each safe fix that is left out, the agent on which it would do harm."""
-    witnesses: Project
+    trial: Project
     """What the hosts will find once the content is written."""
 
 
-def witnesses_of(project: Project) -> Project:
-    """Return the snapshot with a view for each agent that some fix may have to spare."""
-    settings, names = project.main.settings, _hosts(project.main, is_in_home=True)
-    if set(names) <= {view.host.name for view in project.views if not view.package}:
-        return project
-    plan = project.plan._replace(settings=settings._replace(also_check=names))
-    return project._replace(plan=plan).with_drafts()
+def with_hosts_to_verify(project: Project) -> Project:
+    """Return the project with a view for each agent that some fix may have to spare."""
+    return project.with_guests(_hosts(project.environment, project.settings, is_in_home=True))
 
 
-def harms_another_agent(witnesses: Project, view: HostView, key: str, fix: Fix) -> bool:
+def harms_another_agent(trial: Project, view: HostView, key: str, fix: Fix) -> bool:
     """Whether a fix that is offered for one host would do harm on another that reads the file.
 
     A fix that is not safe changes the text on purpose, but must change it alike for each.
     """
-    own = witnesses.view_like(view)
+    own = trial.view_like(view)
     entry = own.catalog.best_in_file(key)
     if not entry or not entry.file:
         return False
-    others = [other for other in _judges(witnesses, [own], key) if other.host is not own.host]
+    others = [other for other in _spared(trial, [own], key) if other.host is not own.host]
     if not others:
         return False
     if fix.move and entry.status == "not-loaded":  # It is in the right place for its readers.
@@ -64,7 +63,7 @@ def harms_another_agent(witnesses: Project, view: HostView, key: str, fix: Fix) 
         return False
     data = entry.file.data
     content = apply_edits(entry.file.text, fix.edits) if data is None else splice(data, fix.edits)
-    after = witnesses.with_drafts(SourceFile(key, content))
+    after = trial.with_drafts(SourceFile(key, content))
     if fix.safe:
         return bool(_harmed_host(others, after, key, [fix]))
     meant = after.view_like(own).catalog.best_in_file(key) or entry
@@ -75,13 +74,13 @@ def harms_another_agent(witnesses: Project, view: HostView, key: str, fix: Fix) 
     return False
 
 
-def plan_fixes(project: Project, key: str, witnesses: Project) -> FixPlan | None:
-    """Work out a file's new content. `witnesses` is from `witnesses_of`, or a previous plan."""
-    entry = project.view_of(key).catalog.best_in_file(key)
+def plan_fixes(project: Project, key: str, trial: Project) -> FixPlan | None:
+    """Work out a file's new content. `trial` is from `with_hosts_to_verify`, or a previous plan."""
+    entry = hosts_for(project, key=key)[0].catalog.best_in_file(key)
     content = entry.file.data if entry and entry.file and not entry.file.fault else None
     if not entry or content is None or entry.origin.is_installed or entry.is_deliberate:
         return None
-    plan = FixPlan(content, [], {}, witnesses)
+    plan = FixPlan(content, [], {}, trial)
     for _ in range(_MOST_ROUNDS):
         fixes = [fix for fix in _safe_fixes(project, key) if fix.title not in plan.withheld]
         if not fixes:
@@ -89,13 +88,13 @@ def plan_fixes(project: Project, key: str, witnesses: Project) -> FixPlan | None
         singly = ([fix] for fix in fixes[:_MOST_SINGLE_TRIALS])
         for batch in (fixes, *singly):
             file = SourceFile(key, splice(plan.content, (e for fix in batch for e in fix.edits)))
-            after = plan.witnesses.with_drafts(file)
-            judges = _judges(plan.witnesses, project.views_of(key), key)
-            if not (harmed := _harmed_host(judges, after, key, batch)):
+            after = plan.trial.with_drafts(file)
+            spared = _spared(plan.trial, judges(project, key), key)
+            if not (harmed := _harmed_host(spared, after, key, batch)):
                 is_same = len(project.views) == len(after.views)
                 project = after if is_same else project.with_drafts(file)
                 plan.applied.extend(fix.title for fix in batch)
-                plan = plan._replace(content=file.data or b"", witnesses=after)
+                plan = plan._replace(content=file.data or b"", trial=after)
                 break
             if len(batch) == 1:
                 plan.withheld[batch[0].title] = harmed
@@ -105,7 +104,7 @@ def plan_fixes(project: Project, key: str, witnesses: Project) -> FixPlan | None
 def _safe_fixes(project: Project, key: str) -> list[Fix]:
     """Return the safe fixes of a file's visible problems that can be applied together."""
     fixes, end = [], -1
-    entry = project.view_of(key).catalog.best_in_file(key)
+    entry = hosts_for(project, key=key)[0].catalog.best_in_file(key)
     # A body that the host does not load is presumably meant for another.
     is_unread = entry and entry.status == "not-loaded"
     for problem in diagnose_file(project, key):
@@ -118,51 +117,49 @@ def _safe_fixes(project: Project, key: str) -> list[Fix]:
     return fixes
 
 
-def _hosts(main: HostView, *, is_in_home: bool) -> tuple[str, ...]:
-    chosen = filter(None, (main.settings.host, *main.settings.also_check))
-    return hosts_to_verify(main.environment, chosen, is_in_home=is_in_home)
+def _hosts(environment: Environment, settings: Settings, *, is_in_home: bool) -> list[str]:
+    return hosts_to_verify(Scan(environment, {}, {}), settings, is_in_home=is_in_home)
 
 
-def _judges(witnesses: Project, owners: Sequence[HostView], key: str) -> list[HostView]:
+def _spared(trial: Project, owners: Sequence[HostView], key: str) -> list[HostView]:
     """Return the views in which a fix must do no harm: the file's own, and its other readers'."""
-    readers = [
-        view for view in witnesses.views if any(e.dialect for e in view.catalog.in_file(key))
-    ]
+    readers = [view for view in trial.views if any(e.dialect for e in view.catalog.in_file(key))]
     is_in_home = any(e.origin.level == "user" for v in readers for e in v.catalog.in_file(key))
-    names = _hosts(witnesses.main, is_in_home=is_in_home)
-    own = [witnesses.view_like(view) for view in owners]
-    judges = [v for v in readers if v.package or v.host.name in names or any(v is o for o in own)]
-    return [*judges, *_neighbours(witnesses, {view.host.name for view in judges}, key)]
+    names = _hosts(trial.environment, trial.settings, is_in_home=is_in_home)
+    own = [trial.view_like(view) for view in owners]
+    spared = [v for v in readers if v.package or v.host.name in names or any(v is o for o in own)]
+    return [*spared, *_neighbours(trial, {view.host.name for view in spared}, key)]
 
 
-def _neighbours(witnesses: Project, known: set[str], key: str) -> Iterator[HostView]:
+def _neighbours(trial: Project, known: set[str], key: str) -> Iterator[HostView]:
     """Yield the further readers of a file that lies in an agent's folder of another project."""
-    directory, file = project_above(key), witnesses.files.get(key)
-    if not directory or not file or directory == witnesses.main.environment.cwd:
+    directory, file = project_above(key), trial.files.get(key)
+    if not directory or not file or directory == trial.environment.cwd:
         return
-    there = witnesses.main.environment._replace(cwd=directory)
-    for name in hosts_to_verify(there, (), is_in_home=False):
+    there = trial.environment._replace(cwd=directory)
+    for name in _hosts(there, Settings(), is_in_home=False):
         folders = (os.path.join(directory, f.root, f.name) for f in get_host(name).patterns.folders)
         if name not in known and any(is_within(key, os.path.normpath(f)) for f in folders):
             yield _view_at(there, name, file)
 
 
 def _after(old: HostView, after: Project, key: str) -> HostView:
-    """Return a judge's view once the file is as in `after`."""
-    if old.environment.cwd == after.main.environment.cwd:
+    """Return a view once the file is as in `after`."""
+    if old.environment.cwd == after.environment.cwd:
         return after.view_like(old)
     return _view_at(old.environment, old.host.name, after.files[key])
 
 
 def _view_at(place: Environment, host: str, file: SourceFile) -> HostView:
-    return scan_project(place, {"host": host, "alsoCheck": []}, unsaved={file.key: file}).main
+    plan = Plan({"host": host, "alsoCheck": []})
+    return scan_project(place, plan, unsaved={file.key: file}).views[0]
 
 
 def _harmed_host(
-    judges: Sequence[HostView], after: Project, key: str, fixes: Sequence[Fix]
+    spared: Sequence[HostView], after: Project, key: str, fixes: Sequence[Fix]
 ) -> str | None:
     edits = [edit for fix in fixes for edit in fix.edits]
-    for old in judges:
+    for old in spared:
         if not (was := old.catalog.best_in_file(key)) or not was.dialect:
             continue
         new = _after(old, after, key)

@@ -10,7 +10,7 @@ from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Edit
+from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import PROMPTS_KEPT, Entry, kept_with_file
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
@@ -23,33 +23,45 @@ from slash_lsp.diagnostics.registry import (
     run_rules,
 )
 from slash_lsp.diagnostics.suppressions import apply_comments, may_have_comments
+from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
+from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project.baseline import Finding, identify
+from slash_lsp.project.hosts_for import addressable, hosts_for, judges, peers_for, receivers
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.scaffolds import is_scaffold
 
 
-def diagnose(project: Project, document: Document) -> list[Problem]:
-    """Return a document's problems in order of position, each with its final severity."""
+def diagnose(project: Project, document: Document, views: Sequence[HostView] = ()) -> list[Problem]:
+    """Return a document's problems in order of position, each with its final severity.
+
+    `views` are those that a chat buffer may address, if not all that are in use.
+    """
     if document.is_chat:
         return _finish(
-            project, document.key, _message_problems(project.main, document), document.text
+            project,
+            document.key,
+            _message_problems(views or hosts_for(project), document),
+            document.text,
         )
     return diagnose_file(project, document.key) if document.key else []
 
 
 def diagnose_file(project: Project, key: str) -> list[Problem]:
     """As `diagnose`, for a file that discovery read: a command, a registry or settings."""
+    project = project.holder_of(key)
     problems: list[Problem] = []
     found: Sequence[Problem]
-    for view in project.views:
-        if view.catalog.problems and (found := view.catalog.problems_in(key)):
+    for view in project.judging_views:
+        # Two agents that read one registry find the same faults in it.
+        is_wanted = view.package or view.host.name in project.settings.also_check or not problems
+        if is_wanted and view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
-    views = project.views_of(key)
+    views = judges(project, key)
     for view in views:
-        if found := _command_problems(view, project.peers_of(view), key):
+        if found := _command_problems(view, peers_for(project, key), key):
             problems += _under(view, found)
     file = project.files.get(key)
     if views and file and may_have_comments(file) and (entry := views[0].catalog.best_in_file(key)):
@@ -57,6 +69,18 @@ def diagnose_file(project: Project, key: str) -> list[Problem]:
     if not problems:
         return []
     return _finish(project, key, problems, file.text if file and project.baseline else "")
+
+
+def diagnose_foreign(project: Project, key: str, text: str, reader: Host) -> list[Problem]:
+    """As `diagnose`, for another agent's file that the host which is set never loads."""
+    view = project.views[0]
+    message = (
+        f"{view.host.agent} never loads this file: its folder is one that {reader.agent} reads. "
+        f"Move or link it into one that `slash-lsp doctor` lists, or pass --host {reader.name}."
+    )
+    return _finish(
+        project, key, _under(view, [Problem("not-loaded", first_line(text), message)]), text
+    )
 
 
 @kept_with_file
@@ -81,7 +105,8 @@ def prepare(entries: Sequence[Entry]) -> None:
 
 
 def is_excluded(project: Project, key: str) -> bool:
-    settings = project.main.settings
+    project = project.holder_of(key)
+    settings = project.settings
     return bool(settings.exclude) and _matches(project, key, "exclude", settings.exclude)
 
 
@@ -134,11 +159,18 @@ def _other_path_problems(
             yield problem._replace(message=prefix + problem.message)
 
 
-def _message_problems(view: HostView, document: Document) -> list[Problem]:
+def _message_problems(views: Sequence[HostView], document: Document) -> list[Problem]:
     # Imported late, because start-up is half of a `check` and it seldom sees a chat buffer.
     from slash_lsp.diagnostics.rules import chat
 
-    return _under(view, chat.message_problems(view, document))
+    chosen = receivers(views, ExpandRequest(document.text))
+    if len(chosen) > 1:
+        return _under(chosen[0], chat.ambiguous_host(chosen, document))
+    if not chosen[0].router.first_match(document.text.strip()):
+        chosen += (view for view in addressable(views) if view is not chosen[0])
+    # No agent has the name, so the one with the most to suggest is the likeliest meant.
+    found = (_under(view, chat.message_problems(view, document)) for view in chosen)
+    return max(found, key=lambda problems: sum(bool(f.edits) for p in problems for f in p.fixes))
 
 
 def _under(view: HostView, problems: Iterable[Problem]) -> list[Problem]:
@@ -147,14 +179,14 @@ def _under(view: HostView, problems: Iterable[Problem]) -> list[Problem]:
 
 def _matches(project: Project, key: str, field: str, globs: tuple[str, ...]) -> bool:
     """Whether a setting's globs match a file, as the project spells it or where it really is."""
-    base = project.main.settings.bases[field]
-    spelled = project.main.environment._replace(cwd=base).shorten(project.path_of(key))
+    base = project.settings.bases[field]
+    spelled = project.environment._replace(cwd=base).shorten(project.path_of(key))
     real = key.removeprefix(os.path.join(file_key(base), ""))
     return any(matches_globs(globs, path) for path in {spelled, real})
 
 
 def _hidden_codes(project: Project, key: str | None) -> set[str]:
-    settings = project.main.settings
+    settings = project.settings
     hidden = {code for code, level in settings.severity.items() if level == "off"}
     if key and is_excluded(project, key):
         hidden.update(CODES)
@@ -181,7 +213,7 @@ def _finish(
     project: Project, key: str | None, problems: Iterable[Problem], text: str
 ) -> list[Problem]:
     """Filter, set severities, keep the most severe past the cap, and sort."""
-    hidden, levels = _hidden_codes(project, key), project.main.settings.severity
+    hidden, levels = _hidden_codes(project, key), project.settings.severity
     kept: dict[object, Problem] = {}
     for problem in problems:
         code, level = problem.code, levels.get(problem.code)
@@ -189,13 +221,13 @@ def _finish(
             severity = (
                 (None if level == "off" else level) or problem.severity or CODES[code].severity
             )
-            host = problem.host or project.view_of(key).host.name
+            host = problem.host or hosts_for(project, key=key)[0].host.name
             kept.setdefault(problem[:3], problem._replace(severity=severity, host=host))
     finished = sorted(kept.values(), key=attrgetter("span"))
     if key and project.baseline:
         finished = _without_accepted(project, key, text, finished)
     # A baseline that is being written must take in every finding.
-    if len(finished) > limits.PROBLEMS_PER_FILE and project.main.settings.baseline != "":
+    if len(finished) > limits.PROBLEMS_PER_FILE and project.settings.baseline != "":
         finished.sort(
             key=lambda problem: (SEVERITIES.index(problem.severity), problem.code != "limit")
         )

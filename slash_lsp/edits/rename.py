@@ -106,7 +106,7 @@ def _harms(
         for (key, text), own in edits.items()
     ]
     if move:
-        yield from ignore_changes(project.main.environment, move, edited)
+        yield from ignore_changes(project.environment, move, edited)
     pairs = [(entry.file.key, file) for entry, file in moved if entry.file]
     yield from switch_changes(project, pairs, edited)
 

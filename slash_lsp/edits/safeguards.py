@@ -73,10 +73,9 @@ def switch_changes(
 
     `moved` pairs the key of each command's file with that file as it would be.
     """
-    environment = project.main.environment
+    environment = project.environment
     names = tuple(host.name for host in all_hosts())
-    settings = project.plan.settings._replace(also_check=names)
-    everyone = project._replace(plan=project.plan._replace(settings=settings))
+    everyone = project.with_guests(names)
     before, after = everyone.with_drafts(), everyone.with_drafts(*edited, *(f for _, f in moved))
     scans = Scan(environment, {}, {}), _scan(environment, edited)
     for view in before.views:

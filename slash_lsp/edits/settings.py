@@ -11,10 +11,10 @@ from slash_lsp.edits.writing import create_file, replace_content, splice
 
 
 def create_settings(
-    path: str, host: str, also_check: Sequence[str] = (), command_dirs: Sequence[str] = ()
+    path: str, host: str | None, also_check: Sequence[str] = (), command_dirs: Sequence[str] = ()
 ) -> None:
     """Create the file. Raises OSError, also if anything is there."""
-    text = f"host = {json.dumps(host)}\n"
+    text = f"host = {json.dumps(host)}\n" if host else "# With no `host`, it is inferred.\n"
     if also_check:
         text += f"alsoCheck = {json.dumps(also_check)}\n"
     if command_dirs:

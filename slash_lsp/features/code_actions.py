@@ -1,8 +1,10 @@
 """Code actions at a position in a document."""
 
+from collections.abc import Sequence
+
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
-from slash_lsp.diagnostics.autofix import harms_another_agent, witnesses_of
+from slash_lsp.diagnostics.autofix import harms_another_agent, with_hosts_to_verify
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.hints import write_hint
@@ -15,12 +17,13 @@ from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 
 def fixes_at(
-    project: Project, view: HostView, document: Document, selection: Span
+    project: Project, views: Sequence[HostView], document: Document, selection: Span
 ) -> list[tuple[Fix, Problem | None]]:
     """Return the fixes for problems on the selection's lines, but none that harms another agent.
 
     Whole lines count, because in a terminal the cursor is seldom on the problem.
     """
+    view = views[0]
     text, entry = document.text, document.entry(view)
     if entry and entry.file and not entry.file.fault and entry.file.text != text:
         return []  # The snapshot lags behind the buffer, so its edits would be misplaced.
@@ -29,7 +32,7 @@ def fixes_at(
     def is_near(span: Span) -> bool:
         return span.start <= lines.end and lines.start <= span.end
 
-    problems = [problem for problem in diagnose(project, document) if is_near(problem.span)]
+    problems = [problem for problem in diagnose(project, document, views) if is_near(problem.span)]
     problems.sort(key=lambda problem: not problem.span.touches(selection.start))
     offers: list[tuple[Fix, Problem | None]] = [(fix, p) for p in problems for fix in p.fixes]
     for problem in {problem.code: problem for problem in problems}.values():
@@ -46,11 +49,11 @@ def fixes_at(
             offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
     if not offers or not entry or not (key := document.key):
         return offers
-    witnesses, views = witnesses_of(project), {v.host.name: v for v in project.views_of(key)}
+    trial, by_name = with_hosts_to_verify(project), {view.host.name: view for view in views}
     return [
         (fix, problem)
         for fix, problem in offers
         if not harms_another_agent(
-            witnesses, views.get(problem.host or "", view) if problem else view, key, fix
+            trial, by_name.get(problem.host or "", view) if problem else view, key, fix
         )
     ]

@@ -1,6 +1,7 @@
 """Completing a command's name."""
 
 import re
+from collections.abc import Sequence
 
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
@@ -8,11 +9,10 @@ from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.path_completion import complete_path
 from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import Mention, mention_at
-from slash_lsp.index.name_index import name_index
+from slash_lsp.index.mentions import Mention, mention_at, views_at
+from slash_lsp.index.name_index import NameIndex, name_index
 from slash_lsp.index.parameters import typed_words
 from slash_lsp.index.vscode_chat import can_send
-from slash_lsp.pipeline.routing import Router
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 
@@ -21,10 +21,13 @@ _PARTICIPANT = r"@[\w-]*\Z"
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
-def complete(view: HostView, document: Document, offset: int) -> Completions | None:
-    mention = mention_at(view, document, offset)
-    if mention and offset > mention.span.start:
-        names = _names(view, document, mention, offset)
+def complete(views: Sequence[HostView], document: Document, offset: int) -> Completions | None:
+    """Offer the commands of all the document's views, or else what the one at the cursor has."""
+    view = views_at(views, document, offset)[0]
+    views = [view] if document.entry(view) else views
+    mentions = (mention_at(each, document, offset) for each in views)
+    if mention := next((m for m in mentions if m and offset > m.span.start), None):
+        names = _names(views, document, mention, offset)
         return names if names and names.items else complete_in_file(view, document, offset) or names
     before = document.text[max(0, offset - _LONGEST_NAME) : offset]
     if document.is_vscode_chat and re.search(_PARTICIPANT, before):
@@ -62,33 +65,44 @@ def _alternatives(view: HostView, document: Document, offset: int) -> Completion
     return Completions(next(spans, Span(offset, offset)), items) if items else None
 
 
-def _names(view: HostView, document: Document, mention: Mention, offset: int) -> Completions | None:
+def _names(
+    views: Sequence[HostView], document: Document, mention: Mention, offset: int
+) -> Completions | None:
     sigil, name = mention.token[0], mention.token[1:]
     typed = name[: offset - mention.span.start - 1]
     if len(name) > _LONGEST_NAME:
         return None
-    index = name_index(view, sigil, in_vscode_chat=document.is_vscode_chat)
+    indexes = [name_index(view, sigil, in_vscode_chat=document.is_vscode_chat) for view in views]
     if "/" in name or "\\" in name:
         # A path, unless the host puts slashes in names and this is the start of one.
         folder = name[: name.rfind("/") + 1]
-        if not folder or not any(found.startswith(folder) for found in index.ranked(folder, 1)):
+        if not folder or not any(index.has_prefix(folder) for index in indexes):
             return None
-    names = index.ranked(typed, MOST_ITEMS)
-    router = view.router
-    entries = ((sigil + name, router.answering(sigil, name)) for name in names)
-    items = [
-        _item(router, label, entry)
-        for label, entry in entries
-        if entry and (not document.is_vscode_chat or can_send(view, entry))
-    ]
+    found: dict[str, list[tuple[HostView, Entry]]] = {}
+    for view, index in zip(views, indexes, strict=True):
+        router = view.router
+        for each in index.ranked(typed, MOST_ITEMS):
+            entry = router.answering(sigil, each)
+            if entry and (not document.is_vscode_chat or can_send(view, entry)):
+                found.setdefault(each, []).append((view, entry))
+    names = list(found)
+    if len(views) > 1:
+        own = (each for each in names if any(entry.kind != "builtin" for _, entry in found[each]))
+        names = NameIndex(own, names).ranked(typed, MOST_ITEMS)
+    items = [_item(sigil + each, found[each], names_agents=len(views) > 1) for each in names]
     # Never complete: an editor would go on filtering by itself, and some want a prefix.
     return Completions(mention.span, items, is_incomplete=True, typed=sigil + typed)
 
 
-def _item(router: Router, label: str, entry: Entry) -> Item:
+def _item(label: str, owners: Sequence[tuple[HostView, Entry]], *, names_agents: bool) -> Item:
+    view, entry = min(owners, key=lambda owner: owner[1].kind == "builtin")
     source = entry.origin.source
-    if losers := router.losers(entry):
+    if losers := view.router.losers(entry):
         sources = dict.fromkeys(loser.origin.source.removeprefix("via ") for loser in losers)
         source += f", shadows {', '.join(sources)}"
+    if len(owners) > 1:
+        source = ", ".join(owner.host.agent for owner, _ in owners)
+    elif names_agents and view.host.agent not in source:
+        source = f"{view.host.agent}, {source}"
     hint = one_line(entry.hint, 80) if entry.hint else None
     return Item(label, "command", one_line(entry.description, 160), hint, one_line(source, 160))

@@ -1,5 +1,6 @@
 """Hover: a command's description, source, shadowed copies and expansion."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from slash_lsp.base.text import Span
@@ -7,7 +8,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
 from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import mention_at
+from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.pipeline.records import ExpandResult
 from slash_lsp.project import queries
 from slash_lsp.project.view import HostView
@@ -22,7 +23,17 @@ class Hover(NamedTuple):
     markdown: str
 
 
-def hover(view: HostView, document: Document, offset: int) -> Hover | None:
+def hover(views: Sequence[HostView], document: Document, offset: int) -> Hover | None:
+    """Describe what is at the cursor. A command on which agents differ is shown for each."""
+    chosen = views_at(views, document, offset)
+    found = [(view, each) for view in chosen if (each := _hover(view, document, offset))]
+    if len(found) < 2:
+        return found[0][1] if found else None
+    sections = (f"### On {view.host.agent}\n\n{each.markdown}" for view, each in found)
+    return Hover(found[0][1].span, "\n\n".join(sections))
+
+
+def _hover(view: HostView, document: Document, offset: int) -> Hover | None:
     mention = mention_at(view, document, offset)
     if not mention or not (match := mention.match(view, document)):
         found = describe_in_file(view, document, offset)

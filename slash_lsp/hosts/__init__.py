@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # Naming the hosts, as `--help` does, should not load the whole core.
     from slash_lsp.hosts.base import Host
 
-DEFAULT_HOST = "xcsh"
+FALLBACK_HOST = "xcsh"
+"""Who gets a message where there is no sign of any agent."""
 LOOSE_SKILLS_HOST = "claude"
-"""Whose rules apply to a skill that lies in no agent's folder, unless a host is set."""
+"""Whose rules apply to a skill or bare command in no agent's folder, unless a host is set."""
 REGISTRY = {
     "xcsh": "slash_lsp.hosts.xcsh:HOST",
     "claude": "slash_lsp.hosts.claude:HOST",

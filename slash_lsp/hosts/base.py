@@ -49,18 +49,24 @@ class FilePatterns(NamedTuple):
     prompt_files: tuple[str, ...] = ()
     """Globs for the file that the agent opens in `$EDITOR`."""
     signs: tuple[str, ...] = ()
-    """Paths that show that a project uses this agent, its own folder first."""
+    """Its own folders and files, with `/` between names. Each shows that it is in use."""
+    weak_signs: tuple[str, ...] = ()
+    """Paths that point to it only where no agent has a folder of its own."""
     manifests: tuple[str, ...] = ()
     """Paths, within a package, of the files that make it one of this host's. Marketplaces first."""
     foreign_manifests: tuple[str, ...] = ()
     """Those of other hosts' packages that it can install too."""
     home_signs: tuple[str, ...] = ()
-    """Its own folders in home, if they are not among `signs`."""
+    """Its own folders in home, besides `signs`. One may start with a `$VARIABLE`."""
 
     @property
     def roots(self) -> tuple[str, ...]:
         """The names of the folders that mark a project."""
         return tuple(dict.fromkeys(folder.root for folder in self.folders if folder.marks_project))
+
+    @property
+    def folder_paths(self) -> set[str]:
+        return {f"{folder.root}/{folder.name}" for folder in self.folders}
 
     @property
     def inner_marks(self) -> tuple[tuple[str, str], ...]:
@@ -103,5 +109,9 @@ class Host(NamedTuple):
     release: Release | None = None
     restrictions: Callable[[Scan, Entry], Mapping[str, str]] = lambda scan, entry: {}
     """Each setting that restricts a loaded command by its name, with the file that holds it."""
+    reads_others: bool = False
+    """Whether it runs other agents' commands too, so that its rules come first where it is used."""
+    is_in_use_from_home: bool = False
+    """Whether its folder in home counts even in a project that shows another agent."""
     is_vscode_chat: bool = False
     """Whether it is VS Code's Chat itself, whose input offers and runs its commands unaided."""

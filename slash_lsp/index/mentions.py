@@ -1,7 +1,7 @@
 """The places in a document where a command is named."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,9 @@ from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.index.documents import Document
 from slash_lsp.index.vscode_chat import can_send
+from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.routing import Match
+from slash_lsp.project.hosts_for import addressable, receivers
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
 
@@ -106,6 +108,17 @@ def mention_at(
     # A code span may lie on a line that starts with a sigil, and either may be the command.
     known = (mention for mention in touching[::-1] if mention.match(view, document))
     return next(known, touching[0]) if len(touching) > 1 else next(iter(touching), None)
+
+
+def views_at(views: Sequence[HostView], document: Document, offset: int | None) -> list[HostView]:
+    """Return the view that has the command at the cursor, or several if they differ on it."""
+    if len(views) == 1 or document.entry(views[0]):
+        return [views[0]]
+    for view in addressable(views) if offset is not None else ():
+        mention = mention_at(view, document, offset or 0, in_arguments=True)
+        if mention and mention.match(view, document):
+            return receivers(views, ExpandRequest(mention.sent_text(document).of(document.text)))
+    return receivers(views, ExpandRequest(document.text if document.is_chat else ""))
 
 
 def message_at(

@@ -15,7 +15,8 @@ from slash_lsp.hosts import all_hosts
 from slash_lsp.index.documents import Document
 from slash_lsp.index.mentions import live_mentions
 from slash_lsp.index.prose import is_about_routes, names_a_folder, surroundings
-from slash_lsp.project.ownership import is_chat_file, is_project
+from slash_lsp.project.detect import is_project
+from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.packages import files_around, project_directories
 from slash_lsp.project.project import Project
 from slash_lsp.project.settings import SETTINGS_FILE
@@ -117,7 +118,8 @@ def _calls(view: HostView, text: Text, pattern: re.Pattern[str]) -> Iterator[Ref
     code, has_routes = CodeRegions(content), is_about_routes(content)
     name = os.path.basename(text.document.key or "")
     is_foreign = name.endswith(_SCRIPT_ENDINGS) or (
-        name not in view.host.patterns.signs and any(name in h.patterns.signs for h in all_hosts())
+        name not in view.host.patterns.weak_signs
+        and any(name in h.patterns.weak_signs for h in all_hosts())
     )
     for match in pattern.finditer(content):
         around = surroundings(content, code, Span(*match.span()))

@@ -37,6 +37,7 @@ class Command:
     """The kind of command that an earlier pipeline step finds under this name."""
     reason: str | None
     """Why it is shadowed or not loaded."""
+    host: str = ""
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,7 @@ def describe(router: Router, entry: Entry) -> Command:
         shadowed_by=entry.shadowed_by,
         intercepted_by=interceptor.kind if interceptor else None,
         reason=entry.reason,
+        host=router.host,
     )
 
 

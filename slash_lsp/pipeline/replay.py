@@ -26,7 +26,7 @@ class QueuedMessage(NamedTuple):
 
 
 def replay(
-    router: Router,
+    router_for: Callable[[ExpandRequest], Router],
     messages: Sequence[QueuedMessage],
     run: Callable[[ExpandRequest], ExpandResult],
     *,
@@ -37,6 +37,7 @@ def replay(
     # Unless the interrupted turn is retried, some plain message has to start the next one.
     needs_prompt = not will_retry
     for text, mode in messages:
+        router = router_for(ExpandRequest(text, interactive=False))
         match = router.first_match(text, interactive=False)
         is_known = bool(match and match.entry.kind in router.route.replayed_as_prompts)
         if is_known or needs_prompt:

@@ -62,6 +62,7 @@ class Match(NamedTuple):
 class Router(NamedTuple):
     catalog: Catalog
     route: Route
+    host: str
 
     def matches(self, step: Step, text: str, *, interactive: bool = True) -> Iterator[Match]:
         for invocation in step.read(text):
@@ -95,6 +96,11 @@ class Router(NamedTuple):
         steps = (step for step in self.route.steps if interactive or not step.interactive_only)
         found = (one for s in steps for one in self.matches(s, text, interactive=interactive))
         return next(found, None)
+
+    def near_misses(self, text: str) -> list[Entry]:
+        """Return the files that have the typed name but do not run."""
+        names = sorted({call.name for step in self.route.steps for call in step.read(text)})
+        return [e for name in names for e in self.catalog.named(name) if e.path and e.reason]
 
     def answering(self, sigil: str, name: str) -> Entry | None:
         """Return the entry that runs when one of the catalog's callable names is typed alone."""

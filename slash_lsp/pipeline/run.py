@@ -72,17 +72,9 @@ class _Run:
             elif not step.passes_on:
                 break
         if not self._command:
-            self._note_near_misses()
+            missed = self._router.near_misses(self._text)
+            self._warnings += (f"{entry.path} does not answer: {entry.reason}" for entry in missed)
         return self._deliver()
-
-    def _note_near_misses(self) -> None:
-        """Warn about files that have the typed name but do not run."""
-        names = {call.name for step in self._router.route.steps for call in step.read(self._text)}
-        for entry in (
-            entry for name in sorted(names) for entry in self._router.catalog.named(name)
-        ):
-            if entry.path and entry.reason:
-                self._warnings.append(f"{entry.path} does not answer: {entry.reason}")
 
     def result_of(self, match: Match) -> ExpandResult:
         try:

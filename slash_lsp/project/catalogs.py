@@ -1,10 +1,10 @@
 """Which catalogs a project has: one for each host, and one for each package that it publishes."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import methodcaller
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.catalog import Catalog
@@ -14,8 +14,10 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.hosts import LOOSE_SKILLS_HOST, all_hosts, get_host
+from slash_lsp.hosts import LOOSE_SKILLS_HOST, all_hosts, get_host, host_names
 from slash_lsp.hosts.base import Host
+from slash_lsp.project.detect import is_in_own_folder
+from slash_lsp.project.host_choice import HostChoice
 from slash_lsp.project.packages import PackageFiles
 from slash_lsp.project.settings import Settings
 
@@ -23,36 +25,45 @@ from slash_lsp.project.settings import Settings
 class Plan(NamedTuple):
     """What decides the catalogs, besides the disk."""
 
-    settings: Settings
-    default_host: str
-    packages: PackageFiles
+    overrides: Mapping[str, Any] = {}
+    """Valid settings from flags or the editor."""
+    overrides_base: str | None = None
+    """Where their paths count from, if not from the project."""
+    packages: PackageFiles = PackageFiles()
     is_installed: bool = False
-    """Whether the packages count as installed, and so join the main host's catalog."""
+    """Whether the packages count as installed, and so join the catalogs of the hosts in use."""
     registered: Sequence[Entry] = ()
+    guests: Collection[str] = ()
+    """Hosts to scan for even if the project does not use them."""
 
 
 class Built(NamedTuple):
     host: Host
     catalog: Catalog
     package: str | None = None
+    is_guest: bool = False
 
 
-def host_catalogs(scan: Scan, plan: Plan) -> list[Built]:
-    """Build the hosts' catalogs. The main one is first, and has the findings about the settings."""
-    main = _main_host(plan)
-    built = [Built(main, _catalog(scan, main, partial(_main_sources, main, plan), plan.registered))]
-    for host in (get_host(name) for name in plan.settings.also_check if name != main.name):
-        built.append(Built(host, _catalog(scan.for_another_host(), host, lambda d: d.sources())))
+def host_catalogs(scan: Scan, plan: Plan, settings: Settings, hosts: HostChoice) -> list[Built]:
+    """Build each host's catalog. The first has `commandDirs`, and the findings about settings."""
+    wanted = {*plan.guests, *hosts.guests}.difference(hosts.checked)
+    built: list[Built] = []
+    for host in map(get_host, (*hosts.checked, *(name for name in host_names() if name in wanted))):
+        own = scan.for_another_host() if built else scan
+        if host.name in hosts.in_use:
+            sources = partial(_sources_in_use, host, plan, None if built else settings)
+            built.append(Built(host, _catalog(own, host, sources, plan.registered)))
+        else:
+            catalog = _catalog(own, host, methodcaller("sources"))
+            built.append(Built(host, catalog, is_guest=host.name in wanted))
     return built
 
 
-def build_catalogs(scan: Scan, plan: Plan, of_hosts: Sequence[Built] = ()) -> list[Built]:
-    """Build the hosts' catalogs, unless they are given, and then those of the packages."""
-    if plan.packages.unlisted:  # The main catalog reports those, so it is built again.
-        of_hosts, scan.origins = (), []
-    built = list(of_hosts or host_catalogs(scan, plan))
-    if plan.is_installed:
-        return built
+def package_catalogs(
+    scan: Scan, plan: Plan, settings: Settings, of_hosts: Iterable[Catalog]
+) -> list[Built]:
+    """Build a catalog for each package, and for each folder of skills that no catalog has."""
+    built = []
     for host in all_hosts() if plan.packages.manifests else ():
         covered: set[str] = set()
         for directory in plan.packages.directories(host.patterns.manifests):
@@ -62,13 +73,11 @@ def build_catalogs(scan: Scan, plan: Plan, of_hosts: Sequence[Built] = ()) -> li
                 )
                 covered |= catalog.packages
                 built.append(Built(host, catalog, directory))
-    read = (
-        {e.path for each in built for e in each.catalog.entries if e.origin.kind == "skill"}
-        if plan.packages.skills
-        else set()
-    )
+    catalogs = (*of_hosts, *(each.catalog for each in built)) if plan.packages.skills else ()
+    read = {e.path for catalog in catalogs for e in catalog.entries if e.origin.kind == "skill"}
     for directory, paths in _collections(plan.packages.skills - read).items():
-        host = _loose_host(plan, directory)
+        owners = (h.name for h in all_hosts() if is_in_own_folder(scan.environment, h, directory))
+        host = get_host(settings.host or next(owners, LOOSE_SKILLS_HOST))
         sources = partial(_loose_sources, directory, paths, read | plan.packages.forced)
         built.append(Built(host, _catalog(scan.for_a_package(), host, sources), directory))
     return built
@@ -85,29 +94,29 @@ def _catalog(
     return Catalog(outranking(own, discover(scan, host.discovery, sources)), scan)
 
 
-def _main_host(plan: Plan) -> Host:
-    """Return the host that is set. With none, installed packages select theirs."""
-    if plan.settings.host or not plan.is_installed:
-        return get_host(plan.settings.host or plan.default_host)
-    owners = (host for host in all_hosts() if plan.packages.directories(host.patterns.manifests))
-    return next(owners, None) or get_host(
-        LOOSE_SKILLS_HOST if plan.packages.skills else plan.default_host
-    )
-
-
 def _has_marketplace(host: Host, plan: Plan, directory: str) -> bool:
     *marketplaces, _ = host.patterns.manifests
     return any((directory, name) in plan.packages.manifests for name in marketplaces)
 
 
-def _main_sources(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Source]:
+def _sources_in_use(
+    host: Host, plan: Plan, settings: Settings | None, discovery: Discovery
+) -> Iterator[Source]:
     published = list(_installed_sources(host, plan, discovery)) if plan.is_installed else []
     names = {source.origin.package for source in published} - {None}
     # The repository's copy of a package stands in for the one that the author has installed.
     yield from (source for source in discovery.sources() if source.origin.package not in names)
-    scan, settings = discovery.scan, plan.settings
-    for directory in sorted(plan.packages.unlisted):
-        scan.children(directory)  # It reports why the search for packages could not look there.
+    if settings:
+        for directory in sorted(plan.packages.unlisted):
+            discovery.scan.children(directory)  # It reports why the search could not look there.
+        yield from _bare_sources(host, settings, discovery)
+    yield from published
+    if plan.is_installed:
+        yield from _installed_skills(host, plan, discovery)
+
+
+def _bare_sources(host: Host, settings: Settings, discovery: Discovery) -> Iterator[Source]:
+    scan = discovery.scan
     has_commands = any(folder.kind == "file" for folder in host.patterns.folders)
     for name in settings.command_dirs:
         directory = os.path.normpath(os.path.join(settings.bases["command_dirs"], name))
@@ -119,9 +128,6 @@ def _main_sources(host: Host, plan: Plan, discovery: Discovery) -> Iterator[Sour
                 f"{quoted(name, 80)} in `commandDirs` does not exist, so nothing is read there."
             )
             scan.report(path, Problem("settings", key_span(scan, path, "commandDirs"), message))
-    yield from published
-    if plan.is_installed:
-        yield from _installed_skills(host, plan, discovery)
 
 
 def _package_directories(host: Host, plan: Plan) -> list[str]:
@@ -152,20 +158,6 @@ def _collections(skills: Iterable[str]) -> dict[str, list[str]]:
     for path in sorted(skills):
         groups.setdefault(os.path.dirname(os.path.dirname(path)), []).append(path)
     return groups
-
-
-def _loose_host(plan: Plan, directory: str) -> Host:
-    """Return the host that is set; else the agent whose own folder this is, or the usual one."""
-    if plan.settings.host:
-        return get_host(plan.settings.host)
-    spelled = directory.replace(os.sep, "/") + "/"
-    owners = (
-        host
-        for host in all_hosts()
-        for sign in host.patterns.signs
-        if f"/{sign.replace(os.sep, '/')}/" in spelled
-    )
-    return next(owners, None) or get_host(LOOSE_SKILLS_HOST)
 
 
 def _loose_sources(

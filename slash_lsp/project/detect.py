@@ -1,89 +1,151 @@
-"""Telling which agents a project uses."""
+"""Telling which agents a project uses, from the folders that they keep."""
 
 import os
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+from string import Template
+from typing import NamedTuple
 
-from slash_lsp.catalog.files import read_file
-from slash_lsp.catalog.scan import Environment, Scan, lineage
-from slash_lsp.hosts import DEFAULT_HOST, all_hosts
+from slash_lsp.catalog.scan import Environment, Scan, is_within
+from slash_lsp.hosts import all_hosts, get_host, host_names
 from slash_lsp.hosts.base import Host
-from slash_lsp.project.packages import project_directories
-
-_SAMPLED_FILES = 10
-_COMMAND_SIGNS = r"(?m)\$ARGUMENTS|^(?:argument-hint|allowed-tools):"
 
 
-def hosts_in_use(environment: Environment) -> Iterator[Host]:
-    """Find the agents that a project shows signs of, those whose own folder is there first."""
-    scan = Scan(environment, {}, {})
-    above = scan.upwards(scan.repository_root(environment.cwd) or environment.cwd)
-    folders = [
-        folder for folder in above if folder == environment.cwd or folder != environment.home
-    ]
-    lesser = []
+class Signs(NamedTuple):
+    """The agents that show. Each host's name maps to the path that shows it."""
+
+    in_use: Mapping[str, str]
+    at_home: Mapping[str, str]
+    is_project_marked: bool
+    """Whether an agent's own folder is in the project."""
+    stand_ins: Mapping[str, str]
+    """For a shared folder that no agent in use reads, the host that judges it."""
+
+
+def find_signs(scan: Scan) -> Signs:
+    hosts, folders = all_hosts(), _project_folders(scan)
+    in_project = _shown(scan, ((h, p) for h in hosts for p in _paths(folders, h.patterns.signs)))
+    at_home = _shown(scan, ((host, path) for host in hosts for path in _home_paths(scan, host)))
+    in_use = in_project | {
+        name: path
+        for name, path in at_home.items()
+        if name not in in_project and (not in_project or get_host(name).is_in_use_from_home)
+    }
+    read = {sign for name in in_use for sign in get_host(name).patterns.folder_paths}
+    places = folders if in_project else (*folders, scan.home)
+    weak = _shown(
+        scan,
+        (
+            (host, path)
+            for host in hosts
+            for sign in host.patterns.weak_signs
+            if sign not in read and (not in_project or sign in host.patterns.folder_paths)
+            for path in _paths(places, [sign])
+        ),
+    )
+    in_use, stand_ins = (in_use, weak) if in_project else (weak | in_use, {})
+    return Signs(in_use, at_home, bool(in_project), stand_ins)
+
+
+def _project_folders(scan: Scan) -> list[str]:
+    """Return the folders up to the repository's root; without one, up to an agent's folder."""
+    root, folders = scan.repository_root(scan.cwd), []
+    signs = [sign for host in all_hosts() for sign in host.patterns.signs]
+    for folder in scan.upwards(root):
+        if folder != scan.cwd and is_within(scan.home, folder):
+            break
+        folders.append(folder)
+        if not root and any(map(scan.exists, _paths([folder], signs))):
+            break
+    return folders
+
+
+def _paths(folders: Iterable[str], names: Collection[str]) -> Iterator[str]:
+    return (os.path.normpath(os.path.join(folder, name)) for folder in folders for name in names)
+
+
+def _home_paths(place: Scan | Environment, host: Host) -> Iterator[str]:
+    signs = (Template(sign).safe_substitute(place.variables) for sign in host.patterns.home_signs)
+    return _paths([place.home], [*host.patterns.signs, *(s for s in signs if s[:1] not in "$")])
+
+
+def _shown(scan: Scan, candidates: Iterable[tuple[Host, str]]) -> dict[str, str]:
+    shown: dict[str, str] = {}
+    for host, path in candidates:
+        if host.name not in shown and scan.exists(path):
+            shown[host.name] = path
+    return shown
+
+
+def is_in_own_folder(environment: Environment, host: Host, path: str) -> bool:
+    """Whether a path lies in a folder that is this agent's alone, in any project or in home."""
+    spelled = f"/{environment.shorten(path).replace(os.sep, '/')}/"
+    return any(f"/{sign}/" in spelled for sign in host.patterns.signs) or any(
+        is_within(path, folder) and not is_within(environment.cwd, folder)
+        for folder in _home_paths(environment, host)
+    )
+
+
+def is_in_home(environment: Environment, path: str) -> bool:
+    """Whether a path lies in home, and not in the project."""
+    cwd, home, *_ = environment
+    return is_within(path, home) and (cwd == home or not is_within(path, cwd))
+
+
+@lru_cache(maxsize=256)
+def prompting_host(path: str) -> str | None:
+    """Return the host that opens this file in `$EDITOR`, if there is one."""
+    path = "/" + path.replace("\\", "/")
     for host in all_hosts():
-        found = [
-            any(os.path.exists(os.path.join(folder, sign)) for folder in folders)
-            for sign in host.patterns.signs
-        ]
-        if found and found[0]:
-            yield host
-        elif any(found):
-            lesser.append(host)
-    yield from lesser
+        if any(fnmatchcase(path, f"*/{glob}") for glob in host.patterns.prompt_files):
+            return host.name
+    return None
 
 
-def hosts_to_verify(
-    environment: Environment, chosen: Iterable[str], *, is_in_home: bool
-) -> tuple[str, ...]:
-    """Name the hosts on which a fix must be harmless: those `chosen`, and the agents in use.
-
-    An agent's folder in home counts for a file in home, or if the project shows no agent.
-    """
-    in_project = [host.name for host in hosts_in_use(environment)]
-    in_home = [
-        host.name
-        for host in all_hosts()
-        # The default host reads the others' folders, so it needs none of its own in a project.
-        if is_in_home or not in_project or host.name == DEFAULT_HOST
-        for sign in (*host.patterns.signs, *host.patterns.home_signs)
-        if os.path.exists(os.path.join(environment.home, sign))
-    ]
-    return tuple(dict.fromkeys((*chosen, *in_project, *in_home)))
+def guests_for(environment: Environment, path: str) -> frozenset[str]:
+    """Return the hosts that one document may need, whether or not the project uses them."""
+    if name := prompting_host(path):
+        return frozenset([name])
+    guests = {host.name for host in all_hosts() if is_in_own_folder(environment, host, path)}
+    spelled = path.replace(os.sep, "/")
+    shared = {h.name for h in all_hosts() for s in h.patterns.weak_signs if f"/{s}/" in spelled}
+    if shared and is_in_home(environment, path):
+        guests.update(find_signs(Scan(environment, {}, {})).at_home)
+    return frozenset(guests | shared)
 
 
-def likelier_host(environment: Environment, default: Host) -> Host | None:
-    """Return another agent that is plainly in use, where there is no sign of the default one."""
-    if any(os.path.exists(os.path.join(environment.home, sign)) for sign in default.patterns.signs):
-        return None
-    host = next(hosts_in_use(environment), None)
-    return None if host is default else host
+@lru_cache(maxsize=256)
+def project_above(path: str) -> str | None:
+    """For a file in a folder such as `.claude/commands`, return the parent of `.claude`."""
+    spelled = path.replace(os.sep, "/")
+    start = max(spelled.rfind(folder) for folder in _folder_paths(*host_names()))
+    return os.path.normpath(path[:start] + os.sep) if start >= 0 else None
 
 
-def advice(host: Host, default: Host, subject: str = "This project") -> str:
-    return (
-        f"{subject} seems to use {host.agent}, "
-        f"but {default.agent}'s rules apply until a host is set."
-    )
+def project_in(directory: str) -> str | None:
+    """As `project_above`, for a directory, which may itself be the project."""
+    marks = _marks(*host_names())
+    if is_project(directory, {mark[0] for mark in marks}):
+        return directory
+    parent, name = os.path.split(directory)
+    return parent if (name,) in marks else project_above(os.path.join(directory, ""))
 
 
-def likely_command_folders(environment: Environment, known: Collection[str]) -> list[str]:
-    """Return the folders whose Markdown reads as commands, apart from those of `known` files."""
-    taken = {os.path.dirname(path) for path in known}
-    found: dict[str, None] = {}
-    for directory, present, _ in project_directories(environment):
-        parts = os.path.relpath(directory, environment.cwd).split(os.sep)
-        is_for_another_use = "agents" in parts or any(part[0] == "." for part in parts)
-        if is_for_another_use or not taken.isdisjoint(lineage(directory)):
-            continue
-        names = sorted(name for name in present if name.endswith(".md") and name.islower())
-        files = (read_file(os.path.join(directory, name)) for name in names[:_SAMPLED_FILES])
-        votes = [bool(file and re.search(_COMMAND_SIGNS, file.text)) for file in files]
-        if votes and (len(votes) > 1 or "commands" in parts) and 2 * sum(votes) > len(votes):
-            # Folders below one called `commands` are its namespaces.
-            depth = parts.index("commands") + 1 if "commands" in parts else len(parts)
-            found["/".join(parts[:depth])] = None
-    return sorted(
-        path for path in found if not any(path.startswith(f"{other}/") for other in found)
-    )
+def is_project(directory: str, names: Container[str]) -> bool:
+    """Whether a directory has what marks a project. Only these names in it are tried."""
+    marks = (mark for mark in _marks(*host_names()) if mark[0] in names)
+    return any(os.path.exists(os.path.join(directory, *mark)) for mark in marks)
+
+
+@cache
+def _marks(*hosts: str) -> set[tuple[str, ...]]:
+    patterns = [get_host(name).patterns for name in hosts]
+    roots = {(root,) for each in patterns for root in (*each.roots, *each.definitions)}
+    return {*roots, *(mark for each in patterns for mark in each.inner_marks)}
+
+
+@cache
+def _folder_paths(*hosts: str) -> set[str]:
+    folders = (folder for host in map(get_host, hosts) for folder in host.patterns.folders)
+    return {f"/{f.root}/{name}/" for f in folders for name in (f.name, *f.lookalikes)}

@@ -1,5 +1,6 @@
-"""Finding the manifests and loose skills below a project."""
+"""Finding the manifests, loose skills and nested projects below a project."""
 
+import operator
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,6 +9,7 @@ from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Environment, Scan, as_prefix, is_within, lineage
 from slash_lsp.catalog.walk import ENVIRONMENT_MARKS, SKILL_FILE
 from slash_lsp.hosts import all_hosts
+from slash_lsp.project.detect import is_project
 from slash_lsp.project.tracked import TrackedFiles
 
 if TYPE_CHECKING:
@@ -28,14 +30,11 @@ class PackageFiles(NamedTuple):
     """The skills that git tracks although an ignore line matches them."""
     unlisted: frozenset[str] = frozenset()
     """The folders that could not be searched."""
+    projects: frozenset[str] = frozenset()
+    """The directories below that have an agent's folder of their own."""
 
     def merged(self, other: "PackageFiles") -> "PackageFiles":
-        return PackageFiles(
-            self.manifests | other.manifests,
-            self.skills | other.skills,
-            self.forced | other.forced,
-            self.unlisted | other.unlisted,
-        )
+        return PackageFiles(*map(operator.or_, self, other))
 
     def directories(self, names: Sequence[str]) -> list[str]:
         """Return the directories with these manifests: in that order, then outermost first."""
@@ -51,10 +50,12 @@ def find_package_files(environment: Environment, stop: "Event | None" = None) ->
         return files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
     names = [(name.partition("/")[0], name) for name in _manifest_names()]
     starts = {start for start, _ in names}
-    manifests, skills, forced = set(), set(), set()
+    manifests, skills, forced, projects = set(), set(), set(), set()
     unlisted: set[str] = set()
     for folder in _walk(environment, unlisted, lambda directory, present: False, stop):
         directory, present = folder.path, folder.present
+        if directory != environment.cwd and is_project(directory, present):
+            projects.add(directory)
         if SKILL_FILE in present and folder.keeps(SKILL_FILE):
             skills.add(path := as_prefix(directory) + SKILL_FILE)
             if folder.matches(SKILL_FILE):
@@ -66,7 +67,7 @@ def find_package_files(environment: Environment, stop: "Event | None" = None) ->
                 and os.path.lexists(os.path.join(directory, name))
             ):
                 manifests.add((directory, name))
-    return PackageFiles(frozenset(manifests), *map(frozenset, (skills, forced, unlisted)))
+    return PackageFiles(frozenset(manifests), *map(frozenset, (skills, forced, unlisted, projects)))
 
 
 def files_around(root: str, path: str) -> PackageFiles:

@@ -1,83 +1,79 @@
-"""A project at one moment, as each of its hosts sees it."""
+"""A project at one moment: its settings, and what each of its hosts finds there."""
 
 import os
 from collections import ChainMap
-from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import dropwhile
-from typing import Any, NamedTuple, cast
+from collections.abc import Collection, Mapping, Set
+from typing import NamedTuple, cast
 
-from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Environment, Scan, is_within
-from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.project.baseline import Finding, read_baseline
-from slash_lsp.project.catalogs import Plan, build_catalogs, host_catalogs
-from slash_lsp.project.packages import PackageFiles
-from slash_lsp.project.settings import load_settings
+from slash_lsp.project.catalogs import Plan, host_catalogs, package_catalogs
+from slash_lsp.project.host_choice import HostChoice, choose_hosts
+from slash_lsp.project.settings import Settings, load_settings
 from slash_lsp.project.view import Footprint, HostView
 
 
 class Project(NamedTuple):
-    """Never changed once built, so any thread may read it."""
+    """Never changed once built, so any thread may read it. `hosts_for` picks among its views."""
 
+    environment: Environment
+    settings: Settings
+    footprint: Footprint
+    plan: Plan
+    hosts: HostChoice
     views: tuple[HostView, ...]
-    """The main host's, then that of each host in `alsoCheck`, then those of the packages."""
+    """Those of the hosts, in the order of `hosts.checked`; of the guests; and of the packages."""
+    nested: Mapping[str, "Project"]
+    """The projects below this one, by directory. They share its files and footprint."""
+    nested_files: Mapping[str, str]
+    """For the key of each file that only a nested project checks, that project's directory."""
     files: Mapping[str, SourceFile]
     """Every file that discovery read, by key."""
-    config_files: frozenset[str]
+    config_files: Set[str]
     """The keys of the files whose every change calls for a new scan, such as settings."""
     root: str
     """The repository's root, or else the settings' directory, or else the working directory."""
     baseline: Mapping[Finding, int] | None
     """How often each finding is accepted; None without a valid baseline."""
-    plan: Plan
 
     @property
-    def main(self) -> HostView:
-        return self.views[0]
+    def views_in_use(self) -> tuple[HostView, ...]:
+        return self.views[: len(self.hosts.in_use)]
 
-    def views_of(self, key: str | None) -> list[HostView]:
-        """Return the views whose rules apply to a file.
+    @property
+    def judging_views(self) -> tuple[HostView, ...]:
+        """The views that may judge a file. Where a host is set, guests have no say."""
+        if self.settings.host and self.plan.guests:
+            return tuple(view for view in self.views if not view.is_guest)
+        return self.views
 
-        Those are the views of its packages, or else of the hosts up to the first that loads it.
-        """
-        views = [view for view in self.views if key in view.catalog.file_keys]
-        if len(views) < 2:
-            return views
-        readers = [(view, entry) for view in views if (entry := view.catalog.best_in_file(key))]
-        if packaged := [(v, e) for v, e in readers if v.package and not e.origin.is_installed]:
-            # TOML that one of a package's hosts passes over may be meant for another.
-            meant = [view for view, entry in packaged if entry.dialect]
-            return meant or [view for view, _ in packaged]
-        loaders = [view for view, entry in readers if entry.status != "not-loaded"]
-        return views[:1] + [view for view in loaders[:1] if view is not views[0]]
+    @property
+    def all_views(self) -> list[HostView]:
+        """Its own views, and those of the nested projects."""
+        return [view for each in (self, *self.nested.values()) for view in each.judging_views]
 
-    def view_of(self, key: str | None) -> HostView:
-        """Return the first of a file's views, or else the main host's."""
-        return next(iter(self.views_of(key)), self.main)
-
-    def peers_of(self, view: HostView) -> list[HostView]:
-        """Return the hosts after this one, on which its files must work too."""
-        if view.package or not view.settings.also_check:
-            return []
-        hosts = (other for other in self.views if not other.package)
-        return list(dropwhile(lambda other: other is not view, hosts))[1:]
+    def view_named(self, host: str | None, package: str | None = None) -> HostView | None:
+        return next((v for v in self.views if (v.host.name, v.package) == (host, package)), None)
 
     def view_like(self, other: HostView) -> HostView:
-        """Return this snapshot's version of another snapshot's view."""
-        twins = (v for v in self.views if v.host is other.host and v.package == other.package)
-        return next(twins, self.main)
+        """Return this project's version of a view from another moment."""
+        return self.view_named(other.host.name, other.package) or self.views[0]
+
+    def holder_of(self, key: str | None) -> "Project":
+        """Return the nested project that checks a file, or else this one."""
+        return self.nested.get(self.nested_files.get(key or "", ""), self)
 
     def path_of(self, key: str) -> str:
         """Return a checked file's path as the project spells it."""
-        entry = self.view_of(key).catalog.best_in_file(key)
-        return entry.path if entry and entry.path else key
+        entries = (view.catalog.best_in_file(key) for view in self.holder_of(key).views)
+        return next((entry.path for entry in entries if entry and entry.path), key)
 
     def relative(self, key: str) -> str:
         """Return a name for a file that is the same on every machine."""
         root, home, path = (
             file_key(self.root),
-            file_key(self.main.environment.home),
+            file_key(self.environment.home),
             self.path_of(key),
         )
         # A link out of the project goes by its own name, not by its target's.
@@ -87,11 +83,14 @@ class Project(NamedTuple):
                 return prefix + os.path.relpath(name, directory).replace(os.sep, "/")
         return os.path.relpath(path, self.root).replace(os.sep, "/")
 
-    def checked_files(self) -> dict[str, str]:
-        """Return the key and path of each file that can have diagnostics."""
+    def checked_files(self, *, of_guests: bool = False) -> dict[str, str]:
+        """Return the key and path of each file that can have diagnostics, nested ones too."""
         files: dict[str, str] = {}
-        for view in reversed(self.views):
-            files |= _checked_files(view)
+        for project in self.nested.values():
+            directory, found = project.environment.cwd, project.checked_files()
+            files |= {k: path for k, path in found.items() if self.nested_files.get(k) == directory}
+        for view in reversed(self.judging_views):
+            files |= _checked_files(view) if of_guests or not view.is_guest else {}
         return files
 
     def lists_same_as(self, earlier: "Project", changed: set[str] | None) -> bool:
@@ -102,7 +101,10 @@ class Project(NamedTuple):
                 return view.host.name, view.catalog.entries
             return [(e.description, e.hint) for key in changed for e in view.catalog.in_file(key)]
 
-        return list(map(summary, self.views)) == list(map(summary, earlier.views))
+        ours, theirs = (
+            [p.hosts, p.settings.stored_host, *map(summary, p.all_views)] for p in (self, earlier)
+        )
+        return ours == theirs
 
     def with_drafts(self, *files: SourceFile) -> "Project":
         """Return what the hosts would find if these files were there, with this content."""
@@ -111,30 +113,36 @@ class Project(NamedTuple):
         if len(files) == 1 and files[0].key in self.files and (swapped := self.with_file(files[0])):
             return swapped
         held = {key: each for key, each in self.files.items() if each.is_draft or each.data is None}
-        scan = Scan(self.main.environment, self.files, held | {file.key: file for file in files})
-        environment, _, settings, _, footprint, _ = self.main
-        views = (
-            HostView(environment, host, settings, catalog, footprint, package)
-            for host, catalog, package in build_catalogs(scan, self.plan)
-        )
-        return self._replace(views=tuple(views), files=scan.files)
+        drafts = held | {file.key: file for file in files}
+        return _build(Scan(self.environment, self.files, drafts), self.plan)
+
+    def with_guests(self, names: Collection[str]) -> "Project":
+        """Return this project with a view for each of these hosts."""
+        if all(map(self.view_named, names)):
+            return self
+        plan = self.plan._replace(guests={*self.plan.guests, *names})
+        return self._replace(plan=plan).with_drafts()
 
     def with_file(self, file: SourceFile) -> "Project | None":
-        """Return this snapshot with one file's new content; None if that calls for a new scan."""
+        """Return this project with one file's new content; None if that calls for a new scan."""
         old = self.files.get(file.key)
         if file.key in self.config_files or (old and not old.has_same_facts(file)):
             return None
         if old is None or old is file:
             return self
-        views = []
+        views, nested = [], {}
         for view in self.views:
             if not (catalog := view.catalog.with_file(file)):
                 return None
             views.append(view if catalog is view.catalog else view._replace(catalog=catalog))
+        for directory, project in self.nested.items():
+            if not (changed := project.with_file(file)):
+                return None
+            nested[directory] = changed
         # Laid over the scan's files, since copying 10,000 would be a third of a keystroke's time.
         swapped, scanned = self.files.maps if isinstance(self.files, ChainMap) else ({}, self.files)
         files = ChainMap({**swapped, file.key: file}, cast("dict[str, SourceFile]", scanned))
-        return self._replace(views=tuple(views), files=files)
+        return self._replace(views=tuple(views), nested=nested, files=files)
 
 
 def current_environment(
@@ -150,42 +158,66 @@ def current_environment(
 
 def scan_project(
     environment: Environment,
-    overrides: Mapping[str, Any],
+    plan: Plan,
     *,
-    default_host: str = DEFAULT_HOST,
     previous: Project | None = None,
     changed: Collection[str] | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
-    registered: Sequence[Entry] = (),
     is_one_off: bool = False,
-    overrides_base: str | None = None,
-    packages: PackageFiles | Callable[[], PackageFiles] | None = None,
-    is_installed: bool = False,
 ) -> Project:
     """Scan the disk. Files that are unchanged since `previous` are not read again.
 
     If the keys of all that have `changed` are given, the others are not even looked at.
-    `packages` may be a function that waits for a walk, and is then called as late as can be.
     """
     known = _flattened(previous.files) if previous else {}
     scan = Scan(environment, known, unsaved or {}, changed=changed, is_one_off=is_one_off)
-    settings = load_settings(scan, overrides, overrides_base)
+    return _build(scan, plan)
+
+
+def _build(scan: Scan, plan: Plan) -> Project:
+    environment, settings = (
+        scan.environment,
+        load_settings(scan, plan.overrides, plan.overrides_base),
+    )
     root = scan.repository_root(scan.cwd) or os.path.dirname(settings.path or "") or scan.cwd
     baseline = None
     if settings.baseline:
-        baseline = read_baseline(
-            scan, os.path.normpath(os.path.join(settings.bases["baseline"], settings.baseline))
-        )
-    plan = Plan(settings, default_host, PackageFiles(), is_installed, registered)
-    catalogs = [] if is_installed else host_catalogs(scan, plan)
-    plan = plan._replace(packages=packages() if callable(packages) else packages or PackageFiles())
-    catalogs = build_catalogs(scan, plan, catalogs)
-    footprint = Footprint(frozenset(scan.listed), scan.probes, scan.routes, {}, {})
-    views = (
-        HostView(environment, host, settings, found, footprint, package)
-        for host, found, package in catalogs
+        path = os.path.normpath(os.path.join(settings.bases["baseline"], settings.baseline))
+        baseline = read_baseline(scan, path)
+    hosts = choose_hosts(scan, settings, plan.packages if plan.is_installed else None)
+    built, nested = host_catalogs(scan, plan, settings, hosts), {}
+    if not plan.is_installed:
+        inner = Plan(plan.overrides, plan.overrides_base or scan.cwd)
+        nested = {d: _build(scan.for_a_project(d), inner) for d in sorted(plan.packages.projects)}
+        read = [each.catalog for each in built if not each.is_guest]
+        read += (view.catalog for each in nested.values() for view in each.views)
+        built += package_catalogs(scan, plan, settings, read)
+    footprint = Footprint(scan.listed, scan.probes, scan.routes, {}, {})
+    views = tuple(
+        HostView(environment, host, settings, catalog, footprint, package, is_guest)
+        for host, catalog, package, is_guest in built
     )
-    return Project(tuple(views), scan.files, frozenset(scan.config_files), root, baseline, plan)
+    own = {key for view in views if nested and not view.is_guest for key in _checked_files(view)}
+    nested_files = {
+        key: directory
+        for directory, project in nested.items()
+        for key, path in project.checked_files().items()
+        if key not in own and is_within(path, directory)
+    }
+    return Project(
+        environment,
+        settings,
+        footprint,
+        plan,
+        hosts,
+        views,
+        nested,
+        nested_files,
+        scan.files,
+        scan.config_files,
+        root,
+        baseline,
+    )
 
 
 def _flattened(files: Mapping[str, SourceFile]) -> Mapping[str, SourceFile]:

@@ -1,29 +1,86 @@
-"""Listing and expanding: what the server, the command line and the Python API ask of a view."""
+"""Listing and expanding: what the server, the command line and the Python API ask of views."""
 
+from collections.abc import Sequence
 from threading import Event
 from typing import Any
 
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.pipeline import run
-from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, describe, to_json
+from slash_lsp.pipeline.records import (
+    Command,
+    ExpandRequest,
+    ExpandResult,
+    describe,
+    failed,
+    to_json,
+)
 from slash_lsp.pipeline.replies import Trust
+from slash_lsp.pipeline.routing import Router
+from slash_lsp.project.hosts_for import receivers
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Inclusions
 
-
-def commands(view: HostView, *, include_inactive: bool = False) -> list[Command]:
-    router, entries = view.router, view.catalog.entries
-    return [describe(router, e) for e in entries if include_inactive or e.status == "active"]
+AMBIGUOUS = "ambiguous-host"
 
 
-def listing(view: HostView, *, include_inactive: bool = False) -> dict[str, Any]:
-    rows = to_json(commands(view, include_inactive=include_inactive))
-    return {"host": view.host.name, "commands": rows, "warnings": view.warnings()}
+def hosts_and_reasons(project: Project, overrider: str) -> list[tuple[HostView, str]]:
+    """Return the hosts that apply, and why. `overrider` names what overrides the settings file."""
+    settings, shorten = project.settings, project.environment.shorten
+    if not settings.host:
+        return [(view, project.hosts.in_use[view.host.name]) for view in project.views_in_use]
+    source = overrider if "host" in project.plan.overrides else shorten(settings.path or "")
+    if settings.stored_host not in (None, settings.host):
+        source += f", in place of {settings.stored_host} in {shorten(settings.path or '')}"
+    return [(project.views[0], f"from {source}")]
 
 
-def expand(view: HostView, request: ExpandRequest, cancelled: Event | None = None) -> ExpandResult:
-    """An expansion that the user asked for, which runs scripts if they are trusted."""
-    trust = Trust(view.environment.cwd, cancelled) if view.settings.trust_scripts else None
-    return run.expand(view.router, request, trust)
+def listed(views: Sequence[HostView], *, include_inactive: bool) -> list[tuple[HostView, Entry]]:
+    pairs = ((view, entry) for view in views for entry in view.catalog.entries)
+    return [(view, entry) for view, entry in pairs if include_inactive or entry.status == "active"]
+
+
+def commands(views: Sequence[HostView], *, include_inactive: bool = False) -> list[Command]:
+    pairs = listed(views, include_inactive=include_inactive)
+    return [describe(view.router, entry) for view, entry in pairs]
+
+
+def warnings(views: Sequence[HostView]) -> list[str]:
+    return list(dict.fromkeys(warning for view in views for warning in view.warnings()))
+
+
+def listing(views: Sequence[HostView], *, include_inactive: bool = False) -> dict[str, Any]:
+    rows = to_json(commands(views, include_inactive=include_inactive))
+    return {"host": views[0].host.name, "commands": rows, "warnings": warnings(views)}
+
+
+def expand(
+    views: Sequence[HostView],
+    request: ExpandRequest,
+    cancelled: Event | None = None,
+    *,
+    runs_scripts: bool = True,
+) -> ExpandResult:
+    """Expand a message on the host that gets it. Scripts run only if they are also trusted."""
+    view, *rivals = receivers(views, request)
+    if rivals:
+        return failed(AMBIGUOUS, ambiguity([view, *rivals]))
+    is_trusted = runs_scripts and view.settings.trust_scripts
+    return run.expand(
+        view.router, request, Trust(view.environment.cwd, cancelled) if is_trusted else None
+    )
+
+
+def router_for(views: Sequence[HostView], request: ExpandRequest) -> Router:
+    return receivers(views, request)[0].router
+
+
+def ambiguity(views: Sequence[HostView]) -> str:
+    *others, last = (f"{view.host.agent} (`{view.host.name}`)" for view in views)
+    return (
+        f"{', '.join(others)} and {last} each have this command, and give different text. "
+        "Choose one with --host, or with `host` in .slash-lsp.toml."
+    )
 
 
 def preview(view: HostView, message: str | ExpandRequest) -> ExpandResult:

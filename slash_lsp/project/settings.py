@@ -10,7 +10,7 @@ from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config
 from slash_lsp.catalog.links import is_personal
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts import DEFAULT_HOST, host_names
+from slash_lsp.hosts import host_names
 
 SETTINGS_FILE = ".slash-lsp.toml"
 _LEVELS = (*SEVERITIES, "off")
@@ -30,6 +30,8 @@ class Settings(NamedTuple):
     """The settings file, if there is one."""
     bases: Mapping[str, str] = {}
     """For each field that is set, the directory that its paths and globs count from."""
+    stored_host: str | None = None
+    """The host that the file names, which `host` may override."""
     has_unknown_host: bool = False
     """Whether the file may mean a host that could not be read from it."""
 
@@ -93,8 +95,8 @@ _TABLE = (
     Setting(
         "host",
         "host",
-        f"`{DEFAULT_HOST}`",
-        "[Whose rules apply](hosts.md)",
+        "[inferred](hosts.md#which-host)",
+        "Whose rules apply",
         f"one of {_HOSTS}",
         _is_host,
     ),
@@ -217,7 +219,13 @@ def load_settings(scan: Scan, overrides: Mapping[str, Any], base: str | None = N
         and (table.get(key) or (is_unreadable and key == "host"))
         for key in ("host", "alsoCheck")
     )
-    return Settings(**fields, path=path, bases=bases, has_unknown_host=has_unknown_host)
+    return Settings(
+        **fields,
+        path=path,
+        bases=bases,
+        stored_host=stored.get("host"),
+        has_unknown_host=has_unknown_host,
+    )
 
 
 def _usable_in_file(scan: Scan, path: str, table: dict[str, Any]) -> dict[str, Any]:

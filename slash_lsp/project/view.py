@@ -1,7 +1,7 @@
 """One host's view of a project: what editor features and diagnostic rules read."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
@@ -17,7 +17,7 @@ _MOST_POLLED = 300
 class Footprint(NamedTuple):
     """What a scan looked at. While none of it changes, a new scan would find the same."""
 
-    directories: frozenset[str]
+    directories: Set[str]
     probes: Mapping[str, Signature]
     routes: Mapping[str, Signature]
     attached: dict[str, bool]
@@ -34,10 +34,12 @@ class HostView(NamedTuple):
     footprint: Footprint
     package: str | None = None
     """For a view of one package as its users will have it, the package's directory."""
+    is_guest: bool = False
+    """Whether the project does not use this host, and it is here only for some file's sake."""
 
     @property
     def router(self) -> Router:
-        return Router(self.catalog, self.host.route)
+        return Router(self.catalog, self.host.route, self.host.name)
 
     @property
     def failures(self) -> list[str]:

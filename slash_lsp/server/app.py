@@ -9,7 +9,6 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.base.version import __version__
 from slash_lsp.server.backend import Backend
 from slash_lsp.server.handlers import MODULES
-from slash_lsp.server.handshake import Streams
 from slash_lsp.server.protocol import Protocol, QuietServer, converter
 from slash_lsp.server.state import State
 
@@ -25,16 +24,13 @@ def create_server(overrides: dict[str, object], backend: Backend) -> LanguageSer
     return server
 
 
-def serve(overrides: dict[str, object], streams: Streams, backend: Backend | None = None) -> int:
+def serve(overrides: dict[str, object], backend: Backend | None = None) -> int:
     """Serve until the client leaves."""
     if os.environ.get("SLASH_LSP_DEBUG"):
         logging.basicConfig(level=logging.INFO)
     else:
         logging.disable()
     server = create_server(overrides, backend or Backend())
-    if streams.is_initialize_answered:
-        # pygls' answer is dropped, and cattrs would take 20 ms to write the code that sends it.
-        converter().register_unstructure_hook(types.ServerCapabilities, lambda _: {})
-    server.start_io(*streams)
+    server.start_io()
     assert isinstance(server.protocol, Protocol)
     return 0 if server.protocol.is_shut_down else 1

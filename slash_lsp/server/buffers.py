@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -11,7 +11,9 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.files import file_key
 from slash_lsp.index.documents import Document
 from slash_lsp.index.vscode_chat import INPUT_SCHEMES
+from slash_lsp.project.hosts_for import addressable, hosts_for
 from slash_lsp.project.ownership import is_chat_file
+from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.server.uris import split_uri, to_path
 
@@ -56,6 +58,13 @@ class Buffer(NamedTuple):
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
+
+    def views(self, project: Project) -> Sequence[HostView]:
+        """Return its views. Chat's input has only those whose commands slash-lsp can send."""
+        views = hosts_for(project, self.name, self.key)
+        if split_uri(self.uri)[0] not in INPUT_SCHEMES:
+            return views
+        return [view for view in addressable(views) if not view.host.is_vscode_chat] or views
 
     def document(self, view: HostView) -> Document:
         scheme = split_uri(self.uri)[0]

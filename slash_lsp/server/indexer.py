@@ -12,6 +12,8 @@ from typing import Any
 
 from slash_lsp.catalog.files import SourceFile, read_file
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.detect import guests_for
 from slash_lsp.project.packages import PackageFiles, files_around
 from slash_lsp.project.project import Project, current_environment
 from slash_lsp.server.backend import Backend
@@ -50,7 +52,6 @@ class Indexer:
     def __init__(
         self,
         cwd: str,
-        default_host: str,
         client: Client,
         backend: Backend,
         unsaved: Mapping[str, SourceFile],
@@ -61,13 +62,14 @@ class Indexer:
         `on_change` gets the files whose content changed, or None after a scan.
         """
         self.environment = current_environment(cwd)
-        self.default_host = default_host
         self.project: Project | None = None
         self.waiters = 0
         self._client = client
         self._backend = backend
         self._retry_seconds = _FIRST_RETRY_SECONDS
         self._packages = PackageFiles()
+        self._guests: frozenset[str] = frozenset()
+        self._invited: set[str] = set()
         self._walk_stop: threading.Event | None = None
         self._unsaved = unsaved
         self._on_change = on_change
@@ -114,6 +116,20 @@ class Indexer:
         """Take up the packages that a file lies in, which the walk may not have seen."""
         if self._walk_stop and not is_within(self.environment.home, self.environment.cwd):
             self._add_packages(files_around(self.environment.cwd, path))
+
+    def invite_hosts_of(self, path: str) -> None:
+        """Scan for the hosts that a document needs, even if the project does not use them."""
+        if path not in self._invited:
+            self._invited.add(path)
+            self._guests |= guests_for(self.environment, path)
+            if self._lacks_guests():
+                self.rescan()
+
+    def _lacks_guests(self) -> bool:
+        project = self.project
+        if not project or project.settings.host:
+            return False
+        return not all(map(project.view_named, self._guests))
 
     def _add_packages(self, found: PackageFiles) -> None:
         if (packages := self._packages.merged(found)) != self._packages:
@@ -175,7 +191,9 @@ class Indexer:
         self._end_round()
 
     def _could_hold(self, project: Project, key: str) -> bool:
-        return key in project.config_files or any(view.could_hold(key) for view in project.views)
+        return key in project.config_files or any(
+            view.could_hold(key) for view in project.all_views
+        )
 
     def _wake(self) -> None:
         if self._overrides is not None and not self._worker:
@@ -214,12 +232,10 @@ class Indexer:
             project = await asyncio.to_thread(
                 self._backend.scan,
                 self.environment,
-                self._overrides or {},
-                default_host=self.default_host,
+                Plan(self._overrides or {}, packages=self._packages, guests=self._guests),
                 previous=None if pending.drops_cache else self.project,
                 changed=pending.keys if pending.is_exact else None,
                 unsaved=dict(self._unsaved),
-                packages=self._packages,
             )
         self._adopt(project, None)
 
@@ -227,6 +243,7 @@ class Indexer:
         if self._overrides is not None:
             self.project = project
             self._retry_seconds = _FIRST_RETRY_SECONDS
+            self._pending.needs_scan |= self._lacks_guests()
             self.watcher.follow(project)
             self._on_change(self, changed)
 

@@ -23,7 +23,7 @@ _Positioned = (
 
 
 async def find_target(state: State, params: _Positioned) -> tuple[OpenDocument, Target] | None:
-    opened = await state.document(params.text_document.uri)
+    opened = await state.document(params.text_document.uri, params.position)
     target = opened and navigation.target_at(
         opened.view, opened.document, opened.buffer.offset(params.position)
     )
@@ -52,7 +52,8 @@ async def searched_texts(
         buffer
         for buffer in buffers
         if buffer is asking or (not buffer.key and not buffer.document(view).is_vscode_chat)
-        if buffer is asking or state.indexer_for(buffer.uri).environment.cwd == view.environment.cwd
+        if buffer is asking
+        or state.indexer_for(buffer.uri).environment.cwd == project.environment.cwd
     ]
 
     def read() -> list[Text]:

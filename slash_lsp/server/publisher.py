@@ -1,7 +1,7 @@
 """Publishing diagnostics. They are computed in a thread, and dropped if their inputs changed."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,10 +13,10 @@ from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.documents import Document
 from slash_lsp.project.project import Project
+from slash_lsp.project.view import HostView
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.client import Client
 from slash_lsp.server.convert import to_diagnostic
-from slash_lsp.server.host_offer import without_guesses
 from slash_lsp.server.indexer import Indexer
 from slash_lsp.server.uris import to_uri
 
@@ -78,11 +78,11 @@ class BufferPublisher:
                     continue
                 if not project:
                     return
-                document = buffer.document(project.main)
+                views = buffer.views(project)
+                document = buffer.document(views[0])
                 if document.is_chat:
                     self._messages.add(uri)
-                problems = await asyncio.to_thread(_diagnose, project, document)
-                problems = without_guesses(self._client, project.main, problems)
+                problems = await asyncio.to_thread(_diagnose, project, views, document)
                 if buffer is self._buffers.get(uri) and project is self._indexer_for(uri).project:
                     if self._shown.get(uri) != (buffer, problems):
                         self._shown[uri] = (buffer, problems)
@@ -187,8 +187,7 @@ class FolderPublisher:
     def _diagnose(self, project: Project, keys: list[str]) -> list[list[Problem]]:
         from slash_lsp.diagnostics.engine import diagnose_file
 
-        found = (diagnose_file(project, key) if key in self._paths else [] for key in keys)
-        return [without_guesses(self._client, project.main, problems) for problems in found]
+        return [diagnose_file(project, key) if key in self._paths else [] for key in keys]
 
     def _show(self, key: str, file: SourceFile | None, problems: list[Problem]) -> None:
         shown = self._shown.pop(key, None)
@@ -206,15 +205,15 @@ class FolderPublisher:
                 )
 
 
-def _diagnose(project: Project, document: Document) -> list[Problem]:
+def _diagnose(project: Project, views: Sequence[HostView], document: Document) -> list[Problem]:
     # The rules are imported late, so that the first completion need not wait for them.
     from slash_lsp.diagnostics.engine import diagnose
 
-    return diagnose(project, document)
+    return diagnose(project, document, views)
 
 
 def _own_files(project: Project) -> dict[str, str]:
-    cwd, config_files = project.main.environment.cwd, project.config_files
+    cwd, config_files = project.environment.cwd, project.config_files
     files = project.checked_files().items()
     return {key: path for key, path in files if is_within(path, cwd) or key in config_files}
 

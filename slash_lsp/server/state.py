@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lsprotocol import types
@@ -11,9 +11,10 @@ from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.files import SourceFile, file_key
-from slash_lsp.hosts import DEFAULT_HOST
 from slash_lsp.index.documents import Document
-from slash_lsp.project.ownership import Owner, agent_of, find_owner
+from slash_lsp.index.mentions import views_at
+from slash_lsp.project.hosts_for import hosts_for
+from slash_lsp.project.ownership import Owner, find_owner
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.server.backend import Backend
@@ -21,7 +22,6 @@ from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
-from slash_lsp.server.host_offer import offer_host
 from slash_lsp.server.indexer import Indexer
 from slash_lsp.server.publisher import BufferPublisher, DiagnosticMerger, FolderPublisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
@@ -33,10 +33,12 @@ _CONFIGURATION_SECONDS = 2
 
 
 class OpenDocument(NamedTuple):
-    """An open document, with the project and host that it is read against."""
+    """An open document, with the project and hosts that it is read against."""
 
     project: Project
+    views: Sequence[HostView]
     view: HostView
+    """The one that has the command at the cursor, or that gets the message."""
     buffer: Buffer
     document: Document
 
@@ -65,7 +67,7 @@ class State:
         self._configuring: asyncio.Task[None] | None = None
         self._merger = DiagnosticMerger(self.client)
         self._unsaved: dict[str, SourceFile] = {}
-        self._indexers: dict[tuple[str, str], Indexer] = {}
+        self._indexers: dict[str, Indexer] = {}
         self._publishers: dict[Indexer, FolderPublisher] = {}
         self._announced: dict[Indexer, Project] = {}
         self._buffer_publisher = BufferPublisher(self.client, self.buffers, self.indexer_for)
@@ -74,18 +76,23 @@ class State:
     def indexers(self) -> list[Indexer]:
         return list(self._indexers.values())
 
-    async def view_for(self, uri: str | None) -> HostView:
-        """Return the view that owns a document, once pending settings and scans are in."""
+    async def project_for(self, uri: str | None) -> Project:
+        """Return the project that owns a document, once pending settings and scans are in."""
         await self.configured()
         if uri not in self.buffers:
             self._note_file(to_path(uri or ""))
-        if not (view := (await self._settled_owner(uri, None)).view):
+        if not (project := await self._settled_project(uri, None)):
             raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
-        return view
+        return project
+
+    async def views_for(self, uri: str | None) -> Sequence[HostView]:
+        project, buffer = await self.project_for(uri), self.buffers.get(uri or "")
+        return buffer.views(project) if buffer else hosts_for(project, *self._name_and_key(uri))
 
     def indexer_for(self, uri: str | None) -> Indexer:
-        owner = self._owner(uri)
-        return self._indexer(owner.directory, owner.default_host)
+        indexer = self._indexer(self._owner(uri).directory)
+        indexer.invite_hosts_of(self._name_and_key(uri)[0])
+        return indexer
 
     def set_folders(self, folders: list[str]) -> None:
         self.folders = folders
@@ -104,17 +111,20 @@ class State:
         key = file_key(path)
         return next((b.uri for b in self.buffers.values() if b.key == key), None) or to_uri(path)
 
-    async def document(self, uri: str) -> OpenDocument | None:
+    async def document(
+        self, uri: str, position: types.Position | None = None
+    ) -> OpenDocument | None:
         """Return an open document; None if it is not open, or the first scan is still under way."""
         if not (buffer := self.buffers.get(uri)):
             return None
         deadline = time.monotonic() + _SCAN_WAIT_SECONDS
         await self.configured(_SCAN_WAIT_SECONDS)
-        directory, default_host, view = await self._settled_owner(uri, deadline)
-        project = self._project_at(directory, default_host)
-        if not view or not project:
+        if not (project := await self._settled_project(uri, deadline)):
             return None
-        return OpenDocument(project, view, buffer, buffer.document(view))
+        views = buffer.views(project)
+        document = buffer.document(views[0])
+        view = views_at(views, document, buffer.offset(position) if position else None)[0]
+        return OpenDocument(project, views, view, buffer, document)
 
     def reconfigure(self) -> None:
         """Ask the editor for its settings, and bring the projects in line with the folders."""
@@ -210,47 +220,42 @@ class State:
         kept = (folder for folder in self.folders if folder != self._move.folder)
         return [self._move.directory, *kept]
 
-    def _owner(self, uri: str | None) -> Owner:
+    def _name_and_key(self, uri: str | None) -> tuple[str, str | None]:
         if buffer := self.buffers.get(uri or ""):
-            name, key = buffer.name, buffer.key
-        elif path := to_path(uri or ""):
-            name, key = path, file_key(path)
-        else:
-            name, key = split_uri(uri or "")[1], None
-        roots = self._roots()
+            return buffer.name, buffer.key
+        path = to_path(uri or "")
+        return (path, file_key(path)) if path else (split_uri(uri or "")[1], None)
+
+    def _owner(self, uri: str | None) -> Owner:
+        (name, key), roots = self._name_and_key(uri), self._roots()
         if not key and (folder := self._assigned.get(uri, self._assigned.get(None))) in roots:
             roots = sorted(roots, key=lambda root: root != folder)
         return find_owner(name, key, roots, self._home, self._project_at)
 
-    async def _settled_owner(self, uri: str | None, deadline: float | None) -> Owner:
+    async def _settled_project(self, uri: str | None, deadline: float | None) -> Project | None:
         """Wait for the owner's scan. That can show that another project owns the document."""
         awaited = set()
-        while (owner := self._owner(uri))[:2] not in awaited:
-            awaited.add(owner[:2])
-            indexer = self._indexer(owner.directory, owner.default_host)
-            if indexer.is_current:
-                break
+        while (indexer := self.indexer_for(uri)) not in awaited and not indexer.is_current:
+            awaited.add(indexer)
             await indexer.current(deadline and max(0.0, deadline - time.monotonic()))
-        return owner
+        return self._owner(uri).project
 
-    def _project_at(self, directory: str, default_host: str) -> Project | None:
-        indexer = self._indexers.get((directory, default_host))
+    def _project_at(self, directory: str) -> Project | None:
+        indexer = self._indexers.get(directory)
         return indexer.project if indexer else None
 
-    def _indexer(self, cwd: str, default_host: str) -> Indexer:
-        if (cwd, default_host) not in self._indexers:
-            indexer = Indexer(
-                cwd, default_host, self.client, self._backend, self._unsaved, self._indexer_changed
-            )
-            self._indexers[cwd, default_host] = indexer
+    def _indexer(self, cwd: str) -> Indexer:
+        if cwd not in self._indexers:
+            indexer = Indexer(cwd, self.client, self._backend, self._unsaved, self._indexer_changed)
+            self._indexers[cwd] = indexer
             if self._is_configured:
                 indexer.configure(self.configuration.overrides(cwd))
-        return self._indexers[cwd, default_host]
+        return self._indexers[cwd]
 
     def _apply_configuration(self) -> None:
         self._is_configured = True
         for root in self._roots():
-            indexer = self._indexer(root, DEFAULT_HOST)
+            indexer = self._indexer(root)
             if indexer not in self._publishers:
                 self._publishers[indexer] = FolderPublisher(
                     self.client, self._merger, indexer, self._unsaved
@@ -260,13 +265,13 @@ class State:
                 for buffer in self.buffers.values():
                     self._note_file(buffer.path)
         self._drop_unused_indexers()
-        for (cwd, _), indexer in self._indexers.items():
+        for cwd, indexer in self._indexers.items():
             indexer.configure(self.configuration.overrides(cwd))
         for uri in self.buffers:
             self._buffer_publisher.refresh(uri)
 
     def _drop_unused_indexers(self) -> None:
-        of_folders = {self._indexer(root, DEFAULT_HOST) for root in self._roots()}
+        of_folders = {self._indexer(root) for root in self._roots()}
         in_use = of_folders | set(map(self.indexer_for, self.buffers))
         for key, indexer in list(self._indexers.items()):
             if indexer not in of_folders and indexer in self._publishers:
@@ -286,11 +291,8 @@ class State:
             self.client.server.protocol.notify(LIST_CHANGED, {"cwd": indexer.environment.cwd})
             if self.buffers:
                 self.client.refresh_annotations()
-        agents = (agent_of(buffer.name) for buffer in self.buffers.values())
-        if not before and indexer in self._publishers and not any(agents):
-            self.client.spawn(offer_host(self.client, project.main))
         if keys is None:
-            for view in project.views:
+            for view in project.all_views:
                 for warning in view.catalog.warnings:
                     self.client.log_once(warning)
                 for failure in view.failures:

@@ -105,9 +105,9 @@ class Watcher:
             is_due = count == 0 or (
                 self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
             )
-            attached = list(plan.project.main.footprint.attached.items())
+            attached = list(plan.project.footprint.attached.items())
             is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
-            consulted = list(plan.project.main.footprint.consulted.items())
+            consulted = list(plan.project.footprint.consulted.items())
             is_due = is_due or any(signature(path) != was for path, was in consulted)
             if is_due or was_replaced or changes is None:
                 self._on_change(None)
@@ -126,7 +126,7 @@ class Watcher:
     def _current_plan(self) -> _Plan:
         project = self._project
         assert project
-        if not self._plan or self._plan.project.main.footprint is not project.main.footprint:
+        if not self._plan or self._plan.project.footprint is not project.footprint:
             self._plan = _plan_for(project)
         return self._plan
 
@@ -153,7 +153,7 @@ def _fallback_message(error: Exception) -> str:
 
 
 def _plan_for(project: Project) -> _Plan:
-    listed = project.main.footprint.directories
+    listed = frozenset(project.footprint.directories)
     # A linked command file changes where it really is.
     targets = {
         key.rpartition(os.sep)[0] for key in project.files if key not in project.config_files
@@ -163,13 +163,13 @@ def _plan_for(project: Project) -> _Plan:
     }
     probes = [
         (path, was)
-        for path, was in project.main.footprint.probes.items()
+        for path, was in project.footprint.probes.items()
         if os.path.dirname(path) not in listed or os.path.islink(path)
     ]
     polled: dict[str, Signature] = {_first_missing(p): None for p, was in probes if was is None}
     polled |= {path: was for path, was in probes if was is not None}
-    cwd, home, *_ = project.main.environment
-    near, far = deque[tuple[str, Signature]](), deque(project.main.footprint.routes.items())
+    cwd, home, *_ = project.environment
+    near, far = deque[tuple[str, Signature]](), deque(project.footprint.routes.items())
     for path, was in polled.items():
         depths = [path[len(top) :].count(os.sep) for top in (cwd, home) if is_within(path, top)]
         is_near = min(depths, default=0) <= _NEAR_DEPTH and len(near) < _MOST_NEAR
@@ -189,7 +189,7 @@ def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
 
     Unless the plan `is_current`, a scan under way may have read a file that it lacks.
     """
-    listed, files = plan.project.main.footprint.directories, plan.project.files
+    listed, files = plan.project.footprint.directories, plan.project.files
     edited, added_or_removed = set(), set()
     for is_edit, path in batch:
         is_listed = os.path.dirname(path) in listed

@@ -11,10 +11,11 @@ from tests.sandbox import REGISTRY, registry
 GOOD = {".xcsh/commands/good.md": "Fine"}
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_a_loser_is_kept_with_its_winner_and_the_rule(box):
     box.write({"~/.claude/commands/a.md": "User", ".claude/commands/a.md": "Project"})
     (loser,) = (
-        c for c in queries.commands(box.view(), include_inactive=True) if c.status == "shadowed"
+        c for c in queries.commands([box.view()], include_inactive=True) if c.status == "shadowed"
     )
     assert box.short(loser.shadowed_by) == "~/.claude/commands/a.md"
     assert loser.reason == "In the Claude Code provider, xcsh ranks user above project."
@@ -24,7 +25,7 @@ def test_a_loser_is_kept_with_its_winner_and_the_rule(box):
 def test_a_file_does_not_shadow_itself_when_the_project_is_home(box, host):
     box.host, box.project = host, box.home
     box.write({"~/.claude/commands/a.md": "A", "~/.codex/commands/b.md": "B"})
-    commands = queries.commands(box.view(), include_inactive=True)
+    commands = queries.commands([box.view()], include_inactive=True)
     assert [(c.name, c.status) for c in commands if c.path] == [("a", "active"), ("b", "active")]
 
 
@@ -62,6 +63,7 @@ def test_other_providers_load_when_one_fails(box, monkeypatch):
     assert "boom" in view.failures[0]
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_an_invalid_level_is_dropped_with_a_warning(box):
     box.write({REGISTRY: registry(kit={"scope": "local"}), "~/plugins/kit/commands/a.md": "A"})
     assert box.statuses() == {"~/plugins/kit/commands/a.md": "not-loaded"}

@@ -52,6 +52,7 @@ def test_broken_links_that_are_no_commands_are_left_alone(box, cli, host):
     assert reported(box, cli, "--host", host) == []
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_a_file_that_home_links_to_is_reported_in_the_project(box, cli):
     name = ".claude/commands/a.md"
     box.write({name: "{{#if", f"~/{name}": {"symlink": box.path(name)}})

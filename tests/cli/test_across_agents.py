@@ -40,14 +40,11 @@ def test_an_inclusion_that_only_one_host_acts_on_is_marked(box, cli):
         (".github/skills", ".github/prompts/a.prompt.md"),
     ],
 )
-def test_check_names_the_commands_that_it_skips_for_want_of_a_host(box, cli, skill, prompt):
-    box.write({f"{skill}/s/SKILL.md": "---\nname: s\ndescription: S\n---\nS"})
-    assert "Set a host" not in cli("check").out
-    box.write({prompt: "A"})
-    assert f"Set a host to check {os.path.dirname(prompt)} too." in cli("check").out
+def test_check_covers_each_agents_folders_with_no_host_set(box, cli, skill, prompt):
+    box.write({f"{skill}/s/SKILL.md": "---\nname: s\ndescription: S\n---\nS", prompt: "A"})
+    assert "Checked 2 files" in (out := cli("check").out)
     cli("init")
-    assert "Set a host" not in (out := cli("check").out)
-    assert "Checked 2 files" in out
+    assert cli("check").out == out
 
 
 def test_expand_names_the_file_that_a_bundled_command_hides(box, cli):

@@ -66,6 +66,7 @@ def test_strict_and_no_home(box, cli):
     ] == [0, 1, 0]
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_github_format(box, cli):
     box.write({".claude/commands/a,b.md": "x\n{{ 100% }}"})
     assert re.fullmatch(
@@ -75,6 +76,7 @@ def test_github_format(box, cli):
     )
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_sarif_format(box, cli):
     box.write({".claude/commands/é.md": "x\n😀{{y}}"})
     report = json.loads(cli("check", "--format", "sarif").out)

@@ -126,7 +126,7 @@ def test_the_editors_ignore_action_hides_a_code_and_keeps_the_expansion(box, hos
     before = box.write({name: text}).expand("/a x").text
     for left in (1, 0):
         document = Document(text, str(box.path(name)))
-        offers = fixes_at(box.snapshot(), box.view(), document, Span(0, len(text)))
+        offers = fixes_at(box.snapshot(), box.views(), document, Span(0, len(text)))
         fix = next(fix for fix, _ in offers if fix.title.startswith("Ignore"))
         text = apply_edits(text, fix.edits)
         assert len(box.write({name: text}).problems(name)) == left

@@ -34,6 +34,7 @@ def test_list_json_has_the_documented_shape(box, cli):
         "shadowedBy": None,
         "interceptedBy": None,
         "reason": None,
+        "host": "xcsh-17",
     }
 
 

@@ -17,13 +17,13 @@ def headed(header, body="Body"):
     return f"---\n{header}\n---\n{body}"
 
 
+@pytest.mark.usefixtures("xcsh_user")
 @pytest.mark.parametrize("name", [SHARED, "~/" + SHARED])
 def test_with_no_host_a_fix_must_be_harmless_on_the_agent_in_use(box, cli, name):
     box.write({name: TEXT})
     run = cli("check", "--fix", *([] if name == SHARED else [str(box.path(name))]))
     assert box.path(name).read_text() == HEADER_FIXED
     assert "left out" in run.err and "harm on Claude Code" in run.err
-    assert ("signs of Claude Code" in run.out) == (name == SHARED)
 
 
 @pytest.mark.parametrize("settings", ['host = "claud"', "host = claude", 'alsoCheck = ["claud"]'])

@@ -6,6 +6,7 @@ from slash_lsp.base.text import Span, apply_edits
 from slash_lsp.features.code_actions import fixes_at
 from slash_lsp.index.documents import Document
 
+pytestmark = pytest.mark.usefixtures("xcsh_user")
 A = ".claude/commands/a.md"
 
 
@@ -166,7 +167,7 @@ def test_a_fix_clears_its_diagnostic(box, text, title, is_safe, expansion):
 )
 def test_a_hint_is_written_from_the_placeholders(box, text, expected):
     view = box.write({A: text}).view()
-    ((fix, _),) = fixes_at(box.snapshot(), view, Document(text, str(box.path(A))), Span(0, 0))
+    ((fix, _),) = fixes_at(box.snapshot(), [view], Document(text, str(box.path(A))), Span(0, 0))
     assert apply_edits(text, fix.edits) == expected
 
 

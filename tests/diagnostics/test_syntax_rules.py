@@ -1,5 +1,6 @@
 import pytest
 
+pytestmark = pytest.mark.usefixtures("xcsh_user")
 NATIVE, CLAUDE = ".xcsh/commands/a.md", ".claude/commands/a.md"
 BAD_HINT = "---\ndescription: d\nargument-hint: [a] [b]\n---\n$1 $2"
 

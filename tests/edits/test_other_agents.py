@@ -1,9 +1,12 @@
 import pytest
 
 from slash_lsp.base.text import Span
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.features.code_actions import fixes_at
 from slash_lsp.index.documents import Document
-from slash_lsp.project.detect import hosts_to_verify
+from slash_lsp.project.host_choice import hosts_to_verify
+from slash_lsp.project.hosts_for import hosts_for
+from slash_lsp.project.settings import Settings
 
 A, OWN = ".claude/commands/a.md", ".xcsh/commands/a.md"
 
@@ -11,7 +14,12 @@ A, OWN = ".claude/commands/a.md", ".xcsh/commands/a.md"
 def offered(box, name):
     text, snapshot = box.path(name).read_text(), box.snapshot()
     document = Document(text, str(box.path(name)))
-    return [fix.title for fix, _ in fixes_at(snapshot, snapshot.main, document, Span(0, len(text)))]
+    return [
+        fix.title
+        for fix, _ in fixes_at(
+            snapshot, hosts_for(snapshot, key=document.key), document, Span(0, len(text))
+        )
+    ]
 
 
 @pytest.mark.parametrize(
@@ -25,7 +33,7 @@ def offered(box, name):
 )
 def test_the_hosts_to_verify(box, folders, is_in_home, expected):
     environment = box.write({f"{folder}/a": "" for folder in folders}).view().environment
-    found = hosts_to_verify(environment, ["gemini"], is_in_home=is_in_home)
+    found = hosts_to_verify(Scan(environment, {}, {}), Settings("gemini"), is_in_home=is_in_home)
     assert set(found) == {"gemini", *expected}
 
 

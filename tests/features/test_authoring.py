@@ -10,13 +10,14 @@ from slash_lsp.features.lenses import lenses
 from slash_lsp.index.documents import Document
 from tests.sandbox import REGISTRY, cursor, registry
 
+pytestmark = pytest.mark.usefixtures("xcsh_user")
 A = ".claude/commands/a.md"
 FILE = '---\nargument-hint: "<file> [focus]"\n---\n$1 {{#if (arg 2)}}$2{{/if}}'
 
 
 def in_file(box, marked):
     text, offset = cursor(marked)
-    return box.write({A: text}).view(), Document(text, str(box.path(A))), offset
+    return box.write({A: text}).views(), Document(text, str(box.path(A))), offset
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_hover(box, at, says):
 
 
 def test_tokens(box):
-    view, document, _ = in_file(box, FILE + "‸")
+    (view,), document, _ = in_file(box, FILE + "‸")
     assert [(span.of(FILE), kind) for span, kind in authoring.tokens(view, document)] == [
         ("argument-hint", "property"),
         ("$1", "parameter"),
@@ -64,7 +65,7 @@ def test_tokens(box):
 
 
 def lenses_of(box):
-    view, document, _ = in_file(box, "A‸")
+    (view,), document, _ = in_file(box, "A‸")
     return lenses(box.snapshot(), view, document)
 
 

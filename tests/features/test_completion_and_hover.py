@@ -6,6 +6,7 @@ from slash_lsp.features.items import MOST_ITEMS
 from slash_lsp.index.documents import Document
 from tests.sandbox import REGISTRY, cursor, registry
 
+pytestmark = pytest.mark.usefixtures("xcsh_user")
 SHIP = "---\ndescription: Ship it\nargument-hint: [env]\n---\nShip to $1"
 
 
@@ -24,7 +25,7 @@ def commands(box):
 
 def ask(feature, box, marked, *, is_chat=True):
     text, offset = cursor(marked)
-    return feature(box.view(), Document(text, is_chat=is_chat), offset)
+    return feature(box.views(), Document(text, is_chat=is_chat), offset)
 
 
 def labels(box, marked, *, is_chat=True):

@@ -17,4 +17,4 @@ def test_a_code_span_on_a_line_that_starts_with_a_sigil(box, text, count):
     view = box.write({".xcsh/commands/ship.md": "Ship"}).view()
     found = references(view, view.catalog.named("ship")[0], [Text("a.md", Document(text))])
     assert [item.span.of(text) for item in found] == ["ship"] * count
-    assert hover(view, Document(text), text.rindex("ship")).span.of(text) == "/ship"
+    assert hover([view], Document(text), text.rindex("ship")).span.of(text) == "/ship"

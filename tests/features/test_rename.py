@@ -10,6 +10,8 @@ from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.edits.rename import follow_move, rename
 from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.index.references import project_texts
+from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.project import current_environment, scan_project
 
@@ -22,8 +24,10 @@ SECRET = {".claude/skills/pdf/.env": "KEY=1", ".git/HEAD": ""}
 def plan(box, files, host="claude", path=PDF, *, in_explorer=False):
     box.write({path: SKILL} | files)
     environment = current_environment(box.project, box.home)
-    snapshot = scan_project(environment, {"host": host}, packages=find_package_files(environment))
-    view = snapshot.view_of(key := str(box.path(path)))
+    snapshot = scan_project(
+        environment, Plan({"host": host}, packages=find_package_files(environment))
+    )
+    view = hosts_for(snapshot, key=(key := str(box.path(path))))[0]
     texts = list(project_texts(snapshot, view, {}))
     if in_explorer:
         folder = box.path(path).parent
@@ -141,7 +145,7 @@ def test_a_rename_goes_ahead_once_the_new_name_is_covered(box):
 @pytest.mark.parametrize("files", [{}, {".gitignore": "**/pdf/.env"}, {HOME: OFF}])
 def test_the_fix_for_a_shadowed_skill_keeps_the_same_rules(box, files):
     box.write(SECRET | {PDF: SKILL, f"~/{PDF}": SKILL + "Q"} | files)
-    snapshot = scan_project(current_environment(box.project, box.home), {"host": "claude"})
+    snapshot = scan_project(current_environment(box.project, box.home), Plan({"host": "claude"}))
     (problem,) = (p for p in diagnose_file(snapshot, str(box.path(PDF))) if p.code == "shadowed")
     assert any(fix.move for fix in problem.fixes) == (not files)
 

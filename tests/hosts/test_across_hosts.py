@@ -59,6 +59,7 @@ def test_fix_leaves_a_shared_body_alone(box, cli):
     assert box.path(A).read_text() == "${{ a }}"
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_compare_marks_the_differences(box, cli):
     box.write({A: "Same line\nFix $1", ".claude/commands/git/pr.md": "PR"})
     out = cli("compare", "/a x y", "--with", "claude").out
@@ -71,16 +72,10 @@ def test_compare_marks_the_differences(box, cli):
     )
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_compare_does_not_call_two_failures_the_same_text(box, cli):
     box.write({A: "{{#if"})
     assert cli("compare", "/a", "--with", "xcsh-17").out.endswith("No host gives any text.\n")
-
-
-def test_the_note_on_the_host_does_not_advise_an_init_that_would_refuse(box, cli):
-    box.write({A: "A"})
-    assert "Run `slash-lsp init`" in cli("list").err
-    box.write({".slash-lsp.toml": "[severity]"})
-    assert "Set `host` in .slash-lsp.toml" in cli("list").err
 
 
 def test_init_writes_what_it_finds_and_never_overwrites(box, cli):
@@ -99,15 +94,6 @@ def test_the_first_settings_format_still_opens_whole(box):
     view = box.write({".slash-lsp.toml": text}).view()
     assert view.settings[:4] == ("claude", ("xcsh-17",), ("*.txt",), {"shadows": "off"})
     assert view.warnings() == []
-
-
-def test_the_advice_to_switch_hosts_is_printed_once(box, cli):
-    box.write({A: "A"})
-    (line,) = cli("check").err.splitlines()
-    assert "--host claude" in line
-    assert cli("check", "--host", "xcsh").err == ""
-    box.write({"~/.xcsh/agent/config.yml": ""})
-    assert cli("check").err == ""
 
 
 def test_no_host_is_named_in_code_outside_hosts():

@@ -107,5 +107,5 @@ def test_only_a_github_folder_with_prompts_makes_a_nested_project(box, cli):
     box.write({f"web/{PROMPT}": "Fix $ARGUMENTS", "web/b.md": "/a", "lib/.github/b.md": "/a"})
     assert "not-replaced" in cli("check", "--host", "copilot", "web").out
     snapshot = box.snapshot()
-    texts = project_texts(snapshot, snapshot.main, {})
+    texts = project_texts(snapshot, snapshot.views[0], {})
     assert [box.short(path) for path, _ in texts] == ["lib/.github/b.md"]

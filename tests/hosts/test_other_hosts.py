@@ -13,7 +13,7 @@ from slash_lsp.features.hover import hover
 from slash_lsp.index import attachments
 from slash_lsp.index.documents import Document
 from slash_lsp.index.references import project_texts
-from slash_lsp.project.ownership import agent_of
+from slash_lsp.project.detect import prompting_host
 from tests.sandbox import REGISTRY, cursor, registry
 
 FILES = {
@@ -178,8 +178,8 @@ def test_an_attachment_completes_links_and_is_not_read(box):
         box, "claude", {FILES["claude"]: text, "docs/guide.md": "Secret", "docs/other.md": ""}
     ).view()
     document = Document(text, str(box.path(FILES["claude"])))
-    assert [item.label for item in complete(view, document, offset).items] == ["guide.md"]
-    assert [item.label for item in complete(view, Document("/a @", is_chat=True), 4).items] == [
+    assert [item.label for item in complete([view], document, offset).items] == ["guide.md"]
+    assert [item.label for item in complete([view], Document("/a @", is_chat=True), 4).items] == [
         "docs/"
     ]
     assert list(attachments.links(view, document)) == [((5, 18), str(box.path("docs/guide.md")))]
@@ -200,10 +200,10 @@ def test_completion_and_hover_follow_the_host(box, host, path, text, typed, labe
     view = on(box, host, {path: text}).view()
     message, offset = cursor(typed)
     assert [
-        item.label for item in complete(view, Document(message, is_chat=True), offset).items
+        item.label for item in complete([view], Document(message, is_chat=True), offset).items
     ] == [label]
-    assert path in hover(view, Document(label, is_chat=True), 1).markdown
-    assert complete(view, Document("/usr/", is_chat=True), 5) is None
+    assert path in hover([view], Document(label, is_chat=True), 1).markdown
+    assert complete([view], Document("/usr/", is_chat=True), 5) is None
 
 
 @pytest.mark.parametrize(
@@ -287,7 +287,7 @@ def test_each_host_settles_a_clash_its_own_way(box, cli, host, files, loser, say
 def test_claude_hides_and_refuses_a_command_for_the_model_only(box):
     on(box, "claude", {".claude/commands/zzz.md": headed("user-invocable: false")})
     assert box.expand("/zzz").outcome == "error"
-    assert complete(box.view(), Document("/zzz"), 4).items == []
+    assert complete([box.view()], Document("/zzz"), 4).items == []
 
 
 def test_claude_runs_a_local_marketplaces_plugin_from_its_source(box):
@@ -354,7 +354,7 @@ def test_a_codex_link_picks_one_of_two_skills(box):
     ],
 )
 def test_an_agents_prompt_file_names_it(path, host):
-    assert agent_of(path) == host
+    assert prompting_host(path) == host
 
 
 def test_a_claude_skills_second_name_beats_a_command(box):

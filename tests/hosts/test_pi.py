@@ -8,7 +8,7 @@ import pytest
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.index.documents import Document
-from slash_lsp.project.ownership import agent_of
+from slash_lsp.project.detect import prompting_host
 
 A = ".pi/prompts/a.md"
 SKILL = ".pi/skills/a/SKILL.md"
@@ -134,7 +134,7 @@ def test_a_folder_of_commands_is_read_as_templates(box):
 def test_a_project_and_the_prompt_file_are_recognised(box, cli):
     box.write({A: "A"})
     assert "the host pi" in cli("init").out
-    assert agent_of("/tmp/pi-editor-Ab12Cd/prompt.md") == "pi"
+    assert prompting_host("/tmp/pi-editor-Ab12Cd/prompt.md") == "pi"
 
 
 def test_unclosed_defaults_take_linear_time(box):

@@ -54,6 +54,7 @@ def test_bun_runs_typescript(box, runtime):
         ("index.cjs", "exports.default ="),
     ],
 )
+@pytest.mark.usefixtures("xcsh_user")
 def test_javascript_runs(box, runtime, cli, name, file, start):
     runtime(name)
     source = (

@@ -195,7 +195,8 @@ def test_never_green_on_nothing(box, cli):
     run = cli("check")
     assert (run.status, "no problems" in run.out) == (0, False)
     assert all(
-        word in run.out for word in ("Found no", ".xcsh/commands", "`host`", "`commandDirs`")
+        word in run.out
+        for word in ("Found no", ".xcsh/commands", ".claude/commands", "`commandDirs`")
     )
     assert cli("check", "--strict").status == 1
     assert "Found no" in cli("check", "--format", "github").err

@@ -218,10 +218,10 @@ def check_configuration(host, name, content):
         problems = found.get(key, [])
         assert_inside(snapshot.files[key].text, spans_of(problems))
         assert len(problems) <= limits.PROBLEMS_PER_FILE
-        good = queries.preview(snapshot.main, "$good" if host == "codex" else "/good")
+        good = queries.preview(snapshot.views[0], "$good" if host == "codex" else "/good")
         # OpenCode itself fails on every command if its configuration is invalid.
         assert "Fine" in (good.text or "") or (host == "opencode" and good.error and problems)
-        commands = queries.commands(snapshot.main, include_inactive=True)
+        commands = queries.commands([snapshot.views[0]], include_inactive=True)
         return problems, [(c.name, c.status) for c in commands if c.path]
     finally:
         box.write({name: TEXTS[host, name]})

@@ -180,14 +180,14 @@ def exercise(host, body, message):
         box = Sandbox(Path(root)).write({FILES[host]: body})
         box.host = host
         snapshot = box.snapshot()
-        view = snapshot.main
+        view = snapshot.views[0]
         assert view.failures == []
         chat = Document(message + " $a" * (host == "codex"), is_chat=True)
-        queries.listing(view)
+        queries.listing([view])
         queries.preview(view, chat.text)
         for document in (Document(body, str(box.path(FILES[host]))), chat):
             diagnose(snapshot, document)
-            complete(view, document, len(document.text))
+            complete([view], document, len(document.text))
             authoring.tokens(view, document)
 
 

@@ -1,8 +1,6 @@
 """What must hold for any text. The seeded tests and the fuzzer both call these."""
 
 import contextlib
-import io
-import json
 import tomllib
 from functools import reduce
 from operator import getitem
@@ -36,7 +34,6 @@ from slash_lsp.hosts.xcsh.dialect import command_dialect
 from slash_lsp.hosts.xcsh.template import ENGINE
 from slash_lsp.prompts.invocations import Invocation
 from slash_lsp.prompts.prompt import Call, Prompt
-from slash_lsp.server.handshake import Streams, answer_initialize
 from slash_lsp.server.uris import to_path, to_uri
 
 XCSH = command_dialect(yaml_is_fatal=True)
@@ -216,17 +213,3 @@ def check_uri(text):
         for start in ("", "file://", "file:///c%3A/"):
             if path := to_path(start + text.replace("\ud800", ""), windows=windows):
                 assert to_uri(path, windows=windows).startswith("file:")
-
-
-def check_handshake(text):
-    """Whatever comes first, pygls gets all of it, and the editor at most one answer."""
-    request = '{"jsonrpc": "2.0", "method": "initialize", "id": %s, "params": {"capabilities": %s}}'
-    bodies = (text, request % (text, "{}"), request % (1, text))
-    bodies += (request % (1, f'{{"general": {{"positionEncodings": {text}}}}}'),)
-    encoded = [body.encode("utf-8", "replace") for body in bodies]
-    for sent in (encoded[0], *(b"Content-Length: %d\r\n\r\n%s" % (len(b), b) for b in encoded)):
-        answered = io.BytesIO()
-        incoming, _ = answer_initialize(Streams(io.BytesIO(sent), answered))
-        assert b"".join(iter(incoming.readline, b"")) == sent
-        if reply := answered.getvalue().partition(b"\r\n\r\n")[2]:
-            assert "capabilities" in json.loads(reply)["result"]

@@ -93,7 +93,6 @@ TARGETS = {
     "copilot-header": (properties.check_copilot_header, KEYS),
     "file": (properties.check_file, [*BODY, "#tool:", "${input:", "@{", "[a](b)"]),
     "globs": (properties.check_globs, GLOBS),
-    "handshake": (properties.check_handshake, [*JSON, "Content-Length: 2\r\n", '"utf-8"']),
     "header": (properties.check_header, KEYS),
     "json": (properties.check_json, JSON),
     "manifest": (configuration.check_manifest, VALUES),

@@ -13,6 +13,7 @@ from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.edits.rename import rename
 from slash_lsp.index.references import project_texts
 from slash_lsp.project import queries
+from slash_lsp.project.catalogs import Plan
 from slash_lsp.project.project import current_environment, scan_project
 
 NAMES = ("ship", "lint", "users", "pdf", "a1")
@@ -53,20 +54,20 @@ class Project:
     def snapshot(self):
         held = {key: SourceFile.unsaved(key, text) for key, text in self.unsaved.items()}
         environment = current_environment(self.box.project, self.box.home)
-        return scan_project(environment, {"host": self.host}, unsaved=held)
+        return scan_project(environment, Plan({"host": self.host}), unsaved=held)
 
     def contents(self):
         paths = (path for path in self.box.project.rglob("*") if path.is_file())
         return {str(path): path.read_bytes().decode() for path in paths} | self.unsaved
 
     def expansions(self):
-        view = self.snapshot().main
+        view = self.snapshot().views[0]
         entries = (entry for entry in view.catalog.entries if entry.path)
         return {e.name: queries.preview(view, view.host.route.spelling(e)).text for e in entries}
 
     def rename(self, old, new):
         snapshot = self.snapshot()
-        view = snapshot.main
+        view = snapshot.views[0]
         texts = list(project_texts(snapshot, view, self.unsaved))
         changes, move, *_ = rename(snapshot, view, view.catalog.named(old)[0], old, new, texts)
         for key, text in self.contents().items():

@@ -47,7 +47,7 @@ def write_command(box, payload):
 @pytest.mark.parametrize("payload", PAYLOADS)
 def test_a_hover_holds_no_link_image_or_html(box, payload):
     for name in (write_command(box, payload), "bad"):
-        markdown = hover(box.view(), Document(f"/{name} x", is_chat=True), 1).markdown
+        markdown = hover([box.view()], Document(f"/{name} x", is_chat=True), 1).markdown
         blocks = MarkdownIt("commonmark").parse(markdown)
         tokens = [token for block in blocks for token in (block, *(block.children or ()))]
         assert not {token.type for token in tokens} & {
@@ -92,7 +92,7 @@ def test_no_workflow_command_reaches_github(box, cli, payload):
 
 def test_a_completion_is_never_a_snippet(box):
     name = re.sub(NOT_IN_A_NAME, "", "${1:x}$CLIPBOARD")
-    found = complete(box.write({f".xcsh/commands/{name}.md": "A"}).view(), Document("/$"), 2)
+    found = complete(box.write({f".xcsh/commands/{name}.md": "A"}).views(), Document("/$"), 2)
     (item,) = to_completion_list(Lines("/$"), found, "uri", label_details=True).items
     assert (item.text_edit.new_text, item.insert_text_format) in [
         (f"/{name}", form) for form in (None, types.InsertTextFormat.PlainText)

@@ -37,10 +37,8 @@ class Editor:
         self.versions = defaultdict(int)
         self.list_changes = []
         self.edits = []
-        self.offers = []
         self.unattached = {}  # The text of files that are opened only if the server registers.
         self.closing = {}
-        self.accepts_offers = False
         self.client.feature("slash/listChanged")(lambda params: self.list_changes.append(params))
         for method in (
             types.WORKSPACE_CODE_LENS_REFRESH,
@@ -66,11 +64,6 @@ class Editor:
             for each in params.unregisterations:
                 if name := self.closing.pop(each.id, None):
                     self.close(name)
-
-        @self.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
-        def answer(params):
-            self.offers.append(params.message)
-            return params.actions[0] if self.accepts_offers else None
 
         @self.client.feature(types.WORKSPACE_APPLY_EDIT)
         def apply_edit(params):

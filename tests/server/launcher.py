@@ -14,7 +14,6 @@ from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.project import scan_project
 from slash_lsp.server.app import serve
 from slash_lsp.server.backend import Backend, watch_directories
-from slash_lsp.server.handshake import Streams
 
 
 def wait_for(path):
@@ -97,7 +96,7 @@ def scan_held_until_filled(root):
 
     def scan(*arguments, **options):
         snapshot = scan_project(*arguments, **options)
-        if snapshot.main.catalog.named("b"):
+        if snapshot.views[0].catalog.named("b"):
             (root / "found").touch()
             wait_for(root / "heard")
         return snapshot
@@ -126,5 +125,4 @@ def lingering_exit(root):
 
 if __name__ == "__main__":
     hosts.REGISTRY["loud"] = "tests.toy_host:HOST"
-    streams = Streams(sys.stdin.buffer, sys.stdout.buffer)
-    sys.exit(serve({}, streams, globals()[sys.argv[1]](Path(sys.argv[2]))))
+    sys.exit(serve({}, globals()[sys.argv[1]](Path(sys.argv[2]))))

@@ -36,6 +36,7 @@ async def test_definition_references_and_symbols(box, editor):
     assert (symbol.name, symbol.location.uri) == ("/zap", editor.uri(A))
 
 
+@pytest.mark.usefixtures("xcsh_user")
 async def test_rename(box, editor):
     box.write(FILES)
     await editor.start()
@@ -54,6 +55,7 @@ async def test_rename(box, editor):
         await editor.ask(types.TEXT_DOCUMENT_RENAME, new_name="plan", **place)
 
 
+@pytest.mark.usefixtures("xcsh_user")
 async def test_signature_hints_tokens_and_lens(box, editor):
     box.write(FILES)
     await editor.start()
@@ -74,6 +76,7 @@ async def test_signature_hints_tokens_and_lens(box, editor):
     assert editor.client.messages[-1].message == "😀 <what>"
 
 
+@pytest.mark.usefixtures("xcsh_user")
 async def test_quick_fixes_that_edit_move_create_and_open(box, editor):
     box.write({A: "${{ a }}", "~/" + A: "Winner"})
     await editor.start()

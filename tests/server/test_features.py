@@ -191,6 +191,7 @@ async def test_a_long_scan_reports_progress_and_blocks_no_request(box, editor):
     assert await editor.text_of("/zap x") == "Zap x"
 
 
+@pytest.mark.usefixtures("xcsh_user")
 async def test_folders_share_a_registrys_diagnostics(box, editor):
     box.write({REGISTRY: "{", "/two/" + A: "{{"})
     await editor.start(folders=(".", "/two"))

@@ -7,6 +7,7 @@ from tests.server.editor import CHAT, eventually
 A = ".claude/commands/a.md"
 
 
+@pytest.mark.usefixtures("xcsh_user")
 async def test_an_agents_prompt_selects_it_unless_a_host_is_set(box, editor):
     box.write({A: "Got $1"})
     await editor.start()
@@ -17,15 +18,6 @@ async def test_an_agents_prompt_selects_it_unless_a_host_is_set(box, editor):
     box.write({".slash-lsp.toml": 'host = "xcsh-17"'})
     await editor.run("slash.refresh")
     assert (await editor.run("slash.expand", place))["text"] == "Got x"
-
-
-async def test_the_offers_button_switches_the_host(box, editor):
-    box.write({A: "Got $1", ".slash-lsp.toml": "# Mine\r\n[severity]\r\n"})
-    editor.accepts_offers = True
-    await editor.start()
-    await editor.expands("/a x y", "Got y")
-    assert len(editor.offers) == 1
-    assert box.path(".slash-lsp.toml").read_bytes() == b'host = "claude"\n# Mine\r\n[severity]\r\n'
 
 
 @pytest.mark.parametrize(
@@ -72,6 +64,7 @@ async def test_an_ignored_inclusion_follows_the_ignore_files(box, editor):
     await editor.diagnostics(command, "missing-file")
 
 
+@pytest.mark.usefixtures("xcsh_user")
 async def test_portability_follows_unsaved_edits(box, editor):
     box.write({A: "$ARGUMENTS"})
     await editor.start(options={"alsoCheck": ["claude"]})
@@ -81,11 +74,11 @@ async def test_portability_follows_unsaved_edits(box, editor):
     await editor.diagnostics(A, "portability")
 
 
-async def test_no_offer_is_made_over_a_mistyped_host(box, editor):
+async def test_a_mistyped_host_is_reported_and_the_host_inferred(box, editor):
     box.write({A: "A", ".slash-lsp.toml": 'host = "claud"'})
     await editor.start()
     await editor.diagnostics(".slash-lsp.toml", "settings")
-    assert editor.offers == []
+    assert (await editor.run("slash.list"))["host"] == "claude"
 
 
 async def test_expanding_a_mention_in_place_keeps_the_rest_of_the_message(box, editor):

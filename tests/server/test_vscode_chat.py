@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from tests.sandbox import script
-from tests.server.editor import CHAT, eventually, span
+from tests.server.editor import CHAT, span
 
 CLAUDE = {"host": "claude"}
 FILES = {
@@ -94,25 +94,6 @@ async def test_chat_belongs_to_the_folder_that_the_editor_names(box, editor):
     await editor.diagnostics(CHAT)
     await editor.run("slash.setFolder", {"folder": editor.uri("a"), "uri": "untitled:1"})
     assert [await editor.text_of("/x", uri=uri) for uri in (CHAT, "untitled:1")] == ["B", "A"]
-
-
-async def test_each_folder_gets_an_offer_that_names_it(box, editor):
-    box.write({f"{folder}/.claude/commands/x.md": "X" for folder in ("api", "web")})
-    await editor.start(folders=("api", "web"))
-    await eventually(lambda: len(editor.offers) == 2)
-    assert sorted(offer.split()[2] for offer in editor.offers) == ["api", "web"]
-
-
-async def test_an_editor_that_shows_the_offer_gets_no_guessed_warning(box, editor):
-    box.write({".claude/commands/x.md": "Costs $40"})
-    await editor.start(adjust=lambda c: setattr(c, "experimental", {"slashHostOffer": True}))
-    editor.open(".claude/commands/x.md")
-    await editor.diagnostics(".claude/commands/x.md")
-    listing = await editor.run("slash.list", {"uri": editor.uri("."), "hostOnly": True})
-    assert (listing["folder"], listing["offer"]["host"]) == (editor.uri("."), "claude")
-    box.write({".slash-lsp.toml": 'host = "xcsh"'})
-    await editor.diagnostics(".claude/commands/x.md", "literal-dollar")
-    assert not editor.offers
 
 
 async def test_a_script_that_is_not_trusted_is_not_sent_as_text(box, editor):

@@ -21,6 +21,7 @@ from slash_lsp.index.name_index import name_index
 from slash_lsp.index.parameters import hint_from, typed_words, usage
 from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
+from slash_lsp.project.queries import AMBIGUOUS, ambiguity
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import parse_hint
@@ -55,6 +56,12 @@ def message_problems(view: HostView, document: Document) -> list[Problem]:
 @message_rule
 def too_many_names(message: ChatMessage) -> Iterable[Problem]:
     return excess(find_mentions(message.view, message.document), "`/` names")
+
+
+def ambiguous_host(views: Sequence[HostView], document: Document) -> list[Problem]:
+    mentions = live_mentions(views[0], document)
+    span = mentions[0].span if mentions else first_line(document.text)
+    return [Problem(AMBIGUOUS, span, ambiguity(views))]
 
 
 @message_rule

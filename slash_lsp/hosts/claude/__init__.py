@@ -37,7 +37,9 @@ HOST = Host(
     FilePatterns(
         (COMMANDS, SKILLS),
         prompt_files=("claude-prompt-*.md",),
-        signs=(ROOT, "CLAUDE.md"),
+        signs=(ROOT,),
+        weak_signs=("CLAUDE.md",),
+        home_signs=("$CLAUDE_CONFIG_DIR",),
         manifests=(MARKETPLACE, MANIFEST),
     ),
     _discovery,

@@ -47,7 +47,9 @@ HOST = Host(
     FilePatterns(
         (SHARED_SKILLS, OWN_SKILLS),
         prompt_files=("editor/.tmp??????.md",),
-        signs=(OWN_SKILLS.root, os.path.join(SHARED_SKILLS.root, SHARED_SKILLS.name)),
+        signs=(OWN_SKILLS.root,),
+        weak_signs=(f"{SHARED_SKILLS.root}/{SHARED_SKILLS.name}",),
+        home_signs=("$CODEX_HOME",),
         manifests=(MARKETPLACES[0], MANIFESTS[0]),
         foreign_manifests=(MARKETPLACES[1], MANIFESTS[1]),
     ),

@@ -1,7 +1,5 @@
 """GitHub Copilot Chat 0.67.0 in VS Code 1.139.1: prompt files and skills."""
 
-import os
-
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
@@ -15,6 +13,7 @@ _PROMPT_LAYOUT = Layout(AGENT, PROMPT_ENDING, depths=range(1))
 _SKILL_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2))
 PROMPTS = Folder(".github", "prompts", "file", _PROMPT_LAYOUT, ("prompt",), marks_project=False)
 SKILLS = Folder(".github", "skills", "skill", _SKILL_LAYOUT, marks_project=False)
+_USER_DATA = (".config", "$XDG_CONFIG_HOME", "Library/Application Support", "$APPDATA")
 
 
 def _discovery(scan: Scan) -> Discovery:
@@ -45,8 +44,8 @@ HOST = Host(
             Folder(".agents", "skills", "skill", _SKILL_LAYOUT),
             Folder(".claude", "skills", "skill", _SKILL_LAYOUT),
         ),
-        signs=tuple(os.path.join(folder.root, folder.name) for folder in (PROMPTS, SKILLS)),
-        home_signs=(".copilot",),
+        signs=tuple(f"{folder.root}/{folder.name}" for folder in (PROMPTS, SKILLS)),
+        home_signs=(".copilot", *(f"{data}/Code/User/prompts" for data in _USER_DATA)),
     ),
     _discovery,
     Route(

@@ -36,7 +36,9 @@ HOST = Host(
     FilePatterns(
         (COMMANDS, SKILLS, SHARED_SKILLS),
         prompt_files=("gemini-edit-*/buffer.txt",),
-        signs=(ROOT, "GEMINI.md"),
+        signs=(ROOT,),
+        weak_signs=("GEMINI.md",),
+        home_signs=(f"$GEMINI_CLI_HOME/{ROOT}",),
         manifests=(MANIFEST,),
     ),
     _discovery,

@@ -16,4 +16,6 @@ def _discovery(scan: Scan) -> Discovery:
 _PATTERNS = FilePatterns(
     PROJECT_FOLDERS, prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
 )
-HOST = Host("omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.3.4"))
+HOST = Host(
+    "omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.3.4"), reads_others=True
+)

@@ -47,7 +47,7 @@ HOST = Host(
         definitions=CONFIG_FILES,
         prompt_files=("[0-9]" * 13 + ".md",),
         signs=(ROOT, *CONFIG_FILES),
-        home_signs=(".config/opencode",),
+        home_signs=(".config/opencode", "$XDG_CONFIG_HOME/opencode", "$OPENCODE_CONFIG_DIR"),
     ),
     _discovery,
     Route(

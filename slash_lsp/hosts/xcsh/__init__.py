@@ -20,8 +20,11 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
     patterns = FilePatterns(project_folders(edition), prompt_files=prompt_files, signs=signs)
     read = leading_slash(edition.name_separators)
     route = make_route(read, Step("skill", ("skill",), read, interactive_only=True))
-    return Host(name, AGENT, patterns, discovery, route)
+    return Host(
+        name, AGENT, patterns, discovery, route, reads_others=True, is_in_use_from_home=True
+    )
 
 
-HOST = _make_host("xcsh", Edition(), signs=(ROOT,))
+# Codex itself does not read `.codex/commands`.
+HOST = _make_host("xcsh", Edition(), signs=(ROOT, ".codex/commands"))
 HOST_17 = _make_host("xcsh-17", RELEASE_17)._replace(release=Release("xcsh", "17.4.4"))

@@ -11,7 +11,6 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json, optional
-from slash_lsp.server.host_offer import describe_offer
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
@@ -22,6 +21,20 @@ def register(server: LanguageServer, state: State) -> None:
     @guarded
     async def list_command(argument: Json) -> Json:
         return await _listing(state, argument)
+
+    @server.command("slash.hosts")
+    @guarded
+    async def hosts_command(argument: Json) -> Json:
+        project = await state.project_for(optional(argument, "uri", str))
+        hosts = [
+            {"name": view.host.name, "agent": view.host.agent, "reason": reason}
+            for view, reason in queries.hosts_and_reasons(project, "the editor's settings")
+        ]
+        return {
+            "folder": to_uri(project.environment.cwd),
+            "hosts": hosts,
+            "isOverridden": project.settings.host != project.settings.stored_host,
+        }
 
     @server.command("slash.refresh")
     @guarded
@@ -65,16 +78,13 @@ def register(server: LanguageServer, state: State) -> None:
 
 async def _listing(state: State, argument: Json) -> Json:
     everything = bool(optional(argument, "all", bool))
-    view = await state.view_for(optional(argument, "uri", str))
-    if optional(argument, "hostOnly", bool):
-        place = {"folder": to_uri(view.environment.cwd), "offer": describe_offer(view)}
-        return {"host": view.host.name, "commands": [], "warnings": [], **place}
-    listing = await asyncio.to_thread(queries.listing, view, include_inactive=everything)
+    views = await state.views_for(optional(argument, "uri", str))
+    listing = await asyncio.to_thread(queries.listing, views, include_inactive=everything)
     if optional(argument, "details", bool):
-        entries = [e for e in view.catalog.entries if everything or e.status == "active"]
+        entries = (entry for _, entry in queries.listed(views, include_inactive=everything))
         details = await asyncio.to_thread(list, map(_details, entries))
         listing["commands"] = [a | b for a, b in zip(listing["commands"], details, strict=True)]
-        listing["folder"] = to_uri(view.environment.cwd)
+        listing["folder"] = to_uri(views[0].environment.cwd)
     return listing
 
 

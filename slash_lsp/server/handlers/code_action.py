@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
-from slash_lsp.index.mentions import mention_at
+from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json
 from slash_lsp.server.convert import to_diagnostic, to_range
@@ -33,17 +33,17 @@ def register(server: LanguageServer, state: State) -> None:
         wanted = tuple(params.context.only or [""])
         if not all(isinstance(kind, str) for kind in wanted):
             raise JsonRpcInvalidParams("`only` must be a list of strings.")
-        opened = await state.document(params.text_document.uri)
+        opened = await state.document(params.text_document.uri, params.range.start)
         if not opened or opened.document.is_vscode_chat:  # Chat's input cannot apply any.
             return []
         selection = Span(
             opened.buffer.offset(params.range.start), opened.buffer.offset(params.range.end)
         )
         offers = await asyncio.to_thread(
-            fixes_at, opened.project, opened.view, opened.document, selection
+            fixes_at, opened.project, opened.views, opened.document, selection
         )
         fixes = filter(None, (_fix_action(state, opened, *offer) for offer in offers))
-        actions = [*fixes, *await asyncio.to_thread(_expand_action, opened, params.range.start)]
+        actions = [*fixes, *await asyncio.to_thread(_expand_actions, opened, params.range.start)]
         actions = [action for action in actions if (action.kind or "").startswith(wanted)]
         if not state.client.supports("workspace.apply_edit"):
             actions = [a for a in actions if not a.command or a.command.command == "slash.open"]
@@ -89,25 +89,27 @@ def _fix_action(
     return action
 
 
-def _expand_action(opened: OpenDocument, position: types.Position) -> list[types.CodeAction]:
-    mention = mention_at(
-        opened.view, opened.document, opened.buffer.offset(position), in_arguments=True
-    )
-    match = mention and mention.match(opened.view, opened.document)
-    if not mention or not match or match.entry.kind in ("builtin", "extension"):
-        return []
-    action = types.CodeAction(
-        f"Expand {one_line(mention.token, 60)}", types.CodeActionKind.RefactorRewrite
-    )
-    span = mention.sent_text(opened.document)
-    result = queries.preview(opened.view, span.of(opened.document.text))
-    if result.text is not None:
-        edit = types.TextEdit(to_range(opened.buffer.lines, span), result.text)
-        action.edit = types.WorkspaceEdit(changes={opened.buffer.uri: [edit]})
-    else:
-        # A script runs, and a failure is explained, only once the action is chosen.
-        argument = {"uri": opened.buffer.uri, "position": position}
-        action.command = types.Command(
-            action.title, command="slash.expandInPlace", arguments=[argument]
+def _expand_actions(opened: OpenDocument, position: types.Position) -> list[types.CodeAction]:
+    """Offer to expand the command at the cursor: once for each agent, if they differ on it."""
+    _, views, _, buffer, document = opened
+    offset, actions = buffer.offset(position), []
+    for view in (chosen := views_at(views, document, offset)):
+        mention = mention_at(view, document, offset, in_arguments=True)
+        match = mention and mention.match(view, document)
+        if not mention or not match or match.entry.kind in ("builtin", "extension"):
+            continue
+        whose = f" as {view.host.agent} does" if len(chosen) > 1 else ""
+        actions.append(
+            action := types.CodeAction(f"Expand {one_line(mention.token, 60)}{whose}", _KINDS[1])
         )
-    return [action]
+        span = mention.sent_text(document)
+        if (text := queries.preview(view, span.of(document.text)).text) is not None:
+            edit = types.TextEdit(to_range(buffer.lines, span), text)
+            action.edit = types.WorkspaceEdit(changes={buffer.uri: [edit]})
+        else:
+            # A script runs, and a failure is explained, only once the action is chosen.
+            argument = {"uri": buffer.uri, "position": position, "host": view.host.name}
+            action.command = types.Command(
+                action.title, command="slash.expandInPlace", arguments=[argument]
+            )
+    return actions

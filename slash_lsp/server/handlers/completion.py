@@ -22,11 +22,12 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     @guarded
     async def completion(params: types.CompletionParams) -> types.CompletionList:
-        if not (opened := await state.document(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri, params.position)):
             return types.CompletionList(is_incomplete=True, items=[])
-        place = (opened.view, opened.document, opened.buffer.offset(params.position))
+        offset = opened.buffer.offset(params.position)
+        place = (opened.views, opened.document, offset)
         # Names come from memory, and a thread would add a tenth to their time.
-        reads_disk = typed_path(*place) is not None or not opened.document.is_chat
+        reads_disk = typed_path(opened.view, *place[1:]) is not None or not opened.document.is_chat
         found = await asyncio.to_thread(complete, *place) if reads_disk else complete(*place)
         if not found:
             return types.CompletionList(is_incomplete=False, items=[])
@@ -43,9 +44,12 @@ def register(server: LanguageServer, state: State) -> None:
     @guarded
     async def resolve(item: types.CompletionItem) -> types.CompletionItem:
         opened = await state.document(item.data) if isinstance(item.data, str) else None
-        if opened and (match := opened.view.router.first_match(item.label)):
+        matches = (
+            [(view, view.router.first_match(item.label)) for view in opened.views] if opened else []
+        )
+        if cards := [card(view, match.entry) for view, match in matches if match]:
             formats = state.client.supports(
                 "text_document.completion.completion_item.documentation_format"
             )
-            item.documentation = convert.to_markup(card(opened.view, match.entry), formats)
+            item.documentation = convert.to_markup("\n\n---\n\n".join(cards), formats)
         return item

@@ -1,6 +1,8 @@
 """The commands that run the pipeline."""
 
+import asyncio
 import threading
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,10 +12,11 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features.previews import preview_file
 from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import live_mentions, message_at
+from slash_lsp.index.mentions import live_mentions, message_at, views_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.project import queries
+from slash_lsp.project.hosts_for import receivers
 from slash_lsp.project.view import HostView
 from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.buffers import Buffer
@@ -25,7 +28,8 @@ _LONGEST_MESSAGE = 2000
 
 
 class _Expansion(NamedTuple):
-    view: HostView
+    views: Sequence[HostView]
+    """The one that got the message, or those that differ on it."""
     result: ExpandResult
     buffer: Buffer | None = None
     replaced: types.Range | None = None
@@ -36,10 +40,11 @@ def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.expand")
     @guarded
     async def expand_command(argument: Json) -> Json:
-        view, result, buffer, replaced = await _expand(state, argument)
-        unrun = queries.unrun_shell(view, result)
+        views, result, buffer, replaced = await _expand(state, argument)
+        unrun = queries.unrun_shell(views[0], result)
+        hosts = [{"name": view.host.name, "agent": view.host.agent} for view in views]
         target = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
-        return {**to_json(result), **target, "unrun": unrun}
+        return {**to_json(result), **target, "unrun": unrun, "hosts": hosts}
 
     @server.command("slash.expandInPlace")
     @guarded
@@ -82,11 +87,11 @@ def register(server: LanguageServer, state: State) -> None:
     async def replay_command(argument: Json) -> Json:
         messages = _queued_messages(argument.get("messages"))
         will_retry = bool(optional(argument, "willRetry", bool))
-        view = await state.view_for(optional(argument, "uri", str))
+        views = await state.views_for(optional(argument, "uri", str))
 
         def run_all(cancelled: threading.Event) -> list[ExpandResult]:
-            run = partial(queries.expand, view, cancelled=cancelled)
-            return replay(view.router, messages, run, will_retry=will_retry)
+            run = partial(queries.expand, views, cancelled=cancelled)
+            return replay(partial(queries.router_for, views), messages, run, will_retry=will_retry)
 
         results = await state.scripts.run(run_all)
         has_failed = any(result.outcome == "error" for result in results)
@@ -96,31 +101,38 @@ def register(server: LanguageServer, state: State) -> None:
 async def _expand(state: State, argument: Json) -> _Expansion:
     uri = optional(argument, "uri", str)
     buffer = state.buffers.get(uri)
-    view = await state.view_for(uri)
+    views = await state.views_for(uri)
+    if host := optional(argument, "host", str):
+        views = [view for view in views if view.host.name == host]
+        if not views:
+            raise JsonRpcInvalidParams(f"The host {host!r} does not apply here.")
     replaced = None
     if argument.get("text") is None and uri:
         if not buffer:
             raise JsonRpcInvalidParams(f"{uri} is not open. Open it, or send `text`.")
-        document = buffer.document(view)
+        document = buffer.document(view := views[0])
         if optional(argument, "file", bool):
-            return _Expansion(view, await state.scripts.run(lambda _: preview_file(view, document)))
+            return _Expansion(
+                [view], await state.scripts.run(lambda _: preview_file(view, document))
+            )
         offset = _offset(buffer, argument.get("position"))
+        view = views_at(views, document, offset)[0]
         in_place = bool(optional(argument, "inPlace", bool))
         if not (message := message_at(view, document, offset, in_place=in_place)):
-            return _Expansion(view, failed("no-invocation", "There is no command at the cursor."))
+            return _Expansion([view], failed("no-invocation", "There is no command at the cursor."))
         if document.is_vscode_chat and _is_left_to_chat(view, document):
-            return _Expansion(view, ExpandResult(outcome="passthrough", text=document.text))
+            return _Expansion([view], ExpandResult(outcome="passthrough", text=document.text))
         argument = argument | {"text": message.sent.of(document.text)}
         replaced = message.replaced and to_range(buffer.lines, message.replaced)
     try:
         request = ExpandRequest.from_json(argument)
     except ValueError as error:
         raise JsonRpcInvalidParams(str(error)) from None
-    if optional(argument, "preview", bool):
-        result = await state.scripts.run(lambda _: queries.preview(view, request))
-    else:
-        result = await state.scripts.run(partial(queries.expand, view, request))
-    return _Expansion(view, result, buffer, replaced)
+    views = await asyncio.to_thread(receivers, views, request)
+    run = partial(
+        queries.expand, views, request, runs_scripts=not optional(argument, "preview", bool)
+    )
+    return _Expansion(views, await state.scripts.run(run), buffer, replaced)
 
 
 def _is_left_to_chat(view: HostView, document: Document) -> bool:

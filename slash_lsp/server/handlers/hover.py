@@ -18,7 +18,7 @@ def register(server: LanguageServer, state: State) -> None:
         if not (opened := await state.document(params.text_document.uri)):
             return None
         offset = opened.buffer.offset(params.position)
-        found = await asyncio.to_thread(hover, opened.view, opened.document, offset)
+        found = await asyncio.to_thread(hover, opened.views, opened.document, offset)
         if not found:
             return None
         formats = state.client.supports("text_document.hover.content_format")

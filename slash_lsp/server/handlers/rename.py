@@ -15,6 +15,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.edits import rename
+from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import find_target, searched_texts
 from slash_lsp.server.protocol import guarded
@@ -75,11 +76,11 @@ def register(server: LanguageServer, state: State) -> None:
 
 
 async def _plan_rename(state: State, params: types.RenameParams) -> Plan:
-    await state.view_for(params.text_document.uri)  # A stale snapshot would misplace edits.
+    await state.project_for(params.text_document.uri)  # A stale snapshot would misplace edits.
     if not (found := await find_target(state, params)):
         return _NOTHING
     opened, target = found
-    project, view, buffer, document = opened
+    project, _, view, buffer, document = opened
     old = rename.name_at(target.entry, target.span, document)
     texts = await searched_texts(state, project, view, buffer)
     renaming = await asyncio.to_thread(
@@ -99,13 +100,11 @@ async def _plan_moves(state: State, moves: dict[str, tuple[str, str]]) -> Plan:
 
 
 async def _plan_move(state: State, uri: str, move: tuple[str, str]) -> Plan:
-    await state.view_for(uri)
-    project = state.indexer_for(uri).project
-    views = (
-        (view for view in project.views if rename.moved_entries(view, move[0])) if project else ()
-    )
-    if not project or not (view := next(iter(views), None)):
+    outer = await state.project_for(uri)
+    moved = (entry for view in outer.all_views for entry in rename.moved_entries(view, move[0]))
+    if not (key := next((entry.file.key for entry in moved if entry.file), None)):
         return _NOTHING
+    project, view = outer.holder_of(key), hosts_for(outer, key=key)[0]
     texts = await searched_texts(state, project, view, None)
     return Plan(await asyncio.to_thread(rename.follow_move, project, view, move, texts), texts)
 

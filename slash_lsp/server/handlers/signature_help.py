@@ -21,7 +21,7 @@ def register(server: LanguageServer, state: State) -> None:
     )
     @guarded
     async def signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-        if not (opened := await state.document(params.text_document.uri)):
+        if not (opened := await state.document(params.text_document.uri, params.position)):
             return None
         offset = opened.buffer.offset(params.position)
         found = await asyncio.to_thread(signatures.signature, opened.view, opened.document, offset)

@@ -64,13 +64,13 @@ def test_a_file_is_told_what_takes_its_name(box, host, name, says):
 
 
 def test_subcommands_complete_and_hover(box):
-    found = complete(box.view(), Document("/mcp rem", is_chat=True), 8)
+    found = complete([box.view()], Document("/mcp rem", is_chat=True), 8)
     assert (found.span, found.items[0][:4]) == (
         (5, 8),
         ("remove", "subcommand", "Remove a server", "<name> [--scope project|user]"),
     )
-    assert complete(box.view(), Document("/mcp add ", is_chat=True), 9) is None
-    markdown = hover(box.view(), Document("/fast on"), 2).markdown
+    assert complete([box.view()], Document("/mcp add ", is_chat=True), 9) is None
+    markdown = hover([box.view()], Document("/fast on"), 2).markdown
     assert "- `off`: Switch it off" in markdown
     assert "Nothing is sent" in markdown
 
@@ -117,6 +117,7 @@ def test_skill_discovery(box):
     assert box.expand("/skill:kit:a").outcome == "expanded"
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_skills_are_found_up_to_the_repository_root(box):
     box.write(
         {
@@ -127,7 +128,7 @@ def test_skills_are_found_up_to_the_repository_root(box):
         }
     )
     box.project = box.path("sub")
-    assert [c.name for c in queries.commands(box.view()) if c.kind == "skill"] == ["skill:a"]
+    assert [c.name for c in queries.commands([box.view()]) if c.kind == "skill"] == ["skill:a"]
 
 
 ALL_OFF = dict.fromkeys(
@@ -167,4 +168,4 @@ def test_skill_settings(box, settings, left):
         )
     )
     box.write({".xcsh/settings.json": json.dumps(settings)})
-    assert "".join(c.name[-1] for c in queries.commands(box.view()) if c.kind == "skill") == left
+    assert "".join(c.name[-1] for c in queries.commands([box.view()]) if c.kind == "skill") == left

@@ -76,7 +76,7 @@ def test_every_source_of_extensions(box):
             ' "disabledExtensions": ["extension-module:off"]}',
         }
     )
-    found = {c.name: c for c in queries.commands(box.view()) if c.kind == "extension"}
+    found = {c.name: c for c in queries.commands([box.view()]) if c.kind == "extension"}
     assert sorted(found) == ["a", "b", "c", "e", "f", "twice"]
     assert (found["a"].description, found["twice"].level) == ("About a", "user")
     assert box.marks(".xcsh/extensions/a.ts") == [("shadowed", "'twice'")]
