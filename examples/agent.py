@@ -5,7 +5,7 @@ from pathlib import Path
 from slash_lsp import Session, Workspace
 
 example = Path(__file__).parent / "xcsh"
-workspace = Workspace(example / "project", home=example / "home")
+workspace = Workspace(example / "project", host="xcsh", home=example / "home")
 workspace.register_extension("ping", lambda text: print("pong", text))
 workspace.register_custom("next", lambda words: f"/release-notes {int(words[0]) + 1}.0")
 

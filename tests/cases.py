@@ -27,6 +27,9 @@ def stage(box, host, case):
     """Write a case's files into a sandbox, and return the case with `{ROOT}` filled in."""
     case = replace_text(case, "{ROOT}", box.root.as_posix())
     box.write({"/" + name: content for name, content in case["files"].items()})
+    for name, content in case["files"].items():
+        if isinstance(content, str) and content.startswith("#!"):
+            box.path("/" + name).chmod(0o755)
     if case.get("git"):
         box.write({".git/HEAD": "ref: refs/heads/main\n"})
     box.host, box.environment = host, case.get("env", {})

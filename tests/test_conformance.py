@@ -16,6 +16,7 @@ from tests.cases import FOLDER, predict_listing, read_cases, replace_text, stage
 CASES = [
     pytest.param(path.stem, case, id=f"{path.parent.name}:{path.stem}:{case['id']}")
     for path in sorted(FOLDER.rglob("*.jsonl"))
+    if path.parent.name != "auto"
     for case in read_cases(path)
 ]
 

@@ -16,7 +16,7 @@ from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.cli.summary import Run
 from slash_lsp.cli.terminal import write_json
 from slash_lsp.diagnostics.manual import help_text, help_uri
-from slash_lsp.project.baseline import Finding, identify
+from slash_lsp.project.baseline import BaselineKey, identify
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
 
@@ -65,7 +65,7 @@ def write_github(run: Run) -> None:
 
 def write_sarif(run: Run) -> None:
     root, codes, results = _checkout_root(run), list(CODES), []
-    seen = Counter[Finding]()
+    seen = Counter[BaselineKey]()
     for report, lines, problem in run.located():
         path = _in_checkout(root, report.path)
         uri = Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="surrogateescape")

@@ -27,7 +27,7 @@ from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
 from slash_lsp.pipeline.records import ExpandRequest
-from slash_lsp.project.baseline import Finding, identify
+from slash_lsp.project.baseline import BaselineKey, identify
 from slash_lsp.project.hosts_for import addressable, hosts_for, judges, peers_for, receivers
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
@@ -200,7 +200,7 @@ def _without_accepted(
     project: Project, key: str, text: str, problems: list[Problem]
 ) -> list[Problem]:
     """Drop the problems that the baseline accepts. Of more than it counts, the last are new."""
-    path, seen, new = project.relative(key), Counter[Finding](), []
+    path, seen, new = project.relative(key), Counter[BaselineKey](), []
     for problem in problems:
         finding = identify(path, text, problem)
         seen[finding] += 1

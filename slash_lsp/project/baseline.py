@@ -13,7 +13,7 @@ from slash_lsp.catalog.scan import Scan
 _VERSION = 1
 
 
-class Finding(NamedTuple):
+class BaselineKey(NamedTuple):
     """What identifies a problem from one run to the next."""
 
     path: str
@@ -21,7 +21,7 @@ class Finding(NamedTuple):
     fingerprint: str
 
 
-def identify(path: str, text: str, problem: Problem) -> Finding:
+def identify(path: str, text: str, problem: Problem) -> BaselineKey:
     """Identify a problem by the text it marks and the words on its line."""
     from hashlib import sha256
 
@@ -34,10 +34,12 @@ def identify(path: str, text: str, problem: Problem) -> Finding:
         text[start:end][:200],
     )
     words = "" if is_about_file else " ".join(" ".join(marked).split())
-    return Finding(path, problem.code, sha256(words.encode("utf-8", "replace")).hexdigest()[:16])
+    return BaselineKey(
+        path, problem.code, sha256(words.encode("utf-8", "replace")).hexdigest()[:16]
+    )
 
 
-def read_baseline(scan: Scan, path: str) -> Counter[Finding] | None:
+def read_baseline(scan: Scan, path: str) -> Counter[BaselineKey] | None:
     """Return how often each finding is accepted; None, and a reported problem, if invalid."""
     accepted = accepted_in(read_config(scan, path, effect="No finding is accepted."))
     if accepted is not None:
@@ -51,18 +53,20 @@ def read_baseline(scan: Scan, path: str) -> Counter[Finding] | None:
     return None
 
 
-def accepted_in(values: Any) -> Counter[Finding] | None:
+def accepted_in(values: Any) -> Counter[BaselineKey] | None:
     """Return the findings in a parsed file; None if it is no baseline."""
     rows = values.get("findings") if isinstance(values, dict) else None
     if not isinstance(rows, list) or values.get("version") != _VERSION or rows != tables(rows):
         return None
-    kinds = dict.fromkeys(Finding._fields, str) | {"count": int}
+    kinds = dict.fromkeys(BaselineKey._fields, str) | {"count": int}
     if not all(isinstance(row.get(key), kind) for row in rows for key, kind in kinds.items()):
         return None
-    return Counter({Finding(*(row[k] for k in Finding._fields)): row["count"] for row in rows})
+    return Counter(
+        {BaselineKey(*(row[k] for k in BaselineKey._fields)): row["count"] for row in rows}
+    )
 
 
-def format_baseline(findings: Iterable[Finding]) -> str:
+def format_baseline(findings: Iterable[BaselineKey]) -> str:
     """Return a baseline's text: sorted, with one finding a line, so that it merges well."""
     counts = sorted(Counter(findings).items())
     rows = (json.dumps(finding._asdict() | {"count": count}) for finding, count in counts)

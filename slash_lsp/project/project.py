@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Environment, Scan, is_within
-from slash_lsp.project.baseline import Finding, read_baseline
+from slash_lsp.project.baseline import BaselineKey, read_baseline
 from slash_lsp.project.catalogs import Plan, host_catalogs, package_catalogs
 from slash_lsp.project.host_choice import HostChoice, choose_hosts
 from slash_lsp.project.settings import Settings, load_settings
@@ -34,7 +34,7 @@ class Project(NamedTuple):
     """The keys of the files whose every change calls for a new scan, such as settings."""
     root: str
     """The repository's root, or else the settings' directory, or else the working directory."""
-    baseline: Mapping[Finding, int] | None
+    baseline: Mapping[BaselineKey, int] | None
     """How often each finding is accepted; None without a valid baseline."""
 
     @property

@@ -52,7 +52,7 @@ class Setting(NamedTuple):
     """Why a project's file may not set it, if so."""
 
 
-class Complaint(NamedTuple):
+class InvalidSetting(NamedTuple):
     key: str
     message: str
 
@@ -173,7 +173,7 @@ _TABLE = (
 SETTINGS = {setting.key: setting for setting in _TABLE}
 
 
-def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[Complaint]]:
+def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[InvalidSetting]]:
     """Return the usable settings, and a complaint for each of the rest.
 
     Empty values count as unset, because editors send their defaults along.
@@ -185,10 +185,12 @@ def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[Complaint]]
         if value in (None, "", [], {}):
             continue
         if not setting.accepts(value):
-            complaints.append(Complaint(key, f"`{key}` is ignored: it must be {setting.expected}."))
+            complaints.append(
+                InvalidSetting(key, f"`{key}` is ignored: it must be {setting.expected}.")
+            )
         elif setting.item_fault:
             faults = {name: setting.item_fault(name, item) for name, item in value.items()}
-            complaints += [Complaint(name, fault) for name, fault in faults.items() if fault]
+            complaints += [InvalidSetting(name, fault) for name, fault in faults.items() if fault]
             usable[key] = {name: item for name, item in value.items() if not faults[name]}
         else:
             usable[key] = value
@@ -234,15 +236,15 @@ def _usable_in_file(scan: Scan, path: str, table: dict[str, Any]) -> dict[str, A
     for key in table:
         if key not in SETTINGS:
             complaints.append(
-                Complaint(key, f"{quoted(key)} is ignored: the settings are {known}.")
+                InvalidSetting(key, f"{quoted(key)} is ignored: the settings are {known}.")
             )
         elif (refusal := SETTINGS[key].file_refusal) and usable.pop(key, None):
-            complaints.append(Complaint(key, refusal))
+            complaints.append(InvalidSetting(key, refusal))
     for name in usable.get("commandDirs", ()):
         if is_personal(scan, os.path.normpath(os.path.join(os.path.dirname(path), name))):
             usable["commandDirs"] = [other for other in usable["commandDirs"] if other != name]
             refusal = f"{quoted(name, 80)} is ignored: a project cannot list your own documents."
-            complaints.append(Complaint("commandDirs", f"{refusal} Pass --commands."))
+            complaints.append(InvalidSetting("commandDirs", f"{refusal} Pass --commands."))
     for key, message in complaints:
         scan.report(path, Problem("settings", key_span(scan, path, key), message))
     return usable

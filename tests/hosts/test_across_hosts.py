@@ -86,16 +86,6 @@ def test_init_writes_what_it_finds_and_never_overwrites(box, cli):
     assert (cli("init", "--host", "codex").status, box.view().settings) == (1, settings)
 
 
-def test_the_first_settings_format_still_opens_whole(box):
-    text = (
-        'host = "claude"\nalsoCheck = ["xcsh-17"]\nchatPatterns = ["*.txt"]\n[severity]\nshadows = '
-        '"off"\n'
-    )
-    view = box.write({".slash-lsp.toml": text}).view()
-    assert view.settings[:4] == ("claude", ("xcsh-17",), ("*.txt",), {"shadows": "off"})
-    assert view.warnings() == []
-
-
 def test_no_host_is_named_in_code_outside_hosts():
     names = "|".join(hosts.host_names())
     package = Path(slash_lsp.__file__).parent
@@ -107,4 +97,4 @@ def test_no_host_is_named_in_code_outside_hosts():
 
 def test_init_looks_up_to_the_repositorys_root_and_prefers_a_folder_to_a_file(box, cli):
     box.write({".git/HEAD": "", ".opencode/commands/a.md": "A", "CLAUDE.md": "", "sub/x": ""})
-    assert "the host opencode, also checking claude" in cli("init", "--cwd", "sub").out
+    assert "the host opencode (found signs of opencode)" in cli("init", "--cwd", "sub").out

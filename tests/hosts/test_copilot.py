@@ -90,11 +90,11 @@ def test_what_is_put_around_a_skill_is_no_portability_finding(box):
 
 
 @pytest.mark.parametrize(
-    ("name", "host"), [(PROMPT, "copilot"), (SKILL, "copilot"), (".github/workflows/a.yml", "xcsh")]
+    ("name", "host"), [(PROMPT, "copilot"), (SKILL, "copilot"), (".github/workflows/a.yml", None)]
 )
 def test_init_needs_more_than_a_github_folder(box, cli, name, host):
     box.write({name: headed("description: D")})
-    assert f"the host {host} " in cli("init").out
+    assert (cli("init").status, box.snapshot().settings.stored_host) == (0, host)
 
 
 def test_a_github_folder_marks_no_project(cli):

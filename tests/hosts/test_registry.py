@@ -61,6 +61,7 @@ def test_also_check_covers_files_that_only_the_other_host_reads(box, cli):
     assert found_by(cli, ".gemini") == (1, [("frontmatter-syntax", "gemini")])
 
 
+@pytest.mark.usefixtures("xcsh_user")
 def test_a_file_that_the_main_host_skips_is_still_checked_on_the_one_that_loads_it(box, cli):
     box.write(
         {".slash-lsp.toml": 'alsoCheck = ["claude"]', ".claude/commands/git/pr.md": "\n!`make`"}

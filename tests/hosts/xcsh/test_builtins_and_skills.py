@@ -65,7 +65,8 @@ def test_a_file_is_told_what_takes_its_name(box, host, name, says):
 
 def test_subcommands_complete_and_hover(box):
     found = complete([box.view()], Document("/mcp rem", is_chat=True), 8)
-    assert (found.span, found.items[0][:4]) == (
+    item = found.items[0]
+    assert (found.span, (item.label, item.kind, item.detail, item.hint)) == (
         (5, 8),
         ("remove", "subcommand", "Remove a server", "<name> [--scope project|user]"),
     )
