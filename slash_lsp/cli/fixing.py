@@ -11,7 +11,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.targets import Target, located
 from slash_lsp.cli.terminal import complain
-from slash_lsp.diagnostics.autofix import plan_fixes, with_hosts_to_verify
+from slash_lsp.diagnostics.autofix import Trials, fix_file
 from slash_lsp.edits.patches import patch
 from slash_lsp.edits.reach import Reach, repository_of
 from slash_lsp.edits.writing import replace_content, require_replaceable
@@ -39,16 +39,16 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> 
             complain(f"nothing is fixed, because the host in {path} is unknown. Correct it first.")
             has_failed = True
             continue
-        trial = with_hosts_to_verify(project)
+        trials: Trials = {}
         for target in group:
-            if not (plan := plan_fixes(project, target.key, trial)):
+            if not (fixed := fix_file(project, target.key, trials)):
                 continue
             path, before = environment.shorten(target.path), project.files[target.key].data or b""
-            for title, agent in plan.withheld.items():
+            for title, agent in fixed.withheld.items():
                 complain(f"{path}: {title}, as it would do harm on {agent}.", "left out")
-            if plan.content == before:
+            if fixed.content == before:
                 continue
-            titles = "; ".join(dict.fromkeys(plan.applied))
+            titles = "; ".join(dict.fromkeys(fixed.applied))
             if not reach.allows(target.key):
                 remedy = f"To fix it, name {environment.shorten(target.key)}."
                 complain(f"{path}: {titles}, as it lies outside the project. {remedy}", "left out")
@@ -57,16 +57,16 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> 
                 if options.diff:
                     require_replaceable(target.key)
                 else:
-                    replace_content(target.key, before, plan.content)
+                    replace_content(target.key, before, fixed.content)
             except OSError as error:
                 complain(f"{path} was left as it is: {error.strerror}.")
                 has_failed = True
                 continue
             if options.diff:
-                _print_diff(file_key(environment.cwd), target.key, before, plan.content)
+                _print_diff(file_key(environment.cwd), target.key, before, fixed.content)
             else:
                 complain(f"{path}: {titles}", "fixed")
-            changed, trial = changed + 1, plan.trial
+            changed, trials = changed + 1, fixed.trials
     return FixReport(changed, has_failed)
 
 

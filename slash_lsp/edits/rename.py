@@ -17,13 +17,13 @@ from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_c
 from slash_lsp.formats.json import locate_values, parse_json
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label
-from slash_lsp.index.references import Text, path_references, references
+from slash_lsp.index.references import SearchedText, path_references, references
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
 class Change(NamedTuple):
-    text: Text
+    text: SearchedText
     edit: Edit
     is_certain: bool = True
 
@@ -50,7 +50,12 @@ def name_at(entry: Entry, at: Span, document: Document) -> str:
 
 
 def rename(
-    project: Project, view: HostView, entry: Entry, old: str, typed: str, texts: Sequence[Text]
+    project: Project,
+    view: HostView,
+    entry: Entry,
+    old: str,
+    typed: str,
+    texts: Sequence[SearchedText],
 ) -> Renaming:
     """Return all that changes with one of a command's names. Raises InputError to refuse."""
     renamed, fix = checked_rename(project, view, entry, typed, old)
@@ -63,7 +68,7 @@ def rename(
 
 
 def follow_move(
-    project: Project, view: HostView, move: tuple[str, str], texts: Sequence[Text]
+    project: Project, view: HostView, move: tuple[str, str], texts: Sequence[SearchedText]
 ) -> Renaming:
     """Return the edits that keep calls and paths true once a file or folder has been moved."""
     moved = [
@@ -182,12 +187,12 @@ def _twin_edits(entry: Entry, move: tuple[str, str]) -> tuple[Edit, ...]:
 
 def _definition_changes(entry: Entry, edits: Sequence[Edit]) -> Iterator[Change]:
     assert entry.file and entry.path, "only a file can be renamed"
-    text = Text(entry.path, Document(entry.file.text, entry.file.key))
+    text = SearchedText(entry.path, Document(entry.file.text, entry.file.key))
     return (Change(text, edit) for edit in edits)
 
 
 def _call_changes(
-    view: HostView, entry: Entry, renamed: Entry, texts: Sequence[Text]
+    view: HostView, entry: Entry, renamed: Entry, texts: Sequence[SearchedText]
 ) -> Iterator[Change]:
     names = _new_names(entry, renamed)
     # A command that keeps the old name must keep the settings for that name.
@@ -201,7 +206,7 @@ def _call_changes(
         yield from _override_changes(entry.name, renamed.name, texts)
 
 
-def _override_changes(old: str, new: str, texts: Sequence[Text]) -> Iterator[Change]:
+def _override_changes(old: str, new: str, texts: Sequence[SearchedText]) -> Iterator[Change]:
     for text in texts:
         content = text.document.text
         if (text.document.key or "").endswith(".json") and "skillOverrides" in content:
@@ -224,7 +229,7 @@ def _new_names(entry: Entry, renamed: Entry) -> Mapping[str, str]:
 
 
 def _path_changes(
-    view: HostView, move: tuple[str, str] | None, texts: Sequence[Text]
+    view: HostView, move: tuple[str, str] | None, texts: Sequence[SearchedText]
 ) -> Iterator[Change]:
     if move:
         base = os.path.commonpath([os.path.dirname(path) for path in move])

@@ -8,15 +8,20 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key, place_key
 from slash_lsp.catalog.ignore import Verdict, ignoring_line
 from slash_lsp.catalog.scan import Environment, Scan, is_within
-from slash_lsp.hosts import all_hosts
 from slash_lsp.hosts.base import Host
+from slash_lsp.project.host_choice import hosts_to_verify
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
+def agents_in_use(project: Project, *, is_in_home: bool) -> list[str]:
+    """Name the hosts that an edit must spare, even if the settings select only one of them."""
+    return hosts_to_verify(_scan(project.environment), project.settings, is_in_home=is_in_home)
+
+
 def is_safe_alone(view: HostView, entry: Entry, name: str, fix: Fix) -> bool:
-    """Whether a rename that edits no other file keeps what is ignored or restricted so."""
-    scan = Scan(view.environment, {}, {})
+    """Whether a rename that edits no other file keeps what is ignored or held back."""
+    scan = _scan(view.environment)
     if any(_restriction_changes(view.host, (scan, scan), entry, entry._replace(name=name))):
         return False
     return not (fix.move and any(ignore_changes(view.environment, fix.move)))
@@ -32,9 +37,9 @@ def ignore_changes(
         SourceFile.unsaved(new + path[len(old) :], file.text)
         for folder, _, names in folders
         if ".gitignore" in names
-        if (file := Scan(environment, {}, {}).load(path := os.path.join(folder, ".gitignore")))
+        if (file := _scan(environment).load(path := os.path.join(folder, ".gitignore")))
     ]
-    before, after = Scan(environment, {}, {}), _scan(environment, [*carried, *edited])
+    before, after = _scan(environment), _scan(environment, [*carried, *edited])
     cwd = file_key(environment.cwd)
 
     def verdict(scan: Scan, moved: str, rest: str) -> Verdict | None:
@@ -69,15 +74,15 @@ def _names_a_folder(verdict: Verdict, path: str) -> bool:
 def switch_changes(
     project: Project, moved: Sequence[tuple[str, SourceFile]], edited: Sequence[SourceFile]
 ) -> Iterator[str]:
-    """Describe each setting, of any agent, that would start or stop holding a command back.
+    """Describe each setting, of any agent in use, that would start or stop holding a command back.
 
     `moved` pairs the key of each command's file with that file as it would be.
     """
-    environment = project.environment
-    names = tuple(host.name for host in all_hosts())
-    everyone = project.with_guests(names)
-    before, after = everyone.with_drafts(), everyone.with_drafts(*edited, *(f for _, f in moved))
-    scans = Scan(environment, {}, {}), _scan(environment, edited)
+    before = project.with_guests(agents_in_use(project, is_in_home=True))
+    if before is project:  # A setting may have been saved since the last scan.
+        before = project.with_drafts()
+    after = before.with_drafts(*edited, *(file for _, file in moved))
+    scans = _scan(project.environment), _scan(project.environment, edited)
     for view in before.views:
         for key, file in moved:
             old = view.catalog.best_in_file(key)
@@ -109,7 +114,7 @@ def is_switched_off(entry: Entry) -> bool:
     return entry.status == "not-loaded" and entry.is_deliberate
 
 
-def _scan(environment: Environment, files: Sequence[SourceFile]) -> Scan:
+def _scan(environment: Environment, files: Sequence[SourceFile] = ()) -> Scan:
     for file in files:
         file.is_draft = True
     return Scan(environment, {}, {file.key: file for file in files})

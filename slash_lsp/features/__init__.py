@@ -1,1 +1,1 @@
-"""Editor features: a snapshot, a document and an offset in; plain records out."""
+"""Editor features: a project, a document and an offset in; plain records out."""

@@ -22,14 +22,14 @@ _DOLLAR_SO_FAR = re.compile(r"\$[\w@{]*\Z")
 _TAG_SO_FAR = re.compile(r"\{\{(?:~?[#/]?|[^{}]*[( ])(\w*)\Z")
 
 
-class Token(NamedTuple):
+class SemanticToken(NamedTuple):
     span: Span
     kind: Literal["property", "parameter", "function"]
 
 
 def _opened(view: HostView, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
     entry = document.entry(view)
-    # During a scan the snapshot may lag behind the buffer, and its spans would not fit.
+    # During a scan the project may lag behind the buffer, and its spans would not fit.
     if entry and entry.dialect and (prompt := entry.read()).text == document.text:
         return entry, entry.dialect, prompt
     return None
@@ -86,10 +86,10 @@ def _what_it_takes(start: int, stop: int | None) -> str:
     return f"Argument {stop}" if stop == start + 1 else f"Arguments {start + 1} to {stop}"
 
 
-def tokens(view: HostView, document: Document) -> list[Token]:
+def tokens(view: HostView, document: Document) -> list[SemanticToken]:
     """Return the semantic tokens in order, each on one line and none overlapping."""
     found = list(islice(_tokens(view, document), _MOST_TOKENS))
-    kept: list[Token] = []
+    kept: list[SemanticToken] = []
     for token in sorted(found):
         text = token.span.of(document.text)
         if text and text.isprintable() and (not kept or kept[-1].span.end <= token.span.start):
@@ -97,16 +97,16 @@ def tokens(view: HostView, document: Document) -> list[Token]:
     return kept
 
 
-def _tokens(view: HostView, document: Document) -> Iterator[Token]:
+def _tokens(view: HostView, document: Document) -> Iterator[SemanticToken]:
     for mention in islice(find_mentions(view, document), _MOST_TOKENS):
         if (mention.is_live or not document.is_chat) and mention.match(view, document):
-            yield Token(mention.span, "function")
+            yield SemanticToken(mention.span, "function")
     if opened := _opened(view, document):
         entry, dialect, prompt = opened
         fields = (prompt.field(key.name) for key in dialect.vocabulary.keys)
-        yield from (Token(field.key_span, "property") for field in fields if field)
+        yield from (SemanticToken(field.key_span, "property") for field in fields if field)
         for span, term in dialect.vocabulary.marks(prompt):
-            yield Token(span, "function" if term.usage else "parameter")
+            yield SemanticToken(span, "function" if term.usage else "parameter")
         for item in usage(entry).placeholders:
             if prompt.text.startswith(dialect.arguments.opening, item.span.start):
-                yield Token(item.span, "parameter")
+                yield SemanticToken(item.span, "parameter")

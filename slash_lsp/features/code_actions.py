@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
-from slash_lsp.diagnostics.autofix import harms_another_agent, with_hosts_to_verify
+from slash_lsp.diagnostics.autofix import Trials, harms_another_agent
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.hints import write_hint
@@ -26,7 +26,7 @@ def fixes_at(
     view = views[0]
     text, entry = document.text, document.entry(view)
     if entry and entry.file and not entry.file.fault and entry.file.text != text:
-        return []  # The snapshot lags behind the buffer, so its edits would be misplaced.
+        return []  # The project lags behind the buffer, so its edits would be misplaced.
     lines = Span(line_around(text, selection.start).start, line_around(text, selection.end).end)
 
     def is_near(span: Span) -> bool:
@@ -38,22 +38,15 @@ def fixes_at(
     for problem in {problem.code: problem for problem in problems}.values():
         if entry and (fix := ignoring_fix(entry, problem.code)):
             offers.append((fix, problem))
-    if (
-        entry
-        and entry.dialect
-        and not entry.hint
-        and ARGUMENT_HINT in entry.dialect.vocabulary.keys
-    ):
+    keys = entry.dialect.vocabulary.keys if entry and entry.dialect else ()
+    if entry and not entry.hint and ARGUMENT_HINT in keys:
         meant = usage(entry).meant
         if is_near(first_line(text)) or any(is_near(item.span) for item in meant):
             offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
-    if not offers or not entry or not (key := document.key):
-        return offers
-    trial, by_name = with_hosts_to_verify(project), {view.host.name: view for view in views}
-    return [
-        (fix, problem)
-        for fix, problem in offers
-        if not harms_another_agent(
-            trial, by_name.get(problem.host or "", view) if problem else view, key, fix
-        )
-    ]
+    trials: Trials = {}
+
+    def is_harmless(fix: Fix, problem: Problem | None) -> bool:
+        own = next((each for each in views if problem and each.host.name == problem.host), view)
+        return not harms_another_agent(project, own, document.key or "", fix, trials)
+
+    return [offer for offer in offers if is_harmless(*offer)]

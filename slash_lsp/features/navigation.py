@@ -13,24 +13,26 @@ from slash_lsp.project.view import HostView
 _MOST_SYMBOLS = 200
 
 
-class Target(NamedTuple):
+class NamedCommand(NamedTuple):
     entry: Entry
     span: Span
     """The span of its name at the cursor, without the sigil."""
 
 
-def target_at(view: HostView, document: Document, offset: int) -> Target | None:
+def target_at(view: HostView, document: Document, offset: int) -> NamedCommand | None:
     """Return the command that is named at the cursor, or else the one that the document defines."""
     if mention := mention_at(view, document, offset):
         match = mention.match(view, document)
         return (
-            Target(match.entry, Span(mention.span.start + 1, mention.span.end)) if match else None
+            NamedCommand(match.entry, Span(mention.span.start + 1, mention.span.end))
+            if match
+            else None
         )
     entries = view.catalog.in_file(document.key)
     declared = (e for e in entries if e.declaration.span and e.declaration.span.touches(offset))
     entry = next(declared, None) or document.entry(view)
     is_named = entry and (entry.dialect or (entry.declaration.span or Span(-1, -1)).touches(offset))
-    return Target(entry, Span(offset, offset)) if entry and is_named else None
+    return NamedCommand(entry, Span(offset, offset)) if entry and is_named else None
 
 
 def symbols(view: HostView, query: str) -> Iterator[Entry]:

@@ -14,7 +14,7 @@ from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 
 
-class Signature(NamedTuple):
+class CallSignature(NamedTuple):
     label: str
     parameters: list[str]
     active: int | None
@@ -26,7 +26,7 @@ class InlayHint(NamedTuple):
     label: str
 
 
-def signature(view: HostView, document: Document, offset: int) -> Signature | None:
+def signature(view: HostView, document: Document, offset: int) -> CallSignature | None:
     mention = mention_at(view, document, offset, in_arguments=True)
     if not mention or offset <= mention.span.end or not (match := mention.match(view, document)):
         return None
@@ -43,7 +43,7 @@ def signature(view: HostView, document: Document, offset: int) -> Signature | No
     takes_rest = expected[-1].is_repeated or not _is_positional(match.entry)
     active = index if index < len(expected) else len(expected) - 1 if takes_rest else None
     labels = [one_line(parameter.text) for parameter in expected]
-    return Signature(
+    return CallSignature(
         " ".join((one_line(name), *labels)), labels, active, one_line(description, 300)
     )
 

@@ -40,7 +40,7 @@ _TEXT_ENDINGS = (".md", ".mdx", ".mcp.json")
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".ts")
 
 
-class Text(NamedTuple):
+class SearchedText(NamedTuple):
     """A document to search. `location` is the caller's name for it, such as a path or URI."""
 
     location: str
@@ -48,13 +48,15 @@ class Text(NamedTuple):
 
 
 class Reference(NamedTuple):
-    text: Text
+    text: SearchedText
     span: Span
     """The span of the name, without the sigil; or of the part of a path that would change."""
     is_certain: bool = True
 
 
-def project_texts(project: Project, view: HostView, unsaved: Mapping[str, str]) -> Iterator[Text]:
+def project_texts(
+    project: Project, view: HostView, unsaved: Mapping[str, str]
+) -> Iterator[SearchedText]:
     """Yield the project's own Markdown, command files and settings, whichever of them are open."""
     cwd = view.environment.cwd
     foreign: list[str] = []
@@ -89,10 +91,10 @@ def project_texts(project: Project, view: HostView, unsaved: Mapping[str, str]) 
             text = file.text if (file := read_file(key, project.files.get(key))) else ""
         if text:
             place = key if os.path.islink(path) else path
-            yield Text(place, Document(text, key, is_chat_file(view, path, key)))
+            yield SearchedText(place, Document(text, key, is_chat_file(view, path, key)))
 
 
-def references(view: HostView, entry: Entry, texts: Iterable[Text]) -> Iterator[Reference]:
+def references(view: HostView, entry: Entry, texts: Iterable[SearchedText]) -> Iterator[Reference]:
     """Find each call of a command, by any of the names that reach it."""
     sigil = view.host.route.spelling(entry)[0]
     reached = {
@@ -112,7 +114,7 @@ def references(view: HostView, entry: Entry, texts: Iterable[Text]) -> Iterator[
             yield from _calls(view, text, pattern)
 
 
-def _calls(view: HostView, text: Text, pattern: re.Pattern[str]) -> Iterator[Reference]:
+def _calls(view: HostView, text: SearchedText, pattern: re.Pattern[str]) -> Iterator[Reference]:
     content = text.document.text
     live = {mention.span.start for mention in live_mentions(view, text.document)}
     code, has_routes = CodeRegions(content), is_about_routes(content)
@@ -139,7 +141,7 @@ def _calls(view: HostView, text: Text, pattern: re.Pattern[str]) -> Iterator[Ref
 
 
 def path_references(
-    view: HostView, path: str, tail: str, texts: Iterable[Text]
+    view: HostView, path: str, tail: str, texts: Iterable[SearchedText]
 ) -> Iterator[Reference]:
     """Find the paths that lead to or into `path`. Each span is that of its last part, `tail`."""
     pattern = re.compile(rf"(?<![\w.-]){re.escape(tail)}(?![\w-]|\.\w)")
@@ -198,5 +200,5 @@ def _may_lead_to(path: str, written: str) -> bool:
     return path.replace(os.sep, "/").endswith("/" + re.sub(r"^(?:\.\.?/)+", "", written))
 
 
-def _is_ignore_file(text: Text) -> bool:
+def _is_ignore_file(text: SearchedText) -> bool:
     return os.path.basename(text.document.key or "") in _IGNORE_FILES

@@ -9,11 +9,11 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
 from slash_lsp.diagnostics.manual import help_uri
-from slash_lsp.features.authoring import Token
+from slash_lsp.features.authoring import SemanticToken
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.features.lenses import Lens
 from slash_lsp.features.markup import as_plain_text
-from slash_lsp.features.signatures import InlayHint, Signature
+from slash_lsp.features.signatures import CallSignature, InlayHint
 from slash_lsp.formats import javascript
 from slash_lsp.server.uris import to_uri
 
@@ -89,7 +89,7 @@ def to_completion_list(
     return types.CompletionList(is_incomplete=completions.is_incomplete, items=items)
 
 
-def to_signature_help(signature: Signature, *, label_offsets: bool) -> types.SignatureHelp:
+def to_signature_help(signature: CallSignature, *, label_offsets: bool) -> types.SignatureHelp:
     parameters, end = [], javascript.length(signature.label)
     # An editor finds a label by searching, and so might highlight an earlier one that looks alike.
     for label in signature.parameters[::-1]:
@@ -109,7 +109,7 @@ def to_inlay_hint(lines: Lines, hint: InlayHint) -> types.InlayHint:
     return types.InlayHint(to_position(lines, hint.offset), hint.label, kind, padding_right=True)
 
 
-def to_semantic_tokens(lines: Lines, tokens: list[Token]) -> types.SemanticTokens:
+def to_semantic_tokens(lines: Lines, tokens: list[SemanticToken]) -> types.SemanticTokens:
     data: list[int] = []
     last_line = last_column = 0
     for span, kind in tokens:

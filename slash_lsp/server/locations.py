@@ -7,9 +7,9 @@ from lsprotocol import types
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
-from slash_lsp.features.navigation import Target
+from slash_lsp.features.navigation import NamedCommand
 from slash_lsp.index.precedence import name_span
-from slash_lsp.index.references import Text, project_texts
+from slash_lsp.index.references import SearchedText, project_texts
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.server.buffers import Buffer
@@ -22,7 +22,9 @@ _Positioned = (
 )
 
 
-async def find_target(state: State, params: _Positioned) -> tuple[OpenDocument, Target] | None:
+async def find_target(
+    state: State, params: _Positioned
+) -> tuple[OpenDocument, NamedCommand] | None:
     opened = await state.document(params.text_document.uri, params.position)
     target = opened and navigation.target_at(
         opened.view, opened.document, opened.buffer.offset(params.position)
@@ -40,7 +42,7 @@ def definition_locations(state: State, entry: Entry) -> list[types.Location]:
 
 async def searched_texts(
     state: State, project: Project, view: HostView, asking: Buffer | None
-) -> list[Text]:
+) -> list[SearchedText]:
     """Return the project's texts, with URIs as their locations.
 
     An open file gives its unsaved text, but is searched only if it would be when closed, or if the
@@ -56,13 +58,18 @@ async def searched_texts(
         or state.indexer_for(buffer.uri).environment.cwd == project.environment.cwd
     ]
 
-    def read() -> list[Text]:
+    def read() -> list[SearchedText]:
         unsaved = {key: buffer.lines.text for key, buffer in files.items()}
         texts = [
-            Text(files[key].uri if (key := document.key or "") in files else to_uri(path), document)
+            SearchedText(
+                files[key].uri if (key := document.key or "") in files else to_uri(path), document
+            )
             for path, document in project_texts(project, view, unsaved)
         ]
         known = {text.document.key for text in texts}
-        return [*(Text(b.uri, b.document(view)) for b in others if b.key not in known), *texts]
+        return [
+            *(SearchedText(b.uri, b.document(view)) for b in others if b.key not in known),
+            *texts,
+        ]
 
     return await asyncio.to_thread(read)

@@ -9,7 +9,7 @@ from lsprotocol import types
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import InputError
 from slash_lsp.edits.rename import Change, Renaming
-from slash_lsp.index.references import Text
+from slash_lsp.index.references import SearchedText
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.state import State
 from slash_lsp.server.unseen import attached, guard_of, is_always_attached
@@ -21,13 +21,13 @@ _LABELS = {_DOUBTFUL: "May not mean the command", _UNSEEN: "Right only if this f
 _MOST_LISTED = 20
 
 
-class Plan(NamedTuple):
+class PlannedRename(NamedTuple):
     renaming: Renaming
-    searched: list[Text]
+    searched: list[SearchedText]
 
 
 async def to_workspace_edit(
-    state: State, make_plan: Callable[[], Awaitable[Plan]], *, is_rename: bool
+    state: State, make_plan: Callable[[], Awaitable[PlannedRename]], *, is_rename: bool
 ) -> tuple[Renaming, types.WorkspaceEdit]:
     """Plan on the text that the editor holds, as far as it will show it.
 

@@ -89,3 +89,22 @@ def test_a_bare_folder_that_is_another_projects_spares_its_agent(box, cli, proje
     assert ("Escape `{{`" in titles, "Change to `description`" in titles) == (False, True)
     cli("check", "--fix", "--no-home", "--host", "xcsh", "--commands", folder)
     assert box.path(name).read_text() == text.replace("ton", "tion")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_offered"),
+    [("", True), ("*a.md", True), (".xcsh/commands/git/", False), (".xcsh/commands/*.md", False)],
+)
+def test_a_misplaced_file_is_moved_only_if_git_treats_it_as_before(box, line, is_offered):
+    box.host, name = "xcsh", ".xcsh/commands/git/a.md"
+    box.write({name: "Go", ".git/HEAD": "", ".git/info/exclude": line})
+    assert any("Move" in title for title in offered(box, name)) == is_offered
+
+
+def test_a_fix_in_a_nested_project_spares_the_agents_there(box, cli):
+    name, text = f"web/{A}", "---\ndescripton: d\n---\n${{ a.b }}"
+    box.write({name: text, "web/.xcsh/a": "", ".git/HEAD": ""})
+    titles = offered(box, name)
+    assert ("Escape `{{`" in titles, "Change to `description`" in titles) == (False, True)
+    cli("check", "--fix")
+    assert box.path(name).read_text() == text.replace("ton", "tion")

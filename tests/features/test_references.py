@@ -2,7 +2,7 @@ import pytest
 
 from slash_lsp.features.hover import hover
 from slash_lsp.index.documents import Document
-from slash_lsp.index.references import Text, references
+from slash_lsp.index.references import SearchedText, references
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,6 @@ from slash_lsp.index.references import Text, references
 )
 def test_a_code_span_on_a_line_that_starts_with_a_sigil(box, text, count):
     view = box.write({".xcsh/commands/ship.md": "Ship"}).view()
-    found = references(view, view.catalog.named("ship")[0], [Text("a.md", Document(text))])
+    found = references(view, view.catalog.named("ship")[0], [SearchedText("a.md", Document(text))])
     assert [item.span.of(text) for item in found] == ["ship"] * count
     assert hover([view], Document(text), text.rindex("ship")).span.of(text) == "/ship"

@@ -4,30 +4,27 @@ import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
-from slash_lsp.base.problems import InputError, Problem, quoted
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.index import attachments
 from slash_lsp.index.parameters import usage
 from slash_lsp.index.precedence import label, name_span, winner_over
+from slash_lsp.index.samples import compare
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import is_plainly_a_path
-from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.placeholders import Placeholder
-from slash_lsp.prompts.prompt import Call
 
 _MOST_SAMPLES = 9
 
 
 @file_rule
 def portability(file: CommandFile) -> Iterator[Problem]:
-    if not file.peers:
-        return
-    view, entry, peers = file
+    view, entry = file.view, file.entry
     if not entry.file or not entry.dialect or entry.file.fault or entry.status == "not-loaded":
         return
-    for other in peers:
+    for other in file.peers:
         twins = other.catalog.definitions_in(entry.file.key)
         twin = next((e for e in twins if e.declaration.span == entry.declaration.span), None)
         if twin and twin.dialect:
@@ -66,14 +63,12 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     ours, theirs = usage(entry).placeholders, usage(twin).placeholders
     count = max((item.start + 1 if item.is_positional else 2 for item in ours or theirs), default=0)
     arguments = " ".join(f"<arg{number + 1}>" for number in range(min(count, _MOST_SAMPLES)))
-    try:
-        here = _sample(entry, arguments)
-    except InputError:
+    sample = compare(entry, twin, arguments)
+    if fault := sample.breakage:
+        return fault.span or name_span(entry), f"this command fails. {fault.message}"
+    if sample.old is None or sample.new is None:
         return None  # The file's own diagnostics say so.
-    try:
-        there = _sample(twin, arguments)
-    except InputError as error:
-        return error.span or name_span(entry), f"this command fails. {error.message}"
+    here, there = _words(sample.old), _words(sample.new)
     if "".join(here) == "".join(there):
         return None
     meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
@@ -91,7 +86,7 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
 
 
 def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
-    """Previews show a shell command or `@path` as written, but only some hosts leave it so."""
+    """Find a shell command or `@path` that only one host acts on. Samples show it as written."""
     here, there = _inclusions(entry), _inclusions(twin)
     if not (differing := [item for item in (*here, *there) if (item in here) != (item in there)]):
         return None
@@ -108,16 +103,8 @@ def _inclusions(entry: Entry) -> list[str]:
     return [*(command for _, command in islice(shell, _MOST_SAMPLES)), *paths]
 
 
-def _sample(entry: Entry, arguments: str) -> list[str]:
-    """The expansion's words. xcsh's tidying of tables counts as blank space."""
-    prompt = entry.read()
-    assert entry.dialect, "checked by the caller"
-    if prompt.refusal and prompt.refusal.code != "not-loaded":
-        raise InputError(*prompt.refusal)
-    invocation = made_up_call("/", entry.name, arguments)
-    text = entry.dialect.expand(
-        prompt, Call(invocation, entry.path or "", entry.origin.variables, is_bare=True)
-    )
+def _words(text: str) -> list[str]:
+    """Split an expansion into words. xcsh's tidying of tables counts as blank space."""
     return re.sub(r"(?<=[|:]) *-++ *(?=[|:])", "-", text).replace("|", " | ").split()
 
 
@@ -130,7 +117,7 @@ def _meaning(item: Placeholder | None) -> str:
 
 
 def _place(entry: Entry, words: list[str]) -> Span:
-    """Where one of these words stands in the file, if it does so just once."""
+    """Return the span of a word that the file has just once, or else that of the name."""
     text = entry.read().text
     unique = (word for word in words if text.count(word) == 1)
     return next(

@@ -10,6 +10,8 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_taken
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
+from slash_lsp.edits.naming import renaming
+from slash_lsp.edits.safeguards import ignore_changes, is_safe_alone
 from slash_lsp.index.precedence import interception_rule, label, name_span, winner_over
 from slash_lsp.project.view import HostView
 
@@ -27,7 +29,7 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
         # Where the file's own syntax is the cause, its diagnostic says so, at the right place.
         refusal = entry.read().refusal if entry.dialect else None
         if not (fault or entry.is_deliberate or (refusal and refusal.message == entry.reason)):
-            fixes = _tidy_file_name(entry)
+            fixes = _tidy_file_name(file.view, entry)
             yield Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
     elif _is_untypable(entry):
         message = f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."
@@ -135,10 +137,7 @@ def _lost(view: HostView, loser: Entry, winner: Entry | None, message: str) -> P
 
 
 def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:
-    """To the first free name of `wanted`, `wanted-2` and so on."""
-    from slash_lsp.edits.naming import renaming
-    from slash_lsp.edits.safeguards import is_safe_alone
-
+    """Offer a rename to the first free name of `wanted`, `wanted-2` and so on."""
     if not entry.origin.separator:
         wanted = entry.origin.prefix + wanted.removeprefix(entry.origin.prefix).replace(":", "-")
     for name in (wanted, *(f"{wanted}-{number}" for number in range(2, 6))):
@@ -149,19 +148,13 @@ def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:
     return ()
 
 
-def _tidy_file_name(entry: Entry) -> tuple[Fix, ...]:
-    if (
-        not entry.path
-        or not entry.proper_path
-        or is_taken(entry.proper_path, entry.path)
-        or entry.origin.is_installed
-    ):
+def _tidy_file_name(view: HostView, entry: Entry) -> tuple[Fix, ...]:
+    """Offer to move a file to where it would load, unless git would then treat it otherwise."""
+    old, new = entry.path, entry.proper_path
+    if not old or not new or is_taken(new, old) or entry.origin.is_installed:
         return ()
-    if os.path.islink(entry.path) and os.path.dirname(entry.path) != os.path.dirname(
-        entry.proper_path
-    ):
-        return ()  # A link may break when it is moved.
-    place = os.path.relpath(
-        entry.proper_path, os.path.dirname(entry.origin.directory or entry.path)
-    )
-    return (Fix(f"Move to {place}", move=(entry.path, entry.proper_path)),)
+    may_break = os.path.islink(old) and os.path.dirname(old) != os.path.dirname(new)
+    if may_break or any(ignore_changes(view.environment, (old, new))):
+        return ()
+    place = os.path.relpath(new, os.path.dirname(entry.origin.directory or old))
+    return (Fix(f"Move to {place}", move=(old, new)),)

@@ -19,14 +19,14 @@ from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import find_target, searched_texts
 from slash_lsp.server.protocol import guarded
-from slash_lsp.server.rename_edits import Plan, to_workspace_edit
+from slash_lsp.server.rename_edits import PlannedRename, to_workspace_edit
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.uris import to_path
 
 _EVERY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
 )
-_NOTHING = Plan(rename.Renaming([]), [])
+_NOTHING = PlannedRename(rename.Renaming([]), [])
 
 
 def register(server: LanguageServer, state: State) -> None:
@@ -75,7 +75,7 @@ def register(server: LanguageServer, state: State) -> None:
         return edit if renaming.changes else None
 
 
-async def _plan_rename(state: State, params: types.RenameParams) -> Plan:
+async def _plan_rename(state: State, params: types.RenameParams) -> PlannedRename:
     await state.project_for(params.text_document.uri)  # A stale snapshot would misplace edits.
     if not (found := await find_target(state, params)):
         return _NOTHING
@@ -87,26 +87,28 @@ async def _plan_rename(state: State, params: types.RenameParams) -> Plan:
         rename.rename, project, view, target.entry, old, params.new_name, texts
     )
     _require_in_workspace(state, opened, target.entry, renaming)
-    return Plan(renaming, texts)
+    return PlannedRename(renaming, texts)
 
 
-async def _plan_moves(state: State, moves: dict[str, tuple[str, str]]) -> Plan:
+async def _plan_moves(state: State, moves: dict[str, tuple[str, str]]) -> PlannedRename:
     plans = [await _plan_move(state, uri, move) for uri, move in moves.items()]
     changes = [change for plan in plans for change in plan.renaming.changes]
     refused = tuple(name for plan in plans for name in plan.renaming.refused)
     harm = " ".join(plan.renaming.harm for plan in plans if plan.renaming.harm)
     searched = [text for plan in plans for text in plan.searched]
-    return Plan(rename.Renaming(changes, refused=refused, harm=harm), searched)
+    return PlannedRename(rename.Renaming(changes, refused=refused, harm=harm), searched)
 
 
-async def _plan_move(state: State, uri: str, move: tuple[str, str]) -> Plan:
+async def _plan_move(state: State, uri: str, move: tuple[str, str]) -> PlannedRename:
     outer = await state.project_for(uri)
     moved = (entry for view in outer.all_views for entry in rename.moved_entries(view, move[0]))
     if not (key := next((entry.file.key for entry in moved if entry.file), None)):
         return _NOTHING
     project, view = outer.holder_of(key), hosts_for(outer, key=key)[0]
     texts = await searched_texts(state, project, view, None)
-    return Plan(await asyncio.to_thread(rename.follow_move, project, view, move, texts), texts)
+    return PlannedRename(
+        await asyncio.to_thread(rename.follow_move, project, view, move, texts), texts
+    )
 
 
 def _require_in_workspace(
