@@ -53,7 +53,7 @@ def _project_folders(scan: Scan) -> list[str]:
     root, folders = scan.repository_root(scan.cwd), []
     signs = [sign for host in all_hosts() for sign in host.patterns.signs]
     for folder in scan.upwards(root):
-        if folder != scan.cwd and is_within(scan.home, folder):
+        if folder == scan.home != scan.cwd:
             break
         folders.append(folder)
         if not root and any(map(scan.exists, _paths([folder], signs))):
