@@ -36,6 +36,7 @@ A plist of :files and :prompt-files, which are lists of regexps, and :markers.")
 
 (defun slash-lsp-description-load (command callback)
   "Ask COMMAND for its description in the background, then call CALLBACK.
+If it gives none, `slash-lsp-description' stays nil.
 Do nothing while an earlier call is waiting."
   (unless slash-lsp-description--process
     ;; Any file triggers this, so it must not pick up programs or modules from the project.
@@ -45,9 +46,6 @@ Do nothing while an earlier call is waiting."
                      (when (eq process slash-lsp-description--process)
                        (setq slash-lsp-description--process nil
                              slash-lsp-description (slash-lsp-description--parse output))
-                       (unless slash-lsp-description
-                         (message "slash-lsp: `--describe' failed, so only Markdown files attach.")
-                         (setq slash-lsp-description '(:markers (".git"))))
                        (funcall callback)))))
       (setq slash-lsp-description--process
             (make-process :name "slash-lsp --describe"

@@ -45,12 +45,5 @@ They override `.slash-lsp.toml'."
   "Return the user's settings, so that the first scan uses them."
   (slash-lsp-server--settings))
 
-(cl-defmethod eglot-handle-request
-  ((_server slash-lsp-server) (_method (eql window/showMessageRequest))
-   &key message &allow-other-keys)
-  "Show MESSAGE.  Eglot would take the keyboard for an answer, and none is needed."
-  (message "slash-lsp: %s" message)
-  nil)
-
 (provide 'slash-lsp-server)
 ;;; slash-lsp-server.el ends here

@@ -117,7 +117,7 @@
   (with-demoted-errors "slash-lsp: %S"
     (cond ((not (slash-lsp--local-file-p)))
           ((not slash-lsp-description)
-           (slash-lsp-description-load (slash-lsp--command) #'slash-lsp--attach-all))
+           (slash-lsp-description-load (slash-lsp--command) #'slash-lsp--described))
           ((and (slash-lsp--ours-p) (not (eglot-managed-p)))
            ;; Emacs has no mode for Markdown, and Eglot refuses a buffer without one.
            (when (eq major-mode 'fundamental-mode)
@@ -155,17 +155,36 @@ Run `pipx install .' in a clone of slash-lsp, or set `slash-lsp-command'."))
       (when (jsonrpc-running-p server)
         (with-demoted-errors "slash-lsp: %S" (eglot-shutdown server))))))
 
+(defun slash-lsp--described ()
+  "Attach our buffers, or turn the mode off if the server gave no description."
+  (if slash-lsp-description
+      (slash-lsp--attach-all)
+    (slash-lsp-mode -1)
+    (display-warning 'slash-lsp "The server did not answer --describe.  \
+Reinstall it, then turn `slash-lsp-mode' on again." :error)))
+
+(defun slash-lsp--choose-host (result)
+  "Ask for a host if RESULT is ambiguous, and return it as a plist."
+  (when (equal (plist-get (plist-get result :error) :code) "ambiguous-host")
+    (let* ((names (seq-map (lambda (host) (cons (plist-get host :agent) (plist-get host :name)))
+                           (plist-get result :hosts)))
+           (agent (completing-read "Whose command do you mean? " names nil t)))
+      (list :host (or (cdr (assoc agent names)) (user-error "No agent was chosen"))))))
+
 ;;;###autoload
 (defun slash-lsp-expand ()
-  "Replace the slash command at point with what the model gets."
+  "Replace the slash command at point with what the model gets.
+If the agents in use differ on it, ask whose is meant."
   (interactive)
-  (let ((server (or (slash-lsp-server-current)
-                    (user-error "This buffer is not attached to slash-lsp")))
-        (place (eglot--TextDocumentPositionParams)))
-    (eglot-execute server
-                   (list :command "slash.expandInPlace"
-                         :arguments (vector (list :uri (plist-get (plist-get place :textDocument) :uri)
-                                                  :position (plist-get place :position)))))))
+  (let* ((server (or (slash-lsp-server-current)
+                     (user-error "This buffer is not attached to slash-lsp")))
+         (place (eglot--TextDocumentPositionParams))
+         (request (list :uri (plist-get (plist-get place :textDocument) :uri)
+                        :position (plist-get place :position)))
+         (run (lambda (command more)
+                (eglot-execute server `(:command ,command :arguments [,(append request more)]))))
+         (trial (funcall run "slash.expand" '(:preview t :inPlace t))))
+    (funcall run "slash.expandInPlace" (slash-lsp--choose-host trial))))
 
 (provide 'slash-lsp)
 ;;; slash-lsp.el ends here

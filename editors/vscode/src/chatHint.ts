@@ -9,6 +9,7 @@ import { debounce } from "./debounce";
 import { isChatInput } from "./documents";
 import { requestAt } from "./expansion";
 import { describeError, log } from "./messages";
+import { isAmbiguous } from "./protocol";
 import { startsWithCommand } from "./send";
 import type { Server } from "./server";
 
@@ -23,9 +24,9 @@ export function showChatHint(server: Server, current: Current): Disposable {
       return false;
     }
     const request = requestAt({ document, position: new Position(0, 0) });
-    const { outcome } = await server.expand({ ...request, preview: true });
+    const expansion = await server.expand({ ...request, preview: true });
     // A preview runs no script, but Enter does.
-    return outcome === "expanded" || outcome === "not-run";
+    return ["expanded", "not-run"].includes(expansion.outcome) || isAmbiguous(expansion);
   }
 
   const update = debounce(DEBOUNCE_MILLISECONDS, async () => {

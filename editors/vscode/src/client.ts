@@ -10,7 +10,6 @@ import {
   MessageType,
   RevealOutputChannelOn,
   ShowMessageNotification,
-  type StaticFeature,
 } from "vscode-languageclient/node";
 import { chatMiddleware } from "./chatMiddleware";
 import type { Selector } from "./documents";
@@ -20,16 +19,6 @@ import { SECTION, settingsForServer } from "./settings";
 import type { Watchdog } from "./watchdog";
 
 export const PREVIEW_FILE = "slashLsp.previewFile";
-
-/** Tells the server that the extension offers hosts itself, so the server must not ask. */
-const HOST_OFFER: StaticFeature = {
-  fillClientCapabilities(capabilities) {
-    capabilities.experimental = { ...capabilities.experimental, slashHostOffer: true };
-  },
-  initialize() {},
-  getState: () => ({ kind: "static" }),
-  clear() {},
-};
 
 /** A client that only logs its errors. `Server` reports each failure once, with its remedy. */
 class QuietClient extends LanguageClient {
@@ -75,7 +64,6 @@ export function createClient(
       revealOutputChannelOn: RevealOutputChannelOn.Never,
     },
   );
-  client.registerFeature(HOST_OFFER);
   client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
     type <= MessageType.Warning ? warn(message) : inform(message),
   );

@@ -1,16 +1,17 @@
 /** Expands a message in place, or to the clipboard. */
 
 import { env, Range, type TextDocument, workspace, WorkspaceEdit } from "vscode";
+import { HostChoices, readingsOf } from "./ambiguity";
 import { asChatText } from "./chatText";
 import { isChatInput } from "./documents";
 import type { Cursor } from "./focus";
 import { confirm, inform, warn } from "./messages";
-import type { Offers } from "./offers";
 import {
   describeUnrun,
   expandedText,
   type ExpandRequest,
   type Expansion,
+  isAmbiguous,
   UNCHANGED,
   whyNotExpanded,
 } from "./protocol";
@@ -25,20 +26,22 @@ export class Expander {
   private readonly busy = new WeakSet<TextDocument>();
   /** Where the last expansion in each document went, and the version that it made. */
   private readonly written = new WeakMap<TextDocument, { version: number; range: Range }>();
+  private readonly choices = new HostChoices();
 
-  constructor(
-    private readonly server: Server,
-    private readonly offers: Offers,
-  ) {}
+  constructor(private readonly server: Server) {}
 
-  /** Returns the expansion, or undefined if the user leaves the question of the host open. */
+  /** Returns the expansion, or undefined if the user does not say whose command is meant. */
   async expand(cursor: Cursor, inPlace = false): Promise<Expansion | undefined> {
-    if (!(await this.offers.settleFor(cursor.document))) {
-      return undefined;
-    }
     // The server gives a version only with a range, which a message with several commands lacks.
     const { version } = cursor.document;
-    return { version, ...(await this.server.expand({ ...requestAt(cursor), inPlace })) };
+    const request = { ...requestAt(cursor), inPlace };
+    const expansion = await this.server.expand(request);
+    if (!isAmbiguous(expansion)) {
+      return { version, ...expansion };
+    }
+    const host = await this.choices.choose(await readingsOf(this.server, request, expansion));
+    // The answer holds only for the text that was asked about.
+    return host ? { ...(await this.server.expand({ ...request, host })), version } : undefined;
   }
 
   /** Whether the cursor is in an expansion that has not been edited since. */

@@ -8,7 +8,6 @@ import { CHAT_LANGUAGE } from "./documents";
 import { Expander } from "./expansion";
 import { selectFolder, selectHost } from "./host";
 import { describeError, log, warn } from "./messages";
-import { ANSWER_OFFER, Offers } from "./offers";
 import { Previews } from "./preview";
 import { detectPromptFiles } from "./promptFiles";
 import { Sender } from "./send";
@@ -21,14 +20,12 @@ let server: Server;
 export function activate(context: ExtensionContext): void {
   server = new Server(context);
   const current = new Current(server, context.extension.id);
-  const offers = new Offers(server, current);
-  const expander = new Expander(server, offers);
+  const expander = new Expander(server);
   const sender = new Sender(server, current, expander);
-  const previews = new Previews(server, offers, current);
+  const previews = new Previews(server, current);
   context.subscriptions.push(
     log,
     current,
-    offers,
     sender,
     previews,
     new CommandTree(server, current),
@@ -53,7 +50,6 @@ export function activate(context: ExtensionContext): void {
     ),
     command("slashLsp.selectHost", () => selectHost(server, current)),
     command("slashLsp.selectFolder", () => selectFolder(current)),
-    command(ANSWER_OFFER, (folder?: Uri) => offers.settle(folder)),
     command("slashLsp.refresh", () => server.refresh()),
     command("slashLsp.restartServer", () => server.restart()),
     command("slashLsp.showLog", () => log.show()),

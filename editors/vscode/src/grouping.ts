@@ -1,5 +1,6 @@
-/** Groups a listing by source or package, then by namespace. A winner holds what it shadows. */
+/** Groups a listing by host, source or package, and namespace. A winner holds what it shadows. */
 
+import type { Host } from "./description";
 import type { SlashCommand } from "./protocol";
 
 export interface CommandNode {
@@ -10,7 +11,7 @@ export interface CommandNode {
 
 export interface GroupNode {
   label: string;
-  kind: "source" | "package" | "namespace" | "builtIn";
+  kind: "host" | "source" | "package" | "namespace" | "builtIn";
   members: Node[];
 }
 
@@ -18,7 +19,16 @@ export type Node = GroupNode | CommandNode;
 
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 
-export function groupBySource(commands: SlashCommand[]): GroupNode[] {
+/** Returns a group for each host, or the groups of the only one. */
+export function groupByHost(commands: SlashCommand[], hosts: Host[]): GroupNode[] {
+  const groups = [...groupBy(commands, ({ host }) => [host])].map(([host, own]): GroupNode => {
+    const label = hosts.find(({ name }) => name === host)?.agent ?? host;
+    return { label, kind: "host", members: groupBySource(own) };
+  });
+  return groups.length > 1 ? groups : groupBySource(commands);
+}
+
+function groupBySource(commands: SlashCommand[]): GroupNode[] {
   const nodes = commands.map((command): CommandNode => ({ command, hidden: [] }));
   const active = nodes.filter(({ command }) => command.status === "active");
   const byName = groupBy(active, ({ command }) => [command.name, ...command.aliases]);

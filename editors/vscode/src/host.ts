@@ -2,22 +2,29 @@
 
 import { ConfigurationTarget, window, workspace, type WorkspaceFolder } from "vscode";
 import type { Current } from "./current";
-import type { Host } from "./description";
+import { asPlainText } from "./messages";
 import type { Server } from "./server";
 import { SECTION } from "./settings";
 
-export async function selectHost(server: Server, { folder }: Current): Promise<void> {
-  const chosen = workspace.getConfiguration(SECTION, folder ?? null).get("host", "");
-  const host = await askForHost(await server.hosts(), chosen, folder);
-  if (host !== undefined) {
-    await setHost(folder, host);
-  }
-}
+const AUTOMATIC = { name: null, agent: "The agents that the project uses" };
 
-/** Sets the host of one folder, or the user's if the window has no folder. */
-export async function setHost(folder: WorkspaceFolder | undefined, host: string): Promise<void> {
-  const target = folder ? ConfigurationTarget.WorkspaceFolder : ConfigurationTarget.Global;
-  await workspace.getConfiguration(SECTION, folder ?? null).update("host", host, target);
+/** Writes the host to the folder's `.slash-lsp.toml`, which the command line reads too. */
+export async function selectHost(server: Server, { folder }: Current): Promise<void> {
+  if (!folder) {
+    throw new Error("A host is selected for a folder. Open one, or set slash.host.");
+  }
+  const { hosts } = await server.hostsInUse(folder.uri);
+  const choices = [AUTOMATIC, ...server.description.hosts].map(({ name, agent }) => {
+    const reason = hosts.find((host) => host.name === name)?.reason;
+    const description = asPlainText(reason ? `${agent} · ${reason}` : agent);
+    return { name, label: name ?? "Automatic", description };
+  });
+  const placeHolder = "Select the host to write to .slash-lsp.toml";
+  const choice = await window.showQuickPick(choices, { title: folder.name, placeHolder });
+  if (choice) {
+    await server.execute("slash.selectHost", { uri: folder.uri.toString(), host: choice.name });
+    await offerToClearSetting(folder, choice.name);
+  }
 }
 
 export async function selectFolder(current: Current): Promise<void> {
@@ -28,22 +35,23 @@ export async function selectFolder(current: Current): Promise<void> {
   }
 }
 
-/** Returns the chosen host's name, "" for automatic, or undefined if the user cancels. */
-async function askForHost(
-  hosts: Host[],
-  current: string,
-  folder: WorkspaceFolder | undefined,
-): Promise<string | undefined> {
-  const title = folder ? `Host for ${folder.name}` : "Host";
-  if (hosts.length === 0) {
-    const prompt = "The server did not list its hosts. Enter a name, or nothing for automatic.";
-    return (await window.showInputBox({ title, prompt, value: current }))?.trim();
+async function offerToClearSetting(folder: WorkspaceFolder, chosen: string | null): Promise<void> {
+  const section = workspace.getConfiguration(SECTION, folder);
+  const host = section.get<string>("host");
+  if (!host || host === chosen) {
+    return;
   }
-  const automatic = { name: "", agent: "from .slash-lsp.toml" };
-  const choices = [automatic, ...hosts].map(({ name, agent }) => ({
-    name,
-    label: name || "Automatic",
-    description: name === current ? `${agent} · current` : agent,
-  }));
-  return (await window.showQuickPick(choices, { title, placeHolder: "Select a host" }))?.name;
+  const values = section.inspect("host");
+  const scopes = [
+    { value: values?.workspaceFolderValue, target: ConfigurationTarget.WorkspaceFolder },
+    { value: values?.workspaceValue, target: ConfigurationTarget.Workspace },
+    { value: values?.globalValue, target: ConfigurationTarget.Global },
+  ].filter(({ value }) => value);
+  const whose = values?.globalValue ? "Your user" : "The workspace's";
+  const message = `${whose} setting slash.host overrides .slash-lsp.toml, so ${host} still applies.`;
+  if (await window.showWarningMessage(asPlainText(message), "Clear Setting")) {
+    for (const { target } of scopes) {
+      await section.update("host", undefined, target);
+    }
+  }
 }

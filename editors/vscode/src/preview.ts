@@ -16,13 +16,13 @@ import {
   window,
   workspace,
 } from "vscode";
+import { readingsOf } from "./ambiguity";
 import type { Current } from "./current";
 import { debounce } from "./debounce";
 import { isChatInput } from "./documents";
 import { requestAt } from "./expansion";
 import { describeError } from "./messages";
-import type { Offers } from "./offers";
-import { expandedText, type Expansion, UNCHANGED, whyNotExpanded } from "./protocol";
+import { expandedText, type Expansion, isAmbiguous, UNCHANGED, whyNotExpanded } from "./protocol";
 import type { Server } from "./server";
 
 const SCHEME = "slash-preview";
@@ -32,6 +32,12 @@ interface Subject {
   document: TextDocument;
   /** The cursor position. If absent, the document is expanded as a command file. */
   position?: Position;
+}
+
+/** An expansion in a preview. It names its agent if the preview shows several. */
+interface Part {
+  agent?: string;
+  expansion: Expansion;
 }
 
 /** Provides previews as source text, not rendered Markdown, since that is what the model gets. */
@@ -45,7 +51,6 @@ export class Previews implements TextDocumentContentProvider, Disposable {
 
   constructor(
     private readonly server: Server,
-    private readonly offers: Offers,
     current: Current,
   ) {
     const update = debounce(DEBOUNCE_MILLISECONDS, () =>
@@ -74,9 +79,6 @@ export class Previews implements TextDocumentContentProvider, Disposable {
   }
 
   async show(subject: Subject): Promise<void> {
-    if (!(await this.offers.settleFor(subject.document))) {
-      return;
-    }
     const source = subject.document.uri;
     const name = isChatInput(subject.document) ? "Chat" : posix.basename(source.path);
     const path = `Expansion of ${name}`;
@@ -95,12 +97,11 @@ export class Previews implements TextDocumentContentProvider, Disposable {
       return note("The previewed document was closed.");
     }
     try {
-      const expansion = await this.expand(subject);
+      const parts = await this.expand(subject);
       if (window.visibleTextEditors.some(({ document }) => document.uri.query === uri.query)) {
-        const notes = expansion.outcome === "passthrough" ? [UNCHANGED] : [];
-        this.warnings.set(uri, [...notes, ...expansion.warnings].map(toDiagnostic));
+        this.warnings.set(uri, parts.flatMap(warningsOf).map(toDiagnostic));
       }
-      return expandedText(expansion) ?? note(whyNotExpanded(expansion));
+      return parts.map(textOf).join("\n\n");
     } catch (error) {
       return note(describeError(error));
     }
@@ -110,18 +111,30 @@ export class Previews implements TextDocumentContentProvider, Disposable {
     this.subscriptions.dispose();
   }
 
-  private async expand({ document, position }: Subject): Promise<Expansion> {
-    const asFile = () =>
-      this.server.expand({ uri: document.uri.toString(), file: true, preview: true });
-    if (!position) {
-      return asFile();
+  private async expand({ document, position }: Subject): Promise<Part[]> {
+    if (position) {
+      const request = { ...requestAt({ document, position }), preview: true };
+      const expansion = await this.server.expand(request);
+      if (isAmbiguous(expansion)) {
+        return readingsOf(this.server, request, expansion);
+      }
+      if (expansion.error?.code !== "no-invocation") {
+        return [{ expansion }];
+      }
     }
-    const atCursor = await this.server.expand({
-      ...requestAt({ document, position }),
-      preview: true,
-    });
-    return atCursor.error?.code === "no-invocation" ? asFile() : atCursor;
+    const asFile = { uri: document.uri.toString(), file: true, preview: true };
+    return [{ expansion: await this.server.expand(asFile) }];
   }
+}
+
+function textOf({ agent, expansion }: Part): string {
+  const text = expandedText(expansion) ?? note(whyNotExpanded(expansion));
+  return agent ? `${note(agent)}\n${text}` : text;
+}
+
+function warningsOf({ agent, expansion }: Part): string[] {
+  const notes = expansion.outcome === "passthrough" ? [UNCHANGED] : [];
+  return [...notes, ...expansion.warnings].map((text) => (agent ? `${agent}: ${text}` : text));
 }
 
 function isPreview(document: TextDocument): boolean {

@@ -1,9 +1,11 @@
 /** Argument and result types of the server's `slash.*` commands. See docs/reference.md. */
 
 import type { Position, Range } from "vscode-languageclient/node";
+import type { Host } from "./description";
 
 export interface SlashCommand {
   name: string;
+  host: string;
   typed: string;
   aliases: string[];
   description: string;
@@ -26,20 +28,18 @@ export interface Listing {
   host: string;
   commands: SlashCommand[];
   folder?: string;
-  offer?: Offer | null;
 }
 
-/** A host that the project appears to use, while none is set. */
-export interface Offer {
-  host: string;
-  agent: string;
-  message: string;
+export interface HostsInUse {
+  hosts: (Host & { reason: string })[];
+  /** The names of those whose rules apply to the document or folder that was asked about. */
+  applying: string[];
+  isOverridden: boolean;
 }
 
 export interface ListRequest {
   uri?: string;
   all?: boolean;
-  hostOnly?: boolean;
   details?: boolean;
 }
 
@@ -49,6 +49,7 @@ export interface ExpandRequest {
   file?: boolean;
   preview?: boolean;
   inPlace?: boolean;
+  host?: string;
 }
 
 export interface Expansion {
@@ -60,11 +61,17 @@ export interface Expansion {
   warnings: string[];
   /** The shell commands in `text`, which the host would have run. */
   unrun?: string[];
+  /** The host that got the message, or each of those that differ on it. */
+  hosts?: Host[];
   range?: Range;
   version?: number;
 }
 
 export const UNCHANGED = "No command matches this text, so it would be sent unchanged.";
+
+export function isAmbiguous({ error }: Expansion): boolean {
+  return error?.code === "ambiguous-host";
+}
 
 /** Returns what the model would get, which for `passthrough` is the message itself. */
 export function expandedText({ outcome, text }: Expansion): string | null {

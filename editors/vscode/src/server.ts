@@ -6,19 +6,20 @@ import {
   type ExtensionContext,
   languages,
   type TextDocument,
+  type Uri,
 } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
 import { announceSettings, createClient } from "./client";
 import { within } from "./deadline";
 import { debounce } from "./debounce";
-import { describeServer, FALLBACK, type Host } from "./description";
+import { type Description, describeServer } from "./description";
 import { documentSelector } from "./documents";
 import { findServer } from "./executable";
 import * as failures from "./failures";
 import { installServer } from "./install";
 import { findInstallers } from "./installers";
 import { describeError, log } from "./messages";
-import type { ExpandRequest, Expansion, Listing, ListRequest } from "./protocol";
+import type { ExpandRequest, Expansion, HostsInUse, Listing, ListRequest } from "./protocol";
 import { report } from "./remedies";
 import { chatPatterns, serverPath } from "./settings";
 import { Storage } from "./storage";
@@ -41,14 +42,14 @@ export type Status =
 
 export class Server {
   status: Status = { state: "starting" };
-  description = FALLBACK;
+  description: Description = { hosts: [], files: [], promptFiles: [] };
   private client: LanguageClient | undefined;
   private watchdog: Watchdog | undefined;
   private readonly storage: Storage;
   private isInstalling = false;
   /** The times of recent crashes. */
   private crashes: number[] = [];
-  private selector = documentSelector(FALLBACK);
+  private selector = documentSelector(this.description);
   private launchedWith = "";
   /** The queue of starts and stops. A client cannot be stopped while it starts. */
   private transition = Promise.resolve();
@@ -124,10 +125,8 @@ export class Server {
     }
   }
 
-  /** Returns the server's hosts, once any start in progress has finished. */
-  async hosts(): Promise<Host[]> {
-    await this.transition;
-    return this.description.hosts;
+  hostsInUse(uri: Uri | undefined): Promise<HostsInUse> {
+    return this.execute("slash.hosts", { uri: uri?.toString() });
   }
 
   expand(request: ExpandRequest): Promise<Expansion> {
@@ -210,7 +209,12 @@ export class Server {
 
   private async launch(program: string, failure: failures.Failure): Promise<void> {
     log.info(`Starting ${program}`);
-    this.description = await describeServer(program);
+    try {
+      this.description = await describeServer(program);
+    } catch (error) {
+      log.error(`--describe failed: ${describeError(error)}`);
+      return this.giveUp(failure);
+    }
     this.selector = documentSelector(this.description);
     // The server refuses an unknown method at once, even while it scans.
     const probe = () => client.sendRequest("$/ping", {});

@@ -1,11 +1,13 @@
-/** The status bar item: the current host and folder, or why there is none. */
+/** The status bar item: the current hosts and folder, or why there is none. */
 
 import { Disposable, StatusBarAlignment, ThemeColor, window, workspace } from "vscode";
 import type { Current } from "./current";
 import { asPlainText, describeError, log } from "./messages";
+import type { HostsInUse } from "./protocol";
 import type { Server } from "./server";
 
-const SELECT = "Select the agent whose slash commands apply";
+const SELECT = "Click to select a host.";
+const MOST_NAMES = 3;
 
 export function showStatus(server: Server, current: Current): Disposable {
   const item = window.createStatusBarItem("slashLsp.host", StatusBarAlignment.Right);
@@ -30,10 +32,10 @@ export function showStatus(server: Server, current: Current): Disposable {
       return show("$(loading~spin) Slash: starting", SELECT, "slashLsp.selectHost");
     }
     const { uri, folder } = current;
-    const { host } = await server.list({ uri: uri?.toString(), hostOnly: true });
+    const inUse = await server.hostsInUse(uri);
     if (request === latestRequest) {
       const where = folder && workspace.workspaceFolders?.[1] ? ` · ${folder.name}` : "";
-      show(asPlainText(`Slash: ${host}${where}`), SELECT, "slashLsp.selectHost");
+      show(asPlainText(`Slash: ${label(inUse)}${where}`), explain(inUse), "slashLsp.selectHost");
     }
   }
 
@@ -44,4 +46,20 @@ export function showStatus(server: Server, current: Current): Disposable {
     // `current` waits for the server, which may be the thing that has failed.
     server.onDidChange(() => server.status.state !== "running" && tryUpdate()),
   );
+}
+
+function label({ applying, isOverridden }: HostsInUse): string {
+  const names = applying.length > MOST_NAMES ? `${applying.length} hosts` : applying.join(", ");
+  return isOverridden ? `${names} (editor setting)` : names;
+}
+
+function explain({ hosts, applying, isOverridden }: HostsInUse): string {
+  const others = applying.filter((name) => !hosts.some((host) => host.name === name));
+  const lines = [
+    ...others.map((name) => `${name}: reads this file`),
+    ...hosts.map(({ agent, reason }) => `${agent}: ${reason}`),
+    ...(isOverridden ? ["The command line does not read slash.host, so it may differ."] : []),
+    SELECT,
+  ];
+  return asPlainText(lines.join("\n"));
 }

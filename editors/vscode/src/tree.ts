@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, Uri, window } from "vscode";
 import type { Current } from "./current";
-import { groupBySource, type Node } from "./grouping";
+import { groupByHost, type Node } from "./grouping";
 import { describeError, log } from "./messages";
 import type { Listing } from "./protocol";
 import type { Server } from "./server";
@@ -34,7 +34,7 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
 
   getChildren(node?: Node): Node[] {
     if (!node) {
-      return groupBySource(this.listing.commands);
+      return groupByHost(this.listing.commands, this.server.description.hosts);
     }
     return "members" in node ? node.members : node.hidden;
   }
@@ -63,8 +63,9 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
     ) {
       this.listing = listing;
       const folder = listing.folder && posix.basename(Uri.parse(listing.folder).path);
+      const hosts = new Set([listing.host, ...listing.commands.map(({ host }) => host)]);
       // Not the description, which a view that is alone in its container does not show.
-      this.view.message = [folder, listing.host].filter(Boolean).join(" · ") || undefined;
+      this.view.message = [folder, [...hosts].join(", ")].filter(Boolean).join(" · ") || undefined;
       this.changed.fire();
     }
   }

@@ -13,6 +13,7 @@ const KIND_ICONS: Record<string, string> = {
 };
 
 const GROUP_ICONS = {
+  host: "hubot",
   source: "library",
   package: "extensions",
   namespace: "folder",

@@ -29,9 +29,12 @@ local function enable_code_lens(buffer)
 end
 
 --- Call `callback` once the description has loaded, unless the buffer is gone by then.
-local function when_described(buffer, callback)
-  description.load(vim.lsp.config[M.NAME], function()
-    if vim.api.nvim_buf_is_loaded(buffer) then
+---@param notify function Reports a failure.
+local function when_described(buffer, notify, callback)
+  description.load(vim.lsp.config[M.NAME], function(failure)
+    if failure then
+      notify('slash-lsp: ' .. failure, vim.log.levels.ERROR)
+    elseif vim.api.nvim_buf_is_loaded(buffer) then
       callback()
     end
   end)
@@ -39,7 +42,7 @@ end
 
 --- Call `on_root` with the buffer's project root, if the buffer should attach.
 local function root_dir(buffer, on_root)
-  when_described(buffer, function()
+  when_described(buffer, vim.notify_once, function()
     if buffers.should_attach(buffer) then
       on_root(buffers.root(buffer))
     end
@@ -67,14 +70,7 @@ function M.defaults()
     settings = { slash = vim.empty_dict() },
     root_dir = root_dir,
     capabilities = { experimental = { slashChecksBuffers = true } },
-    handlers = {
-      ['textDocument/rename'] = require('slash-lsp.rename').handler,
-      -- The default handler blocks for an answer, and the host suggestion needs none.
-      ['window/showMessageRequest'] = function(_, request)
-        vim.notify_once('slash-lsp: ' .. request.message)
-        return vim.NIL
-      end,
-    },
+    handlers = { ['textDocument/rename'] = require('slash-lsp.rename').handler },
     commands = {
       ['slash.preview'] = function(_, context)
         require('slash-lsp.preview').open(context.bufnr)
@@ -143,7 +139,7 @@ function M.execute(buffer, command, argument, on_result)
     return warn_missing()
   end
   -- The project root depends on the server's markers.
-  when_described(buffer, function()
+  when_described(buffer, vim.notify, function()
     local client = M.start(buffer, { attach = false })
     if client then
       request(client, buffer, command, argument, on_result)
@@ -164,6 +160,11 @@ end
 --- Return a JSON value, with null converted to nil.
 function M.present(value)
   return value ~= vim.NIL and value or nil
+end
+
+--- Return the code of an expand result's error, if it has one.
+function M.error_code(result)
+  return (M.present(result.error) or {}).code
 end
 
 return M

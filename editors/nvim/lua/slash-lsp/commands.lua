@@ -4,21 +4,42 @@ local client = require('slash-lsp.client')
 local M = {}
 
 local function expand()
-  local place = client.cursor(0)
-  if place then
-    client.execute(vim.api.nvim_get_current_buf(), 'slash.expandInPlace', place)
+  local place, buffer, tick = client.cursor(0), vim.api.nvim_get_current_buf(), vim.b.changedtick
+  if not place then
+    return
   end
+  local function replace(host)
+    if not vim.api.nvim_buf_is_loaded(buffer) or vim.b[buffer].changedtick ~= tick then
+      return vim.notify('slash-lsp: the text changed, so nothing was expanded.', vim.log.levels.WARN)
+    end
+    client.execute(buffer, 'slash.expandInPlace', vim.tbl_extend('error', place, { host = host }))
+  end
+  local trial = vim.tbl_extend('error', place, { preview = true, inPlace = true })
+  client.execute(buffer, 'slash.expand', trial, function(result)
+    if client.error_code(result) ~= 'ambiguous-host' then
+      return replace()
+    end
+    local function agent_of(host)
+      return host.agent
+    end
+    vim.ui.select(result.hosts, { prompt = 'Whose command do you mean?', format_item = agent_of }, function(host)
+      return host and replace(host.name)
+    end)
+  end)
 end
 
 local function preview()
   require('slash-lsp.preview').open(vim.api.nvim_get_current_buf())
 end
 
-local function quickfix_item(command)
+local function quickfix_item(command, names_host)
   local status = client.present(command.interceptedBy) and 'shadowed' or command.status
   local parts = { command.description, ('(%s)'):format(command.source) }
   if status ~= 'active' then
     table.insert(parts, 1, ('[%s]'):format(status))
+  end
+  if names_host then
+    table.insert(parts, 1, command.host .. ':')
   end
   local path = client.present(command.path)
   local text = table.concat(parts, ' '):gsub('%c', ' ')
@@ -29,12 +50,18 @@ local function list(call)
   local buffer = vim.api.nvim_get_current_buf()
   local argument = { all = call.bang, uri = vim.uri_from_bufnr(buffer) }
   client.execute(buffer, 'slash.list', argument, function(listing)
+    local hosts = { listing.host }
+    for _, command in ipairs(listing.commands) do
+      if not vim.list_contains(hosts, command.host) then
+        table.insert(hosts, command.host)
+      end
+    end
     -- The user's own commands go above the many built-ins.
     local own, others = {}, {}
     for _, command in ipairs(listing.commands) do
-      table.insert(client.present(command.path) and own or others, quickfix_item(command))
+      table.insert(client.present(command.path) and own or others, quickfix_item(command, #hosts > 1))
     end
-    local title = ('Slash commands (%s)'):format(listing.host)
+    local title = ('Slash commands (%s)'):format(table.concat(hosts, ', '))
     vim.fn.setqflist({}, ' ', { title = title, items = vim.list_extend(own, others) })
     vim.cmd('botright copen')
   end)

@@ -3,18 +3,10 @@ local M = {}
 
 local TIMEOUT_MILLISECONDS = 15000
 
--- The output assumed when the server gives none.
-local FALLBACK = {
-  files = { '**/.slash-lsp.toml', '**/commands/**/*.toml' },
-  promptFiles = {},
-  projectMarkers = { '.slash-lsp.toml' },
-}
-
 ---@class slash-lsp.Description
 ---@field files vim.lpeg.Pattern Matches the files that define or configure commands.
 ---@field prompt_files vim.lpeg.Pattern Matches the files that agents open in $EDITOR.
 ---@field project_markers string[]
----@field failure? string Why this is the fallback, if it is.
 
 local function any_of(globs)
   local pattern = vim.lpeg.P(false)
@@ -32,83 +24,85 @@ local function compile(output)
   }
 end
 
-local function fallback(failure)
-  return vim.tbl_extend('error', compile(FALLBACK), { failure = failure })
-end
-
+--- Return a run's description, or nil and the reason.
 local function parse(run)
   if run.code ~= 0 then
-    return fallback('exit code ' .. run.code)
+    return nil, 'exit code ' .. run.code
   end
   local is_valid, description = pcall(function()
     return compile(vim.json.decode(run.stdout))
   end)
-  return is_valid and description or fallback('unexpected output')
+  if is_valid then
+    return description
+  end
+  return nil, 'unexpected output'
 end
 
---- Run the server with `--describe`, and call `on_done` once with a description.
+--- Run the server with `--describe`. Call `on_done` once: with a description, or nil and the reason.
 local function describe(config, on_done)
   local is_done = false
-  local finish = vim.schedule_wrap(function(make, argument)
+  local function finish(description, reason)
     if not is_done then
       is_done = true
-      on_done(make(argument))
+      on_done(description, reason)
     end
-  end)
+  end
   local command = vim.list_extend(vim.deepcopy(config.cmd), { '--describe' })
   if command[1]:find('[/\\]') then
     command[1] = vim.fn.fnamemodify(command[1], ':p')
   end
   -- Any file triggers this, so it must not pick up programs or modules from the project.
   local options = { cwd = config.cmd_cwd or vim.uv.os_homedir(), env = config.cmd_env }
-  local has_started, process = pcall(vim.system, command, options, function(run)
-    finish(parse, run)
+  local on_exit = vim.schedule_wrap(function(run)
+    finish(parse(run))
   end)
+  local has_started, process = pcall(vim.system, command, options, on_exit)
   if not has_started then
-    return finish(fallback, tostring(process))
+    return vim.schedule_wrap(finish)(nil, tostring(process))
   end
   -- vim.system's own timeout keeps waiting if a child process holds the pipes open.
   vim.defer_fn(function()
     if not is_done then
-      finish(fallback, 'timed out')
       process:kill('sigkill')
+      finish(nil, 'timed out')
     end
   end, TIMEOUT_MILLISECONDS)
 end
 
 local cache = {}
 
---- Call `callback` with the description. Each command line is asked once, in the background.
+--- Call `callback` once the server has answered or failed. Each command line is asked once.
 ---@param config vim.lsp.Config
----@param callback fun(description: slash-lsp.Description)
+---@param callback fun(failure?: string)
 function M.load(config, callback)
   if not vim.deep_equal(cache.cmd, config.cmd) then
     cache = { cmd = config.cmd }
   end
   local entry = cache
-  if entry.description then
-    return callback(entry.description)
+  if entry.description or entry.failure then
+    return callback(entry.failure)
   end
   if entry.waiting then
     return table.insert(entry.waiting, callback)
   end
   entry.waiting = { callback }
-  describe(config, function(description)
+  describe(config, function(description, reason)
     -- Those who waited for a replaced command line would start a second server with it.
     if entry ~= cache then
       return
     end
     entry.description = description
+    entry.failure = reason and ('`--describe` failed (%s). Reinstall the server, then restart Neovim.'):format(reason)
     for _, waiting in ipairs(entry.waiting) do
-      waiting(description)
+      waiting(entry.failure)
     end
   end)
 end
 
---- Return the description, or the fallback until it has loaded.
+--- Return the description. Until it has loaded, it matches no file.
 ---@return slash-lsp.Description
 function M.current()
-  return cache.description or fallback('no answer yet')
+  return cache.description or compile({ files = {}, promptFiles = {}, projectMarkers = {} })
 end
 
 return M

@@ -2,21 +2,27 @@
 local M = {}
 
 local function check_description(config)
-  local loaded
-  require('slash-lsp.description').load(config, function(description)
-    loaded = description
+  local is_done, failure
+  require('slash-lsp.description').load(config, function(reason)
+    is_done, failure = true, reason
   end)
   vim.wait(20000, function()
-    return loaded ~= nil
+    return is_done
   end)
-  local failure = require('slash-lsp.description').current().failure
   if failure then
-    return vim.health.warn(
-      ("`--describe` failed (%s), so agents' prompt files and folders are not recognized."):format(failure),
-      'Upgrade the server, then restart Neovim.'
-    )
+    return vim.health.error(failure)
   end
   vim.health.ok('File patterns loaded from the server')
+end
+
+local function check_hosts(client)
+  local reply = client:request_sync('workspace/executeCommand', { command = 'slash.hosts' }, 10000)
+  if not (reply and reply.result) then
+    return vim.health.error('The server did not name its hosts.', 'Upgrade it, then restart Neovim.')
+  end
+  for _, host in ipairs(reply.result.hosts) do
+    vim.health.info(('Host %s (%s): %s'):format(host.name, host.agent, host.reason))
+  end
 end
 
 function M.check()
@@ -42,6 +48,7 @@ function M.check()
   local running = vim.lsp.get_clients({ name = client.NAME })
   for _, each in ipairs(running) do
     vim.health.ok('Serving ' .. each.root_dir)
+    check_hosts(each)
   end
   if #running == 0 then
     vim.health.info('Not running: it starts with the first Markdown or command file, or :SlashChat.')

@@ -35,13 +35,30 @@ local function show(buffer, result)
   end
 end
 
+--- Pass `on_result` a result whose text is each host's expansion, under the agent's name.
+local function expand_each(source, request, hosts, on_result)
+  local parts = {}
+  for index, host in ipairs(hosts) do
+    client.execute(source, 'slash.expand', vim.tbl_extend('error', request, { host = host.name }), function(result)
+      parts[index] = ('<!-- %s -->\n%s'):format(host.agent, explain(result))
+      if vim.tbl_count(parts) == #hosts then
+        on_result({ text = table.concat(parts, '\n\n') })
+      end
+    end)
+  end
+end
+
 --- Expand the invocation at the cursor, or else the command file itself.
 local function expand(source, place, on_result)
-  client.execute(source, 'slash.expand', vim.tbl_extend('force', place, { preview = true }), function(result)
-    if (client.present(result.error) or {}).code ~= 'no-invocation' then
-      return on_result(result)
+  local request = vim.tbl_extend('force', place, { preview = true })
+  client.execute(source, 'slash.expand', request, function(result)
+    if client.error_code(result) == 'ambiguous-host' then
+      expand_each(source, request, result.hosts, on_result)
+    elseif client.error_code(result) == 'no-invocation' then
+      client.execute(source, 'slash.expand', { uri = place.uri, file = true }, on_result)
+    else
+      on_result(result)
     end
-    client.execute(source, 'slash.expand', { uri = place.uri, file = true }, on_result)
   end)
 end
 
