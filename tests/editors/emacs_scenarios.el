@@ -229,12 +229,26 @@
   (find-file (path "../described-in"))
   (should (equal (buffer-string) (concat (getenv "HOME") "\n"))))
 
-(defun scenario-markdown-attaches-without-a-description ()
+(defun scenario-a-server-without-a-description-gets-an-error ()
   (use-wrapper "older")
-  (edit ".xcsh/commands/bad.md")
-  (marks '("[a] [b]"))
-  (with-current-buffer "*Messages*"
-    (should (string-search "only Markdown files attach" (buffer-string)))))
+  (slash-lsp-mode)
+  (find-file (path ".xcsh/commands/bad.md"))
+  (wait-for "the mode to end" (lambda () (not slash-lsp-mode)))
+  (should-not (eglot-managed-p))
+  (with-current-buffer "*Warnings*"
+    (should (string-search "did not answer --describe" (buffer-string)))))
+
+(defun scenario-an-ambiguous-command-is-asked-about ()
+  (create "../both/.claude/commands/pick.md" "Pick $1.")
+  (create "../both/.gemini/commands/pick.toml" "prompt = 'Take {{args}}.'")
+  (create "../both/note.md" "/pick one two")
+  (edit "../both/note.md")
+  (let ((completing-read-function
+         (lambda (_prompt choices &rest _)
+           (should (equal (mapcar #'car choices) '("Claude Code" "Gemini CLI")))
+           "Gemini CLI")))
+    (slash-lsp-expand))
+  (shows "Take one two."))
 
 (defun scenario-settings-come-from-the-user-and-never-the-project ()
   (use-wrapper "toy")

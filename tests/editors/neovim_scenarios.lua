@@ -242,31 +242,33 @@ function scenarios.the_list_uses_the_project_of_an_unattached_buffer()
   shows(0, '/inner')
 end
 
-local function works_without_a_description(wrapper, failure)
-  local messages = {}
+local function fails_without_a_description(wrapper, failure)
+  local messages, expected = {}, ('`--describe` failed (%s)'):format(failure)
   vim.notify = function(message)
     table.insert(messages, message)
   end
   setup_with(wrapper)
   vim.cmd.edit('.xcsh/commands/bad.md')
-  diagnostics('frontmatter-syntax')
-  create('.gemini/commands/go.toml')
-  attached()
-  assert(#messages == 0 and vim.v.errmsg == '', vim.inspect(messages) .. vim.v.errmsg)
+  wait_for('the error', function()
+    return messages[1]
+  end)
+  create('other.md')
+  assert(#messages == 1 and messages[1]:find(expected, 1, true), vim.inspect(messages))
+  assert(#vim.lsp.get_clients({ _uninitialized = true }) == 0 and vim.v.errmsg == '', vim.v.errmsg)
   vim.cmd.checkhealth('slash-lsp')
-  shows(0, ('`--describe` failed (%s)'):format(failure))
+  shows(0, 'ERROR ' .. expected)
 end
 
-function scenarios.an_older_server_works()
-  works_without_a_description('older', 'exit code 2')
+function scenarios.a_server_without_a_description_gets_an_error()
+  fails_without_a_description('older', 'exit code 2')
 end
 
-function scenarios.an_invalid_description_is_ignored()
-  works_without_a_description('garbled', 'unexpected output')
+function scenarios.an_invalid_description_gets_an_error()
+  fails_without_a_description('garbled', 'unexpected output')
 end
 
 function scenarios.a_hanging_description_times_out()
-  works_without_a_description('hanging', 'timed out')
+  fails_without_a_description('hanging', 'timed out')
 end
 
 function scenarios.lsp_enable_works_without_setup()
@@ -348,6 +350,63 @@ local function offers(name)
       return item.abbr == name
     end)
   end)
+end
+
+local PICK = {
+  claude = { '.claude/commands/pick.md', 'Pick $1.' },
+  gemini = { '.gemini/commands/pick.toml', 'prompt = "Take {{args}}."' },
+}
+
+--- Open a note in a new project that has /pick for each of these hosts, and nothing else.
+local function edit_in_project(folder, hosts)
+  for _, host in ipairs(hosts) do
+    write(folder .. '/' .. PICK[host][1], { PICK[host][2] })
+  end
+  edit(folder .. '/note.md')
+end
+
+function scenarios.each_project_follows_its_own_agent_with_no_question_or_setting()
+  vim.ui.select, vim.notify = error, error
+  for host, text in pairs({ claude = 'Pick two.', gemini = 'Take one two.' }) do
+    edit_in_project('../' .. host, { host })
+    vim.api.nvim_input('i/pic')
+    offers('/pick')
+    vim.api.nvim_input('k one two')
+    shows(0, '/pick one two')
+    normal_mode()
+    vim.api.nvim_input('0lK')
+    wait_for('the hover', function()
+      return vim.b.lsp_floating_preview
+    end)
+    shows(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview), text)
+    vim.cmd.SlashExpand()
+    shows(0, text)
+    local printed = vim.fn.system({ 'slash-lsp', 'expand', '--cwd', '../' .. host, '--json', '/pick one two' })
+    assert(vim.trim(text_of(0)) == vim.trim(vim.json.decode(printed).text), printed)
+    vim.cmd('silent write')
+  end
+  assert(vim.v.errmsg == '', vim.v.errmsg)
+  vim.cmd.checkhealth('slash-lsp')
+  shows(0, 'Host claude (Claude Code): found .claude')
+  shows(0, 'Host gemini (Gemini CLI): found .gemini')
+end
+
+function scenarios.an_ambiguous_command_is_previewed_for_each_agent_and_asked_about()
+  edit_in_project('../both', { 'claude', 'gemini' })
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { '/pick one two' })
+  vim.cmd.SlashPreview()
+  local preview = vim.fn.bufnr('slash-preview://expansion')
+  shows(preview, '<!-- Claude Code -->\nPick two.')
+  shows(preview, '<!-- Gemini CLI -->\nTake one two.')
+  vim.ui.select = function(choices, options, choose)
+    assert(vim.deep_equal(vim.tbl_map(options.format_item, choices), { 'Claude Code', 'Gemini CLI' }))
+    choose(choices[2])
+  end
+  vim.cmd.SlashExpand()
+  shows(0, 'Take one two.')
+  vim.cmd.SlashList()
+  shows(0, '/pick|1| claude: ')
+  shows(0, '/pick|1| gemini: ')
 end
 
 local function open_prompt_with_code_review()

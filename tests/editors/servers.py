@@ -27,6 +27,7 @@ tee -a "{{ROOT}}/server-input" | "{SERVER}" "$@"
 _PRINT_TOY = f"echo '{json.dumps(TOY_DESCRIPTION)}'"
 WRAPPERS = {
     "toy": _wrapper(_PRINT_TOY),
+    "real": _wrapper(f'"{SERVER}" --describe'),
     "gated": _wrapper(f'until [ -e "{{ROOT}}/gate" ]; do sleep 0.1; done; {_PRINT_TOY}'),
     "older": _wrapper("echo 'unrecognized arguments: --describe' >&2; exit 2"),
     "garbled": _wrapper("""echo '{"hosts": 1}'"""),

@@ -228,11 +228,14 @@ class TestTrustedWorkspace:
         code.box.path(".xcsh/commands/added.md").unlink()
         expect(code.tree_row("/added")).to_have_count(0)
 
-    def test_the_status_bar_switches_the_host(self, code):
-        for choice, host in (("xcsh-17", "xcsh-17"), ("Automatic", "xcsh")):
+    def test_the_status_bar_writes_the_host_to_the_projects_file(self, code):
+        code.box.write({".slash-lsp.toml": "# Ours\n"})
+        steps = (("xcsh-17", "xcsh-17", 'host = "xcsh-17"\n'), ("Automatic", "xcsh", ""))
+        for choice, host, line in steps:
             code.host.click()
             code.choose(choice)
             expect(code.host).to_have_text(f"Slash: {host}")
+            assert code.box.path(".slash-lsp.toml").read_text() == f"{line}# Ours\n"
 
 
 class TestServerDescription:
@@ -244,34 +247,28 @@ class TestServerDescription:
         box = sandbox(tmp_path_factory)
         write_wrappers(box)
         box.write({".toy/a.json": "{}", ".toy/a.ts": "", "other.json": "{}", "/server-input": ""})
-        box.write({"toy-prompt-1.txt": "", PIPX_LINK: {"symlink": box.path("/servers/older")}})
+        box.write({"toy-prompt-1.txt": "", PIPX_LINK: {"symlink": box.path("/servers/toy")}})
         with launch(box, path=f".:{os.defpath}", trusted=True) as window:
             expect(window.host).to_have_text("Slash: xcsh")
             yield window
 
     @staticmethod
-    def restart_with(code, wrapper):
+    def install(code, wrapper):
         code.box.path(PIPX_LINK).unlink()
         code.box.path(PIPX_LINK).symlink_to(code.box.path(f"/servers/{wrapper}"))
+
+    def restart_with(self, code, wrapper):
+        self.install(code, wrapper)
         starts = server_input(code).count('"method":"initialized"')
         code.run("Slash: Restart Server")
         wait_for(lambda: server_input(code).count('"method":"initialized"') > starts, "a restart")
 
     @pytest.mark.parametrize("wrapper", ["older", "garbled", "hanging"])
-    def test_a_server_without_a_description_works_silently(self, code, wrapper):
-        self.restart_with(code, wrapper)
-        code.open("notes.md")
-        code.run("Slash: Expand in Place")
-        expect(text_of(code.editor)).to_have_text("Say hello to Ada.")
-        expect(code.notifications.filter(has_text="slash-lsp")).to_have_count(0)
-
-    def test_the_host_is_typed_if_the_server_lists_none(self, code):
-        self.restart_with(code, "older")
-        for name, host in (("xcsh-17", "xcsh-17"), ("", "xcsh")):
-            code.host.click()
-            expect(code.page.get_by_text("did not list its hosts").first).to_be_visible()
-            code.answer(name)
-            expect(code.host).to_have_text(f"Slash: {host}")
+    def test_a_server_without_a_description_gets_an_error(self, code, wrapper):
+        self.install(code, wrapper)
+        code.run("Slash: Restart Server")
+        expect(code.notifications.filter(has_text="did not start. Reinstall it")).to_have_count(1)
+        expect(code.host).to_have_text("Slash: stopped")
 
     def test_select_host_lists_the_servers_hosts(self, code):
         self.restart_with(code, "toy")
@@ -289,7 +286,7 @@ class TestServerDescription:
         assert 'other.json","languageId"' not in server_input(code)
 
     def test_a_prompt_file_that_is_already_open_gets_the_chat_language(self, code):
-        self.restart_with(code, "older")
+        self.restart_with(code, "real")
         code.open("toy-prompt-1.txt")
         expect(code.language).to_have_text("Plain Text")
         self.restart_with(code, "toy")

@@ -1,6 +1,6 @@
 """VS Code's Chat, from installing the `.vsix` to what a model receives.
 
-The tests share one window of three folders, which starts with no server, and they run in order.
+The tests share one window of several folders, which starts with no server, and they run in order.
 """
 
 import json
@@ -19,11 +19,12 @@ from tests.sandbox import Sandbox, script
 
 # By xcsh's rules, `$1` is the first word. By Claude Code's, it is the second.
 REVIEW = "---\ndescription: Review a file\n---\nReview $0 for $1.\n\nBe brief.\n"
+API_HOSTS = "claude, copilot"
 JOINER = "\N{WORD JOINER}"
 NOT_SYNTAX = "#12 #include #file:a.py a#search @vscode\n/clear"
 FILES = {
     "/all.code-workspace": json.dumps(
-        {"folders": [{"path": p} for p in ("api", "web", "project")]}
+        {"folders": [{"path": p} for p in ("api", "web", "cli", "both", "project")]}
     ),
     "/api/.claude/commands/review.md": REVIEW,
     "/api/.claude/commands/changes.md": "Explain this: !`git status`\n",
@@ -36,7 +37,12 @@ FILES = {
     "/api/.github/prompts/triage.prompt.md": "Triage it.\n",
     "/api/api.md": "/review editor.py style\n",
     "/web/.claude/commands/pick.md": "---\nargument-hint: [a] [b]\n---\nPick $1.\n",
-    "/web/web.md": "",
+    "/web/web.md": "/pick one two",
+    "/cli/.gemini/commands/pick.toml": 'prompt = "Take {{args}}."',
+    "/cli/cli.md": "/pick one two",
+    "/both/.claude/commands/pick.md": "Pick $1.",
+    "/both/.gemini/commands/pick.toml": 'prompt = "Take {{args}}."',
+    "/both/both.md": "",
     ".xcsh/commands/where.md": "In the project.\n",
     ".xcsh/commands/deploy.md": "Deploy to $1.\n",
     ".xcsh/commands/go/index.js": script('return "The script ran.";'),
@@ -77,8 +83,8 @@ def code(window, model, request):
 
 
 def expand(code, folder, message):
-    """Return what the command line gives for a Claude Code folder."""
-    command = [SERVER, "expand", "--json", "--host", "claude", "--cwd", code.box.path(folder)]
+    """Return what the command line gives."""
+    command = [SERVER, "expand", "--json", "--cwd", code.box.path(folder)]
     output = subprocess.check_output([*command, message], env={"HOME": str(code.box.home)})
     return json.loads(output)["text"]
 
@@ -117,15 +123,6 @@ def click(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
-def offer_item(code, folder):
-    return code.status_bar.locator(".statusbar-item", has_text=f"Use Claude Code for {folder}?")
-
-
-def host_setting(code, folder):
-    path = code.box.path(f"/{folder}/.vscode/settings.json")
-    return json.loads(path.read_text()).get("slash.host") if path.exists() else None
-
-
 def clipboard(code):
     return code.page.evaluate("navigator.clipboard.readText()")
 
@@ -135,14 +132,9 @@ def go_to(code, folder, host):
     expect(code.host).to_have_text(f"Slash: {host} · {folder}")
 
 
-def test_a_new_user_installs_accepts_completes_and_sends(code, model):
+def test_a_new_user_installs_completes_and_sends(code, model):
     click(code.notifications.filter(has_text="slash-lsp"), "Install")
-    expect(code.notifications.filter(has_text="Use Claude Code for web?")).to_be_visible()
-    click(code.notifications.filter(has_text="Use Claude Code for api?"), "Use Claude Code")
-    expect(code.host).to_have_text("Slash: claude · api")
-    expect(offer_item(code, "api")).to_have_count(0)
-    assert [host_setting(code, name) for name in ("api", "web")] == ["claude", None]
-    code.run("Notifications: Clear All Notifications")  # The other offer covers the Chat input.
+    expect(code.host).to_have_text(f"Slash: {API_HOSTS} · api")
     select_model(code)
 
     ours = code.suggestions.filter(has_text="/review")
@@ -235,7 +227,7 @@ def test_a_command_that_cannot_expand_is_held(code, model):
 
 
 def test_chat_lists_each_name_once(code):
-    go_to(code, "api", "claude")
+    go_to(code, "api", API_HOSTS)
     for name in ("review", "tidy", "triage", "clear"):
         rows = code.suggestions.filter(has=code.page.get_by_text(re.compile(f"^/{name}\\s*$")))
         code.retry(partial(code.type_over, code.chat, f"/{name[:-1]}"), rows)
@@ -264,7 +256,7 @@ def test_expanding_twice_reports_no_failure(code):
 
 
 def test_copy_and_preview_take_the_focused_message(code):
-    go_to(code, "api", "claude")
+    go_to(code, "api", API_HOSTS)
     code.type_over(code.chat, "/review chat.py bugs")
     code.run("Slash: Copy Expansion")
     wait_for(lambda: clipboard(code).startswith("Review chat.py for bugs."), "Chat's message")
@@ -286,7 +278,7 @@ def test_copy_and_preview_keep_the_text_before_a_command(code):
 
 
 def test_the_focused_chat_is_expanded_and_outlives_a_second(code, model):
-    go_to(code, "api", "claude")
+    go_to(code, "api", API_HOSTS)
     code.type_over(code.chat, "/review first.py bugs")
     first = code.page.locator(f'.monaco-editor[data-uri="{code.chat.get_attribute("data-uri")}"]')
     code.run("Chat: New Chat Editor")
@@ -313,7 +305,7 @@ def test_chat_follows_the_folder_in_the_status_bar(code, model):
     assert received(code, model) == ["In the project."]
     code.run("Slash: Select Folder for Chat")
     code.choose("api")
-    expect(code.host).to_have_text("Slash: claude · api")
+    expect(code.host).to_have_text(f"Slash: {API_HOSTS} · api")
     enter(code, "/where ")
     assert received(code, model) == ["In the API.\n"]
 
@@ -321,7 +313,7 @@ def test_chat_follows_the_folder_in_the_status_bar(code, model):
 def test_a_chat_buffer_keeps_its_folder_across_a_restart(code):
     go_to(code, "project", "xcsh")
     code.new_chat_buffer("/where ")
-    go_to(code, "api", "claude")
+    go_to(code, "api", API_HOSTS)
     code.run("Slash: Restart Server")
     code.page.locator(".tab", has_text="Untitled").click()
     expect(code.host).to_have_text("Slash: xcsh · project")
@@ -329,43 +321,54 @@ def test_a_chat_buffer_keeps_its_folder_across_a_restart(code):
     expect(text_of(code.editor)).to_have_text("In the project.")
 
 
-def test_select_host_changes_one_folder(code):
-    go_to(code, "project", "xcsh")
-    code.host.click()
-    code.choose("xcsh-17")
-    expect(code.host).to_have_text("Slash: xcsh-17 · project")
-    go_to(code, "web", "xcsh")
-    go_to(code, "api", "claude")
-    assert "slash.host" not in code.box.path("/all.code-workspace").read_text()
+def test_each_folder_follows_its_own_agent_with_no_question_or_setting(code):
+    for folder, host, text in (("web", "claude", "Pick two."), ("cli", "gemini", "Take one two.")):
+        go_to(code, folder, host)
+        expect(code.host).to_have_attribute("aria-label", re.compile(rf"found \.{host}"))
+        hover = code.page.locator(".monaco-hover", has_text=text)
+        code.retry(lambda: code.run("Show or Focus Hover"), hover)
+        code.keyboard.press("Escape")
+        offered = code.suggestions.filter(has_text="/pick")
+        code.retry(lambda: code.type_over(code.editor, "/pi"), offered)
+        code.type_over(code.editor, "/pick one two")
+        code.keyboard.press("Alt+/")
+        expect(text_of(code.editor)).to_have_text(text)
+        assert expand(code, f"/{folder}", "/pick one two").strip() == text
+        assert code.notifications.all_inner_texts() == []
+        files = {path.name for path in code.box.path(f"/{folder}").iterdir()}
+        assert files == {f".{host}", f"{folder}.md"}
 
 
-def test_the_default_host_reports_nothing_while_an_offer_is_open(code):
-    check = [SERVER, "check", "--no-home", "--cwd", code.box.path("/web")]
-    assert "pick.md:2" in subprocess.run(check, capture_output=True, text=True).stdout
-    code.open("/web/.claude/commands/pick.md")
-    expect(code.editor.locator(".codelens-decoration")).to_contain_text("/pick")
-    assert code.squiggles.count() == 0
-
-
-def test_an_unanswered_offer_stays_and_is_asked_at_the_first_expansion(code, model):
-    go_to(code, "web", "xcsh")
-    expect(code.notifications).to_have_count(0)
-    expect(offer_item(code, "web")).to_be_visible()
-    offer_item(code, "web").click()
-    click(dialog(code), "Cancel")
+def test_an_ambiguous_command_is_previewed_for_each_agent_and_asked_about_once(code, model):
+    go_to(code, "both", "claude, gemini")
+    code.type_over(code.chat, "/pick one two")
+    code.run("Slash: Preview Expansion")
+    each = re.compile(r"Claude\sCode.*Pick\stwo\..*Gemini\sCLI.*Take\sone\stwo\.")
+    expect(text_of(code.preview)).to_contain_text(each)
 
     enter(code, "/pick one two")
-    expect(dialog(code)).to_contain_text("Use Claude Code for web?")
-    assert model.messages() == []
-    click(dialog(code), "Use Claude Code")
-    assert received(code, model) == ["Pick two.\n"]
-    expect(offer_item(code, "web")).to_have_count(0)
+    expect(code.choices()).to_contain_text(["Pick two.", "Take one two."])
+    code.keyboard.press("Enter")  # No row is active, so this chooses nothing.
+    code.keyboard.press("Escape")
+    expect(text_of(code.chat)).to_have_text("/pick one two")
+    enter(code, "/pick three")
+    code.choose("Gemini CLI")
+    assert received(code, model) == ["Take three."]
+    enter(code, "/pick four")
+    assert received(code, model) == ["Take four."]
+
+    code.show_tree()
+    expect(code.tree_row("Claude Code").first).to_have_attribute("aria-level", "1")
+    expect(code.tree_row("Gemini CLI").first).to_have_attribute("aria-level", "1")
 
 
-def test_declining_an_offer_keeps_the_default_host(code):
+def test_select_host_writes_one_folders_file_and_offers_to_clear_a_setting(code):
+    code.box.write({"/both/.vscode/settings.json": '{"slash.host": "gemini"}'})
+    go_to(code, "both", "gemini (editor setting)")
     code.host.click()
-    code.choose("Automatic")
-    offer_item(code, "web").click()
-    click(dialog(code), "Keep xcsh")
-    expect(offer_item(code, "web")).to_have_count(0)
-    assert host_setting(code, "web") == "xcsh"
+    code.choose("claude")
+    click(code.notifications.filter(has_text="overrides .slash-lsp.toml"), "Clear Setting")
+    expect(code.host).to_have_text("Slash: claude · both")
+    assert code.box.path("/both/.slash-lsp.toml").read_text() == 'host = "claude"\n'
+    assert expand(code, "/both", "/pick one two") == "Pick two."
+    go_to(code, "cli", "gemini")

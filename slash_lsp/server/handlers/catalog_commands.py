@@ -9,7 +9,10 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import file_key
+from slash_lsp.hosts import host_names
 from slash_lsp.project import queries
+from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
@@ -25,16 +28,27 @@ def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.hosts")
     @guarded
     async def hosts_command(argument: Json) -> Json:
-        project = await state.project_for(optional(argument, "uri", str))
-        hosts = [
-            {"name": view.host.name, "agent": view.host.agent, "reason": reason}
-            for view, reason in queries.hosts_and_reasons(project, "the editor's settings")
-        ]
-        return {
-            "folder": to_uri(project.environment.cwd),
-            "hosts": hosts,
-            "isOverridden": project.settings.host != project.settings.stored_host,
-        }
+        return await _hosts(state, optional(argument, "uri", str))
+
+    @server.command("slash.selectHost")
+    @guarded
+    async def select_host_command(argument: Json) -> Json:
+        from slash_lsp.edits.settings import store_host
+
+        uri, host = optional(argument, "uri", str), argument.get("host", "")
+        if host not in (None, *host_names()):
+            raise JsonRpcInvalidParams(f"`host` must be null, or one of {', '.join(host_names())}.")
+        project = await state.project_for(uri)
+        # A new file here would hide the settings of one further up.
+        path = project.settings.path or os.path.join(project.environment.cwd, SETTINGS_FILE)
+        texts = (each.lines.text for each in state.buffers.values() if each.key == file_key(path))
+        try:
+            store_host(path, host, next(texts, None))
+        except OSError as error:
+            name = project.environment.shorten(path)
+            raise JsonRpcInvalidParams(f"{name} was not changed: {error.strerror}.") from None
+        state.refresh(drop_cache=True)
+        return await _hosts(state, uri)
 
     @server.command("slash.refresh")
     @guarded
@@ -74,6 +88,20 @@ def register(server: LanguageServer, state: State) -> None:
             await server.window_show_document_async(request)
         else:
             state.client.show(f"The file is {path}", types.MessageType.Info)
+
+
+async def _hosts(state: State, uri: str | None) -> Json:
+    project = await state.project_for(uri)
+    hosts = [
+        {"name": view.host.name, "agent": view.host.agent, "reason": reason}
+        for view, reason in queries.hosts_and_reasons(project, "the editor's settings")
+    ]
+    return {
+        "folder": to_uri(project.environment.cwd),
+        "hosts": hosts,
+        "applying": [view.host.name for view in await state.views_for(uri)],
+        "isOverridden": project.settings.host != project.settings.stored_host,
+    }
 
 
 async def _listing(state: State, argument: Json) -> Json:
