@@ -8,10 +8,7 @@ from typing import Any
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import is_one_slip_from
 from slash_lsp.catalog.config_files import table_at, tables
-from slash_lsp.catalog.scan import Scan
-from slash_lsp.formats.json import JsonPath
-from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE
-from slash_lsp.hosts.shared.manifests import (
+from slash_lsp.catalog.manifests import (
     LIST,
     OBJECT,
     TEXT,
@@ -20,6 +17,9 @@ from slash_lsp.hosts.shared.manifests import (
     matching,
     path_inside,
 )
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.formats.json import JsonPath
+from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE
 
 PLUGIN_FAILS = f"{AGENT} loads nothing from this plugin."
 _MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."

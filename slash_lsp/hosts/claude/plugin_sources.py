@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Declaration, Entry, Origin
+from slash_lsp.catalog.manifests import Manifest
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.hosts.claude import AGENT, COMMANDS, MANIFEST_FOLDER, SKILLS
@@ -13,7 +14,6 @@ from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect
 from slash_lsp.hosts.claude.manifests import component_paths, existing_path
 from slash_lsp.hosts.claude.plugins import Plugin
-from slash_lsp.hosts.shared.manifests import Manifest
 
 _COMMANDS = COMMANDS.layout._replace(follows_file_links=False, skips_node_modules=True)
 _ONE_SKILL = SKILLS.layout._replace(depths=range(1), finds_near_misses=False)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config, table_at, tables
+from slash_lsp.catalog.manifests import Manifest
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE, manifests
-from slash_lsp.hosts.shared.manifests import Manifest
 
 _NO_PLUGINS = f"{AGENT} loads no plugin from it."
 _ENTRY_COMPONENTS = ("commands", "skills", "agents", "hooks")

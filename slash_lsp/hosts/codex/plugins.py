@@ -7,10 +7,7 @@ from typing import Any, NamedTuple
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import table_at
-from slash_lsp.catalog.scan import Scan
-from slash_lsp.formats.json import JsonPath
-from slash_lsp.hosts.codex import AGENT, MANIFESTS, MARKETPLACES, OWN_SKILLS
-from slash_lsp.hosts.shared.manifests import (
+from slash_lsp.catalog.manifests import (
     LIST,
     OBJECT,
     TEXT,
@@ -19,6 +16,9 @@ from slash_lsp.hosts.shared.manifests import (
     matching,
     path_inside,
 )
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.formats.json import JsonPath
+from slash_lsp.hosts.codex import AGENT, MANIFESTS, MARKETPLACES, OWN_SKILLS
 
 _PLUGIN_FAILS = f"{AGENT} cannot install this plugin."
 _MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from slash_lsp.base.globs import matches_wildcards
 from slash_lsp.catalog.config_files import read_config, strings, table_at
+from slash_lsp.catalog.manifests import Manifest, Shape, matching
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.gemini import AGENT, MANIFEST
-from slash_lsp.hosts.shared.manifests import Manifest, Shape, matching
 
 _FAILS = f"{AGENT} skips this extension."
 _REQUIRED: dict[str, Shape] = {
