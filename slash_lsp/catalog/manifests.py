@@ -32,7 +32,8 @@ class Manifest:
 
     def __init__(self, scan: Scan, path: str, effect: str, *, is_published: bool) -> None:
         """`effect` says what the host does about a fault that stops the package."""
-        self.scan, self.path, self.effect, self.is_published = scan, path, effect, is_published
+        self.scan, self.effect, self.is_published = scan, effect, is_published
+        self.path = os.path.normpath(path)
         self.keys: JsonPath = ()
         self.values: dict[str, Any] = {}
         self.failure: str | None = None
@@ -104,8 +105,9 @@ class Manifest:
     def _report_at(
         self, keys: JsonPath, message: str, replacement: str | None, *, stops: bool
     ) -> None:
-        text, (key, span) = self.scan.files[self.scan.key(self.path)].text, self.locate(*keys)
-        if "\n" in span.of(text):
+        located = self.locate(*keys)
+        key, span = located.key, located.value
+        if "\n" in span.of(self.scan.files[self.scan.key(self.path)].text):
             span = key if key != span else Span(span.start, span.start + 1)
         fixes: tuple[Fix, ...] = ()
         if replacement:

@@ -1,9 +1,10 @@
 """What slash-lsp needs to know about a coding agent."""
 
+import importlib
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
@@ -25,6 +26,8 @@ class Folder(NamedTuple):
     """Globs for its files, if they are scripts, which are found by imports and not by a walk."""
     marks_project: bool = True
     """Whether its root shows where a project starts. `.github` has other uses, so does not."""
+    separator: str | None = None
+    """What joins its subfolders in a name, if they are part of it."""
 
     @property
     def file_globs(self) -> tuple[str, ...]:
@@ -115,3 +118,13 @@ class Host(NamedTuple):
     """Whether its folder in home counts even in a project that shows another agent."""
     is_vscode_chat: bool = False
     """Whether it is VS Code's Chat itself, whose input offers and runs its commands unaided."""
+
+    def origin(self, folder: Folder, level: str, directory: str | None = None) -> Origin:
+        """Return the origin of the commands in one of its own folders."""
+        source = f"via {self.agent} {level.title()}"
+        return Origin(folder.kind, self.name, level, source, directory, separator=folder.separator)
+
+
+def lazy(module: str, name: str) -> Callable[..., Any]:
+    """Return a function or class of a host's module, which is imported when it is first called."""
+    return lambda *args: getattr(importlib.import_module(module), name)(*args)

@@ -13,7 +13,7 @@ BodyCheck = Callable[[Prompt], Iterable[Problem]]
 
 
 class Dialect:
-    """What discovery and the pipeline need, with a part for each other kind of user.
+    """The rules of one kind of command file: how it is read, checked and expanded.
 
     Results are cached under the dialect, so equal dialects should be one shared instance.
     """

@@ -18,7 +18,7 @@ _KEY_LINES = r"---[ \t]*(?:\r?\n(?:[a-z][\w-]*+:(?!\S)|[ \t]++\S|(?<=:\n)- )[^\r
 def header_problems(
     text: str, header: Header | None, consequence: str, severity: Severity | None = None
 ) -> tuple[Problem, ...]:
-    """What is wrong with a header's syntax. `consequence` is the host's answer to bad YAML."""
+    """Report a header's syntax. `consequence` is the host's answer to bad YAML."""
     if header is None:
         return _misplaced_header(text)
     if header.is_mapping and not header.error:
@@ -90,7 +90,7 @@ def _invalid_yaml(
 
 
 def _is_meant_as_text(value: str) -> bool:
-    """Not a string or list with a slip in it, nor a value followed by a comment."""
+    """Whether a value is text: not a string or list with a slip in it, nor one with a comment."""
     if " #" in value or "\n" in value or "<!--" in value:
         return False
     if value[0] in "\"'":
@@ -109,9 +109,7 @@ def _misplaced_header(text: str) -> tuple[Problem, ...]:
             "Save it with LF."
         )
         return (Problem("frontmatter-syntax", Span(0, 3), message),)
-    start = 0
-    if text.startswith("<!--"):
-        start = text.find("-->") + 3
+    start = text.find("-->") + 3 if text.startswith("<!--") else 0
     start += text.startswith("\ufeff", start)
     opening = re.compile(_MISPLACED).match(text, start)
     if not opening:

@@ -35,19 +35,14 @@ def add_list_items(prompt: Prompt, key: str, items: Sequence[str]) -> Edit | Non
     if isinstance(field.value, list) and written.startswith("["):
         before = written[:-1].rstrip()
         comma = "" if before.endswith(("[", ",")) else ", "
-        return insertion(
-            field.value_span.start + len(before), comma + ", ".join(map(quote_scalar, items))
-        )
+        listed = ", ".join(map(quote_scalar, items))
+        return insertion(field.value_span.start + len(before), comma + listed)
     if isinstance(field.value, list):
         line = line_around(prompt.text, field.value_span.start)
         start = line_ending(prompt.text) + prompt.text[line.start : field.value_span.start] + "- "
         return insertion(end, "".join(start + quote_scalar(item) for item in items))
     if isinstance(field.value, str) and "\n" not in written:
-        whole = f"{field.value}, {joined}"
-        is_plain = written == field.value and value == joined
-        return (
-            insertion(end, f", {joined}")
-            if is_plain
-            else Edit(field.value_span, quote_scalar(whole))
-        )
+        if written == field.value and value == joined:
+            return insertion(end, f", {joined}")
+        return Edit(field.value_span, quote_scalar(f"{field.value}, {joined}"))
     return None

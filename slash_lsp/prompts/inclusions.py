@@ -35,7 +35,7 @@ class AttachmentSyntax(NamedTuple):
                 yield Attachment(Span(match.start(1), match.start(1) + len(path)), path)
 
     def caveats(self, agent: str, expansion: str) -> Iterator[str]:
-        paths = list(dict.fromkeys(path for _, path in islice(self.find(expansion), _MOST_NAMED)))
+        paths = list(dict.fromkeys(each.path for each in islice(self.find(expansion), _MOST_NAMED)))
         if paths:
             yield f"{agent} {self.effect}, for each that exists: {', '.join(map(quoted, paths))}."
 
@@ -60,19 +60,16 @@ class Inclusions(NamedTuple):
 
     def written_in(self, text: str) -> set[str]:
         """Return each inclusion's text, as a preview leaves it."""
-        paths = self.attachments.find(text) if self.attachments else ()
-        spans = (span for span, _ in self.shell_commands(text))
-        return {*(span.of(text) for span in spans), *(p for _, p in paths if is_plainly_a_path(p))}
+        paths = (each.path for each in self.attachments.find(text)) if self.attachments else ()
+        spans = (shell.span for shell in self.shell_commands(text))
+        return {*(span.of(text) for span in spans), *filter(is_plainly_a_path, paths)}
 
     def caveats(self, agent: str, text: str) -> Iterator[str]:
-        for _, command in islice(self.shell_commands(text), _MOST_NAMED):
-            yield f"{agent} would run {quoted(command, 120)} and put its output in its place."
+        for shell in islice(self.shell_commands(text), _MOST_NAMED):
+            yield f"{agent} would run {quoted(shell.command, 120)} and put its output in its place."
         yield from self.attachments.caveats(agent, text) if self.attachments else ()
 
 
 def is_plainly_a_path(path: str) -> bool:
-    return (
-        len(path) < 1000
-        and bool(re.fullmatch(_PLAINLY_A_PATH, path))
-        and not re.fullmatch(_DOMAIN, path)
-    )
+    is_path = len(path) < 1000 and re.fullmatch(_PLAINLY_A_PATH, path)
+    return bool(is_path and not re.fullmatch(_DOMAIN, path))

@@ -18,7 +18,7 @@ class Invocation(NamedTuple):
 
 
 def made_up_call(sigil: str, name: str, arguments: str) -> Invocation:
-    """For a preview of a command that nobody has typed."""
+    """Return an invocation that nobody has typed, for a preview."""
     return Invocation(name, arguments, line=f"{sigil}{name} {arguments}")
 
 
@@ -39,7 +39,7 @@ InvocationReader = Callable[[str], list[Invocation]]
 
 
 def leading_slash(separators: str) -> InvocationReader:
-    """A reader for a message that starts `/name`, up to any one of `separators`."""
+    """Return a reader for a message that starts `/name`, up to any one of `separators`."""
     pattern = f"/([^{re.escape(separators)}]*)"
 
     def read(text: str) -> list[Invocation]:

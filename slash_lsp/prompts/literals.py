@@ -41,7 +41,7 @@ _IN_SCRIPT = (
 def literal_dollars(
     text: str, placeholders: Sequence[Placeholder], hint: str | None
 ) -> Iterator[tuple[Placeholder, str]]:
-    """Each placeholder that is probably not meant as one, with what it looks like."""
+    """Yield each placeholder that is probably not meant as one, with what it looks like."""
     dollars = [item for item in placeholders if _NUMBERED.fullmatch(text, *item.span)]
     if not dollars:
         return

@@ -40,13 +40,13 @@ class ArgumentSyntax:
         return plain_words(arguments)
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
-        """Every place that takes arguments, meant or not."""
+        """Find every place that takes arguments, meant or not."""
         return ()
 
     def lost_words(
         self, prompt: Prompt, found: Sequence[Placeholder], words: Sequence[Word]
     ) -> list[Word]:
-        """The arguments that never reach the model. If none is used, hosts append them."""
+        """Return the arguments that never reach the model. If none is used, hosts append them."""
         if self.keeps_unfilled and not any(item.name or item.start < len(words) for item in found):
             return []
         bounds = {(item.start, item.stop): item for item in found}.values()
@@ -54,5 +54,5 @@ class ArgumentSyntax:
         return [word for index, word in indexed if not any(item.takes(index) for item in bounds)]
 
     def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
-        """How the host will change typed arguments. Spans count from their start."""
+        """Report how the host will change typed arguments. Spans count from their start."""
         return ()

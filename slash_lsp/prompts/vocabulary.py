@@ -39,9 +39,7 @@ class Key(NamedTuple):
 
 
 ARGUMENT_HINT = Key(
-    "argument-hint",
-    "The arguments, as shown beside the name: `<required> [optional]`.",
-    ANYTHING,
+    "argument-hint", "The arguments, as shown beside the name: `<required> [optional]`.", ANYTHING
 )
 
 
@@ -66,18 +64,18 @@ class Vocabulary:
 
     key_separator = ": "
 
-    def __init__(self, *keys: Key) -> None:
-        self.keys = keys
+    def __init__(self, *keys: Key, terms: Iterable[Term] = ()) -> None:
+        self.keys, self._terms = keys, tuple(terms)
         self.by_name = {key.name: key for key in keys}
         self.free_text = {key.name for key in keys if "text" in key.types and not key.choices}
         """The keys for which any text is valid."""
 
     def terms(self, prompt: Prompt) -> Iterable[Term]:
-        """What completion offers in the body."""
-        return ()
+        """Return what completion offers in the body."""
+        return self._terms
 
     def marks(self, prompt: Prompt) -> Iterable[Mark]:
-        """The helpers and variables that stand in the body."""
+        """Find the helpers and variables that stand in the body."""
         return ()
 
     def comments(self, text: str) -> Iterable[Span]:
@@ -94,6 +92,11 @@ class Vocabulary:
         """Whether the offset is in the header, even one that has no closing fence yet."""
         before = prompt.text[:offset]
         return before.startswith("---") and "\n" in before and "\n---" not in before
+
+
+SKILL_VOCABULARY = Vocabulary(
+    Key("name", "The skill's name."), Key("description", "When the model should use it.")
+)
 
 
 def type_of(value: object) -> ValueType:

@@ -279,7 +279,9 @@ def check_manifest(script):
             assert read_extension(scan, os.path.dirname(path), is_published=True).name
         else:
             plugins = claude_plugins if ".claude-plugin" in path else codex_plugins
-            assert all(plugin.name for plugin in plugins.published_plugins(scan, scan.cwd))
+            for plugin in plugins.published_plugins(scan, scan.cwd):
+                assert plugin.name
+                assert plugins is claude_plugins or list(plugins.plugin_sources(plugin))
 
     names = list(SETUPS["claude"].samples)[:5]
     _check_reader(names[ord(script[:1] or "a") % len(names)], script[1:], read)

@@ -26,7 +26,7 @@ from slash_lsp.hosts.omp import dialect as omp
 from slash_lsp.hosts.omp import template as omp_template
 from slash_lsp.hosts.opencode import dialect as opencode
 from slash_lsp.hosts.pi import dialect as pi
-from slash_lsp.hosts.pi import globs as pi_globs
+from slash_lsp.hosts.pi import filters as pi_filters
 from slash_lsp.hosts.pi import header as pi_header
 from slash_lsp.hosts.shared.omp_family import arguments, template_analysis
 from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
@@ -45,7 +45,7 @@ DIALECTS = [
     command_dialect(honours_name=True, cuts_twice=True),
     CLAUDE_SKILL,
     OMP,
-    opencode.Markdown(opencode.Context()),
+    opencode.Markdown(opencode.Situation()),
     pi.TEMPLATE,
     pi.SKILL,
     gemini.COMMAND,
@@ -203,7 +203,7 @@ def check_typescript(text):
 def check_globs(text):
     glob, _, path = text.partition("\n")
     assert matches_globs((glob,), path) in (True, False)
-    for each in pi_globs.alternatives(glob):
+    for each in pi_filters.alternatives(glob):
         parts = each.split("/"), path.split("/")
         assert matches(*parts) <= matches(*parts, dots=True), text
 

@@ -1,11 +1,8 @@
 """Claude Code 2.1.358."""
 
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import leading_slash
 
@@ -14,20 +11,8 @@ ROOT = ".claude"
 MANIFEST_FOLDER = ".claude-plugin"
 MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
-COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",))
+COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)))
-
-
-def _discovery(scan: Scan) -> Discovery:
-    from slash_lsp.hosts.claude.discovery import ClaudeDiscovery
-
-    return ClaudeDiscovery(scan)
-
-
-def _restrictions(scan: Scan, entry: Entry) -> dict[str, str]:
-    from slash_lsp.hosts.claude.settings import restrictions
-
-    return restrictions(scan, entry)
 
 
 _READ = leading_slash(WHITESPACE)
@@ -42,11 +27,11 @@ HOST = Host(
         home_signs=("$CLAUDE_CONFIG_DIR",),
         manifests=(MARKETPLACE, MANIFEST),
     ),
-    _discovery,
+    lazy(f"{__name__}.discovery", "ClaudeDiscovery"),
     Route(
         (Step("file", ("skill", "file"), _READ), Step("builtin", ("builtin",), _READ)),
         unknown_command="refuses it, or under `-p` sends it as typed",
     ),
-    restrictions=_restrictions,
+    restrictions=lazy(f"{__name__}.settings", "restrictions"),
     release=Release("claude", "2.1.358"),
 )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from slash_lsp.base.limits import excess
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span, matches_at
+from slash_lsp.base.text import Span
+from slash_lsp.catalog.config_files import strings
 from slash_lsp.formats.javascript import whole_number
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.shared.alterations import protect_word
@@ -60,23 +61,18 @@ def _read_word(arguments: str, start: int) -> tuple[str, int]:
 
 
 def defused(text: str) -> str:
-    """Claude Code keeps a typed `!` from starting a shell command."""
-    if "!" not in text:
-        return text
+    """Return typed text as Claude Code alters it, so that no `!` starts a shell command."""
     return re.sub(r"(?<!\S)!", r"\\!", text.replace("`!", "` !").replace("!`", "! `"))
 
 
 def exempt_programs(body: str) -> list[Span]:
-    may_have_any = "{" in body and "awk" in body
-    return [Span(*m.span()) for m in re.finditer(_EXEMPT_AWK, body)] if may_have_any else []
+    return [Span(*m.span()) for m in re.finditer(_EXEMPT_AWK, body)] if "awk" in body else []
 
 
 def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
-    exempt = None
-    for match in matches_at(_slot_pattern(*names), body, "$"):
+    exempt = {offset for program in exempt_programs(body) for offset in range(*program)}
+    for match in _slot_pattern(*names).finditer(body):
         span, number = Span(*match.span()), match["index"] or match["digit"]
-        if match["digit"] and exempt is None:
-            exempt = {offset for program in exempt_programs(body) for offset in range(*program)}
         is_escaped = body[span.start - 1] == "\\" and _backslashes_before(body, span.start) % 2
         if is_escaped and match["escape"] is None:
             continue  # An odd run of three or more keeps itself and the placeholder.
@@ -86,7 +82,7 @@ def slots(body: str, names: Sequence[str]) -> Iterator[Slot]:
             yield Slot(span, names.index(match["name"]), match["name"])
         elif not match["digit"]:
             yield Slot(span, whole_number(number) if number else None)
-        elif span.start not in (exempt or ()) and not _follows_capitals(body, span.start):
+        elif span.start not in exempt and not _follows_capitals(body, span.start):
             yield Slot(span, int(number))
 
 
@@ -122,12 +118,9 @@ def too_many_names(prompt: Prompt) -> Iterable[Problem]:
 
 
 def _declared_names(prompt: Prompt) -> list[str]:
-    if not (value := prompt.value("arguments")):
-        return []
-    listed = value.split() if isinstance(value, str) else value if isinstance(value, list) else []
-    return [
-        name for name in listed if isinstance(name, str) and name.strip() and not name.isdigit()
-    ]
+    value = prompt.value("arguments")
+    listed = value.split() if isinstance(value, str) else strings(value)
+    return [name for name in listed if name.strip() and not name.isdigit()]
 
 
 class ClaudeArguments(ArgumentSyntax):
@@ -139,30 +132,22 @@ class ClaudeArguments(ArgumentSyntax):
         return split_words(arguments)
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
-        for span, index, name, is_escape in slots(prompt.body.text, argument_names(prompt)):
-            if not is_escape:
-                located = prompt.body.locate(*span)
-                yield (
-                    Placeholder(located)
-                    if index is None
-                    else Placeholder(
-                        located, index, index + 1, name, is_optional=bool(name), is_positional=True
-                    )
-                )
+        for slot in slots(prompt.body.text, argument_names(prompt)):
+            span, at, name = prompt.body.locate(*slot.span), slot.position, slot.name
+            if at is not None:
+                yield Placeholder(span, at, at + 1, name, bool(name), is_positional=True)
+            elif not slot.is_escape:
+                yield Placeholder(span)
 
     def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
         for bang in re.finditer(r"(?<![^\s`])!", arguments):
             message = f"{AGENT} turns this `!` into `\\!`. Put it in quotes, or right after a word."
             yield Problem("argument-altered", Span(*bang.span()), message)
-        if "'" not in arguments or not any(
-            item.is_positional for item in self.placeholders(prompt)
-        ):
+        if "'" not in arguments or not any(p.is_positional for p in self.placeholders(prompt)):
             return
         for word in split_words(arguments):
             typed = word.span.of(arguments)
             apostrophe = re.match(r"[^\s\"']*\w'(?=\w)", typed)
             if apostrophe and typed.count("'") > word.text.count("'"):
-                at = word.span.start + apostrophe.end() - 1
-                yield protect_word(
-                    arguments, at, f"{AGENT} pairs this `'` with a later one, and removes both"
-                )
+                effect = f"{AGENT} pairs this `'` with a later one, and removes both"
+                yield protect_word(arguments, word.span.start + apostrophe.end() - 1, effect)

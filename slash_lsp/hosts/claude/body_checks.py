@@ -29,7 +29,8 @@ _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
 _IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
 _SKILL_DIR = "CLAUDE_SKILL_DIR"
-_LOWER_CASE_TOOL = re.compile("|".join(TOOLS).lower())
+_TOOLS_BY_LOWER_CASE = {name.lower(): name for name in TOOLS}
+_LOWER_CASE_TOOL = re.compile("|".join(_TOOLS_BY_LOWER_CASE))
 
 
 class Context(NamedTuple):
@@ -49,8 +50,9 @@ class Context(NamedTuple):
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
     """Report the commands that are only examples, and those that lack permission."""
     text = prompt.body.text
-    if "!" not in text or not (found := list(examined(shell_commands(text), "shell commands"))):
+    if not (found := list(examined(shell_commands(text), "shell commands"))):
         return
+    # Its shell parser takes long to import, and few files need it.
     from slash_lsp.hosts.claude.permissions import find_refusal, split_rules
 
     code = CodeRegions(text)
@@ -96,7 +98,7 @@ def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
         return
     written = re.sub(r"\([^\n]*?\)", lambda found: " " * len(found[0]), value.of(prompt.text))
     for word in examined(re.finditer(r"(?<![^\s,\['\"])[a-z]+(?![^\s,\]'\"])", written), "tools"):
-        if tool := next((name for name in TOOLS if name.lower() == word[0]), None):
+        if tool := _TOOLS_BY_LOWER_CASE.get(word[0]):
             span = Span(*word.span()).shifted(value.start)
             message = f"{AGENT} knows no tool `{word[0]}`, so this allows nothing. Write `{tool}`."
             fix = Fix(f"Change to `{tool}`", (Edit(span, tool),))
@@ -105,7 +107,7 @@ def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
 
 def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
     text = prompt.body.text
-    if "_" not in text or "CLAUDE_" not in text:  # One character is found fastest.
+    if "CLAUDE_" not in text:
         return
     known = [*_EVERYWHERE, *_IN_PLUGINS * context.is_in_plugin, *[_SKILL_DIR] * context.is_skill]
     code = CodeRegions(text)
@@ -146,9 +148,6 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
 
 
 def long_description(prompt: Prompt) -> Iterator[Problem]:
-    # A character may count twice, and an alias may repeat the text.
-    if not prompt.header or 4 * len(prompt.header.source.text) < _LONGEST_LISTING:
-        return
     listed = " - ".join(filter(None, map(prompt.string, ("description", "when_to_use"))))
     length = javascript.length(listed)
     if length > _LONGEST_LISTING and (field := prompt.field("description")):

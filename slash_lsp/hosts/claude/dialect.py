@@ -8,9 +8,10 @@ from itertools import islice
 
 from slash_lsp.base.problems import Fault
 from slash_lsp.base.text import Edit, Excerpt, apply_edits
+from slash_lsp.catalog.config_files import strings
 from slash_lsp.formats import javascript
 from slash_lsp.formats.json import json_string_content
-from slash_lsp.hosts.claude import AGENT
+from slash_lsp.hosts.claude import AGENT, body_checks
 from slash_lsp.hosts.claude.arguments import (
     ClaudeArguments,
     argument_names,
@@ -20,27 +21,16 @@ from slash_lsp.hosts.claude.arguments import (
     split_words,
     too_many_names,
 )
-from slash_lsp.hosts.claude.body_checks import (
-    Context,
-    inline_shell,
-    long_description,
-    miscased_tools,
-    unreplaced_variables,
-)
-from slash_lsp.hosts.claude.descriptions import as_listed, opening_line
-from slash_lsp.hosts.claude.header import read_declared, read_prompt
+from slash_lsp.hosts.claude.body_checks import Context
+from slash_lsp.hosts.claude.header import as_listed, opening_line, read_declared, read_prompt
 from slash_lsp.hosts.claude.inclusions import shell_commands
-from slash_lsp.hosts.claude.vocabulary import (
-    FALSE_WORDS,
-    LIVE_VARIABLES,
-    ClaudeVocabulary,
-)
+from slash_lsp.hosts.claude.vocabulary import FALSE_WORDS, LIVE_VARIABLES, ClaudeVocabulary
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
-_VARIABLE = r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}"
+_VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
 
 
 class _ClaudeDialect(Dialect):
@@ -54,11 +44,11 @@ class _ClaudeDialect(Dialect):
         self._is_skill = is_skill = context.is_skill
         self.checks = (
             too_many_names,
-            partial(inline_shell, context),
+            partial(body_checks.inline_shell, context),
             partial(bang_inside_backticks, AGENT),
-            partial(unreplaced_variables, context),
-            long_description,
-            miscased_tools,
+            partial(body_checks.unreplaced_variables, context),
+            body_checks.long_description,
+            body_checks.miscased_tools,
         )
         self.hides = None if context.content else _is_for_model_only
         if context.is_switched_off:
@@ -75,9 +65,8 @@ class _ClaudeDialect(Dialect):
         is_invocable = prompt.value("user-invocable")
         if is_invocable is not None and javascript.to_string(is_invocable).lower() in FALSE_WORDS:
             message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
-            return prompt._replace(
-                refusal=Fault("not-loaded", message, prompt.span_of("user-invocable"))
-            )
+            span = prompt.span_of("user-invocable")
+            return prompt._replace(refusal=Fault("not-loaded", message, span))
         return prompt
 
     def description(self, prompt: Prompt) -> str:
@@ -91,40 +80,27 @@ class _ClaudeDialect(Dialect):
         body, typed = prompt.body.text, javascript.trim(call.invocation.arguments)
         found = list(slots(body, argument_names(prompt)))
         needed = max((slot.position + 1 for slot in found if slot.position is not None), default=0)
-        everything, words = (
-            defused(typed),
-            [defused(word.text) for word in islice(split_words(typed), needed)],
-        )
+        everything = defused(typed)
+        words = [defused(word.text) for word in islice(split_words(typed), needed)]
         directory = os.path.dirname(call.path)
-        variables = {
-            **call.variables,
-            **({"CLAUDE_SKILL_DIR": directory} if self._is_skill else {}),
-        }
-        edits = []
-        was_filled = False
-        for span, index, name, is_escape in found:
-            if is_escape:
-                edits.append(Edit(span, "$"))
-            elif index is None or index < len(words) or name:
+        variables = {**call.variables} | ({"CLAUDE_SKILL_DIR": directory} if self._is_skill else {})
+        edits, was_filled = [], False
+        for slot in found:
+            if slot.is_escape:
+                edits.append(Edit(slot.span, "$"))
+            elif (at := slot.position) is None or at < len(words) or slot.name:
                 was_filled = True
-                edits.append(
-                    Edit(span, everything if index is None else "".join(words[index : index + 1]))
-                )
+                value = everything if at is None else "".join(words[at : at + 1])
+                edits.append(Edit(slot.span, value))
         javascript.check_output_size(sum(len(edit.text) for edit in edits))
         text = apply_edits(body, edits)
         if typed and not was_filled:
             text += f"\n\nARGUMENTS: {everything}"
         # Variables come last, so one that is typed as an argument is filled in too.
-        text = javascript.substitute(
-            re.compile(_VARIABLE), lambda m: variables.get(m[1], m[0]), text
-        )
-        if not self._is_skill and not javascript.trim(text):
-            return ""
-        return (
-            f"Base directory for this skill: {directory}\n\n{text}"
-            if self._is_skill and not call.is_bare
-            else text
-        )
+        text = javascript.substitute(_VARIABLE, lambda m: variables.get(m[1], m[0]), text)
+        if not self._is_skill:
+            return text if javascript.trim(text) else ""
+        return text if call.is_bare else f"Base directory for this skill: {directory}\n\n{text}"
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         yield from super().caveats(prompt, expansion)
@@ -147,14 +123,9 @@ claude_dialect = lru_cache(maxsize=1024)(_ClaudeDialect)
 COMMAND = claude_dialect(Context(is_skill=False))
 
 
-def waits_for_paths(prompt: Prompt) -> bool:
-    """Whether a skill's `paths` limits it. `**` alone does not."""
-    if not (value := prompt.value("paths")):
-        return False
-    listed = value if isinstance(value, list) else [value]
-    globs = (glob for item in listed if isinstance(item, str) for glob in item.split(","))
-    return any(glob.strip().removesuffix("/**") not in ("", "**") for glob in globs)
-
-
-def skill_name(prompt: Prompt) -> str:
-    return prompt.string("name")
+def name_and_waits(prompt: Prompt) -> tuple[str, bool]:
+    """Return a skill's `name`, and whether its `paths` limits it. `**` alone does not."""
+    value = prompt.value("paths")
+    globs = (value if isinstance(value, str) else ",".join(strings(value))).split(",")
+    waits = any(glob.strip().removesuffix("/**") not in ("", "**") for glob in globs)
+    return prompt.string("name"), waits

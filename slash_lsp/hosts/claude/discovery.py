@@ -2,24 +2,41 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from slash_lsp.catalog.discovery import Discovery, Source
-from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.git import common_directory, private_directory
+from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import Found
-from slash_lsp.hosts.claude import AGENT, COMMANDS, ROOT, SKILLS
+from slash_lsp.hosts.base import Folder
+from slash_lsp.hosts.claude import AGENT, COMMANDS, HOST, ROOT, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
-from slash_lsp.hosts.claude.builtins import BUILTINS
-from slash_lsp.hosts.claude.dialect import claude_dialect, skill_name, waits_for_paths
-from slash_lsp.hosts.claude.settings import granted_rules, read_settings, switched_off
-from slash_lsp.hosts.claude.worktrees import main_checkout
+from slash_lsp.hosts.claude.dialect import claude_dialect, name_and_waits
+from slash_lsp.hosts.claude.plugin_sources import plugin_sources
+from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
+from slash_lsp.hosts.claude.settings import granted_rules, merged, read_settings, user_directory
+from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.dialect import Dialect
 
-if TYPE_CHECKING:  # Most projects have no plugins, and need not import their code.
-    from slash_lsp.hosts.claude.plugins import Plugin
-
+_BUILTINS = named_builtins(
+    AGENT,
+    """add-dir advisor agents artifacts auto-mode-setup autocompact autofix-pr background batch
+    branch btw bug cd chrome claude-api clear code-review color compact config context copy cost
+    dataviz debug deep-research design-login design-sync desktop diff doctor effort exit export fast
+    feedback fewer-permission-prompts focus fork goal heapdump help hooks ide import init insights
+    install-github-app install-slack-app keybindings list-agents login logout loop mcp memory mobile
+    model output-style passes permissions plan plugin plugin-authoring powerup privacy-settings
+    radio recap release-notes reload-plugins reload-skills remote-control remote-env rename resume
+    rewind run run-skill-generator sandbox schedule scroll-speed security-review setup-bedrock
+    setup-vertex simplify skills stats status statusline stickers stop subtask tasks team-onboarding
+    teleport terminal-setup theme tui ultrareview update-config upgrade usage usage-credits verify
+    voice web-setup workflow-authoring workflows
+    allowed-tools android app bg checkpoint checkup continue ios new proactive quit rc reset review
+    routines settings share undo""",
+)
 _RESERVED_SKILL = "synced"
 
 
@@ -27,46 +44,35 @@ class ClaudeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._skill_folders: dict[str, bool] = {}
-        self._dialects: dict[object, Dialect] = {}
         self._granted: tuple[str, ...] = ()
-        self._switched_off: frozenset[str] = frozenset()
+        self._overrides: dict[str, Any] = {}
         self._user_settings: dict[str, Any] = {}
-        self._user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
-        self._plugins = scan.directory_from(
-            "CLAUDE_CODE_PLUGIN_CACHE_DIR", os.path.join(self._user, "plugins")
-        )
+        default = os.path.join(user_directory(scan), "plugins")
+        self._plugins = scan.directory_from("CLAUDE_CODE_PLUGIN_CACHE_DIR", default)
 
     def sources(self) -> Iterator[Source]:
-        scan = self.scan
-        settings = read_settings(scan, self._user)
-        self._granted, self._switched_off = granted_rules(settings), switched_off(settings)
+        scan, settings = self.scan, [values for _, values in read_settings(self.scan)]
+        self._granted, self._overrides = granted_rules(settings), merged(settings, "skillOverrides")
         self._user_settings = settings[0]
         for folder in (SKILLS, COMMANDS):
-            yield from folder.sources(self._user, self._origin(folder.kind, "user"))
+            yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
             for path in self._projects(folder.name):
-                origin = self._origin(folder.kind, "project")
-                yield from folder.sources(os.path.join(path, ROOT), origin)
+                yield from folder.sources(os.path.join(path, ROOT), self._origin(folder, "project"))
         if scan.exists(self._plugins):
-            from slash_lsp.hosts.claude.plugins import enabled_plugins
-
-            yield from self._plugin_sources(
-                enabled_plugins(scan, self._plugins, settings), is_published=False
-            )
+            yield from self._plugin_sources(enabled_plugins(scan, self._plugins, settings))
 
     def package_sources(self, directory: str) -> Iterator[Source]:
-        from slash_lsp.hosts.claude.plugins import published_plugins
-
-        return self._plugin_sources(published_plugins(self.scan, directory), is_published=True)
+        return self._plugin_sources(published_plugins(self.scan, directory))
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
         origin = source.origin
         if source.declared:
             entry = source.declared._replace(path=found.path, file=found.file)
         elif origin.kind == "skill":
-            entry = _held_back(_skill(found, origin, self._dialect(origin)), found)
+            entry = _skill(found, origin, self._dialect(origin))
         else:
             entry = self._command(source, found)
-        is_off = entry.name in self._switched_off
+        is_off = self._overrides.get(entry.name) == "off"
         if is_off and entry.dialect and not (origin.package or origin.is_published):
             context = self._context(entry.origin)._replace(is_switched_off=True)
             entry = entry._replace(dialect=claude_dialect(context))
@@ -74,14 +80,14 @@ class ClaudeDiscovery(Discovery):
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         entries.sort(key=_rank)
-        return [*first_wins(_loaded_once(entries), _rule), *BUILTINS]
+        return [*first_wins(_loaded_once(entries), _rule), *_BUILTINS]
 
     def _projects(self, folder: str) -> list[str]:
         """Return the directories whose `.claude` may hold this folder, nearest first."""
         scan = self.scan
         root = scan.repository_root(scan.cwd)
         paths = list(scan.upwards(root))
-        main = main_checkout(scan, root) if root else None
+        main = _main_checkout(scan, root) if root else None
         if root and main and not scan.exists(os.path.join(root, ROOT, folder)):
             paths.append(main)
         return [path for path in paths if path != scan.home]
@@ -108,10 +114,7 @@ class ClaudeDiscovery(Discovery):
         return Context(origin.kind == "skill", bool(origin.package), granted)
 
     def _dialect(self, origin: Origin) -> Dialect:
-        key = (origin.kind, origin.package, origin.is_published)
-        if key not in self._dialects:
-            self._dialects[key] = claude_dialect(self._context(origin))
-        return self._dialects[key]
+        return claude_dialect(self._context(origin))
 
     def _is_skill_folder(self, directory: str) -> bool:
         if directory not in self._skill_folders:
@@ -120,61 +123,33 @@ class ClaudeDiscovery(Discovery):
             self._skill_folders[directory] = "SKILL" in stems
         return self._skill_folders[directory]
 
-    def _origin(self, kind: Kind, level: str) -> Origin:
-        return Origin(
-            kind,
-            "claude",
-            level,
-            f"via {AGENT} {level.title()}",
-            variables={"CLAUDE_PROJECT_DIR": self.scan.cwd},
-            separator=":" if kind == "file" else None,
-        )
+    def _origin(self, folder: Folder, level: str) -> Origin:
+        return HOST.origin(folder, level)._replace(variables={"CLAUDE_PROJECT_DIR": self.scan.cwd})
 
-    def _plugin_sources(
-        self, plugins: "Iterable[Plugin]", *, is_published: bool
-    ) -> Iterator[Source]:
-        from slash_lsp.hosts.claude.plugin_sources import plugin_sources
-        from slash_lsp.hosts.claude.plugin_variables import plugin_variables
-
+    def _plugin_sources(self, plugins: Iterable[Package]) -> Iterator[Source]:
         for plugin in plugins:
-            plain = self._origin("file", plugin.level)
+            origin = plugin.origin(self._origin(COMMANDS, plugin.level))
             own = plugin_variables(plugin, self._plugins, self._user_settings)
-            origin = plain._replace(
-                provider="claude-plugins",
-                source=f"via plugin {plugin.name}",
-                variables={**plain.variables, **own},
-                prefix=f"{plugin.name}:",
-                is_installed=not is_published,
-                package=plugin.name,
-                is_published=is_published,
-                failure=plugin.failure,
-            )
-            yield from plugin_sources(self.scan, plugin, origin, self._context(origin))
+            origin = origin._replace(variables={**origin.variables, **own})
+            yield from plugin_sources(plugin, origin, self._context(origin))
 
 
 def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
-    folder, declared = found.parts[-1], found.file.prompt_fact(dialect, skill_name)
+    folder = found.parts[-1]
+    declared, waits_for_paths = found.file.prompt_fact(dialect, name_and_waits)
     names = [folder, declared]
     if origin.prefix:
         # A skill whose own folder is listed answers only to its `name`.
-        listed = [folder] if len(found.parts) > 1 else []
-        names = [
-            *(origin.prefix + name for name in (*listed, declared or folder)),
-            declared or folder,
-        ]
+        listed, own = [folder] if len(found.parts) > 1 else [], declared or folder
+        names = [*(origin.prefix + name for name in (*listed, own)), own]
     name, *aliases = dict.fromkeys(filter(None, names))
-    return found.entry(name, origin, dialect, *aliases)
-
-
-def _held_back(skill: Entry, found: Found) -> Entry:
-    """Apply the two rules that keep a valid skill, outside a plugin, from being called."""
-    if skill.status != "active" or skill.origin.package:
+    skill = found.entry(name, origin, dialect, *aliases)
+    if skill.status != "active" or origin.package:
         return skill
-    if found.parts[-1].lower() == _RESERVED_SKILL:
-        return skill.not_loaded(
-            f"{AGENT} keeps the folder name `{_RESERVED_SKILL}` for itself. Rename the folder."
-        )
-    if skill.dialect and found.file.prompt_fact(skill.dialect, waits_for_paths):
+    if folder.lower() == _RESERVED_SKILL:
+        reason = f"{AGENT} keeps the folder name `{_RESERVED_SKILL}` for itself. Rename the folder."
+        return skill.not_loaded(reason)
+    if waits_for_paths:
         reason = f"{AGENT} loads it only once a file that matches its `paths` is touched."
         return skill.not_loaded(reason, deliberate=True)._replace(is_blocked=True)
     return skill
@@ -188,9 +163,6 @@ def _rank(entry: Entry) -> int:
 
 def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:
     """Drop the further routes to a file, and the near misses that do load by another route."""
-    if len({entry.file for entry in entries}) == len(entries):
-        yield from entries
-        return
     loaded = {(e.file, e.path) for e in entries if e.status == "active" or e.is_blocked}
     first_paths: dict[object, str | None] = {}
     for entry in entries:
@@ -214,3 +186,13 @@ def _rule(winner: Entry, loser: Entry) -> str:
     if winner.origin.level != loser.origin.level:
         return f"{AGENT} ranks user above project."
     return f"{AGENT} takes the one nearest to the working directory."
+
+
+def _main_checkout(scan: Scan, root: str) -> str | None:
+    """Return the checkout that a repository's root is a linked worktree of, if it is one."""
+    if not os.path.isfile(os.path.join(root, ".git")):
+        return None
+    common = common_directory(scan, root)
+    if common == private_directory(scan, root) or os.path.basename(common) != ".git":
+        return None
+    return os.path.dirname(common)

@@ -1,7 +1,8 @@
-"""How Claude Code takes a Markdown file apart."""
+"""How Claude Code takes a Markdown file apart, and describes it."""
 
 import re
-from itertools import islice
+from itertools import groupby, islice
+from unicodedata import category
 
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Edit, Excerpt, Span
@@ -12,6 +13,8 @@ from slash_lsp.hosts.claude import AGENT
 from slash_lsp.prompts.header_checks import header_problems, unclosed_header
 from slash_lsp.prompts.prompt import Prompt
 
+_LONGEST_OPENING = 100
+_TERMINAL_ESCAPE = r"(?:\x1b\[|\x9b)[ -?]*+[@-~]?|\x1b\][^\x07\x1b]*+\x07?|\x1b[ -/]*+[0-~]?"
 # The closing dashes need not start a line.
 _FENCE = Fence(r"---[ \t]*\r?\n", r"\r\n---|\n---|---")
 _KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
@@ -42,17 +45,15 @@ def read_declared(text: str, content: Excerpt) -> Prompt:
 
 def _repair(header: str) -> list[Edit]:
     """Return the edits after which Claude Code tries invalid YAML again. They can do harm."""
-    edits = [
-        Edit(Span(*tabs.span()), "  " * len(tabs[0])) for tabs in re.finditer(r"(?m)^\t+", header)
-    ]
+    indents = re.finditer(r"(?m)^\t+", header)
+    edits = [Edit(Span(*tabs.span()), "  " * len(tabs[0])) for tabs in indents]
     for entry in islice(re.finditer(_ENTRY, header), _MOST_ENTRIES):
         value = entry[1].rstrip()
         is_quoted = value[0] in "\"'" and value[-1] == value[0]
         is_list = value[0] == "[" and value[-1] == "]" and is_yaml(value)
         if not is_quoted and not is_list and re.search(_INDICATOR, value):
-            edits.append(
-                Edit(Span(entry.start(1), entry.start(1) + len(value)), quote_scalar(value))
-            )
+            span = Span(0, len(value)).shifted(entry.start(1))
+            edits.append(Edit(span, quote_scalar(value)))
     return edits
 
 
@@ -76,3 +77,23 @@ def _unclosed_list(text: str, header: Header) -> tuple[Problem, ...]:
     message = f"This is never closed, so {AGENT} does not allow its first tool. Add `{edit.text}`."
     fix = Fix(f"Add the closing `{edit.text}`", (edit,))
     return (Problem("frontmatter-syntax", field.value_span, message, fixes=(fix,)),)
+
+
+def opening_line(body: str) -> str:
+    """Return the description of a file that gives none: its first line, less a heading's marks."""
+    line = javascript.trim(javascript.trim(body).partition("\n")[0])
+    line = re.sub(r"^#+\s+", "", line)
+    return line if len(line) <= _LONGEST_OPENING else line[: _LONGEST_OPENING - 3] + "..."
+
+
+def as_listed(description: str) -> str:
+    """Remove terminal escapes, and turn each run of invisible characters into a space."""
+    if description.isascii() and description.isprintable():
+        return description
+    runs = groupby(re.sub(_TERMINAL_ESCAPE, "", description), _is_invisible)
+    return "".join(" " if is_invisible else "".join(run) for is_invisible, run in runs)
+
+
+def _is_invisible(character: str) -> bool:
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
+    return is_variation_selector or category(character) in ("Cc", "Cf", "Co", "Zl", "Zp")

@@ -11,8 +11,7 @@ _LOOK_BACK = 2000
 
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
-    may_have_any = "!" in text and ("!`" in text or "`!" in text)  # One character is found fastest.
-    for match in re.finditer(_SHELL, text) if may_have_any else ():
+    for match in re.finditer(_SHELL, text) if "!`" in text or "`!" in text else ():
         command = (match[1] or match[2] or "").strip()
         if command and (match[1] or not _is_in_code_span(text, match.start())):
             yield ShellCommand(Span(*match.span()), command)

@@ -8,15 +8,7 @@ from typing import Any
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import is_one_slip_from
 from slash_lsp.catalog.config_files import table_at, tables
-from slash_lsp.catalog.manifests import (
-    LIST,
-    OBJECT,
-    TEXT,
-    Manifest,
-    Shape,
-    matching,
-    path_inside,
-)
+from slash_lsp.catalog.manifests import LIST, OBJECT, TEXT, Manifest, Shape, matching, path_inside
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats.json import JsonPath
 from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE
@@ -24,20 +16,13 @@ from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE
 PLUGIN_FAILS = f"{AGENT} loads nothing from this plugin."
 _MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."
 _NAME = matching(r"[^ ]+", "a name without spaces")
-_NAMED: Shape = (
-    lambda value: isinstance(table_at(value).get("name"), str),
-    "an object with a `name`",
-)
+_NAMED: Shape = (lambda v: isinstance(table_at(v).get("name"), str), "an object with a `name`")
+_SOURCE: Shape = (lambda value: isinstance(value, (str, dict)), "a path or an object")
 _OPTIONS: Shape = (
-    lambda value: (
-        isinstance(value, dict)
-        and all(
-            "-" not in key and {"title", "description"} <= set(table_at(value, key))
-            for key in value
-        )
-    ),
+    lambda value: isinstance(value, dict) and all(map(_is_option, value, value.values())),
     "an object whose keys have no hyphen, each with a `title` and a `description`",
 )
+_PLUGIN_SHAPES = {"version": TEXT, "dependencies": LIST, "userConfig": _OPTIONS, "settings": OBJECT}
 _ENTRY_SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("version", "description", "category", "repository", "license"), TEXT),
     "author": _NAMED,
@@ -48,40 +33,33 @@ _ENTRY_SHAPES: dict[str, Shape] = {
 }
 # For each key that lists paths: the ending that they need.
 _COMPONENTS = {
-    "commands": "",
-    "skills": "",
+    **dict.fromkeys(("commands", "skills"), ""),
     "agents": ".md",
     "outputStyles": "",
-    "hooks": ".json",
-    "mcpServers": "",
-    "lspServers": ".json",
+    **dict.fromkeys(("hooks", "mcpServers", "lspServers"), ".json"),
 }
 _MAY_BE_INLINE = ("hooks", "mcpServers", "lspServers")
+_HOOK_EVENTS = ("Pre", "Post", "Session", "Stop", "UserPrompt")
 _REMOTE_SOURCES = {
     "github": "repo",
-    "url": "url",
-    "git": "url",
-    "git-subdir": "url",
-    "npm": "package",
-    "pip": "package",
+    **dict.fromkeys(("url", "git", "git-subdir"), "url"),
+    **dict.fromkeys(("npm", "pip"), "package"),
 }
 
 
 def read_manifest(scan: Scan, directory: str, *, is_published: bool) -> Manifest:
-    path = os.path.normpath(os.path.join(directory, MANIFEST))
+    path = os.path.join(directory, MANIFEST)
     manifest = Manifest(scan, path, PLUGIN_FAILS, is_published=is_published)
     if manifest.exists and not manifest.failure:
         manifest.require({"name": _NAME})
-        manifest.allow(
-            {"version": TEXT, "dependencies": LIST, "userConfig": _OPTIONS, "settings": OBJECT}
-        )
+        manifest.allow(_PLUGIN_SHAPES)
         _check_components(manifest)
     return manifest
 
 
-def read_marketplace(scan: Scan, directory: str, *, is_published: bool) -> Manifest:
-    path = os.path.normpath(os.path.join(directory, MARKETPLACE))
-    marketplace = Manifest(scan, path, _MARKETPLACE_FAILS, is_published=is_published)
+def read_marketplace(scan: Scan, directory: str) -> Manifest:
+    path = os.path.join(directory, MARKETPLACE)
+    marketplace = Manifest(scan, path, _MARKETPLACE_FAILS, is_published=True)
     if marketplace.exists and not marketplace.failure:
         name = matching(r"[^ /]+", "a name without spaces or slashes")
         marketplace.require({"name": name, "owner": _NAMED, "plugins": LIST})
@@ -94,11 +72,9 @@ def read_marketplace(scan: Scan, directory: str, *, is_published: bool) -> Manif
 def entries(marketplace: Manifest) -> Iterator[Manifest]:
     """Return a marketplace's entries, unchecked. Of those with one name, the first counts."""
     seen = set()
-    listed = (
-        marketplace.items("plugins") if isinstance(marketplace.values.get("plugins"), list) else []
-    )
-    for keys, _ in listed:
-        entry = marketplace.part(PLUGIN_FAILS, *keys)
+    listed = marketplace.values.get("plugins")
+    for index in range(len(listed) if isinstance(listed, list) else 0):
+        entry = marketplace.part(PLUGIN_FAILS, "plugins", index)
         name = entry.values.get("name")
         if isinstance(name, str) and name in seen:
             entry.warn(("name",), f"An earlier entry has this name, so {AGENT} ignores this one.")
@@ -108,12 +84,7 @@ def entries(marketplace: Manifest) -> Iterator[Manifest]:
 
 
 def check_entry(entry: Manifest) -> None:
-    entry.require(
-        {
-            "name": _NAME,
-            "source": (lambda value: isinstance(value, (str, dict)), "a path or an object"),
-        }
-    )
+    entry.require({"name": _NAME, "source": _SOURCE})
     entry.allow(_ENTRY_SHAPES)
     _check_components(entry)
 
@@ -157,10 +128,12 @@ def _check_remote_source(entry: Manifest, source: dict[str, Any]) -> None:
         entry.fail(("source",), cause if isinstance(path, str) else "This source has no type.")
     elif (key := _REMOTE_SOURCES.get(kind)) and key not in source:
         entry.fail(("source",), f"A `{kind}` source needs a `{key}`.")
-    elif not key and (
-        meant := next((k for k in _REMOTE_SOURCES if is_one_slip_from(kind, k)), None)
-    ):
-        entry.fail(("source", "source"), f"There is no source type {quoted(kind)}.", meant)
+    elif not key and (meant := [name for name in _REMOTE_SOURCES if is_one_slip_from(kind, name)]):
+        entry.fail(("source", "source"), f"There is no source type {quoted(kind)}.", meant[0])
+
+
+def _is_option(key: str, option: object) -> bool:
+    return "-" not in key and {"title", "description"} <= set(table_at(option))
 
 
 def _check_components(manifest: Manifest) -> None:
@@ -174,7 +147,7 @@ def _check_components(manifest: Manifest) -> None:
             elif not isinstance(item, str):
                 manifest.fail(keys, f"`{key}` must be a path or a list of paths.")
             elif not (key == "mcpServers" and item.endswith((".mcpb", ".dxt"))):
-                _check_path(manifest, keys, item, ".json" if key == "mcpServers" else ending)
+                _check_path(manifest, keys, item, ending)
 
 
 def _check_path(manifest: Manifest, keys: JsonPath, path: str, ending: str) -> None:
@@ -188,9 +161,7 @@ def _check_path(manifest: Manifest, keys: JsonPath, path: str, ending: str) -> N
 def _check_inline(manifest: Manifest, keys: JsonPath, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
         if keys[0] == "hooks":
-            if name.startswith(("Pre", "Post", "Session", "Stop", "UserPrompt")) and not isinstance(
-                value, list
-            ):
+            if name.startswith(_HOOK_EVENTS) and not isinstance(value, list):
                 manifest.fail((*keys, name), f"{quoted(name)} must be a list of matchers.")
         elif not {"command", "url", "type"} & set(table_at(value)):
             manifest.fail((*keys, name), f"The server {quoted(name)} needs a `command` or a `url`.")
@@ -209,11 +180,8 @@ def _check_command_map(manifest: Manifest) -> None:
 
 def component_paths(manifest: Manifest, key: str, directory: str) -> list[str]:
     """Return the paths under a key that exist, and report those that are skipped."""
-    found = (
-        existing_path(manifest, keys, item, directory)
-        for keys, item in manifest.items(key)
-        if isinstance(item, str)
-    )
+    written = ((keys, item) for keys, item in manifest.items(key) if isinstance(item, str))
+    found = (existing_path(manifest, keys, item, directory) for keys, item in written)
     return list(filter(None, found))
 
 

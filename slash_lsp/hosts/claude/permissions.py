@@ -4,18 +4,15 @@ Only what is certain to be refused is reported. A flag that the release might re
 program is taken as allowed.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain, takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from slash_lsp.base.problems import quoted
-
-if TYPE_CHECKING:
-    from slash_lsp.formats.shell import CommandLine, SimpleCommand
+from slash_lsp.catalog.config_files import strings
+from slash_lsp.formats.shell import CommandLine, SimpleCommand, parse_command_line
 
 _READ_ONLY = frozenset(
     """ls echo cat head tail wc grep egrep fgrep rg find tree which type id groups uname nproc
@@ -53,8 +50,8 @@ class Refusal(NamedTuple):
 
 def split_rules(value: object) -> list[str]:
     """Return the rules in an `allowed-tools` value."""
-    items = value if isinstance(value, list) else [value]
-    return [rule for item in items if isinstance(item, str) for rule in re.findall(_RULE, item)]
+    items = [value] if isinstance(value, str) else strings(value)
+    return [rule for item in items for rule in re.findall(_RULE, item)]
 
 
 def find_refusal(command: str, rules: Sequence[str]) -> Refusal | None:
@@ -62,9 +59,6 @@ def find_refusal(command: str, rules: Sequence[str]) -> Refusal | None:
     patterns = _arguments_of("Bash", rules)
     if "Bash" in rules or {"", "*", "**"} & set(patterns) or f"Bash({command})" in rules:
         return None
-    # The parser takes long to import, and few files need it.
-    from slash_lsp.formats.shell import parse_command_line
-
     line = parse_command_line(command)
     if not line.is_valid:
         return None

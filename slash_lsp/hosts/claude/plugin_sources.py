@@ -7,36 +7,33 @@ from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Declaration, Entry, Origin
 from slash_lsp.catalog.manifests import Manifest
+from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.hosts.claude import AGENT, COMMANDS, MANIFEST_FOLDER, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect
 from slash_lsp.hosts.claude.manifests import component_paths, existing_path
-from slash_lsp.hosts.claude.plugins import Plugin
 
 _COMMANDS = COMMANDS.layout._replace(follows_file_links=False, skips_node_modules=True)
 _ONE_SKILL = SKILLS.layout._replace(depths=range(1), finds_near_misses=False)
 
 
-def plugin_sources(
-    scan: Scan, plugin: Plugin, origin: Origin, context: Context
-) -> Iterator[Source]:
-    """`origin` and `context` are those of the plugin's commands."""
+def plugin_sources(plugin: Package, origin: Origin, context: Context) -> Iterator[Source]:
+    """Say where to look in a plugin. `origin` and `context` are those of the plugin's commands."""
     yield from _command_sources(plugin, origin)
     for declaration in plugin.declarations:
         yield from _mapped_commands(declaration, plugin.directory, origin, context)
     skill_origin = origin._replace(kind="skill", separator=None)
-    yield from _skill_sources(scan, plugin, skill_origin)
-    for folder, meant in (
-        ((COMMANDS, origin), (SKILLS, skill_origin)) if origin.is_published else ()
-    ):
+    yield from _skill_sources(plugin.manifest.scan, plugin, skill_origin)
+    misplaced = ((COMMANDS, origin), (SKILLS, skill_origin)) if origin.is_published else ()
+    for folder, meant in misplaced:
         lookalike = os.path.join(plugin.directory, MANIFEST_FOLDER, folder.name)
         meant = meant._replace(directory=os.path.join(plugin.directory, folder.name))
         yield Source(meant, folder.layout, lookalike=lookalike)
 
 
-def _command_sources(plugin: Plugin, origin: Origin) -> Iterator[Source]:
+def _command_sources(plugin: Package, origin: Origin) -> Iterator[Source]:
     default = os.path.join(plugin.directory, COMMANDS.name)
     paths = [] if "commands" in plugin.manifest.values else [default]
     for declaration in plugin.declarations:
@@ -50,9 +47,8 @@ def _command_sources(plugin: Plugin, origin: Origin) -> Iterator[Source]:
         reason = (
             f"`commands` in plugin.json replaces this folder, so {AGENT} skips it. List it there."
         )
-        yield Source(
-            origin._replace(directory=default), _COMMANDS, lookalike=default, reason=reason
-        )
+        here = origin._replace(directory=default)
+        yield Source(here, _COMMANDS, lookalike=default, reason=reason)
 
 
 def _mapped_commands(
@@ -78,13 +74,14 @@ def _mapped_commands(
             yield Source(origin, file=declaration.path, declared=entry)
 
 
-def _skill_sources(scan: Scan, plugin: Plugin, origin: Origin) -> Iterator[Source]:
+def _skill_sources(scan: Scan, plugin: Package, origin: Origin) -> Iterator[Source]:
     root, default = plugin.directory, os.path.join(plugin.directory, SKILLS.name)
     own, listed = (
         component_paths(m, "skills", root) if m else [] for m in (plugin.manifest, plugin.entry)
     )
     # Several entries may share the marketplace's root, each with some of its skills.
-    paths = [*([] if listed and plugin.is_marketplace_root else [default]), *own, *listed]
+    is_shared = plugin.entry and plugin.entry.values.get("source") in (".", "./")
+    paths = [*([] if listed and is_shared else [default]), *own, *listed]
     has_key = any("skills" in declaration.values for declaration in plugin.declarations)
     if not has_key and not scan.exists(default) and scan.exists(os.path.join(root, SKILL_FILE)):
         paths.append(root)

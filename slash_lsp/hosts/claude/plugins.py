@@ -1,60 +1,44 @@
 """Claude Code's plugins. One loader reads them, whether installed or in their repository."""
 
 import os
+import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import key_span, read_config, table_at, tables
 from slash_lsp.catalog.manifests import Manifest
+from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.formats import javascript
 from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE, manifests
+from slash_lsp.hosts.claude.settings import merged
 
 _NO_PLUGINS = f"{AGENT} loads no plugin from it."
 _ENTRY_COMPONENTS = ("commands", "skills", "agents", "hooks")
 
 
-class Plugin(NamedTuple):
-    name: str
-    level: str
-    directory: str
-    manifest: Manifest
-    entry: Manifest | None
-    """Its marketplace's entry for it."""
-    is_marketplace_root: bool
-    failure: str | None
-    """Why nothing in it loads, if so."""
-    installed_as: str | None = None
-    """Its `name@marketplace`, if it is installed."""
-
-    @property
-    def declarations(self) -> list[Manifest]:
-        return [self.manifest, *filter(None, [self.entry])]
-
-
-def published_plugins(scan: Scan, directory: str) -> Iterator[Plugin]:
+def published_plugins(scan: Scan, directory: str) -> Iterator[Package]:
     """Find the plugins that a directory's marketplace lists, and the one that it is."""
-    marketplace = manifests.read_marketplace(scan, directory, is_published=True)
+    marketplace = manifests.read_marketplace(scan, directory)
     for entry in manifests.entries(marketplace):
         manifests.check_entry(entry)
         if source := manifests.source_directory(marketplace, entry):
-            plugin = _read_plugin(scan, source, entry, "user", is_published=True)
+            plugin = _read_plugin(scan, source, entry, is_published=True)
             manifests.check_dependencies(plugin.manifest, marketplace)
             scan.packages.add(source)
             failure = plugin.failure or plugin.manifest.failure or marketplace.failure
             yield plugin._replace(failure=failure)
     if directory not in scan.packages and scan.exists(os.path.join(directory, MANIFEST)):
         scan.packages.add(directory)
-        yield _read_plugin(scan, directory, None, "user", is_published=True)
+        yield _read_plugin(scan, directory, None, is_published=True)
 
 
-def enabled_plugins(scan: Scan, root: str, settings: list[dict[str, Any]]) -> Iterator[Plugin]:
+def enabled_plugins(scan: Scan, root: str, settings: list[dict[str, Any]]) -> Iterator[Package]:
     registry_path = os.path.join(root, "installed_plugins.json")
     registry = read_config(scan, registry_path, code="plugin-registry", effect=_NO_PLUGINS)
     installed = table_at(registry, "plugins")
-    enabled = {
-        id_: on for values in settings for id_, on in table_at(values, "enabledPlugins").items()
-    }
+    enabled = merged(settings, "enabledPlugins")
     for id_ in filter(enabled.get, {**installed, **enabled}):
         name, _, marketplace = id_.rpartition("@")
         record = next((row for row in tables(installed.get(id_)) if _applies_here(scan, row)), {})
@@ -63,8 +47,8 @@ def enabled_plugins(scan: Scan, root: str, settings: list[dict[str, Any]]) -> It
         location = local_source or record.get("installPath")
         if isinstance(location, str) and scan.exists(directory := scan.absolute(location)):
             level = "project" if record.get("projectPath") else "user"
-            plugin = _read_plugin(scan, directory, entry, level, name, is_published=False)
-            yield plugin._replace(installed_as=id_)
+            plugin = _read_plugin(scan, directory, entry, name, is_published=False)
+            yield plugin._replace(level=level, installed_as=id_)
         elif record:
             message = (
                 f"{quoted(id_)} gives no commands: its folder does not exist. Install it again."
@@ -85,41 +69,46 @@ def _listing(scan: Scan, root: str, name: str, market: str) -> tuple[Manifest | 
     base = (is_local and table_at(known, "source").get("path")) or known.get("installLocation")
     if not isinstance(base, str):
         return None, None
-    path = os.path.normpath(os.path.join(scan.absolute(base), MARKETPLACE))
+    path = os.path.join(scan.absolute(base), MARKETPLACE)
     marketplace = Manifest(scan, path, manifests.PLUGIN_FAILS, is_published=False)
     entry = next((e for e in manifests.entries(marketplace) if e.values.get("name") == name), None)
     return entry, manifests.source_directory(marketplace, entry) if entry and is_local else None
 
 
 def _read_plugin(
-    scan: Scan,
-    directory: str,
-    entry: Manifest | None,
-    level: str,
-    name: str = "",
-    *,
-    is_published: bool,
-) -> Plugin:
+    scan: Scan, directory: str, entry: Manifest | None, name: str = "", *, is_published: bool
+) -> Package:
     manifest = manifests.read_manifest(scan, directory, is_published=is_published)
     listed = entry.values if entry else {}
-    if (
-        entry
-        and manifest.exists
-        and listed.get("strict") is False
-        and listed.keys() & _ENTRY_COMPONENTS
-    ):
+    stands_alone = listed.get("strict") is False and listed.keys() & _ENTRY_COMPONENTS
+    if entry and manifest.exists and stands_alone:
         cause = "With `strict` false, an entry that lists components conflicts with `plugin.json`."
         entry.fail(("strict",), f"{cause} Remove `strict`, or one of the two.")
     names = (manifest.values.get("name"), listed.get("name"), name, os.path.basename(directory))
-    plugin = Plugin(
-        next(name for name in names if name and isinstance(name, str)),
-        level,
-        directory,
-        manifest,
-        entry,
-        is_marketplace_root=listed.get("source") in (".", "./"),
-        failure=manifest.failure or (entry.failure if entry else None),
-    )
+    name = next(name for name in names if name and isinstance(name, str))
+    failure = manifest.failure or (entry.failure if entry else None)
+    plugin = Package(name, directory, manifest, failure, entry)
     for declaration in plugin.declarations:
         manifests.report_skipped_components(declaration, directory)
     return plugin
+
+
+def plugin_variables(plugin: Package, root: str, user_settings: dict[str, Any]) -> dict[str, str]:
+    """Return the values that Claude Code puts into a plugin's commands and skills.
+
+    `root` is the folder of installed plugins. A project's settings give no options.
+    """
+    variables = {"CLAUDE_PLUGIN_ROOT": plugin.directory}
+    declared = table_at(plugin.manifest.values, "userConfig")
+    options = {key: table_at(option).get("default") for key, option in declared.items()}
+    if plugin.installed_as:
+        folder = re.sub(r"[^A-Za-z0-9_-]", "-", plugin.installed_as)
+        variables["CLAUDE_PLUGIN_DATA"] = os.path.join(root, "data", folder)
+        options |= table_at(user_settings, "pluginConfigs", plugin.installed_as, "options")
+    for key, value in options.items():
+        if table_at(declared, key).get("sensitive") is True:
+            value = f"[sensitive option '{key}' not available in skill content]"
+        if value is not None:
+            text = str(value) if type(value) is int else javascript.to_string(value)
+            variables[f"user_config.{key}"] = text
+    return variables

@@ -13,30 +13,32 @@ from slash_lsp.hosts.claude import ROOT
 _EDITING_RULES = ("Edit(**)", *(f"Bash({name}:*)" for name in ("touch", "mkdir", "cp", "mv", "rm")))
 
 
-def _paths(scan: Scan, user: str) -> list[str]:
+def user_directory(scan: Scan) -> str:
+    return scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
+
+
+def read_settings(scan: Scan) -> list[tuple[str, dict[str, Any]]]:
+    """Return the user's settings, then the project's, then the local ones, each with its path."""
     own = (scan.absolute(os.path.join(ROOT, n)) for n in ("settings.json", "settings.local.json"))
-    return [os.path.join(user, "settings.json"), *own]
+    paths = (os.path.join(user_directory(scan), "settings.json"), *own)
+    return [(path, read_config(scan, path)) for path in paths]
 
 
-def read_settings(scan: Scan, user: str) -> list[dict[str, Any]]:
-    """Return the user's settings, then the project's, then the local ones."""
-    return [read_config(scan, path) for path in _paths(scan, user)]
+def merged(settings: list[dict[str, Any]], key: str) -> dict[str, Any]:
+    """Return a table of the settings, in which the last file decides each name."""
+    return {name: value for values in settings for name, value in table_at(values, key).items()}
 
 
 def restrictions(scan: Scan, entry: Entry) -> dict[str, str]:
     """Return the override and the kinds of `Skill(name)` rule that hold a command back."""
-    user = scan.directory_from("CLAUDE_CONFIG_DIR", os.path.join(scan.home, ROOT))
     override, rules = {}, {}
-    for path in _paths(scan, user):
-        values = read_config(scan, path)
-        if not entry.origin.package and (
-            state := table_at(values, "skillOverrides").get(entry.name)
-        ):
+    for path, values in read_settings(scan):
+        state = table_at(values, "skillOverrides").get(entry.name)
+        if state and not entry.origin.package:
             override = {} if state == "on" else {f"`skillOverrides` ({state})": path}
+        permissions = table_at(values, "permissions")
         for kind in ("deny", "ask"):
-            if any(
-                _covers(rule, entry) for rule in strings(table_at(values, "permissions").get(kind))
-            ):
+            if any(_covers(rule, entry) for rule in strings(permissions.get(kind))):
                 rules[f"A `Skill` rule of `permissions.{kind}`"] = path
     return override | rules
 
@@ -45,16 +47,6 @@ def _covers(rule: str, entry: Entry) -> bool:
     match = re.fullmatch(r"Skill\(/?([^ )]+?)(:\*| .*)?\)", rule)
     glob = match[1] + "*" * (match[2] == ":*") if match else ""
     return any(fnmatchcase(name, glob) for name in (entry.name, *entry.aliases))
-
-
-def switched_off(settings: list[dict[str, Any]]) -> frozenset[str]:
-    """Return the skills and commands that `skillOverrides` turns off. The last file decides."""
-    states = {
-        name: state
-        for values in settings
-        for name, state in table_at(values, "skillOverrides").items()
-    }
-    return frozenset(name for name, state in states.items() if state == "off")
 
 
 def granted_rules(settings: list[dict[str, Any]]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ _TEXT: tuple[ValueType, ...] = ("text", "nothing")
 _LIST: tuple[ValueType, ...] = ("text", "list", "nothing")
 _MAPPING: tuple[ValueType, ...] = ("mapping", "nothing")
 TOOLS = ("Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Task", "WebFetch", "WebSearch", "Write")
+_EFFORTS = ("low", "medium", "high", "xhigh", "max")
 FALSE_WORDS = ("false", "no", "off", "0")
 
 
@@ -25,9 +26,8 @@ def _is_list_of_tools(key: str, value: object) -> bool:
     if key.lower() == "tools":
         names = " ".join(value) if isinstance(value, dict) else javascript.to_string(value)
         return bool(re.search(tools, names, re.IGNORECASE))
-    return bool(
-        re.fullmatch(r"(?i)tools?[-_]?(?:access|allowed)|(?:allow|permitted)[-_]?tools", key)
-    )
+    synonyms = r"(?i)tools?[-_]?(?:access|allowed)|(?:allow|permitted)[-_]?tools"
+    return bool(re.fullmatch(synonyms, key))
 
 
 COMMAND_KEYS = (
@@ -51,12 +51,7 @@ COMMAND_KEYS = (
         suggestions=("inherit", "haiku", "sonnet", "opus"),
         is_often_shared=True,
     ),
-    Key(
-        "effort",
-        "How hard the model thinks.",
-        (*_TEXT, "number"),
-        ("low", "medium", "high", "xhigh", "max"),
-    ),
+    Key("effort", "How hard the model thinks.", (*_TEXT, "number"), _EFFORTS),
     Key("context", "`fork` runs it in a subagent.", _TEXT, ("fork",)),
     Key(
         "agent",
@@ -86,18 +81,14 @@ LIVE_VARIABLES = ("${CLAUDE_SESSION_ID}", "${CLAUDE_EFFORT}")
 class ClaudeVocabulary(Vocabulary):
     def __init__(self, *, is_skill: bool, is_in_plugin: bool) -> None:
         super().__init__(*(SKILL_KEYS if is_skill else COMMAND_KEYS))
-        self._is_skill = is_skill
-        self._is_in_plugin = is_in_plugin
+        self._is_skill, self._is_in_plugin = is_skill, is_in_plugin
 
     def terms(self, prompt: Prompt) -> Iterable[Term]:
         yield Term("$ARGUMENTS", "All the arguments, as typed.")
-        yield from (
-            Term(f"${name}", f"Argument {at + 1}.")
-            for at, name in enumerate(argument_names(prompt))
-        )
-        yield from (
-            Term(f"${at}", f"Argument {at + 1}; kept as written if missing.") for at in range(3)
-        )
+        for number, name in enumerate(argument_names(prompt), 1):
+            yield Term(f"${name}", f"Argument {number}.")
+        for at in range(3):
+            yield Term(f"${at}", f"Argument {at + 1}; kept as written if missing.")
         yield Term("${CLAUDE_PROJECT_DIR}", "The project's directory.")
         yield from (Term(name, "Filled in by the running agent.") for name in LIVE_VARIABLES)
         if self._is_in_plugin:

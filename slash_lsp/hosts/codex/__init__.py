@@ -3,31 +3,19 @@
 import os
 import re
 
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import DOLLAR_MENTION, Invocation, leading_slash
 
 AGENT = "Codex"
 # Each in the order that Codex tries them.
 MARKETPLACES = (".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json")
-MANIFESTS = (
-    ".codex-plugin/plugin.json",
-    ".claude-plugin/plugin.json",
-    ".cursor-plugin/plugin.json",
-)
+MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "claude", "cursor"))
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
 SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT)
 OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT)
-
-
-def _discovery(scan: Scan) -> Discovery:
-    from slash_lsp.hosts.codex.discovery import CodexDiscovery
-
-    return CodexDiscovery(scan)
 
 
 def _mentions(text: str) -> list[Invocation]:
@@ -53,7 +41,7 @@ HOST = Host(
         manifests=(MARKETPLACES[0], MANIFESTS[0]),
         foreign_manifests=(MARKETPLACES[1], MANIFESTS[1]),
     ),
-    _discovery,
+    lazy(f"{__name__}.discovery", "CodexDiscovery"),
     Route(
         (
             Step("builtin", ("builtin",), leading_slash(WHITESPACE), interactive_only=True),

@@ -4,22 +4,43 @@ import json
 import re
 from collections.abc import Iterable
 
-from slash_lsp.base.text import Excerpt
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import first_line
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, Fence
+from slash_lsp.formats.yaml_quoting import special_values
 from slash_lsp.hosts.codex import AGENT
-from slash_lsp.hosts.shared.skills import WholeSkill
 from slash_lsp.prompts.dialect import Dialect
-from slash_lsp.prompts.prompt import Call, Prompt
+from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
+from slash_lsp.prompts.vocabulary import SKILL_VOCABULARY
+
+LONGEST_NAME = 64
+_SKIPS = f"{AGENT} skips a skill whose"
+_FENCE = Fence(
+    r"[^\S\n]*+---[^\S\n]*+\n", r"\r?\n[^\S\n]*+---[^\S\n]*?(?=\r?\n|\Z)", uses_libyaml=True
+)
 
 
-class _Skill(WholeSkill):
+class _Skill(Dialect):
     agent = AGENT
-    required = ("description",)
-    longest_name = 64
-    fence = Fence(
-        r"[^\S\n]*+---[^\S\n]*+\n", r"\r?\n[^\S\n]*+---[^\S\n]*?(?=\r?\n|\Z)", uses_libyaml=True
-    )
+    honours_name = True
+    vocabulary = SKILL_VOCABULARY
+
+    def read(self, text: str) -> Prompt:
+        prompt = read_markdown(text, _FENCE, special_values)
+        if problems := header_problems(text, prompt.header, f"{AGENT} skips this skill.", "error"):
+            return prompt.refused(*problems)
+        description, span = prompt.value("description"), prompt.span_of("description")
+        if description in (None, ""):
+            span, cause = first_line(text), "header has no `description`. Add one."
+        elif span and isinstance(description, list | dict):
+            cause = "`description` is not text. Put it in quotes."
+        elif (span := self.name_span(prompt)) and len(prompt.string("name")) > LONGEST_NAME:
+            cause = f"name is over {LONGEST_NAME} characters. Shorten it."
+        else:
+            return prompt
+        return prompt.refused(Problem("frontmatter-value", span, f"{_SKIPS} {cause}", "error"))
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         return prompt.body.text if call.is_bare else prompt.text
@@ -40,9 +61,8 @@ class _ConvertedCommand(Dialect):
     agent = AGENT
 
     def read(self, text: str) -> Prompt:
-        source, body = LINE_FENCE.separate(Excerpt(text))
-        header = LINE_FENCE.read(source) if source else None
-        return Prompt(text, header, body.stripped(javascript.WHITESPACE))
+        prompt = read_markdown(text, LINE_FENCE)
+        return prompt._replace(body=prompt.body.stripped(javascript.WHITESPACE))
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         name = call.invocation.name.rpartition(":")[2]
@@ -59,11 +79,8 @@ class _ConvertedCommand(Dialect):
         prompt = self.read(text)
         body = prompt.body.text
         is_plain = not re.search(r"\$(?:ARGUMENTS|\d)|!`|\{\{|(?<!\S)@\S", body)
-        return (
-            bool(prompt.string("description"))
-            and is_plain
-            and len(body.encode("utf-8", "replace")) <= _LARGEST_CONVERTED
-        )
+        is_small = len(body.encode("utf-8", "replace")) <= _LARGEST_CONVERTED
+        return bool(prompt.string("description")) and is_plain and is_small
 
 
 CONVERTED_PREFIX = "source-command-"

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from slash_lsp.base.problems import quoted
@@ -14,29 +15,24 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan, lineage
 from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found, Layout, without_byte_order_mark
-from slash_lsp.hosts.codex import AGENT, OWN_SKILLS, SHARED_SKILLS
-from slash_lsp.hosts.codex.builtins import BUILTINS
-from slash_lsp.hosts.codex.dialect import CONVERTED, CONVERTED_PREFIX, SKILL
-from slash_lsp.hosts.codex.plugins import Plugin, enabled_plugins, published_plugins
+from slash_lsp.hosts.codex import AGENT, HOST, OWN_SKILLS, SHARED_SKILLS
+from slash_lsp.hosts.codex.dialect import CONVERTED, CONVERTED_PREFIX, LONGEST_NAME, SKILL
+from slash_lsp.hosts.codex.plugins import enabled_plugins, plugin_sources, published_plugins
+from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
+from slash_lsp.prompts.prompt import name_and_refusal
 
-_VARIABLE_NAMES = frozenset(
-    (
-        "PATH",
-        "HOME",
-        "USER",
-        "SHELL",
-        "PWD",
-        "TMPDIR",
-        "TEMP",
-        "TMP",
-        "LANG",
-        "TERM",
-        "XDG_CONFIG_HOME",
-    )
+_BUILTINS = named_builtins(
+    AGENT,
+    """agents approve archive cd compact config copy daemon delete diff exit experimental export
+    feedback fork goal hooks ide import init keymap logout mcp memories mention model new
+    permissions pets plan plugins presets ps pwd raw rc recap rename resume review side skills
+    status statusline theme title tui vim voice warnings worktree""",
 )
+_VARIABLE_NAMES = "PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split()
 _OLD_PROMPTS = Layout(AGENT)
-_COMMANDS = Layout(AGENT, finds_near_misses=False)
+_SWITCHED_OFF = "`skills.config` in config.toml switches it off."
+_origin = partial(HOST.origin, OWN_SKILLS)
 
 
 class CodexDiscovery(Discovery):
@@ -51,32 +47,27 @@ class CodexDiscovery(Discovery):
         for project in self._project_directories():
             for folder in (SHARED_SKILLS, OWN_SKILLS):
                 yield from folder.sources(os.path.join(project, folder.root), _origin("project"))
-        yield from SHARED_SKILLS.sources(
-            os.path.join(scan.home, SHARED_SKILLS.root), _origin("user")
-        )
+        shared = os.path.join(scan.home, SHARED_SKILLS.root)
+        yield from SHARED_SKILLS.sources(shared, _origin("user"))
         yield from OWN_SKILLS.sources(home, _origin("user"))
         system = _origin("system", os.path.join(home, OWN_SKILLS.name, ".system"))
         yield Source(system._replace(is_installed=True), OWN_SKILLS.layout)
         if not scan.is_excluded(os.sep):
             yield from OWN_SKILLS.sources(os.path.join(os.sep, "etc", "codex"), _origin("admin"))
-        if table_at(self._config, "plugins"):
-            for plugin in enabled_plugins(scan, home, self._config):
-                yield from _plugin_sources(plugin, is_published=False)
+        for plugin in enabled_plugins(scan, home, self._config):
+            yield from plugin_sources(plugin)
         if scan.exists(prompts := os.path.join(home, "prompts")):
             yield Source(_origin("user", prompts), _OLD_PROMPTS)
 
     def package_sources(self, directory: str) -> Iterator[Source]:
         for plugin in published_plugins(self.scan, directory):
-            yield from _plugin_sources(plugin, is_published=True)
+            yield from plugin_sources(plugin)
 
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
         if source.origin.prefix.endswith(CONVERTED_PREFIX):
             stem = re.sub("[^a-z0-9]+", "-", "-".join(found.parts).lower())
-            if (
-                stem != "readme"
-                and len(CONVERTED_PREFIX + stem) <= 64
-                and found.file.fact(CONVERTED.converts)
-            ):
+            is_named_well = stem != "readme" and len(CONVERTED_PREFIX + stem) <= LONGEST_NAME
+            if is_named_well and found.file.fact(CONVERTED.converts):
                 yield found.entry(source.origin.prefix + stem, source.origin, CONVERTED)
         elif source.layout is _OLD_PROMPTS:
             reason = f"{AGENT} no longer has custom prompts. Make it a skill in ~/.agents/skills."
@@ -85,7 +76,7 @@ class CodexDiscovery(Discovery):
             yield self._skill(source.origin, without_byte_order_mark(self.scan, AGENT, found))
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
-        return [*BUILTINS, *_without_clashes(without_repeats(entries))]
+        return [*_BUILTINS, *_without_clashes(without_repeats(entries))]
 
     def _project_directories(self) -> list[str]:
         scan, markers = self.scan, strings(self._config.get("project_root_markers", [".git"]))
@@ -97,7 +88,7 @@ class CodexDiscovery(Discovery):
         return [path for path in scan.upwards(next(roots, scan.cwd)) if path != scan.home]
 
     def _skill(self, origin: Origin, found: Found) -> Entry:
-        name, reason = found.file.prompt_fact(SKILL, SKILL.name_and_fault)
+        name, reason = found.file.prompt_fact(SKILL, name_and_refusal)
         entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, SKILL)
         if entry.name.upper() in _VARIABLE_NAMES:
             reason = f"{AGENT} takes `${entry.name}` for an environment variable. Rename the skill."
@@ -109,9 +100,7 @@ class CodexDiscovery(Discovery):
         selectors = (("path", found.file.key), ("name", entry.name))
         states = [is_on for selector, is_on in self._switches if selector in selectors]
         if states and not states[-1]:
-            entry = entry.not_loaded(
-                "`skills.config` in config.toml switches it off.", deliberate=True
-            )
+            entry = entry.not_loaded(_SWITCHED_OFF, deliberate=True)
         return entry.not_loaded(reason) if reason and entry.status == "active" else entry
 
 
@@ -123,35 +112,6 @@ def _switches(scan: Scan, config: dict[str, Any]) -> Iterator[tuple[tuple[str, s
             yield ("path", file_key(scan.configured_path(path))), is_on
         elif isinstance(name, str) and path is None:
             yield ("name", name.strip()), is_on
-
-
-def _plugin_sources(plugin: Plugin, *, is_published: bool) -> Iterator[Source]:
-    origin = _origin("user")._replace(
-        provider="codex-plugins",
-        source=f"via plugin {plugin.name}",
-        prefix=f"{plugin.name}:",
-        is_installed=not is_published,
-        package=plugin.name,
-        is_published=is_published,
-        failure=plugin.failure,
-    )
-    layout = (
-        OWN_SKILLS.layout._replace(depths=range(1, 2)) if plugin.is_portable else OWN_SKILLS.layout
-    )
-    yield from (Source(origin._replace(directory=path), layout) for path in plugin.skills)
-    # What Codex runs is its own copy, so there is nothing here to check or to rename.
-    origin = origin._replace(prefix=origin.prefix + CONVERTED_PREFIX, is_installed=True)
-    for path in plugin.commands:
-        is_file = path.endswith(_COMMANDS.ending)
-        yield (
-            Source(origin, file=path)
-            if is_file
-            else Source(origin._replace(directory=path), _COMMANDS)
-        )
-
-
-def _origin(level: str, directory: str | None = None) -> Origin:
-    return Origin("skill", "codex", level, f"via {AGENT} {level.title()}", directory)
 
 
 def _without_clashes(skills: list[Entry]) -> Iterator[Entry]:

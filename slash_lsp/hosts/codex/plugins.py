@@ -3,25 +3,22 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import table_at
-from slash_lsp.catalog.manifests import (
-    LIST,
-    OBJECT,
-    TEXT,
-    Manifest,
-    Shape,
-    matching,
-    path_inside,
-)
+from slash_lsp.catalog.discovery import Source
+from slash_lsp.catalog.manifests import LIST, OBJECT, TEXT, Manifest, Shape, matching, path_inside
+from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import Layout
 from slash_lsp.formats.json import JsonPath
-from slash_lsp.hosts.codex import AGENT, MANIFESTS, MARKETPLACES, OWN_SKILLS
+from slash_lsp.hosts.codex import AGENT, HOST, MANIFESTS, MARKETPLACES, OWN_SKILLS
+from slash_lsp.hosts.codex.dialect import CONVERTED_PREFIX
 
 _PLUGIN_FAILS = f"{AGENT} cannot install this plugin."
 _MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."
+_COMMANDS = Layout(AGENT, finds_near_misses=False)
 _PORTABLE_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
 _SHAPES: dict[str, Shape] = {
     "name": matching(r"[A-Za-z0-9._-]*", "a name of letters, digits, `.`, `_` and `-`"),
@@ -40,57 +37,39 @@ _POLICIES = {
 }
 
 
-class Plugin(NamedTuple):
-    name: str
-    skills: list[str]
-    """Folders of skills, or of one skill."""
-    commands: list[str]
-    """Folders or files of Claude Code's commands, which Codex turns into skills."""
-    failure: str | None
-    """Why nothing in it loads, if so."""
-    is_portable: bool = False
-    """Whether it has an Agent Plugins manifest, whose skills lie exactly one folder down."""
-
-
-def published_plugins(scan: Scan, directory: str) -> Iterator[Plugin]:
+def published_plugins(scan: Scan, directory: str) -> Iterator[Package]:
     """Find the plugins that a directory's marketplace lists, and the one that it is."""
-    marketplace = _first_manifest(
-        scan, directory, MARKETPLACES, _MARKETPLACE_FAILS, is_published=True
-    )
+    marketplace = _first_of(scan, directory, MARKETPLACES, _MARKETPLACE_FAILS, is_published=True)
     for entry in _entries(marketplace) if marketplace.exists else ():
         if source := _source_directory(entry, directory):
             scan.packages.add(source)
             plugin = _read_plugin(scan, source, entry, is_published=True)
             yield plugin._replace(failure=plugin.failure or marketplace.failure)
-    if directory not in scan.packages and any(
-        scan.exists(os.path.join(directory, n)) for n in MANIFESTS
-    ):
+    manifests = (os.path.join(directory, name) for name in MANIFESTS)
+    if directory not in scan.packages and any(map(scan.exists, manifests)):
         scan.packages.add(directory)
         yield _read_plugin(scan, directory, None, is_published=True)
 
 
-def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[Plugin]:
+def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[Package]:
     for id_, settings in table_at(config, "plugins").items():
         name, _, marketplace = id_.rpartition("@")
         cache = os.path.join(home, "plugins", "cache", marketplace, name)
         if table_at(settings).get("enabled") is False or not scan.exists(cache):
             continue
         versions = [child.name for child in scan.children(cache) if child.is_directory]
-        newest = max(
-            versions, key=lambda v: [int(n) for n in re.findall(r"\d{1,9}", v)], default=""
-        )
-        directory = os.path.join(cache, newest)
+        versions.sort(key=lambda v: [int(n) for n in re.findall(r"\d{1,9}", v)], reverse=True)
+        directory = os.path.join(cache, next(iter(versions), ""))
         if any(scan.exists(os.path.join(directory, path)) for path in (*MANIFESTS, "plugin.json")):
             yield _read_plugin(scan, directory, None, name, is_published=False)
 
 
-def _first_manifest(
+def _first_of(
     scan: Scan, directory: str, names: Sequence[str], effect: str, *, is_published: bool
 ) -> Manifest:
     paths = [os.path.normpath(os.path.join(directory, name)) for name in names]
-    manifest = Manifest(
-        scan, next(filter(scan.exists, paths), paths[0]), effect, is_published=is_published
-    )
+    path = next(filter(scan.exists, paths), paths[0])
+    manifest = Manifest(scan, path, effect, is_published=is_published)
     manifest.refuse_byte_order_mark()
     # Codex reads null as absent.
     manifest.values = {key: value for key, value in manifest.values.items() if value is not None}
@@ -142,11 +121,11 @@ def _source_directory(entry: Manifest, root: str) -> str | None:
 
 def _read_plugin(
     scan: Scan, directory: str, entry: Manifest | None, name: str = "", *, is_published: bool
-) -> Plugin:
+) -> Package:
     portable = scan.read(os.path.join(directory, "plugin.json"))
     is_portable = bool(portable and _PORTABLE_SCHEMA in portable.text)
     names = ("plugin.json",) if is_portable else MANIFESTS
-    manifest = _first_manifest(scan, directory, names, _PLUGIN_FAILS, is_published=is_published)
+    manifest = _first_of(scan, directory, names, _PLUGIN_FAILS, is_published=is_published)
     manifest.allow(_SHAPES)
     declared = manifest.values.get("name")
     if entry and declared and declared != entry.values["name"] and not manifest.failure:
@@ -156,22 +135,33 @@ def _read_plugin(
         if not entry.values.keys() & {"description", "skills"}:
             entry.fail(("name",), f"This plugin has no `{MANIFESTS[0]}`.")
         manifest, declared = entry, entry.values["name"]
-    skills = [] if is_portable else _listed_paths(manifest, "skills", directory)
-    commands = _listed_paths(manifest, "commands", directory) or [
-        os.path.join(directory, "commands")
-    ]
-    return Plugin(
-        name or str(declared or manifest.values.get("version") or "local"),
-        skills or [os.path.join(directory, OWN_SKILLS.name)],
-        [] if is_portable else commands,
-        manifest.failure or (entry.failure if entry else None),
-        is_portable,
-    )
+    name = name or str(declared or manifest.values.get("version") or "local")
+    failure = manifest.failure or (entry.failure if entry else None)
+    return Package(name, directory, manifest, failure, entry)
 
 
-def _listed_paths(manifest: Manifest, key: str, directory: str) -> list[str]:
+def plugin_sources(plugin: Package) -> Iterator[Source]:
+    """Say where a plugin's skills are, and the commands that Codex turns into skills."""
+    origin, layout = plugin.origin(HOST.origin(OWN_SKILLS, plugin.level)), OWN_SKILLS.layout
+    if plugin.manifest.path == os.path.normpath(os.path.join(plugin.directory, "plugin.json")):
+        # Under an Agent Plugins manifest there are only skills, exactly one folder down.
+        origin = origin._replace(directory=os.path.join(plugin.directory, OWN_SKILLS.name))
+        yield Source(origin, layout._replace(depths=range(1, 2)))
+        return
+    for path in _listed_paths(plugin, OWN_SKILLS.name):
+        yield Source(origin._replace(directory=path), layout)
+    # What Codex runs is its own copy, so there is nothing here to check or to rename.
+    origin = origin._replace(prefix=origin.prefix + CONVERTED_PREFIX, is_installed=True)
+    for path in _listed_paths(plugin, "commands"):
+        if path.endswith(_COMMANDS.ending):
+            yield Source(origin, file=path)
+        else:
+            yield Source(origin._replace(directory=path), _COMMANDS)
+
+
+def _listed_paths(plugin: Package, key: str) -> list[str]:
     """Return the valid paths under a key, which replace the usual folder even if missing."""
-    paths = []
+    manifest, directory, paths = plugin.manifest, plugin.directory, []
     for keys, item in manifest.items(key):
         if not isinstance(item, str):
             continue
@@ -183,8 +173,7 @@ def _listed_paths(manifest: Manifest, key: str, directory: str) -> list[str]:
             continue
         # Generated manifests name the usual folder whether or not it exists, which loses nothing.
         if not manifest.scan.exists(path) and path != os.path.join(directory, key):
-            manifest.warn(
-                keys, f"{quoted(item, 80)} does not exist, so {AGENT} loads nothing from it."
-            )
+            message = f"{quoted(item, 80)} does not exist, so {AGENT} loads nothing from it."
+            manifest.warn(keys, message)
         paths.append(path)
-    return paths
+    return paths or [os.path.join(directory, key)]

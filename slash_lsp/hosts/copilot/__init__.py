@@ -1,11 +1,8 @@
 """GitHub Copilot Chat 0.67.0 in VS Code 1.139.1: prompt files and skills."""
 
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.invocations import Invocation
 
 AGENT = "Copilot"
 PROMPT_ENDING = ".prompt.md"
@@ -14,40 +11,20 @@ _SKILL_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2))
 PROMPTS = Folder(".github", "prompts", "file", _PROMPT_LAYOUT, ("prompt",), marks_project=False)
 SKILLS = Folder(".github", "skills", "skill", _SKILL_LAYOUT, marks_project=False)
 _USER_DATA = (".config", "$XDG_CONFIG_HOME", "Library/Application Support", "$APPDATA")
-
-
-def _discovery(scan: Scan) -> Discovery:
-    from slash_lsp.hosts.copilot.discovery import CopilotDiscovery
-
-    return CopilotDiscovery(scan)
-
-
-def _one_word(text: str) -> list[Invocation]:
-    from slash_lsp.hosts.copilot.names import one_word_call
-
-    return one_word_call(text)
-
-
-def _two_words(text: str) -> list[Invocation]:
-    from slash_lsp.hosts.copilot.names import two_word_call
-
-    return two_word_call(text)
+_OTHERS_SKILLS = [Folder(root, "skills", "skill", _SKILL_LAYOUT) for root in (".agents", ".claude")]
+_one_word = lazy(f"{__name__}.names", "one_word_call")
+_two_words = lazy(f"{__name__}.names", "two_word_call")
 
 
 HOST = Host(
     "copilot",
     AGENT,
     FilePatterns(
-        (
-            PROMPTS,
-            SKILLS,
-            Folder(".agents", "skills", "skill", _SKILL_LAYOUT),
-            Folder(".claude", "skills", "skill", _SKILL_LAYOUT),
-        ),
+        (PROMPTS, SKILLS, *_OTHERS_SKILLS),
         signs=tuple(f"{folder.root}/{folder.name}" for folder in (PROMPTS, SKILLS)),
         home_signs=(".copilot", *(f"{data}/Code/User/prompts" for data in _USER_DATA)),
     ),
-    _discovery,
+    lazy(f"{__name__}.discovery", "CopilotDiscovery"),
     Route(
         (
             Step("builtin", ("builtin",), _one_word),

@@ -10,13 +10,8 @@ from slash_lsp.hosts.copilot.dialect import dialect_for, is_hidden, name_and_age
 from slash_lsp.hosts.copilot.settings import Settings
 
 BUILT_IN_AGENTS = frozenset(("agent", "ask", "edit", "Ask", "Plan"))
-_FOLDERS = (
-    ".github/agents",
-    ".github/chatmodes",
-    ".claude/agents",
-    "~/.copilot/agents",
-    "~/.claude/agents",
-)
+_PROJECT_FOLDERS = (".github/agents", ".github/chatmodes", ".claude/agents")
+_FOLDERS = (*_PROJECT_FOLDERS, "~/.copilot/agents", "~/.claude/agents")
 _LAYOUT = Layout(AGENT, depths=range(1), finds_near_misses=False)
 
 

@@ -41,18 +41,13 @@ def _read_after_mark(text: str) -> Prompt:
     return Prompt(text, None, Excerpt(text), problems)
 
 
-def _text_of(prompt: Prompt, key: str) -> str | None:
-    value = prompt.value(key)
-    return value if isinstance(value, str) else None
-
-
 def _agent_key(prompt: Prompt) -> str:
-    return "mode" if _text_of(prompt, "agent") is None else "agent"
+    return "mode" if prompt.untrimmed("agent") is None else "agent"
 
 
 def name_and_agent(prompt: Prompt) -> tuple[str | None, str | None]:
     """Return the `name` that a header gives, and the agent that it asks for."""
-    return _text_of(prompt, "name"), _text_of(prompt, _agent_key(prompt))
+    return prompt.untrimmed("name"), prompt.untrimmed(_agent_key(prompt))
 
 
 def is_hidden(text: str) -> bool:
@@ -61,15 +56,14 @@ def is_hidden(text: str) -> bool:
 
 class _Attached(Dialect):
     agent = AGENT
+    checks = (foreign_syntax, foreign_positions, short_tool_names)
 
     def __init__(self, *, is_skill: bool, lacks_agent: bool, mark: Mark) -> None:
-        self._mark = mark
+        self._mark, self._lacks_agent = mark, lacks_agent
         self.hides = None if mark else is_hidden
-        self._lacks_agent = lacks_agent
         self.honours_name = not is_skill
         self.file_ending = None if is_skill else PROMPT_ENDING
         self.vocabulary = SKILL_VOCABULARY if is_skill else PROMPT_VOCABULARY
-        self.checks = (foreign_syntax, foreign_positions, short_tool_names)
 
     def read(self, text: str) -> Prompt:
         if self._mark:
@@ -111,7 +105,7 @@ class _Attached(Dialect):
             )
 
     def description(self, prompt: Prompt) -> str:
-        return _text_of(prompt, "description") or ""
+        return prompt.untrimmed("description") or ""
 
     def hint(self, prompt: Prompt) -> str | None:
         return " ".join(prompt.string("argument-hint").split()) or None
@@ -136,7 +130,7 @@ def _with_tools(prompt: Prompt, mark: Mark) -> str:
 
 
 def _without_header(text: str) -> str:
-    """Copilot cuts three characters too few, so a header's end reaches the model."""
+    """Return what follows the header. Copilot cuts three characters too few, so its end stays."""
     closing = _CLOSING.search(text, 3) if _OPENING.match(text) else None
     return text[closing.end() - 3 :] if closing else text
 
@@ -158,6 +152,4 @@ def _quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-@cache
-def dialect_for(*, is_skill: bool, lacks_agent: bool, mark: Mark) -> Dialect:
-    return _Attached(is_skill=is_skill, lacks_agent=lacks_agent, mark=mark)
+dialect_for = cache(_Attached)

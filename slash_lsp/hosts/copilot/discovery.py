@@ -5,26 +5,22 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from slash_lsp.catalog.discovery import Discovery, Source
-from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
-from slash_lsp.hosts.copilot import AGENT, PROMPT_ENDING, PROMPTS, SKILLS
+from slash_lsp.hosts.copilot import AGENT, HOST, PROMPT_ENDING, PROMPTS, SKILLS
 from slash_lsp.hosts.copilot.agents import BUILT_IN_AGENTS, custom_agents
 from slash_lsp.hosts.copilot.builtins import BUILTINS, BUNDLED_PROMPTS, BUNDLED_SKILLS
 from slash_lsp.hosts.copilot.dialect import Mark, dialect_for, name_and_agent
 from slash_lsp.hosts.copilot.names import clean_name
-from slash_lsp.hosts.copilot.settings import Settings
+from slash_lsp.hosts.copilot.settings import Location, Settings
 
-_SKILL_FOLDERS = (
-    ".agents/skills",
-    ".github/skills",
-    ".claude/skills",
-    "~/.agents/skills",
-    "~/.copilot/skills",
-    "~/.claude/skills",
-)
+_SKILL_FOLDERS = [
+    f"{root}/skills"
+    for root in (".agents", ".github", ".claude", "~/.agents", "~/.copilot", "~/.claude")
+]
 # VS Code keeps these beside prompt files, so they are no near misses.
 _OTHER_ENDINGS = (".instructions.md", ".agent.md", ".chatmode.md")
 
@@ -37,9 +33,9 @@ class CopilotDiscovery(Discovery):
     def sources(self) -> Iterator[Source]:
         yield from self._prompt_sources()
         places = self._settings.locations("chat.agentSkillsLocations", _SKILL_FOLDERS)
-        for level, path, is_default in sorted(places, key=lambda place: place.level == "user"):
-            layout = SKILLS.layout._replace(finds_near_misses=is_default)
-            yield Source(_origin("skill", level, path), layout)
+        for place in sorted(places, key=lambda place: place.level == "user"):
+            layout = SKILLS.layout._replace(finds_near_misses=place.is_default)
+            yield Source(HOST.origin(SKILLS, place.level, place.path), layout)
 
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
         if found.path.endswith(_OTHER_ENDINGS):
@@ -75,14 +71,15 @@ class CopilotDiscovery(Discovery):
         default = f"{PROMPTS.root}/{PROMPTS.name}"
         key = "chat.promptFilesLocations"
         places = list(self._settings.locations(key, (default,), may_be_absolute=True))
-        yield from (_added(level, path) for level, path, _ in places if level == "user")
+        yield from (_added(place) for place in places if place.level == "user")
         profile = os.path.join(self._settings.profile, "prompts")
-        yield Source(_origin("file", "user", profile), PROMPTS.layout)
-        for level, path, is_default in places:
-            if is_default:
-                yield from PROMPTS.sources(os.path.dirname(path), _origin("file", level))
-            elif level == "project":
-                yield _added(level, path)
+        yield Source(HOST.origin(PROMPTS, "user", profile), PROMPTS.layout)
+        for place in places:
+            if place.is_default:
+                origin = HOST.origin(PROMPTS, place.level)
+                yield from PROMPTS.sources(os.path.dirname(place.path), origin)
+            elif place.level == "project":
+                yield _added(place)
 
     def _mark(self, file: SourceFile) -> Mark:
         if not self.scan.has_byte_order_mark(file):
@@ -94,15 +91,12 @@ class CopilotDiscovery(Discovery):
         return frozenset(custom_agents(self.scan, self._settings))
 
 
-def _added(level: str, path: str) -> Source:
+def _added(place: Location) -> Source:
     """Return the source for a path in a setting. Such a folder may well hold other Markdown."""
-    if path.endswith(PROMPT_ENDING):
-        return Source(_origin("file", level), file=path)
-    return Source(_origin("file", level, path), PROMPTS.layout._replace(finds_near_misses=False))
-
-
-def _origin(kind: Kind, level: str, directory: str | None = None) -> Origin:
-    return Origin(kind, "copilot", level, f"via {AGENT} {level.title()}", directory)
+    if place.path.endswith(PROMPT_ENDING):
+        return Source(HOST.origin(PROMPTS, place.level), file=place.path)
+    layout = PROMPTS.layout._replace(finds_near_misses=False)
+    return Source(HOST.origin(PROMPTS, place.level, place.path), layout)
 
 
 def _why_it_wins(winner: Entry, loser: Entry) -> str:

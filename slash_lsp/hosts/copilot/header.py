@@ -47,9 +47,9 @@ def read_header(text: str) -> tuple[Header | None, int, tuple[Problem, ...]]:
         return header, body, ()
     # `[a] [b]` would be reported a second time, as a list where text belongs.
     kept = {
-        key: field
-        for key, field in header.written.items()
-        if not (isinstance(field[0], list) and field[2][0] == problem.span.start)
+        key: (value, key_bounds, bounds)
+        for key, (value, key_bounds, bounds) in header.written.items()
+        if not (isinstance(value, list) and bounds[0] == problem.span.start)
     }
     return header._replace(written=kept), body, (problem.shifted(opening.end()),)
 
@@ -59,7 +59,7 @@ def flat_fields(text: str) -> dict[str, Written] | None:
     fields = read_flat(text)
     if not fields or not fields.keys().isdisjoint(_SWITCHES):
         return None
-    return fields if {type(field[0]) for field in fields.values()} == {str} else None
+    return fields if {type(value) for value, _, _ in fields.values()} == {str} else None
 
 
 class _Reader:
@@ -90,7 +90,7 @@ class _Reader:
         return bool(after and after.kind == ":" and not after.breaks)
 
     def _indent(self) -> int:
-        """Text that is left over on a line counts as not indented."""
+        """Return the next token's indent. Text that is left over on a line has none."""
         return self.next.column if self.next.breaks else 0
 
     def _enter(self) -> None:
@@ -165,7 +165,10 @@ class _Reader:
         while self.next.kind not in (closing, "end"):
             key = self.next
             if closing == "]":
-                items += [self._item()] if key.kind in (*_SCALARS, "[", "{") else self._skip()
+                if key.kind in (*_SCALARS, "[", "{"):
+                    items.append(self._item())
+                else:
+                    self._take()
             elif key.kind in _SCALARS:
                 self._item()
                 has_value = self._accept(":")
@@ -185,10 +188,6 @@ class _Reader:
         while first.kind == self.next.kind == "plain" and self.next.breaks:
             parts.append(self._take().value)
         return " ".join(parts)
-
-    def _skip(self) -> list[object]:
-        self._take()
-        return []
 
     def _accept(self, kind: str) -> bool:
         return self.next.kind == kind and bool(self._take())

@@ -19,6 +19,7 @@ _QUOTED = {
     '"': re.compile(r'"((?:[^"\\]++|\\.?)*+)("?)', re.DOTALL),
 }
 _BLOCK = re.compile(rf"([|>])([1-9+-]*+)[ \t]*+(?:#[^\r\n]*+)?(?:{_BREAK}|\Z)")
+_FOLDED_LINE = re.compile(r"(?m)^([^ \t\n].*+)\n(\n*+)(?=[^ \t])")
 _LINE = re.compile(rf"( *+)([^\r\n]*+){_BREAK}?")
 _SKIPPED = re.compile(rf"[ \t]*+(?:(?P<comment>#[^\r\n]*+)|(?P<newline>{_BREAK}))?")
 _LINE_START = re.compile(rf"(?P<indent>[ \t]*+)(?:(?P<directive>%[^\r\n]*+)|(?:---|\.\.\.){_GAP})?")
@@ -118,10 +119,6 @@ def _block(text: str, opening: re.Match[str], parent: int) -> tuple[int, str]:
     value = "\n".join(lines).rstrip("\n")
     blank = len(lines) - (value.count("\n") + 1 if value else 0)
     if opening[1] == ">":
-        value = re.sub(r"(?m)^([^ \t\n].*+)\n(\n*+)(?=[^ \t])", _folded, value)
+        value = _FOLDED_LINE.sub(lambda m: m[1] + (m[2] or " "), value)
     ending = "" if "-" in opening[2] else "\n" * (bool(value) + blank * ("+" in opening[2]))
     return end, value + ending
-
-
-def _folded(match: re.Match[str]) -> str:
-    return match[1] + (match[2] or " ")

@@ -8,14 +8,11 @@ from slash_lsp.prompts.invocations import Invocation
 
 # JavaScript's `\b` knows only ASCII.
 _ENDS_NAME = re.compile(rf"[{WHITESPACE}]|\Z|\b", re.ASCII)
-_PLAIN = re.compile(r"[A-Za-z0-9_.:-]*")
 _GAP = re.compile(r"[ \t]+")
 
 
 def clean_name(name: str) -> str:
     """Return a name with a hyphen for each run of characters that cannot be typed in one."""
-    if _PLAIN.fullmatch(name):
-        return name
     return "".join("".join(run) if fits else "-" for fits, run in groupby(name, _fits))
 
 

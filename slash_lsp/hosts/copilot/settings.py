@@ -25,10 +25,8 @@ class Settings:
         self._scan = scan
         self.profile = os.path.join(_user_data(scan), "Code", "User")
         folders = (self.profile, os.path.join(scan.cwd, ".vscode"))
-        self._layers = [
-            read_config(scan, os.path.join(folder, "settings.json"), comments=True)
-            for folder in folders
-        ]
+        paths = (os.path.join(folder, "settings.json") for folder in folders)
+        self._layers = [read_config(scan, path, comments=True) for path in paths]
 
     def is_on(self, key: str, *, default: bool) -> bool:
         return bool(next((one[key] for one in reversed(self._layers) if key in one), default))

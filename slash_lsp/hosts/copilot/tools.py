@@ -6,49 +6,29 @@ from collections.abc import Iterator
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.formats.javascript import WHITESPACE
 
-TOOLS = {
-    "agent/runSubagent": "runSubagent",
-    "edit/createDirectory": "create_directory",
-    "edit/createFile": "create_file",
-    "edit/createJupyterNotebook": "create_new_jupyter_notebook",
-    "edit/editFiles": "edit_files",
-    "edit/editNotebook": "edit_notebook_file",
-    "edit/rename": "vscode_renameSymbol",
-    "execute/createAndRunTask": "create_and_run_task",
-    "execute/getTerminalOutput": "get_terminal_output",
-    "execute/killTerminal": "kill_terminal",
-    "execute/runInTerminal": "run_in_terminal",
-    "execute/runNotebookCell": "run_notebook_cell",
-    "execute/runTask": "run_task",
-    "execute/runTests": "runTests",
-    "execute/sendToTerminal": "send_to_terminal",
-    "execute/testFailure": "testFailure",
-    "read/getNotebookSummary": "copilot_getNotebookSummary",
-    "read/getTaskOutput": "get_task_output",
-    "read/problems": "get_errors",
-    "read/readFile": "read_file",
-    "read/readNotebookCellOutput": "read_notebook_cell_output",
-    "read/terminalLastCommand": "terminal_last_command",
-    "read/terminalSelection": "terminal_selection",
-    "read/viewImage": "view_image",
-    "search/codebase": "semantic_search",
-    "search/fileSearch": "file_search",
-    "search/listDirectory": "list_dir",
-    "search/textSearch": "grep_search",
-    "search/usages": "vscode_listCodeUsages",
-    "todo": "manage_todo_list",
-    "vscode/askQuestions": "vscode_askQuestions",
-    "vscode/extensions": "vscode_searchExtensions_internal",
-    "vscode/installExtension": "install_extension",
-    "vscode/memory": "memory",
-    "vscode/newWorkspace": "create_new_workspace",
-    "vscode/resolveMemoryFileUri": "resolve_memory_file_uri",
-    "vscode/runCommand": "run_vscode_command",
-    "vscode/toolSearch": "tool_search",
-    "vscode/vscodeAPI": "get_vscode_api",
-    "web/githubRepo": "github_repo",
-    "web/githubTextSearch": "github_text_search",
-}
+_TABLE = """
+    agent/runSubagent=runSubagent edit/createDirectory=create_directory edit/createFile=create_file
+    edit/createJupyterNotebook=create_new_jupyter_notebook edit/editFiles=edit_files
+    edit/editNotebook=edit_notebook_file edit/rename=vscode_renameSymbol
+    execute/createAndRunTask=create_and_run_task execute/getTerminalOutput=get_terminal_output
+    execute/killTerminal=kill_terminal execute/runInTerminal=run_in_terminal
+    execute/runNotebookCell=run_notebook_cell execute/runTask=run_task execute/runTests=runTests
+    execute/sendToTerminal=send_to_terminal execute/testFailure=testFailure
+    read/getNotebookSummary=copilot_getNotebookSummary read/getTaskOutput=get_task_output
+    read/problems=get_errors read/readFile=read_file
+    read/readNotebookCellOutput=read_notebook_cell_output
+    read/terminalLastCommand=terminal_last_command read/terminalSelection=terminal_selection
+    read/viewImage=view_image search/codebase=semantic_search search/fileSearch=file_search
+    search/listDirectory=list_dir search/textSearch=grep_search search/usages=vscode_listCodeUsages
+    todo=manage_todo_list vscode/askQuestions=vscode_askQuestions
+    vscode/extensions=vscode_searchExtensions_internal vscode/installExtension=install_extension
+    vscode/memory=memory vscode/newWorkspace=create_new_workspace
+    vscode/resolveMemoryFileUri=resolve_memory_file_uri vscode/runCommand=run_vscode_command
+    vscode/toolSearch=tool_search vscode/vscodeAPI=get_vscode_api web/githubRepo=github_repo
+    web/githubTextSearch=github_text_search
+"""
+TOOLS = dict(pair.split("=") for pair in _TABLE.split())
+"""Each tool's full name, and the name that the model knows."""
 FULL_NAMES = {name.rpartition("/")[2]: name for name in TOOLS}
 _TYPED = re.compile(rf"(?<=[{WHITESPACE}])#([\w-]++)(?::[0-9]++\b)?", re.ASCII)
 _LINE = re.compile(r"[^\r\n]+")

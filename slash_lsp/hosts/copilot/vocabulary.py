@@ -1,21 +1,14 @@
 """The keys of a prompt file and of a skill, and the tools that a body can name."""
 
-from collections.abc import Iterable
-
 from slash_lsp.hosts.copilot.tools import TOOLS
-from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, Term, Vocabulary
 
 _HINT = ARGUMENT_HINT._replace(types=("text",), otherwise="shows no hint")
 _AGENTS = ("agent", "ask", "Plan")
+_TOOLS = [Term(f"#tool:{name}", f"Becomes `'{sent}'`.") for name, sent in TOOLS.items()]
 
 
-class _WithTools(Vocabulary):
-    def terms(self, prompt: Prompt) -> Iterable[Term]:
-        return (Term(f"#tool:{name}", f"Becomes `'{sent}'`.") for name, sent in TOOLS.items())
-
-
-PROMPT_VOCABULARY = _WithTools(
+PROMPT_VOCABULARY = Vocabulary(
     Key("name", "What is typed after `/`, in place of the file's name."),
     Key("description", "What the prompt does, as shown beside its name."),
     _HINT,
@@ -23,8 +16,9 @@ PROMPT_VOCABULARY = _WithTools(
     Key("mode", "The former name of `agent`.", suggestions=_AGENTS),
     Key("model", "The model to use, or a list to try.", ("text", "list"), is_often_shared=True),
     Key("tools", "The tools and tool sets that the model may use.", ("text", "list")),
+    terms=_TOOLS,
 )
-SKILL_VOCABULARY = _WithTools(
+SKILL_VOCABULARY = Vocabulary(
     Key("name", "The skill's name. It is typed by its folder's name all the same."),
     Key("description", "When the model should use it."),
     _HINT,
@@ -34,4 +28,5 @@ SKILL_VOCABULARY = _WithTools(
     Key("license", "Its licence.", ("text", "list", "mapping")),
     Key("compatibility", "What it needs from its environment.", ("text", "list", "mapping")),
     Key("metadata", "Further keys and values, for other tools.", ("text", "list", "mapping")),
+    terms=_TOOLS,
 )

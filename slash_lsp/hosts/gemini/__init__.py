@@ -2,27 +2,19 @@
 
 import re
 
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats import javascript
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation
 
 AGENT = "Gemini CLI"
 ROOT = ".gemini"
 MANIFEST = "gemini-extension.json"
-COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"))
+COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"), separator=":")
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(2)))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
 _NAME = f"/[{javascript.WHITESPACE}]*([^{javascript.WHITESPACE}]*)"
-
-
-def _discovery(scan: Scan) -> Discovery:
-    from slash_lsp.hosts.gemini.discovery import GeminiDiscovery
-
-    return GeminiDiscovery(scan)
 
 
 def _read(text: str) -> list[Invocation]:
@@ -41,7 +33,7 @@ HOST = Host(
         home_signs=(f"$GEMINI_CLI_HOME/{ROOT}",),
         manifests=(MANIFEST,),
     ),
-    _discovery,
+    lazy(f"{__name__}.discovery", "GeminiDiscovery"),
     Route(
         (
             Step("builtin", ("builtin",), _read),

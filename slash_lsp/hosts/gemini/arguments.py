@@ -17,18 +17,15 @@ class GeminiArguments(ArgumentSyntax):
     opening = ARGS
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
-        return (
-            Placeholder(prompt.body.locate(at, at + len(ARGS)))
-            for at in find_all(prompt.body.text, ARGS)
-        )
+        for at in find_all(prompt.body.text, ARGS):
+            yield Placeholder(prompt.body.locate(at, at + len(ARGS)))
 
 
 def inclusion_spans(body: Excerpt, mark: str) -> Iterator[Span]:
     """Find each `!{...}` or `@{...}`, whose braces nest. Raises InputError for an unclosed one."""
     depth = start = 0
     opening = mark + "{"
-    may_have_any = mark in body.text and opening in body.text
-    for brace in re.finditer(rf"{mark}?\{{|\}}", body.text) if may_have_any else ():
+    for brace in re.finditer(rf"{mark}?\{{|\}}", body.text) if opening in body.text else ():
         if brace[0] == opening and not depth:
             depth, start = 1, brace.start()
         elif depth:

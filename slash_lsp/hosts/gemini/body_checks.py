@@ -11,12 +11,11 @@ from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, inclusion_spans
-from slash_lsp.hosts.shared.positions import written_positions
+from slash_lsp.hosts.shared.foreign_syntax import SHELL, written_positions
 from slash_lsp.prompts.inclusions import AT_PATH, is_plainly_a_path
 from slash_lsp.prompts.prompt import Prompt
 
 _LOOKALIKE = re.compile(r"\$ARGUMENTS\b|\{\{(?: +args *| *args +|ARGS|arguments)\}\}")
-_SHELL = re.compile(r"!(?<!\S!)`([^`\n]++)`")
 _ONLY_ARGS = f"Its only placeholder is `{ARGS}`."
 
 
@@ -30,45 +29,34 @@ def unclosed_inclusion(prompt: Prompt) -> Iterator[Problem]:
 
 def foreign_placeholders(prompt: Prompt) -> Iterator[Problem]:
     text = prompt.body.text
-    if not (found := [*matches_at(_LOOKALIKE, text, "$"), *matches_at(_LOOKALIKE, text, "{")]):
-        return
     # Beside the real placeholder, one in code is an example for another agent.
     has_real_one, code = ARGS in text, CodeRegions(text)
-    for match in found:
+    for match in (*matches_at(_LOOKALIKE, text, "$"), *matches_at(_LOOKALIKE, text, "{")):
         if not (has_real_one and code.at(match.start())):
             yield _not_replaced(prompt, Span(*match.span()), ARGS, _ONLY_ARGS)
 
 
 def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
-    found = written_positions(prompt.body.text)
-    shell = _shell_spans(prompt) if found else []
-    meant = [item for item in found if not any(span.touches(item.span.start) for span in shell)]
-    # Without a `$1`, the others are no list of arguments.
-    for item in meant if any(item.start == 0 for item in meant) else ():
-        is_alone = all(other.start == 0 for other in meant)
-        yield _not_replaced(prompt, item.span, ARGS if is_alone else None, _ONLY_ARGS)
+    code, shell = CodeRegions(prompt.body.text), []
+    with contextlib.suppress(InputError):  # `unclosed_inclusion` reports that.
+        shell = list(islice(inclusion_spans(prompt.body, "!"), EXAMINED))
+    meant = written_positions(
+        prompt.body.text, lambda at: code.is_fenced(at) or any(span.touches(at) for span in shell)
+    )
+    own = ARGS if all(item.start == 0 for item in meant) else None
+    return (_not_replaced(prompt, item.span, own, _ONLY_ARGS) for item in meant)
 
 
 def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
-    if "!" not in (text := prompt.body.text) and "@" not in text:
-        return
-    code = CodeRegions(text)
-    for match in matches_at(_SHELL, text, "!"):
+    text, code = prompt.body.text, CodeRegions(prompt.body.text)
+    for match in SHELL.finditer(text):
         if not code.at(match.start()):
-            own = f"!{{{match[1]}}}"
-            yield _not_replaced(
-                prompt, Span(*match.span()), own, f"To run it, write {quoted(own)}."
-            )
+            own, whole = f"!{{{match[1]}}}", Span(*match.span())
+            yield _not_replaced(prompt, whole, own, f"To run it, write {quoted(own)}.")
     for span, path in examined(AT_PATH.find(text), "`@` paths"):
         if is_plainly_a_path(path) and not code.at(span.start):
             own, whole = f"@{{{path}}}", Span(span.start - 1, span.end)
             yield _not_replaced(prompt, whole, own, f"To include the file, write {quoted(own)}.")
-
-
-def _shell_spans(prompt: Prompt) -> list[Span]:
-    with contextlib.suppress(InputError):  # `unclosed_inclusion` reports that.
-        return list(islice(inclusion_spans(prompt.body, "!"), EXAMINED))
-    return []
 
 
 def _not_replaced(prompt: Prompt, in_body: Span, own: str | None, advice: str) -> Problem:
@@ -77,6 +65,8 @@ def _not_replaced(prompt: Prompt, in_body: Span, own: str | None, advice: str) -
     # Text with a TOML escape in it cannot be rewritten from its value.
     if not own or span.of(prompt.text) != written:
         return Problem("not-replaced", span, message)
-    return Problem(
-        "not-replaced", span, message, fixes=(Fix(f"Change to {quoted(own)}", (Edit(span, own),)),)
-    )
+    fix = Fix(f"Change to {quoted(own)}", (Edit(span, own),))
+    return Problem("not-replaced", span, message, fixes=(fix,))
+
+
+CHECKS = (unclosed_inclusion, foreign_placeholders, foreign_positions, foreign_inclusions)

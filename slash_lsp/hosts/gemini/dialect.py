@@ -20,13 +20,8 @@ from slash_lsp.formats.frontmatter import Field, Header
 from slash_lsp.formats.toml import located_fields, parse_toml, string_content, unclosed_string
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, inclusion_spans, shell_commands
-from slash_lsp.hosts.gemini.body_checks import (
-    foreign_inclusions,
-    foreign_placeholders,
-    foreign_positions,
-    unclosed_inclusion,
-)
-from slash_lsp.hosts.gemini.vocabulary import GeminiVocabulary
+from slash_lsp.hosts.gemini.body_checks import CHECKS
+from slash_lsp.hosts.gemini.vocabulary import VOCABULARY
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.inclusions import AttachmentSyntax, Inclusions
@@ -48,9 +43,9 @@ _ATTACHMENTS = AttachmentSyntax(
 class _Command(Dialect):
     agent = AGENT
     arguments = GeminiArguments()
-    vocabulary = GeminiVocabulary()
+    vocabulary = VOCABULARY
     inclusions = Inclusions(_ATTACHMENTS, shell_commands)
-    checks = (unclosed_inclusion, foreign_placeholders, foreign_positions, foreign_inclusions)
+    checks = CHECKS
 
     def read(self, text: str) -> Prompt:
         whole = Excerpt(text)
@@ -63,16 +58,12 @@ class _Command(Dialect):
         for name in ("prompt", "description"):
             if name in fields and not isinstance(fields[name].value, str):
                 message = f"`{name}` must be a string, so {_SKIPS}. Put it in quotes."
-                return _skipped(
-                    text, Problem("frontmatter-value", fields[name].value_span, message, "error")
-                )
+                span = fields[name].value_span
+                return _skipped(text, Problem("frontmatter-value", span, message, "error"))
         if "prompt" not in fields:
             return _skipped(text, _no_prompt(text, fields))
-        return Prompt(
-            text,
-            Header(whole, fields, whole),
-            string_content(whole.cut(*fields["prompt"].value_span)),
-        )
+        body = string_content(whole.cut(*fields["prompt"].value_span))
+        return Prompt(text, Header(whole, fields, whole), body)
 
     def hint(self, prompt: Prompt) -> str | None:
         return None
@@ -93,7 +84,7 @@ class _Command(Dialect):
         return apply_edits(body, edits) or _WHEN_EMPTY
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
-        """Gemini CLI looks for inclusions in the file alone, not in the arguments."""
+        """Name the file's inclusions. Gemini CLI looks for none in the arguments."""
         return super().caveats(prompt, prompt.body.text)
 
 
@@ -135,7 +126,7 @@ def _no_prompt(text: str, fields: Mapping[str, Field]) -> Problem:
 
 
 def _skipped(text: str, problem: Problem) -> Prompt:
-    return Prompt(text, None, Excerpt(""), (problem,), problem.as_fault())
+    return Prompt(text, None, Excerpt("")).refused(problem)
 
 
 COMMAND = _Command()

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from slash_lsp.base.globs import matches_wildcards
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.manifests import Manifest, Shape, matching
+from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.gemini import AGENT, MANIFEST
 
@@ -17,14 +17,7 @@ _REQUIRED: dict[str, Shape] = {
 }
 
 
-class Extension(NamedTuple):
-    name: str
-    directory: str
-    failure: str | None
-    """Why it does not load, if so."""
-
-
-def read_extension(scan: Scan, directory: str, *, is_published: bool) -> Extension | None:
+def read_extension(scan: Scan, directory: str, *, is_published: bool) -> Package | None:
     manifest = Manifest(scan, os.path.join(directory, MANIFEST), _FAILS, is_published=is_published)
     if not manifest.exists:
         return None
@@ -33,10 +26,10 @@ def read_extension(scan: Scan, directory: str, *, is_published: bool) -> Extensi
         manifest.require(_REQUIRED)
     name = manifest.values.get("name")
     name = name if name and isinstance(name, str) else os.path.basename(directory)
-    return Extension(name, directory, manifest.failure)
+    return Package(name, directory, manifest, manifest.failure)
 
 
-def enabled_extensions(scan: Scan, root: str) -> Iterator[Extension]:
+def enabled_extensions(scan: Scan, root: str) -> Iterator[Package]:
     """Find the installed extensions that are on in the working directory."""
     enablement = read_config(scan, path := os.path.join(root, "extension-enablement.json"))
     here = "/" + scan.cwd.replace(os.sep, "/").strip("/") + "/"

@@ -9,18 +9,21 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Fence, Header, limit_refusal
 from slash_lsp.formats.yaml import Written
 from slash_lsp.hosts.gemini import AGENT
-from slash_lsp.hosts.shared.skills import WholeSkill
+from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.prompt import Call, Prompt
+from slash_lsp.prompts.vocabulary import SKILL_VOCABULARY
 
 _FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---[ \t]*+(?=\r?\n|\Z)")
+_REQUIRED = ("name", "description")
 _SKIPS = f"{AGENT} skips this skill."
 _KEY_LINE = r"(?im)^([ \t]*+)(name|description)[ \t]*+:[ \t]*+([^\r\n]*+)"
 
 
-class _Skill(WholeSkill):
+class _Skill(Dialect):
     agent = AGENT
-    required = ("name", "description")
+    honours_name = True
+    vocabulary = SKILL_VOCABULARY
 
     def read(self, text: str) -> Prompt:
         source, body = _FENCE.separate(Excerpt(text))
@@ -34,10 +37,10 @@ class _Skill(WholeSkill):
         # Invalid YAML is not the cause if its lines were read.
         syntax = () if loose else header_problems(text, header, _SKIPS, "error")
         problems = syntax or (Problem("frontmatter-value", first_line(text), message, "error"),)
-        return Prompt(text, header, body, problems, problems[0].as_fault())
+        return Prompt(text, header, body).refused(*problems)
 
     def _missing(self, header: Header | None) -> str | None:
-        absent = (k for k in self.required if not header or not isinstance(header.value(k), str))
+        absent = (k for k in _REQUIRED if not header or not isinstance(header.value(k), str))
         return next(absent, None)
 
     def expand(self, prompt: Prompt, call: Call) -> str:

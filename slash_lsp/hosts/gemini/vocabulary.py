@@ -9,14 +9,8 @@ from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key, Term, Vocabulary
 
 
-class GeminiVocabulary(Vocabulary):
+class _TomlVocabulary(Vocabulary):
     key_separator = " = "
-
-    def __init__(self) -> None:
-        super().__init__(
-            Key("prompt", "What the model gets. Required."),
-            Key("description", "What completion says of it."),
-        )
 
     def comments(self, text: str) -> Iterable[Span]:
         return comment_spans(text)
@@ -29,7 +23,10 @@ class GeminiVocabulary(Vocabulary):
         is_in_string = before.count('"""') % 2 or before.count("'''") % 2
         return not is_in_string and "=" not in before.rpartition("\n")[2]
 
-    def terms(self, prompt: Prompt) -> Iterable[Term]:
-        return [
-            Term("args", "All the arguments, with each run of whitespace made one space.", "helper")
-        ]
+
+_ARGS = Term("args", "All the arguments, with each run of whitespace made one space.", "helper")
+VOCABULARY = _TomlVocabulary(
+    Key("prompt", "What the model gets. Required."),
+    Key("description", "What completion says of it."),
+    terms=[_ARGS],
+)

@@ -2,7 +2,6 @@
 
 import os
 
-from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout, files_in
@@ -10,11 +9,12 @@ from slash_lsp.formats.frontmatter import LINE_FENCE
 from slash_lsp.formats.yaml_quoting import colon_values
 from slash_lsp.hosts.opencode import AGENT
 from slash_lsp.hosts.opencode.installation import Installation
-from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.prompt import read_markdown
 
 HIDDEN_AGENTS = frozenset(("title", "summary", "compaction"))
 _BUILT_IN = HIDDEN_AGENTS | {"build", "plan", "general", "explore"}
 _FOLDERS = ("agent", "agents", "mode", "modes")
+_LAYOUT = Layout(AGENT, finds_near_misses=False)
 
 
 def known_agents(scan: Scan, installation: Installation) -> frozenset[str] | None:
@@ -29,9 +29,7 @@ def known_agents(scan: Scan, installation: Installation) -> frozenset[str] | Non
         if any(scan.exists(os.path.join(root, name)) for name in ("plugin", "plugins")):
             return None
         for folder in _FOLDERS:
-            for found in files_in(
-                scan, os.path.join(root, folder), Layout(AGENT, finds_near_misses=False)
-            ):
+            for found in files_in(scan, os.path.join(root, folder), _LAYOUT):
                 name, is_enabled = found.file.fact(_name_and_state)
                 names[name or "/".join(found.parts)] = is_enabled
     for values in configs:
@@ -41,6 +39,5 @@ def known_agents(scan: Scan, installation: Installation) -> frozenset[str] | Non
 
 
 def _name_and_state(text: str) -> tuple[str, bool]:
-    source, body = LINE_FENCE.separate(Excerpt(text))
-    prompt = Prompt(text, LINE_FENCE.read(source, repair=colon_values) if source else None, body)
+    prompt = read_markdown(text, LINE_FENCE, colon_values)
     return prompt.string("name"), prompt.value("disable") is not True

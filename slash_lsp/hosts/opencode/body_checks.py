@@ -11,9 +11,7 @@ from slash_lsp.prompts.prompt import Prompt
 
 
 def accidental_commands(prompt: Prompt) -> Iterator[Problem]:
-    if "!" not in (text := prompt.body.text):
-        return
-    code = CodeRegions(text)
+    text, code = prompt.body.text, CodeRegions(prompt.body.text)
     for shell in shell_commands(text):
         at = shell.span.start
         region = code.at(at)

@@ -23,18 +23,13 @@ from slash_lsp.hosts.opencode.arguments import (
 )
 from slash_lsp.hosts.opencode.body_checks import accidental_commands
 from slash_lsp.hosts.opencode.references import Filled
-from slash_lsp.hosts.opencode.vocabulary import (
-    SKILL_KEYS,
-    STRICT_KEYS,
-    OpenCodeVocabulary,
-    wrongly_typed,
-)
+from slash_lsp.hosts.opencode.vocabulary import SKILL_KEYS, STRICT_KEYS, TERMS, wrongly_typed
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
-from slash_lsp.prompts.prompt import Call, Prompt
-from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
+from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
+from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Vocabulary
 
 _LEAKS = f"{AGENT} sends the whole frontmatter to the model as text, and ignores its keys."
 _DROPS = f"{AGENT} silently drops this file."
@@ -56,7 +51,7 @@ class Declared(NamedTuple):
     """The template with its references filled in. Rules see it as written, as their fixes must."""
 
 
-class Context(NamedTuple):
+class Situation(NamedTuple):
     """What bears on a command beyond its own text."""
 
     is_skill: bool = False
@@ -76,26 +71,25 @@ class Markdown(Dialect):
     inclusions = Inclusions(AT_PATH, shell_commands)
     checks = (accidental_commands, partial(bang_inside_backticks, AGENT))
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.is_skill, self.is_repeat, self.broken_by, self.agents, _ = context
-        keys = SKILL_KEYS if self.is_skill else (*STRICT_KEYS, ARGUMENT_HINT)
-        agents = tuple(sorted((self.agents or frozenset()) - HIDDEN_AGENTS))
-        self.vocabulary = OpenCodeVocabulary(
-            *(key._replace(suggestions=agents) if key.name == "agent" else key for key in keys)
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+        agents = tuple(sorted((situation.agents or frozenset()) - HIDDEN_AGENTS))
+        own = (k._replace(suggestions=agents) if k.name == "agent" else k for k in STRICT_KEYS)
+        keys = (
+            ()
+            if situation.declared
+            else SKILL_KEYS
+            if situation.is_skill
+            else (*own, ARGUMENT_HINT)
         )
+        self.vocabulary = Vocabulary(*keys, terms=TERMS)
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
-        if self.broken_by and not prompt.refusal:
-            message = f"{AGENT} fails on every command until {self.broken_by} is fixed."
+        if (culprit := self.situation.broken_by) and not prompt.refusal:
+            message = f"{AGENT} fails on every command until {culprit} is fixed."
             return prompt._replace(refusal=Fault("frontmatter-value", message))
-        problems = () if self.is_skill else tuple(self._fatal_values(prompt))
-        return (
-            prompt._replace(problems=problems, refusal=problems[0].as_fault())
-            if problems
-            else prompt
-        )
+        return prompt if self.situation.is_skill else prompt.refused(*self._fatal_values(prompt))
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         yield from super().caveats(prompt, expansion)
@@ -104,14 +98,14 @@ class Markdown(Dialect):
             yield f"{AGENT} takes `@.` for the project's folder, and also sends its listing."
 
     def _fatal_values(self, prompt: Prompt) -> Iterator[Problem]:
-        fails = f"{AGENT} fails to run this"
+        fails, agents = f"{AGENT} fails to run this", self.situation.agents
         model, span = self._setting(prompt, "model")
         if model and span and "/" not in model:
             message = f"{fails}: {quoted(model)} is no model. Write `provider/model`."
             yield Problem("frontmatter-value", span, message, "error")
         agent, span = self._setting(prompt, "agent")
-        if agent and span and self.agents is not None and agent not in self.agents:
-            names = sorted(self.agents - HIDDEN_AGENTS)
+        if agent and span and agents is not None and agent not in agents:
+            names = sorted(agents - HIDDEN_AGENTS)
             message = (
                 f"{fails}: there is no agent {quoted(agent)}. "
                 f"Define it, or use one of {quoted(', '.join(names), 200)}."
@@ -129,26 +123,18 @@ class Markdown(Dialect):
         return value, prompt.span_of(key) if value else None
 
     def _parsed(self, text: str) -> Prompt:
-        whole = Excerpt(text)
-        source, body = LINE_FENCE.separate(whole)
-        header = (
-            LINE_FENCE.read(source, repair=None if self.is_repeat else colon_values)
-            if source
-            else None
-        )
-        refusal = limit_refusal(header)
-        if source and header and header.error and not refusal:
-            is_dropped = bool(colon_values(source.text)) and not self.is_repeat
+        repair = None if self.situation.is_repeat else colon_values
+        prompt = read_markdown(text, LINE_FENCE, repair)
+        header, refusal = prompt.header, limit_refusal(prompt.header)
+        if header and header.error and not refusal:
+            is_dropped = repair and repair(header.source.text)
             problems = header_problems(text, header, _DROPS if is_dropped else _LEAKS, "error")
-            refusal = (
-                Fault("frontmatter-syntax", problems[0].message, problems[0].span)
-                if is_dropped
-                else None
-            )
-            return Prompt(text, None, whole.stripped(javascript.WHITESPACE), problems, refusal)
-        body = (
-            body.without_first_line_end() if self.is_skill else body.stripped(javascript.WHITESPACE)
-        )
+            leaked = Prompt(text, None, Excerpt(text).stripped(javascript.WHITESPACE), problems)
+            return leaked.refused(*problems) if is_dropped else leaked
+        if self.situation.is_skill:
+            body = prompt.body.without_first_line_end()
+        else:
+            body = prompt.body.stripped(javascript.WHITESPACE)
         return Prompt(text, header, body, header_problems(text, header, _LEAKS), refusal)
 
     def _template(self, prompt: Prompt) -> str:
@@ -158,7 +144,7 @@ class Markdown(Dialect):
         body, typed = self._template(prompt), call.invocation.arguments
         if typed.count("\n") == 1:  # The terminal drops a second line that is empty.
             typed = typed.removesuffix("\n")
-        if self.is_skill and not call.is_bare:
+        if self.situation.is_skill and not call.is_bare:
             body += _SKILL_ENDING.format(os.path.dirname(call.path))
         words, highest = list(map("".join, WORD.findall(typed))), highest_position(body)
 
@@ -168,44 +154,46 @@ class Markdown(Dialect):
                 return " ".join(words[number - 1 :])
             return words[number - 1] if number else "undefined"
 
-        text = javascript.replace_all(
-            javascript.substitute(POSITION, position, body), "$ARGUMENTS", typed
-        )
+        text = javascript.substitute(POSITION, position, body)
+        text = javascript.replace_all(text, "$ARGUMENTS", typed)
         if highest is None and "$ARGUMENTS" not in body and javascript.trim(typed):
             text += f"\n\n{typed}"
         return javascript.trim(text)
 
 
 class _InConfig(Markdown):
-    def __init__(self, context: Context, declared: Declared) -> None:
-        super().__init__(context)
-        self.template_span, self.settings, self.summary, self.filled = declared
-        self.vocabulary = OpenCodeVocabulary()
+    def __init__(self, situation: Situation, declared: Declared) -> None:
+        super().__init__(situation)
+        self._declared = declared
 
     def _setting(self, prompt: Prompt, key: str) -> tuple[str, Span | None]:
-        return next(((text, span) for name, text, span in self.settings if name == key), ("", None))
+        found = ((text, span) for name, text, span in self._declared.settings if name == key)
+        return next(found, ("", None))
 
     def _parsed(self, text: str) -> Prompt:
-        return Prompt(text, None, json_string_content(Excerpt(text).cut(*self.template_span)))
+        literal = Excerpt(text).cut(*self._declared.template_span)
+        return Prompt(text, None, json_string_content(literal))
 
     def _template(self, prompt: Prompt) -> str:
-        return self.filled.text if self.filled else prompt.body.text
+        return self._declared.filled.text if self._declared.filled else prompt.body.text
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         yield from super().caveats(prompt, expansion)
-        for reference in self.filled.withheld if self.filled else ():
+        for reference in self._declared.filled.withheld if self._declared.filled else ():
             yield f"{AGENT} fills in {quoted(reference, 80)}. It may be secret, so it is not shown."
 
     def description(self, prompt: Prompt) -> str:
-        return self.summary or super().description(prompt)
+        return self._declared.summary or super().description(prompt)
 
 
 @lru_cache(maxsize=1024)
-def opencode_dialect(context: Context) -> Markdown:
-    return _InConfig(context, context.declared) if context.declared else Markdown(context)
+def dialect_for(situation: Situation) -> Markdown:
+    return _InConfig(situation, situation.declared) if situation.declared else Markdown(situation)
 
 
 class Facts(NamedTuple):
+    """What discovery needs from a file."""
+
     name: str
     dropped: str | None
     has_wrong_type: bool
@@ -215,7 +203,7 @@ class Facts(NamedTuple):
 
 def read_facts(prompt: Prompt) -> Facts:
     fields = prompt.header.written if prompt.header else {}
-    wrong = wrongly_typed({name: field[0] for name, field in fields.items()}) is not None
+    wrong = wrongly_typed({key: prompt.value(key) for key in fields}) is not None
     # A wrong value fails when the command is run, so the file still loads.
     is_dropped = prompt.refusal and prompt.refusal.code != "frontmatter-value"
     return Facts(

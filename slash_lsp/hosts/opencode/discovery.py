@@ -7,32 +7,34 @@ from functools import partial
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import json_location, strings, table_at
 from slash_lsp.catalog.discovery import Discovery, Source
-from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
+from slash_lsp.catalog.entries import Declaration, Entry, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
-from slash_lsp.hosts.opencode import AGENT, CLAUDE_SKILLS, COMMANDS, SHARED_SKILLS, SKILLS
+from slash_lsp.hosts.opencode import AGENT, CLAUDE_SKILLS, COMMANDS, HOST, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.opencode.agents import known_agents
-from slash_lsp.hosts.opencode.builtins import BUILTINS
-from slash_lsp.hosts.opencode.dialect import (
-    Context,
-    Declared,
-    Markdown,
-    opencode_dialect,
-    read_facts,
-)
+from slash_lsp.hosts.opencode.dialect import Declared, Markdown, Situation, dialect_for, read_facts
 from slash_lsp.hosts.opencode.installation import Installation
 from slash_lsp.hosts.opencode.references import REFERENCE, Filled, References
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
+from slash_lsp.hosts.shared.builtins import named_builtins
 
-_SKILL = opencode_dialect(Context(is_skill=True))
+_BUILTINS = named_builtins(
+    AGENT,
+    """init review customize-opencode agents compact connect copy debug diff editor exit export fork
+    help mcps models move new org redo rename sessions skills status themes thinking timeline
+    timestamps undo update variants warp workspaces
+    clear continue mo orgs q quit resume summarize switch-org toggle-thinking toggle-timestamps""",
+)
+_NO_CLAUDE_SKILLS = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS")
+_SKILL = dialect_for(Situation(is_skill=True))
 
 
 class OpenCodeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._installation = Installation(scan)
-        self._dialect = opencode_dialect(Context(agents=known_agents(scan, self._installation)))
+        self._dialect = dialect_for(Situation(agents=known_agents(scan, self._installation)))
         self._references = References(scan)
         self._repaired: set[str | None] = set()
         self._faults: list[str] = []
@@ -40,15 +42,15 @@ class OpenCodeDiscovery(Discovery):
 
     def sources(self) -> Iterator[Source]:
         installation = self._installation
-        for path, (level, values) in installation.configs.items():
-            if table_at(values, "command"):
-                yield Source(_origin("file", level), file=path)
+        for path, config in installation.configs.items():
+            if table_at(config.values, "command"):
+                yield Source(HOST.origin(COMMANDS[0], config.level), file=path)
         for level, root in installation.roots:
             for folder in COMMANDS:
-                yield from folder.sources(root, _origin("file", level))
+                yield from folder.sources(root, HOST.origin(folder, level))
         for level, root in reversed(installation.roots):
             for folder in SKILLS:
-                yield from folder.sources(root, _origin("skill", level))
+                yield from folder.sources(root, HOST.origin(folder, level))
         yield from self._external_skills()
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
@@ -63,22 +65,21 @@ class OpenCodeDiscovery(Discovery):
         entries = first_wins(without_repeats([*commands, *skills]), _rule)
         if self._faults:
             entries = [_broken(entry, self._faults[0]) for entry in entries]
-        return [*entries, *BUILTINS]
+        return [*entries, *_BUILTINS]
 
     def _external_skills(self) -> Iterator[Source]:
         installation, scan = self._installation, self.scan
         folders = [CLAUDE_SKILLS, SHARED_SKILLS]
-        if any(
-            installation.is_set(f"OPENCODE_DISABLE_CLAUDE_CODE{end}") for end in ("", "_SKILLS")
-        ):
+        if any(map(installation.is_set, _NO_CLAUDE_SKILLS)):
             folders.remove(CLAUDE_SKILLS)
         levels = (*(("project", path) for path in installation.projects), ("user", scan.home))
         for folder in [] if installation.is_set("OPENCODE_DISABLE_EXTERNAL_SKILLS") else folders:
             for level, path in levels:
-                yield from folder.sources(os.path.join(path, folder.root), _origin("skill", level))
-        for _, values in installation.configs.values():
-            for path in strings(table_at(values, "skills").get("paths")):
-                origin = _origin("skill", "user")._replace(directory=scan.configured_path(path))
+                root = os.path.join(path, folder.root)
+                yield from folder.sources(root, HOST.origin(folder, level))
+        for config in installation.configs.values():
+            for path in strings(table_at(config.values, "skills").get("paths")):
+                origin = HOST.origin(SHARED_SKILLS, "user", scan.configured_path(path))
                 yield Source(origin, SHARED_SKILLS.layout)
 
     def _command(self, origin: Origin, found: Found) -> Entry:
@@ -88,7 +89,7 @@ class OpenCodeDiscovery(Discovery):
         self._repaired.add(facts.repaired_text)
         name = ("" if is_repeat else facts.name) or "/".join(found.parts)
         if is_repeat:
-            dialect = opencode_dialect(dialect.context._replace(is_repeat=True))
+            dialect = dialect_for(dialect.situation._replace(is_repeat=True))
         entry = found.entry(name, origin, dialect)
         if facts.dropped:
             return entry.not_loaded(facts.dropped)
@@ -112,15 +113,11 @@ class OpenCodeDiscovery(Discovery):
                 self.scan.report(path, Problem("frontmatter-value", span, message, "error"))
             if "template" in texts:
                 filled = self._filled(path, name, texts)
-                declared = Declared(
-                    template_span=locate("template").value,
-                    settings=tuple(
-                        (k, text, locate(k).value) for k, text in texts.items() if k not in filled
-                    ),
-                    summary=filled.get("description", Filled(texts.get("description", ""))).text,
-                    filled=filled.get("template"),
-                )
-                dialect = opencode_dialect(self._dialect.context._replace(declared=declared))
+                plain = tuple((k, v, locate(k).value) for k, v in texts.items() if k not in filled)
+                summary = filled.get("description", Filled(texts.get("description", ""))).text
+                span = locate("template").value
+                declared = Declared(span, plain, summary, filled.get("template"))
+                dialect = dialect_for(self._dialect.situation._replace(declared=declared))
                 entry = found.entry(name, origin, dialect)
                 yield entry._replace(declaration=Declaration(span=locate().key))
 
@@ -141,11 +138,6 @@ class OpenCodeDiscovery(Discovery):
         return filled
 
 
-def _origin(kind: Kind, level: str) -> Origin:
-    separator = "/" if kind == "file" else None
-    return Origin(kind, "opencode", level, f"via {AGENT} {level.title()}", separator=separator)
-
-
 def _skill(origin: Origin, found: Found) -> Entry:
     facts = found.file.prompt_fact(_SKILL, read_facts)
     entry = found.entry(facts.name or found.parts[-1], origin, _SKILL)
@@ -160,8 +152,8 @@ def _skill(origin: Origin, found: Found) -> Entry:
 def _broken(entry: Entry, culprit: str) -> Entry:
     if not isinstance(entry.dialect, Markdown):  # A stray file that OpenCode does not read.
         return entry
-    context = entry.dialect.context._replace(broken_by=culprit)
-    return entry._replace(dialect=opencode_dialect(context))
+    situation = entry.dialect.situation._replace(broken_by=culprit)
+    return entry._replace(dialect=dialect_for(situation))
 
 
 def _rule(winner: Entry, loser: Entry) -> str:

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from slash_lsp.catalog.config_files import read_config
+from slash_lsp.catalog.config_files import read_config, table_at
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.opencode import CONFIG_FILES, ROOT
 
@@ -49,3 +51,20 @@ class Installation:
         if added := scan.variables.get("OPENCODE_CONFIG_DIR"):
             roots.append(("user", scan.absolute(added)))
         return list(dict.fromkeys(roots))
+
+
+def restrictions(scan: Scan, entry: Entry) -> dict[str, str]:
+    """Return the rules that deny a skill or ask first, for all agents or one. The last decides."""
+    last = {}
+    for path, config in Installation(scan).configs.items() if entry.kind == "skill" else ():
+        listed = table_at(config.values, "agent")
+        agents = {f"agent.{name}.": agent for name, agent in listed.items()}
+        for scope, table in {"": config.values, **agents}.items():
+            for glob, action in table_at(table, "permission", "skill").items():
+                if fnmatchcase(entry.name, glob):
+                    last[scope] = action, path
+    return {
+        f"`{scope}permission.skill` ({action})": path
+        for scope, (action, path) in last.items()
+        if action in ("deny", "ask")
+    }

@@ -1,19 +1,13 @@
 """The keys and placeholders that OpenCode reads."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from slash_lsp.prompts.prompt import Prompt
-from slash_lsp.prompts.vocabulary import Key, Term, ValueType, Vocabulary, type_of
+from slash_lsp.prompts.vocabulary import Key, Term, ValueType, type_of
 
 
 def _strict(name: str, summary: str, kind: ValueType = "text") -> Key:
-    return Key(
-        name,
-        summary,
-        (kind,),
-        otherwise="fails on every command, not just this one",
-        severity="error",
-    )
+    effect = "fails on every command, not just this one"
+    return Key(name, summary, (kind,), otherwise=effect, severity="error")
 
 
 STRICT_KEYS = (
@@ -25,20 +19,15 @@ STRICT_KEYS = (
     _strict("subtask", "Whether it runs in a subagent.", "boolean"),
 )
 SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "When to use it."))
+TERMS = (
+    Term("$ARGUMENTS", "All the arguments, as typed."),
+    *(Term(f"${n}", f"Argument {n}. The highest one used takes the rest too.") for n in (1, 2, 3)),
+)
 
 
 def wrongly_typed(values: Mapping[str, object]) -> str | None:
-    """The first key whose value makes OpenCode's whole configuration invalid."""
+    """Return the first key whose value makes OpenCode's whole configuration invalid."""
     for key in STRICT_KEYS:
         if key.name in values and type_of(values[key.name]) not in key.types:
             return key.name
     return None
-
-
-class OpenCodeVocabulary(Vocabulary):
-    def terms(self, prompt: Prompt) -> Iterable[Term]:
-        yield Term("$ARGUMENTS", "All the arguments, as typed.")
-        yield from (
-            Term(f"${n}", f"Argument {n}. The highest one used takes the rest too.")
-            for n in (1, 2, 3)
-        )

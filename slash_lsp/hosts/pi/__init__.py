@@ -3,20 +3,18 @@
 import re
 
 from slash_lsp.base.problems import Fault
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation, leading_slash
 
 AGENT = "pi"
 ROOT = ".pi"
 SKILL_PREFIX = "skill:"
-PROMPTS = Folder(
-    ROOT, "prompts", "file", Layout(AGENT, depths=range(1), hidden="skipped"), ("commands",)
-)
+_READ = leading_slash(" ")
+_FLAT = Layout(AGENT, depths=range(1), hidden="skipped")
+PROMPTS = Folder(ROOT, "prompts", "file", _FLAT, lookalikes=("commands",))
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, hidden="skipped"))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
 _NOT_QUEUEABLE = Fault(
@@ -25,14 +23,8 @@ _NOT_QUEUEABLE = Fault(
 )
 
 
-def _discovery(scan: Scan) -> Discovery:
-    from slash_lsp.hosts.pi.discovery import PiDiscovery
-
-    return PiDiscovery(scan)
-
-
 def _read_template(text: str) -> list[Invocation]:
-    """Any white space ends a template's name. Only a space ends the other kinds."""
+    """Read `/name` up to any white space. Only a space ends the other kinds' names."""
     match = re.match(f"/([^{WHITESPACE}]*)[{WHITESPACE}]*", text)
     return [Invocation(match[1], text[match.end() :], match.end())] if match else []
 
@@ -43,14 +35,12 @@ HOST = Host(
     FilePatterns(
         (PROMPTS, SKILLS, SHARED_SKILLS), prompt_files=("pi-editor-*/prompt.md",), signs=(ROOT,)
     ),
-    _discovery,
+    lazy(f"{__name__}.discovery", "PiDiscovery"),
     Route(
         (
-            Step("builtin", ("builtin",), leading_slash(" "), interactive_only=True),
-            Step(
-                "extension", ("extension",), leading_slash(" "), refusal_when_queued=_NOT_QUEUEABLE
-            ),
-            Step("skill", ("skill",), leading_slash(" "), expands_when_queued=True),
+            Step("builtin", ("builtin",), _READ, interactive_only=True),
+            Step("extension", ("extension",), _READ, refusal_when_queued=_NOT_QUEUEABLE),
+            Step("skill", ("skill",), _READ, expands_when_queued=True),
             Step("file", ("file",), _read_template, expands_when_queued=True),
         ),
         replayed_as_prompts=("extension",),

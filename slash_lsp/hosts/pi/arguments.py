@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span, matches_at
+from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.pi import AGENT
 from slash_lsp.prompts.invocations import Word
@@ -35,8 +35,8 @@ def split_words(arguments: str) -> Iterator[Word]:
 def find_placeholders(body: str) -> Iterator[re.Match[str]]:
     # Past the last brace, each `${1:-` would search to the end in vain.
     end = body.rfind("}") + 1
-    yield from matches_at(_ANY, body[:end], "$")
-    yield from matches_at(_PLAIN, body, "$", end)
+    yield from _ANY.finditer(body, 0, end)
+    yield from _PLAIN.finditer(body, end)
 
 
 def fill(body: str, arguments: str) -> str:
@@ -88,7 +88,7 @@ class PiArguments(ArgumentSyntax):
     def lost_words(
         self, prompt: Prompt, found: Sequence[Placeholder], words: Sequence[Word]
     ) -> list[Word]:
-        """Unlike most hosts, pi appends nothing to a template that has no placeholder."""
+        """Return the unused words. pi appends nothing to a template that has no placeholder."""
         return super().lost_words(prompt, found, words) if found else list(words)
 
     def alterations(self, prompt: Prompt, arguments: str) -> Iterable[Problem]:
@@ -96,9 +96,7 @@ class PiArguments(ArgumentSyntax):
         code = re.search(r"\n(?:```|[ \t]++\S)", arguments.rstrip())
         if not code or not any(find_placeholders(prompt.body.text)):
             return
-        if not any(
-            word.span.start < code.start() < word.span.end for word in self.words(arguments)
-        ):
+        if not any(w.span.start < code.start() < w.span.end for w in split_words(arguments)):
             message = (
                 f"{AGENT} joins the arguments with single spaces, so line breaks and indentation "
                 "are lost. Put the text in quotes."

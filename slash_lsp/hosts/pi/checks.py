@@ -3,17 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import matches_at
-from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.formats.yaml_quoting import quote_edits
 from slash_lsp.hosts.pi import AGENT
 from slash_lsp.hosts.pi.arguments import find_placeholders
+from slash_lsp.hosts.shared.foreign_syntax import ARGUMENTS, SHELL, in_prose
 from slash_lsp.prompts.prompt import Prompt
-
-_SHELL = re.compile(r"!(?<!\S!)`[^`\n]++`")
-_ARGUMENTS = re.compile(r"\$ARGUMENTS\b")
 
 
 def hint_is_not_text(prompt: Prompt) -> Iterator[Problem]:
@@ -43,24 +38,11 @@ def hint_without_placeholder(prompt: Prompt) -> Iterator[Problem]:
 
 def inline_shell(prompt: Prompt) -> Iterator[Problem]:
     advice = "and does not run it. Tell the model to run it instead."
-    return _sent_as_text(prompt, _SHELL, "!", advice)
+    for span, written in in_prose(prompt, SHELL):
+        yield Problem("not-replaced", span, f"{AGENT} sends {quoted(written)} as it is {advice}")
 
 
 def placeholder_in_skill(prompt: Prompt) -> Iterator[Problem]:
     advice = "in a skill, and puts the arguments after the skill. Refer to them in words."
-    return _sent_as_text(prompt, _ARGUMENTS, "$", advice)
-
-
-def _sent_as_text(
-    prompt: Prompt, pattern: re.Pattern[str], first: str, advice: str
-) -> Iterator[Problem]:
-    """Report another agent's syntax, except in code, where it is an example."""
-    body = prompt.body
-    if matches := list(
-        examined(matches_at(pattern, body.text, first), "uses of another agent's syntax")
-    ):
-        code = CodeRegions(body.text)
-        for match in matches:
-            if not code.at(match.start()):
-                message = f"{AGENT} sends {quoted(match[0])} as it is {advice}"
-                yield Problem("not-replaced", body.locate(*match.span()), message)
+    for span, written in in_prose(prompt, ARGUMENTS):
+        yield Problem("not-replaced", span, f"{AGENT} sends {quoted(written)} as it is {advice}")

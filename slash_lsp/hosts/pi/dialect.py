@@ -13,12 +13,6 @@ from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Call, Prompt, opening_line
 
 
-def _text(prompt: Prompt, key: str) -> str:
-    """Return a field's text untrimmed, as pi uses it; empty if it is not text."""
-    value = prompt.value(key)
-    return value if isinstance(value, str) else ""
-
-
 class _Markdown(Dialect):
     agent = AGENT
     garbles_utf16 = True
@@ -27,7 +21,8 @@ class _Markdown(Dialect):
         """Return the name that the file declares, and why pi skips the file, if it does."""
         # A limit is slash-lsp's own, so pi still loads that file.
         fault = prompt.refusal if prompt.refusal and prompt.refusal.code != "limit" else None
-        return _text(prompt, "name") if self.honours_name else "", fault.message if fault else None
+        name = prompt.untrimmed("name") if self.honours_name else None
+        return name or "", fault.message if fault else None
 
 
 class _Template(_Markdown):
@@ -42,7 +37,7 @@ class _Template(_Markdown):
         return fill(prompt.body.text, call.invocation.arguments)
 
     def description(self, prompt: Prompt) -> str:
-        return _text(prompt, "description") or opening_line(prompt.body.text, trimmed=False)
+        return prompt.untrimmed("description") or opening_line(prompt.body.text, trimmed=False)
 
 
 class _Skill(_Markdown):
@@ -76,7 +71,7 @@ class _Skill(_Markdown):
         return f"{text}\n\n{typed}" if typed else text
 
     def description(self, prompt: Prompt) -> str:
-        return _text(prompt, "description")
+        return prompt.untrimmed("description") or ""
 
 
 TEMPLATE = _Template()

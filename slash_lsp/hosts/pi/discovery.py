@@ -48,7 +48,9 @@ class PiDiscovery(Discovery):
         for find in (configured_places, standard_places):
             places += (place for scope in self._scopes for place in find(self.scan, scope))
         for place in places:
-            yield from self._sources_of(place)
+            loose = self._search(place).loose
+            yield place.source
+            yield from (Source(place.source.origin, file=path) for path in loose)
 
     def bare_source(self, kind: Kind, directory: str) -> Source:
         folder = SKILLS if kind == "skill" else PROMPTS
@@ -56,11 +58,6 @@ class PiDiscovery(Discovery):
         origin = origin_for(folder, "pi", "project", f"folder {shown}")
         origin = origin._replace(directory=directory, is_published=True)
         return Source(origin, folder.layout._replace(skips_node_modules=True))
-
-    def _sources_of(self, place: Place) -> Iterator[Source]:
-        loose = self._search(place).loose
-        yield place.source
-        yield from (Source(place.source.origin, file=path) for path in loose)
 
     def _search(self, place: Place) -> _Search:
         """Return the search that a place is part of. The first to name a folder starts it."""
@@ -75,10 +72,10 @@ class PiDiscovery(Discovery):
         return self._searches[key]
 
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
-        place, number, tree, loose = self._search(Place(source))
-        origin, path = source.origin, found.path
+        search = self._search(Place(source))
+        origin, path, tree = source.origin, found.path, search.tree
         is_skill_walk = source.layout and origin.kind == "skill"
-        if tree and is_skill_walk and (path in loose or tree.is_inside_a_skill(path)):
+        if tree and is_skill_walk and (path in search.loose or tree.is_inside_a_skill(path)):
             return
         if tree and not found.skipped:
             found = found._replace(skipped=tree.why_ignored(path))
@@ -90,7 +87,7 @@ class PiDiscovery(Discovery):
         if found.skipped:
             yield entry
             return
-        is_on = place.selection(path)
+        is_on = search.place.selection(path)
         if is_on is None or (origin.kind, path) in self._reached:
             return
         if not self._is_trusted and origin.level == "project" and not origin.is_published:
@@ -100,7 +97,7 @@ class PiDiscovery(Discovery):
             entry = entry.not_loaded(_SWITCHED_OFF, deliberate=True)
         elif fault:
             entry = entry.not_loaded(fault)
-        position = (_rank(origin), number, os.fsencode(path).split(os.sep.encode()))
+        position = (_rank(origin), search.number, os.fsencode(path).split(os.sep.encode()))
         self._reached[origin.kind, path] = (position, entry)
         yield entry
 
@@ -118,9 +115,8 @@ def _entry(origin: Origin, found: Found) -> tuple[Entry, str | None]:
     name, fault = found.file.prompt_fact(dialect, dialect.name_and_fault)
     # Even a skill that is a loose file is named after its folder.
     is_named_by_folder = origin.kind == "skill" and not found.proper_path
-    default = (
-        os.path.basename(os.path.dirname(found.path)) if is_named_by_folder else found.parts[-1]
-    )
+    folder = os.path.basename(os.path.dirname(found.path))
+    default = folder if is_named_by_folder else found.parts[-1]
     return found.entry(origin.prefix + (name or default), origin, dialect), fault
 
 

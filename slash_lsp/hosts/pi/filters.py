@@ -4,10 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slash_lsp.base.globs import matches
+from slash_lsp.base.globs import expand_braces, matches
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.hosts.pi.globs import alternatives
 
 _SIGNS = ("!", "+", "-")
 
@@ -64,3 +63,8 @@ def _sign(pattern: str) -> str:
 
 def _posix(path: str) -> str:
     return path.replace(os.sep, "/")
+
+
+def alternatives(glob: str) -> list[str]:
+    """Expand each `{a,b}`."""
+    return expand_braces(glob, r"\{([^{},]*+,[^{}]*+)\}")

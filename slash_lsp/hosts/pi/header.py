@@ -35,7 +35,7 @@ def read_prompt(text: str, consequence: str) -> Prompt:
         span, cause, remedy = objection
         message = f"Invalid YAML: {cause}. {consequence} {remedy}"
         problem = Problem("frontmatter-syntax", place.locate(*span), message, "error")
-        return Prompt(text, header, body, (problem,), problem.as_fault())
+        return Prompt(text, header, body).refused(problem)
     problems = header_problems(text, header, consequence, "error")
     refusal = limit_refusal(header) or (problems[0].as_fault() if header.error else None)
     return Prompt(text, header, body, problems, refusal)

@@ -10,8 +10,7 @@ from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
-from slash_lsp.hosts.pi.filters import Filter, is_glob, is_override
-from slash_lsp.hosts.pi.globs import alternatives
+from slash_lsp.hosts.pi.filters import Filter, alternatives, is_glob, is_override
 from slash_lsp.hosts.pi.places import Place, named_place, origin_for
 from slash_lsp.hosts.pi.settings import Scope
 
@@ -23,7 +22,9 @@ _GIT = (
 )
 
 
-class _Package(NamedTuple):
+class _Listing(NamedTuple):
+    """A package as the settings list it."""
+
     identity: str
     directory: str
     level: str
@@ -44,16 +45,12 @@ def package_places(scan: Scan, scopes: Sequence[Scope]) -> Iterator[Place]:
         path = os.path.join(package.directory, "package.json")
         effect = f"{AGENT} reads the package's `prompts` and `skills` folders instead."
         declared = table_at(read_config(scan, path, code="plugin-manifest", effect=effect), "pi")
-        manifest = {key: declared[key] for key in _RESOURCES if _is_text_list(declared.get(key))}
+        manifest = {k: v for k, v in declared.items() if k in _RESOURCES and strings(v) == v}
         for folder in (PROMPTS, SKILLS):
             yield from _places(scan, package, manifest, folder)
 
 
-def _is_text_list(value: object) -> bool:
-    return strings(value) == value
-
-
-def _listed(scan: Scan, scope: Scope) -> Iterator[_Package]:
+def _listed(scan: Scan, scope: Scope) -> Iterator[_Listing]:
     entries = scope.settings.get("packages")
     for entry in entries if isinstance(entries, list) else ():
         options = entry if isinstance(entry, dict) else None
@@ -69,12 +66,12 @@ def _listed(scan: Scan, scope: Scope) -> Iterator[_Package]:
         else:
             identity = directory = scope.resolve(source, scan.home)
         is_installed = identity != directory
-        yield _Package(identity, os.path.normpath(directory), scope.level, is_installed, options)
+        yield _Listing(identity, os.path.normpath(directory), scope.level, is_installed, options)
 
 
-def _chosen(packages: list[_Package]) -> list[_Package]:
+def _chosen(packages: list[_Listing]) -> list[_Listing]:
     """Keep one entry for each package: the project's last, or else the user's first."""
-    chosen: dict[tuple[str, str], _Package] = {}
+    chosen: dict[tuple[str, str], _Listing] = {}
     for package in packages:
         own = chosen.get(("project", package.identity))
         if package.level == "project":
@@ -87,7 +84,7 @@ def _chosen(packages: list[_Package]) -> list[_Package]:
 
 
 def _places(
-    scan: Scan, package: _Package, manifest: dict[str, list[str]], folder: Folder
+    scan: Scan, package: _Listing, manifest: dict[str, list[str]], folder: Folder
 ) -> Iterator[Place]:
     root, options = package.directory, package.options
     wanted = (options or {}).get(folder.name)
@@ -103,11 +100,9 @@ def _places(
     def selection(path: str) -> bool | None:
         if not offered.allows(path):
             return None
-        return (
-            chosen.last_verdict(path)
-            if package.only_adjusts
-            else wanted != [] and chosen.allows(path)
-        )
+        if package.only_adjusts:
+            return chosen.last_verdict(path)
+        return wanted != [] and chosen.allows(path)
 
     name = package.identity if package.is_installed else os.path.basename(root)
     origin = origin_for(folder, "pi-packages", package.level, f"package {name}")._replace(

@@ -44,9 +44,8 @@ def named_place(scan: Scan, origin: Origin, path: str, selection: Selection) -> 
 
 def configured_places(scan: Scan, scope: Scope) -> Iterator[Place]:
     for folder in (PROMPTS, SKILLS):
-        origin = origin_for(
-            folder, "pi-settings", scope.level, f"{AGENT} {scope.level.title()} settings"
-        )
+        label = f"{AGENT} {scope.level.title()} settings"
+        origin = origin_for(folder, "pi-settings", scope.level, label)
         entries = scope.entries(folder.name)
         # A glob here finds nothing: it only chooses among the files that the paths give.
         patterns = [entry for entry in entries if is_override(entry) or is_glob(entry)]
@@ -75,8 +74,6 @@ def standard_places(scan: Scan, scope: Scope) -> Iterator[Place]:
 def _prompts_folder(scan: Scan, root: str) -> Folder:
     """Where there is no `prompts`, pi gives that name to `commands` as it starts."""
     (former,) = PROMPTS.lookalikes
-    if not scan.exists(os.path.join(root, PROMPTS.name)) and scan.exists(
-        os.path.join(root, former)
-    ):
-        return PROMPTS._replace(name=former, lookalikes=())
-    return PROMPTS
+    proper, old = os.path.join(root, PROMPTS.name), os.path.join(root, former)
+    is_renamed = not scan.exists(proper) and scan.exists(old)
+    return PROMPTS._replace(name=former, lookalikes=()) if is_renamed else PROMPTS

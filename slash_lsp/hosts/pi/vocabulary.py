@@ -1,23 +1,17 @@
 """The keys and placeholders that pi reads."""
 
-from collections.abc import Iterable
-
-from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Key, Term, Vocabulary
 
-
-class _TemplateVocabulary(Vocabulary):
-    def terms(self, prompt: Prompt) -> Iterable[Term]:
-        for text in ("$ARGUMENTS", "$@"):
-            yield Term(text, "All the arguments, without their quotes and joined by spaces.")
-        yield from (Term(f"${n}", f"Argument {n}, or nothing.") for n in (1, 2, 3))
-        yield Term("${1:-default}", "Argument 1, or the default if it is missing or empty.")
-        yield Term("${@:-default}", "All the arguments, or the default if there are none.")
-        yield Term("${@:2}", "The arguments from the second on.")
-        yield Term("${@:2:3}", "Three arguments, from the second on.")
-
-
-TEMPLATE_VOCABULARY = _TemplateVocabulary(
+_EVERYTHING = "All the arguments, without their quotes and joined by spaces."
+_TERMS = (
+    *(Term(text, _EVERYTHING) for text in ("$ARGUMENTS", "$@")),
+    *(Term(f"${n}", f"Argument {n}, or nothing.") for n in (1, 2, 3)),
+    Term("${1:-default}", "Argument 1, or the default if it is missing or empty."),
+    Term("${@:-default}", "All the arguments, or the default if there are none."),
+    Term("${@:2}", "The arguments from the second on."),
+    Term("${@:2:3}", "Three arguments, from the second on."),
+)
+TEMPLATE_VOCABULARY = Vocabulary(
     Key(
         "description",
         "What completion says of the command.",
@@ -25,6 +19,7 @@ TEMPLATE_VOCABULARY = _TemplateVocabulary(
         otherwise="shows the body's first line instead",
     ),
     ARGUMENT_HINT,
+    terms=_TERMS,
 )
 SKILL_VOCABULARY = Vocabulary(
     Key("name", "The skill's name, in place of its folder's.", otherwise="uses the folder's name"),

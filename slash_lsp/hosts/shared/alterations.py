@@ -22,17 +22,13 @@ def protect_word(typed: str, at: int, effect: str, becomes: str = "") -> Problem
     span = Span(window + before.start() if before else at, at + (after.end() if after else 1))
     word = span.of(typed)
     other = "'" if typed[at] == '"' else '"'
-    fixes = (
-        ()
-        if other in word
-        else (Fix(f"Quote {quoted(word)}", (Edit(span, other + word + other),)),)
-    )
+    fix = Fix(f"Quote {quoted(word)}", (Edit(span, other + word + other),))
     changed = quoted(word.replace(typed[at], becomes))
     message = (
         f"{effect}: {quoted(word)} reaches the model as {changed}. "
         f"Put the word in `{other}` quotes."
     )
-    return Problem("argument-altered", span, message, fixes=fixes)
+    return Problem("argument-altered", span, message, fixes=() if other in word else (fix,))
 
 
 def replacement_patterns(typed: str, agent: str, patterns: str = r"\$[$&`']") -> Iterator[Problem]:
@@ -42,9 +38,5 @@ def replacement_patterns(typed: str, agent: str, patterns: str = r"\$[$&`']") ->
         if match[1]:
             kept, span = match[1].replace("$", "$$"), Span(*match.span())
             message = f"{agent} turns this into {_PATTERN_EFFECTS[match[1]]}. Double each `$`."
-            yield Problem(
-                "argument-altered",
-                span,
-                message,
-                fixes=(Fix("Double each `$`", (Edit(span, kept),)),),
-            )
+            fix = Fix("Double each `$`", (Edit(span, kept),))
+            yield Problem("argument-altered", span, message, fixes=(fix,))

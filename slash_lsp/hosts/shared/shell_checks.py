@@ -41,18 +41,14 @@ def accidental_shell(prompt: Prompt, shell: ShellCommand, effect: str) -> Proble
     bang = shell.span.start + shell.span.of(prompt.body.text).index("!")
     side, spaced = ("after", "! ") if bang == shell.span.start else ("before", " !")
     fix = Fix("Keep it as text", (Edit(prompt.body.locate(bang, bang + 1), spaced),))
-    return Problem(
-        "accidental-shell",
-        prompt.body.locate(*shell.span),
-        f"{effect} Put a space {side} the `!` to keep it as text.",
-        fixes=(fix,),
-    )
+    message = f"{effect} Put a space {side} the `!` to keep it as text."
+    return Problem("accidental-shell", prompt.body.locate(*shell.span), message, fixes=(fix,))
 
 
 def bang_inside_backticks(agent: str, prompt: Prompt) -> Iterator[Problem]:
     """Report `` `!git status` `` where its output is expected: alone, or after a label."""
     body = prompt.body
-    if "!" not in body.text or "`!" not in body.text:  # One character is found fastest.
+    if "`!" not in body.text:
         return
     code = CodeRegions(body.text)
     for match in re.finditer(_BANG_INSIDE, body.text):
