@@ -76,6 +76,10 @@ class InputError(Exception):
         return Fault(self.code, self.message, self.span)
 
 
+def change_to(span: Span, text: str, *, safe: bool = False) -> Fix:
+    return Fix(f"Change to {quoted(text)}", (Edit(span, text),), safe)
+
+
 def quoted(text: str, width: int = 48) -> str:
     """Return a user's text in backticks for a message, shortened to one line."""
     return f"`{one_line(text, width)}`"

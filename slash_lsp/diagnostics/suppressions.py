@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.base.codes import CODES
-from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Edit, Span, insertion, is_one_slip_from, line_around
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
@@ -74,15 +74,12 @@ def _codes(comment: re.Match[str]) -> list[tuple[str, Span]]:
 
 def _unused(text: str, comment: re.Match[str], code: str, span: Span) -> Problem:
     if not code:
-        return Problem(
-            _UNUSED, span, "This hides nothing. Name the codes, as in `ignore[shadowed]`."
-        )
+        message = "This hides nothing. Name the codes, as in `ignore[shadowed]`."
+        return Problem(_UNUSED, span, message)
     if code not in CODES:
         near = [name for name in CODES if is_one_slip_from(code, name)]
-        fixes = tuple(Fix(f"Change to `{name}`", (Edit(span, name),)) for name in near)
-        return Problem(
-            _UNUSED, span, f"There is no code {quoted(code)}, so this hides nothing.", fixes=fixes
-        )
+        message = f"There is no code {quoted(code)}, so this hides nothing."
+        return Problem(_UNUSED, span, message, fixes=tuple(change_to(span, name) for name in near))
     line = line_around(text, comment.start())
     if others := [name for name, _ in _codes(comment) if name != code]:
         edit = Edit(Span(*comment.span("codes")), ", ".join(others))

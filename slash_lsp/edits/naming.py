@@ -15,38 +15,37 @@ _PART = re.compile(r"\w(?:[\w.-]{0,100}[\w-])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 
 
+def refusal(message: str) -> InputError:
+    return InputError("invalid-name", message)
+
+
 def _parts(origin: Origin, name: str) -> list[str]:
-    """The folders and the file's stem. Raises InputError for a name that no file can have."""
+    """Split a name into folders and a file's stem. Raises InputError if no file can have it."""
     own = name.removeprefix(origin.prefix)
     parts = own.split(origin.separator) if origin.separator else [own]
-    if not all(
-        _PART.fullmatch(part) and not _RESERVED_ON_WINDOWS.fullmatch(part) for part in parts
-    ):
-        raise InputError(
-            "invalid-name", f"{quoted(name)} cannot be a name. Use letters, digits, `-` and `_`."
-        )
+    if any(not _PART.fullmatch(part) or _RESERVED_ON_WINDOWS.fullmatch(part) for part in parts):
+        raise refusal(f"{quoted(name)} cannot be a name. Use letters, digits, `-` and `_`.")
     return parts
 
 
 def _inside(origin: Origin, path: str) -> str:
     root = os.path.join(os.path.realpath(origin.directory or ""), "")
     if not os.path.join(os.path.realpath(os.path.dirname(path)), "").startswith(root):
-        raise InputError("invalid-name", f"{path} would lie outside the command folder.")
+        raise refusal(f"{path} would lie outside the command folder.")
     if os.path.lexists(path):
-        raise InputError("invalid-name", f"{path} already exists.")
+        raise refusal(f"{path} already exists.")
     return path
 
 
 def new_command(view: HostView, typed: str) -> tuple[str, str] | None:
-    """The path and text of a project file that would answer to `typed`."""
+    """Return the path and text of a project file that would answer to `typed`."""
     sigil, name = typed[0], typed[1:]
     route = view.host.route
     origins = [
         origin
         for origin in view.catalog.origins
-        if origin.level == "project"
-        and origin.kind in ("file", "skill")
-        and not origin.is_installed
+        if origin.level == "project" and origin.kind in ("file", "skill")
+        if not origin.is_installed
         if route.step_for(origin.kind).sigil == sigil and name.startswith(origin.prefix)
     ]
     # The folder that the project already uses, else the host's own.
@@ -69,10 +68,10 @@ def new_command(view: HostView, typed: str) -> tuple[str, str] | None:
 
 
 def require_own_file(entry: Entry) -> tuple[str, SourceFile]:
-    """Raises InputError for a command that is not the user's to rename."""
+    """Return a command's path and file. Raises InputError if it is not the user's to rename."""
     if not entry.path or not entry.file or entry.origin.is_installed:
         owner = "a plugin, whose next update would undo a rename" if entry.path else "the agent"
-        raise InputError("invalid-name", f"{quoted(entry.name)} belongs to {owner}.")
+        raise refusal(f"{quoted(entry.name)} belongs to {owner}.")
     return entry.path, entry.file
 
 
@@ -82,6 +81,13 @@ def own_name_span(entry: Entry) -> Span | None:
     return prompt.span_of("name") if prompt and prompt.string("name") else None
 
 
+def twin_name_span(entry: Entry) -> Span | None:
+    """Return the span of a skill's `name`, if it is that of its folder. The two must stay equal."""
+    folder, file = os.path.split(entry.path or "")
+    span = own_name_span(entry) if file == SKILL_FILE else None
+    return span if span and entry.read().string("name") == os.path.basename(folder) else None
+
+
 def renamed_value(text: str, span: Span, name: str) -> Edit:
     """Replace a YAML value with a name, inside the quotes that it has."""
     mark = text[span.start]
@@ -89,41 +95,31 @@ def renamed_value(text: str, span: Span, name: str) -> Edit:
 
 
 def renaming(entry: Entry, name: str, *, is_second_name: bool = False) -> Fix:
-    """The change that gives a command another name. Raises InputError if there is none."""
+    """Return the change that gives a command another name. Raises InputError if there is none."""
     origin, (path, file) = entry.origin, require_own_file(entry)
     parts = _parts(origin, name)
     own, title = name.removeprefix(origin.prefix), f"Rename to {quoted(name)}"
     if span := entry.declaration.span:
         mark = span.of(file.text)[0]
         if span.of(file.text) != mark + entry.name + mark:
-            raise InputError(
-                "invalid-name", "Its name is not one string literal. Change it by hand."
-            )
+            raise refusal("Its name is not one string literal. Change it by hand.")
         if own != entry.name and re.search(rf'"{re.escape(own)}"\s*:\s*\{{', file.text):
-            raise InputError("invalid-name", f"The file has a key {quoted(own)} already.")
+            raise refusal(f"The file has a key {quoted(own)} already.")
         return Fix(title, (Edit(span, mark + own + mark),))
     if is_second_name and (span := own_name_span(entry)):
         return Fix(title, (renamed_value(file.text, span, own),))
-    is_skill = os.path.basename(path) == SKILL_FILE
-    moved = os.path.dirname(path) if is_skill else path
-    prompt = entry.read() if entry.dialect else None
-    span = entry.dialect.name_span(prompt) if entry.dialect and prompt else None
-    # A skill whose `name` is its folder's stays that way.
-    twin = (
-        prompt.span_of("name")
-        if prompt and is_skill and prompt.string("name") == os.path.basename(moved)
-        else None
-    )
+    span = entry.dialect.name_span(entry.read()) if entry.dialect else None
+    twin = twin_name_span(entry)
     if span and not twin:
         return Fix(title, (renamed_value(file.text, span, own),))
+    is_skill = os.path.basename(path) == SKILL_FILE
+    moved = os.path.dirname(path) if is_skill else path
     base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
     ending = (entry.dialect.file_ending if entry.dialect else None) or os.path.splitext(path)[1]
     target = os.path.join(base, *parts) + ("" if is_skill else ending)
     is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
     if is_relative_link and os.path.dirname(target) != os.path.dirname(moved):
-        raise InputError(
-            "invalid-name", "It is a relative link, which would break in another folder."
-        )
+        raise refusal("It is a relative link, which would break in another folder.")
     edits = (renamed_value(file.text, twin, own),) if twin else ()
     return Fix(title, edits, move=(moved, _inside(origin, target)))
 

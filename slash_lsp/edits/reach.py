@@ -9,7 +9,7 @@ from slash_lsp.catalog.scan import Environment, is_within, lineage
 
 
 class Reach(NamedTuple):
-    """Its paths, and those that it is asked about, have their links resolved."""
+    """The folders and files that a run may change. All paths have their links resolved."""
 
     project: str
     home: str

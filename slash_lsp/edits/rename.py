@@ -11,8 +11,14 @@ from slash_lsp.base.text import Edit, Span, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.edits.naming import own_name_span, renamed_value, renaming, require_own_file
+from slash_lsp.edits.naming import (
+    own_name_span,
+    refusal,
+    renamed_value,
+    renaming,
+    require_own_file,
+    twin_name_span,
+)
 from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_changes
 from slash_lsp.formats.json import locate_values, parse_json
 from slash_lsp.index.documents import Document
@@ -20,6 +26,8 @@ from slash_lsp.index.precedence import label
 from slash_lsp.index.references import SearchedText, path_references, references
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
+
+_SETTINGS_ENDINGS = (".json", ".jsonc", "ignore")
 
 
 class Change(NamedTuple):
@@ -34,7 +42,7 @@ class Renaming(NamedTuple):
     refused: tuple[str, ...] = ()
     """The new names that are taken or would not run, and to which no call is changed."""
     harm: str | None = None
-    """What a move that cannot be refused stops ignoring or holding back, or starts to."""
+    """A warning that the move changes what git ignores or settings hold back."""
 
 
 def name_at(entry: Entry, at: Span, document: Document) -> str:
@@ -42,7 +50,7 @@ def name_at(entry: Entry, at: Span, document: Document) -> str:
     _, file = require_own_file(entry)
     if (typed := at.of(document.text)) in entry.aliases:
         message = f"{quoted(typed)} is a second name of {quoted(entry.name)}."
-        raise InputError("invalid-name", f"{message} Rename it in the command's frontmatter.")
+        raise refusal(f"{message} Rename it in the command's frontmatter.")
     span = own_name_span(entry) if file.key == document.key and not typed else None
     second = entry.origin.prefix + entry.read().string("name") if span else None
     is_second = span and span.touches(at.start) and second in entry.aliases
@@ -63,7 +71,7 @@ def rename(
     changes += _path_changes(view, fix.move, texts)
     file = _as_moved(entry, fix.edits, fix.move)
     if harm := next(_harms(project, fix.move, [(entry, file)], changes), None):
-        raise InputError("invalid-name", harm)
+        raise refusal(harm)
     return Renaming(changes, fix.move)
 
 
@@ -71,15 +79,12 @@ def follow_move(
     project: Project, view: HostView, move: tuple[str, str], texts: Sequence[SearchedText]
 ) -> Renaming:
     """Return the edits that keep calls and paths true once a file or folder has been moved."""
-    moved = [
-        (entry, _twin_edits(entry, move))
-        for entry in moved_entries(view, move[0])
-        if not entry.declaration.span
-    ]
-    files = [_as_moved(entry, edits, move) for entry, edits in moved]
-    after = project.with_drafts(*files).view_like(view)
+    entries = (entry for entry in moved_entries(view, move[0]) if not entry.declaration.span)
+    moved = [(entry, _as_moved(entry, _twin_edits(entry, move), move)) for entry in entries]
+    after = project.with_drafts(*(file for _, file in moved)).view_like(view)
     changes, refused = list(_path_changes(view, move, texts)), []
-    for (entry, edits), file in zip(moved, files, strict=True):
+    for entry, file in moved:
+        edits = _twin_edits(entry, move)
         renamed = after.catalog.best_in_file(file.key)
         if not renamed or (renamed.name == entry.name and not edits):
             continue
@@ -90,8 +95,7 @@ def follow_move(
         else:
             changes += _definition_changes(entry, edits)
             changes += _call_changes(view, entry, renamed, texts)
-    pairs = [(entry, file) for (entry, _), file in zip(moved, files, strict=True)]
-    harm = next(_harms(project, move, pairs, changes), None)
+    harm = next(_harms(project, move, moved, changes), None)
     return Renaming(changes, refused=tuple(refused), harm=harm)
 
 
@@ -103,17 +107,17 @@ def _harms(
 ) -> Iterator[str]:
     """Describe what would be ignored or switched off only before, or only after, the changes."""
     edits: dict[tuple[str, str], set[Edit]] = {}
-    for (_, document), edit, is_certain in changes:
-        if is_certain and document.key and document.key.endswith((".json", ".jsonc", "ignore")):
-            edits.setdefault((document.key, document.text), set()).add(edit)
+    for change in changes:
+        document = change.text.document
+        if change.is_certain and document.key and document.key.endswith(_SETTINGS_ENDINGS):
+            edits.setdefault((document.key, document.text), set()).add(change.edit)
     edited = [
         SourceFile.unsaved(key, apply_edits(text, sorted(own)))
         for (key, text), own in edits.items()
     ]
     if move:
         yield from ignore_changes(project.environment, move, edited)
-    pairs = [(entry.file.key, file) for entry, file in moved if entry.file]
-    yield from switch_changes(project, pairs, edited)
+    yield from switch_changes(project, moved, edited)
 
 
 def moved_entries(view: HostView, path: str) -> list[Entry]:
@@ -168,7 +172,7 @@ def _require_no_links(project: Project, entry: Entry, moved: str) -> None:
             link = os.path.dirname(path) if os.path.isdir(moved) else path
             if path != entry.path and os.path.islink(link):
                 shown = view.environment.shorten(link)
-                raise InputError("invalid-name", f"The link {shown} would break. Remove it first.")
+                raise refusal(f"The link {shown} would break. Remove it first.")
 
 
 def _as_moved(entry: Entry, edits: Sequence[Edit], move: tuple[str, str] | None) -> SourceFile:
@@ -178,11 +182,8 @@ def _as_moved(entry: Entry, edits: Sequence[Edit], move: tuple[str, str] | None)
 
 
 def _twin_edits(entry: Entry, move: tuple[str, str]) -> tuple[Edit, ...]:
-    """Keep a skill's `name` equal to its folder's, if it is so now."""
-    old, new = map(os.path.basename, move)
-    span = own_name_span(entry) if entry.path == os.path.join(move[0], SKILL_FILE) else None
-    is_twin = span and entry.read().string("name") == old
-    return (renamed_value(entry.read().text, span, new),) if span and is_twin else ()
+    span = twin_name_span(entry) if os.path.dirname(entry.path or "") == move[0] else None
+    return (renamed_value(entry.read().text, span, os.path.basename(move[1])),) if span else ()
 
 
 def _definition_changes(entry: Entry, edits: Sequence[Edit]) -> Iterator[Change]:
@@ -197,11 +198,11 @@ def _call_changes(
     names = _new_names(entry, renamed)
     # A command that keeps the old name must keep the settings for that name.
     is_shared = any(_is_rival(other, entry) for other in view.catalog.named(entry.name))
-    for text, span, is_certain in references(view, entry, texts) if names else ():
-        content = text.document.text
+    for found in references(view, entry, texts) if names else ():
+        content, span = found.text.document.text, found.span
         is_kept = is_shared and content.endswith('"Skill(', 0, span.start)
         if not is_kept and (new := names.get(span.of(content))):
-            yield Change(text, Edit(span, new), is_certain)
+            yield Change(found.text, Edit(span, new), found.is_certain)
     if not is_shared and not entry.origin.package:
         yield from _override_changes(entry.name, renamed.name, texts)
 
@@ -213,10 +214,8 @@ def _override_changes(old: str, new: str, texts: Sequence[SearchedText]) -> Iter
             with contextlib.suppress(InputError):
                 parse_json(content)
                 keys = locate_values(content)
-                if (found := keys.get(("skillOverrides", old))) and (
-                    "skillOverrides",
-                    new,
-                ) not in keys:
+                found = keys.get(("skillOverrides", old))
+                if found and ("skillOverrides", new) not in keys:
                     yield Change(text, Edit(found[0], json.dumps(new, ensure_ascii=False)))
 
 
@@ -234,5 +233,5 @@ def _path_changes(
     if move:
         base = os.path.commonpath([os.path.dirname(path) for path in move])
         old, new = (os.path.relpath(path, base).replace(os.sep, "/") for path in move)
-        for text, span, is_certain in path_references(view, move[0], old, texts):
-            yield Change(text, Edit(span, new), is_certain)
+        for found in path_references(view, move[0], old, texts):
+            yield Change(found.text, Edit(found.span, new), found.is_certain)

@@ -72,11 +72,11 @@ def _names_a_folder(verdict: Verdict, path: str) -> bool:
 
 
 def switch_changes(
-    project: Project, moved: Sequence[tuple[str, SourceFile]], edited: Sequence[SourceFile]
+    project: Project, moved: Sequence[tuple[Entry, SourceFile]], edited: Sequence[SourceFile]
 ) -> Iterator[str]:
     """Describe each setting, of any agent in use, that would start or stop holding a command back.
 
-    `moved` pairs the key of each command's file with that file as it would be.
+    `moved` pairs each command with its file as it would be.
     """
     before = project.with_guests(agents_in_use(project, is_in_home=True))
     if before is project:  # A setting may have been saved since the last scan.
@@ -84,8 +84,8 @@ def switch_changes(
     after = before.with_drafts(*edited, *(file for _, file in moved))
     scans = _scan(project.environment), _scan(project.environment, edited)
     for view in before.views:
-        for key, file in moved:
-            old = view.catalog.best_in_file(key)
+        for entry, file in moved:
+            old = view.catalog.best_in_file(entry.file.key) if entry.file else None
             if old and (new := after.view_like(view).catalog.best_in_file(file.key)):
                 yield from _restriction_changes(view.host, scans, old, new)
 
@@ -95,7 +95,7 @@ def _restriction_changes(
 ) -> Iterator[str]:
     """Describe how one agent's settings, before and after, treat two forms of a command apart."""
     was, would = host.restrictions(scans[0], old), host.restrictions(scans[1], new)
-    shorten = Environment(scans[0].cwd, scans[0].home, {}).shorten
+    shorten = scans[0].environment.shorten
     for setting in sorted(was.keys() - would.keys()):
         rule = f"{setting} in {shorten(was[setting])} applies to {quoted(old.name)}"
         yield f"{rule}, but not to {quoted(new.name)}. Add the new name there."

@@ -88,9 +88,8 @@ def _what_it_takes(start: int, stop: int | None) -> str:
 
 def tokens(view: HostView, document: Document) -> list[SemanticToken]:
     """Return the semantic tokens in order, each on one line and none overlapping."""
-    found = list(islice(_tokens(view, document), _MOST_TOKENS))
     kept: list[SemanticToken] = []
-    for token in sorted(found):
+    for token in sorted(islice(_tokens(view, document), _MOST_TOKENS)):
         text = token.span.of(document.text)
         if text and text.isprintable() and (not kept or kept[-1].span.end <= token.span.start):
             kept.append(token)

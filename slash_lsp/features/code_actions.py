@@ -12,8 +12,6 @@ from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
-from slash_lsp.prompts.hints import parse_hint
-from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 
 def fixes_at(
@@ -38,11 +36,9 @@ def fixes_at(
     for problem in {problem.code: problem for problem in problems}.values():
         if entry and (fix := ignoring_fix(entry, problem.code)):
             offers.append((fix, problem))
-    keys = entry.dialect.vocabulary.keys if entry and entry.dialect else ()
-    if entry and not entry.hint and ARGUMENT_HINT in keys:
-        meant = usage(entry).meant
-        if is_near(first_line(text)) or any(is_near(item.span) for item in meant):
-            offers += ((fix, None) for fix in write_hint(entry.read(), meant, parse_hint(None)))
+    if entry and not entry.hint:
+        places = (first_line(text), *(item.span for item in usage(entry).meant))
+        offers += ((fix, None) for fix in write_hint(entry) if any(map(is_near, places)))
     trials: Trials = {}
 
     def is_harmless(fix: Fix, problem: Problem | None) -> bool:

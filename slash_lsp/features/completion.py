@@ -32,30 +32,21 @@ def complete(views: Sequence[HostView], document: Document, offset: int) -> Comp
     before = document.text[max(0, offset - _LONGEST_NAME) : offset]
     if document.is_vscode_chat and re.search(_PARTICIPANT, before):
         return None
-    sources = (complete_path, _subcommands, _alternatives, complete_in_file)
+    sources = (complete_path, _argument, complete_in_file)
     return next(filter(None, (source(view, document, offset) for source in sources)), None)
 
 
-def _subcommands(view: HostView, document: Document, offset: int) -> Completions | None:
-    mention = mention_at(view, document, offset, in_arguments=True)
-    match = mention and mention.match(view, document)
-    word = mention and _FIRST_WORD.match(document.text, mention.span.end, mention.message.end)
-    if not match or not word or not Span(*word.span(1)).touches(offset):
-        return None
-    typed = document.text[word.start(1) : offset]
-    items = [
-        Item(name, "subcommand", description, usage)
-        for name, usage, description in match.entry.declaration.subcommands
-        if typed.casefold() in name
-    ]
-    return Completions(Span(*word.span(1)), items) if items else None
-
-
-def _alternatives(view: HostView, document: Document, offset: int) -> Completions | None:
-    """Complete an argument whose hint lists its values, as `[add|remove]` does."""
+def _argument(view: HostView, document: Document, offset: int) -> Completions | None:
+    """Complete a subcommand, or an argument whose hint lists its values, as `[add|remove]` does."""
     mention = mention_at(view, document, offset, in_arguments=True)
     if not mention or offset <= mention.span.end or not (match := mention.match(view, document)):
         return None
+    first = _FIRST_WORD.match(document.text, mention.span.end, mention.message.end)
+    if first and (span := Span(*first.span(1))).touches(offset):
+        typed = document.text[span.start : offset].casefold()
+        fitting = (each for each in match.entry.declaration.subcommands if typed in each.name)
+        if items := [Item(s.name, "subcommand", s.description, s.usage) for s in fitting]:
+            return Completions(span, items)
     words, hint = typed_words(mention, match), parse_hint(match.entry.hint)
     index = sum(word.span.end < offset for word in words)
     if index >= len(hint.parameters):
@@ -80,9 +71,8 @@ def _names(
             return None
     found: dict[str, list[tuple[HostView, Entry]]] = {}
     for view, index in zip(views, indexes, strict=True):
-        router = view.router
         for each in index.ranked(typed, MOST_ITEMS):
-            entry = router.answering(sigil, each)
+            entry = view.router.answering(sigil, each)
             if entry and (not document.is_vscode_chat or can_send(view, entry)):
                 found.setdefault(each, []).append((view, entry))
     names = list(found)

@@ -59,6 +59,7 @@ def _values(view: HostView, entry: Entry, key: Key) -> list[str]:
 
 
 def without_vscodes_own(found: Completions) -> Completions:
+    """Drop the keys and values that VS Code completes by itself in a skill."""
     items = [
         item
         for item in found.items

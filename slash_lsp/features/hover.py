@@ -54,10 +54,8 @@ def card(view: HostView, entry: Entry) -> str:
     if entry.description:
         sections.append(markup.plain(entry.description))
     if subcommands := entry.declaration.subcommands:
-        usages = (
-            (" ".join(filter(None, (name, usage))), text) for name, usage, text in subcommands
-        )
-        sections.append("\n".join(f"- {markup.code(usage)}: {text}" for usage, text in usages))
+        usages = ((f"{each.name} {each.usage or ''}", each.description) for each in subcommands)
+        sections.append("\n".join(f"- {markup.code(u.strip())}: {text}" for u, text in usages))
     sections.append(_whereabouts(view, entry))
     if aliases := [markup.code(route.spelling(entry, name)) for name in entry.callable_names[1:]]:
         sections.append(f"Also answers to {', '.join(aliases)}.")
@@ -71,9 +69,8 @@ def card(view: HostView, entry: Entry) -> str:
 
 def _whereabouts(view: HostView, entry: Entry) -> str:
     source = markup.plain(entry.origin.source)
-    return (
-        f"{source} · {markup.code(view.environment.shorten(entry.path))}" if entry.path else source
-    )
+    path = entry.path and markup.code(view.environment.shorten(entry.path))
+    return f"{source} · {path}" if path else source
 
 
 def _preview(result: ExpandResult) -> list[str]:

@@ -58,8 +58,6 @@ def _package_lenses(project: Project, key: str | None) -> Iterator[Lens]:
                 loaded = sum(entry.status != "not-loaded" for entry in own)
                 has_failed = any(p.severity == "error" for p in view.catalog.problems_in(key or ""))
                 verdict = f"loads {loaded} of {len(own)} commands and skills"
-                yield Lens(
-                    f"{view.host.agent} {'refuses this' if has_failed and not loaded else verdict}",
-                    path,
-                )
+                verdict = "refuses this" if has_failed and not loaded else verdict
+                yield Lens(f"{view.host.agent} {verdict}", path)
                 break

@@ -10,19 +10,13 @@ _ACTIVE = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
 
 
 def plain(text: str, width: int = 500) -> str:
-    line = one_line(text, width)
-    if not _ADDRESS.search(line) and not _ACTIVE.search(line):
-        return line
-    return " ".join(
-        code(word) if _ADDRESS.search(word) else _escaped(word, index)
-        for index, word in enumerate(line.split(" "))
-    )
+    words = enumerate(one_line(text, width).split(" "))
+    return " ".join(code(w) if _ADDRESS.search(w) else _escaped(w, index) for index, w in words)
 
 
 def _escaped(word: str, index: int) -> str:
-    return _ACTIVE.sub(
-        lambda mark: mark[0] if index and mark[0] in "#+=-" else "\\" + mark[0], word
-    )
+    """Escape a word's markup. Headings and lists can start only at the first word."""
+    return _ACTIVE.sub(lambda m: m[0] if index and m[0] in "#+=-" else "\\" + m[0], word)
 
 
 def message(text: str) -> str:
@@ -58,4 +52,4 @@ def as_plain_text(markdown: str) -> str:
 
 
 def _longest_run(text: str) -> int:
-    return max(map(len, re.findall("``+", text)), default=int("`" in text))
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -22,17 +22,13 @@ class NamedCommand(NamedTuple):
 def target_at(view: HostView, document: Document, offset: int) -> NamedCommand | None:
     """Return the command that is named at the cursor, or else the one that the document defines."""
     if mention := mention_at(view, document, offset):
-        match = mention.match(view, document)
-        return (
-            NamedCommand(match.entry, Span(mention.span.start + 1, mention.span.end))
-            if match
-            else None
-        )
+        match, name = mention.match(view, document), Span(mention.span.start + 1, mention.span.end)
+        return NamedCommand(match.entry, name) if match else None
     entries = view.catalog.in_file(document.key)
     declared = (e for e in entries if e.declaration.span and e.declaration.span.touches(offset))
-    entry = next(declared, None) or document.entry(view)
-    is_named = entry and (entry.dialect or (entry.declaration.span or Span(-1, -1)).touches(offset))
-    return NamedCommand(entry, Span(offset, offset)) if entry and is_named else None
+    own = document.entry(view)
+    entry = next(declared, own if own and own.dialect else None)
+    return NamedCommand(entry, Span(offset, offset)) if entry else None
 
 
 def symbols(view: HostView, query: str) -> Iterator[Entry]:

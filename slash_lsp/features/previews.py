@@ -10,8 +10,7 @@ from slash_lsp.project.view import HostView
 def preview_file(view: HostView, document: Document) -> ExpandResult:
     entry = document.entry(view)
     if not entry or not entry.dialect:
-        return failed(
-            "no-invocation", "There is no command at the cursor, and this is no command file."
-        )
+        message = "There is no command at the cursor, and this is no command file."
+        return failed("no-invocation", message)
     samples = (f"<{'-'.join(parameter.name.split())}>" for parameter in parameters(entry))
     return expand_entry(view.router, entry, " ".join(samples))

@@ -51,18 +51,13 @@ def signature(view: HostView, document: Document, offset: int) -> CallSignature 
 def inlay_hints(view: HostView, document: Document, within: Span) -> Iterator[InlayHint]:
     for mention in islice(find_mentions(view, document), EXAMINED):
         is_shown = mention.message.end >= within.start and mention.span.start <= within.end
-        match = (
-            mention.match(view, document)
-            if is_shown and (mention.is_live or not document.is_chat)
-            else None
-        )
-        if not match or not match.entry.dialect:
+        is_call = is_shown and (mention.is_live or not document.is_chat)
+        if not is_call or not (match := mention.match(view, document)) or not match.entry.dialect:
             continue
         expected = parameters(match.entry)
         # With flags or alternatives in the hint, a word's place does not tell which part it is.
-        if any(part.is_flag or part.text == "|" for part in expected) and not _is_positional(
-            match.entry
-        ):
+        is_unordered = any(part.is_flag or part.text == "|" for part in expected)
+        if is_unordered and not _is_positional(match.entry):
             continue
         for word, parameter in zip(typed_words(mention, match), expected, strict=False):
             if parameter.name != word.text.strip("<>[]"):

@@ -9,13 +9,12 @@ from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index.documents import Document
+from slash_lsp.index.mentions import mention_at
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
 
 
 def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
-    if syntax.opening[0] not in text.text:
-        return ()
     found = list(islice(syntax.find(text.text), EXAMINED + 1))
     code = CodeRegions(text.text) if found and syntax.applies_to_arguments else None
     return tuple(
@@ -32,11 +31,9 @@ def in_file(entry: Entry) -> tuple[Attachment, ...]:
 
 
 def attachment_syntax(view: HostView, document: Document) -> AttachmentSyntax | None:
-    """In a chat buffer, that of the command it calls."""
+    """Return how a document attaches files. A chat buffer does as the command that it calls."""
     entry = document.entry(view)
     if document.is_chat:
-        from slash_lsp.index.mentions import mention_at
-
         mention = mention_at(view, document, len(document.text), in_arguments=True)
         match = mention.match(view, document) if mention and mention.is_live else None
         entry = match.entry if match else None

@@ -16,5 +16,5 @@ class Document(NamedTuple):
     """It is the input of VS Code's Chat, which sends text and runs none of the agent's code."""
 
     def entry(self, view: HostView) -> Entry | None:
-        """The command that this document defines."""
+        """Return the command that this document defines."""
         return view.catalog.best_in_file(self.key)

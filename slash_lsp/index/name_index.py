@@ -10,7 +10,7 @@ from slash_lsp.project.view import HostView
 
 
 class NameIndex:
-    """Built once for a catalog, so that a keystroke stays cheap among 10,000 names."""
+    """Names to search. It is built once for a catalog, so a keystroke is cheap among 10,000."""
 
     def __init__(self, names: Iterable[str], later: Iterable[str] = ()) -> None:
         """Among equally good matches, `later` names follow the others."""
@@ -24,7 +24,7 @@ class NameIndex:
         self._starts = list(accumulate((len(name) + 1 for name in self._folded[:-1]), initial=0))
 
     def ranked(self, query: str, limit: int) -> list[str]:
-        """The name itself, prefixes, then matches at a word's start, anywhere, and scattered."""
+        """Return the best names: equal, by prefix, by a word's start, anywhere, then scattered."""
         found: dict[int, None] = {}
         for position in self._candidates(query.casefold(), limit):
             found[position] = None
@@ -48,7 +48,7 @@ class NameIndex:
         return f"\n{prefix.casefold()}" in self._joined
 
     def _candidates(self, query: str, limit: int) -> Iterator[int]:
-        """Lazily, best first, so that the later searches seldom run."""
+        """Yield the positions of matching names, best first. The later searches seldom run."""
         if not query:
             yield from range(len(self._names))
             return

@@ -3,21 +3,19 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import PROMPTS_KEPT, Entry, read_prompt
 from slash_lsp.catalog.files import SourceFile
+from slash_lsp.index.mentions import Mention
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import Parameter, parse_hint
 from slash_lsp.prompts.invocations import Word, plain_words
 from slash_lsp.prompts.literals import doubtful_positions, literal_dollars
 from slash_lsp.prompts.placeholders import Placeholder
-
-if TYPE_CHECKING:
-    from slash_lsp.index.mentions import Mention
 
 _MOST_PARAMETERS = 20
 
@@ -36,34 +34,26 @@ class Usage(NamedTuple):
     """The lowest of those, if the numbers start at the wrong one for the host."""
 
 
-_UNUSED = Usage()
-
-
 def usage(entry: Entry) -> Usage:
-    return _usage(entry.file, entry.dialect) if entry.file and entry.dialect else _UNUSED
+    return _usage(entry.file, entry.dialect) if entry.file and entry.dialect else Usage()
 
 
 @lru_cache(maxsize=PROMPTS_KEPT)
 def _usage(file: SourceFile, dialect: Dialect) -> Usage:
     prompt = read_prompt(file, dialect)
     found = list(islice(dialect.arguments.placeholders(prompt), EXAMINED + 1))
-    if not found:
-        return _UNUSED
     if len(found) > EXAMINED:
         found.append(Placeholder(Span(0, 0)))  # The rest might take any argument.
-    positions = [item for item in found if item.is_positional]
-    hint = dialect.hint(prompt) if positions else None
-    has_numbers = positions or "@" in prompt.text
-    literal = dict(literal_dollars(prompt.text, found, hint)) if has_numbers else {}
-    meant = [item for item in found if item not in literal] if literal else found
-    lowest = _off_by_one(prompt.text, hint, meant) if positions else None
-    if lowest and (doubtful := dict(doubtful_positions(prompt.text, meant, hint))):
-        literal |= doubtful
-        meant = [item for item in meant if item not in doubtful]
-        lowest = _off_by_one(prompt.text, hint, meant)
-    if literal:
-        positions = [item for item in meant if item.is_positional]
-    return Usage(found, literal, meant, positions, lowest)
+    if not any(item.is_positional for item in found) and "@" not in prompt.text:
+        return Usage(found, meant=found)
+    hint = dialect.hint(prompt)
+    literal = dict(literal_dollars(prompt.text, found, hint))
+    meant = [item for item in found if item not in literal]
+    if _off_by_one(prompt.text, hint, meant):
+        literal |= doubtful_positions(prompt.text, meant, hint)
+        meant = [item for item in meant if item not in literal]
+    positions = [item for item in meant if item.is_positional]
+    return Usage(found, literal, meant, positions, _off_by_one(prompt.text, hint, meant))
 
 
 def _off_by_one(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Placeholder | None:
@@ -81,8 +71,15 @@ def _off_by_one(text: str, hint: str | None, meant: Sequence[Placeholder]) -> Pl
     return None if starts_with_word or any(item.takes(0) for item in meant) else lowest
 
 
+def meaning(item: Placeholder) -> str:
+    """Say in words what a placeholder stands for."""
+    if item.stop == 0:
+        return "no argument"
+    return f"argument {item.start + 1}" if item.is_positional else "all the arguments"
+
+
 def hint_from(found: Sequence[Placeholder], known: Sequence[Parameter] = ()) -> str:
-    """A hint that fits these placeholders, keeping the names that are `known`."""
+    """Return a hint that fits these placeholders, keeping the names that are `known`."""
     positions = [item for item in found if item.is_positional and item.start < _MOST_PARAMETERS]
     parts = []
     for index in range(max((item.start + 1 for item in positions), default=0)):
@@ -99,8 +96,8 @@ def parameters(entry: Entry) -> tuple[Parameter, ...]:
     return parse_hint(entry.hint or hint_from(usage(entry).meant)).parameters
 
 
-def typed_words(mention: "Mention", match: Match) -> list[Word]:
-    """With spans in the document."""
+def typed_words(mention: Mention, match: Match) -> list[Word]:
+    """Split a call's arguments as its host does. The spans are those in the document."""
     arguments, dialect = match.invocation.arguments, match.entry.dialect
     split = dialect.arguments.words if dialect else match.step.split or plain_words
     start = mention.span.start + match.invocation.arguments_start

@@ -17,7 +17,7 @@ _KIND_NAMES: dict[Kind, str] = {
 
 
 def name_span(entry: Entry) -> Span:
-    """Where a file says its name, or else its first line."""
+    """Return the span where a file says its name, or else its first line."""
     if entry.declaration.span:
         return entry.declaration.span
     if not entry.dialect:
@@ -27,12 +27,9 @@ def name_span(entry: Entry) -> Span:
 
 
 def label(view: HostView, entry: Entry) -> str:
-    source = entry.origin.label
-    return (
-        f"{view.environment.shorten(entry.path)} ({source})"
-        if entry.path
-        else f"the {source} {quoted(view.host.route.spelling(entry))}"
-    )
+    if entry.path:
+        return f"{view.environment.shorten(entry.path)} ({entry.origin.label})"
+    return f"the {entry.origin.label} {quoted(view.host.route.spelling(entry))}"
 
 
 def winner_over(view: HostView, loser: Entry) -> Entry | None:

@@ -31,9 +31,9 @@ def compare(old: Entry, new: Entry, arguments: str) -> Comparison:
     before, after = _sample(old, arguments), _sample(new, arguments)
     if isinstance(before, Fault):
         return Comparison(None, None if isinstance(after, Fault) else after)
-    return (
-        Comparison(before, None, after) if isinstance(after, Fault) else Comparison(before, after)
-    )
+    if isinstance(after, Fault):
+        return Comparison(before, None, after)
+    return Comparison(before, after)
 
 
 def characters(text: str | None) -> Counter[str]:

@@ -51,6 +51,6 @@ def own_names(view: HostView) -> set[str]:
 
 
 def _skill_folders(view: HostView) -> list[str]:
-    cwd, home, *_ = view.environment
+    cwd, home = view.environment.cwd, view.environment.home
     places = ((cwd, (".agents", ".claude", ".github")), (home, (".agents", ".claude", ".copilot")))
     return [os.path.join(base, root, "skills") for base, roots in places for root in roots]

@@ -4,156 +4,116 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slash_lsp.base.limits import examined
-from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Edit, Span, matches_at
 from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.index.parameters import Usage
-from slash_lsp.prompts.dialect import Dialect
-from slash_lsp.prompts.hints import Hint, parse_hint
+from slash_lsp.index.parameters import meaning
+from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt
-from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
 
 _CODE = "argument-mismatch"
-_INDEXED = r"\$ARGUMENTS\[([0-9]{1,2})\]"
+_INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
 _NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]rguments)\b")
 
 
 @content_rule
 def literal_dollar(content: Content) -> Iterator[Problem]:
+    agent, arguments = content.dialect.agent, content.dialect.arguments
     for item, looks_like in content.usage.literal.items():
-        yield _literal_dollar(content.dialect, content.prompt, item, looks_like)
+        text = item.span.of(content.prompt.text)
+        effect = "deletes it" if item.stop == 0 else f"replaces it with {meaning(item)}"
+        effect += ", if there is one" if arguments.keeps_unfilled else ""
+        message = f"{quoted(text)} looks like {looks_like}, but {agent} {effect}."
+        advice, fixes = f"{agent} has no escape for it, so reword it.", []
+        if arguments.literal_dollar:
+            kept = arguments.literal_dollar + text[1:]
+            advice = f"Write {quoted(kept)} to keep it."
+            fixes.append(Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),)))
+        yield Problem("literal-dollar", item.span, f"{message} {advice}", fixes=tuple(fixes))
 
 
 @content_rule
-def wrong_placeholder(content: Content) -> Iterator[Problem]:
-    if meant := content.usage.meant:
-        return _indexed(content.dialect, content.prompt, meant)
-    return _near_misses(content.dialect, content.prompt)
-
-
-@content_rule
-def wrong_positions(content: Content) -> Iterator[Problem]:
-    if not (used := content.usage).positions:
-        return
-    dialect, prompt = content.dialect, content.prompt
-    if used.off_by_one:
-        yield _off_by_one(dialect, prompt, used.positions, used.off_by_one)
-    elif problem := _against_hint(dialect, prompt, used, parse_hint(dialect.hint(prompt))):
-        yield problem
-
-
-def _indexed(dialect: Dialect, prompt: Prompt, meant: Sequence[Placeholder]) -> Iterator[Problem]:
+def indexed_arguments(content: Content) -> Iterator[Problem]:
     """Report `$ARGUMENTS[0]` on a host that has no such form."""
-    for item in meant:
-        is_before_bracket = not item.is_positional and prompt.text.startswith("[", item.span.end)
-        if is_before_bracket and (
-            match := re.compile(_INDEXED).match(prompt.text, item.span.start)
-        ):
+    dialect, text = content.dialect, content.prompt.text
+    for item in content.usage.meant:
+        if not item.is_positional and (match := _INDEXED.match(text, item.span.start)):
             span, own = Span(*match.span()), f"${int(match[1]) + dialect.arguments.first_position}"
-            message = (
-                f"{dialect.agent} puts all the arguments here, and then `[{match[1]}]`. "
-                f"Write `{own}`."
-            )
-            yield Problem(
-                _CODE, span, message, fixes=(Fix(f"Change to `{own}`", (Edit(span, own),)),)
-            )
+            message = f"{dialect.agent} puts all the arguments here, and then `[{match[1]}]`."
+            yield Problem(_CODE, span, f"{message} Write `{own}`.", fixes=(change_to(span, own),))
 
 
-def _near_misses(dialect: Dialect, prompt: Prompt) -> Iterator[Problem]:
+@content_rule
+def misspelled_placeholder(content: Content) -> Iterator[Problem]:
     """Report what the author of a body with no placeholder probably took for one."""
-    matches = list(
-        examined(matches_at(_NEAR_MISS, prompt.body.text, "$"), "misspelled placeholders")
-    )
-    if not matches or all(term.text != "$ARGUMENTS" for term in dialect.vocabulary.terms(prompt)):
+    if content.usage.meant:
         return
-    code = CodeRegions(prompt.body.text)
+    dialect, body = content.dialect, content.prompt.body
+    matches = list(examined(matches_at(_NEAR_MISS, body.text, "$"), "misspelled placeholders"))
+    if not matches or all(t.text != "$ARGUMENTS" for t in dialect.vocabulary.terms(content.prompt)):
+        return
+    code, first = CodeRegions(body.text), dialect.arguments.first_position
     for match in matches:
         if not code.at(match.start()):
             # Whoever writes `${1}` counts from 1, as a shell does.
-            meant = (
-                max(0, int(match[1]) - 1) + dialect.arguments.first_position
-                if match[1]
-                else "ARGUMENTS"
-            )
-            span, own = prompt.body.locate(*match.span()), f"${meant}"
+            own = f"${max(0, int(match[1]) - 1) + first}" if match[1] else "$ARGUMENTS"
+            span = body.locate(*match.span())
             message = f"{dialect.agent} sends {quoted(match[0])} as it is. Write `{own}`."
-            yield Problem(
-                _CODE, span, message, fixes=(Fix(f"Change to `{own}`", (Edit(span, own),)),)
-            )
+            yield Problem(_CODE, span, message, fixes=(change_to(span, own),))
 
 
-def _literal_dollar(
-    dialect: Dialect, prompt: Prompt, item: Placeholder, looks_like: str
-) -> Problem:
-    text = item.span.of(prompt.text)
-    taken = f"argument {item.start + 1}" if item.is_positional else "all the arguments"
-    effect = "deletes it" if item.stop == 0 else f"replaces it with {taken}"
-    effect += ", if there is one" if dialect.arguments.keeps_unfilled else ""
-    message = f"{quoted(text)} looks like {looks_like}, but {dialect.agent} {effect}."
-    if not dialect.arguments.literal_dollar:
-        advice = f"{dialect.agent} has no escape for it, so reword it."
-        return Problem("literal-dollar", item.span, f"{message} {advice}")
-    kept = dialect.arguments.literal_dollar + text[1:]
-    fix = Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),))
-    return Problem(
-        "literal-dollar", item.span, f"{message} Write {quoted(kept)} to keep it.", fixes=(fix,)
-    )
-
-
-def _off_by_one(
-    dialect: Dialect, prompt: Prompt, positions: Sequence[Placeholder], lowest: Placeholder
-) -> Problem:
-    agent, first = dialect.agent, f"`${dialect.arguments.first_position}`"
-    written = lowest.span.of(prompt.text)
+@content_rule
+def off_by_one(content: Content) -> Iterator[Problem]:
+    if not (lowest := content.usage.off_by_one):
+        return
+    agent, first = content.dialect.agent, f"`${content.dialect.arguments.first_position}`"
+    written = quoted(lowest.span.of(content.prompt.text))
     if lowest.stop == 0:
+        message = f"{agent} counts from {first}, so {written} is no argument. Renumber them."
+    else:
         message = (
-            f"{agent} counts from {first}, so {quoted(written)} is no argument. Renumber them."
+            f"In {agent}, {written} is {meaning(lowest)}, and the first, {first}, is not used. "
+            "Renumber the placeholders."
         )
-        return Problem(_CODE, lowest.span, message, fixes=_renumber(prompt, positions, 1))
-    message = (
-        f"In {agent}, {quoted(written)} is argument {lowest.start + 1}, and the first, {first}, "
-        "is not used. Renumber the placeholders."
-    )
-    return Problem(_CODE, lowest.span, message, fixes=_renumber(prompt, positions, -lowest.start))
+    change = 1 if lowest.stop == 0 else -lowest.start
+    fixes = _renumber(content.prompt, content.usage.positions, change)
+    yield Problem(_CODE, lowest.span, message, fixes=fixes)
 
 
-def _against_hint(dialect: Dialect, prompt: Prompt, used: Usage, hint: Hint) -> Problem | None:
-    meant, positions = used.meant, used.positions
-    if (hint.parameters and not hint.is_plain) or any(item.name for item in positions):
-        return None
-    count, highest = len(hint.parameters), max(positions, key=lambda item: item.start)
-
-    def rewrite() -> tuple[Fix, ...]:
-        return write_hint(prompt, meant, hint) if ARGUMENT_HINT in dialect.vocabulary.keys else ()
-
+@content_rule
+def hint_mismatch(content: Content) -> Iterator[Problem]:
+    """Report an argument that the hint lacks, or one that the body never uses."""
+    dialect, prompt, used = content.dialect, content.prompt, content.usage
+    if not used.positions or used.off_by_one or any(item.name for item in used.positions):
+        return
+    hint = parse_hint(dialect.hint(prompt))
+    if hint.parameters and not hint.is_plain:
+        return
+    count, highest = len(hint.parameters), max(used.positions, key=lambda item: item.start)
     if count and not hint.is_open_ended and highest.start >= count:
         message = f"This is argument {highest.start + 1}, but the hint names {count}."
-        return Problem(
-            _CODE,
-            highest.span,
-            f"{message} Add it there, or callers will leave it out.",
-            fixes=rewrite(),
-        )
+        advice = "Add it there, or callers will leave it out."
+        yield Problem(_CODE, highest.span, f"{message} {advice}", fixes=write_hint(content.entry))
+        return
     expected = range(max(count + hint.is_open_ended, min(highest.start, 100)))
-    unused = next(
-        (index for index in expected if not any(item.takes(index) for item in meant)), None
-    )
+    unused = next((at for at in expected if not any(item.takes(at) for item in used.meant)), None)
     if unused is None:
-        return None
+        return
     name = f", {quoted(hint.parameters[min(unused, count - 1)].text)}," if count else ""
     message = f"Argument {unused + 1}{name} is never used, so {dialect.agent} drops it."
-    span = prompt.span_of("argument-hint") or highest.span
-    if unused >= count > 0:
-        return Problem(_CODE, span, f"{message} Use `$ARGUMENTS` for any number of them.")
     use = f"Use `${unused + dialect.arguments.first_position}` in the body"
-    if unused > highest.start:
-        return Problem(
-            _CODE, span, f"{message} {use}, or take it out of the hint.", fixes=rewrite()
-        )
-    return Problem(_CODE, span, f"{message} {use}, or renumber the placeholders.")
+    fixes: tuple[Fix, ...] = ()
+    if unused >= count > 0:
+        advice = "Use `$ARGUMENTS` for any number of them."
+    elif unused > highest.start:
+        advice, fixes = f"{use}, or take it out of the hint.", write_hint(content.entry)
+    else:
+        advice = f"{use}, or renumber the placeholders."
+    span = prompt.span_of("argument-hint") or highest.span
+    yield Problem(_CODE, span, f"{message} {advice}", fixes=fixes)
 
 
 def _renumber(prompt: Prompt, positions: Sequence[Placeholder], change: int) -> tuple[Fix, ...]:

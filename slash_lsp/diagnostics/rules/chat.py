@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from slash_lsp.base.limits import examined, excess
-from slash_lsp.base.problems import Fix, Problem, Related, quoted
-from slash_lsp.base.text import Edit, Span, first_line
+from slash_lsp.base.problems import Fix, Problem, Related, change_to, quoted
+from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.diagnostics.registry import Rules, run_rules
@@ -34,7 +34,7 @@ _NO_CALL = r"(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?<!\S)@[\w-]+)[ \t
 
 
 class ChatMessage(NamedTuple):
-    """A chat buffer."""
+    """A chat buffer, as one host reads it."""
 
     view: HostView
     document: Document
@@ -73,80 +73,59 @@ def shadowing_command(message: ChatMessage) -> Iterator[Problem]:
 
 
 @message_rule
-def failing_command(message: ChatMessage) -> Iterator[Problem]:
-    for mention, match, _ in _calls(message):
-        if refusal := match.entry.read().refusal:
-            path = match.entry.path
-            related = (Related(path, "The command's file"),) if path else ()
+def wrong_call(message: ChatMessage) -> Iterator[Problem]:
+    """Report a prompt that cannot run, and arguments that it lacks, drops or alters."""
+    for mention, match in message.mentions:
+        if not match or not (dialect := match.entry.dialect) or match.step.calls_anywhere:
+            continue
+        entry, invocation, prompt = match.entry, match.invocation, match.entry.read()
+        if refusal := prompt.refusal:
+            related = (Related(entry.path, "The command's file"),) if entry.path else ()
             text = f"This command cannot run. {refusal.message}"
             yield Problem(refusal.code, mention.span, text, "error", related=related)
-
-
-@message_rule
-def wrong_argument_count(message: ChatMessage) -> Iterator[Problem]:
-    for mention, match, dialect in _calls(message):
-        if not match.entry.read().refusal:
-            yield from _count_problems(
-                match.entry, dialect, mention.span, typed_words(mention, match)
-            )
-
-
-@message_rule
-def altered_argument(message: ChatMessage) -> Iterator[Problem]:
-    for mention, (_, entry, invocation), dialect in _calls(message):
-        if not (prompt := entry.read()).refusal:
-            for problem in dialect.arguments.alterations(prompt, invocation.arguments):
-                yield problem.shifted(mention.span.start + invocation.arguments_start)
+            continue
+        yield from _count_problems(entry, dialect, mention.span, typed_words(mention, match))
+        for problem in dialect.arguments.alterations(prompt, invocation.arguments):
+            yield problem.shifted(mention.span.start + invocation.arguments_start)
 
 
 @message_rule
 def unknown_command(message: ChatMessage) -> Iterator[Problem]:
-    unmatched = (mention for mention, match in message.mentions if not match)
-    return filter(
-        None, (_unknown(message.view, message.document, mention) for mention in unmatched)
-    )
+    for mention, match in message.mentions:
+        if not match and (problem := _unknown(message.view, message.document, mention)):
+            yield problem
 
 
 @message_rule
 def missing_file(message: ChatMessage) -> Iterator[Problem]:
-    view, document, _ = message
-    return missing_attachments(view, attachments.in_document(view, document))
+    found = attachments.in_document(message.view, message.document)
+    return missing_attachments(message.view, found)
 
 
 @message_rule
 def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
-    view, document, mentions = chat
-    live = {mention.span.start for mention, _ in mentions}
-    text = document.text
-    strays = [
-        match for match in examined(_STRAY.finditer(text), "`/` names") if match.start() not in live
-    ]
-    code = CodeRegions(text) if strays else None
+    view, document, text = chat.view, chat.document, chat.document.text
+    live = {mention.span.start for mention, _ in chat.mentions}
+    names = examined(_STRAY.finditer(text), "`/` names")
+    if not (strays := [name for name in names if name.start() not in live]):
+        return
+    code = CodeRegions(text)
     # A step may find its command in the middle of a message.
-    is_read_whole = strays and not live and not document.is_vscode_chat
-    called = view.router.first_match(text) if is_read_whole else None
+    called = None if live or document.is_vscode_chat else view.router.first_match(text)
     for stray in strays:
-        if not code or code.at(stray.start()) or not (match := view.router.first_match(stray[0])):
+        if code.at(stray.start()) or not (match := view.router.first_match(stray[0])):
             continue
         if called and called.entry is match.entry:
             continue
         before = text[max(0, stray.start() - 100) : stray.start()]
-        is_meant = not re.search(_NO_CALL, before) and not names_a_folder(
-            view.environment.cwd, stray[0][1:]
-        )
-        if is_meant and (not document.is_vscode_chat or vscode_chat.can_send(view, match.entry)):
+        if re.search(_NO_CALL, before) or names_a_folder(view.environment.cwd, stray[0][1:]):
+            continue
+        if not document.is_vscode_chat or vscode_chat.can_send(view, match.entry):
             message = (
                 f"{view.host.agent} expands a command only at the start of a message, so "
                 f"{quoted(stray[0])} is sent as text. Move it there to run it."
             )
             yield Problem("not-at-start", Span(*stray.span()), message)
-
-
-def _calls(message: ChatMessage) -> Iterator[tuple[Mention, Match, Dialect]]:
-    """Find the mentions that pass arguments to a prompt."""
-    for mention, match in message.mentions:
-        if match and match.entry.dialect and not match.step.calls_anywhere:
-            yield mention, match, match.entry.dialect
 
 
 def _count_problems(
@@ -163,29 +142,20 @@ def _count_problems(
         required = [f"argument {at + 1}" for at, part in enumerate(parts) if part.is_required]
     if missing := required[len(words) :]:
         names = ", ".join(quoted(part) if entry.hint else part for part in missing)
-        yield Problem(
-            "argument-mismatch",
-            name,
-            f"This lacks {names}. {dialect.agent} runs it all the same. Add what is missing.",
-        )
+        message = f"This lacks {names}. {dialect.agent} runs it all the same. Add what is missing."
+        yield Problem("argument-mismatch", name, message)
     lost = dialect.arguments.lost_words(entry.read(), usage(entry).placeholders, words)
     # The `to` of a hint such as `<from> to <into>` is there to be dropped.
     fillers = {part.text for part in hint.parameters}
     if lost := [word for word in lost if word.text not in fillers]:
-        advice = (
-            "Put quotes around words that belong together."
-            if usage(entry).placeholders
-            else "Add one to its file."
-        )
+        advice = "Add one to its file."
+        if usage(entry).placeholders:
+            advice = "Put quotes around words that belong together."
         message = (
             f"The model never sees {quoted(' '.join(word.text for word in lost))}: "
             f"the command has no placeholder for it. {advice}"
         )
         yield Problem("argument-mismatch", Span(lost[0].span.start, lost[-1].span.end), message)
-
-
-def _is_call(view: HostView, document: Document, mention: Mention) -> bool:
-    return view.router.first_match(mention.message.of(document.text)) is not None
 
 
 def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> bool:
@@ -194,7 +164,8 @@ def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> 
     own = vscode_chat.own_names(view) if sigil == "/" else set()
     is_last = not document.text[mention.span.end :].strip()
     is_prefix = name_index(view, sigil).has_prefix(name) and not view.catalog.named(name)
-    is_own = name in own or (view.host.is_vscode_chat and _is_call(view, document, mention))
+    typed = mention.message.of(document.text)
+    is_own = name in own or bool(view.host.is_vscode_chat and view.router.first_match(typed))
     return is_own or (is_last and (is_prefix or any(each.startswith(name) for each in own)))
 
 
@@ -219,15 +190,12 @@ def _unknown(view: HostView, document: Document, mention: Mention) -> Problem | 
     sentences = [f"There is no command {quoted(mention.token)}, {effect}."]
     fixes = []
     if absent := next((entry for entry in rivals if entry.path and entry.reason), None):
-        sentences.append(
-            f"{view.environment.shorten(absent.path or '')} does not answer: {absent.reason}"
-        )
+        shown = view.environment.shorten(absent.path or "")
+        sentences.append(f"{shown} does not answer: {absent.reason}")
         fixes.append(Fix("Open that file", open=absent.path))
     if nearest and nearest != name:
         sentences.append(f"Did you mean {quoted(sigil + nearest)}?")
-        fixes.append(
-            Fix(f"Change to {quoted(sigil + nearest)}", (Edit(mention.span, sigil + nearest),))
-        )
+        fixes.append(change_to(mention.span, sigil + nearest))
     if not rivals and (file := new_command(view, mention.token)):
         fixes.append(Fix(f"Create {view.environment.shorten(file[0])}", create=file))
     return Problem("unknown-command", mention.span, " ".join(sentences), fixes=tuple(fixes))

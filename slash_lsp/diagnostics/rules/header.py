@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import filterfalse
 
-from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span, is_one_slip_from
+from slash_lsp.base.problems import Fix, Problem, change_to, quoted
+from slash_lsp.base.text import Span, is_one_slip_from
 from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.formats.frontmatter import Field
 from slash_lsp.formats.javascript import to_string
 from slash_lsp.formats.yaml_quoting import quote_edits
-from slash_lsp.prompts.dialect import Dialect
-from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key, Vocabulary, type_of
 
+_CODE = "frontmatter-value"
 # Short keys lie one letter from ordinary words: `mode`, `agents`, `content`.
 _SHORTEST_KEY_TO_GUESS = 9
 _TYPE_NAMES = {
@@ -25,7 +23,7 @@ _TYPE_NAMES = {
     "mapping": "a mapping",
     "nothing": "empty",
 }
-_CUT_BY_HASH = r" #[^\s#][^\r\n]*"
+_CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
 
 
 @content_rule
@@ -34,12 +32,13 @@ def wrong_value(content: Content) -> Iterator[Problem]:
     if not header or header.error:
         return
     has_comments = " #" in header.source.text
-    for name, written in header.written.items():
-        if name in vocabulary.free_text and isinstance(written[0], str) and not has_comments:
+    for name in header.written:
+        # Plain text needs no check, and finding its span would add a tenth to a run.
+        is_text = name in vocabulary.free_text and isinstance(header.value(name), str)
+        if is_text and not has_comments:
             continue
-        key = vocabulary.by_name.get(name)
-        if key and (field := header.field(name)):
-            yield from filter(None, [_value_problem(content.dialect, content.prompt, key, field)])
+        if (key := vocabulary.by_name.get(name)) and (field := header.field(name)):
+            yield from _value_problems(content, key, field)
 
 
 @content_rule
@@ -48,31 +47,33 @@ def misspelled_key(content: Content) -> Iterator[Problem]:
     header, known = content.prompt.header, dialect.vocabulary.by_name
     if not header or header.error:
         return
-    meanings = {}
-    for name in filterfalse(known.__contains__, header.written):
-        key = _meant_key(name, header.written[name][0], dialect.vocabulary)
-        if key and key.name not in header.written:
-            meanings[name] = key
+    meanings = {
+        name: key
+        for name in header.written
+        if name not in known
+        if (key := _meant_key(name, header.value(name), dialect.vocabulary))
+        if key.name not in header.written
+    }
     for name, key in meanings.items():
-        value, key_bounds, _ = header.written[name]
-        span = header.traced.locate(*key_bounds)
+        field = header.field(name)
+        assert field, "the key is written"
+        span = field.key_span
         message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{key.name}`?"
         is_only_one = list(meanings.values()).count(key) == 1
         # Correcting any other key would switch on a behaviour, such as allowing tools.
         is_safe = key.name in ("description", "argument-hint") and not name.endswith("s")
-        fix = Fix(f"Change to `{key.name}`", (Edit(span, key.name),), safe=is_safe and is_only_one)
-        fixes = (fix,) if type_of(value) in key.types else ()
-        yield Problem("frontmatter-value", span, message, fixes=fixes)
+        fix = change_to(span, key.name, safe=is_safe and is_only_one)
+        fixes = (fix,) if type_of(field.value) in key.types else ()
+        yield Problem(_CODE, span, message, fixes=fixes)
 
 
 def _meant_key(name: str, value: object, vocabulary: Vocabulary) -> Key | None:
     if spelled := _nearest_key(name, vocabulary):
         # With another type of value, as in `descriptions: [a, b]`, a plural is a key of its own.
         return None if name == f"{spelled.name}s" and not isinstance(value, str) else spelled
-    for key in vocabulary.keys:
-        if key.mistaken_for and key.mistaken_for(name, value):
-            return key
-    return None
+    return next(
+        (k for k in vocabulary.keys if k.mistaken_for and k.mistaken_for(name, value)), None
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -88,46 +89,28 @@ def _nearest_key(name: str, vocabulary: Vocabulary) -> Key | None:
     return None
 
 
-def _value_problem(dialect: Dialect, prompt: Prompt, key: Key, field: Field) -> Problem | None:
+def _value_problems(content: Content, key: Key, field: Field) -> Iterator[Problem]:
+    agent, text = content.dialect.agent, content.prompt.text
     kind, span = type_of(field.value), field.value_span
-    written = span.of(prompt.text)
-    effect = f"{dialect.agent} {key.otherwise}"
-    if kind not in key.types and not (
-        key.choices and to_string(field.value).lower() in key.choices
-    ):
+    written, effect = span.of(text), f"{agent} {key.otherwise}"
+    is_choice = bool(key.choices) and to_string(field.value).lower() in key.choices
+    if kind not in key.types and not is_choice:
         wanted = " or ".join(_TYPE_NAMES[name] for name in key.types if name != "nothing")
         message = f"`{key.name}` must be {wanted}, and this is {_TYPE_NAMES[kind]}, so {effect}."
-        if (
-            "text" in key.types
-            and not key.choices
-            and written
-            and "\n" not in written
-            and written[:2] != "- "
-        ):
-            fix = Fix(
-                "Quote the value", quote_edits(span, written), safe=kind in ("number", "boolean")
-            )
-            return Problem(
-                "frontmatter-value", span, f"{message} Put it in quotes.", key.severity, (fix,)
-            )
-        advice = "Change it." if written else "Give it a value, or remove the line."
-        return Problem(
-            "frontmatter-value",
-            span if written else field.key_span,
-            f"{message} {advice}",
-            key.severity,
-        )
-    if key.choices and kind == "text" and str(field.value).lower() not in key.choices:
+        is_inline = written and "\n" not in written and not written.startswith("- ")
+        if "text" in key.types and not key.choices and is_inline:
+            is_safe = kind in ("number", "boolean")
+            fix = Fix("Quote the value", quote_edits(span, written), safe=is_safe)
+            yield Problem(_CODE, span, f"{message} Put it in quotes.", key.severity, (fix,))
+        else:
+            advice = "Change it." if written else "Give it a value, or remove the line."
+            place = span if written else field.key_span
+            yield Problem(_CODE, place, f"{message} {advice}", key.severity)
+    elif key.choices and kind == "text" and not is_choice:
         message = f"{quoted(str(field.value))} is no value of `{key.name}`, so {effect}."
-        return Problem(
-            "frontmatter-value",
-            span,
-            f"{message} Use one of {', '.join(key.choices)}.",
-            key.severity,
-        )
-    if field.value == written and (cut := re.compile(_CUT_BY_HASH).match(prompt.text, span.end)):
+        yield Problem(_CODE, span, f"{message} Use one of {', '.join(key.choices)}.", key.severity)
+    elif field.value == written and (cut := _CUT_BY_HASH.match(text, span.end)):
         whole = Span(span.start, span.end + len(cut[0].rstrip()))
-        message = f"In YAML ` #` starts a comment, so {dialect.agent} reads only {quoted(written)}."
-        fix = Fix("Quote the value", quote_edits(whole, whole.of(prompt.text)))
-        return Problem("frontmatter-value", whole, f"{message} Put it in quotes.", fixes=(fix,))
-    return None
+        message = f"In YAML ` #` starts a comment, so {agent} reads only {quoted(written)}."
+        fix = Fix("Quote the value", quote_edits(whole, whole.of(text)))
+        yield Problem(_CODE, whole, f"{message} Put it in quotes.", fixes=(fix,))

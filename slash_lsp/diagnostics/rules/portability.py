@@ -9,12 +9,11 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.index import attachments
-from slash_lsp.index.parameters import usage
+from slash_lsp.index.parameters import meaning, usage
 from slash_lsp.index.precedence import label, name_span, winner_over
 from slash_lsp.index.samples import compare
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import is_plainly_a_path
-from slash_lsp.prompts.placeholders import Placeholder
 
 _MOST_SAMPLES = 9
 
@@ -51,7 +50,7 @@ def _differences(
     if difference := entry.file.derived(key, lambda: _text_difference(entry, twin)):
         yield difference
     if not entry.read().refusal and not twin.read().refusal:
-        yield from filter(None, [_inclusion_difference(entry, twin)])
+        yield from _inclusion_difference(entry, twin)
 
 
 def _own_names(entry: Entry) -> set[str]:
@@ -74,7 +73,7 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
     for start in sorted({*meanings[0], *meanings[1]}):
         pair = [found.get(start) for found in meanings]
-        own, foreign = map(_meaning, pair)
+        own, foreign = (meaning(item) if item else "plain text" for item in pair)
         span = max(item.span for item in pair if item)
         if own != foreign and (text := span.of(entry.read().text)).startswith("$"):
             return span, f"{quoted(text)} is {foreign}, not {own}. Plain `$ARGUMENTS` travels best."
@@ -85,15 +84,15 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     return span, f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
 
 
-def _inclusion_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
+def _inclusion_difference(entry: Entry, twin: Entry) -> Iterator[tuple[Span, str]]:
     """Find a shell command or `@path` that only one host acts on. Samples show it as written."""
     here, there = _inclusions(entry), _inclusions(twin)
-    if not (differing := [item for item in (*here, *there) if (item in here) != (item in there)]):
-        return None
-    first, effect = differing[0], "is run or attached"
-    if first in here:
-        effect = "is sent as text, and nothing is put in for it"
-    return _place(entry, [first]), f"{quoted(first)} {effect}. Say it in words instead."
+    if first := next((item for item in (*here, *there) if (item in here) != (item in there)), None):
+        is_ours = first in here
+        effect = (
+            "is sent as text, and nothing is put in for it" if is_ours else "is run or attached"
+        )
+        yield _place(entry, [first]), f"{quoted(first)} {effect}. Say it in words instead."
 
 
 def _inclusions(entry: Entry) -> list[str]:
@@ -106,14 +105,6 @@ def _inclusions(entry: Entry) -> list[str]:
 def _words(text: str) -> list[str]:
     """Split an expansion into words. xcsh's tidying of tables counts as blank space."""
     return re.sub(r"(?<=[|:]) *-++ *(?=[|:])", "-", text).replace("|", " | ").split()
-
-
-def _meaning(item: Placeholder | None) -> str:
-    if not item:
-        return "plain text"
-    if item.stop == 0:
-        return "no argument"
-    return f"argument {item.start + 1}" if item.is_positional else "all the arguments"
 
 
 def _place(entry: Entry, words: list[str]) -> Span:

@@ -6,11 +6,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from slash_lsp.base.limits import examined
-from slash_lsp.base.problems import Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span, matches_at
+from slash_lsp.base.problems import Problem, change_to, quoted
+from slash_lsp.base.text import Span, matches_at
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.index.name_index import name_index
+from slash_lsp.index.prose import surroundings
 from slash_lsp.project.view import HostView
 
 _MENTION = r"/(?<![^\s`(\"*]/)([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![/\\:*<\[{$]|\.\w)(?<!-)"
@@ -75,8 +77,6 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     text, found = body.text, []
     if not (matches := list(examined(matches_at(re.compile(_MENTION), text, "/"), "`/` names"))):
         return ()
-    from slash_lsp.index.prose import surroundings
-
     code = CodeRegions(text)
     for match in matches:
         around = surroundings(text, code, Span(*match.span()))
@@ -88,8 +88,6 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
 
 
 def _nearest(view: HostView, name: str) -> list[str]:
-    from slash_lsp.index.name_index import name_index
-
     return list(filter(None, [name_index(view, "/").nearest(name)]))
 
 
@@ -117,5 +115,5 @@ def _dead(view: HostView, span: Span, name: str, meant: Sequence[str]) -> Proble
     message = (
         f"There is no command {quoted('/' + name)}, so {view.host.agent} cannot run it. {advice}"
     )
-    fixes = tuple(Fix(f"Change to {quoted(other)}", (Edit(span, other),)) for other in typed)
+    fixes = tuple(change_to(span, other) for other in typed)
     return Problem("dead-reference", span, message, fixes=fixes)

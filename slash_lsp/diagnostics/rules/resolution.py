@@ -55,10 +55,13 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
     if entry.former_name:
         yield _renamed(view, entry, entry.former_name)
     elif entry.status == "shadowed":
-        if not entry.is_deliberate and (problem := _shadowed(view, entry)):
-            yield problem
+        winner = winner_over(view, entry)
+        if not entry.is_deliberate and not (winner and winner.file is entry.file):
+            yield _shadowed(view, entry, winner)
     elif interceptor := view.router.interceptor(entry):
-        yield _intercepted(view, entry, interceptor)
+        rule = interception_rule(view, interceptor, entry)
+        outcome = f"runs {label(view, interceptor)}, not this file: {rule} Rename this one."
+        yield _lost(view, entry, interceptor, outcome)
     elif problem := shadows(view, entry):
         yield problem._replace(span=name_span(entry))
 
@@ -66,13 +69,11 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
 @path_rule
 def stray_file(file: CommandFile) -> Iterator[Problem]:
     view, entry = file.view, file.entry
-    is_readme = entry.name[-6:].upper() == "README" and entry.kind in ("file", "template")
+    is_readme = entry.name.upper().endswith("README") and entry.kind in ("file", "template")
     if is_readme and entry.status == "active" and os.path.basename(entry.path or "") == "README.md":
         typed = quoted(view.host.route.spelling(entry))
-        message = (
-            f"{view.host.agent} loads this as the command {typed}. If it is none, move it out."
-        )
-        yield Problem("stray-file", name_span(entry), message)
+        message = f"{view.host.agent} loads this as the command {typed}."
+        yield Problem("stray-file", name_span(entry), f"{message} If it is none, move it out.")
 
 
 def _is_untypable(entry: Entry) -> bool:
@@ -103,31 +104,19 @@ def shadows(view: HostView, winner: Entry) -> Problem | None:
     return Problem("shadows", Span(0, 0), message, related=related)
 
 
-def _shadowed(view: HostView, loser: Entry) -> Problem | None:
-    winner = winner_over(view, loser)
-    if winner and winner.file is loser.file:
-        return None
-    route = view.host.route
-    typed = quoted(route.spelling(loser))
-    sentences = [f"{typed} does not run this file.", loser.reason]
+def _shadowed(view: HostView, loser: Entry, winner: Entry | None) -> Problem:
+    outcome, advice = "does not run this file.", "Rename or remove one of them."
     if winner:
         verb = "runs" if winner.status == "active" else "is taken by"
-        sentences[0] = f"{typed} {verb} {label(view, winner)}, not this file."
+        outcome = f"{verb} {label(view, winner)}, not this file."
     if loser.aliases:
-        sentences.append(f"Call it as {quoted(route.spelling(loser, loser.aliases[0]))}.")
-    else:
-        sentences.append("Rename or remove one of them.")
-    return _lost(view, loser, winner, " ".join(filter(None, sentences)))
+        advice = f"Call it as {quoted(view.host.route.spelling(loser, loser.aliases[0]))}."
+    return _lost(view, loser, winner, " ".join(filter(None, (outcome, loser.reason, advice))))
 
 
-def _intercepted(view: HostView, loser: Entry, winner: Entry) -> Problem:
-    typed = quoted(view.host.route.spelling(loser))
-    rule = interception_rule(view, winner, loser)
-    message = f"{typed} runs {label(view, winner)}, not this file: {rule} Rename this one."
-    return _lost(view, loser, winner, message)
-
-
-def _lost(view: HostView, loser: Entry, winner: Entry | None, message: str) -> Problem:
+def _lost(view: HostView, loser: Entry, winner: Entry | None, outcome: str) -> Problem:
+    """Report a name that reaches another command. `outcome` follows the name in the message."""
+    message = f"{quoted(view.host.route.spelling(loser))} {outcome}"
     fixes = _rename(view, loser, f"{loser.name}-{loser.origin.level or 'own'}")
     if not winner or not winner.path:
         return Problem("shadowed", name_span(loser), message, fixes=fixes)

@@ -1,4 +1,4 @@
-"""Reports a file that holds more than the other rules were given to judge."""
+"""A file with more placeholders or attachments than the other rules examine."""
 
 from collections.abc import Iterable
 
@@ -10,6 +10,5 @@ from slash_lsp.diagnostics.registry import Content, content_rule
 @content_rule
 def too_many(content: Content) -> Iterable[Problem]:
     yield from excess(content.usage.placeholders, "placeholders")
-    syntax, body = content.dialect.inclusions.attachments, content.prompt.body.text
-    if syntax and syntax.opening[0] in body:
-        yield from excess(syntax.find(body), "attachments")
+    if syntax := content.dialect.inclusions.attachments:
+        yield from excess(syntax.find(content.prompt.body.text), "attachments")
