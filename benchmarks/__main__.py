@@ -16,6 +16,8 @@ from benchmarks.corpus import FOLDER, command_text, name_of, write_plugins, writ
 from slash_lsp.hosts import host_names
 
 SERVER = [str(Path(sys.executable).with_name("slash-lsp"))]
+# The corpus is in Claude Code's folder, but only xcsh renders its Handlebars.
+ON_XCSH = [*SERVER, "serve", "--host=xcsh"]
 BARE = [sys.executable, str(Path(__file__).with_name("bare_server.py"))]
 rows = []
 
@@ -78,10 +80,6 @@ def measure_clones(clones, environment, agnix):
         ratio_row("All those repositories", *sums)
 
 
-def initialized(command, project, environment):
-    return Client(command, project, environment).close
-
-
 def measure_hosts(root, small, environment, agnix):
     def command(name, host, count):
         project = write_project(root / f"{host}-{count}", count, host)
@@ -100,15 +98,13 @@ def measure_hosts(root, small, environment, agnix):
 def measure_processes(small, large, environment):
     starts = [
         partial(first_completion, *pair, environment)
-        for pair in ((SERVER, small), (BARE, small), (SERVER, large))
+        for pair in ((ON_XCSH, small), (BARE, small), (ON_XCSH, large))
     ]
     ours, bare, tenfold = interleaved(21, *starts)
     ratio_row("Spawn to first completion, 1,000 commands; bare pygls", ours, bare)
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 
-    replies = (partial(initialized, command, small, environment) for command in (SERVER, BARE))
-    ratio_row("Spawn to the `initialize` reply; bare pygls", *interleaved(9, *replies))
-    check = partial(run, [*SERVER, "check"], environment=environment)
+    check = partial(run, [*SERVER, "check", "--host=xcsh"], environment=environment)
     times = interleaved(5, partial(check, large), partial(check, small))
     ratio_row("`check`, 10,000 files; 1,000", *times)
 
@@ -198,7 +194,7 @@ def main(agnix, clones):
         measure_processes(small, large, environment)
         measure_hosts(root, small, environment, agnix)
         measure_clones(clones, environment, agnix)
-        ours, bare = (Client(command, large, environment) for command in (SERVER, BARE))
+        ours, bare = (Client(command, large, environment) for command in (ON_XCSH, BARE))
         uri = (large / FOLDER / f"{name_of(11)}.md").as_uri()
         try:
             measure_requests(ours, bare, uri)

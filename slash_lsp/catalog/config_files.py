@@ -8,6 +8,7 @@ from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats.json import Located, locate_values, parse_json
+from slash_lsp.formats.toml import parse_toml
 from slash_lsp.formats.yaml import parse_yaml
 
 _LANGUAGES = {".toml": "TOML", ".yml": "YAML", ".yaml": "YAML"}
@@ -35,6 +36,9 @@ def read_config(
     except InputError as error:
         language = _LANGUAGES.get(os.path.splitext(path)[1], "JSON")
         message = f"Invalid {language}: {_unquoted(error.message)}. {effect}"
+        if error.code == "limit":
+            cause = error.message.rstrip(".")
+            message = f"This file is past a limit of slash-lsp, which does not read it: {cause}."
         scan.report(path, Problem(code, error.span or first_line(text), message))
         return {}
     if table is not None and not isinstance(table, dict):
@@ -97,8 +101,6 @@ def tables(value: object) -> list[dict[str, Any]]:
 
 def _parse(path: str, text: str, *, comments: bool) -> object:
     if path.endswith(".toml"):
-        from slash_lsp.formats.toml import parse_toml
-
         return parse_toml(text)
     if path.endswith((".yml", ".yaml")):
         return parse_yaml(text).value

@@ -94,7 +94,7 @@ def _load(discovery: Discovery, source: Source, entries: list[Entry]) -> None:
             found = each._replace(file=SourceFile(each.path + os.sep, fault=WITHHELD))
         try:
             loaded = discovery.load(source, found)
-            if found.file.known_fault is WITHHELD and not found.skipped:
+            if found.file.fault is WITHHELD and not found.skipped:
                 loaded = map(_unread, loaded)
             entries += map(_blocked, loaded) if source.origin.failure else loaded
         except Exception as error:

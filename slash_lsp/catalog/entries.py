@@ -144,18 +144,11 @@ class Entry(NamedTuple):
 def kept_with_file(derive: Callable[[Entry], _Value]) -> Callable[[Entry], _Value]:
     """Cache a function that depends only on an entry's text and dialect, until the file changes."""
 
-    # One key for all the files of a dialect.
-    key_for = lru_cache(maxsize=64)(lambda dialect: (derive, dialect))
-
     @wraps(derive)
     def cached(entry: Entry) -> _Value:
         if not entry.file or not entry.dialect:
             return derive(entry)
-        cache, key = entry.file.cache, key_for(entry.dialect)
-        if key not in cache:
-            cache[key] = derive(entry)
-        value: _Value = cache[key]
-        return value
+        return entry.file.derived((derive, entry.dialect), lambda: derive(entry))
 
     return cached
 
@@ -170,5 +163,5 @@ def _summary(entry: Entry) -> tuple[str, str | None]:
 
 @lru_cache(maxsize=PROMPTS_KEPT)
 def read_prompt(file: SourceFile, dialect: Dialect) -> Prompt:
-    prompt = file.parse(dialect)
+    prompt = dialect.read(file.text)
     return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt

@@ -100,21 +100,18 @@ class SourceFile:
     Files are compared by identity: an unchanged file keeps its object, and so its caches.
     """
 
-    __slots__ = ("_content", "_facts", "_fault", "cache", "is_draft", "key", "stamp")
+    __slots__ = ("_cache", "_content", "_facts", "fault", "is_draft", "key", "stamp")
 
-    def __init__(
-        self, key: str, content: bytes | str | None = b"", fault: Fault | None = None
-    ) -> None:
-        """Hold a file's content. If that is None, the file is read on first use."""
+    def __init__(self, key: str, content: bytes | str = b"", fault: Fault | None = None) -> None:
         self.key = key
         # Kept as bytes: one emoji would make the whole text take four bytes a character.
         self._content = content
-        self._fault = fault
+        self.fault = fault
+        """Why it has no content."""
         self.is_draft = False
         """Whether it is an edited buffer, which counts even if no file exists on disk."""
         self.stamp: tuple[int, ...] | None = None
-        self.cache: dict[object, Any] = {}
-        """Small values that depend only on this content."""
+        self._cache: dict[object, Any] = {}
         self._facts: dict[tuple[Callable[[Any], Any], Dialect | None], Any] = {}
 
     @classmethod
@@ -125,58 +122,22 @@ class SourceFile:
         return file
 
     @property
-    def known_fault(self) -> Fault | None:
-        """As `fault`, but None if the file has not been read."""
-        return self._fault
-
-    @property
     def is_watchable(self) -> bool:
         """Whether the watcher sees every change: it has a settled timestamp and one hard link."""
         return self.stamp is not None and self.stamp[0] == 1
 
-    def load(self) -> bytes | str:
-        """Return the content, and read it if that has been put off."""
-        if self._content is None:
-            try:
-                self._content, self._fault = _read(self.key, os.stat(self.key))
-            except _MISSING:
-                self._content = b""
-            except OSError as error:
-                self._content, self._fault = b"", _unreadable(error)
-        return self._content
-
-    @property
-    def fault(self) -> Fault | None:
-        """Why it has no content."""
-        if self._content is None:
-            self.load()
-        return self._fault
-
     @property
     def text(self) -> str:
-        return _text_of(self)
+        return self._content if isinstance(self._content, str) else _decoded(self)
 
     @property
     def data(self) -> bytes | None:
         """The bytes on disk; None for an editor's buffer."""
-        content = self._content or self.load()
-        return content if isinstance(content, bytes) else None
+        return self._content if isinstance(self._content, bytes) else None
 
     @property
     def has_byte_order_mark(self) -> bool:
         return (self.data or b"").startswith(tuple(BYTE_ORDER_MARKS.values()))
-
-    def holds(self, word: str) -> bool:
-        """Whether the text has an ASCII word in it. This is quicker than decoding it."""
-        content = self._content or self.load()
-        if isinstance(content, str) or content[:1] >= b"\xfe":  # UTF-16.
-            return word in self.text
-        # One character is found many times quicker, and often rules most of the text out.
-        return content.find(word.encode(), 0, content.rfind(ord(word[-1])) + 1) >= 0
-
-    def parse(self, dialect: Dialect) -> Prompt:
-        """Parse the text anew. `Entry.read` has a cache."""
-        return dialect.read(self.text)
 
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
         """Return and cache a value in the text that discovery depends on."""
@@ -191,17 +152,14 @@ class SourceFile:
     def _fact(self, derive: Callable[[Any], Any], dialect: Dialect | None) -> Any:
         key = (derive, dialect)
         if key not in self._facts:
-            self._facts[key] = derive(self._parse_for_fact(dialect) if dialect else self.text)
+            self._facts[key] = derive(dialect.read(self.text) if dialect else self.text)
         return self._facts[key]
-
-    def _parse_for_fact(self, dialect: Dialect) -> Prompt:
-        return self.parse(dialect)
 
     def derived(self, key: object, derive: Callable[[], _Fact]) -> _Fact:
         """Cache a small value that depends only on this content."""
-        if key not in self.cache:
-            self.cache[key] = derive()
-        value: _Fact = self.cache[key]
+        if key not in self._cache:
+            self._cache[key] = derive()
+        value: _Fact = self._cache[key]
         return value
 
     def has_same_facts(self, other: SourceFile) -> bool:
@@ -212,25 +170,8 @@ class SourceFile:
 
 
 @lru_cache(maxsize=1)  # Several rules, and then the report, ask for one file's.
-def _text_of(file: SourceFile) -> str:
-    content = file.load()
-    return content if isinstance(content, str) else decode(content)[0]
-
-
-class OneOffFile(SourceFile):
-    """A file in a scan that one thread uses once. It spends memory to save time.
-
-    It is read on first use, and what discovery parses is kept for the rules.
-    """
-
-    __slots__ = ()
-
-    def parse(self, dialect: Dialect) -> Prompt:
-        return self.cache.get(dialect) or dialect.read(self.text)
-
-    def _parse_for_fact(self, dialect: Dialect) -> Prompt:
-        self.cache[dialect] = prompt = self.parse(dialect)
-        return prompt
+def _decoded(file: SourceFile) -> str:
+    return decode(file.data or b"")[0]
 
 
 def is_too_large(text: str) -> bool:
@@ -254,7 +195,8 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
     except _MISSING:
         return None
     except OSError as error:
-        return SourceFile(key, fault=_unreadable(error))
+        message = f"Cannot read the file: {error.strerror}. Check its permissions and links."
+        return SourceFile(key, fault=Fault("not-loaded", message))
     if known and not known.fault and not file.fault and known.data == file.data:
         file = known
     file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
@@ -276,11 +218,6 @@ def broken_link(path: str) -> BrokenLink | None:
     message = f"Broken symbolic link to {quoted(target, 120)}. Fix or remove it."
     fault = Fault("not-loaded", message)
     return None if os.path.exists(path) else BrokenLink(file_key(path), fault=fault)
-
-
-def _unreadable(error: OSError) -> Fault:
-    message = f"Cannot read the file: {error.strerror}. Check its permissions and links."
-    return Fault("not-loaded", message)
 
 
 def _read(key: str, status: os.stat_result) -> tuple[bytes, Fault | None]:

@@ -12,14 +12,7 @@ from slash_lsp.base.globs import is_too_large
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.files import (
-    OneOffFile,
-    SourceFile,
-    as_stored,
-    broken_link,
-    file_key,
-    read_file,
-)
+from slash_lsp.catalog.files import SourceFile, as_stored, broken_link, file_key, read_file
 
 Signature = tuple[int, ...] | None
 """A path's state on disk: None if it does not exist, and empty for a broken link."""
@@ -112,10 +105,8 @@ class Scan:
         unsaved: Mapping[str, SourceFile],
         *,
         changed: Collection[str] | None = None,
-        is_one_off: bool = False,
     ) -> None:
-        """Start a scan. `is_one_off` promises that one thread uses its catalog, and at once."""
-        self._is_one_off = is_one_off
+        """Start a scan. If `changed` is given, the known files outside it are trusted."""
         self.cwd, self.home, self.variables, self.excluded_home, self.is_for_report = environment
         self._known = known
         self._changed = changed
@@ -264,9 +255,6 @@ class Scan:
             is_unchanged = self._changed is not None and key not in self._changed
             if known and is_unchanged and known.is_watchable:
                 return self.files.setdefault(known.key, known)
-            # A readable, regular file keeps its name whatever it holds, so it can be read later.
-            if self._is_one_off and os.access(key, os.R_OK):
-                return self.files.setdefault(key, OneOffFile(key, None))
         return self.load(key)
 
     def load(self, key: str) -> SourceFile | None:

@@ -260,7 +260,7 @@ class _Walker:
         if file is None:
             return None
         # The host does load an oversized file, so that one keeps its name.
-        fault = file.known_fault
+        fault = file.fault
         if fault and fault not in (TOO_LARGE_FILE, WITHHELD):
             reason = fault.message
         if not reason:

@@ -4,8 +4,10 @@ import contextlib
 import os
 from collections.abc import Sequence
 
+from slash_lsp.base.globs import matches_globs
+from slash_lsp.hosts import all_hosts
 from slash_lsp.base.problems import InputError
-from slash_lsp.catalog.files import file_key, read_file
+from slash_lsp.catalog.files import SourceFile, file_key, read_file
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.summary import Report, counted
 from slash_lsp.cli.targets import Target
@@ -24,6 +26,8 @@ def replaced_baseline(path: str, project: Project) -> bytes | None:
     if not reach.allows(file_key(path)):
         raise UsageError(f"{refusal} a link leads it out of the project. Name the real path.")
     if not os.path.lexists(path):
+        if _would_be_command(os.path.abspath(path), project):
+            raise UsageError(f"{refusal} an agent would load it as a command. Name another file.")
         return None
     try:
         require_replaceable(path)
@@ -33,6 +37,20 @@ def replaced_baseline(path: str, project: Project) -> bytes | None:
         if (file := read_file(path)) and accepted_in(parse_json(file.text)) is not None:
             return file.data
     raise UsageError(f"{refusal} that file is no baseline. Name a new file, or remove it first.")
+
+
+def _would_be_command(path: str, project: Project) -> bool:
+    """Whether a new file at this path would be a command or skill, of any agent."""
+    key = file_key(path)
+    globs = tuple(
+        f"**/{folder.root}/{folder.name}/**/{name}"
+        for host in all_hosts()
+        for folder in host.patterns.folders
+        for name in folder.file_globs
+    )
+    drafted = project.with_drafts(SourceFile.unsaved(key, "{}"))
+    is_found = any(view.catalog.in_file(key) for view in drafted.all_views)
+    return is_found or matches_globs(globs, path) or matches_globs(globs, key)
 
 
 def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -> int:

@@ -2,12 +2,10 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from slash_lsp.base.codes import CODES, Severity
+from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span, line_around
-from slash_lsp.catalog.entries import PROMPTS_KEPT
 from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
@@ -16,18 +14,14 @@ from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import Target, find_targets, located
 from slash_lsp.cli.terminal import complain
-from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign, prepare
+from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign
 from slash_lsp.index.documents import Document
-
-# What a report shows of a file's text and of its problems, in types that can cross from a worker.
-_Findings = tuple[str, list[tuple[str, int, int, str, Severity | None, str | None]]]
 
 
 def run(options: Namespace) -> int:
     _flags_as_settings(options)
     options.paths = [path for given in options.paths for path in _expanded(given)]
-    # The files that discovery has no need of are then read by the workers, on every core.
-    project = open_project(options, is_one_off=True)
+    project = open_project(options)
     if options.baseline and project.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
     if options.write_baseline:
@@ -46,11 +40,8 @@ def run(options: Namespace) -> int:
         if fixes.changed:
             project = project_at(options, project.environment.cwd)
             targets = find_targets(options, project)
-    found = [
-        _report(target, findings)
-        for target, findings in zip(targets, map_forked(_check, targets), strict=True)
-        if findings
-    ]
+    checked = zip(targets, map_forked(_problems, targets), strict=True)
+    found = [Report(target, target.text, problems) for target, problems in checked if problems]
     for view in (view for view in project.views if not view.is_guest):
         for warning in view.catalog.warnings:
             if not warning.startswith(tuple(f"{path}: " for path in view.catalog.problems)):
@@ -115,29 +106,3 @@ def _problems(target: Target) -> list[Problem]:
     if file.fault:
         return [file.fault.as_problem()._replace(severity="error", host=views[0].host.name)]
     return diagnose(project, Document(file.text, key, is_chat=True), views)
-
-
-def _check(targets: Sequence[Target]) -> list[_Findings | None]:
-    found: list[_Findings | None] = []
-    for start in range(0, len(targets), PROMPTS_KEPT):
-        few = targets[start : start + PROMPTS_KEPT]
-        prepare([entry for t in few for view in t.views for entry in view.catalog.in_file(t.key)])
-        found += map(_findings, few)
-    return found
-
-
-def _findings(target: Target) -> _Findings | None:
-    if not (problems := _problems(target)):
-        return None
-    text = target.text
-    shown = text[: line_around(text, max(problem.span.end for problem in problems)).end + 1]
-    return shown, [(p.code, *p.span, p.message, p.severity, p.host) for p in problems]
-
-
-def _report(target: Target, findings: _Findings) -> Report:
-    text, packed = findings
-    problems = [
-        Problem(code, Span(a, b), message, level, host=host)
-        for code, a, b, message, level, host in packed
-    ]
-    return Report(target, text, problems)

@@ -19,9 +19,9 @@ def working_directory(options: Namespace) -> str:
     return as_on_disk(os.path.abspath(str(options.cwd)))
 
 
-def open_project(options: Namespace, *, is_one_off: bool = False) -> Project:
+def open_project(options: Namespace) -> Project:
     """Scan the working directory, and say so if `--installed` finds nothing to install."""
-    project = project_at(options, working_directory(options), is_one_off=is_one_off)
+    project = project_at(options, working_directory(options))
     entries = (entry for view in project.views_in_use for entry in view.catalog.entries)
     if project.plan.is_installed and not any(entry.origin.is_published for entry in entries):
         agents = " or ".join(view.host.agent for view in project.views_in_use)
@@ -29,7 +29,7 @@ def open_project(options: Namespace, *, is_one_off: bool = False) -> Project:
     return project
 
 
-def project_at(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Project:
+def project_at(options: Namespace, cwd: str) -> Project:
     is_for_report = options.module != "expand" and not getattr(options, "json", False)
     environment = current_environment(cwd)._replace(is_for_report=is_for_report)
     if options.no_home:
@@ -44,4 +44,4 @@ def project_at(options: Namespace, cwd: str, *, is_one_off: bool = False) -> Pro
     paths = map(os.path.abspath, getattr(options, "paths", ()))
     guests = {name for path in paths for name in guests_for(environment, path)}
     plan = Plan(overrides, base, packages, is_installed, guests=guests)
-    return scan_project(environment, plan, is_one_off=is_one_off)
+    return scan_project(environment, plan)

@@ -15,7 +15,7 @@ from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    views = hosts_for(open_project(options, is_one_off=True))
+    views = hosts_for(open_project(options))
     if options.json:
         write_json(queries.listing(views, include_inactive=options.all))
     else:

@@ -11,7 +11,7 @@ from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Edit, first_line
-from slash_lsp.catalog.entries import PROMPTS_KEPT, Entry, kept_with_file
+from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
 from slash_lsp.diagnostics.registry import (
@@ -91,17 +91,6 @@ def content_problems(entry: Entry) -> tuple[Problem, ...]:
     problems = run_rules(content_rule, Content(entry, dialect, prompt, usage(entry)))
     problems = [*prompt.problems, *problems, *run_rules(dialect.checks, prompt)]
     return tuple(map(_within_json, problems) if entry.declaration.span else problems)
-
-
-def prepare(entries: Sequence[Entry]) -> None:
-    """Work out a few files' content problems in advance, taking them through each step together.
-
-    That keeps each step in the processor's caches, and so saves a tenth of the time.
-    """
-    prompts = [e for e in entries[:PROMPTS_KEPT] if e.file and e.dialect and e.status == "active"]
-    for step in (attrgetter("file.fault"), Entry.read, usage, content_problems):
-        for entry in prompts:
-            step(entry)
 
 
 def is_excluded(project: Project, key: str) -> bool:

@@ -22,7 +22,7 @@ _MOST_COMMENTS = 100
 
 
 def may_have_comments(file: SourceFile) -> bool:
-    return file.holds(_MARKER)
+    return _MARKER in file.text
 
 
 def apply_comments(view: HostView, entry: Entry, problems: list[Problem]) -> list[Problem]:

@@ -163,14 +163,13 @@ def scan_project(
     previous: Project | None = None,
     changed: Collection[str] | None = None,
     unsaved: Mapping[str, SourceFile] | None = None,
-    is_one_off: bool = False,
 ) -> Project:
     """Scan the disk. Files that are unchanged since `previous` are not read again.
 
     If the keys of all that have `changed` are given, the others are not even looked at.
     """
     known = _flattened(previous.files) if previous else {}
-    scan = Scan(environment, known, unsaved or {}, changed=changed, is_one_off=is_one_off)
+    scan = Scan(environment, known, unsaved or {}, changed=changed)
     return _build(scan, plan)
 
 

@@ -208,3 +208,19 @@ def test_a_stored_baseline_that_names_home_opens_and_can_be_replaced(box, cli):
         0,
         [],
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        (".claude/commands/new.md", 2),
+        (".gemini/commands/new.toml", 2),
+        ("bare/new.md", 2),
+        (".claude/commands/accepted.json", 0),
+    ],
+)
+def test_a_new_baseline_never_becomes_a_command(box, cli, name, status):
+    box.write({".claude/commands/a.md": "A", "bare/b.md": "B"})
+    run = cli("check", "--commands", "bare", "--write-baseline", name)
+    assert (run.status, box.path(name).exists()) == (status, status == 0)
+    assert ("as a command" in run.err) == (status == 2)

@@ -128,17 +128,17 @@ def test_links_that_fan_out_do_not_multiply_the_walk(box):
 
 
 def test_a_forked_check_reports_what_a_plain_one_does(box):
-    box.write({f".xcsh/commands/c{n:03}.md": "{{" if n % 7 == 0 else "Fine" for n in range(450)})
+    box.write({f".xcsh/commands/c{n:04}.md": "{{" if n % 7 == 0 else "Fine" for n in range(2100)})
     run = subprocess.run(
         [sys.executable, "-m", "slash_lsp", "check", "--format", "json"], capture_output=True
     )
     paths = [box.short(found["path"]) for found in json.loads(run.stdout)["diagnostics"]]
-    assert (run.returncode, paths) == (1, [f".xcsh/commands/c{n:03}.md" for n in range(0, 450, 7)])
+    assert (run.returncode, paths) == (1, [f".xcsh/commands/c{n:04}.md" for n in range(0, 2100, 7)])
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 @pytest.mark.parametrize("host", ["xcsh", "claude"])
-def test_check_reads_files_late_and_finds_what_the_editor_does(box, cli, host):
+def test_check_finds_what_the_editor_does_in_odd_files(box, cli, host):
     box.host = host
     files = {
         "~/.claude/commands/large.md": "x" * (2**21 + 1),

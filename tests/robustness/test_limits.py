@@ -237,6 +237,15 @@ def test_a_long_toml_key_is_reported(box, cli, host, name):
     box.write({name: "a." * 3000 + "a = 1"})
     status, (found,) = check(cli, host)
     assert (status, "nests deeper than 100" in found["message"]) == (1, True)
+    assert "past a limit of slash-lsp" in found["message"]
+
+
+def test_a_toml_command_past_the_limit_is_not_said_to_be_skipped(box, cli):
+    box.write({FILES["gemini"]: 'prompt = "A"\n' + "a." * 3000 + "a = 1"})
+    _, (found,) = check(cli, "gemini")
+    assert (found["code"], "skips" in found["message"]) == ("limit", False)
+    box.host = "gemini"
+    assert list(box.statuses().values()) == ["active"]
 
 
 def test_a_long_key_in_an_agents_settings_is_reported(box):

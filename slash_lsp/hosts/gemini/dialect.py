@@ -54,6 +54,9 @@ class _Command(Dialect):
         except InputError as error:
             message = f"Invalid TOML: {error.message}. {_SKIPS}."
             span = error.span or first_line(text)
+            if error.code == "limit":
+                message = f"This TOML is past a limit of slash-lsp: {error.message}. Simplify it."
+                return _skipped(text, Problem(error.code, span, message))
             return _skipped(text, Problem(error.code, span, message, "error", _closing_fix(text)))
         for name in ("prompt", "description"):
             if name in fields and not isinstance(fields[name].value, str):

@@ -19,7 +19,7 @@ from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.hosts.gemini.plugins import enabled_extensions, read_extension
 from slash_lsp.hosts.gemini.skills import SKILL, command_name, stored_name
 from slash_lsp.hosts.shared.builtins import named_builtins
-from slash_lsp.prompts.prompt import name_and_refusal
+from slash_lsp.prompts.prompt import Prompt, name_and_refusal
 
 _BUILTINS = named_builtins(
     AGENT,
@@ -77,7 +77,7 @@ class GeminiDiscovery(Discovery):
             entry = found.entry(":".join(map(_cleaned, found.parts)), origin, COMMAND)
             if found.skipped or found.file.fault:
                 return [entry]
-            _, reason = found.file.prompt_fact(COMMAND, name_and_refusal)
+            reason = found.file.prompt_fact(COMMAND, _why_skipped)
         return [entry.not_loaded(reason) if reason and not found.skipped else entry]
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
@@ -140,3 +140,8 @@ def _renamed_apart(commands: list[Entry], skills: list[Entry]) -> Iterator[Entry
             )
         renamed = entry._replace(name=name, former_name=entry.name, reason=reason)
         yield renamed._replace(is_renamed_only_interactively=is_by_skill)
+
+
+def _why_skipped(prompt: Prompt) -> str | None:
+    """Return why the host skips a command. A limit of slash-lsp is no such reason."""
+    return prompt.refusal.message if prompt.refusal and prompt.refusal.code != "limit" else None
