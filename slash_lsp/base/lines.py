@@ -2,8 +2,6 @@
 
 import re
 from bisect import bisect_right
-from itertools import accumulate, count
-from operator import add
 
 from slash_lsp.base.text import Span
 
@@ -17,11 +15,7 @@ class Lines:
         self.text = text
         self.encoding = encoding
         self._codec, self._unit = _CODECS[encoding]
-        if "\r" in text:
-            self._starts = [0, *(match.end() for match in re.finditer(_LINE_END, text))]
-        else:  # Several times quicker, and this is done at each keystroke.
-            lengths = map(len, text.split("\n")[:-1])
-            self._starts = list(map(add, accumulate(lengths, initial=0), count()))
+        self._starts = [0, *(match.end() for match in re.finditer(_LINE_END, text))]
         # Many problems on one long line would otherwise each count it from its start.
         self._counted = (0, 0, 0)
 

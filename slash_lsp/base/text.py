@@ -56,8 +56,7 @@ def first_line(text: str) -> Span:
 
 
 def find_all(text: str, needle: str) -> Iterator[int]:
-    first = text.find(needle[0])  # One character is found many times quicker than several.
-    position = text.find(needle, first) if first >= 0 else first
+    position = text.find(needle)
     while position >= 0:
         yield position
         position = text.find(needle, position + len(needle))
@@ -98,8 +97,6 @@ class _Occurrences(Sequence[Edit]):
 class Excerpt:
     """Text derived from a file by cuts and replacements, with a way back to the file."""
 
-    __slots__ = ("_edits", "_parent", "_placed", "_shift", "text")
-
     def __init__(
         self, text: str, parent: "Excerpt | None" = None, edits: Sequence[Edit] = (), shift: int = 0
     ) -> None:
@@ -107,7 +104,6 @@ class Excerpt:
         self._parent = parent
         self._edits = edits
         self._shift = shift
-        self._placed: list[int] | None = None
 
     def cut(self, start: int, end: int | None = None) -> "Excerpt":
         return Excerpt(self.text[start:end], self, shift=start)
@@ -122,14 +118,13 @@ class Excerpt:
         return Excerpt(self.text.replace(old, new), self, _Occurrences(self.text, old, new))
 
     def with_line_feeds(self) -> "Excerpt":
-        return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
+        return self.replaced("\r\n", "\n").replaced("\r", "\n")
 
     def without_first_line_end(self) -> "Excerpt":
         return self.cut(len(self.text) - len(self.text.removeprefix("\r").removeprefix("\n")))
 
     def left_stripped(self, characters: str) -> "Excerpt":
-        kept = self.text.lstrip(characters)
-        return Excerpt(kept, self, (), len(self.text) - len(kept))
+        return self.cut(len(self.text) - len(self.text.lstrip(characters)))
 
     def stripped(self, characters: str) -> "Excerpt":
         kept = self.text.strip(characters)
@@ -146,7 +141,7 @@ class Excerpt:
         return Span(start, end)
 
     def _in_parent(self, offset: int, *, is_end: bool) -> int:
-        placed = self._placements()
+        placed = self._placements
         index = (bisect_left if is_end else bisect_right)(placed, offset) - 1
         if index < 0:
             return offset
@@ -156,16 +151,14 @@ class Excerpt:
             return span.end + beyond
         return span.end if is_end else span.start
 
+    @cached_property
     def _placements(self) -> list[int]:
-        """Return where each replacement starts in this text. It is computed on first use."""
-        if self._placed is None:
-            placed = []
-            growth = 0
-            for (start, end), replacement in self._edits:
-                placed.append(start + growth)
-                growth += len(replacement) - (end - start)
-            self._placed = placed
-        return self._placed
+        """Where each replacement starts in this text."""
+        placed, growth = [], 0
+        for (start, end), replacement in self._edits:
+            placed.append(start + growth)
+            growth += len(replacement) - (end - start)
+        return placed
 
 
 def visible(text: str) -> str:
@@ -173,8 +166,6 @@ def visible(text: str) -> str:
 
     Lines are kept.
     """
-    if text.isprintable():
-        return text
     unsafe = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(unsafe, lambda match: ascii(match[0])[1:-1], text)
 

@@ -51,13 +51,13 @@ class Discovery:
     def bare_source(self, kind: Kind, directory: str) -> Source:
         """Return a source that reads a directory as if it were the host's own of this kind."""
         folders = (source for source in self.sources() if source.layout and not source.lookalike)
-        origin, layout, *_ = next(source for source in folders if source.origin.kind == kind)
-        assert layout
+        own = next(source for source in folders if source.origin.kind == kind)
+        assert own.layout
         shown = os.path.relpath(directory, self.scan.cwd).replace(os.sep, "/")
-        origin = origin._replace(
+        origin = own.origin._replace(
             level="project", source=f"via folder {shown}", directory=directory, is_published=True
         )
-        return Source(origin, layout._replace(skips_node_modules=True))
+        return Source(origin, own.layout._replace(skips_node_modules=True))
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
         """Turn one file into the commands that it defines, usually one."""

@@ -84,7 +84,7 @@ class Entry(NamedTuple):
     is_deliberate: bool = False
     """Whether its status needs no warning: a setting asks for it, or it is reported elsewhere."""
     is_blocked: bool = False
-    """Whether only its package's manifest keeps it from loading, so that its text still matters."""
+    """Not loaded, because of its package's manifest, but still checked."""
     declaration: Declaration = Declaration()
     former_name: str | None = None
     """Its name before a clash, on a host that renames clashing commands."""

@@ -1,9 +1,9 @@
 """One pass over the disk, which records every path it looks at for the watcher."""
 
 import contextlib
+import copy
 import os
 import stat
-import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -87,9 +87,7 @@ def lineage(directory: str) -> Iterator[str]:
 
 
 def is_within(path: str, directory: str) -> bool:
-    return path.startswith(directory) and (
-        path == directory or path.startswith(as_prefix(directory))
-    )
+    return path == directory or path.startswith(as_prefix(directory))
 
 
 def as_prefix(directory: str) -> str:
@@ -98,6 +96,8 @@ def as_prefix(directory: str) -> str:
 
 
 class Scan:
+    """The files that discovery has read, the paths that it looked at, and its problems."""
+
     def __init__(
         self,
         environment: Environment,
@@ -107,7 +107,9 @@ class Scan:
         changed: Collection[str] | None = None,
     ) -> None:
         """Start a scan. If `changed` is given, the known files outside it are trusted."""
-        self.cwd, self.home, self.variables, self.excluded_home, self.is_for_report = environment
+        self.cwd, self.home = environment.cwd, environment.home
+        self.variables, self.excluded_home = environment.variables, environment.excluded_home
+        self.is_for_report = environment.is_for_report
         self._known = known
         self._changed = changed
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
@@ -159,11 +161,6 @@ class Scan:
             else:
                 self._keys[path] = as_stored(self.key(parent), name)
         return self._keys[path]
-
-    def note_folder(self, path: str, child: Child) -> None:
-        """Remember a listed folder's key, which `key` would ask the disk for."""
-        if sys.platform != "win32":  # A junction is listed as a plain folder.
-            self._keys[path] = child.key
 
     def exists(self, path: str) -> bool:
         if path not in self.probes:
@@ -217,8 +214,7 @@ class Scan:
         except OSError as error:
             message = f"Cannot list the folder: {error.strerror}. Check its permissions and links."
             self.report(directory, Problem("not-loaded", Span(0, 0), message))
-        is_plain = "".join(found).isascii()
-        return [found[name] for name in sorted(found, key=None if is_plain else os.fsencode)]
+        return [found[name] for name in sorted(found, key=os.fsencode)]
 
     def _link(self, path: str, name: str) -> Child:
         is_directory = os.path.isdir(path)
@@ -250,11 +246,11 @@ class Scan:
     def load_child(self, child: Child) -> SourceFile | None:
         """Load a listed file as `load` does, without touching the disk if the listing is enough."""
         key = child.key
-        if child.is_plain_file and key not in self._unsaved:
-            known = self._known.get(key)
-            is_unchanged = self._changed is not None and key not in self._changed
-            if known and is_unchanged and known.is_watchable:
-                return self.files.setdefault(known.key, known)
+        known = self._known.get(key)
+        is_unchanged = self._changed is not None and key not in self._changed
+        is_on_disk = child.is_plain_file and key not in self._unsaved
+        if known and known.is_watchable and is_unchanged and is_on_disk:
+            return self.files.setdefault(known.key, known)
         return self.load(key)
 
     def load(self, key: str) -> SourceFile | None:
@@ -277,8 +273,6 @@ class Scan:
 
     def for_another_host(self) -> "Scan":
         """Return a scan that shares this one's files and footprint, but not its findings."""
-        import copy
-
         other = copy.copy(self)
         other.origins, other.problems, other.warnings, other._listings = [], {}, [], {}
         other.packages = set()
@@ -293,11 +287,8 @@ class Scan:
     def for_a_package(self) -> "Scan":
         """As `for_another_host`, without this user's home, which the package's users lack."""
         other = self.for_another_host()
-        other.home, other.variables, other.excluded_home = (
-            os.devnull,
-            {},
-            self.excluded_home or self.home,
-        )
+        other.home, other.variables = os.devnull, {}
+        other.excluded_home = self.excluded_home or self.home
         return other
 
     def report(self, path: str, problem: Problem) -> None:

@@ -148,12 +148,8 @@ class _Walker:
         self._entered.append(key := self._scan.key(directory))
         children = self._scan.children(directory)
         prefix = as_prefix(directory)
-        is_environment = False
         for child in children:
-            is_environment = is_environment or child.name in ENVIRONMENT_MARKS
-            reason = skipped
-            if not reason and (child.name[0] == "." or (rules and rules.layers)):
-                reason = self._why_hidden(child, rules)
+            reason = skipped or self._why_hidden(child, rules)
             if reason and not self._layout.finds_near_misses:
                 continue
             if not child.is_directory:
@@ -173,13 +169,13 @@ class _Walker:
                         f"{self._layout.agent} does not follow links to folders, such as "
                         f"{quoted(child.name)}. Link to the file itself."
                     )
-                self._scan.note_folder(prefix + child.name, child)
                 below = None
                 if rules and not reason:
                     names = (inner.name for inner in self._scan.children(prefix + child.name))
                     below = rules.below(child.name, set(names))
                 yield from self.visit(prefix + child.name, (*folders, child.name), below, reason)
         self._entered.pop()
+        is_environment = any(child.name in ENVIRONMENT_MARKS for child in children)
         # A host may find a skill in there, but nobody writes one there, and it is huge.
         if folders and (is_environment or folders[-1] == ".venv"):
             self._scan.leave_unwatched(directory)

@@ -21,7 +21,7 @@ def script() -> NoReturn:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0 if all is well, 1 for errors found or a failed expansion, 2 for wrong usage."""
+    """Run a subcommand. Return 0 if all is well, 1 for errors or a failure, 2 for wrong usage."""
     options = parse_arguments(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -35,11 +35,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser.set_defaults(module="serve", host=None, no_home=False)
     _add_editor_flags(parser)
     subcommands = parser.add_subparsers(title="subcommands", metavar="SUBCOMMAND")
-    # A parser is slow to build, and only help and errors need them all.
-    chosen = [name for name in argv[:1] if name in _SUBCOMMANDS]
-    is_from_editor = set(argv) <= {"--stdio"}
-    for name in chosen if chosen or is_from_editor else _SUBCOMMANDS:
-        module, summary, *adders = _SUBCOMMANDS[name]
+    for name, (module, summary, *adders) in _SUBCOMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."
         subcommand = subcommands.add_parser(
             name, help=summary, description=description, formatter_class=_FORMATTER

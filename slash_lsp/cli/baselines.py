@@ -5,16 +5,16 @@ import os
 from collections.abc import Sequence
 
 from slash_lsp.base.globs import matches_globs
-from slash_lsp.hosts import all_hosts
 from slash_lsp.base.problems import InputError
 from slash_lsp.catalog.files import SourceFile, file_key, read_file
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.summary import Report, counted
-from slash_lsp.cli.targets import Target
+from slash_lsp.cli.targets import CheckedFile
 from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.edits.reach import Reach
 from slash_lsp.edits.writing import create_file, replace_content, require_replaceable
 from slash_lsp.formats.json import parse_json
+from slash_lsp.hosts import all_hosts
 from slash_lsp.project.baseline import accepted_in, format_baseline, identify
 from slash_lsp.project.project import Project
 
@@ -55,10 +55,10 @@ def _would_be_command(path: str, project: Project) -> bool:
 
 def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -> int:
     findings = [
-        identify(target.project.relative(target.key), text, problem)
-        for target, text, problems in found
-        if not _is_named_in_home(target)
-        for problem in problems
+        identify(report.target.project.relative(report.target.key), report.text, problem)
+        for report in found
+        if not _is_named_in_home(report.target)
+        for problem in report.problems
     ]
     content = format_baseline(findings).encode()
     try:
@@ -76,7 +76,7 @@ def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -
     return 0
 
 
-def _is_named_in_home(target: Target) -> bool:
+def _is_named_in_home(target: CheckedFile) -> bool:
     project = target.project
     reach, name = Reach.of(project.environment, project.root), project.relative(target.key)
     path = os.path.normpath(os.path.join(file_key(project.root), name))

@@ -1,21 +1,30 @@
 """`slash-lsp check`."""
 
+import glob
 import os
 from argparse import Namespace
-from collections.abc import Callable
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import file_key
-from slash_lsp.cli import reports
+from slash_lsp.cli import ci_reports, reports
 from slash_lsp.cli.arguments import UsageError
+from slash_lsp.cli.baselines import replaced_baseline, write_baseline
 from slash_lsp.cli.context import open_project, project_at, working_directory
+from slash_lsp.cli.fixing import fix_files
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
-from slash_lsp.cli.targets import Target, find_targets, located
+from slash_lsp.cli.targets import CheckedFile, find_targets, located
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign
 from slash_lsp.index.documents import Document
+
+_WRITERS = {
+    "text": reports.write_text,
+    "json": reports.write_findings,
+    "github": ci_reports.write_github,
+    "sarif": ci_reports.write_sarif,
+}
 
 
 def run(options: Namespace) -> int:
@@ -25,13 +34,9 @@ def run(options: Namespace) -> int:
     if options.baseline and project.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
     if options.write_baseline:
-        from slash_lsp.cli.baselines import replaced_baseline, write_baseline
-
         replaced = replaced_baseline(options.write_baseline, project)
     targets, has_failed = find_targets(options, project), False
     if options.fix or options.diff:
-        from slash_lsp.cli.fixing import fix_files
-
         fixes = fix_files(options, project, targets)
         has_failed = fixes.has_failed
         if options.diff:
@@ -53,7 +58,7 @@ def run(options: Namespace) -> int:
     root = file_key(project.environment.cwd)
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
     run = Run(found, project, targets, options.format, () if options.hook else paths)
-    _writer(options)(run)
+    (reports.write_statistics if options.statistics else _WRITERS[options.format])(run)
     if not run.checked:
         if options.format != "text":
             complain(nothing_found(run), "note")
@@ -66,8 +71,6 @@ def _expanded(given: str) -> list[str]:
     """Expand a pattern such as `*.md`, which the shells of Windows leave to the program."""
     if os.path.lexists(given):
         return [given]
-    import glob
-
     return sorted(glob.glob(given, recursive=True)) or [given]
 
 
@@ -87,20 +90,10 @@ def _flags_as_settings(options: Namespace) -> None:
         options.baseline = os.path.abspath(options.baseline)
 
 
-def _writer(options: Namespace) -> Callable[[Run], None]:
-    if options.statistics:
-        return reports.write_statistics
-    if options.format in ("text", "json"):
-        return reports.write_text if options.format == "text" else reports.write_findings
-    from slash_lsp.cli import ci_reports
-
-    return ci_reports.write_github if options.format == "github" else ci_reports.write_sarif
-
-
-def _problems(target: Target) -> list[Problem]:
-    project, key, _, views, file, reader = target
-    if reader:
-        return diagnose_foreign(project, key, target.text, reader)
+def _problems(target: CheckedFile) -> list[Problem]:
+    project, key, views, file = target.project, target.key, target.views, target.unscanned
+    if target.reader:
+        return diagnose_foreign(project, key, target.text, target.reader)
     if not file:
         return diagnose_file(project, key)
     if file.fault:

@@ -12,10 +12,11 @@ from slash_lsp.base.codes import CODES, Code
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.text import Span, visible
 from slash_lsp.base.version import __version__
-from slash_lsp.catalog.scan import is_within, lineage
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.summary import Run
 from slash_lsp.cli.terminal import write_json
 from slash_lsp.diagnostics.manual import help_text, help_uri
+from slash_lsp.edits.reach import repository_of
 from slash_lsp.project.baseline import BaselineKey, identify
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
@@ -24,9 +25,8 @@ _SARIF_LEVELS = {"error": "error", "warning": "warning"}
 def _checkout_root(run: Run) -> str:
     """Return what CI matches paths against: the repository's root, else where it runs us."""
     cwd = os.path.realpath(run.project.environment.cwd)
-    roots = (above for above in lineage(cwd) if os.path.exists(os.path.join(above, ".git")))
     with contextlib.suppress(FileNotFoundError):  # The shell's directory has been deleted.
-        return next(roots, None) or os.getcwd()
+        return repository_of(cwd) or os.getcwd()
     return os.devnull
 
 

@@ -68,7 +68,7 @@ def _directories(view: HostView) -> list[list[tuple[str, str]]]:
 
 
 def _watcher_status(project: Project) -> str:
-    """Really sets up a watch, since it is the system's limits that make one fail."""
+    """Say whether files can be watched. It sets up a real watch, to meet the system's limits."""
     import watchfiles
 
     directories = project.footprint.directories

@@ -14,6 +14,7 @@ from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
+from slash_lsp.index.name_index import name_index
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import addressable, hosts_for, receivers
@@ -68,7 +69,7 @@ def _input() -> BinaryIO:
 
 
 def _request_lines() -> Iterator[bytes | None]:
-    """None stands for a line that is too long to hold."""
+    """Yield each line that is not blank. None stands for one that is too long to hold."""
     while line := _input().readline(_LONGEST_REQUEST):
         if len(line) < _LONGEST_REQUEST:
             if line.strip():
@@ -148,7 +149,5 @@ def _note_hidden_files(view: HostView, result: ExpandResult) -> None:
 
 
 def _nearest_name(view: HostView, name: str) -> str:
-    from slash_lsp.index.name_index import name_index
-
     nearest = name_index(view, "/").nearest(name) if name else None
     return f" Did you mean {quoted(f'/{nearest}')}?" if nearest not in (None, name) else ""

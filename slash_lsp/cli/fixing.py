@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.cli.targets import Target, located
+from slash_lsp.cli.targets import CheckedFile, located
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.autofix import Trials, fix_file
 from slash_lsp.edits.patches import patch
@@ -23,7 +23,7 @@ class FixReport(NamedTuple):
     has_failed: bool
 
 
-def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> FixReport:
+def fix_files(options: Namespace, start: Project, targets: Sequence[CheckedFile]) -> FixReport:
     """Apply the safe fixes, or with `--diff` print them. `start` is the working directory's."""
     environment = start.environment
     if options.hook:
@@ -70,8 +70,8 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[Target]) -> 
     return FixReport(changed, has_failed)
 
 
-def _by_project(targets: Sequence[Target]) -> Iterable[tuple[Project, list[Target]]]:
-    groups: dict[int, tuple[Project, list[Target]]] = {}
+def _by_project(targets: Sequence[CheckedFile]) -> Iterable[tuple[Project, list[CheckedFile]]]:
+    groups: dict[int, tuple[Project, list[CheckedFile]]] = {}
     for target in targets:
         groups.setdefault(id(target.project), (target.project, []))[1].append(target)
     return groups.values()

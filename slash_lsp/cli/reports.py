@@ -11,7 +11,7 @@ from slash_lsp.base.text import Span, visible
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.cli.summary import Run, summary
-from slash_lsp.cli.targets import Target
+from slash_lsp.cli.targets import CheckedFile
 from slash_lsp.cli.terminal import Piece, columns, write_json, write_lines
 from slash_lsp.project.settings import SETTINGS_FILE
 
@@ -34,7 +34,7 @@ def write_text(run: Run) -> None:
     write_lines([*output, [summary(run)]])
 
 
-def _may_quote(target: Target, problem: Problem) -> bool:
+def _may_quote(target: CheckedFile, problem: Problem) -> bool:
     """Whether a file's lines may be shown. An agent's settings hold tokens, on any line."""
     project, key = target.project, target.key
     if key not in project.config_files:

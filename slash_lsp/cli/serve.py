@@ -5,12 +5,11 @@ import sys
 from argparse import Namespace
 
 from slash_lsp.cli.terminal import complain, write_json
+from slash_lsp.project.description import describe_hosts
 
 
 def run(options: Namespace) -> int:
     if options.describe:
-        from slash_lsp.project.description import describe_hosts
-
         write_json(describe_hosts())
         return 0
     if sys.stdin.isatty():

@@ -8,7 +8,7 @@ from slash_lsp.base.codes import SEVERITIES
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.cli.targets import Target
+from slash_lsp.cli.targets import CheckedFile
 from slash_lsp.hosts import all_hosts
 from slash_lsp.project.hosts_for import judges
 from slash_lsp.project.project import Project
@@ -19,7 +19,7 @@ _MOST_FOLDERS_NAMED = 8
 class Report(NamedTuple):
     """One file's problems."""
 
-    target: Target
+    target: CheckedFile
     text: str
     problems: list[Problem]
 
@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
     reports: Sequence[Report]
     project: Project
-    targets: Sequence[Target]
+    targets: Sequence[CheckedFile]
     format: str
     paths: Sequence[str]
 

@@ -23,7 +23,9 @@ from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
 
-class Target(NamedTuple):
+class CheckedFile(NamedTuple):
+    """A file that `check` looks at, with the project that judges it."""
+
     project: Project
     key: str
     path: str
@@ -36,23 +38,23 @@ class Target(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Empty for a folder or a broken link."""
+        """The file's text; empty for a folder or a broken link."""
         file = self.unscanned or self.project.files.get(self.key)
         return file.text if file else ""
 
 
-def _target(project: Project, key: str, path: str) -> Target:
-    return Target(project.holder_of(key), key, path, judges(project, key))
+def _target(project: Project, key: str, path: str) -> CheckedFile:
+    return CheckedFile(project.holder_of(key), key, path, judges(project, key))
 
 
 def _loaded(key: str, path: str) -> SourceFile:
     return read_file(key) or broken_link(path) or SourceFile(key)
 
 
-def _marked_if_foreign(target: Target) -> Target:
+def _marked_if_foreign(target: CheckedFile) -> CheckedFile:
     """Mark a command in another agent's folder, where the host that is set does not look."""
-    project, key, path, views, *_ = target
-    is_loose = all(view.package and not view.catalog.packages for view in views)
+    project, key, path = target.project, target.key, target.path
+    is_loose = all(view.package and not view.catalog.packages for view in target.views)
     if not project.settings.host or not is_loose:
         return target
     owners = (host for host in all_hosts() if host.name in guests_for(project.environment, path))
@@ -61,10 +63,10 @@ def _marked_if_foreign(target: Target) -> Target:
     )
     if not reader or reader is project.views[0].host:
         return target
-    return Target(project, key, path, project.views[:1], _loaded(key, path), reader)
+    return CheckedFile(project, key, path, project.views[:1], _loaded(key, path), reader)
 
 
-def find_targets(options: Namespace, project: Project) -> list[Target]:
+def find_targets(options: Namespace, project: Project) -> list[CheckedFile]:
     projects = _Projects(options, project)
     if options.hook:
         targets = [
@@ -90,7 +92,7 @@ class _Projects:
         self._projects = {self._environment.cwd: project}
         self._files: dict[str, dict[str, str]] = {}
 
-    def project_of(self, given: str) -> list[Target]:
+    def project_of(self, given: str) -> list[CheckedFile]:
         """Return every file of the project that owns a path, unless that has been done."""
         path = as_on_disk(os.path.abspath(given))
         directory = path if path == self._environment.cwd else self._owner(path).directory
@@ -100,7 +102,7 @@ class _Projects:
         self._files[directory] = files = project.checked_files()
         return [_target(project, key, path) for key, path in files.items()]
 
-    def targets_at(self, given: str) -> Iterator[Target]:
+    def targets_at(self, given: str) -> Iterator[CheckedFile]:
         cwd = self._environment.cwd
         path = located(given, cwd)
         key, is_directory = file_key(path), os.path.isdir(path)
@@ -127,7 +129,7 @@ class _Projects:
                 else inside
             )
         elif key not in files and is_chat_file(views[0], path, key):
-            yield Target(project, key, path, views, _loaded(key, path))
+            yield CheckedFile(project, key, path, views, _loaded(key, path))
         elif (
             target := _marked_if_foreign(_target(project, key, files.get(key, path)))
         ).reader or key in files:
@@ -139,7 +141,7 @@ class _Projects:
             complain(f"{given}: skipped, as {cause}.", "note")
 
     def _owner(self, path: str, *, is_directory: bool = False) -> Owner:
-        cwd, home, *_ = self._environment
+        cwd, home = self._environment.cwd, self._environment.home
         key = file_key(path)
         return find_owner(path, key, [cwd], home, self._project_at, is_directory=is_directory)
 
@@ -150,7 +152,7 @@ class _Projects:
 
 
 def located(given: str, cwd: str) -> str:
-    """A path counts from the shell's directory or from `--cwd`. One inside `--cwd` is preferred."""
+    """Resolve a path from the shell's directory or from `--cwd`, preferring one inside `--cwd`."""
     readings = (os.path.abspath(given), os.path.normpath(os.path.join(cwd, given)))
     existing = [as_on_disk(path) for path in readings if os.path.lexists(path)]
     if not existing:

@@ -27,7 +27,7 @@ def write_lines(lines: Iterable[Sequence[Piece]], stream: TextIO | None = None) 
 
 
 def _harmless(text: str) -> str:
-    return text if text.isprintable() else visible(text).replace("\n", "\\n")
+    return visible(text).replace("\n", "\\n")
 
 
 def columns(rows: Sequence[Sequence[tuple[str, str]]]) -> list[list[Piece]]:

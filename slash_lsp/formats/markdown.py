@@ -26,14 +26,8 @@ class CodeRegions:
         self._text = text
         self._line = _NOWHERE
         self._inline: list[CodeRegion] = []
-        self._first_mark = len(text)
-        for mark in "`~":
-            if (at := text.find(mark, 0, self._first_mark)) >= 0:
-                self._first_mark = at
 
     def at(self, offset: int) -> CodeRegion | None:
-        if offset < self._first_mark:
-            return None
         if fenced := _holding(self._fences, offset):
             return fenced
         if not self._line.start <= offset < self._line.end:
@@ -45,7 +39,7 @@ class CodeRegions:
         return _holding(self._inline, offset)
 
     def is_fenced(self, offset: int) -> bool:
-        return offset >= self._first_mark and _holding(self._fences, offset) is not None
+        return _holding(self._fences, offset) is not None
 
     @cached_property
     def _fences(self) -> list[CodeRegion]:
@@ -61,11 +55,9 @@ class CodeRegions:
             elif fence[1].startswith(opening[1]) and not fence[2]:
                 fences.append(CodeRegion(Span(opening.end(), at), opening[2].lower()))
                 opening = None
-        return (
-            [*fences, CodeRegion(Span(opening.end(), len(text)), opening[2].lower())]
-            if opening
-            else fences
-        )
+        if opening:
+            fences.append(CodeRegion(Span(opening.end(), len(text)), opening[2].lower()))
+        return fences
 
 
 def _holding(regions: list[CodeRegion], offset: int) -> CodeRegion | None:

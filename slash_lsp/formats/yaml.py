@@ -81,9 +81,7 @@ def read_flat(text: str) -> dict[str, Written] | None:
 
 
 def compose(text: str) -> YamlDocument:
-    masked = text
-    if not text.isascii() or "? " in text:
-        masked = re.sub(_MASKED, lambda match: chr(ord(match[0]) + _MASK_DISTANCE), text)
+    masked = re.sub(_MASKED, lambda match: chr(ord(match[0]) + _MASK_DISTANCE), text)
     try:
         return _Composer(masked + "\n", unmask=masked != text).document()
     except yaml.MarkedYAMLError as error:

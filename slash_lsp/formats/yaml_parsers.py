@@ -15,8 +15,7 @@ _UNINDENTED_BLOCK = r"[:-][ \t\r]*+\n[|>]"
 
 def edits_for_libyaml(text: str) -> list[Edit]:
     """Return the edits after which libyaml reads what only it rejects."""
-    tabs = _separating_tabs(text) if "\t" in text else ()
-    return sorted((*tabs, *_surrogate_pairs(text)))
+    return sorted((*_separating_tabs(text), *_surrogate_pairs(text)))
 
 
 def reject_unindented_block(text: str) -> None:

@@ -32,9 +32,7 @@ def quote_edits(span: Span, value: str) -> tuple[Edit, ...]:
 def quoting_edits(header: str) -> list[Edit]:
     """Return the edits that quote each one-line value that is invalid YAML."""
     edits = []
-    for count, line in enumerate(re.finditer(_ONE_LINE_ENTRY, header)):
-        if count == _MOST_ENTRIES_TO_REPAIR:
-            break
+    for line in islice(re.finditer(_ONE_LINE_ENTRY, header), _MOST_ENTRIES_TO_REPAIR):
         value = line[1].rstrip()
         is_alias = value.startswith("*") and len(value) > 1 and f"&{value[1:]}" in header
         if not is_alias and not is_yaml(line[0]):
