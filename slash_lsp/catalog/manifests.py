@@ -41,7 +41,7 @@ class Manifest:
         file = scan.read(path)
         self.exists = file is not None
         if file and file.fault:
-            self._report(Span(0, 0), file.fault.message, stops=True)
+            self._report(Span(0, 0), file.fault.message)
         elif file:
             self._parse(file)
 
@@ -50,12 +50,12 @@ class Manifest:
             values = file.derived("manifest", lambda: parse_json(file.text))
         except InputError as error:
             cause = f"Invalid JSON: {error.message.rstrip('.')}."
-            self._report(error.span or first_line(file.text), cause, stops=True)
+            self._report(error.span or first_line(file.text), cause)
             return
         if isinstance(values, dict):
             self.values = values
         else:
-            self._report(first_line(file.text), "This must be a JSON object.", stops=True)
+            self._report(first_line(file.text), "This must be a JSON object.")
 
     def part(self, effect: str, *keys: str | int) -> "Manifest":
         """Return a nested object, whose faults have an effect of their own."""
@@ -93,7 +93,7 @@ class Manifest:
     def refuse_byte_order_mark(self) -> None:
         file = self.scan.read(self.path)
         if file and self.scan.has_byte_order_mark(file):
-            self._report(Span(0, 0), "The file must not start with a byte order mark.", stops=True)
+            self._report(Span(0, 0), "The file must not start with a byte order mark.")
 
     def items(self, key: str) -> list[tuple[JsonPath, Any]]:
         """Return a key's one value, or each in its list, with the keys that lead to it."""
@@ -113,11 +113,9 @@ class Manifest:
         if replacement:
             edit = Edit(span, json.dumps(replacement, ensure_ascii=False))
             fixes = (Fix(f"Change to {quoted(replacement, 80)}", (edit,)),)
-        self._report(span, message, fixes, stops=stops)
+        self._report(span, message, *fixes, stops=stops)
 
-    def _report(
-        self, span: Span, message: str, fixes: tuple[Fix, ...] = (), *, stops: bool
-    ) -> None:
+    def _report(self, span: Span, message: str, *fixes: Fix, stops: bool = True) -> None:
         if stops:
             self.failure = self.failure or f"{self.path}: {message}"
             message = f"{message} {self.effect}"

@@ -38,17 +38,19 @@ DOLLAR_MENTION = (
 InvocationReader = Callable[[str], list[Invocation]]
 
 
-def leading_slash(separators: str) -> InvocationReader:
-    """Return a reader for a message that starts `/name`, up to any one of `separators`."""
-    pattern = f"/([^{re.escape(separators)}]*)"
+def reader_for(pattern: str) -> InvocationReader:
+    """Return a reader for a message that starts with a pattern, whose first group is the name."""
 
     def read(text: str) -> list[Invocation]:
-        if not (match := re.match(pattern, text)):
-            return []
-        start = min(match.end() + 1, len(text))
-        return [Invocation(match[1], text[start:], start)]
+        match = re.match(pattern, text)
+        return [Invocation(match[1], text[match.end() :], match.end(), text)] if match else []
 
     return read
+
+
+def leading_slash(separators: str) -> InvocationReader:
+    """Return a reader for a message that starts `/name`, up to any one of `separators`."""
+    return reader_for(f"(?s)/([^{re.escape(separators)}]*).?")
 
 
 def plain_words(arguments: str) -> Iterator[Word]:

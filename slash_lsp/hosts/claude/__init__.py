@@ -13,9 +13,8 @@ MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)))
-
-
 _READ = leading_slash(WHITESPACE)
+
 HOST = Host(
     "claude",
     AGENT,

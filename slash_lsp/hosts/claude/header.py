@@ -88,8 +88,6 @@ def opening_line(body: str) -> str:
 
 def as_listed(description: str) -> str:
     """Remove terminal escapes, and turn each run of invisible characters into a space."""
-    if description.isascii() and description.isprintable():
-        return description
     runs = groupby(re.sub(_TERMINAL_ESCAPE, "", description), _is_invisible)
     return "".join(" " if is_invisible else "".join(run) for is_invisible, run in runs)
 

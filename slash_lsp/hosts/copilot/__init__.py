@@ -15,7 +15,6 @@ _OTHERS_SKILLS = [Folder(root, "skills", "skill", _SKILL_LAYOUT) for root in (".
 _one_word = lazy(f"{__name__}.names", "one_word_call")
 _two_words = lazy(f"{__name__}.names", "two_word_call")
 
-
 HOST = Host(
     "copilot",
     AGENT,

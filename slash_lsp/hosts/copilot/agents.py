@@ -7,7 +7,7 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout, files_in
 from slash_lsp.hosts.copilot import AGENT
 from slash_lsp.hosts.copilot.dialect import dialect_for, is_hidden, name_and_agent
-from slash_lsp.hosts.copilot.settings import Settings
+from slash_lsp.hosts.copilot.settings import ChatSettings
 
 BUILT_IN_AGENTS = frozenset(("agent", "ask", "edit", "Ask", "Plan"))
 _PROJECT_FOLDERS = (".github/agents", ".github/chatmodes", ".claude/agents")
@@ -15,7 +15,7 @@ _FOLDERS = (*_PROJECT_FOLDERS, "~/.copilot/agents", "~/.claude/agents")
 _LAYOUT = Layout(AGENT, depths=range(1), finds_near_misses=False)
 
 
-def custom_agents(scan: Scan, settings: Settings) -> Iterator[str]:
+def custom_agents(scan: Scan, settings: ChatSettings) -> Iterator[str]:
     dialect = dialect_for(is_skill=False, lacks_agent=False, mark=None)
     folders = [place.path for place in settings.locations("chat.agentFilesLocations", _FOLDERS)]
     for folder in (*folders, os.path.join(settings.profile, "prompts")):

@@ -21,7 +21,7 @@ from slash_lsp.hosts.copilot.vocabulary import PROMPT_VOCABULARY, SKILL_VOCABULA
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
 
-Mark = Literal["utf-8", "utf-16"] | None
+ByteOrderMark = Literal["utf-8", "utf-16"] | None
 """A file's byte order mark, which only one of the two readers in Copilot understands."""
 _OPENING = re.compile(f"---[{WHITESPACE}]")
 _CLOSING = re.compile(f"[\r\n]---[{WHITESPACE}]*")
@@ -58,7 +58,7 @@ class _Attached(Dialect):
     agent = AGENT
     checks = (foreign_syntax, foreign_positions, short_tool_names)
 
-    def __init__(self, *, is_skill: bool, lacks_agent: bool, mark: Mark) -> None:
+    def __init__(self, *, is_skill: bool, lacks_agent: bool, mark: ByteOrderMark) -> None:
         self._mark, self._lacks_agent = mark, lacks_agent
         self.hides = None if mark else is_hidden
         self.honours_name = not is_skill
@@ -111,7 +111,7 @@ class _Attached(Dialect):
         return " ".join(prompt.string("argument-hint").split()) or None
 
 
-def _with_tools(prompt: Prompt, mark: Mark) -> str:
+def _with_tools(prompt: Prompt, mark: ByteOrderMark) -> str:
     """Return the file with one kind of line end, and its tools replaced."""
     text = prompt.text
     returns = text.count("\r")

@@ -12,11 +12,28 @@ from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.copilot import AGENT, HOST, PROMPT_ENDING, PROMPTS, SKILLS
 from slash_lsp.hosts.copilot.agents import BUILT_IN_AGENTS, custom_agents
-from slash_lsp.hosts.copilot.builtins import BUILTINS, BUNDLED_PROMPTS, BUNDLED_SKILLS
-from slash_lsp.hosts.copilot.dialect import Mark, dialect_for, name_and_agent
+from slash_lsp.hosts.copilot.dialect import ByteOrderMark, dialect_for, name_and_agent
 from slash_lsp.hosts.copilot.names import clean_name
-from slash_lsp.hosts.copilot.settings import Location, Settings
+from slash_lsp.hosts.copilot.settings import ChatSettings, Location
+from slash_lsp.hosts.shared.builtins import named_builtins
 
+_BUILTINS = named_builtins(
+    AGENT,
+    """agents autoApprove autopilot clear compact debug disableAutoApprove disableYolo exitAutopilot
+    explain fix fork hooks instructions models new newNotebook plugins prompts rename setupTests
+    skills tests tools vscode-pet yolo""",
+)
+# These two are files of Copilot Chat's, which come after the user's files of their kind.
+_BUNDLED_PROMPTS = named_builtins(
+    AGENT,
+    """chronicle:cost-tips chronicle:improve chronicle:reindex chronicle:search chronicle:standup
+    chronicle:tips plan""",
+)
+_BUNDLED_SKILLS = named_builtins(
+    AGENT,
+    """agent-customization chronicle create-agent create-hook create-instructions create-prompt
+    create-skill get-search-view-results init project-setup-info-local troubleshoot""",
+)
 _SKILL_FOLDERS = [
     f"{root}/skills"
     for root in (".agents", ".github", ".claude", "~/.agents", "~/.copilot", "~/.claude")
@@ -28,7 +45,7 @@ _OTHER_ENDINGS = (".instructions.md", ".agent.md", ".chatmode.md")
 class CopilotDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
-        self._settings = Settings(scan)
+        self._settings = ChatSettings(scan)
 
     def sources(self) -> Iterator[Source]:
         yield from self._prompt_sources()
@@ -61,10 +78,10 @@ class CopilotDiscovery(Discovery):
         prompts = {entry.name for entry in active if entry.kind == "file"}
         taken = {entry.name for entry in active}
         return [
-            *BUILTINS,
-            *(entry for entry in BUNDLED_PROMPTS if entry.name not in prompts),
+            *_BUILTINS,
+            *(entry for entry in _BUNDLED_PROMPTS if entry.name not in prompts),
             *files,
-            *(entry for entry in BUNDLED_SKILLS if entry.name not in taken),
+            *(entry for entry in _BUNDLED_SKILLS if entry.name not in taken),
         ]
 
     def _prompt_sources(self) -> Iterator[Source]:
@@ -81,7 +98,7 @@ class CopilotDiscovery(Discovery):
             elif place.level == "project":
                 yield _added(place)
 
-    def _mark(self, file: SourceFile) -> Mark:
+    def _mark(self, file: SourceFile) -> ByteOrderMark:
         if not self.scan.has_byte_order_mark(file):
             return None
         return "utf-16" if (file.data or b"") >= b"\xfe" else "utf-8"

@@ -20,7 +20,7 @@ class Location(NamedTuple):
     is_default: bool
 
 
-class Settings:
+class ChatSettings:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
         self.profile = os.path.join(_user_data(scan), "Code", "User")

@@ -1,12 +1,10 @@
 """Gemini CLI 0.72.0, in a folder that it trusts."""
 
-import re
-
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
-from slash_lsp.formats import javascript
+from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.invocations import Invocation
+from slash_lsp.prompts.invocations import reader_for
 
 AGENT = "Gemini CLI"
 ROOT = ".gemini"
@@ -14,13 +12,7 @@ MANIFEST = "gemini-extension.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"), separator=":")
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(2)))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
-_NAME = f"/[{javascript.WHITESPACE}]*([^{javascript.WHITESPACE}]*)"
-
-
-def _read(text: str) -> list[Invocation]:
-    match = re.match(_NAME, text)
-    return [Invocation(match[1], text[match.end() :], match.end(), text)] if match else []
-
+_READ = reader_for(f"/[{WHITESPACE}]*([^{WHITESPACE}]*)")
 
 HOST = Host(
     "gemini",
@@ -36,9 +28,9 @@ HOST = Host(
     lazy(f"{__name__}.discovery", "GeminiDiscovery"),
     Route(
         (
-            Step("builtin", ("builtin",), _read),
-            Step("file", ("file",), _read),
-            Step("skill", ("skill",), _read, interactive_only=True),
+            Step("builtin", ("builtin",), _READ),
+            Step("file", ("file",), _READ),
+            Step("skill", ("skill",), _READ, interactive_only=True),
         )
     ),
     new_file=(".toml", 'description = "Say what it does"\nprompt = """\n{{args}}\n"""\n'),

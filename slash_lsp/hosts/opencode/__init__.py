@@ -1,11 +1,9 @@
 """OpenCode 1.19.5."""
 
-import re
-
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.invocations import Invocation
+from slash_lsp.prompts.invocations import reader_for
 
 AGENT = "OpenCode"
 ROOT = ".opencode"
@@ -16,13 +14,8 @@ COMMANDS = (_COMMANDS, _COMMANDS._replace(name="command"))
 SKILLS = (_SKILLS, _SKILLS._replace(name="skill"))
 CLAUDE_SKILLS = _SKILLS._replace(root=".claude")
 SHARED_SKILLS = _SKILLS._replace(root=".agents")
-
-
-def _read(text: str) -> list[Invocation]:
-    """Read `/name`. A space after it is dropped, but a line end is part of the arguments."""
-    match = re.match(r"/([^ \n]*) ?", text)
-    return [Invocation(match[1], text[match.end() :], match.end())] if match else []
-
+# A space after the name is dropped, but a line end is part of the arguments.
+_READ = reader_for(r"/([^ \n]*) ?")
 
 HOST = Host(
     "opencode",
@@ -36,7 +29,7 @@ HOST = Host(
     ),
     lazy(f"{__name__}.discovery", "OpenCodeDiscovery"),
     Route(
-        (Step("file", ("file", "skill"), _read), Step("builtin", ("builtin",), _read)),
+        (Step("file", ("file", "skill"), _READ), Step("builtin", ("builtin",), _READ)),
         trims_interactive_input=False,
     ),
     restrictions=lazy(f"{__name__}.installation", "restrictions"),

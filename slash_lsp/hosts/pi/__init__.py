@@ -1,17 +1,17 @@
 """pi 1.10.0. Its prompt templates are the file commands, and a skill is `/skill:name`."""
 
-import re
-
 from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.invocations import Invocation, leading_slash
+from slash_lsp.prompts.invocations import leading_slash, reader_for
 
 AGENT = "pi"
 ROOT = ".pi"
 SKILL_PREFIX = "skill:"
+# Any white space ends a template's name. Only a space ends the other kinds.
+_READ_TEMPLATE = reader_for(f"/([^{WHITESPACE}]*)[{WHITESPACE}]*")
 _READ = leading_slash(" ")
 _FLAT = Layout(AGENT, depths=range(1), hidden="skipped")
 PROMPTS = Folder(ROOT, "prompts", "file", _FLAT, lookalikes=("commands",))
@@ -21,13 +21,6 @@ _NOT_QUEUEABLE = Fault(
     "extension-not-queueable",
     "is an extension command, which cannot be queued. Send it as a prompt.",
 )
-
-
-def _read_template(text: str) -> list[Invocation]:
-    """Read `/name` up to any white space. Only a space ends the other kinds' names."""
-    match = re.match(f"/([^{WHITESPACE}]*)[{WHITESPACE}]*", text)
-    return [Invocation(match[1], text[match.end() :], match.end())] if match else []
-
 
 HOST = Host(
     "pi",
@@ -41,7 +34,7 @@ HOST = Host(
             Step("builtin", ("builtin",), _READ, interactive_only=True),
             Step("extension", ("extension",), _READ, refusal_when_queued=_NOT_QUEUEABLE),
             Step("skill", ("skill",), _READ, expands_when_queued=True),
-            Step("file", ("file",), _read_template, expands_when_queued=True),
+            Step("file", ("file",), _READ_TEMPLATE, expands_when_queued=True),
         ),
         replayed_as_prompts=("extension",),
     ),

@@ -10,13 +10,22 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Found
 from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
-from slash_lsp.hosts.pi.builtins import BUILTINS
 from slash_lsp.hosts.pi.dialect import SKILL, TEMPLATE
 from slash_lsp.hosts.pi.packages import package_places
 from slash_lsp.hosts.pi.places import Place, configured_places, origin_for, standard_places
 from slash_lsp.hosts.pi.settings import is_trusted, project_scope, user_scope
 from slash_lsp.hosts.pi.tree import Tree
+from slash_lsp.hosts.shared.builtins import named_builtins
 
+# With anything after the name, pi does not recognise these, and tries the templates.
+_BARE = """arminsayshi changelog clone copy debug dementedelves fork hotkeys logout new quit radius
+    reload resume scoped-models session settings share tree trust"""
+_BUILTINS = (
+    *named_builtins(AGENT, "bug compact export import login model name thinking"),
+    *named_builtins(AGENT, _BARE, takes_arguments=False),
+    # These come from bundled extensions, and so work outside the terminal too.
+    *named_builtins(AGENT, "llama mcp", "extension"),
+)
 _UNTRUSTED = f"{AGENT} is set not to trust this project. Run `/trust` in it."
 _SWITCHED_OFF = f"A pattern in settings.json switches it off. Run `{AGENT} config` to change that."
 _Position = tuple[int, int, list[bytes]]
@@ -106,7 +115,7 @@ class PiDiscovery(Discovery):
         # What one place skips, another may load.
         missed = [entry for entry in entries if (entry.kind, entry.path) not in self._reached]
         ranked = first_wins(_once_per_file(reached), _why_it_wins)
-        return [*BUILTINS, *ranked, *without_repeats(missed)]
+        return [*_BUILTINS, *ranked, *without_repeats(missed)]
 
 
 def _entry(origin: Origin, found: Found) -> tuple[Entry, str | None]:
