@@ -57,7 +57,7 @@ class Session:
 
     @property
     def queued(self) -> list[tuple[str, Mode]]:
-        return [(text, mode) for text, mode in self._queue]
+        return [(message.text, message.mode) for message in self._queue]
 
     def replay(self, *, will_retry: bool = False) -> list[ExpandResult]:
         """Send the queue in order. On an `error` outcome or an exception, it is restored whole."""

@@ -85,10 +85,7 @@ class Workspace:
     def register_extension(
         self, name: str, handler: Callable[[str], object], *, description: str = ""
     ) -> None:
-        """Register an extension command.
-
-        `handler` gets the text after the name, and nothing is sent.
-        """
+        """Register an extension command. `handler` gets the rest of the text; nothing is sent."""
 
         def run(arguments: str) -> object:
             result = handler(arguments)
@@ -108,9 +105,8 @@ class Workspace:
     def _register(self, kind: Kind, name: str, handler: object, declaration: Declaration) -> None:
         steps = (step for view in addressable(self._views) for step in view.host.route.steps)
         if not any(kind in step.kinds for step in steps):
-            raise ValueError(
-                f"The host {self.host} has no {kind} commands. Pass a `host` that has."
-            )
+            message = f"The host {self.host} has no {kind} commands. Pass a `host` that has."
+            raise ValueError(message)
         if name.split() != [name] or name.startswith("/"):
             raise ValueError(f"A name is one word, without its slash: {name!r}.")
         require_plain_function(handler)

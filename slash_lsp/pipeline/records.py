@@ -93,10 +93,8 @@ class ExpandRequest:
         """Parse a JSON request. Raises ValueError, with a message for the sender."""
         if not isinstance(value, dict):
             raise ValueError('A request is an object such as {"text": "/name arguments"}.')
-        given = {
-            field.name: value.get(_camel_case(field.name)) for field in dataclasses.fields(cls)
-        }
-        options: dict[str, Any] = {name: item for name, item in given.items() if item is not None}
+        given = ((name, value.get(_camel_case(name))) for name in cls.__match_args__)
+        options: dict[str, Any] = {name: item for name, item in given if item is not None}
         return cls(options.pop("text", None), **options)
 
 

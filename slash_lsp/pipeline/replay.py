@@ -7,6 +7,7 @@ from typing import NamedTuple
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
 from slash_lsp.pipeline.routing import Router
 
+_INVALID = 'A queued message has a `text`, and a `mode` of "steer" or "followUp".'
 _COMPUTED_NAME_WARNING = (
     "This was replayed as plain text, though a command with a computed name might take it."
 )
@@ -19,9 +20,7 @@ class QueuedMessage(NamedTuple):
     @classmethod
     def checked(cls, text: object, mode: object) -> "QueuedMessage":
         if not isinstance(text, str) or mode not in ("steer", "followUp"):
-            raise ValueError(
-                'A queued message has a `text`, and a `mode` of "steer" or "followUp".'
-            )
+            raise ValueError(_INVALID)
         return cls(text, "steer" if mode == "steer" else "followUp")
 
 
@@ -36,7 +35,8 @@ def replay(
     results = []
     # Unless the interrupted turn is retried, some plain message has to start the next one.
     needs_prompt = not will_retry
-    for text, mode in messages:
+    for message in messages:
+        text, mode = message.text, message.mode
         router = router_for(ExpandRequest(text, interactive=False))
         match = router.first_match(text, interactive=False)
         is_known = bool(match and match.entry.kind in router.route.replayed_as_prompts)
@@ -45,9 +45,10 @@ def replay(
         else:
             request = ExpandRequest(text, interactive=False, method=mode)
         needs_prompt = needs_prompt and is_known
-        results.append(result := run(request))
+        result = run(request)
         if request.method != "prompt" and any(router.nameless(s, text) for s in router.route.steps):
-            results[-1] = replace(result, warnings=(*result.warnings, _COMPUTED_NAME_WARNING))
-        if results[-1].outcome == "error":
+            result = replace(result, warnings=(*result.warnings, _COMPUTED_NAME_WARNING))
+        results.append(result)
+        if result.outcome == "error":
             break
     return results

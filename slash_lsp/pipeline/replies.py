@@ -1,22 +1,19 @@
 """Replies from commands that are code, and the permission that a script needs."""
 
 from collections.abc import Callable
+from threading import Event
 from types import CoroutineType
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.prompts.invocations import Invocation
 
-if TYPE_CHECKING:
-    from threading import Event
 
-
-class Trust:
+class Trust(NamedTuple):
     """Permission to run a project's scripts. Only the user gives it, never a file or a preview."""
 
-    def __init__(self, cwd: str, cancelled: "Event | None" = None) -> None:
-        self.cwd = cwd
-        self.cancelled = cancelled
+    cwd: str
+    cancelled: Event | None = None
 
 
 class Reply(NamedTuple):

@@ -1,5 +1,6 @@
 """Running one message through a host's steps."""
 
+from dataclasses import replace
 from itertools import islice
 
 from slash_lsp.base.lines import Lines
@@ -7,26 +8,23 @@ from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.formats import javascript
-from slash_lsp.pipeline.records import (
-    TOO_LARGE,
-    Command,
-    Delivery,
-    ExpandRequest,
-    ExpandResult,
-    Failure,
-    Outcome,
-    Stage,
-    describe,
-)
+from slash_lsp.pipeline import records
+from slash_lsp.pipeline.records import Delivery, ExpandRequest, ExpandResult, Outcome, Stage
 from slash_lsp.pipeline.replies import Reply, Trust
 from slash_lsp.pipeline.routing import Match, Router, Step
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.prompt import Call
 
+_DELIVERIES = {
+    "send": "sent at once",
+    "steer": "queued to interrupt the turn",
+    "followUp": "queued for after the turn",
+}
+
 
 def expand(router: Router, request: ExpandRequest, trust: Trust | None = None) -> ExpandResult:
     if is_too_large(request.text):
-        return TOO_LARGE
+        return records.TOO_LARGE
     return _Run(router, request, trust).result()
 
 
@@ -43,7 +41,7 @@ class _Run:
         self._request = request
         self._trust = trust
         self._text = request.text
-        self._command: Command | None = None
+        self._command: records.Command | None = None
         self._stages: list[Stage] = []
         self._warnings: list[str] = []
 
@@ -93,33 +91,25 @@ class _Run:
         return None if request.expand_prompt_templates else "expandPromptTemplates is off"
 
     def _try_step(self, step: Step) -> ExpandResult | bool:
-        """Try one step.
-
-        Return the result if the message ends here, else whether the step changed it.
-        """
+        """Return the result if the message ends at this step, else whether the step changed it."""
         interactive = self._request.interactive
         matches = list(self._router.matches(step, self._text, interactive=interactive))
         if matches and matches[0].entry.dialect:
             self._expand_all(matches)
             return True
         for match in matches or self._router.nameless(step, self._text):
-            is_guess = not matches
-            can_ask = step.runs_scripts and self._trust
-            is_asked = can_ask or not is_guess
+            is_guess, path = not matches, match.entry.path
+            is_asked = not is_guess or (step.runs_scripts and self._trust)
             reply = step.handle(match.entry, match.invocation, self._trust) if is_asked else None
             # A module that fails before it names its commands must not take the others' messages.
             if reply is None or (is_guess and not reply.is_supplied and reply.kind != "absent"):
                 cause = f" Running it did not tell: {reply.text}" if reply else ""
-                self._warnings.append(
-                    f"{match.entry.path} has a command whose name cannot be read, "
-                    f"and might take this.{cause}"
-                )
+                doubt = f"has a command whose name cannot be read, and might take this.{cause}"
+                self._warnings.append(f"{path} {doubt}")
             elif reply.kind != "absent":
                 return self._apply_reply(match, reply)
             elif not is_guess:
-                self._warnings.append(
-                    f"{match.entry.path} was run, and did not supply this command."
-                )
+                self._warnings.append(f"{path} was run, and did not supply this command.")
         return False
 
     def _apply_reply(self, match: Match, reply: Reply) -> ExpandResult | bool:
@@ -128,8 +118,7 @@ class _Run:
         if reply.caveat:
             self._warnings.append(reply.caveat)
         if reply.kind == "text":
-            javascript.check_output_size(len(reply.text.encode("utf-8", "surrogatepass")))
-            self._text = reply.text
+            self._text = _within_limit(reply.text)
             self._stages.append(Stage(stage, "expanded", f"{label} returned {quoted(reply.text)}"))
             return True
         if reply.kind == "nothing":
@@ -147,28 +136,25 @@ class _Run:
         entry = match.entry
         if entry.declaration.is_nameless:
             entry = entry._replace(name=match.invocation.name, status="active", reason=None)
-        self._command = self._command or describe(self._router, entry)
+        self._command = self._command or records.describe(self._router, entry)
 
     def _expand_all(self, matches: list[Match]) -> None:
         # Several mentions of one file attach it once.
         matches = list({match.entry.path: match for match in matches}.values())
         self._note_command(matches[0])
         self._text = javascript.join(map(self._expand, matches), "\n\n")
-        self._stages.append(
-            Stage(matches[0].step.name, "expanded", ", ".join(map(self._label, matches)))
-        )
+        labels = ", ".join(map(self._label, matches))
+        self._stages.append(Stage(matches[0].step.name, "expanded", labels))
 
     def _expand(self, match: Match) -> str:
         entry = match.entry
         prompt, dialect = entry.read(), entry.dialect
         assert dialect, "only prompts are expanded"
         try:
-            if prompt.refusal:
-                raise InputError(*prompt.refusal)
-            text = dialect.expand(
-                prompt, Call(match.invocation, entry.path or "", entry.origin.variables)
-            )
-            javascript.check_output_size(len(text.encode("utf-8", "surrogatepass")))
+            if refusal := prompt.refusal:
+                raise InputError(refusal.code, refusal.message, refusal.span)
+            call = Call(match.invocation, entry.path or "", entry.origin.variables)
+            text = _within_limit(dialect.expand(prompt, call))
         except InputError as error:
             location = entry.path or entry.name
             if error.span:
@@ -193,7 +179,8 @@ class _Run:
             message = 'The agent is streaming: set streamingBehavior to "steer" or "followUp".'
             return self._end("delivery", "error", message, "streaming-behavior-required")
         self._stages.append(Stage("delivery", delivery, _DELIVERIES[delivery]))
-        return self._finish("expanded" if self._command else "passthrough", delivery=delivery)
+        outcome: Outcome = "expanded" if self._command else "passthrough"
+        return replace(self._result(outcome), text=self._text, delivery=delivery)
 
     def _label(self, match: Match) -> str:
         entry = match.entry
@@ -204,24 +191,18 @@ class _Run:
         self, stage: str, outcome: Outcome, detail: str, code: str | None = None
     ) -> ExpandResult:
         self._stages.append(Stage(stage, outcome, detail))
-        return self._finish(outcome, error=Failure(code, detail) if code else None)
+        return self._result(outcome, records.Failure(code, detail) if code else None)
 
-    def _finish(
-        self, outcome: Outcome, delivery: Delivery | None = None, error: Failure | None = None
-    ) -> ExpandResult:
+    def _result(self, outcome: Outcome, error: records.Failure | None = None) -> ExpandResult:
         return ExpandResult(
             outcome=outcome,
-            text=self._text if delivery else None,
             command=self._command,
-            delivery=delivery,
             error=error,
             stages=tuple(self._stages),
             warnings=tuple(dict.fromkeys(self._warnings)),
         )
 
 
-_DELIVERIES = {
-    "send": "sent at once",
-    "steer": "queued to interrupt the turn",
-    "followUp": "queued for after the turn",
-}
+def _within_limit(text: str) -> str:
+    javascript.check_output_size(len(text.encode("utf-8", "surrogatepass")))
+    return text

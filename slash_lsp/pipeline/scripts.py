@@ -12,6 +12,7 @@ from slash_lsp.pipeline.processes import supervise
 from slash_lsp.pipeline.replies import Reply
 
 _RUNNER = os.path.join(os.path.dirname(__file__), "runner.mjs")
+_NEEDS_BUN = "This node cannot run TypeScript. Install bun, or Node 22.18 or later."
 # JSON may spell each byte of the text as six.
 _LARGEST_REPLY = 7 * limits.OUTPUT_BYTES
 
@@ -51,19 +52,15 @@ def _read_reply(path: str, status: int) -> Reply:
         with open(path, encoding="utf-8") as file:
             reply = json.load(file)
     except (OSError, ValueError):
-        return Reply(
-            "error", f"It exited with status {status} and gave no result.", "script-crashed"
-        )
+        message = f"It exited with status {status} and gave no result."
+        return Reply("error", message, "script-crashed")
     kind, text = reply["kind"], reply["text"]
     if kind == "needs-bun":
-        return Reply(
-            "not-run", "This node cannot run TypeScript. Install bun, or Node 22.18 or later."
-        )
+        return Reply("not-run", _NEEDS_BUN)
     if kind == "live-agent-only":
         message = f"It uses `{text}`, which only the running agent has. Try it in the agent."
         return Reply("error", message, kind, is_supplied=reply["supplied"])
     missing = ", ".join(f"`{name}`" for name in dict.fromkeys(reply["missing"]))
     caveat = f"It asked for {missing}, which only the running agent has." if missing else None
-    return Reply(
-        kind, text, "handler-error" if kind == "threw" else None, caveat, reply["supplied"]
-    )
+    code = "handler-error" if kind == "threw" else None
+    return Reply(kind, text, code, caveat, reply["supplied"])

@@ -31,18 +31,19 @@ from slash_lsp.hosts.pi import header as pi_header
 from slash_lsp.hosts.shared.omp_family import arguments, template_analysis
 from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.xcsh.dialect import command_dialect
+from slash_lsp.hosts.xcsh.edition import RELEASE_17, Edition
 from slash_lsp.hosts.xcsh.template import ENGINE
 from slash_lsp.prompts.invocations import Invocation
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.server.uris import to_path, to_uri
 
-XCSH = command_dialect(yaml_is_fatal=True)
+XCSH = command_dialect(Edition(), is_native=True)
 CLAUDE_SKILL = claude.claude_dialect(claude.Context(is_skill=True))
 OMP = omp.command_dialect()
 COPILOT = copilot.dialect_for(is_skill=False, lacks_agent=True, mark=None)
 DIALECTS = [
     XCSH,
-    command_dialect(honours_name=True, cuts_twice=True),
+    command_dialect(RELEASE_17, renames=True),
     CLAUDE_SKILL,
     OMP,
     opencode.Markdown(opencode.Situation()),

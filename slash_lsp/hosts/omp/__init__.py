@@ -3,7 +3,7 @@
 from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import FilePatterns, Host, Release
-from slash_lsp.hosts.omp.folders import AGENT, PROJECT_FOLDERS, ROOT
+from slash_lsp.hosts.omp.folders import AGENT, FOLDERS, ROOT
 from slash_lsp.hosts.omp.routing import ROUTE
 
 
@@ -14,7 +14,7 @@ def _discovery(scan: Scan) -> Discovery:
 
 
 _PATTERNS = FilePatterns(
-    PROJECT_FOLDERS, prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
+    tuple(FOLDERS.in_project()), prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
 )
 HOST = Host(
     "omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.3.4"), reads_others=True

@@ -1,99 +1,86 @@
 """omp's built-in commands. The names are those of release 18.3.4; the descriptions are ours."""
 
-from slash_lsp.catalog.entries import BUILT_IN, Declaration, Entry
-
-_SENDS_PROMPT = "omp then sends any prompt that follows, by itself; that is not previewed."
-
-
-def _builtin(names: str, description: str, hint: str | None = None) -> Entry:
-    """Make a built-in from its name and aliases. With no hint, it declines any arguments."""
-    name, *aliases = names.split()
-    caveat = _SENDS_PROMPT if hint and "[prompt]" in hint else None
-    declaration = Declaration(description, hint, takes_arguments=bool(hint), caveat=caveat)
-    return Entry(name, BUILT_IN, aliases=tuple(aliases), declaration=declaration)
-
-
-BUILTINS = (
-    _builtin("add-dir", "Add a folder to the workspace", "<path>"),
-    _builtin("advisor", "Switch the reviewing model on or off", "[subcommand]"),
-    _builtin("agents", "Configure the agents"),
-    _builtin("branch rewind", "Go back to an earlier message"),
-    _builtin("browser", "Choose whether the browser shows a window", "[subcommand]"),
-    _builtin("btw", "Ask something on the side", "[question]"),
-    _builtin("changelog", "Show what releases changed", "[subcommand]"),
-    _builtin("cleanse", "Fix the project's diagnostics", "[request] [--all]"),
-    _builtin("clear", "Empty the context, and keep the session"),
-    _builtin("collab", "Share the session live", "[subcommand] [relay]"),
-    _builtin("compact", "Summarise the context", "[instructions]"),
-    _builtin("computer", "Switch computer use on or off", "[subcommand]"),
-    _builtin("context", "Show what fills the context"),
-    _builtin("copy", "Copy part of the conversation", "[subcommand]"),
-    _builtin("debug", "Open the debugging tools"),
-    _builtin("delete", "Delete the session, and start another"),
-    _builtin("dirs", "List the workspace's folders"),
-    _builtin("dump", "Copy the transcript to the clipboard", "[subcommand]"),
-    _builtin("exit", "Leave omp"),
-    _builtin("export", "Save the session as HTML", "[--themes] [path]"),
-    _builtin("extended-context", "Switch larger context windows on or off", "[subcommand]"),
-    _builtin("extensions status", "Open the extensions dashboard"),
-    _builtin("fast", "Switch the faster service tier on or off", "[subcommand]"),
-    _builtin("force", "Make the next turn use a tool", "<tool> [prompt]"),
-    _builtin("fork", "Start a new session from an earlier message"),
-    _builtin("fresh", "Reset the provider's stream state"),
-    _builtin("git", "Open the git view", "[revision]"),
-    _builtin("goal", "Switch goal mode on or off", "[objective]"),
-    _builtin("guided-goal", "Work out a goal in conversation", "[objective]"),
-    _builtin("handoff", "Summarise the session for a successor", "[focus]"),
-    _builtin("hotkeys", "Show the keyboard shortcuts"),
-    _builtin("hub", "Watch the running agents"),
-    _builtin("jobs", "Show the background jobs"),
-    _builtin("join", "Join a shared session", "<link>"),
-    _builtin("leave", "Leave a shared session"),
-    _builtin("live", "Start voice mode"),
-    _builtin("login", "Sign in to a provider", "[provider]"),
-    _builtin("logout", "Sign out of a provider", "[provider]"),
-    _builtin("loop", "Send a prompt again and again", "[limit] [prompt]"),
-    _builtin("marketplace", "Manage plugin marketplaces", "[subcommand]"),
-    _builtin("mcp", "Manage MCP servers", "<subcommand>"),
-    _builtin("memory", "Inspect and maintain the memory", "[subcommand]"),
-    _builtin("model models", "Choose the model"),
-    _builtin("move", "Move the session to another folder", "[path]"),
-    _builtin("new", "Start a new session"),
-    _builtin("omfg", "Turn a complaint into a rule", "<complaint>"),
-    _builtin("open", "Open a link from the conversation", "[subcommand]"),
-    _builtin("pause", "Pause every agent"),
-    _builtin("pin", "Pin or unpin a session", "[session]"),
-    _builtin("plan", "Switch plan mode on or off", "[prompt]"),
-    _builtin("plan-review", "Review the latest plan again"),
-    _builtin("plugins plugin", "Manage the installed plugins", "[subcommand]"),
-    _builtin("prewalk", "Prepare a change of model", "[subcommand]"),
-    _builtin("queue", "Send a message after this turn", "<message>"),
-    _builtin("quit q", "Leave omp"),
-    _builtin("record", "Start or stop recording the screen"),
-    _builtin("reload-plugins", "Load the plugins and commands again"),
-    _builtin("remove-dir", "Remove a folder from the workspace", "<path>"),
-    _builtin("rename", "Rename the session", "[title]"),
-    _builtin("restart", "Restart omp in this session"),
-    _builtin("resume", "Continue another session", "[session]"),
-    _builtin("retry", "Try the failed turn again"),
-    _builtin("security", "Run and inspect security scans", "[subcommand]"),
-    _builtin("session", "Inspect or manage the session", "[subcommand]"),
-    _builtin("settings", "Open the settings"),
-    _builtin("setup providers", "Set up a provider", "[subcommand]"),
-    _builtin("shake", "Drop bulky content from the context", "[subcommand]"),
-    _builtin("share", "Publish the session at a link"),
-    _builtin("skillful", "Choose whether the model is told of skills", "[subcommand]"),
-    _builtin("skills", "Find and install skills from the registry", "[subcommand]"),
-    _builtin("slow", "Switch the slower service tier on or off", "[subcommand]"),
-    _builtin("ssh", "Manage SSH hosts", "<subcommand>"),
-    _builtin("stats", "Open the statistics dashboard", "[options]"),
-    _builtin("switch", "Change the model for this session", "[model]"),
-    _builtin("tan", "Give side work to a background agent", "<work>"),
-    _builtin("todo", "Show or change the to-do list", "[subcommand]"),
-    _builtin("tools", "Show the agent's tools"),
-    _builtin("trace", "Open the session's trace"),
-    _builtin("tree", "Move between the session's branches"),
-    _builtin("usage", "Show usage and limits", "[subcommand]"),
-    _builtin("vibe", "Switch vibe mode on or off", "[prompt]"),
-    _builtin("wt worktree", "Move the session into a new worktree", "[branch]"),
-)
+BUILTINS = """\
+add-dir <path>: Add a folder to the workspace
+advisor [subcommand]: Switch the reviewing model on or off
+agents: Configure the agents
+branch,rewind: Go back to an earlier message
+browser [subcommand]: Choose whether the browser shows a window
+btw [question]: Ask something on the side
+changelog [subcommand]: Show what releases changed
+cleanse [request] [--all]: Fix the project's diagnostics
+clear: Empty the context, and keep the session
+collab [subcommand] [relay]: Share the session live
+compact [instructions]: Summarise the context
+computer [subcommand]: Switch computer use on or off
+context: Show what fills the context
+copy [subcommand]: Copy part of the conversation
+debug: Open the debugging tools
+delete: Delete the session, and start another
+dirs: List the workspace's folders
+dump [subcommand]: Copy the transcript to the clipboard
+exit: Leave omp
+export [--themes] [path]: Save the session as HTML
+extended-context [subcommand]: Switch larger context windows on or off
+extensions,status: Open the extensions dashboard
+fast [subcommand]: Switch the faster service tier on or off
+force <tool> [prompt]: Make the next turn use a tool
+fork: Start a new session from an earlier message
+fresh: Reset the provider's stream state
+git [revision]: Open the git view
+goal [objective]: Switch goal mode on or off
+guided-goal [objective]: Work out a goal in conversation
+handoff [focus]: Summarise the session for a successor
+hotkeys: Show the keyboard shortcuts
+hub: Watch the running agents
+jobs: Show the background jobs
+join <link>: Join a shared session
+leave: Leave a shared session
+live: Start voice mode
+login [provider]: Sign in to a provider
+logout [provider]: Sign out of a provider
+loop [limit] [prompt]: Send a prompt again and again
+marketplace [subcommand]: Manage plugin marketplaces
+mcp <subcommand>: Manage MCP servers
+memory [subcommand]: Inspect and maintain the memory
+model,models: Choose the model
+move [path]: Move the session to another folder
+new: Start a new session
+omfg <complaint>: Turn a complaint into a rule
+open [subcommand]: Open a link from the conversation
+pause: Pause every agent
+pin [session]: Pin or unpin a session
+plan [prompt]: Switch plan mode on or off
+plan-review: Review the latest plan again
+plugins,plugin [subcommand]: Manage the installed plugins
+prewalk [subcommand]: Prepare a change of model
+queue <message>: Send a message after this turn
+quit,q: Leave omp
+record: Start or stop recording the screen
+reload-plugins: Load the plugins and commands again
+remove-dir <path>: Remove a folder from the workspace
+rename [title]: Rename the session
+restart: Restart omp in this session
+resume [session]: Continue another session
+retry: Try the failed turn again
+security [subcommand]: Run and inspect security scans
+session [subcommand]: Inspect or manage the session
+settings: Open the settings
+setup,providers [subcommand]: Set up a provider
+shake [subcommand]: Drop bulky content from the context
+share: Publish the session at a link
+skillful [subcommand]: Choose whether the model is told of skills
+skills [subcommand]: Find and install skills from the registry
+slow [subcommand]: Switch the slower service tier on or off
+ssh <subcommand>: Manage SSH hosts
+stats [options]: Open the statistics dashboard
+switch [model]: Change the model for this session
+tan <work>: Give side work to a background agent
+todo [subcommand]: Show or change the to-do list
+tools: Show the agent's tools
+trace: Open the session's trace
+tree: Move between the session's branches
+usage [subcommand]: Show usage and limits
+vibe [prompt]: Switch vibe mode on or off
+wt,worktree [branch]: Move the session into a new worktree
+"""

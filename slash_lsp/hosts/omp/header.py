@@ -8,8 +8,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Header, limit_refusal, read_line_by_line
 from slash_lsp.formats.yaml import parse_yaml
 from slash_lsp.formats.yaml_quoting import is_yaml
-from slash_lsp.hosts.shared.omp_family.header import FENCE, separate
-from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.hosts.shared.omp_family.header import read_prompt, read_yaml
 from slash_lsp.prompts.prompt import Prompt
 
 _PLAIN_VALUE = r"""(?m)^[ \t]*+[A-Za-z_][A-Za-z0-9_-]*+:[ \t]++([^\s"'\[{|>!&*#].*)"""
@@ -20,21 +19,18 @@ _MOST_LINES_TO_PARSE = 200
 
 
 def read(text: str) -> Prompt:
-    source, body = separate(Excerpt(text))
-    header = _parse(source) if source else None
-    problems = header_problems(text, header, _FALLBACK)
-    return Prompt(text, header, body, problems, limit_refusal(header))
+    return read_prompt(text, _parse, _FALLBACK)
 
 
 def _parse(source: Excerpt) -> Header:
-    header = FENCE.read(source.replaced("\t", "  "))
+    header = read_yaml(source)
     if not header.error or limit_refusal(header):
         return header
     documents = _DOCUMENT_END.split(source.text, _MOST_LINES_TO_PARSE)
     if len(documents) > 1 and all(map(is_yaml, documents)):
         return Header(source, {}, source, is_mapping=False)  # Bun's parser gives a list of them.
     if edits := _quote_colons(source.text):
-        repaired = FENCE.read(source.edited(edits).replaced("\t", "  "))
+        repaired = read_yaml(source.edited(edits))
         if not repaired.error:
             return repaired._replace(source=source, was_repaired=True)
     fields = dict(read_line_by_line(source))
@@ -44,9 +40,8 @@ def _parse(source: Excerpt) -> Header:
 
 
 def _quote_colons(header: str) -> list[Edit]:
-    values = (
-        (line.start(1), javascript.trim(line[1])) for line in re.finditer(_PLAIN_VALUE, header)
-    )
+    lines = re.finditer(_PLAIN_VALUE, header)
+    values = ((line.start(1), javascript.trim(line[1])) for line in lines)
     return [
         Edit(Span(start, start + len(value)), javascript.to_json(value))
         for start, value in values

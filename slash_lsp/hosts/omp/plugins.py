@@ -1,7 +1,6 @@
 """omp's installed plugins: those from a marketplace, and npm packages."""
 
 import os
-from collections.abc import Iterator
 
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.scan import Scan, is_within
@@ -30,8 +29,8 @@ def from_marketplaces(
     return [Root("claude-plugins", item.level, item.directory, item.name) for item in installed]
 
 
-def from_npm(scan: Scan, user_root: str) -> Iterator[Root]:
-    """Yield the enabled packages. A project's replaces the user's of the same name."""
+def from_npm(scan: Scan, user_root: str) -> list[Root]:
+    """Return the enabled packages. A project's replaces the user's of the same name."""
     places = {"user": user_root}
     if project := _project(scan):
         places["project"] = os.path.join(project, ROOT)
@@ -47,11 +46,13 @@ def from_npm(scan: Scan, user_root: str) -> Iterator[Root]:
             has_manifest = any(javascript.is_truthy(package.get(key)) for key in ("omp", "pi"))
             if has_manifest and (name not in states or table_at(states, name).get("enabled")):
                 found[name] = Root("omp-plugins", level, directory, name)
-    yield from found.values()
+    return list(found.values())
 
 
 def declared_paths(scan: Scan, root: Root, *keys: str) -> list[str] | None:
-    """Return the paths, inside a plugin, under the first of the keys that its manifest sets."""
+    """Return the paths, in a marketplace plugin, under the first key that its manifest sets."""
+    if root.provider != "claude-plugins":
+        return None
     manifest = read_config(scan, os.path.join(root.directory, ".claude-plugin", "plugin.json"))
     for value in map(manifest.get, keys):
         names = map(javascript.trim, [value] if isinstance(value, str) else strings(value))

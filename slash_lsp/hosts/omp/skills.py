@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
 
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
-from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.omp import header, skillshare
-from slash_lsp.hosts.omp.folders import AGENT, FOLDERS, PROVIDER_ROOTS
-from slash_lsp.hosts.omp.formatter import format_prompt
+from slash_lsp.hosts.omp.dialect import format_prompt
+from slash_lsp.hosts.omp.folders import AGENT, FOLDERS
 from slash_lsp.hosts.omp.installation import OmpInstallation
 from slash_lsp.hosts.omp.plugins import declared_paths
 from slash_lsp.hosts.shared.omp_family import skills
-from slash_lsp.hosts.shared.omp_family.file_commands import precedence_rule
+from slash_lsp.hosts.shared.omp_family.file_commands import ranked
 from slash_lsp.hosts.shared.omp_family.installation import Root
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
@@ -26,6 +25,7 @@ from slash_lsp.prompts.vocabulary import Key, Vocabulary
 _NEED_A_DESCRIPTION = ("native", "omp-plugins", "github", "custom", "omp-managed")
 # A path in a manifest may name a skill, or a folder of them.
 _DECLARED = FOLDERS.skills.layout._replace(depths=range(2))
+_HIDES = "`true` keeps it from the model until you call it."
 _HIDING_KEYS = ("hide", "disable-model-invocation", "disableModelInvocation")
 # What omp puts around a skill, which a preview must give byte for byte.
 _MESSAGE = (
@@ -40,13 +40,7 @@ _MESSAGE = (
 class _SkillDialect(Dialect):
     agent = AGENT
     honours_name = True
-    vocabulary = Vocabulary(
-        *skills.KEYS,
-        *(
-            Key(name, "`true` keeps it from the model until you call it.", ("boolean",))
-            for name in _HIDING_KEYS
-        ),
-    )
+    vocabulary = Vocabulary(*skills.KEYS, *(Key(key, _HIDES, ("boolean",)) for key in _HIDING_KEYS))
 
     def read(self, text: str) -> Prompt:
         # The message is cut from the file as it is, so comments survive, and so does a CRLF header.
@@ -76,13 +70,12 @@ _DIALECT = _SkillDialect()
 
 def sources(installation: OmpInstallation) -> Iterator[Source]:
     yield from skills.custom_sources(installation)
-    for provider in PROVIDER_ROOTS:
-        for root in installation.roots(provider, walk_up=provider in ("native", "claude")):
+    for provider in FOLDERS.providers:
+        for root in skills.roots(installation, provider):
             origin = installation.origin(root, "skill")
             yield from FOLDERS.skills.sources(root.directory, origin)
-            if provider == "claude-plugins":
-                for path in declared_paths(installation.scan, root, "skills") or ():
-                    yield Source(origin._replace(directory=path), _DECLARED)
+            for path in declared_paths(installation.scan, root, "skills") or ():
+                yield Source(origin._replace(directory=path), _DECLARED)
         if provider == "native":
             yield from skillshare.sources(installation)
     managed = Root("omp-managed", "user", installation.agent_directory)
@@ -92,12 +85,10 @@ def sources(installation: OmpInstallation) -> Iterator[Source]:
 
 def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterator[Entry]:
     needs_description = origin.provider in _NEED_A_DESCRIPTION
-    if origin.provider == skillshare.PROVIDER:
+    if is_stored := origin.provider == skillshare.PROVIDER:
         found = found._replace(parts=(skillshare.default_name(found.path),))
-        yield skills.entry(origin, found, _DIALECT, None, needs_description=False)
-        return
     entry = skills.entry(origin, found, _DIALECT, None, needs_description=needs_description)
-    if entry.status == "active" and found.file.fact(_is_empty):
+    if not is_stored and entry.status == "active" and not found.file.fact(bool):
         entry = entry.not_loaded("omp skips an empty skill. Write it, or remove the file.")
     yield entry
 
@@ -105,12 +96,7 @@ def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterato
 def resolve(installation: OmpInstallation, entries: list[Entry]) -> list[Entry]:
     # Unlike xcsh, omp filters first, so a skill that is switched off leaves its name free.
     kept = [_filtered(installation, entry) for entry in without_repeats(entries)]
-    kept = first_wins(installation.switched_off(kept, ""), partial(precedence_rule, installation))
-    return list(_one_name_each(kept))
-
-
-def _is_empty(text: str) -> bool:
-    return not text
+    return list(_one_name_each(ranked(installation, kept)))
 
 
 def _one_name_each(entries: list[Entry]) -> Iterator[Entry]:
@@ -119,15 +105,13 @@ def _one_name_each(entries: list[Entry]) -> Iterator[Entry]:
     for entry in entries:
         is_loaded = entry.status == "active"
         name = names.setdefault(entry.file.key, entry.name) if is_loaded and entry.file else None
-        if name in (None, entry.name):
-            yield entry
-        else:
-            yield entry.not_loaded(f"omp loads its file once, as `/{name}`.", deliberate=True)
+        reason = f"omp loads its file once, as `/{name}`."
+        yield entry if name in (None, entry.name) else entry.not_loaded(reason, deliberate=True)
 
 
 def _filtered(installation: OmpInstallation, entry: Entry) -> Entry:
     settings = table_at(installation.settings, "skills")
-    switches = (key for key in ("enabled", "enableSkillCommands") if settings.get(key) is False)
-    if cause := next(switches, None) or skills.excluding_list(installation.scan, entry, settings):
-        return entry.not_loaded(f"The setting `skills.{cause}` leaves it out.", deliberate=True)
+    key = skills.master_switch(settings)
+    if key := key or skills.excluding_list(installation.scan, entry, settings):
+        return skills.left_out(entry, key)
     return installation.unless_opted_out(entry, "skills")

@@ -4,20 +4,20 @@ from slash_lsp.catalog.discovery import Discovery
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import FilePatterns, Host, Release
 from slash_lsp.hosts.shared.omp_family.routing import make_route
-from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, Edition
-from slash_lsp.hosts.xcsh.folders import ROOT, project_folders
+from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, ROOT, Edition
 from slash_lsp.pipeline.routing import Step
 from slash_lsp.prompts.invocations import leading_slash
 
 
 def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host:
     def discovery(scan: Scan) -> Discovery:
-        from slash_lsp.hosts.xcsh.discovery import XcshDiscovery
+        from slash_lsp.hosts.xcsh.discovery import begin
 
-        return XcshDiscovery(scan, edition)
+        return begin(scan, edition)
 
     prompt_files = ("xcsh-editor-*.md", "*.xcsh.md")
-    patterns = FilePatterns(project_folders(edition), prompt_files=prompt_files, signs=signs)
+    folders = tuple(edition.folders.in_project())
+    patterns = FilePatterns(folders, prompt_files=prompt_files, signs=signs)
     read = leading_slash(edition.name_separators)
     route = make_route(read, Step("skill", ("skill",), read, interactive_only=True))
     return Host(

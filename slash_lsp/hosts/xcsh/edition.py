@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from slash_lsp.catalog.walk import Layout
 from slash_lsp.formats.javascript import WHITESPACE
+from slash_lsp.hosts.shared.omp_family.folders import Folders, make_folders
 
 AGENT = "xcsh"
+ROOT = ".xcsh"
 
 
 class Edition(NamedTuple):
@@ -24,6 +27,18 @@ class Edition(NamedTuple):
     bundled_extensions: tuple[tuple[str, str], ...] = ()
     """The name and description of each bundled extension command."""
     bundled_custom_commands: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def folders(self) -> Folders:
+        layout = Layout(
+            AGENT,
+            hidden="unless-listed" if self.negation_unhides else "skipped",
+            ignore_files="in-repository" if self.gitignore_needs_repository else "anywhere",
+            follows_folder_links=False,
+            skips_node_modules=True,
+        )
+        layout = layout if self.reads_subfolders else layout._replace(depths=range(1))
+        return make_folders(AGENT, ROOT, dict.fromkeys(self.providers, layout))
 
 
 RELEASE_17 = Edition(

@@ -1,7 +1,6 @@
 """xcsh's skills, which are called as `/skill:<name>`."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from slash_lsp.base.text import Excerpt
@@ -9,27 +8,18 @@ from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.catalog.shadowing import first_wins, without_repeats
+from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family import skills
-from slash_lsp.hosts.shared.omp_family.file_commands import precedence_rule
+from slash_lsp.hosts.shared.omp_family.file_commands import ranked
 from slash_lsp.hosts.shared.omp_family.header import FENCE
-from slash_lsp.hosts.xcsh import header
+from slash_lsp.hosts.shared.omp_family.installation import Installation
+from slash_lsp.hosts.xcsh.dialect import read
 from slash_lsp.hosts.xcsh.edition import AGENT
-from slash_lsp.hosts.xcsh.folders import FOLDERS
-from slash_lsp.hosts.xcsh.installation import XcshInstallation
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import Vocabulary
-
-_SWITCHES = {
-    ("native", "user"): "enablePiUser",
-    ("native", "project"): "enablePiProject",
-    ("claude", "user"): "enableClaudeUser",
-    ("claude", "project"): "enableClaudeProject",
-    ("codex", "user"): "enableCodexUser",
-}
 
 
 class _SkillDialect(Dialect):
@@ -40,7 +30,7 @@ class _SkillDialect(Dialect):
     def read(self, text: str) -> Prompt:
         # The message is cut from the file as it is, so comments survive.
         _, body = FENCE.separate(Excerpt(text).with_line_feeds())
-        return header.read(text)._replace(body=body.stripped(javascript.WHITESPACE))
+        return read(text)._replace(body=body.stripped(javascript.WHITESPACE))
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         if call.is_bare:
@@ -53,42 +43,32 @@ class _SkillDialect(Dialect):
 _DIALECT = _SkillDialect()
 
 
-def sources(installation: XcshInstallation) -> Iterator[Source]:
-    for provider in installation.edition.providers:
-        for root in installation.roots(provider, walk_up=provider in ("native", "claude")):
-            yield from FOLDERS.skills.sources(root.directory, installation.origin(root, "skill"))
+def sources(installation: Installation) -> Iterator[Source]:
+    for provider in installation.folders.providers:
+        for root in skills.roots(installation, provider):
+            origin = installation.origin(root, "skill")
+            yield from installation.folders.skills.sources(root.directory, origin)
     yield from skills.custom_sources(installation)
 
 
-def load(installation: XcshInstallation, origin: Origin, found: Found) -> Iterator[Entry]:
+def load(installation: Installation, origin: Origin, found: Found) -> Iterator[Entry]:
     needs_description = origin.provider in ("native", "custom")
     yield skills.entry(origin, found, _DIALECT, origin.package, needs_description=needs_description)
 
 
-def resolve(installation: XcshInstallation, entries: list[Entry]) -> list[Entry]:
+def resolve(installation: Installation, entries: list[Entry]) -> list[Entry]:
     settings = table_at(installation.settings, "skills")
-    rule = partial(precedence_rule, installation)
-    entries = first_wins(installation.switched_off(without_repeats(entries), ""), rule)
+    entries = ranked(installation, without_repeats(entries))
     # xcsh filters after shadowing, so a skill that is switched off still hides its rivals.
     return [_filtered(installation.scan, e, settings) for e in entries] if settings else entries
 
 
 def _filtered(scan: Scan, entry: Entry, settings: dict[str, Any]) -> Entry:
-    switch = _SWITCHES.get((entry.origin.provider, entry.origin.level or ""))
-    is_off = {
-        key: settings.get(key) is False
-        for key in ("enabled", "enableSkillCommands", *_SWITCHES.values())
-    }
-    cause = next(
-        (key for key in ("enabled", "enableSkillCommands", switch) if key and is_off[key]), None
-    )
-    if (
-        not switch
-        and entry.origin.provider != "custom"
-        and all(is_off[key] for key in _SWITCHES.values())
-    ):
+    switch, cause = skills.switch_name(entry.origin), skills.master_switch(settings)
+    is_off = {name: settings.get(f"enable{name}") is False for name in skills.SKILL_SWITCHES}
+    if is_off.get(switch):
+        cause = cause or f"enable{switch}"
+    elif entry.origin.provider != "custom" and all(is_off.values()):
         cause = "enable*"
     cause = skills.excluding_list(scan, entry, settings) or cause
-    if not cause or entry.status == "not-loaded":
-        return entry
-    return entry.not_loaded(f"The setting `skills.{cause}` leaves it out.", deliberate=True)
+    return skills.left_out(entry, cause) if cause and entry.status != "not-loaded" else entry

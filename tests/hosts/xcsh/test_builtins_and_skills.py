@@ -5,6 +5,7 @@ import pytest
 
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
+from slash_lsp.hosts.shared.omp_family.builtins import read_builtins
 from slash_lsp.hosts.xcsh.builtins import BUILTINS
 from slash_lsp.index.documents import Document
 from slash_lsp.project import queries
@@ -17,7 +18,7 @@ def test_the_table_matches_the_release():
     recorded = json.loads(
         (Path(__file__).parents[2] / "conformance/xcsh-builtins.json").read_text()
     )
-    for entry, row in zip(BUILTINS, recorded["builtins"], strict=True):
+    for entry, row in zip(read_builtins("xcsh", BUILTINS), recorded["builtins"], strict=True):
         declared = entry.declaration
         assert (entry.name, list(entry.aliases)) == (row["name"], row["aliases"])
         assert declared.takes_arguments == row["accepts_args"]

@@ -1,21 +1,32 @@
 """Renders a tree as omp's engine does. Every piece is text, and every block is a `../` level."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
-from slash_lsp.base import limits
-from slash_lsp.base.problems import InputError, quoted
-from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript as js
-from slash_lsp.hosts.omp.template.helpers import HELPERS, INTERNAL
-from slash_lsp.hosts.shared.omp_family.handlebars import nodes
-from slash_lsp.hosts.shared.omp_family.handlebars.budget import Budget
+from slash_lsp.hosts.shared.omp_family.handlebars import helpers, nodes, runtime
 from slash_lsp.hosts.shared.omp_family.handlebars.runtime import (
     Frame,
-    HelperError,
     Options,
     Renderer,
+    syntax_error,
 )
+
+INTERNAL = frozenset(("jtdToTypeScript", "renderYieldSchema"))
+
+
+def _join(this: object, values: Sequence[object]) -> object:
+    """Join as xcsh does, but with `\\n` and `\\t` in the separator read as escapes."""
+    unescaped = [helpers.unescaped(item) if isinstance(item, str) else item for item in values]
+    return helpers.HELPERS["join"].run(this, unescaped)
+
+
+HELPERS: dict[str, runtime.Helper] = {
+    **{name: entry.run for name, entry in helpers.HELPERS.items() if name not in helpers.BUILT_IN},
+    "join": _join,
+}
+"""omp's helpers. `if`, `unless`, `each`, `with` and `lookup` are part of the evaluator."""
 
 
 class _Scope(NamedTuple):
@@ -29,15 +40,12 @@ class _Scope(NamedTuple):
 
 
 def render(program: nodes.Program, context: dict[str, object]) -> str:
-    try:
-        return _Evaluator().program(program, _Scope(context, {"root": context}))
-    except RecursionError:
-        raise InputError("limit", f"The template nests deeper than {limits.NESTING}.") from None
+    return _Evaluator().program(program, _Scope(context, {"root": context}))
 
 
 class _Evaluator:
     def __init__(self) -> None:
-        self._budget = Budget()
+        self._budget = runtime.Budget()
 
     def program(self, program: nodes.Program | None, scope: _Scope) -> str:
         self._budget.spend()
@@ -46,33 +54,35 @@ class _Evaluator:
 
     def _text(self, node: nodes.Statement, scope: _Scope) -> str:
         value: object = None
-        if isinstance(node, nodes.Text):
+        if isinstance(node, nodes.Verbatim):
             value = node.value
         elif isinstance(node, nodes.Mustache):
             value = self._call(node.call, scope)
         elif isinstance(node, nodes.Block):
             value = self._block(node, scope)
         elif isinstance(node, nodes.Partial):
-            raise _fault(str(node.name), "is not a partial", node.span)
+            raise syntax_error(str(node.name), "is not a partial", node.span)
         text = "" if js.is_nullish(value) else js.to_string(value)
         self._budget.spend(text)
         return text
 
     def _value(self, expression: nodes.Expression, scope: _Scope) -> object:
         if isinstance(expression, nodes.Constant):
-            value = expression.value
-        elif isinstance(expression, nodes.Path):
-            value = _resolve(expression, scope)
-        else:
-            value = self._call(expression, scope)
-        self._budget.spend(value)
-        return value
+            return self._budget.spend(expression.value)
+        if isinstance(expression, nodes.Path):
+            return self._budget.spend(self._resolve(expression, scope))
+        return self._budget.spend(self._call(expression, scope))
 
-    def _arguments(self, call: nodes.Call, scope: _Scope) -> tuple[list[object], Frame]:
+    def _resolve(self, path: nodes.Path, scope: _Scope) -> object:
+        # Too many `../` stop at the root.
+        context, data = ((scope.context, scope.data), *scope.parents[: path.depth])[-1]
+        return reduce(_property, path.parts, data if path.is_data else context)
+
+    def _arguments(self, call: nodes.Form, scope: _Scope) -> tuple[list[object], Frame]:
         values = [self._value(parameter, scope) for parameter in call.parameters]
         return values, {key: self._value(value, scope) for key, value in call.hash}
 
-    def _call(self, call: nodes.Call, scope: _Scope, block: nodes.Block | None = None) -> object:
+    def _call(self, call: nodes.Form, scope: _Scope, block: nodes.Block | None = None) -> object:
         name = call.path.spelling
         values, hash_ = self._arguments(call, scope)
         if name in HELPERS:
@@ -82,24 +92,18 @@ class _Evaluator:
             try:
                 options = Options(name, hash_, scope.data, parts)
                 return HELPERS[name](scope.context, [*values, options])
-            except HelperError as error:
-                raise _fault(name, str(error), call.span) from None
+            except runtime.HelperError as error:
+                raise syntax_error(name, str(error), call.span) from None
         if name in INTERNAL:
-            complaint = "is a helper internal to omp, whose output slash-lsp cannot know"
-            raise InputError("not-modelled", f"{quoted(name)} {complaint}.", call.span)
+            raise runtime.not_modelled("omp", name, call.span)
         if name == "lookup" and len(values) >= 2:
             return _property(values[0], js.to_string(values[1]))
         if values or hash_:
-            raise _fault(name, "is not a helper", call.span)
+            raise syntax_error(name, "is not a helper", call.span)
         return self._value(call.path, scope)
 
     def _bind(self, program: nodes.Program | None, scope: _Scope) -> Renderer:
-        def run(
-            context: object, data: Frame | None = None, values: Sequence[object] | None = None
-        ) -> object:
-            return self.program(program, scope.child(context))
-
-        return run
+        return lambda context, *_: self.program(program, scope.child(context))
 
     def _block(self, block: nodes.Block, scope: _Scope) -> object:
         path, name = block.call.path, block.call.path.spelling
@@ -112,7 +116,7 @@ class _Evaluator:
             is_taken = (is_zero or _holds(value)) == (name == "if")
             return self.program(block.program if is_taken else block.inverse, scope)
         if name == "each":
-            inside = list(_iterations(value, scope))
+            inside = [scope.child(item, **data) for item, data in helpers.iterations(value)]
         elif name == "with":
             inside = [scope.child(value)] if _holds(value) else []
         elif isinstance(value := self._value(path, scope), list):
@@ -125,37 +129,11 @@ class _Evaluator:
         return js.join(self.program(block.program, each) for each in inside)
 
 
-def _fault(name: str, complaint: str, span: Span) -> InputError:
-    return InputError("template-syntax", f"{quoted(name)} {complaint}.", span)
-
-
 def _holds(value: object) -> bool:
     return js.is_truthy(value) and value != []
-
-
-def _iterations(collection: object, scope: _Scope) -> Iterator[_Scope]:
-    keys = js.own_keys(collection) if isinstance(collection, (list, dict)) else []
-    for index, key in enumerate(keys):
-        yield scope.child(
-            js.own_property(collection, key),
-            index=float(index),
-            key=float(index) if isinstance(collection, list) else key,
-            first=not index,
-            last=index == len(keys) - 1,
-        )
 
 
 def _property(owner: object, key: str) -> object:
     """Return an own property. Text has a length, but no characters to index."""
     is_character = isinstance(owner, str) and key != "length"
     return js.UNDEFINED if is_character else js.own_property(owner, key)
-
-
-def _resolve(path: nodes.Path, scope: _Scope) -> object:
-    # Too many `../` stop at the root.
-    context, data = ((scope.context, scope.data), *scope.parents[: path.depth])[-1]
-    value = data if path.is_data else context
-    for part in path.parts:
-        if (value := _property(value, part)) is js.UNDEFINED:
-            break
-    return value

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.parser import KEYWORDS
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import Budget, too_deep
 
 STRING = r""""(?:[^"\\]++|\\[\s\S]?)*+"?|'(?:[^'\\]++|\\[\s\S]?)*+'?"""
 _SPACES = javascript.WHITESPACE
@@ -16,7 +17,6 @@ _PAIR_MARK = re.compile(rf"{STRING}|[()=]")
 _NUMBER = re.compile(r"-?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)")
 _PARENTS = re.compile(r"(?:\.\./)*+")
 _SEGMENT = re.compile(r"\[([^\]]*+)(\])?|[^./\[]++")
-_KEYWORDS = {"true": True, "false": False, "null": None, "undefined": javascript.UNDEFINED}
 _NESTING = {"(": 1, ")": -1}
 _BRACKETS = {"[": 1, "]": -1}
 
@@ -27,17 +27,12 @@ class Expressions:
     def __init__(self, source: Excerpt) -> None:
         self._source = source
         self._text = source.text
-        self._steps = 0
+        self.budget = Budget()
 
-    def spend(self) -> None:
-        self._steps += 1
-        if self._steps > limits.TEMPLATE_STEPS:
-            raise InputError("limit", limits.TOO_MANY_STEPS)
-
-    def call(self, inside: Span, whole: Span, depth: int = 0) -> nodes.Call:
+    def call(self, inside: Span, whole: Span, depth: int = 0) -> nodes.Form:
         """Read a name and its parameters. `whole` is the span to report, in the original text."""
         if depth > limits.NESTING:
-            raise InputError("limit", f"The template nests deeper than {limits.NESTING}.", whole)
+            raise too_deep(whole)
         name, *rest = list(self._words(inside)) or [Span(inside.start, inside.start)]
         parameters, pairs = [], {}
         for word in rest:
@@ -46,13 +41,13 @@ class Expressions:
                 pairs[key] = self._value(Span(equals + 1, word.end), depth)
             else:
                 parameters.append(self._value(word, depth))
-        return nodes.Call(whole, self._path(name), tuple(parameters), tuple(pairs.items()))
+        return nodes.Form(whole, self._path(name), tuple(parameters), tuple(pairs.items()))
 
     def _words(self, inside: Span) -> Iterator[Span]:
         start, parentheses, brackets = None, 0, 0
         end = inside.start + len(inside.of(self._text).rstrip(_SPACES))
         for piece in _PIECE.finditer(self._text, inside.start, end):
-            self.spend()
+            self.budget.spend()
             parentheses += _NESTING.get(piece[0], 0)
             brackets += _BRACKETS.get(piece[0], 0)
             if piece[0][0] in _SPACES and not parentheses and not brackets:
@@ -66,7 +61,7 @@ class Expressions:
 
     def _equals_sign(self, word: Span) -> int:
         depth = 0
-        for mark in _PAIR_MARK.finditer(self._text, *word):
+        for mark in _PAIR_MARK.finditer(self._text, word.start, word.end):
             depth += _NESTING.get(mark[0], 0)
             if mark[0] == "=" and not depth:
                 return mark.start()
@@ -79,8 +74,8 @@ class Expressions:
             return self.call(Span(word.start + 1, word.end - 1), span, depth + 1)
         if ends in ('""', "''"):
             return nodes.Constant(span, re.sub(rf"\\([\\{text[0]}])", r"\1", text[1:-1]))
-        if text in _KEYWORDS:
-            return nodes.Constant(span, _KEYWORDS[text])
+        if text in KEYWORDS:
+            return nodes.Constant(span, KEYWORDS[text])
         return nodes.Constant(span, float(text)) if _NUMBER.fullmatch(text) else self._path(word)
 
     def _path(self, word: Span) -> nodes.Path:

@@ -11,6 +11,7 @@ from slash_lsp.formats.javascript import WHITESPACE, trim
 from slash_lsp.hosts.omp.template.expressions import STRING, Expressions
 from slash_lsp.hosts.omp.template.standalone import without_standalone_lines
 from slash_lsp.hosts.shared.omp_family.handlebars import nodes
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import syntax_error, too_deep
 
 _TAG_MARKS = {braces: re.compile(rf"{STRING}|[()]|\}}{{{braces}}}") for braces in (2, 3)}
 
@@ -39,8 +40,8 @@ class _Parser:
     def template(self) -> nodes.Program:
         text, position = self._source.text, 0
         while (start := text.find("{{", position)) >= 0:
-            self._expressions.spend()
-            self._program.body.append(nodes.Text(text[position:start]))
+            self._expressions.budget.spend()
+            self._program.body.append(nodes.Verbatim(text[position:start]))
             if text.startswith("{{!--", start):
                 if (end := text.find("--}}", start + 6)) < 0:
                     raise self._unclosed(start)
@@ -52,24 +53,24 @@ class _Parser:
             content = text[start + braces : end].lstrip(WHITESPACE)
             self._tag(Span(end - len(content), end), self._source.locate(start, position))
         if self._open:
-            block, _, _, has_chain = self._open[-1]
-            hint = ": a block that `else` opens needs a closing tag of its own" if has_chain else ""
-            raise self._fault(block.span, f"opens a block that is never closed{hint}")
-        self._program.body.append(nodes.Text(text[position:]))
+            last = self._open[-1]
+            hint = ": a block that `else` opens needs a closing tag of its own" * last.has_chain
+            raise self._fault(last.block.span, f"opens a block that is never closed{hint}")
+        self._program.body.append(nodes.Verbatim(text[position:]))
         return self._program
 
     def _tag_end(self, start: int, braces: int) -> int:
         """Find the closing braces, outside quotes and parentheses, even in a comment."""
         depth = 0
         for mark in _TAG_MARKS[braces].finditer(self._source.text, start + braces):
-            self._expressions.spend()
+            self._expressions.budget.spend()
             depth += (mark[0] == "(") - (mark[0] == ")")
             if mark[0][0] == "}" and not depth:
                 return mark.start()
         raise self._unclosed(start)
 
     def _tag(self, inside: Span, span: Span) -> None:
-        def call(skipped: int) -> nodes.Call:
+        def call(skipped: int) -> nodes.Form:
             return self._expressions.call(Span(inside.start + skipped, inside.end), span)
 
         content = trim(inside.of(self._source.text))
@@ -92,10 +93,9 @@ class _Parser:
         else:
             self._program.body.append(nodes.Mustache(span, call(content[0] == "&"), nodes.Strip()))
 
-    def _open_block(self, call: nodes.Call, *, is_inverted: bool = False) -> None:
+    def _open_block(self, call: nodes.Form, *, is_inverted: bool = False) -> None:
         if len(self._open) >= limits.NESTING:
-            message = f"The template nests deeper than {limits.NESTING}."
-            raise InputError("limit", message, call.span)
+            raise too_deep(call.span)
         first, second = nodes.Program([]), nodes.Program([])
         program, inverse = (second, first) if is_inverted else (first, second)
         block = nodes.Block(call.span, call, program, inverse)
@@ -106,7 +106,8 @@ class _Parser:
     def _close_block(self, name: str, span: Span) -> None:
         if not self._open:
             raise self._fault(span, "belongs to no open block")
-        block, _, self._program, _ = self._open.pop()
+        closed = self._open.pop()
+        block, self._program = closed.block, closed.outside
         if block.call.path.spelling != name:
             raise self._fault(span, f"does not close {quoted(block.span.of(self._original))}")
 
@@ -118,5 +119,4 @@ class _Parser:
         return self._fault(span, f"is never closed{cause}")
 
     def _fault(self, span: Span, complaint: str) -> InputError:
-        message = f"{quoted(span.of(self._original))} {complaint}."
-        return InputError("template-syntax", message, span)
+        return syntax_error(span.of(self._original), complaint, span)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Excerpt, insertion
 from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.hosts.shared.omp_family import header
+from slash_lsp.hosts.shared.omp_family import header, template_analysis
 from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.shared.omp_family.template import Engine, is_template
 from slash_lsp.prompts.prompt import Prompt
@@ -29,15 +29,12 @@ def comments_in_code(agent: str, prompt: Prompt) -> Iterator[Problem]:
             )
             starts = re.finditer("<!--", span.of(prompt.text))
             edits = tuple(insertion(span.start + found.start() + 1, SPLITTER) for found in starts)
-            yield Problem(
-                "template-drops-text", span, message, fixes=(Fix("Keep the comment", edits),)
-            )
+            fix = Fix("Keep the comment", edits)
+            yield Problem("template-drops-text", span, message, fixes=(fix,))
 
 
 def template_problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
     if is_template(prompt.body.text) and plain_placeholders(prompt.body) is None:
-        from slash_lsp.hosts.shared.omp_family import template_analysis
-
         yield from template_analysis.problems(engine, prompt)
 
 
@@ -45,8 +42,6 @@ def second_header(agent: str, prompt: Prompt) -> Iterator[Problem]:
     """Report a body that starts with `---`, for the providers whose files are cut twice."""
     first_body = header.separate(Excerpt(prompt.text))[1]
     if (lost := len(first_body.text) - len(prompt.body.text)) and first_body.text.startswith("---"):
-        message = (
-            f"{agent} cuts this off as a second header. "
-            "Start the body with something other than `---`."
-        )
+        advice = "Start the body with something other than `---`."
+        message = f"{agent} cuts this off as a second header. {advice}"
         yield Problem("template-drops-text", first_body.locate(0, lost), message)

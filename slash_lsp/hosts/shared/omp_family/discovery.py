@@ -6,21 +6,22 @@ from typing import Generic, NamedTuple, TypeVar
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.walk import Found
-from slash_lsp.hosts.shared.omp_family import prompt_templates, scripts
+from slash_lsp.hosts.shared.omp_family import file_commands, prompt_templates, scripts
+from slash_lsp.hosts.shared.omp_family.builtins import read_builtins
 from slash_lsp.hosts.shared.omp_family.installation import Installation
 
 _Own = TypeVar("_Own", bound=Installation)
 
 
 class Steps(NamedTuple, Generic[_Own]):
+    """The three steps of discovery, for one kind of command."""
+
     sources: Callable[[_Own], Iterable[Source]]
     load: Callable[[_Own, Origin, Found], Iterable[Entry]]
     resolve: Callable[[_Own, list[Entry]], list[Entry]]
 
 
 class DiscoveryByKind(Discovery, Generic[_Own]):
-    builtins: tuple[Entry, ...]
-
     def __init__(self, installation: _Own, skills: Steps[_Own], commands: Steps[_Own]) -> None:
         super().__init__(installation.scan)
         self._installation = installation
@@ -42,10 +43,12 @@ class DiscoveryByKind(Discovery, Generic[_Own]):
                 yield from steps.sources(self._installation)
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
+        if source.origin.kind == "file" and file_commands.is_of_script(self._installation, found):
+            return ()
         return self._kinds[source.origin.kind].load(self._installation, source.origin, found)
 
     def resolve(self, entries: list[Entry]) -> Iterator[Entry]:
-        yield from self.builtins
+        yield from read_builtins(self._installation.agent, self._installation.builtins)
         for kind, steps in self._kinds.items():
             own = [entry for entry in entries if entry.origin.kind == kind]
             yield from steps.resolve(self._installation, own)

@@ -9,7 +9,7 @@ from slash_lsp.catalog.entries import Declaration, Entry, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import Found
-from slash_lsp.hosts.base import Folder
+from slash_lsp.hosts.shared.omp_family.dialect import MarkdownDialect
 from slash_lsp.hosts.shared.omp_family.installation import Installation, Root
 from slash_lsp.hosts.shared.omp_family.registries import VALID_LEVELS
 from slash_lsp.prompts.dialect import Dialect
@@ -23,7 +23,8 @@ _INIT = SourceFile(
 )
 
 
-def sources(installation: Installation, root: Root, folder: Folder) -> Iterator[Source]:
+def sources(installation: Installation, root: Root) -> Iterator[Source]:
+    folder = installation.folders.commands[root.provider]
     is_in_home = installation.scan.cwd == installation.scan.home
     for source in folder.sources(root.directory, installation.origin(root, "file")):
         # In home, each of the two folders is right for one level.
@@ -33,7 +34,17 @@ def sources(installation: Installation, root: Root, folder: Folder) -> Iterator[
         yield source._replace(lookalike=os.path.join(installation.user_root, folder.name))
 
 
-def belongs_to_script(installation: Installation, found: Found) -> bool:
+def roots(installation: Installation) -> Iterator[Root]:
+    return (root for name in installation.folders.commands for root in installation.roots(name))
+
+
+def name_of(found: Found, dialect: MarkdownDialect) -> str:
+    """Return the name that a file's header declares, where that counts, else the file's own."""
+    declared = dialect.honours_name and found.file.prompt_fact(dialect, dialect.declared_name)
+    return declared if isinstance(declared, str) else found.parts[-1]
+
+
+def is_of_script(installation: Installation, found: Found) -> bool:
     """Whether a file that is not loaded is a custom command's own prompt or notes."""
     is_below = found.skipped and len(found.parts) > 1
     return bool(is_below) and installation.holds_script(os.path.dirname(found.path))
@@ -41,21 +52,22 @@ def belongs_to_script(installation: Installation, found: Found) -> bool:
 
 def resolve(installation: Installation, entries: list[Entry], dialect: Dialect) -> list[Entry]:
     """Settle the entries, and add the bundled /init, in `dialect`, if its name is free."""
-    entries = installation.switched_off(entries, "slash-command:")
-    entries = first_wins(entries, partial(precedence_rule, installation))
+    entries = ranked(installation, entries, "slash-command:")
     entries = [_validated(installation, entry) for entry in entries]
     if not any(entry.name == "init" and entry.status == "active" for entry in entries):
         origin = Origin("bundled", "bundled", None, "bundled")
-        caveat = (
-            "The wording of the bundled /init is slash-lsp's own. "
-            f"{installation.agent} sends its own text."
-        )
-        declaration = Declaration(caveat=caveat)
+        caveat = "The wording of the bundled /init is slash-lsp's own."
+        declaration = Declaration(caveat=f"{caveat} {installation.agent} sends its own text.")
         entries.append(Entry("init", origin, None, _INIT, dialect, declaration=declaration))
     return entries
 
 
-def precedence_rule(installation: Installation, winner: Entry, loser: Entry) -> str:
+def ranked(installation: Installation, entries: list[Entry], id_prefix: str = "") -> list[Entry]:
+    """Return the entries, with those that are disabled or shadowed marked as such."""
+    return first_wins(installation.switched_off(entries, id_prefix), partial(_rule, installation))
+
+
+def _rule(installation: Installation, winner: Entry, loser: Entry) -> str:
     agent, labels = installation.agent, installation.labels
     first, second = winner.origin, loser.origin
     if first.provider != second.provider:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.config_files import read_config, strings
 from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.scan import Scan, is_within
-from slash_lsp.hosts.shared.omp_family.folders import OwnFolders
+from slash_lsp.hosts.shared.omp_family.folders import Folders
 from slash_lsp.prompts.dialect import Dialect
 
 LABELS = {
@@ -35,32 +35,59 @@ class Root(NamedTuple):
 
 class Installation:
     agent: str
-    root: str
-    """The name of its own folder, in a project and in home."""
-    folders: OwnFolders
+    builtins: str
+    """A table for `read_builtins`."""
     labels: Mapping[str, str] = LABELS
     own_settings: tuple[str, ...] = ("settings.json",)
     """The settings files in a project's own folder, weakest first."""
-    setting_names: tuple[str, ...] = (
-        "disabledProviders",
-        "disabledExtensions",
-        "skills",
-        "extensions",
-    )
+    setting_names = frozenset(("disabledProviders", "disabledExtensions", "skills", "extensions"))
     bundled_extensions: tuple[tuple[str, str], ...] = ()
     """The name and description of each bundled extension command."""
     bundled_custom_commands: tuple[tuple[str, str], ...] = ()
 
-    def __init__(self, scan: Scan) -> None:
-        self.scan = scan
+    def __init__(self, scan: Scan, folders: Folders) -> None:
+        self.scan, self.folders, self.root = scan, folders, folders.root
         self.user_root = os.path.join(scan.home, scan.variables.get("PI_CONFIG_DIR") or self.root)
         self.user_directory = os.path.join(self.user_root, "agent")
         self.agent_directory = scan.directory_from("PI_CODING_AGENT_DIR", self.user_directory)
         """The directory with the settings and prompt templates."""
-        self._script_folders: dict[str, bool] = {}
+        self.holds_script = cache(self._holds_script)
 
-    def custom_command_roots(self) -> list[tuple[str, str]]:
-        """Return the level and path of each directory whose `commands` may hold scripts."""
+    def roots(self, provider: str, *, walk_up: bool = False) -> list[Root]:
+        """Return a provider's directories, strongest first."""
+        if provider == "claude-plugins":
+            return self.plugins
+        names, walks = self.folders.roots(provider), walk_up or provider == "agents"
+        in_home = [self.user_directory_of(provider)] if provider != "github" else []
+        if provider == "agents":
+            in_home = [os.path.join(self.scan.home, name) for name in names]
+        places = self.project_directories() if walks else [self.scan.cwd]
+        paths = (os.path.join(place, name) for place in places for name in names)
+        skipped = in_home if self.passes_over_home(provider, walks=walks) else ()
+        project = [Root(provider, "project", path) for path in paths if path not in skipped]
+        user = [Root(provider, "user", path) for path in in_home]
+        return project + user if provider in ("native", "agents") else user + project
+
+    def user_directory_of(self, provider: str) -> str:
+        name = os.path.join(".config", provider) if provider == "opencode" else f".{provider}"
+        return self.user_directory if provider == "native" else os.path.join(self.scan.home, name)
+
+    @cached_property
+    def plugins(self) -> list[Root]:
+        if not self.is_disabled("claude-plugins"):
+            with self.scan.isolated(self.scan.cwd):
+                return self.installed_plugins()
+        return []
+
+    def reads_home_of(self, provider: str) -> bool:
+        """Whether another agent's folder in home is read."""
+        return True
+
+    def passes_over_home(self, provider: str, *, walks: bool) -> bool:
+        """Whether the user's own folder is left out where it would also count as a project's."""
+        raise NotImplementedError
+
+    def installed_plugins(self) -> list[Root]:
         raise NotImplementedError
 
     def package_directories(self) -> list[str]:
@@ -80,9 +107,8 @@ class Installation:
         strict = (*(f"{self.root}/{name}" for name in self.own_settings), *_PROJECT_SETTINGS)
         for name in (*strict, *_LENIENT_SETTINGS):
             file = scan.read(path := scan.absolute(name))
-            if file and (
-                name in strict or any(f'"{key}"' in file.text for key in self.setting_names)
-            ):
+            keys = (f'"{key}"' for key in self.setting_names)
+            if file and (name in strict or any(key in file.text for key in keys)):
                 merged = _deep_merge(merged, read_config(scan, path))
         return merged
 
@@ -100,12 +126,10 @@ class Installation:
     def is_disabled(self, provider: str) -> bool:
         return provider in strings(self.settings.get("disabledProviders"))
 
-    def holds_script(self, directory: str) -> bool:
+    def _holds_script(self, directory: str) -> bool:
         """Whether a folder is a custom command's."""
-        if directory not in self._script_folders:
-            names = {child.name for child in self.scan.children(directory)} - {"index.md"}
-            self._script_folders[directory] = any(name.startswith("index.") for name in names)
-        return self._script_folders[directory]
+        names = {child.name for child in self.scan.children(directory)} - {"index.md"}
+        return any(name.startswith("index.") for name in names)
 
     def switched_off(self, entries: list[Entry], id_prefix: str) -> list[Entry]:
         """Return the entries, with those that the settings disable marked as such."""
@@ -119,7 +143,7 @@ class Installation:
                 return entry.not_loaded("It is in `disabledExtensions`.", deliberate=True)
             return entry
 
-        return [mark(entry) for entry in entries] if providers or ids else entries
+        return [mark(entry) for entry in entries]
 
     def project_directories(self) -> Iterator[str]:
         """Yield the working directory and its parents, up to the repository's root, else home."""

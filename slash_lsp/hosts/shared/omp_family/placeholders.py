@@ -15,6 +15,7 @@ from slash_lsp.hosts.shared.omp_family.arguments import (
 from slash_lsp.hosts.shared.omp_family.body_checks import SPLITTER
 from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.shared.omp_family.template import Engine, is_template
+from slash_lsp.hosts.shared.omp_family.template_analysis import placeholders
 from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.placeholders import ArgumentSyntax, Placeholder
 from slash_lsp.prompts.prompt import Prompt
@@ -34,22 +35,14 @@ class TemplateArguments(ArgumentSyntax):
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
         body = prompt.body
         # A `$1` between the first block's start and the last one's end may well be guarded.
-        has_tags = is_template(body.text)
-        guarded = range(body.text.find("{{#"), body.text.rfind("{{/")) if has_tags else ()
+        guarded = range(body.text.find("{{#"), body.text.rfind("{{/"))
         for match in matches_at(DOLLAR_PLACEHOLDER, body.text, "$"):
-            is_optional, is_positional = (
-                match.start() in guarded or not match[1],
-                bool(match[1] or match[2]),
-            )
-            yield Placeholder(
-                body.locate(*match.span()), *dollar_bounds(match), None, is_optional, is_positional
-            )
-        if has_tags and (plain := plain_placeholders(body)) is not None:
-            yield from plain
-        elif has_tags:
-            from slash_lsp.hosts.shared.omp_family import template_analysis
-
-            yield from template_analysis.placeholders(self._engine, body)
+            span, (start, stop) = body.locate(*match.span()), dollar_bounds(match)
+            is_optional = match.start() in guarded or not match[1]
+            yield Placeholder(span, start, stop, None, is_optional, bool(match[1] or match[2]))
+        if is_template(body.text):
+            plain = plain_placeholders(body)
+            yield from placeholders(self._engine, body) if plain is None else plain
 
     def lost_words(
         self, prompt: Prompt, found: Sequence[Placeholder], words: Sequence[Word]
@@ -90,8 +83,6 @@ def _splitting(agent: str, typed: str) -> Iterator[Problem]:
             yield protect_word(typed, at, effect)
     unquoted = re.sub(_QUOTE_GROUP, lambda group: "x" * len(group[0]), typed)
     if indent := re.search(r"(?<=\n)(?: {2,}|\t)[ \t]*", unquoted):
-        message = (
-            f"{agent} shrinks each run of spaces to one, so indentation is lost. "
-            "Put the text in quotes."
-        )
+        effect = f"{agent} shrinks each run of spaces to one, so indentation is lost"
+        message = f"{effect}. Put the text in quotes."
         yield Problem("argument-altered", Span(*indent.span()), message)

@@ -1,6 +1,6 @@
 """The usual templates, which only test and insert arguments. They cannot fail or lose text.
 
-Recognising them spares importing an engine, parsing, and two trial runs.
+Recognising them spares parsing and two trial runs.
 """
 
 import re

@@ -3,7 +3,7 @@
 from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.shared.omp_family.arguments import split_words
+from slash_lsp.hosts.shared.omp_family.arguments import split_words, word_texts
 from slash_lsp.pipeline.replies import Reply, Trust, call_handler
 from slash_lsp.pipeline.routing import Route, Step
 from slash_lsp.prompts.invocations import Invocation, InvocationReader, leading_slash
@@ -20,25 +20,13 @@ _NEEDS_AGENT = "Its handler needs the running agent, so slash-lsp does not run i
 
 
 def make_route(read: InvocationReader, skills: Step) -> Route:
+    extension = Step("extension", ("extension",), read, handle=_run_extension)
+    custom = Step("custom", ("custom",), read, split=split_words, handle=_run_custom)
     steps = (
         Step("builtin", ("builtin",), leading_slash(WHITESPACE + ":"), interactive_only=True),
         skills,
-        Step(
-            "extension",
-            ("extension",),
-            read,
-            handle=_run_extension,
-            refusal_when_queued=_NOT_QUEUEABLE,
-        ),
-        Step(
-            "custom",
-            ("custom",),
-            read,
-            passes_on=True,
-            split=split_words,
-            handle=_run_custom,
-            runs_scripts=True,
-        ),
+        extension._replace(refusal_when_queued=_NOT_QUEUEABLE),
+        custom._replace(passes_on=True, runs_scripts=True),
         Step("file", ("file", "bundled"), read, passes_on=True),
         Step("template", ("template",), read, expands_when_queued=True),
     )
@@ -52,13 +40,13 @@ def _run_extension(entry: Entry, invocation: Invocation, trust: Trust | None) ->
 
 
 def _run_custom(entry: Entry, invocation: Invocation, trust: Trust | None) -> Reply:
-    words = [word.text for word in split_words(invocation.arguments)]
+    words = word_texts(invocation.arguments)
     if handler := entry.declaration.handler:
         return call_handler(handler, words)
     if not entry.path:
         return Reply("nothing", _NEEDS_AGENT, caveat=_NEEDS_AGENT)
     if not trust:
         return Reply("not-run", _NO_TRUST)
-    from slash_lsp.pipeline.scripts import run_script
+    from slash_lsp.pipeline.scripts import run_script  # `subprocess` is slow to import.
 
     return run_script(entry.path, invocation.name, words, trust.cwd, trust.cancelled)

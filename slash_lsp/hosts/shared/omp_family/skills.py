@@ -10,7 +10,7 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
-from slash_lsp.hosts.shared.omp_family.installation import Installation
+from slash_lsp.hosts.shared.omp_family.installation import Installation, Root
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key
@@ -21,6 +21,8 @@ KEYS = (
     Key("description", "When the model should use the skill."),
     Key("enabled", "`false` switches the skill off.", ("boolean",)),
 )
+SKILL_SWITCHES = ("PiUser", "PiProject", "ClaudeUser", "ClaudeProject", "CodexUser")
+"""The folders that `skills.enable<name>` switches off in every host."""
 
 
 class _Facts(NamedTuple):
@@ -34,6 +36,16 @@ def _facts(prompt: Prompt) -> _Facts:
     return _Facts(prompt.string("name"), has_description, prompt.value("enabled") is not False)
 
 
+def switch_name(origin: Origin) -> str:
+    """Return what follows `enable` in the name of the setting for a folder."""
+    provider = "Pi" if origin.provider == "native" else origin.provider.capitalize()
+    return provider + (origin.level or "").capitalize()
+
+
+def roots(installation: Installation, provider: str) -> list[Root]:
+    return installation.roots(provider, walk_up=provider in ("native", "claude"))
+
+
 def custom_sources(installation: Installation) -> Iterator[Source]:
     for setting in strings(table_at(installation.settings, "skills").get("customDirectories")):
         directory = installation.scan.configured_path(setting)
@@ -42,15 +54,10 @@ def custom_sources(installation: Installation) -> Iterator[Source]:
 
 
 def entry(
-    origin: Origin,
-    found: Found,
-    dialect: Dialect,
-    namespace: str | None,
-    *,
-    needs_description: bool,
+    origin: Origin, found: Found, dialect: Dialect, package: str | None, *, needs_description: bool
 ) -> Entry:
     facts = found.file.prompt_fact(dialect, _facts)
-    name = ":".join(filter(None, (namespace, facts.name or found.parts[-1])))
+    name = ":".join(filter(None, (package, facts.name or found.parts[-1])))
     skill = found.entry(_PREFIX + name, origin, dialect)
     if not facts.is_enabled:
         return skill.not_loaded("Its header says `enabled: false`.", deliberate=True)
@@ -58,6 +65,16 @@ def entry(
         reason = f"{dialect.agent} skips a skill here that has no `description`. Add one."
         return skill.not_loaded(reason)
     return skill
+
+
+def master_switch(settings: dict[str, Any]) -> str | None:
+    """Return the key, under `skills`, that switches every skill command off."""
+    keys = ("enabled", "enableSkillCommands")
+    return next((key for key in keys if settings.get(key) is False), None)
+
+
+def left_out(skill: Entry, key: str) -> Entry:
+    return skill.not_loaded(f"The setting `skills.{key}` leaves it out.", deliberate=True)
 
 
 def excluding_list(scan: Scan, skill: Entry, settings: dict[str, Any]) -> str | None:
@@ -68,9 +85,7 @@ def excluding_list(scan: Scan, skill: Entry, settings: dict[str, Any]) -> str | 
     scan.report_large_globs(skill.path or scan.cwd, [*included, *ignored])
     if included and not any(_matches(name, glob) for glob in included):
         return "includeSkills"
-    if any(_matches(name, glob) for glob in ignored):
-        return "ignoredSkills"
-    return None
+    return "ignoredSkills" if any(_matches(name, glob) for glob in ignored) else None
 
 
 def _matches(name: str, glob: str) -> bool:

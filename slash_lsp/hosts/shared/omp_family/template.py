@@ -1,23 +1,22 @@
-"""A command's body as a template. An engine's parser is imported only for a body with `{{`."""
+"""A command's body as a template. Only one with `{{` reaches a parser."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span, insertion, matches_at
 from slash_lsp.hosts.shared.omp_family.arguments import DOLLAR_PLACEHOLDER
-
-if TYPE_CHECKING:
-    from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
+from slash_lsp.hosts.shared.omp_family.handlebars.nodes import Program
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import Frame, too_deep
+from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
 
 # Each replacement takes memory to trace, and skipping one matters only inside a tag.
 _MOST_STAND_INS = 20_000
 
 
 def is_template(text: str) -> bool:
-    # A search for one character is many times quicker, and settles most bodies.
-    return ("{" in text and "{{" in text) or "\0" in text
+    return "{{" in text or "\0" in text
 
 
 def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
@@ -26,49 +25,40 @@ def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
     return body.edited(Edit(Span(*match.span()), stand_in) for match in matches)
 
 
-class Engine:
+class Engine(NamedTuple):
     """How one host fills in and renders a body."""
 
     agent: str
     escape: tuple[str, str]
     """What goes before and after a `{{` to keep it as text."""
-    refuses_nul = False
+    fill: Callable[[str, list[str]], str]
+    """The function that replaces the `$` placeholders."""
+    parse: Callable[[str], Program]
+    evaluate: Callable[[Program, Frame], str]
+    survey: Callable[[Program], Iterable[Use]]
+    internal_helpers: frozenset[str]
+    """Those that give text that only the running agent knows."""
     missing_helpers: tuple[str, ...] = ()
     """Those of Handlebars' own that it lacks."""
-
-    def fill(self, body: str, words: list[str]) -> str:
-        """Replace the `$` placeholders."""
-        raise NotImplementedError
-
-    def evaluate(self, text: str, context: dict[str, object]) -> str:
-        raise NotImplementedError
-
-    def uses(self, text: str) -> "Iterable[Use]":
-        """Return what a template refers to. Raises InputError if it does not parse."""
-        raise NotImplementedError
-
-    def is_internal(self, helper: str) -> bool:
-        """Whether a helper exists, but gives text that only the running agent knows."""
-        raise NotImplementedError
+    refuses_nul: bool = False
 
     def escape_edits(self, starts: Iterable[int]) -> tuple[Edit, ...]:
         """Return the edits that keep the `{{` at each offset as text."""
-        around = tuple(zip((0, 2), self.escape, strict=True))
-        return tuple(
-            insertion(start + at, text) for start in sorted(starts) for at, text in around if text
-        )
+        around = [(by, text) for by, text in zip((0, 2), self.escape, strict=True) if text]
+        return tuple(insertion(at + by, text) for at in sorted(starts) for by, text in around)
 
     def render(self, text: str, words: list[str]) -> str:
         if not is_template(text):
             return text
         joined = " ".join(words)
-        return self.evaluate(text, {"args": words, "ARGUMENTS": joined, "arguments": joined})
+        context: Frame = {"args": words, "ARGUMENTS": joined, "arguments": joined}
+        try:
+            return self.evaluate(self.parse(text), context)
+        except RecursionError:
+            raise too_deep() from None
 
     def render_body(self, body: Excerpt, words: list[str]) -> str:
-        """Render a body.
-
-        Raises InputError, with a span in the file if the arguments are not at fault.
-        """
+        """Render a body. An InputError has a span in the file unless the arguments caused it."""
         filled = self.fill(body.text, words)
         try:
             return self.render(filled, words)

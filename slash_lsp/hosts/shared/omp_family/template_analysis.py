@@ -1,5 +1,6 @@
 """Analysing a body's Handlebars tags: the arguments they use, their errors and lost text."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,8 +11,9 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.shared.omp_family.handlebars import nodes
 from slash_lsp.hosts.shared.omp_family.handlebars.helpers import HELPERS
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import not_modelled
 from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
-from slash_lsp.hosts.shared.omp_family.template import Engine, with_stand_ins
+from slash_lsp.hosts.shared.omp_family.template import Engine, is_template, with_stand_ins
 from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Mark, Term
@@ -33,9 +35,11 @@ TERMS = _VARIABLES | {
 @lru_cache(maxsize=4)
 def _uses(engine: Engine, body: Excerpt) -> tuple[Excerpt, tuple[Use, ...]]:
     """Return the template and the paths that it uses; none if it does not parse."""
+    if not is_template(body.text):
+        return body, ()
     template = with_stand_ins(body, "1")
     try:
-        return template, tuple(engine.uses(template.text))
+        return template, tuple(engine.survey(engine.parse(template.text)))
     except InputError:
         return template, ()
 
@@ -51,119 +55,123 @@ def marks(engine: Engine, body: Excerpt) -> Iterator[Mark]:
 def placeholders(engine: Engine, body: Excerpt) -> Iterator[Placeholder]:
     template, uses = _uses(engine, body)
     for use in uses:
-        position: object = None
-        if use.role == "helper" and use.path.spelling == "arg" and use.call and use.call.parameters:
-            given = use.call.parameters[0]
-            position = (
-                javascript.parse_int(given.value) - 1 if isinstance(given, nodes.Constant) else None
-            )
-            span = use.call.span
+        parts, call, position = use.path.parts, use.call, math.nan
+        if use.role == "helper" and use.path.spelling == "arg" and call and call.parameters:
+            span = template.locate(*call.span)
+            if isinstance(given := call.parameters[0], nodes.Constant):
+                position = javascript.parse_int(given.value) - 1
         elif use.role == "arguments":
-            parts = use.path.parts
-            position = (
-                javascript.parse_int(parts[1]) if len(parts) > 1 and parts[0] == "args" else None
-            )
-            span = use.path.span
+            span = template.locate(*use.path.span)
+            if len(parts) > 1 and parts[0] == "args":
+                position = javascript.parse_int(parts[1])
         else:
             continue
-        if isinstance(position, float) and 0 <= position < 1000:
-            index = int(position)
-            yield Placeholder(
-                template.locate(*span),
-                index,
-                index + 1,
-                is_optional=use.is_conditional,
-                is_positional=True,
-            )
+        if 0 <= position < 1000:
+            at = int(position)
+            yield Placeholder(span, at, at + 1, is_optional=use.is_conditional, is_positional=True)
         else:
-            yield Placeholder(template.locate(*span), is_optional=True)
+            yield Placeholder(span, is_optional=True)
 
 
 def problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
-    body = prompt.body
-    template, uses = _uses(engine, body)
-    code = CodeRegions(prompt.text)
-    condition = ""
-    fault = engine.failure(template, _SAMPLE_WORDS)
-    if not fault:
-        condition = " when it is called without arguments"
-        # Unless a `$` placeholder stands in a tag, the tree at hand serves for this too.
-        is_in_tag = re.search(r"\{(?:[^{}$]*+\$)", body.text)
-        fault = engine.failure(with_stand_ins(body, "") if is_in_tag else template, [])
-    if fault:
-        yield _syntax_problem(engine, prompt, fault, condition, code)
-    seen = {fault.span if fault else None}
-    for use in uses:
-        if use.role in ("helper", "arguments", "local"):
-            continue
-        tag = template.locate(*use.tag)
-        is_a_filled_dollar = template.locate(*use.path.span).of(prompt.text).startswith("$")
-        if tag in seen or (fault and fault.span and tag.touches(fault.span.start)):
-            continue
-        if use.role == "unknown-helper":
-            seen.add(tag)
-            yield _unknown_helper(engine, prompt, use, tag, code)
-        elif use.call or not is_a_filled_dollar:
-            seen.add(tag)
-            yield _dropped(engine, prompt, use, tag, code)
+    """Yield the errors and lost text in a body's tags."""
+    return _Review(engine, prompt).problems()
 
 
-def _how_to_escape(engine: Engine) -> str:
-    return f"write `{'{{'.join(engine.escape)}` to keep it as text"
+class _Review:
+    def __init__(self, engine: Engine, prompt: Prompt) -> None:
+        self._engine, self._agent = engine, engine.agent
+        self._text, self._body = prompt.text, prompt.body
+        self._template, self._uses = _uses(engine, prompt.body)
+        self._code = CodeRegions(prompt.text)
+        self._or_escape = f"or write `{'{{'.join(engine.escape)}` to keep it as text."
 
+    def problems(self) -> Iterator[Problem]:
+        template, condition = self._template, ""
+        if not (fault := self._engine.failure(template, _SAMPLE_WORDS)):
+            condition = " when it is called without arguments"
+            # Unless a `$` placeholder stands in a tag, the tree at hand serves for this too.
+            is_in_tag = re.search(r"\{(?:[^{}$]*+\$)", self._body.text)
+            bare = with_stand_ins(self._body, "") if is_in_tag else template
+            fault = self._engine.failure(bare, [])
+        if fault:
+            yield self._failure(fault, condition)
+        failing = fault.span if fault else None
+        seen = {failing}
+        for use in (use for use in self._uses if use.role not in ("helper", "arguments", "local")):
+            tag = template.locate(*use.tag)
+            is_a_filled_dollar = template.locate(*use.path.span).of(self._text).startswith("$")
+            is_reported = tag in seen or (failing and tag.touches(failing.start))
+            if not is_reported and (use.call or not is_a_filled_dollar):
+                seen.add(tag)
+                report = self._unknown_helper if use.role == "unknown-helper" else self._dropped
+                yield report(use, tag)
 
-def _syntax_problem(
-    engine: Engine, prompt: Prompt, fault: InputError, condition: str, code: CodeRegions
-) -> Problem:
-    opening = max(0, prompt.body.text.find("{{"))
-    span = fault.span or prompt.body.locate(opening, opening + 2)
-    if fault.code == "limit":
-        return Problem("limit", span, f"{fault.message} Simplify it.")
-    if fault.code == "not-modelled":
-        return Problem("template-syntax", span, f"{fault.message} Remove it to get a preview.")
-    message = f"{fault.message} {engine.agent} fails to run this command{condition}."
-    if engine.refuses_nul and "\0" in prompt.body.text:
-        return Problem("template-syntax", span, f"{message} Save the file as UTF-8 text.")
-    fixes = () if condition else _escape_all(engine, prompt, code)
-    return Problem(
-        "template-syntax", span, f"{message} Fix the tag, or {_how_to_escape(engine)}.", fixes=fixes
-    )
+    def _failure(self, fault: InputError, condition: str = "") -> Problem:
+        opening = max(0, self._body.text.find("{{"))
+        span = fault.span or self._body.locate(opening, opening + 2)
+        if fault.code == "limit":
+            return Problem("limit", span, f"{fault.message} Simplify it.")
+        if fault.code == "not-modelled":
+            return Problem("template-syntax", span, f"{fault.message} Remove it to get a preview.")
+        message = f"{fault.message} {self._agent} fails to run this command{condition}."
+        if self._engine.refuses_nul and "\0" in self._body.text:
+            return Problem("template-syntax", span, f"{message} Save the file as UTF-8 text.")
+        message += f" Fix the tag, {self._or_escape}"
+        fixes = () if condition else self._escape_all()
+        return Problem("template-syntax", span, message, fixes=fixes)
 
+    def _unknown_helper(self, use: Use, tag: Span) -> Problem:
+        name = use.path.spelling
+        if name in self._engine.internal_helpers:
+            return self._failure(not_modelled(self._agent, name, tag))
+        message = f"{quoted(name)} is not a helper. {self._agent} fails when it reaches this."
+        message += f" Fix the tag, {self._or_escape}"
+        return Problem("template-syntax", tag, message, fixes=self._escape_tag(use, tag))
 
-def _escape_all(engine: Engine, prompt: Prompt, code: CodeRegions) -> tuple[Fix, ...]:
-    """Return a fix that escapes every failing tag.
+    def _dropped(self, use: Use, tag: Span) -> Problem:
+        agent, name, text = self._agent, use.path.spelling, quoted(tag.of(self._text))
+        if use.role == "out-of-scope":
+            instead = "`lookup @root.args 0`" if name == "arg" else quoted(f"@root.{name}")
+            effect = f"Inside this block {quoted(name)} is empty, so {agent} sends nothing for it"
+            return Problem("template-drops-text", tag, f"{effect}. Use {instead}.")
+        if not use.path.parts:
+            effect = f"{agent} sends {text} as `[object Object]`"
+        elif isinstance(use.statement, nodes.Mustache) and use.call is use.statement.call:
+            cause = f"it is a Handlebars tag, and {quoted(name)} has no value"
+            effect = f"{agent} deletes {text}: {cause}"
+        else:
+            effect = f"{quoted(name)} has no value, so {agent} takes it as empty in {text}"
+        message = f"{effect}. Use `args` or `arg 1`, {self._or_escape}"
+        return Problem("template-drops-text", tag, message, fixes=self._escape_tag(use, tag))
 
-    Handlebars stops at its first error, so this escapes one and tries again.
-    """
-    template = with_stand_ins(prompt.body, "1")
-    starts: list[int] = []
-    for _ in range(min(50, _MOST_CHARACTERS_TO_REPARSE // len(template.text)) + 1):
-        escaped = Excerpt(template.text).edited(engine.escape_edits(starts))
-        if not (fault := engine.failure(escaped, _SAMPLE_WORDS)):
-            return (
-                _escape(engine, prompt, [template.locate(at, at + 2).start for at in starts], code),
-            )
-        start = template.text.rfind("{{", 0, fault.span.start + 2) if fault.span else -1
-        if start < 0 or start in starts or fault.code == "limit":
-            break
-        starts.append(start)
-    return ()
+    def _escape_tag(self, use: Use, tag: Span) -> tuple[Fix, ...]:
+        """Return a fix that escapes one tag. A block gets none: its closing tag would be left."""
+        return (self._escape([tag.start]),) if isinstance(use.statement, nodes.Mustache) else ()
 
+    def _escape_all(self) -> tuple[Fix, ...]:
+        """Return a fix that escapes every failing tag.
 
-def _escape(engine: Engine, prompt: Prompt, starts: list[int], code: CodeRegions) -> Fix:
-    edits = engine.escape_edits(starts)
-    # A Go template's `else` would stay live, and cut a block of ours short.
-    has_foreign_else = all(
-        re.search(rf"\{{\{{-?\s*{word}\b", prompt.text) for word in ("else", "end")
-    )
-    is_safe = not has_foreign_else and all(
-        _is_foreign(prompt.text, start, code) for start in starts
-    )
-    return Fix(
-        "Escape `{{`" if len(starts) == 1 else f"Escape `{{{{` in {len(starts)} places",
-        edits,
-        is_safe,
-    )
+        Handlebars stops at its first error, so this escapes one and tries again.
+        """
+        template = self._template
+        starts: list[int] = []
+        for _ in range(min(50, _MOST_CHARACTERS_TO_REPARSE // len(template.text)) + 1):
+            escaped = Excerpt(template.text).edited(self._engine.escape_edits(starts))
+            if not (fault := self._engine.failure(escaped, _SAMPLE_WORDS)):
+                return (self._escape([template.locate(at, at + 2).start for at in starts]),)
+            start = template.text.rfind("{{", 0, fault.span.start + 2) if fault.span else -1
+            if start < 0 or start in starts or fault.code == "limit":
+                break
+            starts.append(start)
+        return ()
+
+    def _escape(self, starts: list[int]) -> Fix:
+        # A Go template's `else` would stay live, and cut a block of ours short.
+        has_else = all(re.search(rf"\{{\{{-?\s*{word}\b", self._text) for word in ("else", "end"))
+        is_safe = not has_else and all(_is_foreign(self._text, at, self._code) for at in starts)
+        title = "Escape `{{`" if len(starts) == 1 else f"Escape `{{{{` in {len(starts)} places"
+        return Fix(title, self._engine.escape_edits(starts), is_safe)
 
 
 def _is_foreign(text: str, start: int, code: CodeRegions) -> bool:
@@ -175,57 +183,3 @@ def _is_foreign(text: str, start: int, code: CodeRegions) -> bool:
         return "arg" not in tag.lower().replace("target", "")
     # A bare name, even in code, may be a placeholder that its author expects to be filled.
     return bool(code.at(start) and re.search(r"[:|,]", tag)) and not re.search(r"(?i)\barg|\$", tag)
-
-
-def _unknown_helper(
-    engine: Engine, prompt: Prompt, use: Use, tag: Span, code: CodeRegions
-) -> Problem:
-    name = quoted(use.path.spelling)
-    if engine.is_internal(use.path.spelling):
-        message = (
-            f"{name} is a helper internal to {engine.agent}, whose output slash-lsp cannot know."
-        )
-        return Problem("template-syntax", tag, f"{message} Remove it to get a preview.")
-    message = (
-        f"{name} is not a helper. {engine.agent} fails when it reaches this. "
-        f"Fix the tag, or {_how_to_escape(engine)}."
-    )
-    return Problem(
-        "template-syntax", tag, message, fixes=_escape_tag(engine, prompt, use, tag, code)
-    )
-
-
-def _dropped(engine: Engine, prompt: Prompt, use: Use, tag: Span, code: CodeRegions) -> Problem:
-    name, text = use.path.spelling, quoted(tag.of(prompt.text))
-    if use.role == "out-of-scope":
-        instead = "`lookup @root.args 0`" if name == "arg" else quoted(f"@root.{name}")
-        message = (
-            f"Inside this block {quoted(name)} is empty, so {engine.agent} sends nothing for it. "
-            f"Use {instead}."
-        )
-        return Problem("template-drops-text", tag, message)
-    if not use.path.parts:
-        effect = f"{engine.agent} sends {text} as `[object Object]`"
-    elif use.call and isinstance(use.statement, nodes.Mustache) and use.call is use.statement.call:
-        cause = f"it is a Handlebars tag, and {quoted(name)} has no value"
-        effect = f"{engine.agent} deletes {text}: {cause}"
-    else:
-        effect = f"{quoted(name)} has no value, so {engine.agent} takes it as empty in {text}"
-    advice = f"Use `args` or `arg 1`, or {_how_to_escape(engine)}."
-    return Problem(
-        "template-drops-text",
-        tag,
-        f"{effect}. {advice}",
-        fixes=_escape_tag(engine, prompt, use, tag, code),
-    )
-
-
-def _escape_tag(
-    engine: Engine, prompt: Prompt, use: Use, tag: Span, code: CodeRegions
-) -> tuple[Fix, ...]:
-    """Return a fix that escapes one tag. A block gets none, as its closing tag would be left."""
-    return (
-        (_escape(engine, prompt, [tag.start], code),)
-        if isinstance(use.statement, nodes.Mustache)
-        else ()
-    )

@@ -4,27 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slash_lsp.base import limits
-from slash_lsp.base.problems import InputError, quoted
-from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript as js
-from slash_lsp.hosts.shared.omp_family.handlebars import nodes
-from slash_lsp.hosts.shared.omp_family.handlebars.budget import Budget
-from slash_lsp.hosts.shared.omp_family.handlebars.helpers import (
-    BUILT_IN,
-    HELPERS,
-    HOOKS,
-    NOT_MODELLED,
-    each,
-)
+from slash_lsp.hosts.shared.omp_family.handlebars import helpers, nodes, runtime
 from slash_lsp.hosts.shared.omp_family.handlebars.runtime import (
     Frame,
-    HelperError,
     Options,
     Renderer,
-    child_frame,
+    syntax_error,
 )
 
 _NULL_CONTEXT: dict[str, object] = {}
+_NOTHING = object()
 
 
 class _Scope(NamedTuple):
@@ -44,38 +34,21 @@ class _Scope(NamedTuple):
 
 
 def render(program: nodes.Program, context: dict[str, object]) -> str:
-    try:
-        rendered = _Evaluator().bind(program, _Scope(context, {"root": context}, (), ()))(context)
-    except RecursionError:
-        raise _too_deep() from None
+    rendered = _Evaluator().bind(program, _Scope(context, {"root": context}, (), ()))(context)
     # Indexing a string can split a surrogate pair, and the halves can meet again.
     text = js.to_string(rendered)
     return text if text.isascii() else js.from_code_units(js.code_units(text))
 
 
-def _too_deep() -> InputError:
-    return InputError("limit", f"The template nests deeper than {limits.NESTING}.")
-
-
-def _fault(name: str, complaint: str, span: Span) -> InputError:
-    return InputError("template-syntax", f"{quoted(name)} {complaint}.", span)
-
-
-def _render_nothing(
-    context: object, data: Frame | None = None, values: Sequence[object] | None = None
-) -> object:
-    return ""
-
-
 class _Evaluator:
     def __init__(self) -> None:
-        self._budget = Budget()
+        self._budget = runtime.Budget()
         self._depth = 0
         self._partials: dict[str, Renderer] = {}
 
     def bind(self, program: nodes.Program | None, outer: _Scope) -> Renderer:
         if program is None:
-            return _render_nothing
+            return lambda *_: ""
         inline = self._inline_partials(program, outer)
 
         def run(
@@ -89,7 +62,7 @@ class _Evaluator:
                 parents = (context, *parents)
             bindings = ((program.block_parameters, values), *outer.bindings)
             if self._depth > limits.NESTING:
-                raise _too_deep()
+                raise runtime.too_deep()
             visible = self._partials
             self._partials = visible | inline if inline else visible
             self._depth += 1
@@ -107,7 +80,7 @@ class _Evaluator:
         for node in program.body:
             if isinstance(node, (nodes.Mustache, nodes.Block)) and node.is_decorator:
                 if node.call.path.spelling != "inline":
-                    raise _fault(node.call.path.spelling, "is not a decorator", node.span)
+                    raise syntax_error(node.call.path.spelling, "is not a decorator", node.span)
                 scope = outer._replace(context=outer.parents[0] if outer.parents else js.UNDEFINED)
                 names = [self._value(parameter, scope) for parameter in node.call.parameters]
                 if isinstance(node, nodes.Block):
@@ -140,7 +113,7 @@ class _Evaluator:
         return _sum(total + run)
 
     def _statement(self, node: nodes.Statement, scope: _Scope) -> object:
-        if isinstance(node, nodes.Text):
+        if isinstance(node, nodes.Verbatim):
             return node.value or _NOTHING
         if isinstance(node, nodes.Partial):
             return self._partial(node, scope)
@@ -154,42 +127,42 @@ class _Evaluator:
 
     def _value(self, expression: nodes.Expression, scope: _Scope) -> object:
         if isinstance(expression, nodes.Constant):
-            value = expression.value
-        elif isinstance(expression, nodes.Path):
-            value = self._resolve(expression, scope)
-        else:
-            value = self._call(expression, scope)
-        self._budget.spend(value)
-        return value
+            return self._budget.spend(expression.value)
+        if isinstance(expression, nodes.Path):
+            return self._budget.spend(self._resolve(expression, scope))
+        return self._budget.spend(self._call(expression, scope))
 
-    def _hash(self, pairs: Sequence[tuple[str, nodes.Expression]], scope: _Scope) -> Frame:
+    def _hash(self, pairs: nodes.Pairs, scope: _Scope) -> Frame:
         # Handlebars assigns from the right, so the first of a repeated key wins.
         return {key: self._value(value, scope) for key, value in reversed(pairs)}
 
     def _call(
-        self, call: nodes.Call, scope: _Scope, blocks: tuple[Renderer, Renderer] | None = None
+        self,
+        call: nodes.Form,
+        scope: _Scope,
+        blocks: tuple[Renderer, Renderer] | None = None,
     ) -> object:
         path = call.path
         name = path.parts[0] if path.parts else ""
         is_bound = path.is_simple and scope.binds(name)
         has_arguments = not is_bound and bool(call.parameters or call.hash)
-        may_be_helper = not is_bound and (path.is_simple or (has_arguments and name in BUILT_IN))
+        is_built_in = has_arguments and name in helpers.BUILT_IN
+        may_be_helper = not is_bound and (path.is_simple or is_built_in)
         values = [self._value(item, scope) for item in call.parameters if has_arguments]
         hash_ = self._hash(call.hash if has_arguments else (), scope)
         options = Options(name, hash_, scope.data, blocks)
-        if may_be_helper and name in HELPERS:
+        if may_be_helper and name in helpers.HELPERS:
             self._budget.charge(2)
             try:
-                return HELPERS[name].run(scope.this, [*values, options])
-            except HelperError as error:
-                raise _fault(name, str(error), call.span) from None
-        if may_be_helper and name in NOT_MODELLED:
-            complaint = "is a helper internal to xcsh, whose output slash-lsp cannot know"
-            raise InputError("not-modelled", f"{quoted(name)} {complaint}.", call.span)
+                return helpers.HELPERS[name].run(scope.this, [*values, options])
+            except runtime.HelperError as error:
+                raise syntax_error(name, str(error), call.span) from None
+        if may_be_helper and name in helpers.NOT_MODELLED:
+            raise runtime.not_modelled("xcsh", name, call.span)
         value = self._resolve(path, scope, stop_at_falsy=has_arguments)
-        is_hook = name in HOOKS and not is_bound
+        is_hook = name in helpers.HOOKS and not is_bound
         if values or (has_arguments and js.is_truthy(value)) or (is_hook and may_be_helper):
-            raise _fault(path.spelling, "is not a helper", call.span)
+            raise syntax_error(path.spelling, "is not a helper", call.span)
         if has_arguments or (may_be_helper and value is None):
             value = js.UNDEFINED
         return _section(value, scope, options) if blocks and not has_arguments else value
@@ -200,7 +173,8 @@ class _Evaluator:
         if parts and not path.depth and not path.is_scoped and scope.binds(parts[0]):
             names, values = next(binding for binding in scope.bindings if parts[0] in binding[0])
             if values is None:
-                raise _fault(parts[0], "is a block parameter that its helper never sets", path.span)
+                complaint = "is a block parameter that its helper never sets"
+                raise syntax_error(parts[0], complaint, path.span)
             index = names.index(parts[0])
             value, parts = (values[index] if index < len(values) else js.UNDEFINED), parts[1:]
             stop_at_falsy = False
@@ -226,29 +200,24 @@ class _Evaluator:
         if node.hash:
             own = {key: js.own_property(context, key) for key in js.own_keys(context)}
             self._budget.spend(context := own | self._hash(node.hash, scope))
-        is_static = isinstance(node.name, str)
-        partial: object = None
-        if is_static or js.is_truthy(name):
-            partial = self._partials.get(js.to_string(name))
+        label, is_named = js.to_string(name), isinstance(node.name, str) or js.is_truthy(name)
+        partial: object = self._partials.get(label) if is_named else None
         data = scope.data
         if node.name == "@partial-block":
             partial = partial or data.get("partial-block")
         if node.program:
             block = _partial_block(self.bind(node.program, scope), data.get("partial-block"))
-            data = child_frame(data) | {"partial-block": block}
+            data = _with_block(data, block)
             partial = partial or block
         if not callable(partial):
-            raise _fault(js.to_string(name), "is not a partial", node.span)
+            raise syntax_error(label, "is not a partial", node.span)
         result = partial(context, data)
         if not node.indent:
             return result
         if not isinstance(result, str):
-            raise _fault(js.to_string(name), "cannot be indented, as it is not text", node.span)
+            raise syntax_error(label, "cannot be indented, as it is not text", node.span)
         *lines, last = result.split("\n")
         return js.join(node.indent + line + "\n" for line in lines) + (last and node.indent + last)
-
-
-_NOTHING = object()
 
 
 def _is_open(block: nodes.Block, scope: _Scope) -> bool:
@@ -256,7 +225,7 @@ def _is_open(block: nodes.Block, scope: _Scope) -> bool:
     call = block.call
     if call.parameters or call.hash or not call.path.is_simple:
         return False
-    return call.path.parts[0] not in BUILT_IN and not scope.binds(call.path.parts[0])
+    return call.path.parts[0] not in helpers.BUILT_IN and not scope.binds(call.path.parts[0])
 
 
 def _sum(pieces: list[object]) -> object:
@@ -271,7 +240,7 @@ def _sum(pieces: list[object]) -> object:
 def _section(value: object, scope: _Scope, options: Options) -> object:
     """Render a block that is named after a value, as in Mustache."""
     if isinstance(value, list):
-        return each(scope.context, value, options)
+        return helpers.each(scope.context, value, options)
     if isinstance(value, bool) or js.is_nullish(value):
         return options.block(taken=value is True)(scope.context)
     # A quirk: the enclosing blocks' parameter lists arrive as this block's parameters.
@@ -280,9 +249,8 @@ def _section(value: object, scope: _Scope, options: Options) -> object:
 
 
 def _partial_block(body: Renderer, enclosing: object) -> Renderer:
-    def run(
-        context: object, data: Frame | None = None, values: Sequence[object] | None = None
-    ) -> object:
-        return body(context, child_frame(data or {}) | {"partial-block": enclosing})
+    return lambda context, data=None, values=None: body(context, _with_block(data or {}, enclosing))
 
-    return run
+
+def _with_block(data: Frame, block: object) -> Frame:
+    return runtime.child_frame(data) | {"partial-block": block}

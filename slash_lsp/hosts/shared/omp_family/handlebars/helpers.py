@@ -1,15 +1,12 @@
 """Handlebars' own helpers and the ones xcsh registers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from slash_lsp.formats import javascript as js
-from slash_lsp.hosts.shared.omp_family.handlebars.runtime import (
-    Helper,
-    HelperError,
-    Options,
-    child_frame,
-)
+from slash_lsp.hosts.shared.omp_family.handlebars import runtime
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import Frame, Helper, HelperError, Options
 
 BUILT_IN = frozenset(("each", "if", "unless", "with", "log", "lookup"))
 HOOKS = frozenset(("helperMissing", "blockHelperMissing"))
@@ -99,21 +96,24 @@ def _with(this: object, *values: object) -> object:
 @_helper("#each list", "The block once for each item, as `this`, with `@index`.", 2)
 def each(this: object, collection: object, last: object) -> object:
     options = _options(last)
-    items: list[tuple[object, object]] = []
-    if isinstance(collection, list):
-        items = [(float(index), item) for index, item in enumerate(collection)]
-    elif isinstance(collection, dict):
-        items = [(key, collection[key]) for key in js.own_keys(collection)]
-    if not items:
+    if not isinstance(collection, (list, dict)) or not collection:
         return options.block(taken=False)(this)
-    render, data = options.block(), child_frame(options.data)
+    render, data = options.block(), runtime.child_frame(options.data)
 
-    def pieces() -> Iterator[str]:
-        for index, (key, item) in enumerate(items):
-            data.update(key=key, index=float(index), first=not index, last=index == len(items) - 1)
-            yield js.to_string(render(item, data, [item, key]))
+    def piece(item: object, position: Frame) -> str:
+        data.update(position)
+        return js.to_string(render(item, data, [item, position["key"]]))
 
-    return js.join(pieces())
+    return js.join(starmap(piece, iterations(collection)))
+
+
+def iterations(collection: object) -> Iterator[tuple[object, Frame]]:
+    """Yield each item of a list or object, with the `@` variables that give its position."""
+    keys = js.own_keys(collection) if isinstance(collection, (list, dict)) else []
+    for index, name in enumerate(keys):
+        key = float(index) if isinstance(collection, list) else name
+        ends = {"first": not index, "last": index == len(keys) - 1}
+        yield js.own_property(collection, name), {"key": key, "index": float(index), **ends}
 
 
 @_helper("lookup list index", "An item, counted from 0, or a property.", 3)
@@ -152,9 +152,8 @@ def _default(this: object, value: object, fallback: object) -> object:
 
 @_helper('join list ", "', "The items with a separator between them.", 2)
 def _join(this: object, items: object, separator: object) -> object:
-    if not isinstance(items, list):
-        return ""
-    return js.join_array(items, separator if isinstance(separator, str) else ", ")
+    between = separator if isinstance(separator, str) else ", "
+    return js.join_array(items, between) if isinstance(items, list) else ""
 
 
 @_helper("add a b", "JavaScript's `+`: arguments are text, so it joins them.", 2)
@@ -225,7 +224,7 @@ def _list(this: object, items: object, last: object) -> object:
     prefix, suffix = (js.to_string(_or(options.hash.get(key), "")) for key in ("prefix", "suffix"))
     separator = _string(_or(options.hash.get("join"), "\n"))
     rows = (prefix + js.to_string(options.block()(item)) + suffix for item in items)
-    return js.join(rows, separator.replace("\\n", "\n").replace("\\t", "\t"))
+    return js.join(rows, unescaped(separator))
 
 
 @_helper('#table items headers="A|B"', "A Markdown table with the block as each row.", 2)
@@ -250,6 +249,10 @@ def _codeblock(this: object, last: object) -> object:
 def _xml(this: object, tag: object, options: object) -> object:
     content, name = _trimmed_block(options, this), js.to_string(tag)
     return f"<{name}>\n{content}\n</{name}>" if content else ""
+
+
+def unescaped(separator: str) -> str:
+    return separator.replace("\\n", "\n").replace("\\t", "\t")
 
 
 def _trimmed_block(options: object, context: object) -> str:

@@ -57,8 +57,7 @@ _RAW_END = re.compile(rf"\{{\{{\{{\{{/({_NAME})\}}\}}\}}\}}")
 class Token(NamedTuple):
     kind: str
     text: str
-    start: int
-    end: int
+    span: Span
 
 
 def tokenize(source: str) -> Iterator[Token]:
@@ -80,15 +79,14 @@ def tokenize(source: str) -> Iterator[Token]:
     if position < len(source):
         yield _text(source, position, len(source))
     while True:
-        yield Token("end", "", len(source), len(source))
+        yield Token("end", "", Span(len(source), len(source)))
 
 
 def _text(source: str, start: int, end: int) -> Token:
     if (nul := source.find("\0", start, end)) >= 0:
-        raise InputError(
-            "template-syntax", "A template cannot hold a NUL byte.", Span(nul, nul + 1)
-        )
-    return Token("text", source[start:end], start, end)
+        message = "A template cannot hold a NUL byte."
+        raise InputError("template-syntax", message, Span(nul, nul + 1))
+    return Token("text", source[start:end], Span(start, end))
 
 
 def _tag(source: str, plain: str, position: int) -> Generator[Token, None, int]:
@@ -96,11 +94,8 @@ def _tag(source: str, plain: str, position: int) -> Generator[Token, None, int]:
         kind = match.lastgroup or "invalid"
         position = match.end()
         if kind != "space":
-            yield Token(
-                "name" if kind in ("word", "bracketed") else kind,
-                source[match.start() : position],
-                *match.span(),
-            )
+            span = Span(*match.span())
+            yield Token("name" if kind in ("word", "bracketed") else kind, span.of(source), span)
         if kind == "close_raw":
             return (yield from _raw_body(source, plain, position))
         if kind in _TAG_ENDINGS:
@@ -114,7 +109,7 @@ def _raw_body(source: str, plain: str, position: int) -> Generator[Token, None, 
         if ending := _RAW_END.match(plain, position):
             depth -= 1
             if not depth:
-                yield Token("end_raw", ending[1], *ending.span())
+                yield Token("end_raw", ending[1], Span(*ending.span()))
                 return ending.end()
             end = ending.end()
         elif source.startswith("{{{{", position) and source[position + 4 : position + 5] not in "/":

@@ -25,14 +25,17 @@ class Constant(NamedTuple):
     value: object
 
 
-class Call(NamedTuple):
+class Form(NamedTuple):
+    """A name with its parameters: the inside of a tag, or a subexpression."""
+
     span: Span
     path: Path
     parameters: tuple["Expression", ...]
-    hash: tuple[tuple[str, "Expression"], ...]
+    hash: "Pairs"
 
 
-Expression = Path | Constant | Call
+Expression = Path | Constant | Form
+Pairs = tuple[tuple[str, Expression], ...]
 
 
 class Strip(NamedTuple):
@@ -42,10 +45,8 @@ class Strip(NamedTuple):
     after: bool = False
 
 
-class Text:
+class Verbatim:
     """Literal text. It is mutable, because whitespace control trims it from both sides."""
-
-    __slots__ = ("lost_line_end", "original", "value")
 
     def __init__(self, value: str) -> None:
         self.original = self.value = value
@@ -59,7 +60,7 @@ class Comment(NamedTuple):
 
 class Mustache(NamedTuple):
     span: Span
-    call: Call
+    call: Form
     strip: Strip
     is_decorator: bool = False
 
@@ -74,10 +75,10 @@ class Program(NamedTuple):
 class Block(NamedTuple):
     span: Span
     """The opening tag."""
-    call: Call
+    call: Form
     program: Program | None
     inverse: Program | None
-    open_strip: Strip = Strip()
+    strip: Strip = Strip()
     else_strip: Strip = Strip()
     close_strip: Strip = Strip()
     is_decorator: bool = False
@@ -85,13 +86,13 @@ class Block(NamedTuple):
 
 class Partial(NamedTuple):
     span: Span
-    name: str | Call
+    name: str | Form
     parameters: tuple[Expression, ...]
-    hash: tuple[tuple[str, Expression], ...]
-    open_strip: Strip
+    hash: Pairs
+    strip: Strip
     program: Program | None = None
     close_strip: Strip = Strip()
     indent: str = ""
 
 
-Statement = Text | Comment | Mustache | Block | Partial
+Statement = Verbatim | Comment | Mustache | Block | Partial

@@ -10,9 +10,10 @@ from slash_lsp.base.text import Span
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family.handlebars import nodes
 from slash_lsp.hosts.shared.omp_family.handlebars.lexer import Token, tokenize
+from slash_lsp.hosts.shared.omp_family.handlebars.runtime import syntax_error, too_deep
 from slash_lsp.hosts.shared.omp_family.handlebars.whitespace import control_whitespace
 
-_KEYWORDS = {"true": True, "false": False, "null": None, "undefined": javascript.UNDEFINED}
+KEYWORDS = {"true": True, "false": False, "null": None, "undefined": javascript.UNDEFINED}
 _STARTS_EXPRESSION = frozenset(("name", "at", "string", "number", "keyword", "open_paren"))
 _ENDS_PROGRAM = frozenset(("end", "open_end", "else", "open_chain"))
 _CLOSERS = {"open_triple": "close_triple", "open_raw": "close_raw"}
@@ -22,32 +23,19 @@ class _Tag(NamedTuple):
     span: Span
     head: nodes.Expression
     parameters: tuple[nodes.Expression, ...]
-    hash: tuple[tuple[str, nodes.Expression], ...]
+    hash: nodes.Pairs
     block_parameters: tuple[str, ...]
     strip: nodes.Strip
 
     @property
-    def call(self) -> nodes.Call:
-        return nodes.Call(self.span, _as_path(self.head), self.parameters, self.hash)
-
-
-def parse(source: str) -> nodes.Program:
-    result = _parse(source)
-    if isinstance(result, InputError):
-        raise InputError(result.code, result.message, result.span)
-    return result
+    def call(self) -> nodes.Form:
+        return nodes.Form(self.span, _as_path(self.head), self.parameters, self.hash)
 
 
 @lru_cache(maxsize=2)
-def _parse(source: str) -> nodes.Program | InputError:
-    """Return the tree or the error.
-
-    It is cached, because a check both renders and surveys a body.
-    """
-    try:
-        program = _Parser(source).template()
-    except InputError as refusal:
-        return refusal.with_traceback(None)
+def parse(source: str) -> nodes.Program:
+    """Return the tree. It is cached, because a check both renders and surveys a body."""
+    program = _Parser(source).template()
     control_whitespace(program, is_root=True)
     return program
 
@@ -65,7 +53,7 @@ class _Parser:
     def template(self) -> nodes.Program:
         program = self._program()
         if self._token.kind != "end":
-            self._tag_start = self._token.start
+            self._tag_start = self._token.span.start
             raise self._fault("belongs to no open block")
         return program
 
@@ -96,13 +84,12 @@ class _Parser:
 
     def _fault(self, complaint: str, span: Span | None = None) -> InputError:
         span = span or self._tag_span()
-        return InputError("template-syntax", f"{quoted(span.of(self._source))} {complaint}.", span)
+        return syntax_error(span.of(self._source), complaint, span)
 
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > limits.NESTING + 1:
-            message = f"The template nests deeper than {limits.NESTING}."
-            raise InputError("limit", message, self._tag_span())
+            raise too_deep(self._tag_span())
 
     def _program(self, block_parameters: tuple[str, ...] = ()) -> nodes.Program:
         self._descend()
@@ -116,9 +103,9 @@ class _Parser:
         opening = self._token
         match opening.kind:
             case "text":
-                return nodes.Text(self._take().text)
+                return nodes.Verbatim(self._take().text)
             case "comment":
-                return nodes.Comment(Span(opening.start, opening.end), self._lone_strip())
+                return nodes.Comment(opening.span, self._lone_strip())
             case "open_block" | "open_inverse":
                 return self._block()
             case "open_raw":
@@ -133,7 +120,7 @@ class _Parser:
         return _strip(token, token)
 
     def _tag(self) -> _Tag:
-        self._tag_start = self._token.start
+        self._tag_start = self._token.span.start
         opening = self._take()
         if self._token.kind == "open_paren" and not opening.kind.startswith("open_partial"):
             self._expect("name")
@@ -147,15 +134,13 @@ class _Parser:
                 names.append(_unbracketed(self._expect("name").text))
             self._expect("close_parameters")
         closing = self._expect(_CLOSERS.get(opening.kind, "close"))
-        span = Span(opening.start, closing.end)
+        span = Span(opening.span.start, closing.span.end)
         return _Tag(span, head, parameters, hash_, tuple(names), _strip(opening, closing))
 
     def _at_hash_pair(self) -> bool:
         return self._token.kind == "name" and self._peek().kind == "equals"
 
-    def _arguments(
-        self,
-    ) -> tuple[tuple[nodes.Expression, ...], tuple[tuple[str, nodes.Expression], ...]]:
+    def _arguments(self) -> tuple[tuple[nodes.Expression, ...], nodes.Pairs]:
         parameters, pairs = [], []
         while self._token.kind in _STARTS_EXPRESSION and not self._at_hash_pair():
             parameters.append(self._expression())
@@ -167,7 +152,7 @@ class _Parser:
 
     def _expression(self) -> nodes.Expression:
         token = self._token
-        span = Span(token.start, token.end)
+        span = token.span
         match token.kind:
             case "string":
                 mark = self._take().text[0]
@@ -176,23 +161,24 @@ class _Parser:
                 # Adding zero turns -0 into 0, as Handlebars' code generator does.
                 return nodes.Constant(span, float(self._take().text) + 0.0)
             case "keyword":
-                return nodes.Constant(span, _KEYWORDS[self._take().text])
+                return nodes.Constant(span, KEYWORDS[self._take().text])
             case "open_paren":
                 return self._subexpression()
         return self._path()
 
-    def _subexpression(self) -> nodes.Call:
+    def _subexpression(self) -> nodes.Form:
         self._descend()
-        start = self._take().start
+        start = self._take().span.start
         if self._token.kind == "open_paren":
             self._expect("name")
         path = _as_path(self._expression())
         parameters, hash_ = self._arguments()
         self._depth -= 1
-        return nodes.Call(Span(start, self._expect("close_paren").end), path, parameters, hash_)
+        span = Span(start, self._expect("close_paren").span.end)
+        return nodes.Form(span, path, parameters, hash_)
 
     def _path(self) -> nodes.Path:
-        start = self._token.start
+        start = self._token.span.start
         is_data = self._token.kind == "at"
         spelling = [self._take().text] if is_data else []
         parts: list[str] = []
@@ -208,9 +194,8 @@ class _Parser:
             if self._token.kind != "separator":
                 break
             spelling.append(self._take().text)
-        return _path(
-            Span(start, token.end), "".join(spelling), tuple(parts), depth, is_data=is_data
-        )
+        span = Span(start, token.span.end)
+        return _path(span, "".join(spelling), tuple(parts), depth, is_data=is_data)
 
     def _block(self) -> nodes.Block:
         opening = self._token
@@ -246,7 +231,7 @@ class _Parser:
         if self._token.kind == "end":
             raise self._fault("opens a block that is never closed", opened.span)
         if self._token.kind != "open_end":
-            self._tag_start = self._token.start
+            self._tag_start = self._token.span.start
             raise self._fault("cannot follow this block's `else`")
         closing = self._tag()
         self._check_match(opened, _spelling(closing.head), closing.span)
@@ -260,9 +245,9 @@ class _Parser:
         tag = self._tag()
         body: list[nodes.Statement] = []
         while self._token.kind == "text":
-            body.append(nodes.Text(self._take().text))
+            body.append(nodes.Verbatim(self._take().text))
         closing = self._expect("end_raw")
-        self._check_match(tag, closing.text, Span(closing.start, closing.end))
+        self._check_match(tag, closing.text, closing.span)
         return nodes.Block(tag.span, tag.call, nodes.Program(body), None)
 
     def _partial(self) -> nodes.Partial:
@@ -270,7 +255,7 @@ class _Parser:
         tag = self._tag()
         if len(tag.parameters) > 1:
             raise self._fault("gives a partial more than one context", tag.span)
-        name = tag.head if isinstance(tag.head, nodes.Call) else _as_path(tag.head).spelling
+        name = tag.head if isinstance(tag.head, nodes.Form) else _as_path(tag.head).spelling
         partial = nodes.Partial(tag.span, name, tag.parameters, tag.hash, tag.strip)
         if is_block:
             return partial._replace(program=self._program(), close_strip=self._closing_tag(tag))
@@ -296,14 +281,12 @@ def _unbracketed(name: str) -> str:
 def _path(
     span: Span, spelling: str, parts: tuple[str, ...], depth: int = 0, *, is_data: bool = False
 ) -> nodes.Path:
-    is_scoped = spelling.startswith(".") or (
-        "this" in spelling and bool(re.search(r"this\b", spelling, re.ASCII))
-    )
+    is_scoped = bool(re.search(r"(?a)^\.|this\b", spelling))
     return nodes.Path(span, spelling, parts, depth, is_data, is_scoped)
 
 
 def _spelling(head: nodes.Expression) -> object:
-    if isinstance(head, nodes.Call):
+    if isinstance(head, nodes.Form):
         return javascript.UNDEFINED
     return head.spelling if isinstance(head, nodes.Path) else head.value
 
