@@ -25,7 +25,7 @@ BYTE_ORDER_MARKS = {
     "utf-16be": codecs.BOM_UTF16_BE,
 }
 # File times move in ticks, so a file read this soon after a write can change again unseen.
-_CLOCK_TICK_NS = 50_000_000
+CLOCK_TICK_NS = 50_000_000
 TOO_LARGE_FILE = Fault(
     "limit", "The file is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
 )
@@ -199,7 +199,7 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
         return SourceFile(key, fault=Fault("not-loaded", message))
     if known and not known.fault and not file.fault and known.data == file.data:
         file = known
-    file.stamp = stamp if time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS else None
+    file.stamp = stamp if time.time_ns() - status.st_ctime_ns > CLOCK_TICK_NS else None
     return file
 
 

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import os
 import stat
+import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,7 +13,14 @@ from slash_lsp.base.globs import is_too_large
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Origin
-from slash_lsp.catalog.files import SourceFile, as_stored, broken_link, file_key, read_file
+from slash_lsp.catalog.files import (
+    CLOCK_TICK_NS,
+    SourceFile,
+    as_stored,
+    broken_link,
+    file_key,
+    read_file,
+)
 
 Signature = tuple[int, ...] | None
 """A path's state on disk: None if it does not exist, and empty for a broken link."""
@@ -70,6 +78,24 @@ def signature(path: str) -> Signature:
     return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
 
 
+class ListingStamp(NamedTuple):
+    inode: int
+    mode: int
+    modified: int
+    is_recent: bool
+    """Whether the clock has yet to tick, so that another change could leave the time as it is."""
+
+
+def listing_stamp(directory: str) -> ListingStamp | None:
+    """Return a value that changes when a name is added to a directory, or removed."""
+    try:
+        status = os.stat(directory)
+    except (OSError, ValueError):
+        return None
+    is_recent = abs(time.time_ns() - status.st_mtime_ns) < CLOCK_TICK_NS
+    return ListingStamp(status.st_ino, status.st_mode, status.st_mtime_ns, is_recent)
+
+
 def _is_link(path: str) -> bool:
     """Whether a path is a link or, on Windows, a junction."""
     try:
@@ -124,7 +150,7 @@ class Scan:
         self.files: dict[str, SourceFile] = {}
         self.config_files: set[str] = set()
         """Keys of the settings, registries and ignore files that were looked for."""
-        self.listed: set[str] = set()
+        self.listed: dict[str, ListingStamp | None] = {}
         self.probes: dict[str, Signature] = {}
         self.routes: dict[str, Signature] = {}
         """The folders and further links that links lead through."""
@@ -191,12 +217,13 @@ class Scan:
 
     def leave_unwatched(self, directory: str) -> None:
         key = self.key(directory)
-        self.listed -= {listed for listed in self.listed if is_within(listed, key)}
+        for listed in [listed for listed in self.listed if is_within(listed, key)]:
+            del self.listed[listed]
 
     def _list(self, directory: str) -> list[Child]:
         key = self.key(directory)
         found = dict(self._unsaved_children.get(key, {}))
-        prefix = as_prefix(key)
+        prefix, stamp = as_prefix(key), listing_stamp(key)
         try:
             with os.scandir(directory) as entries:
                 for entry in entries:
@@ -208,7 +235,7 @@ class Scan:
                         found[name] = Child(
                             name, prefix + name, not is_file and entry.is_dir(), is_file
                         )
-            self.listed.add(key)
+            self.listed.setdefault(key, stamp)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             self.report_if_broken(directory)
         except OSError as error:

@@ -80,7 +80,7 @@ def _watcher_status(project: Project) -> str:
                 )
             )
     except (OSError, RuntimeError, ValueError) as error:
-        return f"unavailable ({error}); the server will poll every second"
+        return f"unavailable ({error}); the server will poll"
     return f"works; {len(directories)} directories to watch"
 
 

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
 from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
@@ -28,28 +29,36 @@ from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project.baseline import BaselineKey, identify
+from slash_lsp.project.disk import Dependencies, Disk
 from slash_lsp.project.hosts_for import addressable, hosts_for, judges, peers_for, receivers
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.scaffolds import is_scaffold
 
 
-def diagnose(project: Project, document: Document, views: Sequence[HostView] = ()) -> list[Problem]:
-    """Return a document's problems in order of position, each with its final severity.
+class Diagnosis(NamedTuple):
+    problems: list[Problem]
+    """In order of position, each with its final severity."""
+    dependencies: Dependencies
+    """What the rules saw on disk, beyond the project."""
 
-    `views` are those that a chat buffer may address, if not all that are in use.
-    """
+
+def examine(project: Project, document: Document, views: Sequence[HostView] = ()) -> Diagnosis:
+    """Run the rules. `views` are those that a chat buffer may address, if not all in use."""
+    disk = Disk(project.holder_of(document.key).environment)
     if document.is_chat:
-        return _finish(
-            project,
-            document.key,
-            _message_problems(views or hosts_for(project), document),
-            document.text,
-        )
-    return diagnose_file(project, document.key) if document.key else []
+        found = _message_problems(views or hosts_for(project), document, disk)
+        problems = _finish(project, document.key, found, document.text)
+    else:
+        problems = diagnose_file(project, document.key, disk) if document.key else []
+    return Diagnosis(problems, disk.dependencies)
 
 
-def diagnose_file(project: Project, key: str) -> list[Problem]:
+def diagnose(project: Project, document: Document, views: Sequence[HostView] = ()) -> list[Problem]:
+    return examine(project, document, views).problems
+
+
+def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[Problem]:
     """As `diagnose`, for a file that discovery read: a command, a registry or settings."""
     project = project.holder_of(key)
     problems: list[Problem] = []
@@ -59,9 +68,9 @@ def diagnose_file(project: Project, key: str) -> list[Problem]:
         is_wanted = view.package or view.host.name in project.settings.also_check or not problems
         if is_wanted and view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
-    views = judges(project, key)
+    views, disk = judges(project, key), disk or Disk(project.environment)
     for view in views:
-        if found := _command_problems(view, peers_for(project, key), key):
+        if found := _command_problems(view, peers_for(project, key), key, disk):
             problems += _under(view, found)
     file = project.files.get(key)
     if views and file and may_have_comments(file) and (entry := views[0].catalog.best_in_file(key)):
@@ -111,13 +120,15 @@ def _within_json(problem: Problem) -> Problem:
     return problem._replace(fixes=tuple(fixes))
 
 
-def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> list[Problem]:
+def _command_problems(
+    view: HostView, peers: Sequence[HostView], key: str, disk: Disk
+) -> list[Problem]:
     definitions = entries = view.catalog.in_file(key)
     if len(entries) > 1:
         definitions = view.catalog.definitions_in(key)[: limits.EXAMINED]
     problems = list(limits.excess(entries, "commands"))
     for entry in definitions:
-        subject = CommandFile(view, entry, peers)
+        subject = CommandFile(view, entry, peers, disk)
         problems += run_rules(path_rule, subject)
         if entry.status == "not-loaded" and entry.is_deliberate and not entry.is_blocked:
             continue
@@ -127,28 +138,30 @@ def _command_problems(view: HostView, peers: Sequence[HostView], key: str) -> li
             found = [problem for problem in found if problem.severity == "error"]
         problems += found
     if len(entries) > len(definitions):
-        problems += _other_path_problems(view, peers, entries, definitions)
+        others = (CommandFile(view, entry, peers, disk) for entry in entries[: limits.EXAMINED])
+        problems += _other_path_problems(others, definitions)
     return problems
 
 
 def _other_path_problems(
-    view: HostView, peers: Sequence[HostView], entries: list[Entry], definitions: list[Entry]
+    files: Iterable[CommandFile], definitions: list[Entry]
 ) -> Iterator[Problem]:
     """Judge the further paths that lead to a file."""
     judged = set(map(id, definitions))
-    for entry in entries[: limits.EXAMINED]:
+    for file in files:
+        entry = file.entry
         if id(entry) in judged or (
             entry.status == "not-loaded" and not isinstance(entry.file, BrokenLink)
         ):
             continue
         # Say which of a linked file's paths is meant, so that the wrong one is not removed.
-        path = view.environment.shorten(entry.path or "")
+        path = file.view.environment.shorten(entry.path or "")
         prefix = "" if entry.path == definitions[0].path else f"As {path}: "
-        for problem in run_rules(path_rule, CommandFile(view, entry, peers)):
+        for problem in run_rules(path_rule, file):
             yield problem._replace(message=prefix + problem.message)
 
 
-def _message_problems(views: Sequence[HostView], document: Document) -> list[Problem]:
+def _message_problems(views: Sequence[HostView], document: Document, disk: Disk) -> list[Problem]:
     # Imported late, because start-up is half of a `check` and it seldom sees a chat buffer.
     from slash_lsp.diagnostics.rules import chat
 
@@ -158,7 +171,7 @@ def _message_problems(views: Sequence[HostView], document: Document) -> list[Pro
     if not chosen[0].router.first_match(document.text.strip()):
         chosen += (view for view in addressable(views) if view is not chosen[0])
     # No agent has the name, so the one with the most to suggest is the likeliest meant.
-    found = (_under(view, chat.message_problems(view, document)) for view in chosen)
+    found = (_under(view, chat.message_problems(view, document, disk)) for view in chosen)
     return max(found, key=lambda problems: sum(bool(f.edits) for p in problems for f in p.fixes))
 
 
@@ -211,7 +224,8 @@ def _finish(
                 (None if level == "off" else level) or problem.severity or CODES[code].severity
             )
             host = problem.host or hosts_for(project, key=key)[0].host.name
-            kept.setdefault(problem[:3], problem._replace(severity=severity, host=host))
+            identity = (code, problem.span, problem.message)
+            kept.setdefault(identity, problem._replace(severity=severity, host=host))
     finished = sorted(kept.values(), key=attrgetter("span"))
     if key and project.baseline:
         finished = _without_accepted(project, key, text, finished)

@@ -7,6 +7,7 @@ from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.index.parameters import Usage
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
@@ -28,6 +29,8 @@ class CommandFile(NamedTuple):
     entry: Entry
     peers: Sequence[HostView]
     """The other hosts on which it must work."""
+    disk: Disk
+    """The only way for a rule to look at other files, so that the server sees them change."""
 
 
 _Subject = TypeVar("_Subject")

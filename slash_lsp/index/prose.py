@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from slash_lsp.base.text import Span
 from slash_lsp.formats.markdown import CodeRegions
+from slash_lsp.project.disk import Disk
 
 _LOOK_AROUND = 200
 _METHOD = r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b"
@@ -53,8 +54,10 @@ def surroundings(text: str, code: CodeRegions, span: Span) -> Surroundings:
     )
 
 
-def names_a_folder(project: str, name: str) -> bool:
-    return name in _ROOT_FOLDERS or os.path.isdir(os.path.join(project, name))
+def names_a_folder(disk: Disk, name: str) -> bool:
+    return name in _ROOT_FOLDERS or disk.ask(
+        os.path.isdir, os.path.join(disk.environment.cwd, name)
+    )
 
 
 def is_about_routes(text: str) -> bool:

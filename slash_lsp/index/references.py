@@ -16,6 +16,7 @@ from slash_lsp.index.documents import Document
 from slash_lsp.index.mentions import live_mentions
 from slash_lsp.index.prose import is_about_routes, names_a_folder, surroundings
 from slash_lsp.project.detect import is_project
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.packages import files_around, project_directories
 from slash_lsp.project.project import Project
@@ -126,7 +127,7 @@ def _calls(view: HostView, text: SearchedText, pattern: re.Pattern[str]) -> Iter
     for match in pattern.finditer(content):
         around = surroundings(content, code, Span(*match.span()))
         may_be_path = (
-            has_routes or around.names_paths or names_a_folder(view.environment.cwd, match[1])
+            has_routes or around.names_paths or names_a_folder(Disk(view.environment), match[1])
         )
         if is_foreign:  # A script, or another agent's instructions.
             yield from (

@@ -3,17 +3,15 @@
 import operator
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from slash_lsp.catalog.ignore import IgnoreRules
-from slash_lsp.catalog.scan import Environment, Scan, as_prefix, is_within, lineage
+from slash_lsp.catalog.scan import Environment, Scan, as_prefix, is_within, lineage, listing_stamp
 from slash_lsp.catalog.walk import ENVIRONMENT_MARKS, SKILL_FILE
 from slash_lsp.hosts import all_hosts
 from slash_lsp.project.detect import is_project
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.tracked import TrackedFiles
-
-if TYPE_CHECKING:
-    from threading import Event
 
 _NEVER_ENTERED = frozenset((".git", "node_modules", "site-packages", "__pycache__"))
 _Skips = Callable[[str, Mapping[str, bool]], bool]
@@ -44,15 +42,24 @@ class PackageFiles(NamedTuple):
         return list(dict.fromkeys(path for *_, path in found))
 
 
-def find_package_files(environment: Environment, stop: "Event | None" = None) -> PackageFiles:
-    """Walk the project. Home itself is none: it is huge, and holds the installed packages."""
+def find_package_files(
+    environment: Environment,
+    disk: Disk | None = None,
+    is_cancelled: Callable[[], bool] = lambda: False,
+) -> PackageFiles:
+    """Walk the project, and record in `disk` what the result depends on.
+
+    Home itself is not walked: it is huge, and holds the installed packages.
+    """
     if is_within(environment.excluded_home or environment.home, environment.cwd):
+        for name in _manifest_names():
+            (disk or Disk(environment)).exists(os.path.join(environment.cwd, name))
         return files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
     names = [(name.partition("/")[0], name) for name in _manifest_names()]
     starts = {start for start, _ in names}
     manifests, skills, forced, projects = set(), set(), set(), set()
     unlisted: set[str] = set()
-    for folder in _walk(environment, unlisted, lambda directory, present: False, stop):
+    for folder in _walk(environment, unlisted, lambda directory, present: is_cancelled(), disk):
         directory, present = folder.path, folder.present
         if directory != environment.cwd and is_project(directory, present):
             projects.add(directory)
@@ -103,7 +110,7 @@ class _Folder(NamedTuple):
 
     def below(self, path: str, present: Mapping[str, bool]) -> "_Folder":
         rules = self.rules.below(name := os.path.basename(path), present)
-        tracked = TrackedFiles(rules.directory) if ".git" in present else self.tracked
+        tracked = TrackedFiles(rules.scan, rules.directory) if ".git" in present else self.tracked
         return _Folder(path, present, rules, tracked, self.matches(name))
 
     def keeps(self, name: str) -> bool:
@@ -117,14 +124,16 @@ class _Folder(NamedTuple):
 
 
 def _walk(
-    environment: Environment, unlisted: set[str], skips: _Skips, stop: "Event | None" = None
+    environment: Environment, unlisted: set[str], skips: _Skips, disk: Disk | None = None
 ) -> Iterator[_Folder]:
-    scan = Scan(environment, {}, {})
+    scan = disk.scan if disk else Scan(environment, {}, {})
     rules = IgnoreRules.around(scan, environment.cwd, needs_repository=False)
-    tracked = TrackedFiles(scan.repository_root(rules.directory) or rules.directory)
+    tracked = TrackedFiles(scan, scan.repository_root(rules.directory) or rules.directory)
     pending: list[tuple[str, _Folder | None]] = [(environment.cwd, None)]
-    while pending and not (stop and stop.is_set()):
+    while pending:
         path, parent = pending.pop()
+        if disk:
+            disk.ask(listing_stamp, path)
         try:
             with os.scandir(path) as entries:
                 present = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}

@@ -191,7 +191,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
         read = [each.catalog for each in built if not each.is_guest]
         read += (view.catalog for each in nested.values() for view in each.views)
         built += package_catalogs(scan, plan, settings, read)
-    footprint = Footprint(scan.listed, scan.probes, scan.routes, {}, {})
+    footprint = Footprint(scan.listed, scan.probes, scan.routes)
     views = tuple(
         HostView(environment, host, settings, catalog, footprint, package, is_guest)
         for host, catalog, package, is_guest in built

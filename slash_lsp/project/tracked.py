@@ -12,7 +12,7 @@ from functools import cached_property
 
 from slash_lsp.base import limits
 from slash_lsp.catalog.files import read_file
-from slash_lsp.catalog.scan import as_prefix
+from slash_lsp.catalog.scan import Scan, as_prefix
 
 _STATUS_BYTES = 40
 _HASH_BYTES = (20, 32)
@@ -20,7 +20,8 @@ _IS_EXTENDED, _NAME_LENGTH = 0x4000, 0xFFF
 
 
 class TrackedFiles:
-    def __init__(self, repository: str) -> None:
+    def __init__(self, scan: Scan, repository: str) -> None:
+        self._scan = scan
         self._prefix = as_prefix(repository)
 
     def includes(self, path: str) -> bool:
@@ -36,6 +37,7 @@ class TrackedFiles:
         if os.path.isfile(directory) and (link := read_file(directory)):
             directory = os.path.join(self._prefix, link.text.removeprefix("gitdir:").strip())
         names: list[bytes] = []
+        self._scan.exists(os.path.join(directory, "index"))  # So that the server sees it change.
         # A split index keeps most of its entries in `sharedindex.<hash>`.
         for pattern in ("index", "sharedindex.*"):
             for path in filter(os.path.isfile, glob.glob(f"{glob.escape(directory)}/{pattern}")):

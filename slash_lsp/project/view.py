@@ -1,29 +1,22 @@
 """One host's view of a project: what editor features and diagnostic rules read."""
 
-import os
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.files import file_key
-from slash_lsp.catalog.scan import Child, Environment, Scan, Signature, is_within
+from slash_lsp.catalog.scan import Child, Environment, ListingStamp, Scan, Signature, is_within
 from slash_lsp.hosts.base import Host
 from slash_lsp.pipeline.routing import Router
 from slash_lsp.project.settings import Settings
-
-_MOST_POLLED = 300
 
 
 class Footprint(NamedTuple):
     """What a scan looked at. While none of it changes, a new scan would find the same."""
 
-    directories: Set[str]
+    directories: Mapping[str, ListingStamp | None]
     probes: Mapping[str, Signature]
     routes: Mapping[str, Signature]
-    attached: dict[str, bool]
-    """Whether each path that a diagnostic asked about was there. It grows as files are checked."""
-    consulted: dict[str, Signature]
-    """The state of each file that a diagnostic read, such as an ignore file. It grows likewise."""
 
 
 class HostView(NamedTuple):
@@ -71,15 +64,6 @@ class HostView(NamedTuple):
         """Whether a path lies in a directory that the host reads from here."""
         return any(o.directory and is_within(path, o.directory) for o in self.catalog.origins)
 
-    def has(self, path: str) -> bool:
-        """Whether a path exists. The watcher will notice if that changes."""
-        exists = os.path.exists(path)
-        attached = self.footprint.attached
-        attached[path] = attached.pop(path, exists)
-        # The paths asked about longest ago make way, such as those typed half-way.
-        for stale in list(attached)[:-_MOST_POLLED] if len(attached) > _MOST_POLLED else ():
-            attached.pop(stale, None)
-        return exists
-
     def children(self, directory: str) -> list[Child]:
+        """List a directory for an editor feature. A rule asks its `Disk` instead."""
         return Scan(self.environment, {}, {}).children(directory)

@@ -1,8 +1,8 @@
 """The server's folders, projects and open documents, and which belongs to which."""
 
 import asyncio
+import contextlib
 import os
-import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -17,17 +17,16 @@ from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.ownership import Owner, find_owner
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
-from slash_lsp.server.backend import Backend
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.cancellable import CancellableWork
 from slash_lsp.server.client import Client
 from slash_lsp.server.configuration import Configuration
 from slash_lsp.server.indexer import Indexer
-from slash_lsp.server.publisher import BufferPublisher, DiagnosticMerger, FolderPublisher
+from slash_lsp.server.publisher import Publisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
 
 LIST_CHANGED = "slash/listChanged"
-# How long a request waits for a scan before it answers from the latest snapshot.
+# How long a request waits for a scan before it answers from the latest project.
 _SCAN_WAIT_SECONDS = 0.75
 _CONFIGURATION_SECONDS = 2
 
@@ -51,13 +50,12 @@ class _Move(NamedTuple):
 
 
 class State:
-    def __init__(self, server: LanguageServer, flags: Mapping[str, Any], backend: Backend) -> None:
+    def __init__(self, server: LanguageServer, flags: Mapping[str, Any]) -> None:
         self.client = Client(server)
         self.configuration = Configuration(self.client, flags)
         self.scripts = CancellableWork()
         self.folders: list[str] = []
         self.buffers: dict[str, Buffer] = {}
-        self._backend = backend
         self._move: _Move | None = None
         self._assigned: dict[str | None, str] = {}
         """The folder of each document that is no file; under None, that of all the others."""
@@ -65,12 +63,9 @@ class State:
         self._start = os.getcwd()
         self._is_configured = False
         self._configuring: asyncio.Task[None] | None = None
-        self._merger = DiagnosticMerger(self.client)
         self._unsaved: dict[str, SourceFile] = {}
         self._indexers: dict[str, Indexer] = {}
-        self._publishers: dict[Indexer, FolderPublisher] = {}
-        self._announced: dict[Indexer, Project] = {}
-        self._buffer_publisher = BufferPublisher(self.client, self.buffers, self.indexer_for)
+        self._publisher = Publisher(self.client, self.buffers, self._unsaved, self.indexer_for)
 
     @property
     def indexers(self) -> list[Indexer]:
@@ -81,7 +76,7 @@ class State:
         await self.configured()
         if uri not in self.buffers:
             self._note_file(to_path(uri or ""))
-        if not (project := await self._settled_project(uri, None)):
+        if not (project := await self._current_project(uri)):
             raise JsonRpcInternalError("The project could not be indexed. See the server's log.")
         return project
 
@@ -101,9 +96,7 @@ class State:
 
     def assign_folder(self, uri: str | None, folder: str) -> None:
         self._assigned[uri] = folder
-        for buffer in self.buffers.values():
-            if not buffer.key:
-                self._buffer_publisher.refresh(buffer.uri)
+        self._publisher.recheck(buffer.uri for buffer in self.buffers.values() if not buffer.key)
         self.client.refresh_annotations()
 
     def uri_of(self, path: str) -> str:
@@ -117,9 +110,11 @@ class State:
         """Return an open document; None if it is not open, or the first scan is still under way."""
         if not (buffer := self.buffers.get(uri)):
             return None
-        deadline = time.monotonic() + _SCAN_WAIT_SECONDS
-        await self.configured(_SCAN_WAIT_SECONDS)
-        if not (project := await self._settled_project(uri, deadline)):
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_SCAN_WAIT_SECONDS):
+                await self.configured()
+                await self._current_project(uri)
+        if not (project := self._owner(uri).project):
             return None
         views = buffer.views(project)
         document = buffer.document(views[0])
@@ -130,12 +125,12 @@ class State:
         """Ask the editor for its settings, and bring the projects in line with the folders."""
         self._configuring = self.client.spawn(self._pull_and_apply())
 
-    async def configured(self, timeout: float | None = None) -> None:
+    async def configured(self) -> None:
         """Wait for pending settings, so that a request sees a change that preceded it."""
         if not self._configuring:  # The client has skipped `initialized`.
             self.reconfigure()
         if self._configuring and not self._configuring.done():
-            await asyncio.wait([self._configuring], timeout=timeout)
+            await asyncio.wait([self._configuring])
 
     async def _pull_and_apply(self) -> None:
         if self.client.supports("workspace.configuration"):
@@ -168,15 +163,14 @@ class State:
             self._unsaved[buffer.key] = SourceFile.unsaved(
                 buffer.key, buffer.lines.text, is_draft=is_draft
             )
-            for publisher in self._publishers.values():
-                publisher.opened(buffer.key, buffer.uri)
+            self._publisher.recheck_files([buffer.key])
             for indexer in self.indexers:
                 indexer.file_changed(buffer.key, may_be_new=not (held and held.is_draft))
-        self._buffer_publisher.refresh(buffer.uri)
+        self._publisher.recheck([buffer.uri])
 
     def close_document(self, uri: str) -> None:
         if buffer := self.buffers.pop(uri, None):
-            self._buffer_publisher.closed(uri)
+            self._publisher.recheck([uri])
             self._assigned.pop(uri, None)
             self._release(buffer.key)
             self._drop_unused_indexers()
@@ -189,25 +183,26 @@ class State:
             self.update(twin, is_draft=True)
         elif key:
             del self._unsaved[key]
+            self._publisher.recheck_files([key])
             for indexer in self.indexers:
                 indexer.file_changed(key)
+                indexer.forget_closed_files()
 
     def close(self) -> None:
         self.scripts.close()
         for indexer in self.indexers:
             indexer.close()
-        for indexer in self.indexers:
-            indexer.watcher.join()
+        self._publisher.close()
 
     def refresh(self, *, drop_cache: bool) -> None:
         """Scan every project again, and search the folders for packages again."""
         for indexer in self.indexers:
             indexer.rescan(drop_cache=drop_cache)
-        for indexer in self._publishers:
+        for indexer in self._publisher.folders:
             indexer.search_packages()
 
     def _note_file(self, path: str | None) -> None:
-        for indexer in self._publishers if path else ():
+        for indexer in self._publisher.folders if path else ():
             indexer.note_file(path or "")
 
     def _roots(self) -> list[str]:
@@ -232,12 +227,12 @@ class State:
             roots = sorted(roots, key=lambda root: root != folder)
         return find_owner(name, key, roots, self._home, self._project_at)
 
-    async def _settled_project(self, uri: str | None, deadline: float | None) -> Project | None:
+    async def _current_project(self, uri: str | None) -> Project | None:
         """Wait for the owner's scan. That can show that another project owns the document."""
         awaited = set()
         while (indexer := self.indexer_for(uri)) not in awaited and not indexer.is_current:
             awaited.add(indexer)
-            await indexer.current(deadline and max(0.0, deadline - time.monotonic()))
+            await indexer.current()
         return self._owner(uri).project
 
     def _project_at(self, directory: str) -> Project | None:
@@ -246,8 +241,9 @@ class State:
 
     def _indexer(self, cwd: str) -> Indexer:
         if cwd not in self._indexers:
-            indexer = Indexer(cwd, self.client, self._backend, self._unsaved, self._indexer_changed)
-            self._indexers[cwd] = indexer
+            self._indexers[cwd] = indexer = Indexer(
+                cwd, self.client, self._unsaved, self._project_changed, self._publisher.recheck
+            )
             if self._is_configured:
                 indexer.configure(self.configuration.overrides(cwd))
         return self._indexers[cwd]
@@ -256,37 +252,31 @@ class State:
         self._is_configured = True
         for root in self._roots():
             indexer = self._indexer(root)
-            if indexer not in self._publishers:
-                self._publishers[indexer] = FolderPublisher(
-                    self.client, self._merger, indexer, self._unsaved
-                )
-                self._publishers[indexer].refresh(None)
+            if indexer not in self._publisher.folders:
+                self._publisher.add_folder(indexer)
                 indexer.search_packages()
                 for buffer in self.buffers.values():
                     self._note_file(buffer.path)
         self._drop_unused_indexers()
         for cwd, indexer in self._indexers.items():
             indexer.configure(self.configuration.overrides(cwd))
-        for uri in self.buffers:
-            self._buffer_publisher.refresh(uri)
+        self._publisher.recheck(self.buffers)
 
     def _drop_unused_indexers(self) -> None:
         of_folders = {self._indexer(root) for root in self._roots()}
         in_use = of_folders | set(map(self.indexer_for, self.buffers))
         for key, indexer in list(self._indexers.items()):
-            if indexer not in of_folders and indexer in self._publishers:
-                self._publishers.pop(indexer).close()
+            if indexer not in of_folders and indexer in self._publisher.folders:
+                self._publisher.remove_folder(indexer)
             if indexer not in in_use and not indexer.waiters:
-                self._announced.pop(indexer, None)
                 self._indexers.pop(key).close()
 
-    def _indexer_changed(self, indexer: Indexer, keys: set[str] | None) -> None:
-        self._buffer_publisher.refresh_after(keys)
-        if publisher := self._publishers.get(indexer):
-            publisher.refresh(keys)
-        project, before = indexer.project, self._announced.get(indexer)
+    def _project_changed(
+        self, indexer: Indexer, before: Project | None, keys: set[str] | None
+    ) -> None:
+        self._publisher.project_changed(indexer, keys)
+        project = indexer.project
         assert project
-        self._announced[indexer] = project
         if not before or not project.lists_same_as(before, keys):
             self.client.server.protocol.notify(LIST_CHANGED, {"cwd": indexer.environment.cwd})
             if self.buffers:

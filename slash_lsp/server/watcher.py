@@ -1,180 +1,66 @@
-"""Notices changes to what a scan looked at. Neovim and Helix on Linux report none themselves.
+"""Notices changes on disk. Neovim and Helix on Linux report none themselves.
 
-Each listed directory is watched on its own, never recursively. Paths outside them, and paths
-that do not exist yet, are polled.
+Polling finds every change. Events from the folders that a scan listed only make that quicker.
 """
 
+import asyncio
+import contextlib
 import os
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Container
+from typing import NamedTuple, TypeVar
 
-from slash_lsp.catalog.scan import Signature, is_within, signature
+from slash_lsp.catalog.files import SourceFile, read_file
+from slash_lsp.catalog.scan import Signature, listing_stamp, signature
 from slash_lsp.project.project import Project
-from slash_lsp.server.backend import Batch, Watch
 
-_TICK_SECONDS = 0.2
-_RESCAN_TICKS = 5
-_POLLED_PER_TICK = 15
-_NEAR_DEPTH = 3
-_MOST_NEAR = 75
-
-
-class Changes(NamedTuple):
-    """The complete set of changed files, when the watcher knows it."""
-
-    keys: set[str]
-    alter_listings: bool
-    """Whether a file was added or removed."""
+_Result = TypeVar("_Result")
+_POLL_SECONDS = 0.4
+# A long list is polled less often, so that it takes at most this share of a core.
+_POLL_SHARE = 0.006
+_TICK_MS, _DEBOUNCE_MS = 250, 300
 
 
-class _Plan(NamedTuple):
-    project: Project
-    watched: frozenset[str]
-    queues: tuple[deque[tuple[str, Signature]], ...]
-    """Paths that are polled in turns, a few from each queue at each tick.
-
-    The settings and command folders have a queue of their own, so that the parts of plugins and
-    the paths that links lead through, of which there may be thousands, cannot hold them up.
-    """
+class Event(NamedTuple):
+    path: str
+    is_edit: bool
+    """Whether the path was written to, and not added or removed."""
 
 
-class Watcher:
-    def __init__(
-        self,
-        watch: Watch,
-        on_change: Callable[[Changes | None], None],
-        on_fallback: Callable[[str], None],
-        is_idle: Callable[[], bool],
-    ) -> None:
-        """Create a watcher.
+async def poll(look: Callable[[], _Result]) -> _Result:
+    """Call `look` in a thread again and again, until it finds something, and return that."""
 
-        `on_change` gets None if anything may have changed. `on_fallback` gets a message for the
-        user.
-        """
-        self._watch_directories = watch
-        self._on_change = on_change
-        self._on_fallback = on_fallback
-        self._is_idle = is_idle
-        self._project: Project | None = None
-        self._plan: _Plan | None = None
-        self._is_polling = False
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+    def timed() -> tuple[_Result, float]:
+        start = time.thread_time()
+        return look(), time.thread_time() - start
 
-    def follow(self, project: Project) -> None:
-        is_first = self._project is None
-        self._project = project
-        if is_first:
-            self._thread.start()
-
-    def stop(self) -> None:
-        self._stop.set()
-
-    def join(self) -> None:
-        if self._thread.is_alive():
-            self._thread.join(timeout=2)
-
-    def _run(self) -> None:
-        # The short wait lets the first requests go ahead of importing watchfiles.
-        while not self._stop.wait(_TICK_SECONDS / 4):
-            try:
-                self._watch()
-            except FileNotFoundError:
-                self._on_change(None)
-                self._stop.wait(_TICK_SECONDS)
-            except (OSError, RuntimeError, ValueError) as error:
-                # An event for a name that is not UTF-8 ends a watch, but a new one will work.
-                if "Unable to decode path" not in str(error):
-                    self._is_polling = True
-                    self._on_fallback(_fallback_message(error))
-
-    def _watch(self) -> None:
-        """Watch for changes, until the watch has to be set up again."""
-        watched = self._current_plan().watched
-        idle_ticks = 0
-        for count, batch in enumerate(self._batches(watched)):
-            # Asked first: if no scan is under way now, the plan below is the latest.
-            is_idle = self._is_idle()
-            plan = self._current_plan()
-            was_replaced = self._poll(plan)
-            changes = _changes(plan, batch, is_current=is_idle)
-            idle_ticks = idle_ticks + 1 if is_idle else 0
-            # The first batch shows that the watch is live, so a scan now misses nothing.
-            is_due = count == 0 or (
-                self._is_polling and idle_ticks % _RESCAN_TICKS == _RESCAN_TICKS - 1
-            )
-            attached = list(plan.project.footprint.attached.items())
-            is_due = is_due or any(os.path.exists(path) != was for path, was in attached)
-            consulted = list(plan.project.footprint.consulted.items())
-            is_due = is_due or any(signature(path) != was for path, was in consulted)
-            if is_due or was_replaced or changes is None:
-                self._on_change(None)
-            elif changes.keys:
-                self._on_change(changes)
-            if was_replaced or plan.watched != watched or any(path in watched for _, path in batch):
-                return
-
-    def _batches(self, directories: frozenset[str]) -> Iterator[Batch]:
-        if self._is_polling or not directories:
-            while not self._stop.wait(_TICK_SECONDS):
-                yield set()
-        else:
-            yield from self._watch_directories(directories, _TICK_SECONDS, self._stop)
-
-    def _current_plan(self) -> _Plan:
-        project = self._project
-        assert project
-        if not self._plan or self._plan.project.footprint is not project.footprint:
-            self._plan = _plan_for(project)
-        return self._plan
-
-    def _poll(self, plan: _Plan) -> bool:
-        has_changed = False
-        for queue in plan.queues:
-            for _ in range(min(_POLLED_PER_TICK, len(queue))):
-                path, was = queue.popleft()
-                queue.append((path, now := signature(path)))
-                has_changed |= now != was
-        return has_changed
+    cost = 0.0
+    while True:
+        await asyncio.sleep(max(_POLL_SECONDS, cost / _POLL_SHARE))
+        result, cost = await asyncio.to_thread(timed)
+        if result:
+            return result
 
 
-def _fallback_message(error: Exception) -> str:
-    cause = str(error).partition(". about [")[0]  # What follows is watchfiles' own debugging.
-    message = (
-        f"slash-lsp cannot watch the command folders ({cause}), so it polls them every second."
-    )
-    if "limit" in cause or "Too many" in cause:
-        message += (
-            " On Linux, raising fs.inotify.max_user_watches and max_user_instances fixes this."
-        )
-    return message
-
-
-def _plan_for(project: Project) -> _Plan:
-    listed = frozenset(project.footprint.directories)
+def watched_directories(project: Project) -> dict[str, int | None]:
+    """Return the directories to watch, each with the inode that it had when it was listed."""
     # A linked command file changes where it really is.
-    targets = {
-        key.rpartition(os.sep)[0] for key in project.files if key not in project.config_files
+    targets = {key.rpartition(os.sep)[0] for key in project.files.keys() - project.config_files}
+    listed = {path: stamp and stamp.inode for path, stamp in project.footprint.directories.items()}
+    readable = (path for path in targets - listed.keys() if os.access(path, os.R_OK))
+    return dict.fromkeys(readable) | listed
+
+
+def unwatched_paths(project: Project) -> dict[str, Signature]:
+    """Return the paths that a scan probed outside those directories, each with its state."""
+    footprint = project.footprint
+    probes = {
+        path if state is not None else _first_missing(path): state
+        for path, state in footprint.probes.items()
+        if os.path.dirname(path) not in footprint.directories or os.path.islink(path)
     }
-    watched = listed | {
-        directory for directory in targets - listed if os.access(directory, os.R_OK)
-    }
-    probes = [
-        (path, was)
-        for path, was in project.footprint.probes.items()
-        if os.path.dirname(path) not in listed or os.path.islink(path)
-    ]
-    polled: dict[str, Signature] = {_first_missing(p): None for p, was in probes if was is None}
-    polled |= {path: was for path, was in probes if was is not None}
-    cwd, home, *_ = project.environment
-    near, far = deque[tuple[str, Signature]](), deque(project.footprint.routes.items())
-    for path, was in polled.items():
-        depths = [path[len(top) :].count(os.sep) for top in (cwd, home) if is_within(path, top)]
-        is_near = min(depths, default=0) <= _NEAR_DEPTH and len(near) < _MOST_NEAR
-        (near if is_near else far).append((path, was))
-    return _Plan(project, watched, (near, far))
+    return {**footprint.routes, **probes}
 
 
 def _first_missing(path: str) -> str:
@@ -184,21 +70,102 @@ def _first_missing(path: str) -> str:
     return path
 
 
-def _changes(plan: _Plan, batch: Batch, *, is_current: bool) -> Changes | None:
-    """Return the changes in a batch; None if a full scan is needed.
+def has_changed(paths: dict[str, Signature]) -> bool:
+    return any(signature(path) != state for path, state in paths.items())
 
-    Unless the plan `is_current`, a scan under way may have read a file that it lacks.
+
+def missed_events(project: Project, unsaved: Container[str]) -> set[Event]:
+    """Compare a project's files and listings with the disk.
+
+    No event tells of an edit through another hard link, or of any change on a network drive.
     """
-    listed, files = plan.project.footprint.directories, plan.project.files
-    edited, added_or_removed = set(), set()
-    for is_edit, path in batch:
-        is_listed = os.path.dirname(path) in listed
-        if path in plan.watched or (is_listed and os.path.isdir(path)):
-            return None
-        if path in files and os.path.isfile(path) and not os.path.islink(path):
-            edited.add(path)
-        elif path in files or (is_listed and not is_edit):
-            added_or_removed.add(path)
-        elif not is_current:
-            edited.add(path)
-    return Changes(edited | added_or_removed, bool(added_or_removed))
+    files, listings = project.files.items(), project.footprint.directories.items()
+    return {
+        *(
+            Event(key, is_edit=True)
+            for key, file in files
+            if key not in unsaved and _is_stale(file)
+        ),
+        *(Event(path, is_edit=True) for path, stamp in listings if listing_stamp(path) != stamp),
+    }
+
+
+def _is_stale(file: SourceFile) -> bool:
+    now = read_file(file.key, file)
+    return now is not file and not (now and now.fault and now.fault == file.fault)
+
+
+class Watcher:
+    """Reports the events in some directories, each watched on its own and never recursively."""
+
+    def __init__(
+        self,
+        on_events: Callable[[set[Event]], None],
+        missed: Callable[[], set[Event]],
+        on_failure: Callable[[str], None],
+    ) -> None:
+        """`missed` returns what changed before a watch began. It runs in the watcher's thread."""
+        self._on_events, self._missed, self._on_failure = on_events, missed, on_failure
+        self._directories: dict[str, int | None] = {}
+        self._loop = asyncio.get_running_loop()
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self._thread.start()
+
+    def follow(self, directories: dict[str, int | None]) -> None:
+        if directories != self._directories:
+            self._directories = directories
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.join(timeout=2)
+
+    def _run(self) -> None:
+        # The wait also lets the first requests go ahead of importing watchfiles.
+        while not self._stop.wait(0.1):
+            try:
+                if directories := self._directories:
+                    self._watch(directories)
+            except FileNotFoundError:
+                self._report(self._on_events, self._missed())
+            except (OSError, RuntimeError, ValueError) as error:
+                # An event for a name that is not UTF-8 ends a watch, but a new one will work.
+                if "Unable to decode path" not in str(error):
+                    self._report(self._on_failure, _failure_message(error))
+                    return
+
+    def _watch(self, directories: dict[str, int | None]) -> None:
+        """Report events, until the directories are others or one of them is replaced."""
+        import watchfiles
+
+        batches = watchfiles.watch(
+            *directories,
+            watch_filter=None,
+            debounce=_DEBOUNCE_MS,
+            stop_event=self._stop,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            force_polling=False,
+            recursive=False,
+        )
+        for count, batch in enumerate(batches):
+            events = {Event(path, kind == watchfiles.Change.modified) for kind, path in batch}
+            # The first batch shows that the watch is live, so a comparison now misses nothing.
+            if found := events if count else events | self._missed():
+                self._report(self._on_events, found)
+            if directories is not self._directories or any(e.path in directories for e in events):
+                return
+
+    def _report(self, callback: Callable[[_Result], None], value: _Result) -> None:
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(callback, value)
+
+
+def _failure_message(error: Exception) -> str:
+    cause = str(error).partition(". about [")[0]  # What follows is watchfiles' own debugging.
+    message = f"slash-lsp cannot watch the command folders ({cause}), so it polls them."
+    if "limit" in cause or "Too many" in cause:
+        message += (
+            " On Linux, raising fs.inotify.max_user_watches and max_user_instances fixes this."
+        )
+    return message

@@ -4,7 +4,6 @@ import os
 import socket
 import subprocess
 import sys
-import threading
 import tomllib
 
 import pytest
@@ -12,7 +11,7 @@ import pytest
 from slash_lsp.catalog.files import file_key
 from slash_lsp.formats.toml import located_fields
 from slash_lsp.pipeline.processes import supervise
-from slash_lsp.server.backend import watch_directories
+from slash_lsp.server.watcher import Event, missed_events
 
 A = ".claude/commands/Review.md"
 
@@ -86,15 +85,14 @@ def test_fixing_a_file_that_is_open_fixes_it_or_says_why_not(box, cli):
     assert os.listdir(box.path(A).parent) == ["Review.md"]
 
 
-def test_polling_sees_two_writes_within_a_second(box, monkeypatch):
-    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+def test_polling_sees_two_writes_within_a_second(box):
     path = box.write({A: "A"}).path(A)
-    batches = watch_directories(frozenset([str(path.parent)]), 0.01, threading.Event())
-    assert next(batches) == set()
     for text, nanoseconds in (("B", 10**18), ("C", 10**18 + 10**6)):
+        project, edit = box.snapshot(), Event(file_key(str(path)), is_edit=True)
+        assert edit not in missed_events(project, ())
         path.write_text(text)
         os.utime(path, ns=(nanoseconds, nanoseconds))
-        assert next(batches) == {(True, str(path))}
+        assert edit in missed_events(project, ())
 
 
 @pytest.mark.parametrize("host", ["opencode", "codex"])

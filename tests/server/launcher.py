@@ -6,14 +6,15 @@
 import asyncio
 import os
 import sys
+import threading
 import time
 from pathlib import Path
 
+import watchfiles
+
 from slash_lsp import hosts
-from slash_lsp.project.packages import find_package_files
-from slash_lsp.project.project import scan_project
+from slash_lsp.server import indexer
 from slash_lsp.server.app import serve
-from slash_lsp.server.backend import Backend, watch_directories
 
 
 def wait_for(path):
@@ -23,60 +24,71 @@ def wait_for(path):
         time.sleep(0.01)
 
 
+def before(name, action):
+    """Run an action before each call of one of the indexer's functions."""
+    real = getattr(indexer, name)
+
+    def call(*arguments, **options):
+        action()
+        return real(*arguments, **options)
+
+    setattr(indexer, name, call)
+
+
 def plain(root):
-    return Backend()
+    pass
 
 
 def without_watches(root):
-    def watch(*_):
+    def watch(*_, **__):
         raise OSError("OS file watch limit reached")
 
-    return Backend(watch=watch)
+    watchfiles.watch = watch
+
+
+def without_events(root):
+    """As on a network drive, the watch starts but hears nothing."""
+    watch = watchfiles.watch
+    watchfiles.watch = lambda *paths, **options: (set() for _ in watch(*paths, **options))
 
 
 def slow_scans(root):
-    def scan(*arguments, **options):
-        time.sleep(0.3)
-        return scan_project(*arguments, **options)
-
-    return Backend(scan)
+    before("scan_project", lambda: time.sleep(0.3))
 
 
 def gated_scans(root):
-    def scan(*arguments, **options):
-        wait_for(root / "gate")
-        return scan_project(*arguments, **options)
-
-    return Backend(scan)
+    before("scan_project", lambda: wait_for(root / "gate"))
 
 
 def gated_walk(root):
-    def walk(*arguments):
-        wait_for(root / "gate")
-        return find_package_files(*arguments)
-
-    return Backend(walk=walk)
+    before("find_package_files", lambda: wait_for(root / "gate"))
 
 
 def failing_scans(root):
-    def scan(*arguments, **options):
+    def fail():
         if (root / "fail").exists():
             raise MemoryError
-        return scan_project(*arguments, **options)
 
-    return Backend(scan)
+    before("scan_project", fail)
 
 
 def logging_stats(root):
-    stat = os.stat
+    """Logs the files that scans examine."""
+    stat, scan_project, thread = os.stat, indexer.scan_project, threading.local()
 
     def logged(path, **options):
-        with (root / "examined").open("a") as log:
-            print(path, file=log)
+        if getattr(thread, "is_scanning", False):
+            with (root / "examined").open("a") as log:
+                print(path, file=log)
         return stat(path, **options)
 
-    os.stat = logged
-    return Backend()
+    def scan(*arguments, **options):
+        thread.is_scanning = True
+        project = scan_project(*arguments, **options)
+        thread.is_scanning = False
+        return project
+
+    os.stat, indexer.scan_project = logged, scan
 
 
 def slow_listings(root):
@@ -88,26 +100,26 @@ def slow_listings(root):
             wait_for(root / "gate")
 
     sys.addaudithook(hold)
-    return Backend()
 
 
 def scan_held_until_filled(root):
     """The scan that finds an empty b.md ends only when the watcher has handled its filling."""
+    scan_project, real_watch = indexer.scan_project, watchfiles.watch
 
     def scan(*arguments, **options):
-        snapshot = scan_project(*arguments, **options)
-        if snapshot.views[0].catalog.named("b"):
+        project = scan_project(*arguments, **options)
+        if project.views[0].catalog.named("b"):
             (root / "found").touch()
             wait_for(root / "heard")
-        return snapshot
+        return project
 
-    def watch(*arguments):
-        for batch in watch_directories(*arguments):
+    def watch(*paths, **options):
+        for batch in real_watch(*paths, **options):
             is_filled = any(path.endswith("b.md") and os.path.getsize(path) for _, path in batch)
             yield batch
             (root / ("heard" if is_filled else "live")).touch()
 
-    return Backend(scan, watch)
+    indexer.scan_project, watchfiles.watch = scan, watch
 
 
 def lingering_exit(root):
@@ -120,9 +132,9 @@ def lingering_exit(root):
         await asyncio.sleep(1)
 
     asyncio.BaseEventLoop.shutdown_default_executor = lingering
-    return Backend()
 
 
 if __name__ == "__main__":
     hosts.REGISTRY["loud"] = "tests.toy_host:HOST"
-    sys.exit(serve({}, globals()[sys.argv[1]](Path(sys.argv[2]))))
+    globals()[sys.argv[1]](Path(sys.argv[2]))
+    sys.exit(serve({}))

@@ -130,7 +130,7 @@ async def test_stale_diagnostics_never_overwrite_newer_ones(box, editor):
 async def agrees_with_a_fresh_scan(box, editor):
     async def holds():
         return await editor.run("slash.list", {"all": True}) == queries.listing(
-            box.view(), include_inactive=True
+            box.views(), include_inactive=True
         )
 
     await eventually(holds, seconds=60)
@@ -232,8 +232,8 @@ async def test_only_an_added_or_removed_file_is_examined(box, editor):
     log = box.path("/examined")
     box.write({A: "Old"})
     await editor.start(backend="logging_stats")
-    # The watcher scans once more when it is live.
-    await eventually(lambda: log.exists() and log.read_text().count(str(box.path(A))) >= 2)
+    await editor.expands("/a", "Old")
+    await editor.run("slash.refresh")  # By now the file is old enough for its time to be trusted.
     log.write_text("")
     box.write({".xcsh/commands/b.md": "Added"})
     await editor.expands("/b", "Added")

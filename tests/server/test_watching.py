@@ -101,13 +101,16 @@ async def test_a_name_that_is_not_utf8_does_not_end_the_watch(box, editor):
     assert not editor.client.messages
 
 
-async def test_a_scan_finds_an_edit_made_through_another_hard_link(box, editor):
+async def test_an_edit_made_through_another_hard_link(box, editor):
     box.write({"/dotfiles/a.md": "One", ".xcsh/commands/b.md": "B"})
     os.link(box.path("/dotfiles/a.md"), box.path(".xcsh/commands/a.md"))
     await editor.start()
+    await editor.expands("/b", "B")
+    os.link(box.path(".xcsh/commands/b.md"), box.path("/dotfiles/b.md"))
     for text in ("Two", "Three", "Four"):
-        box.write({"/dotfiles/a.md": text, f".xcsh/commands/{text}.md": ""})
-        await editor.expands("/a", text)
+        for name in "ab":
+            box.write({f"/dotfiles/{name}.md": text})
+            await editor.expands(f"/{name}", text)
 
 
 def relink(box, name, target):

@@ -21,6 +21,7 @@ from slash_lsp.index.name_index import name_index
 from slash_lsp.index.parameters import hint_from, typed_words, usage
 from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.queries import AMBIGUOUS, ambiguity
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
@@ -40,17 +41,18 @@ class ChatMessage(NamedTuple):
     document: Document
     mentions: Sequence[tuple[Mention, Match | None]]
     """The mentions that the host acts on, each with the command that takes it."""
+    disk: Disk
 
 
 message_rule = Rules[ChatMessage]()
 
 
-def message_problems(view: HostView, document: Document) -> list[Problem]:
+def message_problems(view: HostView, document: Document, disk: Disk) -> list[Problem]:
     if is_too_large(document.text):
         message = "This message is larger than 2 MiB, so it is not checked or expanded. Shorten it."
         return [Problem("limit", first_line(document.text), message)]
     mentions = [(item, item.match(view, document)) for item in live_mentions(view, document)]
-    return run_rules(message_rule, ChatMessage(view, document, mentions))
+    return run_rules(message_rule, ChatMessage(view, document, mentions, disk))
 
 
 @message_rule
@@ -92,14 +94,14 @@ def wrong_call(message: ChatMessage) -> Iterator[Problem]:
 @message_rule
 def unknown_command(message: ChatMessage) -> Iterator[Problem]:
     for mention, match in message.mentions:
-        if not match and (problem := _unknown(message.view, message.document, mention)):
+        if not match and (problem := _unknown(message, mention)):
             yield problem
 
 
 @message_rule
 def missing_file(message: ChatMessage) -> Iterator[Problem]:
     found = attachments.in_document(message.view, message.document)
-    return missing_attachments(message.view, found)
+    return missing_attachments(message.view, message.disk, found)
 
 
 @message_rule
@@ -118,7 +120,7 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
         if called and called.entry is match.entry:
             continue
         before = text[max(0, stray.start() - 100) : stray.start()]
-        if re.search(_NO_CALL, before) or names_a_folder(view.environment.cwd, stray[0][1:]):
+        if re.search(_NO_CALL, before) or names_a_folder(chat.disk, stray[0][1:]):
             continue
         if not document.is_vscode_chat or vscode_chat.can_send(view, match.entry):
             message = (
@@ -169,10 +171,11 @@ def _is_fine_in_vscode(view: HostView, document: Document, mention: Mention) -> 
     return is_own or (is_last and (is_prefix or any(each.startswith(name) for each in own)))
 
 
-def _unknown(view: HostView, document: Document, mention: Mention) -> Problem | None:
+def _unknown(chat: ChatMessage, mention: Mention) -> Problem | None:
+    view, document = chat.view, chat.document
     sigil, name, in_vscode = mention.token[0], mention.token[1:], document.is_vscode_chat
     rivals = view.catalog.named(name)
-    if not rivals and (not _NAME.fullmatch(name) or names_a_folder(view.environment.cwd, name)):
+    if not rivals and (not _NAME.fullmatch(name) or names_a_folder(chat.disk, name)):
         return None
     if in_vscode and _is_fine_in_vscode(view, document, mention):
         return None

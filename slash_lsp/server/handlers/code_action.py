@@ -91,7 +91,7 @@ def _fix_action(
 
 def _expand_actions(opened: OpenDocument, position: types.Position) -> list[types.CodeAction]:
     """Offer to expand the command at the cursor: once for each agent, if they differ on it."""
-    _, views, _, buffer, document = opened
+    views, buffer, document = opened.views, opened.buffer, opened.document
     offset, actions = buffer.offset(position), []
     for view in (chosen := views_at(views, document, offset)):
         mention = mention_at(view, document, offset, in_arguments=True)

@@ -76,12 +76,12 @@ def register(server: LanguageServer, state: State) -> None:
 
 
 async def _plan_rename(state: State, params: types.RenameParams) -> PlannedRename:
-    await state.project_for(params.text_document.uri)  # A stale snapshot would misplace edits.
+    await state.project_for(params.text_document.uri)  # A stale project would misplace edits.
     if not (found := await find_target(state, params)):
         return _NOTHING
     opened, target = found
-    project, _, view, buffer, document = opened
-    old = rename.name_at(target.entry, target.span, document)
+    project, view, buffer = opened.project, opened.view, opened.buffer
+    old = rename.name_at(target.entry, target.span, opened.document)
     texts = await searched_texts(state, project, view, buffer)
     renaming = await asyncio.to_thread(
         rename.rename, project, view, target.entry, old, params.new_name, texts

@@ -17,8 +17,8 @@ def register(server: LanguageServer, state: State) -> None:
         found = {}
         await state.configured()
         for indexer in state.indexers:
-            project = await indexer.current()
-            views = project.all_views[::-1] if project else ()
+            await indexer.current()
+            views = indexer.project.all_views[::-1] if indexer.project else ()
             for view, entry in ((v, e) for v in views for e in navigation.symbols(v, params.query)):
                 status = "" if entry.status == "active" else f", {entry.status_in_words}"
                 found[entry.path, entry.name] = types.SymbolInformation(
