@@ -131,7 +131,7 @@ def test_every_range_in_a_message_lies_inside_it(box, host):
     for text in soups([*ODD, *DOLLARS, "/a", "/a ", "/", "$a", "`", "'", "/mcp ", "@"], 200):
         document = Document(text, is_chat=True)
         found = [
-            feature(view, document, at)
+            feature([view], document, at)
             for feature in (hover, complete)
             for at in range(len(text) + 1)
         ]
