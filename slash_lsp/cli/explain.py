@@ -11,7 +11,8 @@ from slash_lsp.index.name_index import name_index
 from slash_lsp.index.precedence import interception_rule, label
 from slash_lsp.project.detect import is_in_own_folder
 from slash_lsp.project.hosts_for import hosts_for
-from slash_lsp.project.project import Project
+from slash_lsp.project.packages import find_package_files
+from slash_lsp.project.project import Project, scan_project
 from slash_lsp.project.view import HostView
 
 
@@ -25,8 +26,9 @@ def run(options: Namespace) -> int:
     if not sections:
         for warning in {w for view in views for w in view.catalog.warnings} - set(failures):
             complain(warning, "warning")
-        name, agents = options.name.lstrip("/$"), " or ".join(view.host.agent for view in views)
-        complain(f"{agents} has no command named {name}. {_advice(project, views, name)}")
+        lack = "no agent in use has a" if views[1:] else f"{views[0].host.agent} has no"
+        name = options.name.lstrip("/$")
+        complain(f"{lack} command named {name}. {_advice(project, views, name)}")
         return 1
     write_lines([line for lines in sections for line in ([], *lines)][1:])
     return 1 if failures else 0
@@ -34,19 +36,27 @@ def run(options: Namespace) -> int:
 
 def _advice(project: Project, views: Sequence[HostView], name: str) -> str:
     """Point to another agent's file of this name, or else to the nearest name."""
-    everyone = project.with_guests(host_names())
+    environment, asked = project.environment, [view.host for view in views]
+    plan = project.plan._replace(guests=host_names(), packages=find_package_files(environment))
+    everyone = scan_project(environment, plan, previous=project)
     elsewhere = [
-        (not is_in_own_folder(view.environment, view.host, entry.path), entry.path, view.host)
-        for view in everyone.views
-        for entry in view.catalog.named(name)
-        if entry.path and entry.status == "active"
+        (bool(v.package), v.host not in asked, not is_in_own_folder(environment, v.host, p), v, e)
+        for v in sorted(everyone.views, key=lambda v: v.host.reads_others) + everyone.all_views
+        for e in v.catalog.entries
+        if (p := e.path) and e.status == "active" and f":{e.name}".endswith(f":{name}")
     ]
     if elsewhere:
-        _, path, host = min(elsewhere, key=lambda found: (found[0], found[2].reads_others))
+        *_, view, entry = min(elsewhere, key=lambda found: found[:3])
+        start, host = f"{environment.shorten(entry.path or '')} has that name, in a", view.host
+        if view.package:
+            return f"{start} package. Pass --installed."
+        if (directory := view.environment.cwd) in everyone.nested:
+            return f"{start} nested project. Run this in {environment.shorten(directory)}."
+        if host in asked:
+            return f"Did you mean {host.route.spelling(entry)}?"
         return (
-            f"{project.environment.shorten(path)} has that name, in a folder that {host.agent} "
-            "reads. Move or link it into one that `slash-lsp doctor` lists, "
-            f"or pass --host {host.name}."
+            f"{start} folder that {host.agent} reads. Move or link it into one that "
+            f"`slash-lsp doctor` lists, or pass --host {host.name}."
         )
     nearest = (
         name_index(v, step.sigil).nearest(name) for v in views for step in v.host.route.steps

@@ -38,14 +38,17 @@ def run(options: Namespace) -> int:
     folders = _likely_command_folders(environment, known)
     signs = find_signs(Scan(environment, {}, {}))
     found = [*signs.in_use, *signs.stand_ins]
-    host = options.host or next(iter(found or publishers(project.plan.packages)), None)
-    others = [name for name in found if name != host]
+    shown = found or publishers(project.plan.packages)
+    host = options.host or next(iter(shown), None)
+    # Once a host is set, a nested project's files are checked only if `alsoCheck` names its own.
+    nested = (name for each in project.nested.values() for name in each.hosts.checked if host)
+    others = [name for name in dict.fromkeys((*found, *nested)) if name != host]
     try:
         create_settings(path, host, others, folders)
     except OSError as error:
         complain(f"cannot write {path}: {error.strerror}.")
         return 1
-    basis = f"found signs of {', '.join(found)}" if found else "found no agent's folder"
+    basis = f"found signs of {', '.join(shown)}" if shown else "found no agent's folder"
     also = f", also checking {', '.join(others)}" if others else ""
     pinned = f"the host {host}{also}" if host else "no host, so that it is inferred"
     write_lines([[f"Wrote {SETTINGS_FILE} with {pinned} ({basis})."]])

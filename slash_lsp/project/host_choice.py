@@ -38,7 +38,7 @@ def choose_hosts(scan: Scan, settings: Settings, installed: PackageFiles | None)
     guests = [
         host.name
         for host in map(get_host, signs.at_home)
-        if host.reads_others or not read.isdisjoint(host.patterns.signs)
+        if host.reads_others or signs.stand_ins or not read.isdisjoint(host.patterns.signs)
     ]
     return HostChoice(in_use, checked, signs.at_home, guests)
 

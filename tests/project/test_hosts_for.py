@@ -213,3 +213,33 @@ def test_init_pins_no_host_without_a_sign_and_takes_no_fixture(box, cli):
     settings = box.snapshot().settings
     assert (settings.host, settings.command_dirs) == (None, ("tools",))
     assert cli("expand", "/a x").out == "Do x x\n"
+
+
+@pytest.mark.parametrize(
+    ("names", "advice"),
+    [
+        ([".xcsh", ".claude/skills/x/SKILL.md"], "Did you mean /skill:x?"),
+        ([".claude", SHARED], "or pass --host codex."),
+        (["web/.claude/commands/x.md"], "Run this in web."),
+        (["skills/x/SKILL.md"], "Pass --installed."),
+        ([".claude", ".gemini"], "no agent in use has a command named x."),
+    ],
+)
+def test_explain_says_how_to_reach_a_name(box, cli, names, advice):
+    make(box, *names)
+    assert advice in cli("explain", "x").err
+
+
+def test_a_shared_skill_in_home_is_judged_by_the_agent_in_home(box, cli):
+    make(box, ".claude", SHARED, "~/.gemini").write(
+        {"~/.agents/skills/u/SKILL.md": "---\nname: u\n---\n"}
+    )
+    [finding] = checked(cli)
+    assert finding["message"].startswith("Gemini CLI skips")
+
+
+def test_init_keeps_nested_projects_checked(box, cli):
+    make(box, CLAUDE).write({f"web/{GEMINI}": "description = 'No prompt'"})
+    before = checked(cli)
+    cli("init")
+    assert checked(cli) == before != []
