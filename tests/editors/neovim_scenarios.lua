@@ -541,8 +541,12 @@ function scenarios.a_rename_stops_if_a_buffer_changes_meanwhile()
   end
   vim.api.nvim_win_set_cursor(0, { 1, 7 })
   local parameters = vim.tbl_extend('error', vim.lsp.util.make_position_params(0, 'utf-8'), { newName = 'swat' })
-  vim.lsp.get_clients({ bufnr = 0 })[1]:request('textDocument/rename', parameters, nil, 0)
-  vim.api.nvim_buf_set_lines(other, 0, 0, false, { 'A new line' })
+  local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+  -- Any earlier, and a slow server would see the change before it answers.
+  client:request('textDocument/rename', parameters, function(...)
+    vim.api.nvim_buf_set_lines(other, 0, 0, false, { 'A new line' })
+    client.handlers['textDocument/rename'](...)
+  end, 0)
   wait_for('the refusal', function()
     return message:find('use.md has just changed', 1, true)
   end)
