@@ -19,7 +19,7 @@ def table(headings, rows):
 
 
 def settings():
-    rows = ((f"`{item.key}`", item.default, item.meaning) for item in SETTINGS.values())
+    rows = ((f"`{item.key}`", item.shape.default, item.meaning) for item in SETTINGS.values())
     return table(("Key", "Default", "Meaning"), rows)
 
 

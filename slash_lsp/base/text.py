@@ -62,20 +62,6 @@ def find_all(text: str, needle: str) -> Iterator[int]:
         position = text.find(needle, position + len(needle))
 
 
-def matches_at(
-    pattern: re.Pattern[str], text: str, first: str, start: int = 0
-) -> Iterator[re.Match[str]]:
-    """As `pattern.finditer`, if every match starts with the character `first`.
-
-    Where that is rare, `str.find` gets to it many times quicker than a pattern does.
-    """
-    position = text.find(first, start)
-    while position >= 0:
-        if match := pattern.match(text, position):
-            yield match
-        position = text.find(first, match.end() if match else position + 1)
-
-
 class _Occurrences(Sequence[Edit]):
     """The edits that replace each occurrence of a string, found lazily as there may be many."""
 

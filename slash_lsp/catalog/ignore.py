@@ -101,9 +101,7 @@ class IgnoreRules(NamedTuple):
                 layers += _layer(scan, 0, above, ".ignore")
             if top and is_within(above, top):
                 layers += _layer(scan, 1, above, ".gitignore")
-        if repository:
-            layers += _layer(scan, 2, repository, os.path.join(".git", "info", "exclude"))
-            layers += _layer(scan, 3, repository, _global_ignore_file(scan))
+        layers += _repository_layers(scan, repository) if repository else ()
         return cls(scan, real, top is not None, _by_strength(layers))
 
     @classmethod
@@ -117,9 +115,7 @@ class IgnoreRules(NamedTuple):
         layers = []
         for above in (place for place in lineage(real) if is_within(place, repository or real)):
             layers += _layer(scan, 0, above, ".ignore") + _layer(scan, 1, above, ".gitignore")
-        if repository:
-            layers += _layer(scan, 2, repository, os.path.join(".git", "info", "exclude"))
-            layers += _layer(scan, 3, repository, _global_ignore_file(scan))
+        layers += _repository_layers(scan, repository) if repository else ()
         spared = [_without_covering_lines(layer, real) for layer in layers]
         return cls(scan, real, uses_gitignore=True, layers=_by_strength(spared))
 
@@ -143,6 +139,11 @@ class IgnoreRules(NamedTuple):
                 if rule.matches(name, path) and (is_directory or not rule.line.endswith("/")):
                     return Verdict(not rule.line.startswith("!"), rule.line, layer.path)
         return None
+
+
+def _repository_layers(scan: Scan, repository: str) -> list[_Layer]:
+    exclude = _layer(scan, 2, repository, os.path.join(".git", "info", "exclude"))
+    return exclude + _layer(scan, 3, repository, _global_ignore_file(scan))
 
 
 def ignoring_line(scan: Scan, root: str, path: str, own_file: str | None = None) -> Verdict | None:

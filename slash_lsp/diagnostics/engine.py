@@ -23,7 +23,7 @@ from slash_lsp.diagnostics.registry import (
     path_rule,
     run_rules,
 )
-from slash_lsp.diagnostics.suppressions import apply_comments, may_have_comments
+from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
@@ -73,7 +73,7 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
         if found := _command_problems(view, peers_for(project, key), key, disk):
             problems += _under(view, found)
     file = project.files.get(key)
-    if views and file and may_have_comments(file) and (entry := views[0].catalog.best_in_file(key)):
+    if views and (entry := views[0].catalog.best_in_file(key)):
         problems = apply_comments(views[0], entry, problems)
     if not problems:
         return []

@@ -8,7 +8,6 @@ from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Edit, Span, insertion, is_one_slip_from, line_around
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.files import SourceFile
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
@@ -21,13 +20,9 @@ _NEEDS_HOME = ("shadowed", "shadows")
 _MOST_COMMENTS = 100
 
 
-def may_have_comments(file: SourceFile) -> bool:
-    return _MARKER in file.text
-
-
 def apply_comments(view: HostView, entry: Entry, problems: list[Problem]) -> list[Problem]:
     """Drop the problems that a file's comments hide, and add one for each that hides nothing."""
-    if not entry.file or not entry.dialect:
+    if not entry.file or not entry.dialect or _MARKER not in entry.file.text:
         return problems
     text, present = entry.file.text, {problem.code for problem in problems}
     comments = _comments(entry.dialect, text)

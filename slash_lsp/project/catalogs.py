@@ -20,6 +20,7 @@ from slash_lsp.project.detect import is_in_own_folder
 from slash_lsp.project.host_choice import HostChoice
 from slash_lsp.project.packages import PackageFiles
 from slash_lsp.project.settings import Settings
+from slash_lsp.project.view import HostView
 
 
 class Plan(NamedTuple):
@@ -37,33 +38,27 @@ class Plan(NamedTuple):
     """Hosts to scan for even if the project does not use them."""
 
 
-class Built(NamedTuple):
-    host: Host
-    catalog: Catalog
-    package: str | None = None
-    is_guest: bool = False
-
-
-def host_catalogs(scan: Scan, plan: Plan, settings: Settings, hosts: HostChoice) -> list[Built]:
+def host_views(scan: Scan, plan: Plan, settings: Settings, hosts: HostChoice) -> list[HostView]:
     """Build each host's catalog. The first has `commandDirs`, and the findings about settings."""
     wanted = {*plan.guests, *hosts.guests}.difference(hosts.checked)
-    built: list[Built] = []
+    built: list[HostView] = []
+    view = partial(HostView, scan.environment, settings)
     for host in map(get_host, (*hosts.checked, *(name for name in host_names() if name in wanted))):
         own = scan.for_another_host() if built else scan
         if host.name in hosts.in_use:
             sources = partial(_sources_in_use, host, plan, None if built else settings)
-            built.append(Built(host, _catalog(own, host, sources, plan.registered)))
+            built.append(view(host, _catalog(own, host, sources, plan.registered)))
         else:
             catalog = _catalog(own, host, methodcaller("sources"))
-            built.append(Built(host, catalog, is_guest=host.name in wanted))
+            built.append(view(host, catalog, is_guest=host.name in wanted))
     return built
 
 
-def package_catalogs(
+def package_views(
     scan: Scan, plan: Plan, settings: Settings, of_hosts: Iterable[Catalog]
-) -> list[Built]:
+) -> list[HostView]:
     """Build a catalog for each package, and for each folder of skills that no catalog has."""
-    built = []
+    built, view = [], partial(HostView, scan.environment, settings)
     for host in all_hosts() if plan.packages.manifests else ():
         covered: set[str] = set()
         for directory in plan.packages.directories(host.patterns.manifests):
@@ -72,14 +67,14 @@ def package_catalogs(
                     scan.for_a_package(), host, methodcaller("package_sources", directory)
                 )
                 covered |= catalog.packages
-                built.append(Built(host, catalog, directory))
+                built.append(view(host, catalog, directory))
     catalogs = (*of_hosts, *(each.catalog for each in built)) if plan.packages.skills else ()
     read = {e.path for catalog in catalogs for e in catalog.entries if e.origin.kind == "skill"}
     for directory, paths in _collections(plan.packages.skills - read).items():
         owners = (h.name for h in all_hosts() if is_in_own_folder(scan.environment, h, directory))
         host = get_host(settings.host or next(owners, LOOSE_SKILLS_HOST))
         sources = partial(_loose_sources, directory, paths, read | plan.packages.forced)
-        built.append(Built(host, _catalog(scan.for_a_package(), host, sources), directory))
+        built.append(view(host, _catalog(scan.for_a_package(), host, sources), directory))
     return built
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.project.baseline import BaselineKey, read_baseline
-from slash_lsp.project.catalogs import Plan, host_catalogs, package_catalogs
+from slash_lsp.project.catalogs import Plan, host_views, package_views
 from slash_lsp.project.host_choice import HostChoice, choose_hosts
 from slash_lsp.project.settings import Settings, load_settings
 from slash_lsp.project.view import Footprint, HostView
@@ -184,18 +184,14 @@ def _build(scan: Scan, plan: Plan) -> Project:
         path = os.path.normpath(os.path.join(settings.bases["baseline"], settings.baseline))
         baseline = read_baseline(scan, path)
     hosts = choose_hosts(scan, settings, plan.packages if plan.is_installed else None)
-    built, nested = host_catalogs(scan, plan, settings, hosts), {}
+    views, nested = host_views(scan, plan, settings, hosts), {}
     if not plan.is_installed:
         inner = Plan(plan.overrides, plan.overrides_base or scan.cwd)
         nested = {d: _build(scan.for_a_project(d), inner) for d in sorted(plan.packages.projects)}
-        read = [each.catalog for each in built if not each.is_guest]
+        read = [each.catalog for each in views if not each.is_guest]
         read += (view.catalog for each in nested.values() for view in each.views)
-        built += package_catalogs(scan, plan, settings, read)
+        views += package_views(scan, plan, settings, read)
     footprint = Footprint(scan.listed, scan.probes, scan.routes)
-    views = tuple(
-        HostView(environment, host, settings, catalog, footprint, package, is_guest)
-        for host, catalog, package, is_guest in built
-    )
     own = {key for view in views if nested and not view.is_guest for key in _checked_files(view)}
     nested_files = {
         key: directory
@@ -209,7 +205,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
         footprint,
         plan,
         hosts,
-        views,
+        tuple(views),
         nested,
         nested_files,
         scan.files,

@@ -1,6 +1,7 @@
 """slash-lsp's own settings. Parsing, validation and the reference page follow from one table."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -36,20 +37,29 @@ class Settings(NamedTuple):
     """Whether the file may mean a host that could not be read from it."""
 
 
-class Setting(NamedTuple):
-    key: str
-    field: str
-    """Its name in `Settings`."""
+class Shape(NamedTuple):
+    """The values that a setting takes."""
+
     default: str
     """As the reference page shows it."""
-    meaning: str
     expected: str
     """What a valid value is, for messages."""
     accepts: Callable[[Any], bool]
     item_fault: Callable[[str, Any], str | None] | None = None
     """For a table, why one item is invalid. Tables from several sources are merged."""
+
+
+class Setting(NamedTuple):
+    key: str
+    shape: Shape
+    meaning: str
     file_refusal: str | None = None
     """Why a project's file may not set it, if so."""
+
+    @property
+    def field(self) -> str:
+        """Its name in `Settings`."""
+        return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", self.key)
 
 
 class InvalidSetting(NamedTuple):
@@ -61,16 +71,14 @@ def _is_host(value: object) -> bool:
     return value in host_names()
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
+def _list_of(items: str, accepts: Callable[[object], bool]) -> Shape:
+    return Shape(
+        "`[]`", f"a list of {items}", lambda v: isinstance(v, list) and all(map(accepts, v))
+    )
 
 
-def _is_table(value: object) -> bool:
-    return isinstance(value, dict)
-
-
-def _list_of(accepts: Callable[[object], bool]) -> Callable[[object], bool]:
-    return lambda value: isinstance(value, list) and all(map(accepts, value))
+def _table_of(items: str, item_fault: Callable[[str, Any], str | None]) -> Shape:
+    return Shape("`{}`", f"a table of {items}", lambda v: isinstance(v, dict), item_fault)
 
 
 def _severity_fault(code: str, level: object) -> str | None:
@@ -91,83 +99,40 @@ def _ignore_fault(glob: str, codes: object) -> str | None:
 
 
 _HOSTS = ", ".join(host_names())
+_HOST = Shape("[inferred](hosts.md#which-host)", f"one of {_HOSTS}", _is_host)
+_PATH = Shape("none", "a path", lambda value: isinstance(value, str))
+_GLOBS = _list_of("globs", is_glob)
 _TABLE = (
-    Setting(
-        "host",
-        "host",
-        "[inferred](hosts.md#which-host)",
-        "Whose rules apply",
-        f"one of {_HOSTS}",
-        _is_host,
-    ),
+    Setting("host", _HOST, "Whose rules apply"),
     Setting(
         "alsoCheck",
-        "also_check",
-        "`[]`",
+        _list_of(f"hosts from {_HOSTS}", _is_host),
         "More hosts to check: their own files, and that shared files work the same there",
-        f"a list of hosts from {_HOSTS}",
-        _list_of(_is_host),
     ),
-    Setting(
-        "chatPatterns",
-        "chat_patterns",
-        "`[]`",
-        "More chat buffers, as gitignore-style globs",
-        "a list of globs",
-        _list_of(is_glob),
-    ),
+    Setting("chatPatterns", _GLOBS, "More chat buffers, as gitignore-style globs"),
     Setting(
         "severity",
-        "severity",
-        "`{}`",
+        _table_of("codes and severities", _severity_fault),
         "For a diagnostic code: `error`, `warning`, `information`, `hint` or `off`",
-        "a table of codes and severities",
-        _is_table,
-        _severity_fault,
     ),
-    Setting(
-        "exclude",
-        "exclude",
-        "`[]`",
-        "Files that get no diagnostics, as gitignore-style globs. They still load and complete",
-        "a list of globs",
-        _list_of(is_glob),
-    ),
+    Setting("exclude", _GLOBS, "Globs for files that get no diagnostics, but still load"),
     Setting(
         "ignore",
-        "ignore",
-        "`{}`",
+        _table_of("globs and lists of codes", _ignore_fault),
         "For a glob, the codes that its files do not get",
-        "a table of globs and lists of codes",
-        _is_table,
-        _ignore_fault,
     ),
-    Setting(
-        "baseline",
-        "baseline",
-        "none",
-        "A file of accepted findings, from `check --write-baseline`",
-        "a path",
-        _is_text,
-    ),
+    Setting("baseline", _PATH, "A file of accepted findings, from `check --write-baseline`"),
     Setting(
         "commandDirs",
-        "command_dirs",
-        "`[]`",
+        _list_of("folders", _PATH.accepts),
         "Folders to treat as the host's command folder, for a [bare collection](publishing.md)",
-        "a list of folders",
-        _list_of(_is_text),
     ),
     Setting(
         "trustScripts",
-        "trust_scripts",
-        "`false`",
+        Shape("`false`", "true or false", lambda value: isinstance(value, bool)),
         "Run xcsh's [script commands](hosts/xcsh.md#custom-commands). "
         "**Never read from a file in the project**",
-        "true or false",
-        lambda value: isinstance(value, bool),
-        file_refusal="A project cannot trust its own scripts. "
-        "Pass --trust, or set it in your editor.",
+        "A project cannot trust its own scripts. Pass --trust, or set it in your editor.",
     ),
 )
 SETTINGS = {setting.key: setting for setting in _TABLE}
@@ -180,16 +145,16 @@ def validate(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[InvalidSett
     """
     usable = {}
     complaints = []
-    for key, setting in SETTINGS.items():
+    for key, shape in ((setting.key, setting.shape) for setting in _TABLE):
         value: Any = given.get(key)
         if value in (None, "", [], {}):
             continue
-        if not setting.accepts(value):
+        if not shape.accepts(value):
             complaints.append(
-                InvalidSetting(key, f"`{key}` is ignored: it must be {setting.expected}.")
+                InvalidSetting(key, f"`{key}` is ignored: it must be {shape.expected}.")
             )
-        elif setting.item_fault:
-            faults = {name: setting.item_fault(name, item) for name, item in value.items()}
+        elif shape.item_fault:
+            faults = {name: shape.item_fault(name, item) for name, item in value.items()}
             complaints += [InvalidSetting(name, fault) for name, fault in faults.items() if fault]
             usable[key] = {name: item for name, item in value.items() if not faults[name]}
         else:
@@ -213,7 +178,7 @@ def load_settings(scan: Scan, overrides: Mapping[str, Any], base: str | None = N
     for values, directory in ((stored, os.path.dirname(path or "")), (overrides, base or scan.cwd)):
         for key, value in values.items():
             field = SETTINGS[key].field
-            value = fields.get(field, {}) | value if SETTINGS[key].item_fault else value
+            value = fields.get(field, {}) | value if SETTINGS[key].shape.item_fault else value
             fields[field] = tuple(dict.fromkeys(value)) if isinstance(value, list) else value
             bases[field] = directory
     has_unknown_host = any(

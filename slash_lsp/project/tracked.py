@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from slash_lsp.base import limits
-from slash_lsp.catalog.files import read_file
+from slash_lsp.catalog.git import private_directory
 from slash_lsp.catalog.scan import Scan, as_prefix
 
 _STATUS_BYTES = 40
@@ -33,9 +33,7 @@ class TrackedFiles:
     @cached_property
     def _names(self) -> list[bytes]:
         """Each tracked path with a slash after it, sorted."""
-        directory = self._prefix + ".git"
-        if os.path.isfile(directory) and (link := read_file(directory)):
-            directory = os.path.join(self._prefix, link.text.removeprefix("gitdir:").strip())
+        directory = private_directory(self._scan, self._prefix)
         names: list[bytes] = []
         self._scan.exists(os.path.join(directory, "index"))  # So that the server sees it change.
         # A split index keeps most of its entries in `sharedindex.<hash>`.

@@ -21,10 +21,9 @@ class Footprint(NamedTuple):
 
 class HostView(NamedTuple):
     environment: Environment
-    host: Host
     settings: Settings
+    host: Host
     catalog: Catalog
-    footprint: Footprint
     package: str | None = None
     """For a view of one package as its users will have it, the package's directory."""
     is_guest: bool = False

@@ -1,13 +1,15 @@
 """Putting the server together, and running it."""
 
+import importlib
 import logging
 import os
+import pkgutil
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.base.version import __version__
-from slash_lsp.server.handlers import MODULES
+from slash_lsp.server import handlers
 from slash_lsp.server.protocol import Protocol, QuietServer, converter
 from slash_lsp.server.state import State
 
@@ -18,8 +20,8 @@ def create_server(overrides: dict[str, object]) -> LanguageServer:
         "slash-lsp", __version__, sync, protocol_cls=Protocol, converter_factory=converter
     )
     state = State(server, overrides)
-    for handlers in MODULES:
-        handlers.register(server, state)
+    for module in pkgutil.iter_modules(handlers.__path__, f"{handlers.__name__}."):
+        importlib.import_module(module.name).register(server, state)
     return server
 
 

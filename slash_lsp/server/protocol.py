@@ -1,11 +1,12 @@
 """Workarounds for pygls, through its public hooks, so that every request gets a clear answer."""
 
 import functools
+import inspect
 import logging
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from enum import EnumMeta
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from cattrs import Converter
 from lsprotocol import types
@@ -18,27 +19,23 @@ from pygls.protocol import (
     lsp_method,
 )
 
-_Parameters = ParamSpec("_Parameters")
-_Result = TypeVar("_Result")
 _REFUSE = "$/slash/refuse"
 
 
-def guarded(
-    handler: Callable[_Parameters, Awaitable[_Result]],
-) -> Callable[_Parameters, Awaitable[_Result]]:
-    """Turn a handler's exception into a short error. pygls would send the user the traceback."""
+def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
+    """Turn a request's exception into a short error. pygls would send the user the traceback."""
 
     @functools.wraps(handler)
-    async def run(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+    async def run(*args: object) -> object:
         try:
-            return await handler(*args, **kwargs)
+            return await handler(*args)
         except JsonRpcException:
             raise
         except Exception as error:
             logging.getLogger(__name__).exception("%s failed", handler.__name__)
             raise JsonRpcInternalError(internal_error(error)) from None
 
-    return run
+    return run if inspect.iscoroutinefunction(handler) else handler
 
 
 def internal_error(error: BaseException) -> str:
@@ -60,6 +57,10 @@ def converter() -> Converter:
 
 
 class QuietServer(LanguageServer):
+    def feature(self, feature_name: str, options: Any = None) -> Callable[[Any], Any]:
+        register = super().feature(feature_name, options)
+        return lambda handler: register(_guarded(handler))
+
     def report_server_error(self, error: Exception, source: Any) -> None:
         """Log an error to the client. pygls would open a dialog for each malformed message."""
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))
@@ -111,7 +112,7 @@ class Protocol(LanguageServerProtocol):
         argument, *others = params.arguments or [None]
         if others or not isinstance(argument, dict | None):
             raise JsonRpcInvalidParams(f"{params.command} takes one object as its argument.")
-        return await self.fm.commands[params.command](argument or {})
+        return await _guarded(self.fm.commands[params.command])(argument or {})
 
     @lsp_method(types.SHUTDOWN)
     def lsp_shutdown(self, *args: object) -> None:  # type: ignore[override]

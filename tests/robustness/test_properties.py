@@ -6,7 +6,7 @@ import pytest
 from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.text import Edit, Span, apply_edits, matches_at
+from slash_lsp.base.text import Edit, Span, apply_edits
 from slash_lsp.catalog import ignore
 from slash_lsp.catalog.files import decode
 from slash_lsp.diagnostics.engine import diagnose
@@ -95,13 +95,6 @@ def test_plain_toml_reads_as_tomllib_reads_it():
     assert len(plain) > 300
     for text in plain:
         assert toml.read_flat(text) == toml.parse_fields(text), text
-
-
-def test_searching_from_one_character_finds_what_the_pattern_finds():
-    pattern = re.compile(r"(?<!\\)\$(?:\d+|\$)")
-    for text in soups(["$", "1", "\\", "a"], 500):
-        found = [match.span() for match in matches_at(pattern, text, "$")]
-        assert found == [match.span() for match in pattern.finditer(text)]
 
 
 @pytest.mark.slow

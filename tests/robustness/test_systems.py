@@ -101,8 +101,11 @@ def test_an_environment_inside_a_skill_is_not_watched(box, host):
     folders = (".venv", "venv", "node_modules")
     box.write({f"{skill}/{name}/lib/{n}/a.py": "" for name in folders for n in range(20)})
     box.write({f"{skill}/venv/pyvenv.cfg": ""})
-    view = box.write({f"{skill}/SKILL.md": "---\nname: s\ndescription: d\n---\n"}).view()
-    assert {box.short(path) for path in view.footprint.directories} == {".agents/skills", skill}
+    box.write({f"{skill}/SKILL.md": "---\nname: s\ndescription: d\n---\n"})
+    assert {box.short(path) for path in box.snapshot().footprint.directories} == {
+        ".agents/skills",
+        skill,
+    }
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on file sizes")

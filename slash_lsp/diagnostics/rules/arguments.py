@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
-from slash_lsp.base.text import Edit, Span, matches_at
+from slash_lsp.base.text import Edit, Span
 from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
@@ -52,7 +52,7 @@ def misspelled_placeholder(content: Content) -> Iterator[Problem]:
     if content.usage.meant:
         return
     dialect, body = content.dialect, content.prompt.body
-    matches = list(examined(matches_at(_NEAR_MISS, body.text, "$"), "misspelled placeholders"))
+    matches = list(examined(_NEAR_MISS.finditer(body.text), "misspelled placeholders"))
     if not matches or all(t.text != "$ARGUMENTS" for t in dialect.vocabulary.terms(content.prompt)):
         return
     code, first = CodeRegions(body.text), dialect.arguments.first_position

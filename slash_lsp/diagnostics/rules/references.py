@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Problem, change_to, quoted
-from slash_lsp.base.text import Span, matches_at
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.markdown import CodeRegions
@@ -75,7 +75,7 @@ def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
     if not entry.file or not entry.dialect or "/" not in (body := entry.read().body).text:
         return ()
     text, found = body.text, []
-    if not (matches := list(examined(matches_at(re.compile(_MENTION), text, "/"), "`/` names"))):
+    if not (matches := list(examined(re.finditer(_MENTION, text), "`/` names"))):
         return ()
     code = CodeRegions(text)
     for match in matches:

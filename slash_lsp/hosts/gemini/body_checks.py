@@ -7,7 +7,7 @@ from itertools import islice
 
 from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
-from slash_lsp.base.text import Edit, Span, matches_at
+from slash_lsp.base.text import Edit, Span
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, inclusion_spans
@@ -31,7 +31,7 @@ def foreign_placeholders(prompt: Prompt) -> Iterator[Problem]:
     text = prompt.body.text
     # Beside the real placeholder, one in code is an example for another agent.
     has_real_one, code = ARGS in text, CodeRegions(text)
-    for match in (*matches_at(_LOOKALIKE, text, "$"), *matches_at(_LOOKALIKE, text, "{")):
+    for match in _LOOKALIKE.finditer(text):
         if not (has_real_one and code.at(match.start())):
             yield _not_replaced(prompt, Span(*match.span()), ARGS, _ONLY_ARGS)
 

@@ -14,24 +14,20 @@ from slash_lsp.hosts import host_names
 from slash_lsp.project import queries
 from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.server.arguments import Json, optional
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.list")
-    @guarded
     async def list_command(argument: Json) -> Json:
         return await _listing(state, argument)
 
     @server.command("slash.hosts")
-    @guarded
     async def hosts_command(argument: Json) -> Json:
         return await _hosts(state, optional(argument, "uri", str))
 
     @server.command("slash.selectHost")
-    @guarded
     async def select_host_command(argument: Json) -> Json:
         from slash_lsp.edits.settings import store_host
 
@@ -51,13 +47,11 @@ def register(server: LanguageServer, state: State) -> None:
         return await _hosts(state, uri)
 
     @server.command("slash.refresh")
-    @guarded
     async def refresh_command(argument: Json) -> Json:
         state.refresh(drop_cache=True)
         return await _listing(state, argument)
 
     @server.command("slash.move")
-    @guarded
     async def move_command(argument: Json) -> Json:
         await state.configured()
         given = optional(argument, "cwd", str) or ""
@@ -71,7 +65,6 @@ def register(server: LanguageServer, state: State) -> None:
         return await _listing(state, {"all": argument.get("all")})
 
     @server.command("slash.setFolder")
-    @guarded
     async def set_folder_command(argument: Json) -> None:
         folder = to_path(optional(argument, "folder", str) or "")
         if not folder or folder not in state.folders:
@@ -79,7 +72,6 @@ def register(server: LanguageServer, state: State) -> None:
         state.assign_folder(optional(argument, "uri", str), folder)
 
     @server.command("slash.open")
-    @guarded
     async def open_command(argument: Json) -> None:
         if not (path := optional(argument, "path", str)):
             raise JsonRpcInvalidParams("`path` is required.")

@@ -13,7 +13,7 @@ from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.project import queries
 from slash_lsp.server.arguments import Json
 from slash_lsp.server.convert import to_diagnostic, to_range
-from slash_lsp.server.protocol import converter, guarded
+from slash_lsp.server.protocol import converter
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.workspace_edits import to_fix_edit
 
@@ -24,7 +24,6 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS)
     )
-    @guarded
     async def code_actions(
         params: types.CodeActionParams,
     ) -> Sequence[types.CodeAction | types.Command]:
@@ -52,7 +51,6 @@ def register(server: LanguageServer, state: State) -> None:
         return list(filter(None, (_as_command(state, action) for action in actions)))
 
     @server.command("slash.applyEdit")
-    @guarded
     async def apply_edit(argument: Json) -> None:
         """Apply a code action's edit, for an editor that takes only commands."""
         try:

@@ -5,13 +5,11 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features.lenses import lenses
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    @guarded
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
         if not (opened := await state.document(params.text_document.uri)):
             return None

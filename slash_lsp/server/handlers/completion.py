@@ -10,7 +10,6 @@ from slash_lsp.features.header_completion import SKILL_LANGUAGE, without_vscodes
 from slash_lsp.features.hover import card
 from slash_lsp.features.path_completion import typed_path
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
@@ -20,7 +19,6 @@ def register(server: LanguageServer, state: State) -> None:
     )
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
-    @guarded
     async def completion(params: types.CompletionParams) -> types.CompletionList:
         if not (opened := await state.document(params.text_document.uri, params.position)):
             return types.CompletionList(is_incomplete=True, items=[])
@@ -41,7 +39,6 @@ def register(server: LanguageServer, state: State) -> None:
         )
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
-    @guarded
     async def resolve(item: types.CompletionItem) -> types.CompletionItem:
         opened = await state.document(item.data) if isinstance(item.data, str) else None
         matches = (

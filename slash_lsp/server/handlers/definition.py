@@ -4,13 +4,11 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.server.locations import definition_locations, find_target
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    @guarded
     async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
         if not (found := await find_target(state, params)):
             return None

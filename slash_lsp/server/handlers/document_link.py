@@ -7,14 +7,12 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.index import attachments
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_uri
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
-    @guarded
     async def document_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
         if not (opened := await state.document(params.text_document.uri)):
             return None

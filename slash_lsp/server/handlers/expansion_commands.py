@@ -21,7 +21,6 @@ from slash_lsp.project.view import HostView
 from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 _LONGEST_MESSAGE = 2000
@@ -38,7 +37,6 @@ class _Expansion(NamedTuple):
 
 def register(server: LanguageServer, state: State) -> None:
     @server.command("slash.expand")
-    @guarded
     async def expand_command(argument: Json) -> Json:
         views, result, buffer, replaced = await _expand(state, argument)
         unrun = queries.unrun_shell(views[0], result)
@@ -47,7 +45,6 @@ def register(server: LanguageServer, state: State) -> None:
         return {**to_json(result), **target, "unrun": unrun, "hosts": hosts}
 
     @server.command("slash.expandInPlace")
-    @guarded
     async def expand_in_place(argument: Json) -> Json:
         if not optional(argument, "uri", str):
             raise JsonRpcInvalidParams("`uri` is required.")
@@ -74,7 +71,6 @@ def register(server: LanguageServer, state: State) -> None:
         return dict(to_json(result))
 
     @server.command("slash.preview")
-    @guarded
     async def preview_command(argument: Json) -> Json:
         """Show a file's expansion as a message, for editors without a slash-lsp plugin."""
         result = (await _expand(state, argument | {"file": True})).result
@@ -83,7 +79,6 @@ def register(server: LanguageServer, state: State) -> None:
         return dict(to_json(result))
 
     @server.command("slash.replay")
-    @guarded
     async def replay_command(argument: Json) -> Json:
         messages = _queued_messages(argument.get("messages"))
         will_retry = bool(optional(argument, "willRetry", bool))

@@ -7,13 +7,11 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features.hover import hover
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
-    @guarded
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
         if not (opened := await state.document(params.text_document.uri)):
             return None

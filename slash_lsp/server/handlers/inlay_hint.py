@@ -8,13 +8,11 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.base.text import Span
 from slash_lsp.features import signatures
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
-    @guarded
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
         if not (opened := await state.document(params.text_document.uri)):
             return None

@@ -11,13 +11,11 @@ from slash_lsp.base.text import Span
 from slash_lsp.index.references import references as find_calls
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import definition_locations, find_target, searched_texts
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
-    @guarded
     async def references(params: types.ReferenceParams) -> list[types.Location] | None:
         if not (found := await find_target(state, params)):
             return None

@@ -18,7 +18,6 @@ from slash_lsp.edits import rename
 from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import find_target, searched_texts
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.rename_edits import PlannedRename, to_workspace_edit
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.uris import to_path
@@ -34,7 +33,6 @@ def register(server: LanguageServer, state: State) -> None:
     own_moves: set[tuple[str, ...]] = set()
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
-    @guarded
     async def prepare_rename(
         params: types.PrepareRenameParams,
     ) -> types.PrepareRenamePlaceholder | None:
@@ -46,7 +44,6 @@ def register(server: LanguageServer, state: State) -> None:
         return types.PrepareRenamePlaceholder(to_range(opened.buffer.lines, target.span), name)
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
-    @guarded
     async def rename_command(params: types.RenameParams) -> types.WorkspaceEdit | None:
         with _refusals_as_errors():
             plan = functools.partial(_plan_rename, state, params)
@@ -56,7 +53,6 @@ def register(server: LanguageServer, state: State) -> None:
         return None if renaming is _NOTHING.renaming else edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
-    @guarded
     async def will_rename_files(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
         moves = {}
         for file in params.files:

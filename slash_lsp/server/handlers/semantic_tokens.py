@@ -7,13 +7,11 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features import authoring
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, convert.TOKEN_LEGEND)
-    @guarded
     async def semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
         if not (opened := await state.document(params.text_document.uri)):
             return None

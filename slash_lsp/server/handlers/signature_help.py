@@ -7,7 +7,6 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.features import signatures
 from slash_lsp.server import convert
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 _LABEL_OFFSETS = (
@@ -19,7 +18,6 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(
         types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(trigger_characters=[" "])
     )
-    @guarded
     async def signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
         if not (opened := await state.document(params.text_document.uri, params.position)):
             return None

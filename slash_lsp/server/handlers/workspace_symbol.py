@@ -6,13 +6,11 @@ from pygls.lsp.server import LanguageServer
 from slash_lsp.base.text import one_line
 from slash_lsp.features import navigation
 from slash_lsp.server.locations import definition_locations
-from slash_lsp.server.protocol import guarded
 from slash_lsp.server.state import State
 
 
 def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.WORKSPACE_SYMBOL)
-    @guarded
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         found = {}
         await state.configured()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from slash_lsp.base.problems import Problem
-from slash_lsp.base.text import Span, matches_at
+from slash_lsp.base.text import Span
 from slash_lsp.hosts.shared.alterations import protect_word
 from slash_lsp.hosts.shared.omp_family.arguments import (
     DOLLAR_PLACEHOLDER,
@@ -36,7 +36,7 @@ class TemplateArguments(ArgumentSyntax):
         body = prompt.body
         # A `$1` between the first block's start and the last one's end may well be guarded.
         guarded = range(body.text.find("{{#"), body.text.rfind("{{/"))
-        for match in matches_at(DOLLAR_PLACEHOLDER, body.text, "$"):
+        for match in DOLLAR_PLACEHOLDER.finditer(body.text):
             span, (start, stop) = body.locate(*match.span()), dollar_bounds(match)
             is_optional = match.start() in guarded or not match[1]
             yield Placeholder(span, start, stop, None, is_optional, bool(match[1] or match[2]))

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from slash_lsp.base.text import Excerpt, matches_at
+from slash_lsp.base.text import Excerpt
 from slash_lsp.prompts.placeholders import Placeholder
 
 _ALL = "args|arguments|ARGUMENTS"
@@ -23,7 +23,7 @@ _MOST_TAGS = 40
 def plain_placeholders(body: Excerpt) -> tuple[Placeholder, ...] | None:
     """Return the places where a plain template takes arguments; None for any other template."""
     text = body.text
-    tags = list(islice(matches_at(re.compile(_TAG), text, "{"), _MOST_TAGS))
+    tags = list(islice(re.finditer(_TAG, text), _MOST_TAGS))
     # Once a `$1` beside it is gone, another brace or a backslash might join a tag.
     if not text.count("{") == text.count("}") == 2 * len(tags) or "\0" in text or "\\$" in text:
         return None
