@@ -23,7 +23,8 @@ from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_c
 from slash_lsp.formats.json import locate_values, parse_json
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label
-from slash_lsp.index.references import SearchedText, path_references, references
+from slash_lsp.index.records import SearchedText
+from slash_lsp.index.references import path_references, references
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
@@ -199,10 +200,10 @@ def _call_changes(
     # A command that keeps the old name must keep the settings for that name.
     is_shared = any(_is_rival(other, entry) for other in view.catalog.named(entry.name))
     for found in references(view, entry, texts) if names else ():
-        content, span = found.text.document.text, found.span
+        content, span = found.source.document.text, found.span
         is_kept = is_shared and content.endswith('"Skill(', 0, span.start)
         if not is_kept and (new := names.get(span.of(content))):
-            yield Change(found.text, Edit(span, new), found.is_certain)
+            yield Change(found.source, Edit(span, new), found.is_certain)
     if not is_shared and not entry.origin.package:
         yield from _override_changes(entry.name, renamed.name, texts)
 
@@ -234,4 +235,4 @@ def _path_changes(
         base = os.path.commonpath([os.path.dirname(path) for path in move])
         old, new = (os.path.relpath(path, base).replace(os.sep, "/") for path in move)
         for found in path_references(view, move[0], old, texts):
-            yield Change(found.text, Edit(found.span, new), found.is_certain)
+            yield Change(found.source, Edit(found.span, new), found.is_certain)

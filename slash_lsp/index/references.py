@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
@@ -15,6 +14,7 @@ from slash_lsp.hosts import all_hosts
 from slash_lsp.index.documents import Document
 from slash_lsp.index.mentions import live_mentions
 from slash_lsp.index.prose import is_about_routes, names_a_folder, surroundings
+from slash_lsp.index.records import Reference, SearchedText
 from slash_lsp.project.detect import is_project
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.ownership import is_chat_file
@@ -39,20 +39,6 @@ _PATH_SO_FAR = (
 _IGNORE_FILES = (".gitignore", ".ignore", ".geminiignore")
 _TEXT_ENDINGS = (".md", ".mdx", ".mcp.json")
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".ts")
-
-
-class SearchedText(NamedTuple):
-    """A document to search. `location` is the caller's name for it, such as a path or URI."""
-
-    location: str
-    document: Document
-
-
-class Reference(NamedTuple):
-    text: SearchedText
-    span: Span
-    """The span of the name, without the sigil; or of the part of a path that would change."""
-    is_certain: bool = True
 
 
 def project_texts(
@@ -110,7 +96,7 @@ def references(view: HostView, entry: Entry, texts: Iterable[SearchedText]) -> I
         if _is_ignore_file(text):
             continue
         for named in rule.finditer(text.document.text):
-            yield Reference(text, Span(*named.span(1)))
+            yield Reference(text, Span(*named.span(1)), "skill", named[1])
         if any(sigil + name in text.document.text for name in reached):
             yield from _calls(view, text, pattern)
 
@@ -131,14 +117,16 @@ def _calls(view: HostView, text: SearchedText, pattern: re.Pattern[str]) -> Iter
         )
         if is_foreign:  # A script, or another agent's instructions.
             yield from (
-                () if around.is_route else [Reference(text, Span(*match.span(1)), is_certain=False)]
+                ()
+                if around.is_route
+                else [Reference(text, Span(*match.span(1)), "command", match[0], is_certain=False)]
             )
         elif match.start() in live or around.calls_it_a_command:
-            yield Reference(text, Span(*match.span(1)))
+            yield Reference(text, Span(*match.span(1)), "command", match[0])
         elif not around.is_route and not (may_be_path and around.is_in_program):
             is_plain = (around.is_call or around.stands_out) and not around.is_in_program
             is_certain = is_plain and (not may_be_path or ":" in match[1] or match[0][0] != "/")
-            yield Reference(text, Span(*match.span(1)), is_certain)
+            yield Reference(text, Span(*match.span(1)), "command", match[0], is_certain)
 
 
 def path_references(
@@ -158,7 +146,7 @@ def path_references(
                 place = os.path.join(os.path.dirname(key), (line + tail).removeprefix("/"))
                 is_anchored = "/" in (line + tail + rest).rstrip("/") and rest[:1] in "/"
                 if is_anchored and place_key(os.path.normpath(place)) == moved:
-                    yield Reference(text, span)
+                    yield Reference(text, span, "path", tail)
                 continue
             lead = re.search(_PATH_SO_FAR, before)
             assert lead, "the pattern matches an empty text"
@@ -171,9 +159,9 @@ def path_references(
             places = (os.path.normpath(os.path.join(base, written)) for base in bases)
             if found := next(filter(os.path.lexists, places), None):
                 if place_key(found) == moved:
-                    yield Reference(text, span)
+                    yield Reference(text, span, "path", tail)
             elif "/" in written and not (bases and lead["start"]) and _may_lead_to(path, written):
-                yield Reference(text, span, is_certain=False)
+                yield Reference(text, span, "path", tail, is_certain=False)
 
 
 def _bases(view: HostView, key: str, lead: re.Match[str], moved: str) -> list[str]:

@@ -36,6 +36,10 @@ class Key(NamedTuple):
     """The folder, beside that of the commands, whose Markdown files its values name."""
     is_often_shared: bool = False
     """Whether the values that other commands give it are worth offering."""
+    refers_to: Literal["subagent", "skill"] | None = None
+    """What its value names, or each item of its list."""
+    refers_through: str | None = None
+    """The key that holds the name, if the items are mappings: `agent` for `handoffs[].agent`."""
 
 
 ARGUMENT_HINT = Key(

@@ -9,7 +9,8 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.features import navigation
 from slash_lsp.features.navigation import NamedCommand
 from slash_lsp.index.precedence import name_span
-from slash_lsp.index.references import SearchedText, project_texts
+from slash_lsp.index.records import SearchedText
+from slash_lsp.index.references import project_texts
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 from slash_lsp.server.buffers import Buffer

@@ -9,7 +9,7 @@ from lsprotocol import types
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import InputError
 from slash_lsp.edits.rename import Change, Renaming
-from slash_lsp.index.references import SearchedText
+from slash_lsp.index.records import SearchedText
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.state import State
 from slash_lsp.server.unseen import attached, guard_of, is_always_attached

@@ -2,7 +2,8 @@ import pytest
 
 from slash_lsp.features.hover import hover
 from slash_lsp.index.documents import Document
-from slash_lsp.index.references import SearchedText, references
+from slash_lsp.index.records import SearchedText
+from slash_lsp.index.references import references
 
 
 @pytest.mark.parametrize(

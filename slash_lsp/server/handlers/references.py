@@ -23,7 +23,7 @@ def register(server: LanguageServer, state: State) -> None:
         locations = definition_locations(state, entry) if params.context.include_declaration else []
         texts = await searched_texts(state, opened.project, opened.view, opened.buffer)
         calls = await asyncio.to_thread(list, find_calls(opened.view, entry, texts))
-        for text, group in groupby(calls, lambda call: call.text):
+        for text, group in groupby(calls, lambda call: call.source):
             lines = Lines(text.document.text, state.client.encoding)
             spans = (Span(call.span.start - 1, call.span.end) for call in group)
             locations += (types.Location(text.location, to_range(lines, span)) for span in spans)

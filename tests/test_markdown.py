@@ -1,0 +1,50 @@
+import pytest
+
+from slash_lsp.formats.markdown import parse_markdown
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("é😀 `a` and `` b`c ``", [("a", None), ("b`c", None)]),
+        ("a `two\nlines` b", [("two\nlines", None)]),
+        ("\ufeff```Bash\r\nls\r\n```\r\nafter", [("ls", "bash")]),
+        ("text\n\n    indented\n\nmore", [("indented", "")]),
+        ("1. item\n\n    its second paragraph", []),
+        ("- item\n  ```sh\n  ls\n  ```", [("ls", "sh")]),
+        ("Run:\n      ```sh\n      ls\n      ```", [("ls", "sh")]),
+        ("Run:\n\n      ```sh\n      ls\n      ```", [("ls", "sh")]),
+        ("<steps>\n```sh\nls\n```\nthen `a`\n</steps>", [("ls", "sh"), ("a", None)]),
+        ("<steps>\n\n    prose with `a`\n\n</steps>", [("a", None)]),
+        ("<!-- `a` -->", []),
+        ("~~~\nnever closed", [("never closed", "")]),
+    ],
+)
+def test_code(text, code):
+    found = parse_markdown(text).code
+    assert [(region.content(text).of(text).strip(), region.language) for region in found] == code
+
+
+@pytest.mark.parametrize(
+    ("text", "destinations"),
+    [
+        ('é [a](é.md#top "title") ![b](<c d.png>)', ["é.md#top", "c d.png"]),
+        (
+            "[![badge](b.svg)](a(1).md) [`x](y`](z.md) [](e.md)",
+            ["b.svg", "a(1).md", "z.md", "e.md"],
+        ),
+        ("[a][r] and [r]\n\n[r]: r.md\n[unused]: <u v.md>\n[^1]: note", ["r.md", "u v.md"]),
+        ("[Note]: this is a sentence", []),
+        ('<p>\n<img alt="x" src="a.png"> [b](b.md)\n</p>', ["a.png", "b.md"]),
+        ("`[a](a.md)` <!-- [b](b.md) -->\n\n    [c](c.md)\n\n```\n[d]: d.md\n```", []),
+    ],
+)
+def test_links(text, destinations):
+    assert [link.span.of(text) for link in parse_markdown(text).links] == destinations
+
+
+def test_comments():
+    text = "a <!-- one --> `<!-- code -->`\n\n<!--\ntwo\n\nlines\n-->\nprose"
+    found = parse_markdown(text)
+    assert [span.of(text) for span in found.comments] == ["<!-- one -->", "<!--\ntwo\n\nlines\n-->"]
+    assert found.is_prose(text.index("prose"))
