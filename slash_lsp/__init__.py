@@ -34,7 +34,3 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = {"Session": "api.session", "Workspace": "api.workspace"}.get(name, "pipeline.records")
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from slash_lsp.project.description import describe_hosts
+from slash_lsp.project.queries import describe_hosts
 from slash_lsp.project.settings import SETTINGS_FILE
 
 EDITORS = Path(__file__).parents[1] / "editors"

@@ -298,17 +298,11 @@ class Scan:
         on_disk = file if file.data is not None else read_file(file.key)
         return bool(on_disk and on_disk.has_byte_order_mark)
 
-    def for_another_host(self) -> "Scan":
+    def for_another_host(self, cwd: str | None = None) -> "Scan":
         """Return a scan that shares this one's files and footprint, but not its findings."""
         other = copy.copy(self)
         other.origins, other.problems, other.warnings, other._listings = [], {}, [], {}
-        other.packages = set()
-        return other
-
-    def for_a_project(self, cwd: str) -> "Scan":
-        """As `for_another_host`, for an agent that is started in another directory."""
-        other = self.for_another_host()
-        other.cwd = cwd
+        other.packages, other.cwd = set(), cwd or self.cwd
         return other
 
     def for_a_package(self) -> "Scan":

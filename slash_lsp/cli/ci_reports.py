@@ -56,7 +56,7 @@ def write_github(run: Run) -> None:
     for report, lines, problem in run.located():
         level = problem.severity if problem.severity in ("error", "warning") else "notice"
         line, column, end_line, end_column = _region(lines, problem.span)
-        path = escaped(_in_checkout(root, report.path), ":,")
+        path = escaped(_in_checkout(root, report.target.path), ":,")
         where = f"file={path},line={line},endLine={end_line}"
         if line == end_line:
             where += f",col={column},endColumn={end_column}"
@@ -67,7 +67,7 @@ def write_sarif(run: Run) -> None:
     root, codes, results = _checkout_root(run), list(CODES), []
     seen = Counter[BaselineKey]()
     for report, lines, problem in run.located():
-        path = _in_checkout(root, report.path)
+        path = _in_checkout(root, report.target.path)
         uri = Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="surrogateescape")
         corners = ("startLine", "startColumn", "endLine", "endColumn")
         region = dict(zip(corners, _region(lines, problem.span), strict=True))

@@ -25,7 +25,7 @@ def write_text(run: Run) -> None:
     for report, lines, problem in run.located():
         severity = str(problem.severity)
         line, column = lines.position(problem.span.start)
-        location = f"{shorten(report.path)}:{line + 1}:{column + 1}: "
+        location = f"{shorten(report.target.path)}:{line + 1}:{column + 1}: "
         label = (f"{severity} [{problem.code}] ", _STYLES[severity])
         output.append([(location, "bold"), label, problem.message])
         if lines.text and _may_quote(report.target, problem):
@@ -77,7 +77,7 @@ def write_findings(run: Run) -> None:
 
     diagnostics = [
         {
-            "path": report.path,
+            "path": report.target.path,
             "range": {
                 "start": position(lines, problem.span.start),
                 "end": position(lines, problem.span.end),

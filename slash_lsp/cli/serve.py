@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from slash_lsp.cli.terminal import complain, write_json
-from slash_lsp.project.description import describe_hosts
+from slash_lsp.project.queries import describe_hosts
 
 
 def run(options: Namespace) -> int:

@@ -23,10 +23,6 @@ class Report(NamedTuple):
     text: str
     problems: list[Problem]
 
-    @property
-    def path(self) -> str:
-        return self.target.path
-
 
 class Run(NamedTuple):
     """What one `check` found, and where it looked."""

@@ -14,7 +14,6 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.catalog.files import BrokenLink, file_key
-from slash_lsp.diagnostics import rules  # noqa: F401 - importing them registers them
 from slash_lsp.diagnostics.registry import (
     CommandFile,
     Content,
@@ -23,6 +22,7 @@ from slash_lsp.diagnostics.registry import (
     path_rule,
     run_rules,
 )
+from slash_lsp.diagnostics.rules import chat
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
@@ -162,9 +162,6 @@ def _other_path_problems(
 
 
 def _message_problems(views: Sequence[HostView], document: Document, disk: Disk) -> list[Problem]:
-    # Imported late, because start-up is half of a `check` and it seldom sees a chat buffer.
-    from slash_lsp.diagnostics.rules import chat
-
     chosen = receivers(views, ExpandRequest(document.text))
     if len(chosen) > 1:
         return _under(chosen[0], chat.ambiguous_host(chosen, document))

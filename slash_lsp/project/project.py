@@ -174,10 +174,7 @@ def scan_project(
 
 
 def _build(scan: Scan, plan: Plan) -> Project:
-    environment, settings = (
-        scan.environment,
-        load_settings(scan, plan.overrides, plan.overrides_base),
-    )
+    settings = load_settings(scan, plan.overrides, plan.overrides_base)
     root = scan.repository_root(scan.cwd) or os.path.dirname(settings.path or "") or scan.cwd
     baseline = None
     if settings.baseline:
@@ -187,7 +184,8 @@ def _build(scan: Scan, plan: Plan) -> Project:
     views, nested = host_views(scan, plan, settings, hosts), {}
     if not plan.is_installed:
         inner = Plan(plan.overrides, plan.overrides_base or scan.cwd)
-        nested = {d: _build(scan.for_a_project(d), inner) for d in sorted(plan.packages.projects)}
+        for directory in sorted(plan.packages.projects):
+            nested[directory] = _build(scan.for_another_host(directory), inner)
         read = [each.catalog for each in views if not each.is_guest]
         read += (view.catalog for each in nested.values() for view in each.views)
         views += package_views(scan, plan, settings, read)
@@ -200,7 +198,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
         if key not in own and is_within(path, directory)
     }
     return Project(
-        environment,
+        scan.environment,
         settings,
         footprint,
         plan,

@@ -1,10 +1,12 @@
-"""Listing and expanding: what the server, the command line and the Python API ask of views."""
+"""What the server, the command line, the Python API and the editor plugins ask of the core."""
 
 from collections.abc import Sequence
 from threading import Event
 from typing import Any
 
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.hosts import all_hosts
 from slash_lsp.pipeline import run
 from slash_lsp.pipeline.records import (
     Command,
@@ -18,6 +20,7 @@ from slash_lsp.pipeline.replies import Trust
 from slash_lsp.pipeline.routing import Router
 from slash_lsp.project.hosts_for import receivers
 from slash_lsp.project.project import Project
+from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Inclusions
 
@@ -83,10 +86,9 @@ def ambiguity(views: Sequence[HostView]) -> str:
     )
 
 
-def preview(view: HostView, message: str | ExpandRequest) -> ExpandResult:
+def preview(view: HostView, message: str) -> ExpandResult:
     """An expansion that nobody asked for, which therefore never runs a script."""
-    request = ExpandRequest(message) if isinstance(message, str) else message
-    return run.expand(view.router, request)
+    return run.expand(view.router, ExpandRequest(message))
 
 
 def inclusions_of(view: HostView, result: ExpandResult) -> Inclusions:
@@ -99,3 +101,18 @@ def inclusions_of(view: HostView, result: ExpandResult) -> Inclusions:
 def unrun_shell(view: HostView, result: ExpandResult) -> list[str]:
     """Return the shell commands that the host would have run, and the text still holds."""
     return [command for _, command in inclusions_of(view, result).shell_commands(result.text or "")]
+
+
+def describe_hosts() -> dict[str, object]:
+    """Return the hosts and their files, so that editor plugins keep no lists of their own."""
+    hosts = all_hosts()
+    patterns = [host.patterns for host in hosts]
+    files = (glob for each in patterns for glob in each.globs())
+    prompt_files = (f"**/{glob}" for each in patterns for glob in each.prompt_files)
+    roots = (root for each in patterns for root in each.roots)
+    return {
+        "hosts": [{"name": host.name, "agent": host.agent} for host in hosts],
+        "files": list(dict.fromkeys((*files, f"**/{SKILL_FILE}", f"**/{SETTINGS_FILE}"))),
+        "promptFiles": list(dict.fromkeys(prompt_files)),
+        "projectMarkers": list(dict.fromkeys((*roots, SETTINGS_FILE))),
+    }

@@ -31,12 +31,8 @@ _ITEM_KINDS = {
 }
 
 
-def to_position(lines: Lines, offset: int) -> types.Position:
-    return types.Position(*lines.position(offset))
-
-
 def to_range(lines: Lines, span: Span) -> types.Range:
-    return types.Range(to_position(lines, span.start), to_position(lines, span.end))
+    return types.Range(*(types.Position(*lines.position(offset)) for offset in span))
 
 
 def to_markup(markdown: str, formats: Sequence[str] | None) -> types.MarkupContent:
@@ -105,8 +101,8 @@ def to_signature_help(signature: CallSignature, *, label_offsets: bool) -> types
 
 
 def to_inlay_hint(lines: Lines, hint: InlayHint) -> types.InlayHint:
-    kind = types.InlayHintKind.Parameter
-    return types.InlayHint(to_position(lines, hint.offset), hint.label, kind, padding_right=True)
+    at = types.Position(*lines.position(hint.offset))
+    return types.InlayHint(at, hint.label, types.InlayHintKind.Parameter, padding_right=True)
 
 
 def to_semantic_tokens(lines: Lines, tokens: list[SemanticToken]) -> types.SemanticTokens:

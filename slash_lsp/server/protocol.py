@@ -20,6 +20,15 @@ from pygls.protocol import (
 )
 
 _REFUSE = "$/slash/refuse"
+Json = dict[str, Any]
+
+
+def optional(argument: Json, key: str, kind: type) -> Any:
+    """Return a field of the object that a `slash.*` command is given, or None."""
+    value = argument.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise JsonRpcInvalidParams(f"`{key}` must be a {'string' if kind is str else 'boolean'}.")
+    return value
 
 
 def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:

@@ -101,7 +101,7 @@ def test_no_permission(box):
     for name in (".xcsh/commands/secret.md", ".claude/commands"):
         box.path(name).chmod(0)
     program = """
-import os, slash_lsp, slash_lsp.hosts.xcsh.formatter
+import os, slash_lsp, slash_lsp.hosts.xcsh.discovery, slash_lsp.hosts.claude.discovery
 workspace = slash_lsp.Workspace(os.environ["HOME"])
 if os.getuid() == 0:
     os.chroot(".")

@@ -1,13 +1,7 @@
-"""One function per rule. Importing a module registers its rules; `chat` is imported on demand."""
+"""One function per rule. Importing this package registers the rules of all its modules."""
 
-from slash_lsp.diagnostics.rules import (
-    arguments,
-    files,
-    header,
-    portability,
-    references,
-    resolution,
-    sizes,
-)
+import importlib
+import pkgutil
 
-__all__ = ["arguments", "files", "header", "portability", "references", "resolution", "sizes"]
+for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from slash_lsp.base.limits import examined
+from slash_lsp.base.limits import examined, excess
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.diagnostics.registry import Content, content_rule
@@ -17,6 +17,14 @@ from slash_lsp.prompts.prompt import Prompt
 _CODE = "argument-mismatch"
 _INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
 _NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]rguments)\b")
+
+
+@content_rule
+def too_many(content: Content) -> Iterator[Problem]:
+    """Report more placeholders or attachments than the other rules examine."""
+    yield from excess(content.usage.placeholders, "placeholders")
+    if syntax := content.dialect.inclusions.attachments:
+        yield from excess(syntax.find(content.prompt.body.text), "attachments")
 
 
 @content_rule

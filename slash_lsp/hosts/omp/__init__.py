@@ -1,18 +1,10 @@
 """oh-my-pi 18.3.4."""
 
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts.base import FilePatterns, Host, Release
+from slash_lsp.hosts.base import FilePatterns, Host, Release, lazy
 from slash_lsp.hosts.omp.folders import AGENT, FOLDERS, ROOT
 from slash_lsp.hosts.omp.routing import ROUTE
 
-
-def _discovery(scan: Scan) -> Discovery:
-    from slash_lsp.hosts.omp.discovery import OmpDiscovery
-
-    return OmpDiscovery(scan)
-
-
+_discovery = lazy(f"{__name__}.discovery", "OmpDiscovery")
 _PATTERNS = FilePatterns(
     tuple(FOLDERS.in_project()), prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
 )

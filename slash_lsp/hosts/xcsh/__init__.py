@@ -1,8 +1,8 @@
 """xcsh as documented, and its release 17.4.4 as it runs. They share one engine."""
 
-from slash_lsp.catalog.discovery import Discovery
-from slash_lsp.catalog.scan import Scan
-from slash_lsp.hosts.base import FilePatterns, Host, Release
+from functools import partial
+
+from slash_lsp.hosts.base import FilePatterns, Host, Release, lazy
 from slash_lsp.hosts.shared.omp_family.routing import make_route
 from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, ROOT, Edition
 from slash_lsp.pipeline.routing import Step
@@ -10,11 +10,7 @@ from slash_lsp.prompts.invocations import leading_slash
 
 
 def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host:
-    def discovery(scan: Scan) -> Discovery:
-        from slash_lsp.hosts.xcsh.discovery import begin
-
-        return begin(scan, edition)
-
+    discovery = partial(lazy(f"{__name__}.discovery", "begin"), edition)
     prompt_files = ("xcsh-editor-*.md", "*.xcsh.md")
     folders = tuple(edition.folders.in_project())
     patterns = FilePatterns(folders, prompt_files=prompt_files, signs=signs)

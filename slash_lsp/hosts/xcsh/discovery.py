@@ -53,7 +53,7 @@ class XcshInstallation(Installation):
         return provider not in ("native", "agents")
 
 
-def begin(scan: Scan, edition: Edition) -> Discovery:
+def begin(edition: Edition, scan: Scan) -> Discovery:
     of_skills = Steps[XcshInstallation](skills.sources, skills.load, skills.resolve)
     of_commands = Steps(_sources, _load, _resolve)
     return DiscoveryByKind(XcshInstallation(scan, edition), of_skills, of_commands)

@@ -13,7 +13,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.hosts import host_names
 from slash_lsp.project import queries
 from slash_lsp.project.settings import SETTINGS_FILE
-from slash_lsp.server.arguments import Json, optional
+from slash_lsp.server.protocol import Json, optional
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
 

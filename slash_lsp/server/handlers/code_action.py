@@ -11,9 +11,8 @@ from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.project import queries
-from slash_lsp.server.arguments import Json
 from slash_lsp.server.convert import to_diagnostic, to_range
-from slash_lsp.server.protocol import converter
+from slash_lsp.server.protocol import Json, converter
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.workspace_edits import to_fix_edit
 

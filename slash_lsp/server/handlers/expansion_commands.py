@@ -18,9 +18,9 @@ from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import receivers
 from slash_lsp.project.view import HostView
-from slash_lsp.server.arguments import Json, optional
 from slash_lsp.server.buffers import Buffer
 from slash_lsp.server.convert import to_range
+from slash_lsp.server.protocol import Json, optional
 from slash_lsp.server.state import State
 
 _LONGEST_MESSAGE = 2000

@@ -5,7 +5,7 @@ import pytest
 
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
-from slash_lsp.hosts.shared.omp_family.builtins import read_builtins
+from slash_lsp.hosts.shared.builtins import read_builtins
 from slash_lsp.hosts.xcsh.builtins import BUILTINS
 from slash_lsp.index.documents import Document
 from slash_lsp.project import queries

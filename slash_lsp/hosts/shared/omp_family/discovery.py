@@ -6,8 +6,8 @@ from typing import Generic, NamedTuple, TypeVar
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.walk import Found
+from slash_lsp.hosts.shared.builtins import read_builtins
 from slash_lsp.hosts.shared.omp_family import file_commands, prompt_templates, scripts
-from slash_lsp.hosts.shared.omp_family.builtins import read_builtins
 from slash_lsp.hosts.shared.omp_family.installation import Installation
 
 _Own = TypeVar("_Own", bound=Installation)
