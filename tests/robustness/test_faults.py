@@ -1,5 +1,6 @@
 """Hostile input. Each case runs in a child, under caps that only a runaway would reach."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -154,22 +155,21 @@ def test_check_finds_what_the_editor_does_in_odd_files(box, cli, host):
     assert sorted((box.short(d["path"]), d["message"]) for d in report) == sorted(expected)
 
 
-def test_a_file_that_changes_between_the_scan_and_its_check(box, cli, monkeypatch):
+def test_a_file_that_changes_between_its_listing_and_its_reading(box, cli, monkeypatch):
     box.write({f".xcsh/commands/{name}.md": "Fine" for name in ("gone", "grown", "replaced")})
-    real_access = os.access
+    folder, real_scandir = box.path(".xcsh/commands"), os.scandir
 
-    def change_once_scanned(path, mode):
-        """The scan's last look at a file is to ask whether it can be read."""
-        is_readable, name = real_access(path, mode), os.path.basename(path)
-        if name == "grown.md":
-            box.write({".xcsh/commands/grown.md": "Fine until {{"})
-        elif name in ("gone.md", "replaced.md"):
-            os.unlink(path)
-        if name == "replaced.md":
-            os.mkdir(path)
-        return is_readable
+    def change_once_listed(path):
+        if path != str(folder) or not (folder / "gone.md").exists():
+            return real_scandir(path)
+        listed = list(real_scandir(path))
+        (folder / "grown.md").write_text("Fine until {{")
+        for name in ("gone.md", "replaced.md"):
+            (folder / name).unlink()
+        (folder / "replaced.md").mkdir()
+        return contextlib.nullcontext(listed)
 
-    monkeypatch.setattr(os, "access", change_once_scanned)
+    monkeypatch.setattr(os, "scandir", change_once_listed)
     report = json.loads(cli("check", "--format", "json").out)["diagnostics"]
     assert [(os.path.basename(found["path"]), found["code"]) for found in report] == [
         ("grown.md", "template-syntax"),
