@@ -1,4 +1,4 @@
-"""Every candidate command at one moment, indexed."""
+"""Every candidate command and subagent at one moment, indexed."""
 
 from __future__ import annotations
 
@@ -9,21 +9,24 @@ from typing import Any, TypeVar
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.catalog.scan import Scan
 
 _Value = TypeVar("_Value")
 
 
-def _rank(entry: Entry) -> int:
+def _rank(entry: Definition) -> int:
     return ("active", "shadowed", "not-loaded").index(entry.status)
 
 
 class Catalog:
     """An index of entries by name and by file. It is immutable, so any thread may read it."""
 
-    def __init__(self, entries: Iterable[Entry], scan: Scan) -> None:
+    def __init__(self, entries: Iterable[Entry], scan: Scan, parts: Iterable[Part] = ()) -> None:
         self.entries = list(entries)
         """The entries, in order of precedence within each kind."""
+        self.parts = list(parts)
+        """The subagents, in order of precedence."""
         self.packages = frozenset(scan.packages)
         self.origins = tuple(scan.origins)
         self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
@@ -38,7 +41,34 @@ class Catalog:
                 self._by_name.setdefault(name, []).append(position)
             if entry.file:
                 self._by_file.setdefault(entry.file.key, []).append(position)
-        self.file_keys: Collection[str | None] = self._by_file.keys()
+        self._parts_by_name: dict[str, list[int]] = {}
+        self._parts_by_file: dict[str, list[int]] = {}
+        for position, part in enumerate(self.parts):
+            self._parts_by_name.setdefault(part.name, []).append(position)
+            if part.file:
+                self._parts_by_file.setdefault(part.file.key, []).append(position)
+        self.file_keys: Collection[str | None] = {*self._by_file, *self._parts_by_file}
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return [*self.entries, *self.parts]
+
+    def parts_named(self, name: str) -> list[Part]:
+        """Return every subagent with this name, whatever its status."""
+        return [self.parts[at] for at in self._parts_by_name.get(name, ())]
+
+    def find_part(self, name: str) -> Part | None:
+        """Return the subagent that a name reaches."""
+        return next((part for part in self.parts_named(name) if part.status == "active"), None)
+
+    def parts_in(self, key: str | None) -> list[Part]:
+        """Return the best part for each subagent that a file defines. Most define one."""
+        parts = (self.parts[at] for at in self._parts_by_file.get(key or "", ()))
+        return list({part.span: part for part in sorted(parts, key=_rank)[::-1]}.values())
+
+    def defined_by(self, key: str | None) -> Definition | None:
+        """Return the command or else the subagent that a file defines."""
+        return self.best_in_file(key) or min(self.parts_in(key), key=_rank, default=None)
 
     def named(self, name: str) -> list[Entry]:
         """Return every entry with this name or alias, whatever its status."""
@@ -92,13 +122,18 @@ class Catalog:
 
     def with_file(self, file: SourceFile) -> Catalog | None:
         """Return this catalog with one file's new content; None if that calls for a new scan."""
-        if file.key not in self._by_file:
+        if file.key not in self.file_keys:
             return self
-        if any(entry.status == "not-loaded" for entry in self.in_file(file.key)):
+        held: list[Definition] = [*self.in_file(file.key), *self.parts_in(file.key)]
+        if any(each.status == "not-loaded" for each in held):
             return None  # The cause may lie outside the text, as a byte order mark does.
         changed = copy.copy(self)
-        changed.entries = self.entries.copy()
-        for position, old in zip(self._by_file[file.key], self.in_file(file.key), strict=True):
+        changed.entries, changed.parts = self.entries.copy(), self.parts.copy()
+        for position in self._parts_by_file.get(file.key, ()):
+            changed.parts[position] = self.parts[position]._replace(file=file)
+        for position, old in zip(
+            self._by_file.get(file.key, ()), self.in_file(file.key), strict=True
+        ):
             changed.entries[position] = entry = old._replace(file=file)
             if entry.is_hidden != old.is_hidden:
                 return None  # The names that completion offers are kept with the catalog.

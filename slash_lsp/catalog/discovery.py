@@ -7,7 +7,9 @@ from typing import NamedTuple
 from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.links import WITHHELD, is_personal
+from slash_lsp.catalog.parts import PART_KINDS, AnyDefinition, Part
 from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import Found, Layout, misplaced, single_file, walk
 
 
@@ -67,24 +69,43 @@ class Discovery:
         """Decide which entries win, add the built-ins, and order them all by precedence."""
         raise NotImplementedError
 
+    def load_parts(self, source: Source, found: Found) -> Iterable[Part]:
+        """As `load`, for a source of subagents."""
+        raise NotImplementedError
+
+    def resolve_parts(self, parts: list[Part]) -> Iterable[Part]:
+        """As `resolve`, for subagents. It is called before `resolve`."""
+        return first_wins(parts, lambda winner, loser: "The first of a name wins.")
+
 
 def discover(
     scan: Scan, begin: Callable[[Scan], Discovery], sources: Callable[[Discovery], Iterable[Source]]
-) -> list[Entry]:
+) -> tuple[list[Entry], list[Part]]:
     """Run the three steps. A failure is reported where it happens, and costs nothing else."""
     entries: list[Entry] = []
+    parts: list[Part] = []
     with scan.isolated(scan.cwd):
         discovery = begin(scan)
         with scan.isolated(scan.cwd):
             for source in sources(discovery):
                 with scan.isolated(source.file or source.origin.directory or scan.cwd):
-                    _load(discovery, source, entries)
-        return list(discovery.resolve(entries))
-    return entries
+                    if source.origin.kind in PART_KINDS:
+                        _load(scan, discovery.load_parts, source, parts)
+                    else:
+                        _load(scan, discovery.load, source, entries)
+        with scan.isolated(scan.cwd):
+            parts = list(discovery.resolve_parts(parts))
+        return list(discovery.resolve(entries)), parts
+    return entries, parts
 
 
-def _load(discovery: Discovery, source: Source, entries: list[Entry]) -> None:
-    scan, origin = discovery.scan, source.origin
+def _load(
+    scan: Scan,
+    load: Callable[[Source, Found], Iterable[AnyDefinition]],
+    source: Source,
+    entries: list[AnyDefinition],
+) -> None:
+    origin = source.origin
     is_projects = origin.level == "project" and not (origin.is_published or origin.is_installed)
     may_be_personal = is_projects and not is_within(source.file or origin.directory or "", scan.cwd)
     for each in source.files(scan):
@@ -93,21 +114,21 @@ def _load(discovery: Discovery, source: Source, entries: list[Entry]) -> None:
             # Under a key of its own, so that no report or editor finds the real text by it.
             found = each._replace(file=SourceFile(each.path + os.sep, fault=WITHHELD))
         try:
-            loaded = discovery.load(source, found)
+            loaded = load(source, found)
             if found.file.fault is WITHHELD and not found.skipped:
                 loaded = map(_unread, loaded)
             entries += map(_blocked, loaded) if source.origin.failure else loaded
         except Exception as error:
-            discovery.scan.report_failure(found.path, error)
+            scan.report_failure(found.path, error)
 
 
-def _unread(entry: Entry) -> Entry:
+def _unread(entry: AnyDefinition) -> AnyDefinition:
     """Give the true reason where a host has judged the empty stand-in for a file."""
     is_judged = entry.status == "not-loaded" and not entry.is_deliberate
     return entry.not_loaded(WITHHELD.message) if is_judged else entry
 
 
-def _blocked(entry: Entry) -> Entry:
+def _blocked(entry: AnyDefinition) -> AnyDefinition:
     if entry.status != "active":
         return entry
     reason = f"Its package does not load. {entry.origin.failure}"

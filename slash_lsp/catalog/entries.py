@@ -9,7 +9,7 @@ from slash_lsp.catalog.files import SourceFile
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
 
-Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template"]
+Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template", "agent"]
 Status = Literal["active", "shadowed", "not-loaded"]
 _Value = TypeVar("_Value")
 PROMPTS_KEPT = 16
@@ -96,6 +96,11 @@ class Entry(NamedTuple):
     @property
     def kind(self) -> Kind:
         return self.origin.kind
+
+    @property
+    def span(self) -> Span | None:
+        """The span of its name, in a file that defines several."""
+        return self.declaration.span
 
     @property
     def status_in_words(self) -> str:

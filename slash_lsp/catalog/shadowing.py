@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from slash_lsp.catalog.entries import Entry
-
-Rule = Callable[[Entry, Entry], str]
-"""A function that says why a winner beats a loser."""
+from slash_lsp.catalog.parts import AnyDefinition
 
 
-def first_wins(entries: Iterable[Entry], rule: Rule) -> list[Entry]:
-    """Mark each later entry of a kind and name as shadowed by the first."""
-    winners: dict[tuple[str, str], Entry] = {}
+def first_wins(
+    entries: Iterable[AnyDefinition], rule: Callable[[AnyDefinition, AnyDefinition], str]
+) -> list[AnyDefinition]:
+    """Mark each later entry of a kind and name as shadowed by the first. `rule` says why."""
+    winners: dict[tuple[str, str], AnyDefinition] = {}
     settled = []
     for entry in entries:
         if entry.status != "active":

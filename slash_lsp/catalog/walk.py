@@ -10,6 +10,7 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import TOO_LARGE_FILE, SourceFile, broken_link
 from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.links import WITHHELD, withheld
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Child, Scan, as_prefix
 from slash_lsp.prompts.dialect import Dialect
 
@@ -67,6 +68,10 @@ class Found(NamedTuple):
         if self.is_foreign:
             return entry._replace(dialect=None)
         return entry._replace(proper_path=self.proper_path)
+
+    def part(self, name: str, origin: Origin, dialect: Dialect) -> Part:
+        part = Part(name, origin, self.path, self.file, None if self.is_foreign else dialect)
+        return part.not_loaded(self.skipped) if self.skipped else part
 
 
 def walk(scan: Scan, origin: Origin, layout: Layout) -> Iterator[Found]:

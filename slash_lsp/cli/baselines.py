@@ -49,7 +49,7 @@ def _would_be_command(path: str, project: Project) -> bool:
         for name in folder.file_globs
     )
     drafted = project.with_drafts(SourceFile.unsaved(key, "{}"))
-    is_found = any(view.catalog.in_file(key) for view in drafted.all_views)
+    is_found = any(key in view.catalog.file_keys for view in drafted.all_views)
     return is_found or matches_globs(globs, path) or matches_globs(globs, key)
 
 

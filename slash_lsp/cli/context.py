@@ -22,7 +22,7 @@ def working_directory(options: Namespace) -> str:
 def open_project(options: Namespace) -> Project:
     """Scan the working directory, and say so if `--installed` finds nothing to install."""
     project = project_at(options, working_directory(options))
-    entries = (entry for view in project.views_in_use for entry in view.catalog.entries)
+    entries = (entry for view in project.views_in_use for entry in view.catalog.definitions)
     if project.plan.is_installed and not any(entry.origin.is_published for entry in entries):
         agents = " or ".join(view.host.agent for view in project.views_in_use)
         complain(f"this project has no package with commands for {agents}.", "note")

@@ -54,7 +54,7 @@ def _packages(project: Project) -> str:
 
 def _directories(view: HostView) -> list[list[tuple[str, str]]]:
     counts: dict[tuple[str, str | None], Counter[str]] = {}
-    for entry in view.catalog.entries:
+    for entry in view.catalog.definitions:
         tally = counts.setdefault((entry.kind, entry.origin.directory), Counter())
         tally[entry.status_in_words] += 1
     rows = []

@@ -22,7 +22,10 @@ def run(options: Namespace) -> int:
     failures = [failure for view in views for failure in view.failures]
     for failure in failures:
         complain(failure)
-    sections = [lines for view in views if (lines := _explained(view, options.name))]
+    explainers = (_explained, _explained_subagent)
+    sections = [
+        lines for view in views for each in explainers if (lines := each(view, options.name))
+    ]
     if not sections:
         for warning in {w for view in views for w in view.catalog.warnings} - set(failures):
             complain(warning, "warning")
@@ -42,7 +45,7 @@ def _advice(project: Project, views: Sequence[HostView], name: str) -> str:
     elsewhere = [
         (bool(v.package), v.host not in asked, not is_in_own_folder(environment, v.host, p), v, e)
         for v in sorted(everyone.views, key=lambda v: v.host.reads_others) + everyone.all_views
-        for e in v.catalog.entries
+        for e in v.catalog.definitions
         if (p := e.path) and e.status == "active" and f":{e.name}".endswith(f":{name}")
     ]
     if elsewhere:
@@ -87,6 +90,19 @@ def _explained(view: HostView, given: str) -> list[list[Piece]]:
         style = "green" if entry == winner else "yellow"
         lines += ([], [f"{number}. ", (f"{status}: ", style), label(view, entry)])
         lines += ([f"   {line}"] for line in (entry.description, reason) if line)
+    return lines
+
+
+def _explained_subagent(view: HostView, name: str) -> list[list[Piece]]:
+    if not (candidates := view.catalog.parts_named(name)):
+        return []
+    winner = view.catalog.find_part(name)
+    verdict = f"is the subagent {label(view, winner)}" if winner else "is no subagent that loads"
+    lines: list[list[Piece]] = [[(name, "bold"), f" {verdict}, on the host {view.host.name}."]]
+    for number, part in enumerate(sorted(candidates, key=lambda part: part is not winner), 1):
+        status = ("wins: ", "green") if part is winner else (f"{part.status_in_words}: ", "yellow")
+        lines += ([], [f"{number}. ", status, label(view, part)])
+        lines += ([f"   {line}"] for line in (part.description, part.reason) if line)
     return lines
 
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from slash_lsp.base.text import one_line
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.cli.context import open_project
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.index.precedence import label, winner_over
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
 
 def _write_table(views: Sequence[HostView], *, include_inactive: bool) -> None:
     listed = queries.listed(views, include_inactive=include_inactive)
-    own = [(view, entry) for view, entry in listed if entry.kind != "builtin"]
+    own = [(view, entry) for view, entry in listed if not _is_built_in(entry)]
     own.sort(key=lambda pair: (pair[1].name, pair[1].status != "active"))
     rows = columns([_row(view, entry, names_host=len(views) > 1) for view, entry in own])
     lines: list[list[Piece]] = []
@@ -48,10 +48,15 @@ def _write_table(views: Sequence[HostView], *, include_inactive: bool) -> None:
     write_lines(lines)
 
 
-def _row(view: HostView, entry: Entry, *, names_host: bool) -> list[tuple[str, str]]:
-    usage = f"{view.host.route.spelling(entry)} {entry.hint or ''}"
+def _is_built_in(entry: Definition) -> bool:
+    return not entry.path if isinstance(entry, Part) else entry.kind == "builtin"
+
+
+def _row(view: HostView, entry: Definition, *, names_host: bool) -> list[tuple[str, str]]:
+    hint = "(subagent)" if isinstance(entry, Part) else entry.hint
+    usage = f"{view.host.route.spelling(entry)} {hint or ''}"
     style = "bold" if entry.status == "active" else "dim strike"
-    name = one_line(usage, max(40, len(entry.name) + 5))
+    name = one_line(usage, max(40, len(entry.name) + (11 if isinstance(entry, Part) else 5)))
     host = [(view.host.name, "magenta")] if names_host else []
     return [
         (name, style),
@@ -61,7 +66,7 @@ def _row(view: HostView, entry: Entry, *, names_host: bool) -> list[tuple[str, s
     ]
 
 
-def _note(view: HostView, entry: Entry) -> str | None:
+def _note(view: HostView, entry: Definition) -> str | None:
     if entry.status == "not-loaded":
         return f"not loaded. {entry.reason}"
     winner = winner_over(view, entry) if entry.path else None

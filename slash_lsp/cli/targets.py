@@ -113,7 +113,7 @@ class _Projects:
         files, views = self._files[directory], hosts_for(project, path, key)
         agent = views[0].host.agent if project.settings.host else "no agent"
         if is_directory and key not in files:
-            entries = (entry for view in project.all_views for entry in view.catalog.entries)
+            entries = (entry for view in project.all_views for entry in view.catalog.definitions)
             reached = {e.file.key for e in entries if e.file and e.path and is_within(e.path, path)}
             inside = [
                 _target(project, k, p)

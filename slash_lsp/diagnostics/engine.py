@@ -12,13 +12,18 @@ from slash_lsp.base.codes import CODES, SEVERITIES
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Edit, first_line
-from slash_lsp.catalog.entries import Entry, kept_with_file
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink, file_key
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.diagnostics.registry import (
     CommandFile,
     Content,
+    PartFile,
+    Reading,
     content_rule,
     file_rule,
+    header_rule,
+    part_rule,
     path_rule,
     run_rules,
 )
@@ -33,6 +38,7 @@ from slash_lsp.project.disk import Dependencies, Disk
 from slash_lsp.project.hosts_for import addressable, hosts_for, judges, peers_for, receivers
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
+from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.scaffolds import is_scaffold
 
 
@@ -72,8 +78,10 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
     for view in views:
         if found := _command_problems(view, peers_for(project, key), key, disk):
             problems += _under(view, found)
+        for part in view.catalog.parts_in(key)[: limits.EXAMINED]:
+            problems += _under(view, _part_problems(PartFile(view, part, disk)))
     file = project.files.get(key)
-    if views and (entry := views[0].catalog.best_in_file(key)):
+    if views and (entry := views[0].catalog.defined_by(key)):
         problems = apply_comments(views[0], entry, problems)
     if not problems:
         return []
@@ -92,14 +100,19 @@ def diagnose_foreign(project: Project, key: str, text: str, reader: Host) -> lis
     )
 
 
-@kept_with_file
-def content_problems(entry: Entry) -> tuple[Problem, ...]:
+def content_problems(entry: Definition) -> tuple[Problem, ...]:
     if not entry.file or not (dialect := entry.dialect) or entry.file.fault:
         return ()
+    return entry.file.derived((content_problems, dialect), lambda: _read_problems(entry, dialect))
+
+
+def _read_problems(entry: Definition, dialect: Dialect) -> tuple[Problem, ...]:
     prompt = entry.read()
-    problems = run_rules(content_rule, Content(entry, dialect, prompt, usage(entry)))
+    problems = run_rules(header_rule, Reading(dialect, prompt))
+    if isinstance(entry, Entry):
+        problems += run_rules(content_rule, Content(entry, dialect, prompt, usage(entry)))
     problems = [*prompt.problems, *problems, *run_rules(dialect.checks, prompt)]
-    return tuple(map(_within_json, problems) if entry.declaration.span else problems)
+    return tuple(map(_within_json, problems) if entry.span else problems)
 
 
 def is_excluded(project: Project, key: str) -> bool:
@@ -141,6 +154,16 @@ def _command_problems(
         others = (CommandFile(view, entry, peers, disk) for entry in entries[: limits.EXAMINED])
         problems += _other_path_problems(others, definitions)
     return problems
+
+
+def _part_problems(file: PartFile) -> list[Problem]:
+    part = file.part
+    if part.status == "not-loaded" and part.is_deliberate and not part.is_blocked:
+        return []
+    found = [*content_problems(part), *run_rules(part_rule, file)]
+    if found and part.file and is_scaffold(part.file.text, part.path or ""):
+        return [problem for problem in found if problem.severity == "error"]
+    return found
 
 
 def _other_path_problems(

@@ -6,11 +6,19 @@ from typing import Generic, NamedTuple, TypeVar
 from slash_lsp.base import limits
 from slash_lsp.base.problems import InputError, Problem
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Part
 from slash_lsp.index.parameters import Usage
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
+
+
+class Reading(NamedTuple):
+    """A command's or subagent's text, as its dialect reads it."""
+
+    dialect: Dialect
+    prompt: Prompt
 
 
 class Content(NamedTuple):
@@ -31,6 +39,14 @@ class CommandFile(NamedTuple):
     """The other hosts on which it must work."""
     disk: Disk
     """The only way for a rule to look at other files, so that the server sees them change."""
+
+
+class PartFile(NamedTuple):
+    """A subagent in its project."""
+
+    view: HostView
+    part: Part
+    disk: Disk
 
 
 _Subject = TypeVar("_Subject")
@@ -60,9 +76,13 @@ def run_rules(
     return problems
 
 
+header_rule = Rules[Reading]()
+"""As `content_rule`, for subagents too."""
 content_rule = Rules[Content]()
 """Depends on the text and dialect alone, so its result is kept until the file changes."""
 path_rule = Rules[CommandFile]()
 """Judges each path by which the host reaches a file, even one that it does not load."""
 file_rule = Rules[CommandFile]()
 """Judges a command once, and may look at the rest of the project."""
+part_rule = Rules[PartFile]()
+"""Judges a subagent once, even one that is not loaded, and may look at the rest of the project."""

@@ -7,7 +7,7 @@ from itertools import islice
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Edit, Span, insertion, is_one_slip_from, line_around
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
@@ -20,7 +20,7 @@ _NEEDS_HOME = ("shadowed", "shadows")
 _MOST_COMMENTS = 100
 
 
-def apply_comments(view: HostView, entry: Entry, problems: list[Problem]) -> list[Problem]:
+def apply_comments(view: HostView, entry: Definition, problems: list[Problem]) -> list[Problem]:
     """Drop the problems that a file's comments hide, and add one for each that hides nothing."""
     if not entry.file or not entry.dialect or _MARKER not in entry.file.text:
         return problems
@@ -37,9 +37,9 @@ def apply_comments(view: HostView, entry: Entry, problems: list[Problem]) -> lis
     return [problem for problem in (*problems, *unused) if problem.code not in hidden]
 
 
-def ignoring_fix(entry: Entry, code: str) -> Fix | None:
+def ignoring_fix(entry: Definition, code: str) -> Fix | None:
     """Return the fix that hides a code in this file, if the file has a place for a comment."""
-    if not entry.dialect or entry.declaration.span or entry.origin.is_installed or code == _UNUSED:
+    if not entry.dialect or entry.span or entry.origin.is_installed or code == _UNUSED:
         return None
     prompt = entry.read()
     comment = next((c for c in _comments(entry.dialect, prompt.text) if c["codes"]), None)

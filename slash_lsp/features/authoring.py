@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.features import markup
 from slash_lsp.features.header_completion import complete_in_header
 from slash_lsp.features.items import Completions, Item
@@ -27,8 +28,8 @@ class SemanticToken(NamedTuple):
     kind: Literal["property", "parameter", "function"]
 
 
-def _opened(view: HostView, document: Document) -> tuple[Entry, Dialect, Prompt] | None:
-    entry = document.entry(view)
+def _opened(view: HostView, document: Document) -> tuple[Definition, Dialect, Prompt] | None:
+    entry = document.definition(view)
     # During a scan the project may lag behind the buffer, and its spans would not fit.
     if entry and entry.dialect and (prompt := entry.read()).text == document.text:
         return entry, entry.dialect, prompt
@@ -69,6 +70,8 @@ def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[S
     for span, term in dialect.vocabulary.marks(prompt):
         if span.touches(offset):
             return span, f"**{markup.code(term.usage or term.text)}**\n\n{term.summary}"
+    if not isinstance(entry, Entry):
+        return None
     for item in usage(entry).placeholders:
         if item.span.touches(offset):
             heading = f"**{markup.code(item.span.of(prompt.text))}**"
@@ -106,6 +109,6 @@ def _tokens(view: HostView, document: Document) -> Iterator[SemanticToken]:
         yield from (SemanticToken(field.key_span, "property") for field in fields if field)
         for span, term in dialect.vocabulary.marks(prompt):
             yield SemanticToken(span, "function" if term.usage else "parameter")
-        for item in usage(entry).placeholders:
+        for item in usage(entry).placeholders if isinstance(entry, Entry) else ():
             if prompt.text.startswith(dialect.arguments.opening, item.span.start):
                 yield SemanticToken(item.span, "parameter")

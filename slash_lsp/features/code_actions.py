@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Span, first_line, line_around
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.diagnostics.autofix import Trials, harms_another_agent
 from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.diagnostics.suppressions import ignoring_fix
@@ -22,7 +23,7 @@ def fixes_at(
     Whole lines count, because in a terminal the cursor is seldom on the problem.
     """
     view = views[0]
-    text, entry = document.text, document.entry(view)
+    text, entry = document.text, document.definition(view)
     if entry and entry.file and not entry.file.fault and entry.file.text != text:
         return []  # The project lags behind the buffer, so its edits would be misplaced.
     lines = Span(line_around(text, selection.start).start, line_around(text, selection.end).end)
@@ -36,7 +37,7 @@ def fixes_at(
     for problem in {problem.code: problem for problem in problems}.values():
         if entry and (fix := ignoring_fix(entry, problem.code)):
             offers.append((fix, problem))
-    if entry and not entry.hint:
+    if isinstance(entry, Entry) and not entry.hint:
         places = (first_line(text), *(item.span for item in usage(entry).meant))
         offers += ((fix, None) for fix in write_hint(entry) if any(map(is_near, places)))
     trials: Trials = {}

@@ -24,7 +24,7 @@ _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 def complete(views: Sequence[HostView], document: Document, offset: int) -> Completions | None:
     """Offer the commands of all the document's views, or else what the one at the cursor has."""
     view = views_at(views, document, offset)[0]
-    views = [view] if document.entry(view) else views
+    views = [view] if document.definition(view) else views
     mentions = (mention_at(each, document, offset) for each in views)
     if mention := next((m for m in mentions if m and offset > m.span.start), None):
         names = _names(views, document, mention, offset)

@@ -4,7 +4,7 @@ import os
 import re
 
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.vocabulary import Key
@@ -19,7 +19,9 @@ _WORD_SO_FAR = r"[\w./-]*\Z"
 _MOST_SAMPLED = 200
 
 
-def complete_in_header(view: HostView, entry: Entry, line: str, offset: int) -> Completions | None:
+def complete_in_header(
+    view: HostView, entry: Definition, line: str, offset: int
+) -> Completions | None:
     """Complete at the end of `line`, which is the cursor's line up to the cursor."""
     assert entry.dialect, "only a prompt has a header"
     vocabulary, text = entry.dialect.vocabulary, entry.read().text
@@ -43,7 +45,7 @@ def complete_in_header(view: HostView, entry: Entry, line: str, offset: int) -> 
     return Completions(Span(offset - len(word[0]), offset), items, key=name) if items else None
 
 
-def _values(view: HostView, entry: Entry, key: Key) -> list[str]:
+def _values(view: HostView, entry: Definition, key: Key) -> list[str]:
     values = [*(("true", "false") if key.types[0] == "boolean" else key.choices), *key.suggestions]
     if key.names_files_in:
         roots = {os.path.dirname(o.directory) for o in view.catalog.origins if o.directory}
@@ -52,7 +54,7 @@ def _values(view: HostView, entry: Entry, key: Key) -> list[str]:
         )
         values += (child.name[:-3] for child in children if child.name.endswith(".md"))
     if key.is_often_shared:
-        others = [e for e in view.catalog.entries if e.dialect and e.file is not entry.file]
+        others = [e for e in view.catalog.definitions if e.dialect and e.file is not entry.file]
         used = (other.read().string(key.name) for other in others[:_MOST_SAMPLED])
         values += sorted(value for value in used if re.fullmatch(r"[\w./:-]{1,100}", value))
     return values

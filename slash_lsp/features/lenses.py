@@ -7,6 +7,7 @@ from typing import NamedTuple
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label, winner_over
@@ -31,6 +32,9 @@ def lenses(project: Project, view: HostView, document: Document) -> list[Lens]:
             found += (status, Lens("Preview")) if entry.dialect else ()
         elif entry.file and entry.file.text == document.text:
             found.append(status._replace(opens=status.opens or entry.path, span=span))
+    for part in view.catalog.parts_in(document.key)[:_MOST_LENSES]:
+        if part.file and (not part.span or part.file.text == document.text):
+            found.append(_subagent_status(view, part))
     # VS Code would draw `$(name)` as an icon.
     return [lens._replace(title=one_line(lens.title, 200).replace("$(", "$ (")) for lens in found]
 
@@ -45,6 +49,13 @@ def _status(view: HostView, entry: Entry) -> Lens:
         return Lens(f"{typed}: cannot run")
     count = len(view.router.losers(entry))
     return Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
+
+
+def _subagent_status(view: HostView, part: Part) -> Lens:
+    winner = winner_over(view, part)
+    status = f"shadowed by {label(view, winner)}" if winner else part.status_in_words
+    opens = (winner.path if winner else None) or part.path
+    return Lens(f"Subagent {part.name}: {status}", opens, part.span or Span(0, 0))
 
 
 def _package_lenses(project: Project, key: str | None) -> Iterator[Lens]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.project.view import HostView
 
 
@@ -18,3 +19,7 @@ class Document(NamedTuple):
     def entry(self, view: HostView) -> Entry | None:
         """Return the command that this document defines."""
         return view.catalog.best_in_file(self.key)
+
+    def definition(self, view: HostView) -> Definition | None:
+        """Return the command or subagent that this document defines."""
+        return view.catalog.defined_by(self.key)

@@ -112,7 +112,7 @@ def mention_at(
 
 def views_at(views: Sequence[HostView], document: Document, offset: int | None) -> list[HostView]:
     """Return the view that has the command at the cursor, or several if they differ on it."""
-    if len(views) == 1 or document.entry(views[0]):
+    if len(views) == 1 or document.definition(views[0]):
         return [views[0]]
     for view in addressable(views) if offset is not None else ():
         mention = mention_at(view, document, offset or 0, in_arguments=True)

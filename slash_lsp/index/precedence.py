@@ -3,6 +3,7 @@
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.project.view import HostView
 
 _KIND_NAMES: dict[Kind, str] = {
@@ -16,23 +17,25 @@ _KIND_NAMES: dict[Kind, str] = {
 }
 
 
-def name_span(entry: Entry) -> Span:
+def name_span(entry: Definition) -> Span:
     """Return the span where a file says its name, or else its first line."""
-    if entry.declaration.span:
-        return entry.declaration.span
+    if entry.span:
+        return entry.span
     if not entry.dialect:
         return first_line(entry.file.text) if entry.file else Span(0, 0)
     prompt = entry.read()
     return entry.dialect.name_span(prompt) or first_line(prompt.text)
 
 
-def label(view: HostView, entry: Entry) -> str:
+def label(view: HostView, entry: Definition) -> str:
     if entry.path:
         return f"{view.environment.shorten(entry.path)} ({entry.origin.label})"
     return f"the {entry.origin.label} {quoted(view.host.route.spelling(entry))}"
 
 
-def winner_over(view: HostView, loser: Entry) -> Entry | None:
+def winner_over(view: HostView, loser: Definition) -> Definition | None:
+    if isinstance(loser, Part):
+        return view.catalog.find_part(loser.name) if loser.status == "shadowed" else None
     rivals = view.catalog.named(loser.name)
     winners = (e for e in rivals if (e.path, e.kind) == (loser.shadowed_by, loser.kind))
     return next(winners, None) if loser.status == "shadowed" else view.router.interceptor(loser)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from slash_lsp.catalog.entries import Entry, Kind, Status
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.pipeline.routing import Router
 
 Outcome = Literal["expanded", "passthrough", "handled", "not-run", "error"]
@@ -98,16 +99,17 @@ class ExpandRequest:
         return cls(options.pop("text", None), **options)
 
 
-def describe(router: Router, entry: Entry) -> Command:
-    interceptor = router.interceptor(entry)
+def describe(router: Router, entry: Definition) -> Command:
+    command = entry if isinstance(entry, Entry) else None
+    interceptor = router.interceptor(command) if command else None
     return Command(
         name=entry.name,
         typed=router.route.spelling(entry),
-        aliases=entry.aliases,
+        aliases=command.aliases if command else (),
         kind=entry.kind,
         status=entry.status,
         description=entry.description,
-        argument_hint=entry.hint,
+        argument_hint=command.hint if command else None,
         source=entry.origin.source,
         provider=entry.origin.provider,
         level=entry.origin.level,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.entries import Entry, Kind
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.formats import javascript
 from slash_lsp.pipeline.replies import Reply, Trust, builtin_reply
 from slash_lsp.prompts.invocations import Invocation, InvocationReader, Word
@@ -48,9 +49,10 @@ class Route(NamedTuple):
     def step_for(self, kind: Kind) -> Step:
         return next(step for step in self.steps if kind in step.kinds)
 
-    def spelling(self, entry: Entry, name: str | None = None) -> str:
-        """Return the entry's name, or one of its aliases, as it is typed."""
-        return self.step_for(entry.kind).sigil + (name or entry.name)
+    def spelling(self, entry: Definition, name: str | None = None) -> str:
+        """Return the entry's name, or one of its aliases, as it is typed. A part has no sigil."""
+        sigil = "" if isinstance(entry, Part) else self.step_for(entry.kind).sigil
+        return sigil + (name or entry.name)
 
 
 class Match(NamedTuple):

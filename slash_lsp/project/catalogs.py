@@ -86,7 +86,8 @@ def _catalog(
 ) -> Catalog:
     kinds = {kind for step in host.route.steps for kind in step.kinds}
     own = [entry for entry in registered if entry.kind in kinds]
-    return Catalog(outranking(own, discover(scan, host.discovery, sources)), scan)
+    entries, parts = discover(scan, host.discovery, sources)
+    return Catalog(outranking(own, entries), scan, parts)
 
 
 def _has_marketplace(host: Host, plan: Plan, directory: str) -> bool:

@@ -40,12 +40,12 @@ def hosts_for(project: Project, path: str = "", key: str | None = None) -> list[
 
 
 def judges(project: Project, key: str | None) -> list[HostView]:
-    """Return the views whose rules apply to a command file; none for any other file."""
+    """Return the views whose rules apply to a command or subagent; none for any other file."""
     project = project.holder_of(key)
     views = [view for view in project.judging_views if key in view.catalog.file_keys]
     if len(views) < 2:
         return views
-    readers = [(view, entry) for view in views if (entry := view.catalog.best_in_file(key))]
+    readers = [(view, entry) for view in views if (entry := view.catalog.defined_by(key))]
     if packaged := [(v, e) for v, e in readers if v.package and not e.origin.is_installed]:
         # TOML that one of a package's hosts passes over may be meant for another.
         meant = [view for view, entry in packaged if entry.dialect]

@@ -47,7 +47,7 @@ def find_owner(
 
 
 def is_chat_file(view: HostView, path: str, key: str | None) -> bool:
-    if view.catalog.in_file(key):
+    if key in view.catalog.file_keys:
         return False
     if path.endswith(".chat.md") or prompting_host(path):
         return True

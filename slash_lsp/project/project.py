@@ -66,7 +66,7 @@ class Project(NamedTuple):
 
     def path_of(self, key: str) -> str:
         """Return a checked file's path as the project spells it."""
-        entries = (view.catalog.best_in_file(key) for view in self.holder_of(key).views)
+        entries = (view.catalog.defined_by(key) for view in self.holder_of(key).views)
         return next((entry.path for entry in entries if entry and entry.path), key)
 
     def relative(self, key: str) -> str:
@@ -98,8 +98,11 @@ class Project(NamedTuple):
 
         def summary(view: HostView) -> object:
             if changed is None:
-                return view.host.name, view.catalog.entries
-            return [(e.description, e.hint) for key in changed for e in view.catalog.in_file(key)]
+                return view.host.name, view.catalog.definitions
+            parts = [part.description for key in changed for part in view.catalog.parts_in(key)]
+            return parts, [
+                (e.description, e.hint) for k in changed for e in view.catalog.in_file(k)
+            ]
 
         ours, theirs = (
             [p.hosts, p.settings.stored_host, *map(summary, p.all_views)] for p in (self, earlier)
@@ -221,7 +224,7 @@ def _checked_files(view: HostView) -> dict[str, str]:
     files = {file_key(path): path for path in view.catalog.problems}
     cwd = view.environment.cwd
     spelled, real = os.path.join(cwd, ""), os.path.join(file_key(cwd), "")
-    for entry in view.catalog.entries:
+    for entry in view.catalog.definitions:
         if entry.file and (path := entry.path):
             key = entry.file.key
             # A command of the project's that home links to may be listed under home alone.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from threading import Event
 from typing import Any
 
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.hosts import all_hosts
 from slash_lsp.pipeline import run
@@ -38,9 +38,13 @@ def hosts_and_reasons(project: Project, overrider: str) -> list[tuple[HostView, 
     return [(project.views[0], f"from {source}")]
 
 
-def listed(views: Sequence[HostView], *, include_inactive: bool) -> list[tuple[HostView, Entry]]:
-    pairs = ((view, entry) for view in views for entry in view.catalog.entries)
-    return [(view, entry) for view, entry in pairs if include_inactive or entry.status == "active"]
+def listed(
+    views: Sequence[HostView], *, include_inactive: bool
+) -> list[tuple[HostView, Definition]]:
+    """Return the commands that run, or else every command and subagent."""
+    if include_inactive:
+        return [(view, each) for view in views for each in view.catalog.definitions]
+    return [(view, e) for view in views for e in view.catalog.entries if e.status == "active"]
 
 
 def commands(views: Sequence[HostView], *, include_inactive: bool = False) -> list[Command]:

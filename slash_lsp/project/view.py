@@ -46,7 +46,7 @@ class HostView(NamedTuple):
     def warnings(self) -> list[str]:
         faults = (
             f"{entry.path}: {entry.file.fault.message}"
-            for entry in self.catalog.entries
+            for entry in self.catalog.definitions
             if entry.file and entry.file.fault
         )
         return list(dict.fromkeys((*self.catalog.warnings, *faults)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Span, is_one_slip_from
-from slash_lsp.diagnostics.registry import Content, content_rule
+from slash_lsp.diagnostics.registry import Reading, header_rule
 from slash_lsp.formats.frontmatter import Field
 from slash_lsp.formats.javascript import to_string
 from slash_lsp.formats.yaml_quoting import quote_edits
@@ -26,9 +26,9 @@ _TYPE_NAMES = {
 _CUT_BY_HASH = re.compile(r" #[^\s#][^\r\n]*")
 
 
-@content_rule
-def wrong_value(content: Content) -> Iterator[Problem]:
-    header, vocabulary = content.prompt.header, content.dialect.vocabulary
+@header_rule
+def wrong_value(reading: Reading) -> Iterator[Problem]:
+    header, vocabulary = reading.prompt.header, reading.dialect.vocabulary
     if not header or header.error:
         return
     has_comments = " #" in header.source.text
@@ -38,13 +38,13 @@ def wrong_value(content: Content) -> Iterator[Problem]:
         if is_text and not has_comments:
             continue
         if (key := vocabulary.by_name.get(name)) and (field := header.field(name)):
-            yield from _value_problems(content, key, field)
+            yield from _value_problems(reading, key, field)
 
 
-@content_rule
-def misspelled_key(content: Content) -> Iterator[Problem]:
-    dialect = content.dialect
-    header, known = content.prompt.header, dialect.vocabulary.by_name
+@header_rule
+def misspelled_key(reading: Reading) -> Iterator[Problem]:
+    dialect = reading.dialect
+    header, known = reading.prompt.header, dialect.vocabulary.by_name
     if not header or header.error:
         return
     meanings = {
@@ -89,8 +89,8 @@ def _nearest_key(name: str, vocabulary: Vocabulary) -> Key | None:
     return None
 
 
-def _value_problems(content: Content, key: Key, field: Field) -> Iterator[Problem]:
-    agent, text = content.dialect.agent, content.prompt.text
+def _value_problems(reading: Reading, key: Key, field: Field) -> Iterator[Problem]:
+    agent, text = reading.dialect.agent, reading.prompt.text
     kind, span = type_of(field.value), field.value_span
     written, effect = span.of(text), f"{agent} {key.otherwise}"
     is_choice = bool(key.choices) and to_string(field.value).lower() in key.choices

@@ -9,6 +9,7 @@ from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_taken
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.edits.naming import renaming
 from slash_lsp.edits.safeguards import ignore_changes, is_safe_alone
@@ -104,7 +105,7 @@ def shadows(view: HostView, winner: Entry) -> Problem | None:
     return Problem("shadows", Span(0, 0), message, related=related)
 
 
-def _shadowed(view: HostView, loser: Entry, winner: Entry | None) -> Problem:
+def _shadowed(view: HostView, loser: Entry, winner: Definition | None) -> Problem:
     outcome, advice = "does not run this file.", "Rename or remove one of them."
     if winner:
         verb = "runs" if winner.status == "active" else "is taken by"
@@ -114,7 +115,7 @@ def _shadowed(view: HostView, loser: Entry, winner: Entry | None) -> Problem:
     return _lost(view, loser, winner, " ".join(filter(None, (outcome, loser.reason, advice))))
 
 
-def _lost(view: HostView, loser: Entry, winner: Entry | None, outcome: str) -> Problem:
+def _lost(view: HostView, loser: Entry, winner: Definition | None, outcome: str) -> Problem:
     """Report a name that reaches another command. `outcome` follows the name in the message."""
     message = f"{quoted(view.host.route.spelling(loser))} {outcome}"
     fixes = _rename(view, loser, f"{loser.name}-{loser.origin.level or 'own'}")

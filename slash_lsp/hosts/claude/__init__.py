@@ -13,13 +13,14 @@ MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)))
+AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), lookalikes=("agent",))
 _READ = leading_slash(WHITESPACE)
 
 HOST = Host(
     "claude",
     AGENT,
     FilePatterns(
-        (COMMANDS, SKILLS),
+        (COMMANDS, SKILLS, AGENTS),
         prompt_files=("claude-prompt-*.md",),
         signs=(ROOT,),
         weak_signs=("CLAUDE.md",),

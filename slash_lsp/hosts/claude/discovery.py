@@ -8,16 +8,18 @@ from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.git import common_directory, private_directory
 from slash_lsp.catalog.package import Package
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.base import Folder
-from slash_lsp.hosts.claude import AGENT, COMMANDS, HOST, ROOT, SKILLS
+from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, HOST, ROOT, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect, name_and_waits
 from slash_lsp.hosts.claude.plugin_sources import plugin_sources
 from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
 from slash_lsp.hosts.claude.settings import granted_rules, merged, read_settings, user_directory
+from slash_lsp.hosts.claude.subagents import BUILT_IN_SUBAGENTS, load_subagent, subagent_rule
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.dialect import Dialect
 
@@ -58,6 +60,9 @@ class ClaudeDiscovery(Discovery):
             yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
             for path in self._projects(folder.name):
                 yield from folder.sources(os.path.join(path, ROOT), self._origin(folder, "project"))
+        for path in self._projects(AGENTS.name):
+            yield from AGENTS.sources(os.path.join(path, ROOT), self._origin(AGENTS, "project"))
+        yield from AGENTS.sources(user_directory(scan), self._origin(AGENTS, "user"))
         if scan.exists(self._plugins):
             yield from self._plugin_sources(enabled_plugins(scan, self._plugins, settings))
 
@@ -81,6 +86,12 @@ class ClaudeDiscovery(Discovery):
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         entries.sort(key=_rank)
         return [*first_wins(_loaded_once(entries), _rule), *_BUILTINS]
+
+    def load_parts(self, source: Source, found: Found) -> Iterable[Part]:
+        return (load_subagent(found, source.origin),)
+
+    def resolve_parts(self, parts: list[Part]) -> list[Part]:
+        return first_wins([*parts, *BUILT_IN_SUBAGENTS], subagent_rule)
 
     def _projects(self, folder: str) -> list[str]:
         """Return the directories whose `.claude` may hold this folder, nearest first."""

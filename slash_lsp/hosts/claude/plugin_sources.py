@@ -10,7 +10,7 @@ from slash_lsp.catalog.manifests import Manifest
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.hosts.claude import AGENT, COMMANDS, MANIFEST_FOLDER, SKILLS
+from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, MANIFEST_FOLDER, SKILLS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect
 from slash_lsp.hosts.claude.manifests import component_paths, existing_path
@@ -26,6 +26,7 @@ def plugin_sources(plugin: Package, origin: Origin, context: Context) -> Iterato
         yield from _mapped_commands(declaration, plugin.directory, origin, context)
     skill_origin = origin._replace(kind="skill", separator=None)
     yield from _skill_sources(plugin.manifest.scan, plugin, skill_origin)
+    yield from _subagent_sources(plugin, origin._replace(kind="agent"))
     misplaced = ((COMMANDS, origin), (SKILLS, skill_origin)) if origin.is_published else ()
     for folder, meant in misplaced:
         lookalike = os.path.join(plugin.directory, MANIFEST_FOLDER, folder.name)
@@ -49,6 +50,16 @@ def _command_sources(plugin: Package, origin: Origin) -> Iterator[Source]:
         )
         here = origin._replace(directory=default)
         yield Source(here, _COMMANDS, lookalike=default, reason=reason)
+
+
+def _subagent_sources(plugin: Package, origin: Origin) -> Iterator[Source]:
+    here = origin._replace(directory=os.path.join(plugin.directory, AGENTS.name))
+    if "agents" not in plugin.manifest.values:
+        yield Source(here, _COMMANDS)
+    listed = (
+        p for d in plugin.declarations for p in component_paths(d, "agents", plugin.directory)
+    )
+    yield from (Source(here, file=path) for path in dict.fromkeys(listed) if path.endswith(".md"))
 
 
 def _mapped_commands(

@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.hosts import host_names
 from slash_lsp.project import queries
 from slash_lsp.project.settings import SETTINGS_FILE
@@ -108,13 +108,13 @@ async def _listing(state: State, argument: Json) -> Json:
     return listing
 
 
-def _details(entry: Entry) -> Json:
+def _details(entry: Definition) -> Json:
     """Return what a tree of commands shows besides a listing's fields."""
-    origin, span = entry.origin, entry.declaration.span
+    origin, span = entry.origin, entry.span
     own = entry.name.removeprefix(origin.prefix)
     return {
         "package": origin.package,
         "namespace": own.split(origin.separator)[:-1] if origin.separator else [],
         "line": entry.file.text.count("\n", 0, span.start) if entry.file and span else 0,
-        "failure": entry.failure,
+        "failure": None if isinstance(entry, Part) else entry.failure,
     }
