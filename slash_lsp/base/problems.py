@@ -35,6 +35,8 @@ class Problem(NamedTuple):
     related: tuple[Related, ...] = ()
     host: str | None = None
     """The host under which the engine found it."""
+    cause: str | None = None
+    """A name for its fault. A file's problems with one code and cause are reported as one."""
 
     def shifted(self, distance: int) -> "Problem":
         fixes = tuple(

@@ -22,6 +22,8 @@ _TOO_DEEP = (
 # A skipped folder may be huge, as a link to a source tree is, and all that is entered is watched.
 _DEEPEST_NEAR_MISS = 2
 _NEAR_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt", ".toml")
+_TO_TOML = 'Rewrite it as TOML, with its text in `prompt = """..."""`.'
+_TO_MARKDOWN = "Rewrite it as Markdown, with the text of `prompt` as its body."
 _EDITOR_FILE_PREFIXES = (".#", "._")
 
 
@@ -99,17 +101,15 @@ def misplaced(
 ) -> Iterator[Found]:
     """Find the files of a directory that is easily mistaken for one the host reads."""
     if scan.exists(directory):
-        reason = (
-            why or f"{layout.agent} does not read this folder. Move the file to {meant.directory}."
-        )
+        is_skill = layout.ending == SKILL_FILE
+        advice = f"Move the {'skill' if is_skill else 'file'} to {meant.directory}."
+        reason = why or f"{layout.agent} does not read this folder. {advice}"
         for found in _Walker(scan, layout).visit(directory, (), None, reason):
-            stem = os.path.join(meant.directory or "", *found.parts)
-            is_skill = layout.ending == SKILL_FILE
-            proper = (
-                os.path.join(os.path.dirname(stem), SKILL_FILE)
-                if is_skill
-                else stem + layout.ending
-            )
+            folders, stem = found.parts[:-1], found.parts[-1]
+            if len(folders) not in layout.depths:
+                folders = (stem,) * is_skill
+            name = SKILL_FILE if is_skill else stem + layout.ending
+            proper = os.path.join(meant.directory or "", *folders, name)
             yield found._replace(parts=found.parts[-1:], proper_path=None if why else proper)
 
 
@@ -246,7 +246,11 @@ class _Walker:
             ending = next((end for end in _NEAR_ENDINGS if name.lower().endswith(end)), None)
             if not ending or (folders and ending == ".toml"):
                 return None
-            reason = f"{layout.agent} reads only files that end in `{layout.ending}`. Rename it."
+            advice = "Rename it."
+            if (ending == ".toml") != (layout.ending == ".toml"):
+                advice = _TO_TOML if layout.ending == ".toml" else _TO_MARKDOWN
+            only = f"{layout.agent} reads only files that end in `{layout.ending}`. {advice}"
+            reason = f"{reason} {only}" if reason else only
             stem = name[: -len(ending)]
         if not reason and len(folders) not in layout.depths:
             reason = self._wrong_depth()

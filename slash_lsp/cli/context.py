@@ -3,12 +3,14 @@
 import os
 from argparse import Namespace
 
+from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.files import as_on_disk
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.terminal import complain
 from slash_lsp.project.catalogs import Plan
 from slash_lsp.project.detect import guests_for
-from slash_lsp.project.packages import PackageFiles, find_package_files
+from slash_lsp.project.packages import PackageFiles, files_around, find_package_files
 from slash_lsp.project.project import Project, current_environment, scan_project
 from slash_lsp.project.settings import SETTINGS
 
@@ -45,3 +47,25 @@ def project_at(options: Namespace, cwd: str) -> Project:
     guests = {name for path in paths for name in guests_for(environment, path)}
     plan = Plan(overrides, base, packages, is_installed, guests=guests)
     return scan_project(environment, plan)
+
+
+def note_package(project: Project, typed: str | None = None) -> None:
+    """At a package's root, point to `--installed`: for a `typed` name, only if it has that."""
+    environment = project.environment
+    here = files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
+    if project.plan.is_installed or not here.manifests:
+        return
+    if typed:
+        plan = project.plan._replace(packages=find_package_files(environment))
+        spellings = (
+            view.host.route.spelling(entry)
+            for view in scan_project(environment, plan, previous=project).all_views
+            for entry in view.catalog.entries
+            if view.package and entry.callable_names and f":{entry.name}".endswith(f":{typed}")
+        )
+        if not (spelling := next(spellings, None)):
+            return
+        subject = f"{quoted(spelling)} is in this folder's package"
+    else:
+        subject = "this folder is a package"
+    complain(f"{subject}. Pass --installed to see it as its users do.", "note")

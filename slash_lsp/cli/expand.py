@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import open_project
+from slash_lsp.cli.context import note_package, open_project
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.index.name_index import name_index
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
@@ -27,7 +28,7 @@ _LONGEST_REQUEST = 7 * limits.INPUT_BYTES
 def run(options: Namespace) -> int:
     if options.batch == (options.text is not None):
         raise UsageError("give either a message, such as '/name args', or --batch.")
-    views = hosts_for(open_project(options))
+    views = hosts_for(project := open_project(options))
     if options.batch:
         gc.enable()  # A batch may run for as long as its writer does.
         for line in _request_lines():
@@ -50,6 +51,8 @@ def run(options: Namespace) -> int:
     else:
         _show(receivers(views, request)[0], result)
         _note_other_hosts(views, request, result)
+        if result.outcome == "passthrough" and (call := re.match(r"[/$](\S+)", request.text)):
+            note_package(project, call[1])
     if result.error and result.error.code == queries.AMBIGUOUS:
         return 2
     has_failed = result.error or result.outcome == "not-run"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from slash_lsp.base.text import one_line
 from slash_lsp.catalog.parts import Definition, Part
-from slash_lsp.cli.context import open_project
+from slash_lsp.cli.context import note_package, open_project
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.project import queries
@@ -15,13 +15,14 @@ from slash_lsp.project.view import HostView
 
 
 def run(options: Namespace) -> int:
-    views = hosts_for(open_project(options))
+    views = hosts_for(project := open_project(options))
     if options.json:
         write_json(queries.listing(views, include_inactive=options.all))
     else:
         _write_table(views, include_inactive=options.all)
         for warning in queries.warnings(views):
             complain(warning, "warning")
+        note_package(project)
     return 1 if any(view.failures for view in views) else 0
 
 

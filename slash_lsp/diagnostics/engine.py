@@ -27,6 +27,7 @@ from slash_lsp.diagnostics.registry import (
     path_rule,
     run_rules,
 )
+from slash_lsp.diagnostics.repeats import once_per_cause
 from slash_lsp.diagnostics.rules import chat
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
@@ -85,7 +86,7 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
         problems = apply_comments(views[0], entry, problems)
     if not problems:
         return []
-    return _finish(project, key, problems, file.text if file and project.baseline else "")
+    return _finish(project, key, problems, file.text if file else "")
 
 
 def diagnose_foreign(project: Project, key: str, text: str, reader: Host) -> list[Problem]:
@@ -250,7 +251,10 @@ def _finish(
     if key and project.baseline:
         finished = _without_accepted(project, key, text, finished)
     # A baseline that is being written must take in every finding.
-    if len(finished) > limits.PROBLEMS_PER_FILE and project.settings.baseline != "":
+    if project.settings.baseline == "":
+        return finished
+    finished = once_per_cause(finished, text)
+    if len(finished) > limits.PROBLEMS_PER_FILE:
         finished.sort(
             key=lambda problem: (SEVERITIES.index(problem.severity), problem.code != "limit")
         )

@@ -19,7 +19,12 @@ _AFTER_A_PRICE = (
     r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
     r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b|/1?[kKM]\b| per [a-z]"
     r"| (?:USD|dollars?|million|billion)\b|\s?[-\u2013]\s?\$[0-9]{2}|[-\u2013][0-9]"
+    r"| ?[x\u00d7] ?[0-9]"
 )
+_SUM = r"\$(?:[0-9]{2}|[0-9][.,][0-9])"
+_NEARBY = 200
+_SIGN = r"(?<![^\s(|*>])[-+~\u2212\u2248]\Z"
+_IN_TAG = r"<(?:b|strong|em|span|td)\b[^<>]*>\Z"
 _BEFORE_A_PRICE = (
     r"(?i)\b(?:costs?|prices?d?|pays?|paid|charges?|spends?|fee|worth|budget)\b[\w :]{0,12}\Z"
 )
@@ -67,8 +72,9 @@ def literal_dollars(
             yield item, "an awk field"
         elif not is_needed and (language := _other_language(text, region, before, item)):
             yield item, language
-        elif item.is_positional and _is_price(
-            before, text[end : end + 20], item, positions, is_declared=is_declared
+        elif item.is_positional and (
+            _is_price(before, text[end : end + 20], item, positions, is_declared=is_declared)
+            or (not is_declared and _is_figure(text, item, region, positions))
         ):
             yield item, "a price"
         elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
@@ -130,7 +136,9 @@ def _is_price(
     if before[-1:].isalnum():
         return False
     if re.match(_AFTER_A_PRICE, after):
-        return not is_declared or bool(re.match(r"[.,][0-9]{2}", after))
+        return not is_declared or bool(
+            re.match(r"[.,][0-9]{2}| ?[x\u00d7] ?[0-9]+,[0-9]{3}", after)
+        )
     is_isolated = item.start >= 3 and not positions & {item.start - 1, item.start - 2}
     is_large = item.start >= 9 and not positions >= set(range(min(item.start, 100)))
     # "Pay $1 to $2" is ordinary, so the first argument needs stronger words.
@@ -138,3 +146,20 @@ def _is_price(
     words = _BEFORE_A_SUM if is_first else f"{_BEFORE_A_PRICE}|{_BEFORE_A_SUM[4:]}"
     line = before[-40:].rpartition("\n")[2]
     return not is_declared and (is_isolated or is_large or bool(re.search(words, line)))
+
+
+def _is_figure(
+    text: str, item: Placeholder, region: CodeRegion | None, positions: set[int]
+) -> bool:
+    """Whether it is set out as a sum is: with a sign, or by itself among other sums."""
+    start, end = item.span
+    before, after = text[max(0, start - _NEARBY) : start], text[end : end + _NEARBY]
+    is_among_sums = bool(re.search(_SUM, f"{before} {after}"))
+    if after.startswith("</") and re.search(_IN_TAG, before):
+        return is_among_sums or item.span.of(text) == "$0"
+    # In code, `head -$1` is ordinary.
+    if re.search(_SIGN, before[-2:]) and (is_among_sums or not region):
+        return True
+    is_cell = before.rstrip(" *").endswith("|") and after.lstrip(" *").startswith("|")
+    is_stray = item.start >= 2 and item.start - 1 not in positions
+    return is_among_sums and not region and (is_cell or is_stray)

@@ -1,5 +1,6 @@
 """How a command takes its arguments."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.prompts.invocations import Word, plain_words
 from slash_lsp.prompts.prompt import Prompt
+
+NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]rguments)\b")
+"""What authors take for a placeholder."""
 
 
 class Placeholder(NamedTuple):

@@ -283,7 +283,8 @@ def test_a_clash_with_a_gemini_built_in_names_it(box):
     [
         ("!`wc -l < ~/x.txt`", [("shell-refused", "!`wc -l < ~/x.txt`")]),
         ("!`wc -l < x.txt`", []),
-        ("Plans: $2 per task, or $3/M.", [("literal-dollar", "$2"), ("literal-dollar", "$3")]),
+        ("Plans: $2 per task.", [("literal-dollar", "$2")]),
+        ("Plans: $3/M.", [("literal-dollar", "$3")]),
         (
             "---\nallowed-tools: Read, bash, Bash(npm read x)\n---\nA",
             [("frontmatter-value", "bash")],

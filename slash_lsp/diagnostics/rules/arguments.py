@@ -11,12 +11,13 @@ from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index.parameters import meaning
 from slash_lsp.prompts.hints import parse_hint
-from slash_lsp.prompts.placeholders import Placeholder
+from slash_lsp.prompts.placeholders import NEAR_MISS, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
 _CODE = "argument-mismatch"
 _INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
-_NEAR_MISS = re.compile(r"\$\{([0-9])\}|\$\{ARGUMENTS\}|\$(?:ARGUMENT|ARGS|[aA]rguments)\b")
+# A call seldom has more words than this, and fewer still for a skill that asks for none.
+_LIKELY_WORDS, _LIKELY_WORDS_UNASKED = 6, 3
 
 
 @content_rule
@@ -30,6 +31,11 @@ def too_many(content: Content) -> Iterator[Problem]:
 @content_rule
 def literal_dollar(content: Content) -> Iterator[Problem]:
     agent, arguments = content.dialect.agent, content.dialect.arguments
+    hinted = (
+        parse_hint(content.dialect.hint(content.prompt)).parameters if content.usage.literal else ()
+    )
+    is_unasked = content.entry.kind == "skill" and not (hinted or content.usage.meant)
+    likely = max(len(hinted), _LIKELY_WORDS_UNASKED if is_unasked else _LIKELY_WORDS)
     for item, looks_like in content.usage.literal.items():
         text = item.span.of(content.prompt.text)
         effect = "deletes it" if item.stop == 0 else f"replaces it with {meaning(item)}"
@@ -40,7 +46,15 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
             kept = arguments.literal_dollar + text[1:]
             advice = f"Write {quoted(kept)} to keep it."
             fixes.append(Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),)))
-        yield Problem("literal-dollar", item.span, f"{message} {advice}", fixes=tuple(fixes))
+        is_remote = arguments.keeps_unfilled and item.start >= likely
+        yield Problem(
+            "literal-dollar",
+            item.span,
+            f"{message} {advice}",
+            "hint" if is_remote else None,
+            tuple(fixes),
+            cause="unescaped",
+        )
 
 
 @content_rule
@@ -60,7 +74,7 @@ def misspelled_placeholder(content: Content) -> Iterator[Problem]:
     if content.usage.meant:
         return
     dialect, body = content.dialect, content.prompt.body
-    matches = list(examined(_NEAR_MISS.finditer(body.text), "misspelled placeholders"))
+    matches = list(examined(NEAR_MISS.finditer(body.text), "misspelled placeholders"))
     if not matches or all(t.text != "$ARGUMENTS" for t in dialect.vocabulary.terms(content.prompt)):
         return
     code, first = CodeRegions(body.text), dialect.arguments.first_position
@@ -70,7 +84,7 @@ def misspelled_placeholder(content: Content) -> Iterator[Problem]:
             own = f"${max(0, int(match[1]) - 1) + first}" if match[1] else "$ARGUMENTS"
             span = body.locate(*match.span())
             message = f"{dialect.agent} sends {quoted(match[0])} as it is. Write `{own}`."
-            yield Problem(_CODE, span, message, fixes=(change_to(span, own),))
+            yield Problem(_CODE, span, message, fixes=(change_to(span, own),), cause=match[0])
 
 
 @content_rule

@@ -10,6 +10,8 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_taken
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.edits.naming import renaming
 from slash_lsp.edits.safeguards import ignore_changes, is_safe_alone
@@ -63,7 +65,7 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
         rule = interception_rule(view, interceptor, entry)
         outcome = f"runs {label(view, interceptor)}, not this file: {rule} Rename this one."
         yield _lost(view, entry, interceptor, outcome)
-    elif problem := shadows(view, entry):
+    elif (problem := shadows(view, entry)) and _hides_unawares(view, entry):
         yield problem._replace(span=name_span(entry))
 
 
@@ -75,6 +77,21 @@ def stray_file(file: CommandFile) -> Iterator[Problem]:
         typed = quoted(view.host.route.spelling(entry))
         message = f"{view.host.agent} loads this as the command {typed}."
         yield Problem("stray-file", name_span(entry), f"{message} If it is none, move it out.")
+
+
+def _hides_unawares(view: HostView, winner: Entry) -> bool:
+    """Whether a winner's own file should say what it hides.
+
+    A nested project overrides an outer one on purpose, and in a package the loser is reported.
+    """
+    cwd, own = view.environment.cwd, winner.origin
+    is_nested = own.level == "project" and is_within(winner.path or "", cwd)
+    for loser in view.router.losers(winner):
+        is_outer = loser.origin.level == "project" and not is_within(loser.path or cwd, cwd)
+        is_packed = own.is_published and own.package and own.package == loser.origin.package
+        if not (is_packed or (is_nested and is_outer and not loser.origin.package)):
+            return True
+    return False
 
 
 def _is_untypable(entry: Entry) -> bool:
@@ -141,7 +158,11 @@ def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:
 def _tidy_file_name(view: HostView, entry: Entry) -> tuple[Fix, ...]:
     """Offer to move a file to where it would load, unless git would then treat it otherwise."""
     old, new = entry.path, entry.proper_path
-    if not old or not new or is_taken(new, old) or entry.origin.is_installed:
+    if not old or not new or entry.origin.is_installed:
+        return ()
+    if os.path.basename(old) == SKILL_FILE and os.path.dirname(old) != os.path.dirname(new):
+        old, new = os.path.dirname(old), os.path.dirname(new)  # Its other files go with it.
+    if is_taken(new, old):
         return ()
     may_break = os.path.islink(old) and os.path.dirname(old) != os.path.dirname(new)
     if may_break or any(ignore_changes(view.environment, (old, new))):

@@ -12,8 +12,8 @@ MANIFEST_FOLDER = ".claude-plugin"
 MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
-SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)))
 AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), lookalikes=("agent",))
+SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)), ("skill",))
 _READ = leading_slash(WHITESPACE)
 
 HOST = Host(

@@ -120,7 +120,8 @@ def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
         # In a script, a name without braces may be a variable that a hook is given.
         is_quiet = name in known if match[1] else region and region.language is not None
         if not is_quiet and name not in explained:
-            yield _unreplaced(prompt.body.locate(*match.span()), match[0], name, known)
+            problem = _unreplaced(prompt.body.locate(*match.span()), match[0], name, known)
+            yield problem._replace(cause=match[0])
 
 
 def _is_explanation(text: str, code: CodeRegions, match: re.Match[str]) -> bool:

@@ -190,7 +190,9 @@ def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:
 
 
 def _rule(winner: Entry, loser: Entry) -> str:
-    if loser.origin.package:
+    if winner.origin.directory and winner.origin.directory == loser.origin.directory:
+        return f"Both get this name from one folder, and {AGENT} keeps only one."
+    if loser.origin.package and loser.origin.package != winner.origin.package:
         return f"{AGENT} ranks a plugin's command below others of its name."
     if winner.origin.separator != loser.origin.separator:
         return f"{AGENT} ranks `skills` above `commands`."

@@ -85,7 +85,10 @@ def _missing_rules(
             yield "", f"no rule covers `find {min(flags)}`"
         elif not _is_read_only(command) and not any(_covers(p, command) for p in patterns):
             prefix = _narrowest_prefix(command)
-            yield f"Bash({prefix}:*)", f"`allowed-tools` does not cover {quoted(prefix)}"
+            cause = f"`allowed-tools` does not cover {quoted(prefix)}"
+            if prefix in patterns:
+                cause = f"a rule without `:*` does not cover the arguments of {quoted(prefix)}"
+            yield f"Bash({prefix}:*)", cause
         if words[0] in _READS_FILES:
             read += words[1:2] if words[0] == "find" else words[1:]
     for path in filter(None, map(_outside_path, read)) if not _arguments_of("Read", rules) else ():

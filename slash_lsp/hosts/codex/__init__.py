@@ -14,8 +14,8 @@ AGENT = "Codex"
 MARKETPLACES = (".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json")
 MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "claude", "cursor"))
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
-SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT)
-OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT)
+SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT, ("skill",))
+OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT, ("skill",))
 
 
 def _mentions(text: str) -> list[Invocation]:

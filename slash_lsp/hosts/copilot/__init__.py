@@ -9,7 +9,7 @@ PROMPT_ENDING = ".prompt.md"
 _PROMPT_LAYOUT = Layout(AGENT, PROMPT_ENDING, depths=range(1))
 _SKILL_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2))
 PROMPTS = Folder(".github", "prompts", "file", _PROMPT_LAYOUT, ("prompt",), marks_project=False)
-SKILLS = Folder(".github", "skills", "skill", _SKILL_LAYOUT, marks_project=False)
+SKILLS = Folder(".github", "skills", "skill", _SKILL_LAYOUT, ("skill",), marks_project=False)
 _USER_DATA = (".config", "$XDG_CONFIG_HOME", "Library/Application Support", "$APPDATA")
 _OTHERS_SKILLS = [Folder(root, "skills", "skill", _SKILL_LAYOUT) for root in (".agents", ".claude")]
 _one_word = lazy(f"{__name__}.names", "one_word_call")

@@ -24,13 +24,15 @@ def foreign_syntax(prompt: Prompt) -> Iterator[Problem]:
     for pattern, advice in _ADVICE.items():
         for span, written in in_prose(prompt, pattern):
             message = f"{AGENT} sends {quoted(written)} as text. {advice}"
-            yield Problem("not-replaced", span, message)
+            yield Problem("not-replaced", span, message, cause=written)
 
 
 def foreign_positions(prompt: Prompt) -> Iterator[Problem]:
     for item in written_positions(text := prompt.body.text, CodeRegions(text).at):
         message = f"{AGENT} sends {quoted(item.span.of(text))} as text. {_IN_WORDS}"
-        yield Problem("not-replaced", prompt.body.locate(*item.span), message)
+        yield Problem(
+            "not-replaced", prompt.body.locate(*item.span), message, cause=str(item.start)
+        )
 
 
 def short_tool_names(prompt: Prompt) -> Iterator[Problem]:

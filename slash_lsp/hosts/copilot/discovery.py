@@ -52,7 +52,10 @@ class CopilotDiscovery(Discovery):
         places = self._settings.locations("chat.agentSkillsLocations", _SKILL_FOLDERS)
         for place in sorted(places, key=lambda place: place.level == "user"):
             layout = SKILLS.layout._replace(finds_near_misses=place.is_default)
-            yield Source(HOST.origin(SKILLS, place.level, place.path), layout)
+            source = Source(HOST.origin(SKILLS, place.level, place.path), layout)
+            yield source
+            for name in SKILLS.lookalikes if place.is_default else ():
+                yield source._replace(lookalike=os.path.join(os.path.dirname(place.path), name))
 
     def load(self, source: Source, found: Found) -> Iterator[Entry]:
         if found.path.endswith(_OTHER_ENDINGS):

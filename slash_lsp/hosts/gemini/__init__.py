@@ -9,8 +9,8 @@ from slash_lsp.prompts.invocations import reader_for
 AGENT = "Gemini CLI"
 ROOT = ".gemini"
 MANIFEST = "gemini-extension.json"
-COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"), separator=":")
-SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(2)))
+COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"), ("command",), separator=":")
+SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(2)), ("skill",))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
 _READ = reader_for(f"/[{WHITESPACE}]*([^{WHITESPACE}]*)")
 

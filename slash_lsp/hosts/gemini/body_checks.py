@@ -64,9 +64,9 @@ def _not_replaced(prompt: Prompt, in_body: Span, own: str | None, advice: str) -
     message = f"{AGENT} sends {quoted(written)} as it is. {advice}"
     # Text with a TOML escape in it cannot be rewritten from its value.
     if not own or span.of(prompt.text) != written:
-        return Problem("not-replaced", span, message)
+        return Problem("not-replaced", span, message, cause=written)
     fix = Fix(f"Change to {quoted(own)}", (Edit(span, own),))
-    return Problem("not-replaced", span, message, fixes=(fix,))
+    return Problem("not-replaced", span, message, fixes=(fix,), cause=written)
 
 
 CHECKS = (unclosed_inclusion, foreign_placeholders, foreign_positions, foreign_inclusions)

@@ -30,7 +30,6 @@ _BUILTINS = named_builtins(
     compact dir exit new statusline summarize usage""",
 )
 _LONGEST_PART = 50
-_SKILL_RULE = f"{AGENT} ranks the project's skills above the user's, and `.agents` above `.gemini`."
 
 
 class GeminiDiscovery(Discovery):
@@ -83,7 +82,7 @@ class GeminiDiscovery(Discovery):
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         commands = [entry for entry in entries if entry.kind == "file"]
         skills = without_repeats(entry for entry in entries if entry.kind == "skill")
-        return [*_BUILTINS, *_renamed_apart(commands, first_wins(skills, lambda *_: _SKILL_RULE))]
+        return [*_BUILTINS, *_renamed_apart(commands, first_wins(skills, _why_it_wins))]
 
     def _why_off(self, skill: str) -> str | None:
         if not self._has_skills:
@@ -96,7 +95,16 @@ def _extension_sources(extension: Package) -> Iterator[Source]:
     for folder in (COMMANDS, SKILLS):
         origin = extension.origin(HOST.origin(folder, extension.level), "extension")
         origin = origin if folder is SKILLS else origin._replace(prefix="")
-        yield from folder.sources(extension.directory, origin)
+        # In a repository, a folder such as `command` may be another agent's.
+        yield from folder._replace(lookalikes=()).sources(extension.directory, origin)
+
+
+def _why_it_wins(winner: Entry, loser: Entry) -> str:
+    if winner.origin.directory == loser.origin.directory:
+        return f"Both declare this `name`, and {AGENT} keeps only one in a folder."
+    if winner.origin.level != loser.origin.level:
+        return f"{AGENT} ranks the project's skills above the user's."
+    return f"{AGENT} ranks `.agents` above `.gemini`."
 
 
 def _cleaned(part: str) -> str:

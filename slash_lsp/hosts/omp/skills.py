@@ -73,7 +73,7 @@ def sources(installation: OmpInstallation) -> Iterator[Source]:
     for provider in FOLDERS.providers:
         for root in skills.roots(installation, provider):
             origin = installation.origin(root, "skill")
-            yield from FOLDERS.skills.sources(root.directory, origin)
+            yield from skills.root_sources(installation, root, origin)
             for path in declared_paths(installation.scan, root, "skills") or ():
                 yield Source(origin._replace(directory=path), _DECLARED)
         if provider == "native":

@@ -14,8 +14,8 @@ SKILL_PREFIX = "skill:"
 _READ_TEMPLATE = reader_for(f"/([^{WHITESPACE}]*)[{WHITESPACE}]*")
 _READ = leading_slash(" ")
 _FLAT = Layout(AGENT, depths=range(1), hidden="skipped")
-PROMPTS = Folder(ROOT, "prompts", "file", _FLAT, lookalikes=("commands",))
-SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, hidden="skipped"))
+PROMPTS = Folder(ROOT, "prompts", "file", _FLAT, lookalikes=("commands", "command", "prompt"))
+SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, hidden="skipped"), ("skill",))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
 _NOT_QUEUEABLE = Fault(
     "extension-not-queueable",

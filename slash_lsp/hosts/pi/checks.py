@@ -8,7 +8,11 @@ from slash_lsp.formats.yaml_quoting import quote_edits
 from slash_lsp.hosts.pi import AGENT
 from slash_lsp.hosts.pi.arguments import find_placeholders
 from slash_lsp.hosts.shared.foreign_syntax import ARGUMENTS, SHELL, in_prose
+from slash_lsp.prompts.placeholders import NEAR_MISS
 from slash_lsp.prompts.prompt import Prompt
+
+# pi reads only the first, but each shows that the author expects arguments.
+_ARGUMENT_KEYS = ("argument-hint", "args", "arguments", "argument", "params", "parameters")
 
 
 def hint_is_not_text(prompt: Prompt) -> Iterator[Problem]:
@@ -25,13 +29,17 @@ def hint_is_not_text(prompt: Prompt) -> Iterator[Problem]:
 
 
 def hint_without_placeholder(prompt: Prompt) -> Iterator[Problem]:
-    if not (hint := prompt.value("argument-hint")) or any(find_placeholders(prompt.body.text)):
+    """Report a header that asks for arguments, above a body that takes none."""
+    key = next(filter(prompt.value, _ARGUMENT_KEYS), None)
+    # A misspelled placeholder has a finding of its own.
+    if not key or any(find_placeholders(prompt.body.text)) or in_prose(prompt, NEAR_MISS):
         return
+    hint = prompt.value(key)
     is_denial = re.match(r"(?i)\W*(?:none|no arg|n/a|$)", hint) if isinstance(hint, str) else False
-    if not is_denial and (span := prompt.span_of("argument-hint")):
+    if not is_denial and (span := prompt.span_of(key)):
         message = (
             f"The body has no placeholder, so {AGENT} drops the arguments. "
-            "Add `$ARGUMENTS` to the body, or remove the hint."
+            f"Add `$ARGUMENTS` to the body, or remove `{key}`."
         )
         yield Problem("argument-mismatch", span, message)
 
@@ -39,10 +47,12 @@ def hint_without_placeholder(prompt: Prompt) -> Iterator[Problem]:
 def inline_shell(prompt: Prompt) -> Iterator[Problem]:
     advice = "and does not run it. Tell the model to run it instead."
     for span, written in in_prose(prompt, SHELL):
-        yield Problem("not-replaced", span, f"{AGENT} sends {quoted(written)} as it is {advice}")
+        message = f"{AGENT} sends {quoted(written)} as it is {advice}"
+        yield Problem("not-replaced", span, message, cause=written)
 
 
 def placeholder_in_skill(prompt: Prompt) -> Iterator[Problem]:
     advice = "in a skill, and puts the arguments after the skill. Refer to them in words."
     for span, written in in_prose(prompt, ARGUMENTS):
-        yield Problem("not-replaced", span, f"{AGENT} sends {quoted(written)} as it is {advice}")
+        message = f"{AGENT} sends {quoted(written)} as it is {advice}"
+        yield Problem("not-replaced", span, message, cause=written)

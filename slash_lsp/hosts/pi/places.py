@@ -8,7 +8,7 @@ from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import Folder
-from slash_lsp.hosts.pi import AGENT, PROMPTS, SHARED_SKILLS, SKILL_PREFIX, SKILLS
+from slash_lsp.hosts.pi import AGENT, PROMPTS, ROOT, SHARED_SKILLS, SKILL_PREFIX, SKILLS
 from slash_lsp.hosts.pi.filters import Filter, is_glob, is_override
 from slash_lsp.hosts.pi.settings import Scope
 
@@ -69,11 +69,16 @@ def standard_places(scan: Scan, scope: Scope) -> Iterator[Place]:
         selection = Filter(list(filter(is_override, entries)), root, scan).allows
         for source in folder.sources(root, origin):
             yield Place(source, selection, is_shared=folder is SHARED_SKILLS)
+        if root == scope.directory and scan.cwd != scan.home:
+            # Each level is mistaken for the other's layout: only home has `agent` in its path.
+            other = (scan.home, ROOT) if scope.level == "user" else (root, "agent")
+            meant = origin._replace(directory=os.path.join(root, folder.name))
+            yield Place(Source(meant, folder.layout, lookalike=os.path.join(*other, folder.name)))
 
 
 def _prompts_folder(scan: Scan, root: str) -> Folder:
     """Where there is no `prompts`, pi gives that name to `commands` as it starts."""
-    (former,) = PROMPTS.lookalikes
+    former, *others = PROMPTS.lookalikes
     proper, old = os.path.join(root, PROMPTS.name), os.path.join(root, former)
     is_renamed = not scan.exists(proper) and scan.exists(old)
-    return PROMPTS._replace(name=former, lookalikes=()) if is_renamed else PROMPTS
+    return PROMPTS._replace(name=former, lookalikes=tuple(others)) if is_renamed else PROMPTS

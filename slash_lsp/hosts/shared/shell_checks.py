@@ -42,7 +42,8 @@ def accidental_shell(prompt: Prompt, shell: ShellCommand, effect: str) -> Proble
     side, spaced = ("after", "! ") if bang == shell.span.start else ("before", " !")
     fix = Fix("Keep it as text", (Edit(prompt.body.locate(bang, bang + 1), spaced),))
     message = f"{effect} Put a space {side} the `!` to keep it as text."
-    return Problem("accidental-shell", prompt.body.locate(*shell.span), message, fixes=(fix,))
+    span = prompt.body.locate(*shell.span)
+    return Problem("accidental-shell", span, message, fixes=(fix,), cause="example")
 
 
 def bang_inside_backticks(agent: str, prompt: Prompt) -> Iterator[Problem]:

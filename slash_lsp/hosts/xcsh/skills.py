@@ -47,7 +47,7 @@ def sources(installation: Installation) -> Iterator[Source]:
     for provider in installation.folders.providers:
         for root in skills.roots(installation, provider):
             origin = installation.origin(root, "skill")
-            yield from installation.folders.skills.sources(root.directory, origin)
+            yield from skills.root_sources(installation, root, origin)
     yield from skills.custom_sources(installation)
 
 

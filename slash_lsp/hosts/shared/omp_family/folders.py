@@ -64,7 +64,7 @@ def make_folders(agent: str, root: str, layouts: Mapping[str, Layout | None]) ->
         tuple(layouts),
         commands,
         Folder(root, "skills", "skill", skills),
-        Folder(root, "prompts", "template", templates),
+        Folder(root, "prompts", "template", templates, ("prompt",)),
         Folder(root, "extensions", "extension", Layout(agent), scripts=modules),
         Folder(root, "commands", "custom", Layout(agent), scripts=indexes),
     )

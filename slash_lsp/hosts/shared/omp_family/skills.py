@@ -1,5 +1,6 @@
 """Skills, which are called as `/skill:<name>`: their keys, names and settings."""
 
+import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -44,6 +45,18 @@ def switch_name(origin: Origin) -> str:
 
 def roots(installation: Installation, provider: str) -> list[Root]:
     return installation.roots(provider, walk_up=provider in ("native", "claude"))
+
+
+def root_sources(installation: Installation, root: Root, origin: Origin) -> Iterator[Source]:
+    """Yield a root's skills, and in the host's own roots the folders mistaken for that one."""
+    folder, scan = installation.folders.skills, installation.scan
+    (source,) = folder.sources(root.directory, origin)
+    yield source
+    if root.provider == "native" and scan.cwd != scan.home:
+        # Only home has `agent` in its path.
+        other = (installation.user_root,) if root.level == "user" else (root.directory, "agent")
+        for path in (os.path.join(root.directory, "skill"), os.path.join(*other, folder.name)):
+            yield source._replace(lookalike=path)
 
 
 def custom_sources(installation: Installation) -> Iterator[Source]:

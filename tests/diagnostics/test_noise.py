@@ -1,0 +1,170 @@
+"""Each fault is one finding, at a severity that fits, with advice that works."""
+
+import pytest
+
+from slash_lsp.base.text import apply_edits
+
+A = ".claude/commands/a.md"
+SKILL = "---\nname: x\ndescription: d\n---\n"
+MANIFEST = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+
+
+def found(box, host, name, text):
+    box.host = host
+    return box.write({name: text}).problems(name)
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text", "price"),
+    [
+        ("claude", A, "The free plan: <b>$0</b>", "$0"),
+        ("pi", ".pi/prompts/a.md", "The free plan: <b>$0</b>", "$0"),
+        ("claude", A, "---\nargument-hint: <plan>\n---\nFor $0, add -$2 x 11,000.", "$2"),
+        ("claude", A, "Churn is -$1 a head.", "$1"),
+        ("claude", A, "| Free | $0 |\n| Team | $29 |", "$0"),
+        ("claude", A, "For $0: from $25 down to $2.", "$2"),
+    ],
+)
+def test_a_price_is_not_renumbered(box, host, name, text, price):
+    (problem,) = found(box, host, name, text)
+    assert (problem.code, problem.span.of(text)) == ("literal-dollar", price)
+    assert "a price" in problem.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run `head -$0 log`.",
+        "Name it fix-$0.",
+        "Review <file>$0</file>.",
+        "Refund $0 and $1, up to $500.",
+        "---\nargument-hint: <name>\n---\nGreet <b>$0</b> with $20.",
+        "---\nargument-hint: <w> <h>\n---\nDraw $0 by $1 x 2.",
+    ],
+)
+def test_an_argument_is_no_price(box, text):
+    assert found(box, "claude", A, text) == []
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text", "severity"),
+    [
+        ("claude", A, "It costs $9.", "hint"),
+        ("claude", A, "It costs $5.", "warning"),
+        ("claude", ".claude/skills/x/SKILL.md", SKILL + "It costs $5.", "hint"),
+        ("claude", ".claude/skills/x/SKILL.md", SKILL + "$ARGUMENTS. It costs $5.", "warning"),
+        ("pi", ".pi/prompts/a.md", "It costs $9.", "warning"),
+    ],
+)
+def test_a_price_that_needs_many_arguments_is_a_hint(box, host, name, text, severity):
+    assert [problem.severity for problem in found(box, host, name, text)] == [severity]
+
+
+@pytest.mark.parametrize(
+    "line", ["It costs $2.\n", "Write `` !`date` `` there.\n", "See ${CLAUDE_PROJECT_ROOT}/x\n"]
+)
+def test_a_repeated_fault_is_one_finding_with_one_fix(box, line):
+    (problem,) = found(box, "claude", A, line * 3)
+    assert problem.message.endswith("The same goes for 2 more, on lines 2, 3.")
+    assert found(box, "claude", A, apply_edits(line * 3, problem.fixes[0].edits)) == []
+
+
+def test_a_baseline_accepts_each_repeat_and_no_new_one(box, cli):
+    box.write({A: "It costs $2.\nOr costs $3.\n"})
+    cli("check", "--write-baseline", "old.json")
+    assert cli("check", "--baseline", "old.json").status == 0
+    box.write({A: "It costs $2.\nOr costs $3.\nAnd costs $4.\n"})
+    assert "`$4` looks like" in cli("check", "--baseline", "old.json").out
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "advice"),
+    [
+        ("gemini", ".gemini/commands/a.md", "Rewrite it as TOML"),
+        ("claude", ".claude/commands/a.toml", "Rewrite it as Markdown"),
+    ],
+)
+def test_a_file_in_another_format_is_rewritten_not_renamed(box, host, name, advice):
+    (problem,) = found(box, host, name, "Text")
+    assert (advice in problem.message, problem.fixes) == (True, ())
+
+
+def test_two_skills_in_one_folder_are_explained_by_their_name(box):
+    box.host = "gemini"
+    box.write({f".gemini/skills/{folder}/SKILL.md": SKILL for folder in "ab"})
+    (loser,) = (entry for entry in box.view().catalog.entries if entry.status == "shadowed")
+    assert loser.reason.startswith("Both declare this `name`")
+
+
+@pytest.mark.parametrize(
+    ("host", "wrong", "right"),
+    [
+        ("pi", "~/.pi/skills", "~/.pi/agent/skills"),
+        ("pi", ".pi/agent/skills", ".pi/skills"),
+        ("pi", ".pi/skill", ".pi/skills"),
+        ("omp", "~/.omp/skills", "~/.omp/agent/skills"),
+        ("xcsh", ".xcsh/agent/skills", ".xcsh/skills"),
+        ("claude", ".claude/skill", ".claude/skills"),
+        ("codex", ".agents/skill", ".agents/skills"),
+        ("gemini", "~/.gemini/skill", "~/.gemini/skills"),
+        ("copilot", ".github/skill", ".github/skills"),
+    ],
+)
+def test_a_skill_in_a_folder_that_nearly_matches_moves_whole(box, host, wrong, right):
+    (problem,) = found(box, host, f"{wrong}/x/SKILL.md", SKILL + "Go")
+    old, new = problem.fixes[0].move
+    assert (problem.code, box.short(old), box.short(new)) == (
+        "not-loaded",
+        f"{wrong}/x",
+        f"{right}/x",
+    )
+    box.path(right).mkdir(parents=True)
+    box.path(f"{wrong}/x").rename(new)
+    assert box.marks(f"{right}/x/SKILL.md") == []
+
+
+def test_a_folder_that_the_settings_name_is_no_near_miss(box):
+    box.write({"~/.pi/agent/settings.json": '{"skills": ["~/.pi/skills"]}'})
+    assert found(box, "pi", "~/.pi/skills/x/SKILL.md", SKILL + "Go") == []
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "marks"),
+    [
+        ("args: <topic>", "Answer.", ["<topic>"]),
+        ("argument-hint: <topic>", "Answer.", ["<topic>"]),
+        ("argument-hint: <topic>", "Answer $ARGS.", ["$ARGS"]),
+        ("args: <topic>", "Answer $@.", []),
+        ("args: none", "Answer.", []),
+    ],
+)
+def test_pi_drops_words_for_want_of_a_placeholder(box, header, body, marks):
+    problems = found(box, "pi", ".pi/prompts/a.md", text := f"---\n{header}\n---\n{body}")
+    assert [problem.span.of(text) for problem in problems] == marks
+
+
+@pytest.mark.parametrize(("rule", "count"), [("./go.sh", 1), ("./go.sh:*", 0)])
+def test_an_exact_rule_does_not_cover_arguments(box, rule, count):
+    text = f'---\nallowed-tools: Bash({rule})\n---\n```!\n"./go.sh" $ARGUMENTS\n```'
+    problems = found(box, "claude", A, text)
+    assert ["without `:*`" in problem.message for problem in problems] == [True] * count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("skills", 1), (".claude/skills", 0)])
+def test_repaired_yaml_matters_in_a_skill_for_any_agent(box, cli, folder, count):
+    box.write({f"{folder}/x/SKILL.md": "---\nname: x\ndescription: Use it: now\n---\nGo"})
+    assert cli("check").out.count("stricter agents skip") == count
+
+
+def test_a_plugins_root_points_to_installed(box, cli):
+    box.write({**MANIFEST, "commands/go.md": "Go"})
+    assert "--installed" in cli("list").err
+    assert "`/kit:go` is in this folder's package" in cli("expand", "/go now").err
+    assert "--installed" in cli("expand", "/kit:go").err
+    assert "--installed" not in cli("expand", "/other").err + cli("list", "--installed").err
+
+
+def test_a_clash_within_a_plugin_is_one_finding(box, cli):
+    box.write({**MANIFEST, "commands/x.md": "Go", "skills/x/SKILL.md": SKILL + "Go"})
+    report = cli("check", "--format", "json").out
+    assert ('"shadowed"' in report, '"shadows"' in report) == (True, False)
