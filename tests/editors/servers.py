@@ -25,11 +25,14 @@ tee -a "{{ROOT}}/server-input" | "{SERVER}" "$@"
 
 
 _PRINT_TOY = f"echo '{json.dumps(TOY_DESCRIPTION)}'"
+_WITHOUT_HOSTS = """import os
+while data := os.read(0, 65536): os.write(1, data.replace(b'slash.hosts', b'slash.other'))"""
 WRAPPERS = {
     "toy": _wrapper(_PRINT_TOY),
     "real": _wrapper(f'"{SERVER}" --describe'),
     "gated": _wrapper(f'until [ -e "{{ROOT}}/gate" ]; do sleep 0.1; done; {_PRINT_TOY}'),
     "older": _wrapper("echo 'unrecognized arguments: --describe' >&2; exit 2"),
+    "outdated": f'#!/bin/sh\n"{SERVER}" "$@" | "{sys.executable}" -c "{_WITHOUT_HOSTS}"\n',
     "garbled": _wrapper("""echo '{"hosts": 1}'"""),
     "hanging": _wrapper("exec sleep 600"),
     # Records the process id of each server, so that a test can crash or freeze it.

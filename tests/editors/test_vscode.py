@@ -270,6 +270,11 @@ class TestServerDescription:
         expect(code.notifications.filter(has_text="did not start. Reinstall it")).to_have_count(1)
         expect(code.host).to_have_text("Slash: stopped")
 
+    def test_a_server_that_is_too_old_is_to_be_upgraded(self, code):
+        self.install(code, "outdated")
+        code.run("Slash: Restart Server")
+        expect(code.host).to_have_text("Slash: upgrade the server")
+
     def test_select_host_lists_the_servers_hosts(self, code):
         self.restart_with(code, "toy")
         code.run("Slash: Select Host")

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -42,12 +44,43 @@ def code(window):
 
 def test_the_tree_names_its_folder_groups_sorts_marks_and_opens_at_the_line(code):
     code.show_tree()
-    expect(code.tree_row("/dev/code-review")).to_have_attribute("aria-level", "3")
+    expect(code.tree_row(re.compile("^code-review"))).to_have_attribute("aria-level", "3")
     expect(code.page.locator(".part.sidebar")).to_contain_text("project · opencode")
     expect(code.tree_row("/step")).to_contain_text(["/step2shadows 1", "shadowed", "/step10"])
     code.tree_row("cannot run").click()
     expect(code.active_tab).to_contain_text("opencode.json")
     expect(code.status_bar).to_contain_text("Ln 6, Col 1")
+
+
+def test_the_tree_shows_packages_by_kind_whichever_file_is_active(code):
+    def row(label):
+        return code.tree_row(re.compile(f"^{label}"))
+
+    code.open("notes.md")
+    code.show_tree()
+    files = {
+        "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+        "kit/commands/audit.md": "Audit it",
+        "kit/agents/critic.md": "---\nname: critic\ndescription: Finds faults\n---\nJudge",
+        "kit/skills/stray.md": "Not in a folder",
+        "large/.claude-plugin/plugin.json": '{"name": "large"}',
+    }
+    code.box.write({f"plugins/{name}": text for name, text in files.items()})
+    try:
+        expect(row("kit")).to_contain_text("3, 1 not loaded · Claude Code · plugins/kit")
+        rows = ["Commands", "auditAudit it", "Skills", "straynot loaded", "Subagents", "critic"]
+        expect(code.tree_row("")).to_contain_text(rows)
+        expect(row("audit")).to_have_attribute("aria-label", re.compile("^/kit:audit"))
+        row("critic").click()
+        expect(code.active_tab).to_contain_text("critic.md")
+        expect(row("/step10")).to_be_visible()
+        code.page.screenshot(path=code.box.path("/packages.png"))
+
+        code.box.write({f"plugins/large/commands/c{number}.md": "C" for number in range(40)})
+        expect(row("large40")).to_have_attribute("aria-expanded", "false")
+    finally:
+        shutil.rmtree(code.box.path("plugins"))
+    expect(row("kit")).to_have_count(0)
 
 
 def test_a_match_inside_a_name_is_offered_and_the_argument_is_highlighted(code):

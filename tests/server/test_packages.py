@@ -1,8 +1,11 @@
+import json
+
 from lsprotocol import types
 
-from tests.server.editor import CHAT
+from tests.server.editor import CHAT, eventually
 
 MANIFEST, A, B = "kit/.claude-plugin/plugin.json", "kit/commands/a.md", "kit/commands/b.md"
+SKILL = "---\nname: s\ndescription: Does s\n---\nDo s"
 KIT = {MANIFEST: '{"name": "kit"}', A: "Then run `/kit:b`.", B: "In ${CLAUDE_PLUGIN_ROOT}"}
 
 
@@ -36,6 +39,81 @@ async def test_a_manifest_is_checked_as_it_is_typed_and_its_files_are_watched(bo
     editor.change(MANIFEST, KIT[MANIFEST])
     box.path(B).unlink()
     await editor.diagnostics(A, "dead-reference")
+
+
+async def places(editor, count, **options):
+    """Return a listing once the walk has found so many packages, and each one's rows."""
+    request = {"packages": True, "details": True, "all": True, **options}
+
+    async def complete_listing():
+        listing = await editor.run("slash.list", request)
+        return len(listing["packages"]) >= count and listing
+
+    listing = await eventually(complete_listing)
+    return listing, {
+        (place["kind"], place["name"], place["directory"]): {
+            (row["host"], row["kind"], row["typed"], row["label"], row["status"])
+            for row in place["commands"]
+        }
+        for place in listing["packages"]
+    }
+
+
+async def test_a_listing_has_the_packages_whichever_file_is_asked_about(box, editor):
+    box.write(
+        {
+            MANIFEST: KIT[MANIFEST],
+            "kit/.codex-plugin/plugin.json": '{"name": "kit"}',
+            "kit/commands/git/sync.md": "Sync",
+            "kit/skills/s/SKILL.md": SKILL,
+            "kit/agents/critic.md": "---\nname: critic\ndescription: Judges\n---\nJudge",
+            "loose/s/SKILL.md": SKILL,
+            "app/.gemini/commands/go.toml": 'prompt = "Go"',
+            "app/.gemini/commands/bad.toml": "prompt =",
+            ".xcsh/commands/own.md": "Own",
+        }
+    )
+    await editor.start()
+    listing, found = await places(editor, 3)
+    assert found == {
+        ("package", "kit", "kit"): {
+            ("claude", "file", "/kit:git:sync", "sync", "active"),
+            ("claude", "skill", "/kit:s", "s", "active"),
+            ("claude", "agent", "kit:critic", "critic", "active"),
+            ("codex", "skill", "$kit:s", "s", "active"),
+        },
+        ("skills", "loose", "loose"): {("claude", "skill", "/s", "/s", "active")},
+        ("project", "app", "app"): {
+            ("gemini", "file", "/go", "/go", "active"),
+            ("gemini", "file", "/bad", "/bad", "not-loaded"),
+        },
+    }
+    assert "/own" in [row["label"] for row in listing["commands"]]
+    assert (await places(editor, 3, uri=editor.uri("kit/skills/s/SKILL.md")))[0] == listing
+    _, running = await places(editor, 3, all=False)
+    assert {row[2] for row in running["project", "app", "app"]} == {"/go"}
+    assert "packages" not in await editor.run("slash.list", {"details": True})
+
+
+async def test_a_listing_tells_apart_a_marketplaces_plugins_and_those_of_one_name(box, editor):
+    plugins = [{"name": "kit", "source": "./kit"}, {"name": "top", "source": "./"}]
+    market = {"name": "m", "owner": {"name": "o"}, "plugins": plugins}
+    box.write(KIT | {f"old/{name}": text for name, text in KIT.items()})
+    box.write({".claude-plugin/marketplace.json": json.dumps(market), "commands/t.md": "T"})
+    await editor.start()
+    listing, found = await places(editor, 3, uri=editor.uri(""))
+    assert {place: {row[3] for row in rows} for place, rows in found.items()} == {
+        ("package", "top", "."): {"t"},
+        ("package", "kit", "kit"): {"a", "b"},
+        ("package", "kit", "old/kit"): {"a", "b"},
+    }
+    assert not any(row["package"] for row in listing["commands"])
+
+
+async def test_a_listing_names_a_skill_at_the_root_after_the_folder(box, editor):
+    box.write({"SKILL.md": SKILL})
+    await editor.start()
+    assert list((await places(editor, 1))[1]) == [("skills", "project", ".")]
 
 
 async def test_nothing_waits_for_the_walk(box, editor):

@@ -56,7 +56,7 @@ export class Current implements Disposable {
     return stillOpen(this.lastFolder) ?? workspace.workspaceFolders?.[0];
   }
 
-  /** What the status bar and the view describe: the active document if attached, or the folder. */
+  /** What the status bar describes: the active document if attached, or the folder. */
   get uri(): Uri | undefined {
     const document = window.activeTextEditor?.document;
     const isElsewhere = document && (this.folderOf(document) ?? this.folder) !== this.folder;

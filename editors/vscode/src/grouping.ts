@@ -1,7 +1,7 @@
-/** Groups a listing by host, source or package, and namespace. A winner holds what it shadows. */
+/** Groups a listing by place, host, source, kind and namespace. A winner holds what it shadows. */
 
 import type { Host } from "./description";
-import type { SlashCommand } from "./protocol";
+import type { Listing, Place, SlashCommand } from "./protocol";
 
 export interface CommandNode {
   command: SlashCommand;
@@ -11,24 +11,75 @@ export interface CommandNode {
 
 export interface GroupNode {
   label: string;
-  kind: "host" | "source" | "package" | "namespace" | "builtIn";
+  kind: Place["kind"] | "host" | "source" | "kind" | "namespace" | "builtIn";
   members: Node[];
+  /** What tells it from others of its label, such as its agents and its directory. */
+  notes?: string[];
+  isCollapsed?: boolean;
 }
 
 export type Node = GroupNode | CommandNode;
 
+/** About a screenful. */
+const MOST_OPEN_ROWS = 30;
+const COMMANDS = "Commands";
+const SKILLS = "Skills";
+/** In the order shown. Any other kind is its own heading. */
+const HEADINGS: Record<string, string> = {
+  builtin: COMMANDS,
+  bundled: COMMANDS,
+  custom: COMMANDS,
+  extension: COMMANDS,
+  file: COMMANDS,
+  template: COMMANDS,
+  skill: SKILLS,
+  workflow: "Workflows",
+  agent: "Subagents",
+  hook: "Hooks",
+};
+
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 
-/** Returns a group for each host, or the groups of the only one. */
-export function groupByHost(commands: SlashCommand[], hosts: Host[]): GroupNode[] {
-  const groups = [...groupBy(commands, ({ host }) => [host])].map(([host, own]): GroupNode => {
-    const label = hosts.find(({ name }) => name === host)?.agent ?? host;
-    return { label, kind: "host", members: groupBySource(own) };
-  });
-  return groups.length > 1 ? groups : groupBySource(commands);
+/** Returns the top rows: what the folder publishes, what runs in it, and its nested projects. */
+export function groupListing({ commands, packages = [] }: Listing, hosts: Host[]): Node[] {
+  const agentOf = (host: string) => hosts.find(({ name }) => name === host)?.agent ?? host;
+  const byHost = (all: SlashCommand[], group: (own: SlashCommand[]) => Node[]): Node[] => {
+    const groups = [...groupBy(all, ({ host }) => [agentOf(host)])];
+    return groups.length > 1
+      ? groups.map(([label, own]) => ({ label, kind: "host", members: group(own) }))
+      : group(all);
+  };
+  const places = (kind: Place["kind"], group: (own: SlashCommand[]) => Node[]) =>
+    packages
+      .filter((place) => place.kind === kind)
+      .map(({ name, directory, commands }): GroupNode => {
+        const agents = [...new Set(commands.map(({ host }) => agentOf(host)))].join(", ");
+        const notes = [name, "."].includes(directory) ? [agents] : [agents, directory];
+        return { label: name, kind, notes, members: byHost(commands, group) };
+      })
+      .sort((a, b) => naturally(a.label, b.label));
+  return collapseIfLarge([
+    ...places("package", (own) => byKind(winners(own), [])),
+    ...places("skills", (own) => byKind(winners(own), [SKILLS])),
+    ...byHost(commands, bySource),
+    ...places("project", bySource),
+  ]);
 }
 
-function groupBySource(commands: SlashCommand[]): GroupNode[] {
+/** Collapses the built-ins, and groups that would push one another off the screen. */
+function collapseIfLarge(nodes: Node[]): Node[] {
+  const files = nodes.map((node) => commandsIn(node).filter(({ command }) => command.path).length);
+  const total = files.reduce((sum, count) => sum + count, 0);
+  const isLarge = total > MOST_OPEN_ROWS && files.filter(Boolean).length > 1;
+  for (const group of nodes.filter((node): node is GroupNode => "members" in node)) {
+    group.isCollapsed = isLarge || group.kind === "builtIn";
+    collapseIfLarge(group.members);
+  }
+  return nodes;
+}
+
+/** Returns the commands that no other hides, each with those that it hides. */
+function winners(commands: SlashCommand[]): CommandNode[] {
   const nodes = commands.map((command): CommandNode => ({ command, hidden: [] }));
   const active = nodes.filter(({ command }) => command.status === "active");
   const byName = groupBy(active, ({ command }) => [command.name, ...command.aliases]);
@@ -37,12 +88,16 @@ function groupBySource(commands: SlashCommand[]): GroupNode[] {
     node.parent = candidates.find((other) => hides(other.command, node.command));
     node.parent?.hidden.push(node);
   }
-  const roots = nodes.filter((node) => !node.parent).sort(shadowingFirstThenByName);
-  return [...groupBy(roots, ({ command }) => [command.source])]
+  return nodes.filter((node) => !node.parent).sort(shadowingFirstThenByName);
+}
+
+function bySource(commands: SlashCommand[]): GroupNode[] {
+  return [...groupBy(winners(commands), ({ command }) => [command.source])]
     .map(([label, members]): GroupNode => {
       const isBuiltIn = members.every(({ command }) => !command.path);
       const kind = members[0]?.command.package ? "package" : "source";
-      return { label, kind: isBuiltIn ? "builtIn" : kind, members: byNamespace(members, 0) };
+      const loose = kind === "package" ? [] : [COMMANDS, SKILLS];
+      return { label, kind: isBuiltIn ? "builtIn" : kind, members: byKind(members, loose) };
     })
     .sort(
       (a, b) =>
@@ -53,6 +108,19 @@ function groupBySource(commands: SlashCommand[]): GroupNode[] {
 /** Returns the commands in a group, at any depth. */
 export function commandsIn(node: Node): CommandNode[] {
   return "members" in node ? node.members.flatMap(commandsIn) : [node];
+}
+
+/** Groups by heading. Those under one of the `loose` headings get no group. */
+function byKind(nodes: CommandNode[], loose: string[]): Node[] {
+  const headingOf = ({ command }: CommandNode) => HEADINGS[command.kind] ?? command.kind;
+  const headed = groupBy(nodes, (node) => [headingOf(node)]);
+  const groups = [...new Set([...Object.values(HEADINGS), ...headed.keys()])]
+    .filter((label) => headed.has(label) && !loose.includes(label))
+    .map((label): GroupNode => {
+      return { label, kind: "kind", members: byNamespace(headed.get(label) ?? [], 0) };
+    });
+  const others = nodes.filter((node) => loose.includes(headingOf(node)));
+  return [...byNamespace(others, 0), ...groups];
 }
 
 function byNamespace(nodes: CommandNode[], depth: number): Node[] {

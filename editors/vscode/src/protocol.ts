@@ -17,17 +17,29 @@ export interface SlashCommand {
   shadowedBy: string | null;
   interceptedBy: string | null;
   reason: string | null;
-  /** These four come with `details`. */
+  /** These five come with `details`. */
   package?: string | null;
   namespace?: string[];
+  /** Its name without its package and namespace, or else `typed`. */
+  label?: string;
   line?: number;
   failure?: string | null;
+}
+
+/** A package, a folder of loose skills or a nested project. */
+export interface Place {
+  kind: "package" | "skills" | "project";
+  name: string;
+  /** Relative to the listing's folder. */
+  directory: string;
+  commands: SlashCommand[];
 }
 
 export interface Listing {
   host: string;
   commands: SlashCommand[];
   folder?: string;
+  packages?: Place[];
 }
 
 export interface HostsInUse {
@@ -41,6 +53,7 @@ export interface ListRequest {
   uri?: string;
   all?: boolean;
   details?: boolean;
+  packages?: boolean;
 }
 
 export interface ExpandRequest {

@@ -68,6 +68,12 @@ export class Server {
     return this.client?.isRunning() ?? false;
   }
 
+  /** Whether the running server lacks a command that this extension needs. */
+  get isOutdated(): boolean {
+    const offered = this.client?.initializeResult?.capabilities.executeCommandProvider?.commands;
+    return offered?.includes("slash.hosts") === false;
+  }
+
   isAttached(document: TextDocument): boolean {
     return languages.match(this.selector, document) > 0;
   }

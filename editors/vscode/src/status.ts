@@ -7,6 +7,8 @@ import type { HostsInUse } from "./protocol";
 import type { Server } from "./server";
 
 const SELECT = "Click to select a host.";
+const OUTDATED =
+  "The slash-lsp server is older than this extension. Upgrade it, then click to restart it.";
 const MOST_NAMES = 3;
 
 export function showStatus(server: Server, current: Current): Disposable {
@@ -15,8 +17,8 @@ export function showStatus(server: Server, current: Current): Disposable {
   let latestRequest = 0;
 
   function show(text: string, tooltip: string, command: string): void {
-    const isStopped = server.status.state === "stopped";
-    item.backgroundColor = isStopped ? new ThemeColor("statusBarItem.errorBackground") : undefined;
+    const isError = server.status.state === "stopped" || server.isOutdated;
+    item.backgroundColor = isError ? new ThemeColor("statusBarItem.errorBackground") : undefined;
     Object.assign(item, { text, tooltip, command }).show();
   }
 
@@ -30,6 +32,9 @@ export function showStatus(server: Server, current: Current): Disposable {
     if (status.state === "starting") {
       // Select Host waits for the start, so a click during a restart is not lost.
       return show("$(loading~spin) Slash: starting", SELECT, "slashLsp.selectHost");
+    }
+    if (server.isOutdated) {
+      return show("$(error) Slash: upgrade the server", OUTDATED, "slashLsp.restartServer");
     }
     const { uri, folder } = current;
     const inUse = await server.hostsInUse(uri);

@@ -1,9 +1,9 @@
-/** The Slash Commands view, which lists the commands for the current document or folder. */
+/** The Slash Commands view, which lists the current folder's commands and packages. */
 
 import { posix } from "node:path";
 import { Disposable, EventEmitter, type TreeDataProvider, type TreeItem, Uri, window } from "vscode";
 import type { Current } from "./current";
-import { groupByHost, type Node } from "./grouping";
+import { groupListing, type Node } from "./grouping";
 import { describeError, log } from "./messages";
 import type { Listing } from "./protocol";
 import type { Server } from "./server";
@@ -34,7 +34,7 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
 
   getChildren(node?: Node): Node[] {
     if (!node) {
-      return groupByHost(this.listing.commands, this.server.description.hosts);
+      return groupListing(this.listing, this.server.description.hosts);
     }
     return "members" in node ? node.members : node.hidden;
   }
@@ -53,8 +53,8 @@ export class CommandTree implements TreeDataProvider<Node>, Disposable {
     }
     const request = ++this.latestRequest;
     const { server } = this;
-    const uri = this.current.uri?.toString();
-    const wanted = { all: true, details: true, uri };
+    const uri = (this.current.folder?.uri ?? this.current.uri)?.toString();
+    const wanted = { all: true, details: true, packages: true, uri };
     const listing = server.isRunning ? await server.list(wanted) : NOTHING;
     // Most changes of editor leave the listing as it was, and a redraw would flicker.
     if (

@@ -10,28 +10,45 @@ const KIND_ICONS: Record<string, string> = {
   extension: "extensions",
   custom: "file-code",
   skill: "lightbulb",
+  workflow: "type-hierarchy-sub",
+  agent: "person",
+  hook: "zap",
 };
 
 const GROUP_ICONS = {
   host: "hubot",
   source: "library",
   package: "extensions",
+  skills: "folder-library",
+  project: "root-folder",
+  kind: "list-unordered",
   namespace: "folder",
   builtIn: "package",
 };
 
 export function groupItem(group: GroupNode): TreeItem {
-  const item = new TreeItem(group.label, group.kind === "builtIn" ? Collapsed : Expanded);
+  const item = new TreeItem(group.label, group.isCollapsed ? Collapsed : Expanded);
   const members = commandsIn(group);
   const hidden = members.reduce((count, member) => count + member.hidden.length, 0);
-  item.description = hidden ? `${members.length}, hiding ${hidden}` : `${members.length}`;
+  const unloaded = members.filter(({ command }) => command.status === "not-loaded").length;
+  // Each host's copy of a package is counted in that host's group.
+  const hasHosts = group.members.some((member) => "members" in member && member.kind === "host");
+  const counts = [
+    !hasHosts && members.length,
+    hidden && `hiding ${hidden}`,
+    unloaded && `${unloaded} not loaded`,
+  ];
+  const notes = [counts.filter(Boolean).join(", "), ...(group.notes ?? [])];
+  item.description = notes.filter(Boolean).join(" · ");
   // Without an icon here, VS Code indents the members of some groups less than those of others.
   item.iconPath = new ThemeIcon(GROUP_ICONS[group.kind]);
   return item;
 }
 
 export function commandItem({ command, hidden, parent }: CommandNode): TreeItem {
-  const item = new TreeItem(command.typed, hidden.length > 0 ? Expanded : None);
+  // A hidden copy sits under its winner, in a group that need not show its prefix.
+  const label = parent ? command.typed : (command.label ?? command.typed);
+  const item = new TreeItem(label, hidden.length > 0 ? Expanded : None);
   const status = statusLabel(command);
   const reason = command.reason ?? command.failure;
   const summary = status ? [status, parent ? command.source : reason] : [command.description];

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -10,12 +11,27 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.parts import Definition, Part
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.hosts import host_names
+from slash_lsp.pipeline.records import describe, to_json
 from slash_lsp.project import queries
+from slash_lsp.project.hosts_for import hosts_for
+from slash_lsp.project.project import Project
 from slash_lsp.project.settings import SETTINGS_FILE
+from slash_lsp.project.view import HostView
 from slash_lsp.server.protocol import Json, optional
 from slash_lsp.server.state import State
 from slash_lsp.server.uris import to_path, to_uri
+
+Listed = list[tuple[HostView, Definition]]
+
+
+class _Place(NamedTuple):
+    """A package, a folder of loose skills or a nested project."""
+
+    kind: str
+    name: str
+    directory: str
 
 
 def register(server: LanguageServer, state: State) -> None:
@@ -97,24 +113,71 @@ async def _hosts(state: State, uri: str | None) -> Json:
 
 
 async def _listing(state: State, argument: Json) -> Json:
-    everything = bool(optional(argument, "all", bool))
-    views = await state.views_for(optional(argument, "uri", str))
-    listing = await asyncio.to_thread(queries.listing, views, include_inactive=everything)
-    if optional(argument, "details", bool):
-        entries = (entry for _, entry in queries.listed(views, include_inactive=everything))
-        details = await asyncio.to_thread(list, map(_details, entries))
-        listing["commands"] = [a | b for a, b in zip(listing["commands"], details, strict=True)]
-        listing["folder"] = to_uri(views[0].environment.cwd)
-    return listing
+    everything, has_details, has_packages = (
+        bool(optional(argument, name, bool)) for name in ("all", "details", "packages")
+    )
+    uri = optional(argument, "uri", str)
+    project = await state.project_for(uri)
+    views = hosts_for(project) if has_packages else await state.views_for(uri)
+
+    def rows(listed: Listed) -> list[Json]:
+        return [
+            to_json(describe(view.router, each)) | (_details(view, each) if has_details else {})
+            for view, each in listed
+        ]
+
+    def answer() -> Json:
+        listing: Json = {
+            "host": views[0].host.name,
+            "commands": rows(queries.listed(views, include_inactive=everything)),
+            "warnings": queries.warnings(views),
+        }
+        if has_details:
+            listing["folder"] = to_uri(views[0].environment.cwd)
+        if has_packages:
+            listing["packages"] = [
+                place._asdict() | {"commands": rows(listed)}
+                for place, listed in _places(project, include_inactive=everything).items()
+            ]
+        return listing
+
+    return await asyncio.to_thread(answer)
 
 
-def _details(entry: Definition) -> Json:
+def _places(project: Project, *, include_inactive: bool) -> dict[_Place, Listed]:
+    """Return what a project holds besides its own listing. A package's hosts share one place."""
+    places: dict[_Place, Listed] = {}
+
+    def add(kind: str, name: str | None, directory: str, row: tuple[HostView, Definition]) -> None:
+        shown = os.path.relpath(directory, project.environment.cwd).replace(os.sep, "/")
+        fallback = os.path.basename(directory) if shown == "." else shown
+        places.setdefault(_Place(kind, name or fallback, shown), []).append(row)
+
+    packaged = [view for view in project.views if view.package]
+    for view, each in queries.listed(packaged, include_inactive=include_inactive):
+        if each.origin.is_published:
+            # A marketplace's view holds several plugins. A skill at the root has no folder above.
+            roots = (path for path in lineage(each.path or "") if path in view.catalog.packages)
+            directory = max(next(roots, view.package or ""), project.environment.cwd, key=len)
+            name = each.origin.package
+            add("package" if name else "skills", name, directory, (view, each))
+    for directory, nested in project.nested.items():
+        for view, each in queries.listed(hosts_for(nested), include_inactive=include_inactive):
+            if each.path and is_within(each.path, directory):
+                add("project", None, directory, (view, each))
+    return places
+
+
+def _details(view: HostView, entry: Definition) -> Json:
     """Return what a tree of commands shows besides a listing's fields."""
     origin, span = entry.origin, entry.span
     own = entry.name.removeprefix(origin.prefix)
+    *namespace, last = own.split(origin.separator) if origin.separator else [own]
+    label = last if namespace else entry.name.removeprefix(f"{origin.package or ''}:")
     return {
         "package": origin.package,
-        "namespace": own.split(origin.separator)[:-1] if origin.separator else [],
+        "namespace": namespace,
+        "label": view.host.route.spelling(entry) if label == entry.name else label,
         "line": entry.file.text.count("\n", 0, span.start) if entry.file and span else 0,
         "failure": None if isinstance(entry, Part) else entry.failure,
     }
