@@ -34,7 +34,7 @@ _TABLE = (
     Code("accidental-shell", "warning", "The host runs an example or prose as shell"),
     Code("not-replaced", "warning", "The host sends a placeholder or inclusion as it is typed"),
     Code("dead-reference", "warning", "The body names one of the project's commands wrongly"),
-    Code("broken-link", "warning", "A skill links to a file of its own that does not exist"),
+    Code("broken-link", "warning", "A link or path to a bundled file leads nowhere"),
     Code("stray-file", "hint", "A README loads as a command"),
     Code("unused-suppression", "warning", "An ignore comment hides nothing"),
     Code("portability", "warning", "The file behaves differently on another host"),

@@ -28,13 +28,14 @@ from slash_lsp.diagnostics.registry import (
     run_rules,
 )
 from slash_lsp.diagnostics.repeats import once_per_cause
-from slash_lsp.diagnostics.rules import chat
+from slash_lsp.diagnostics.rules import chat, links
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.project.baseline import BaselineKey, identify
+from slash_lsp.project.bundles import BundledFile
 from slash_lsp.project.disk import Dependencies, Disk
 from slash_lsp.project.hosts_for import addressable, hosts_for, judges, peers_for, receivers
 from slash_lsp.project.project import Project
@@ -84,6 +85,8 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
     file = project.files.get(key)
     if views and (entry := views[0].catalog.defined_by(key)):
         problems = apply_comments(views[0], entry, problems)
+    if not views and file and (bundled := project.bundled.get(key)):
+        problems += _bundled_problems(project, bundled, file.text, disk)
     if not problems:
         return []
     return _finish(project, key, problems, file.text if file else "")
@@ -165,6 +168,16 @@ def _part_problems(file: PartFile) -> list[Problem]:
     if found and part.file and is_scaffold(part.file.text, part.path or ""):
         return [problem for problem in found if problem.severity == "error"]
     return found
+
+
+def _bundled_problems(project: Project, file: BundledFile, text: str, disk: Disk) -> list[Problem]:
+    """Judge a skill's other Markdown, in which only paths can be wrong."""
+    for view in judges(project, file.skill)[:1]:
+        skill = view.catalog.best_in_file(file.skill)
+        if skill and skill.file and not is_scaffold(skill.file.text, skill.path or ""):
+            subject = links.PathText.bundled(view, disk, skill, file.path, text)
+            return _under(view, run_rules([links.broken_paths], subject))
+    return []
 
 
 def _other_path_problems(

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.project.baseline import BaselineKey, read_baseline
+from slash_lsp.project.bundles import BundledFile, bundled_files
 from slash_lsp.project.catalogs import Plan, host_views, package_views
 from slash_lsp.project.host_choice import HostChoice, choose_hosts
 from slash_lsp.project.settings import Settings, load_settings
@@ -30,6 +31,8 @@ class Project(NamedTuple):
     """For the key of each file that only a nested project checks, that project's directory."""
     files: Mapping[str, SourceFile]
     """Every file that discovery read, by key."""
+    bundled: Mapping[str, BundledFile]
+    """The Markdown that its skills lead to, by key. It is among `files`."""
     config_files: Set[str]
     """The keys of the files whose every change calls for a new scan, such as settings."""
     root: str
@@ -67,7 +70,8 @@ class Project(NamedTuple):
     def path_of(self, key: str) -> str:
         """Return a checked file's path as the project spells it."""
         entries = (view.catalog.defined_by(key) for view in self.holder_of(key).views)
-        return next((entry.path for entry in entries if entry and entry.path), key)
+        path = bundled.path if (bundled := self.holder_of(key).bundled.get(key)) else key
+        return next((entry.path for entry in entries if entry and entry.path), path)
 
     def relative(self, key: str) -> str:
         """Return a name for a file that is the same on every machine."""
@@ -85,7 +89,7 @@ class Project(NamedTuple):
 
     def checked_files(self, *, of_guests: bool = False) -> dict[str, str]:
         """Return the key and path of each file that can have diagnostics, nested ones too."""
-        files: dict[str, str] = {}
+        files = {key: file.path for key, file in self.bundled.items()}
         for project in self.nested.values():
             directory, found = project.environment.cwd, project.checked_files()
             files |= {k: path for k, path in found.items() if self.nested_files.get(k) == directory}
@@ -192,6 +196,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
         read = [each.catalog for each in views if not each.is_guest]
         read += (view.catalog for each in nested.values() for view in each.views)
         views += package_views(scan, plan, settings, read)
+    bundled = {} if plan.is_installed else bundled_files(scan, views)
     footprint = Footprint(scan.listed, scan.probes, scan.routes)
     own = {key for view in views if nested and not view.is_guest for key in _checked_files(view)}
     nested_files = {
@@ -210,6 +215,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
         nested,
         nested_files,
         scan.files,
+        bundled,
         scan.config_files,
         root,
         baseline,

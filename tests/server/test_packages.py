@@ -125,3 +125,19 @@ async def test_nothing_waits_for_the_walk(box, editor):
     await editor.diagnostics(A, "dead-reference")
     box.path("/gate").touch()
     await editor.diagnostics("skills/s/SKILL.md", "broken-link")
+
+
+async def test_findings_in_bundled_markdown_stay_live(box, editor):
+    skill, guide = ".claude/skills/s/SKILL.md", ".claude/skills/s/references/guide.md"
+    header = "---\nname: s\ndescription: Does s.\n---\n"
+    box.write({skill: f"{header}Read `references/guide.md`.", guide: "[More](more.md)"})
+    await editor.start()
+    await editor.diagnostics(guide, "broken-link")
+    box.write({".claude/skills/s/references/more.md": "More"})
+    await editor.diagnostics(guide)
+    editor.open(guide)
+    editor.change(guide, "[Less](less.md)")
+    await editor.diagnostics(guide, "broken-link")
+    editor.open(skill)
+    editor.change(skill, f"{header}Read nothing.")
+    await editor.diagnostics(guide)

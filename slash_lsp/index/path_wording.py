@@ -1,0 +1,174 @@
+"""What the words around a path say: that it must be there, or that it is an example or output."""
+
+import re
+from functools import cached_property
+
+from slash_lsp.base.text import Span, line_around
+from slash_lsp.formats.markdown import CodeRegion, parse_markdown
+from slash_lsp.index.paths import WrittenPath
+
+_NEAR = 300
+_HEDGE = (
+    r"(?i)\b(?:if|when|where|unless|whichever|any)\b[^.\n]{0,40}?\b(?:exists?|present|available|found"
+    r"|applicable|there|has one|have one)\b|\bif any\b|\boptional|\b(?:may|might) not\b"
+)
+_PLACEHOLDER = (
+    r"(?i)[${}*\[\]<>|…\\]|\.\.\.|path/to\b|\b(?:your|my|some)[-_/]|yyyy|(?-i:NN|XX|[a-z_-][NX]\b)|xxx"
+    r"|(?:^|/)(?:foo|bar|baz|[xn]|file\d?|name|example|script|topic|(?:file|\w+[-_])name)(?:\.\w+$|/)"
+)
+_GENERATED = r"(?:^|/)(?:node_modules|\.?venv|dist|build|target|out|outputs?|tmp|logs?|\.?cache)/"
+_EXAMPLE = (
+    r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\blike\b|\bexamples?\W{0,3}:"
+    r"|\b(?:not|never|don't|instead of|rather than)\b|❌)[^;|—]{0,100}\Z"
+)
+_UNREAL = r"(?i)\b(?:would|planned|coming soon|to be (?:created|added)|todo|not yet|no longer)\b"
+_WRITES = (
+    r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|stor(?:e|es|ed)"
+    r"|generat(?:e|es|ed)|produces?|emits?|outputs?|append|add|paste|scaffold|cached?)\b"
+    r"(?:(?!\b(?:see|read|per|using|use|with|from|run|follow\w*|load|via|on)\b)[^.;|(—]){0,50}"
+    r"|\s(?:>>?|-o|--out[\w-]*|tee|touch|mkdir(?: -p)?|rm(?: -\w+)?|-[defsx])[ =])\W{0,4}\Z"
+)
+_RUNS = (
+    r"(?:(?<![\w./-])(?:python[\d.]*|py|node|bash|sh|zsh|ruby|perl|pwsh|tsx|ts-node|Rscript|source"
+    r"|(?:uv|bun|deno|go) run|bun)(?: -[\w-]+)* [\"']?)\Z"
+)
+_POINTS = (
+    r"(?i)\b(?:see|read|load|open|consult|follow|refer to|(?:available|documented) in)\b"
+    r"[^.]{0,40}\Z"
+)
+_ITEM = r"\s*+(?:[-*+] |\||\d+\. |#+ )[\s*_`]*+"
+_SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "!")
+_TEACHES = (
+    r"(?im)^(?:description:|# ).{0,200}?\b(?:(?:creat|writ|build|author|develop|add|scaffold)"
+    r"(?:e|es|ing|s)? (?:an? |new |effective |custom |agent |claude (?:code )?)*+"
+    r"(?:skill|plugin|hook|slash command)s?\b|(?:skill|plugin|hook|command)[ -]"
+    r"(?:creat(?:or|ion)|develop(?:er|ment)|authoring|structure|settings))"
+)
+
+
+def is_hedged(text: str, span: Span) -> bool:
+    """Whether the text expects that the file may be absent: on its line, or above its list."""
+    before, after = _on_its_line(text, span)
+    if re.search(r"\bor @\Z", before) or re.match(r"(?:,? @\S+)*,? or\b", after):
+        return True
+    return bool(re.search(_HEDGE, before + after) or re.search(_HEDGE, _lead_in(text, span)))
+
+
+def teaches_packaging(text: str) -> bool:
+    """Whether a skill or command is about making others, and so is full of made-up paths."""
+    return bool(re.search(_TEACHES, text[:2000]))
+
+
+def is_made_up(path: str) -> bool:
+    """Whether a path holds a placeholder, or lies where only a build puts files."""
+    return bool(re.search(_PLACEHOLDER, path) or re.search(_GENERATED, path))
+
+
+class Wording:
+    """The text around one path."""
+
+    def __init__(self, text: str, written: WrittenPath) -> None:
+        self._text, self._span = text, written.whole
+        self._before, self._after = _on_its_line(text, written.whole)
+        if written.form == "link":
+            self._before = re.sub(r"\[[^\[\]]*\]\(<?\Z", "", self._before)
+
+    @cached_property
+    def code(self) -> CodeRegion | None:
+        return parse_markdown(self._text).code_at(self._span.start)
+
+    @property
+    def is_in_block(self) -> bool:
+        return bool(self.code and self.code.language is not None)
+
+    @property
+    def is_instruction(self) -> bool:
+        """Whether it stands in prose, a code span or a shell's block, and not in a sample."""
+        if parse_markdown(self._text).is_comment(self._span.start):
+            return False
+        return not self.code or self.code.language is None or self.code.language in _SHELLS
+
+    @property
+    def is_example(self) -> bool:
+        sentence = re.split(r"(?<!e\.g)[.!?)]\W{0,2}\s", self._before)[-1]
+        if re.search(_POINTS, sentence) and not re.search(r"e\.g\b", sentence):
+            return False
+        lead_in = _lead_in(self._text, self._span)
+        return bool(
+            re.search(_EXAMPLE, sentence)
+            or re.search(_UNREAL, sentence + self._after)
+            or re.search(r"(?i)\b(?:for example|e\.g\.|such as)\W*\Z", lead_in)
+        )
+
+    @property
+    def is_output(self) -> bool:
+        made = r"(?i)\W{0,4}(?:is |are |will be )?(?:auto-?)?(?:generated|created|written)\b"
+        makes = r"(?i)(?:\W*\w+:)?\W*(?:create|generate|outputs?\b|this (?:creates|generates))"
+        return bool(
+            re.search(_WRITES, self._before)
+            or re.match(made, self._after)
+            or (re.match(makes, _lead_in(self._text, self._span)) and not self.is_pointed_to)
+        )
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it is only a link's text, or the caption of a block that holds the file."""
+        following = self._text[self._span.end : self._span.end + 40]
+        is_alone = re.fullmatch(r"[\s*`]*", self._before) and not self.is_in_block
+        return bool(
+            re.match(r"[`*]*\][(\[]", following)
+            or (is_alone and re.match(r"[*`]*:[*`]*\s+```", following))
+        )
+
+    @property
+    def may_be_absent(self) -> bool:
+        return is_hedged(self._text, self._span)
+
+    @property
+    def is_run(self) -> bool:
+        if re.search(_RUNS, self._before):
+            return True
+        is_script = self._span.of(self._text).endswith((".sh", ".py", ".js", ".mjs", ".ps1"))
+        start = r"\s*(?:\$ )?\"?\Z" if self.is_in_block else r"(?i).*(?:\b(?:run|execute):? |!)`\Z"
+        return is_script and bool(re.match(start, self._before))
+
+    @property
+    def is_pointed_to(self) -> bool:
+        """Whether the model is told to read it."""
+        return bool(re.search(_POINTS, self._before))
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it opens a list item, table row or heading, as in a list of bundled files."""
+        return not self.is_in_block and bool(re.fullmatch(_ITEM, self._before))
+
+    @property
+    def heading(self) -> str:
+        """The nearest heading above it."""
+        start = self._text.rfind("\n##", 0, self._span.start) + 1
+        return line_around(self._text, start).of(self._text)[:_NEAR]
+
+    @property
+    def follows_a_move(self) -> bool:
+        """Whether its code has changed directory, so that the path counts from somewhere else."""
+        start = max(self.code.span.start, self._span.start - 2000) if self.code else 0
+        return bool(self.code and re.search(r"\bcd ", self._text[start : self._span.start]))
+
+    @property
+    def names_nearby(self) -> list[str]:
+        """The words around it that could name another skill."""
+        near = self._text[max(0, self._span.start - 2 * _NEAR) : self._span.end + _NEAR]
+        return list(dict.fromkeys(re.findall(r"[a-z][\w-]{2,63}", near)))
+
+
+def _on_its_line(text: str, span: Span) -> tuple[str, str]:
+    before = text[max(0, span.start - _NEAR) : span.start].rpartition("\n")[2]
+    return before, text[span.end : span.end + _NEAR].partition("\n")[0]
+
+
+def _lead_in(text: str, span: Span) -> str:
+    """Return the line that introduces the list in which a span lies, if it lies in one."""
+    own, *above = text[max(0, span.start - 1000) : span.start].split("\n")[::-1]
+    if not re.match(r"\s*(?:[-*@]|\d+\.)", own):
+        return ""
+    return next((row for row in above if not re.match(r"\s*(?:[-*@]|\d+\.|$)", row)), "")

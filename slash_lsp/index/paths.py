@@ -1,0 +1,187 @@
+"""The paths that a text names, and where each leads. Rules, links and rename all ask here."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from slash_lsp.base import limits
+from slash_lsp.base.text import Span
+from slash_lsp.catalog.files import as_on_disk, file_key
+from slash_lsp.catalog.scan import lineage
+from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.formats.markdown import parse_markdown
+from slash_lsp.project.disk import Disk
+from slash_lsp.project.view import HostView
+
+Root = Literal["relative", "skill", "package", "project", "home", "unknown"]
+
+_LONGEST = 300
+_MOST = 10 * limits.EXAMINED
+_SIGN = r"/[\w.]|\.md\b"
+_WORD = re.compile(r"[\w.@+/-]*+")
+_MAY_LINK = re.compile(r"""\](?:\(|:)\s*+(?!https?:|#)|(?:href|src)=["'](?!https?:)""")
+_LINK = r"(?![\w+.-]*+:|[/#])[^#?]++"
+_START = re.compile(
+    r"(?:\$\{?(\w++)(?::?-[^}\s]*+)?\}?|\{\{?(\w++)\}\}?|<([\w-]++)>|%(\w++)%|(~))\\?[\"']?\Z"
+)
+_ROOTS: dict[str, Root] = {
+    r"~|HOME|USERPROFILE": "home",
+    r"\w*PROJECT_DIR|workspace(?:Folder|Path)": "project",
+    r"\w*PLUGIN_ROOT|extensionPath": "package",
+    r"\w*SKILL_DIR|SKILL_ROOT|baseDir|skill[-_](?:dir|directory|root)": "skill",
+}
+
+
+class WrittenPath(NamedTuple):
+    span: Span
+    """The path alone: after any variable and its slash, and before any fragment."""
+    path: str
+    """Its text, with a link's escapes undone."""
+    form: Literal["link", "attachment", "word"]
+    """An attachment is `#file:path`. A word stands anywhere else, in prose or code."""
+    root: Root = "relative"
+    """What it counts from."""
+    lead: str = ""
+    """How its root is written, such as `~/`."""
+
+    @property
+    def whole(self) -> Span:
+        return Span(self.span.start - len(self.lead), self.span.end)
+
+    def spell(self, path: str) -> str:
+        """Return another path as it must be written in this one's place."""
+        if self.form != "link":
+            return path
+        return re.sub(r"[ ()#?%]", lambda special: f"%{ord(special[0]):X}", path)
+
+
+class Folders(NamedTuple):
+    """The folders that the paths in one file may count from."""
+
+    own: str
+    skill: str | None
+    package: str | None
+    project: str
+    home: str
+
+    def bases(self, written: WrittenPath) -> list[str]:
+        """Return those for one path, likeliest first; none if its root is unknown."""
+        by_root = {
+            "relative": (self.own, self.skill, self.package, self.project),
+            "skill": (self.skill,),
+            "package": (self.package,),
+            "project": (self.project,),
+            "home": (self.home,),
+        }
+        return list(dict.fromkeys(filter(None, by_root.get(written.root, ()))))
+
+
+class Target(NamedTuple):
+    base: str
+    """The folder that the path turned out to count from."""
+    path: str
+
+
+def folders_of(view: HostView, path: str, disk: Disk) -> Folders:
+    environment, above = view.environment, list(lineage(os.path.dirname(path)))
+    packages = view.catalog.derived(
+        "package folders", lambda: {*view.catalog.packages, *map(file_key, view.catalog.packages)}
+    )
+    package = next((folder for folder in above if folder in packages), None)
+    last = next((at for at, f in enumerate(above) if f in (package, environment.cwd)), len(above))
+    skills = (f for f in above[: last + 1] if disk.exists(os.path.join(f, SKILL_FILE)))
+    skill = above[0] if os.path.basename(path) == SKILL_FILE else next(skills, None)
+    return Folders(above[0], skill, package, environment.cwd, environment.home)
+
+
+def written_paths(text: str, sign: str = _SIGN) -> list[WrittenPath]:
+    """Find a text's links, and its words in which the pattern `sign` matches, in order."""
+    links = list(_links(text)) if _MAY_LINK.search(text) else []
+    linked = {at for link in links for at in range(*link.whole)}
+    words = (word for word in _words(text, sign) if word.span.start not in linked)
+    return sorted([*links, *islice(words, _MOST)])
+
+
+def locate(written: WrittenPath, folders: Folders, disk: Disk) -> Target | None:
+    """Return the file or folder that a path leads to, in exactly its letter case."""
+    found = (find_from(base, written.path, disk) for base in folders.bases(written))
+    return next(filter(None, found), None)
+
+
+def find_from(base: str, path: str, disk: Disk) -> Target | None:
+    # `..` from a linked folder leads beside the link in a text, and beside its target in a shell.
+    for start in (as_on_disk(base), file_key(base)) if ".." in path else (as_on_disk(base),):
+        if disk.ask(_is_spelled_so, place := os.path.normpath(os.path.join(start, path))):
+            return Target(base, place)
+    return None
+
+
+def _is_spelled_so(path: str) -> bool:
+    return os.path.exists(path) and as_on_disk(path) == path
+
+
+def _links(text: str) -> Iterator[WrittenPath]:
+    for link in islice(parse_markdown(text).links, _MOST):
+        match = re.match(_LINK, link.span.of(text))
+        if not match or len(match[0]) > _LONGEST:
+            continue
+        head, slash, _ = match[0].partition("/")
+        start = _START.match(head) if slash else None
+        lead = head + slash if start else ""
+        span = Span(link.span.start + len(lead), link.span.start + match.end())
+        path = unquote(re.sub(r"\\([_()\[\] ])", r"\1", span.of(text)))
+        yield WrittenPath(span, path, "link", _root(start) if start else "relative", lead)
+
+
+def _words(text: str, sign: str) -> Iterator[WrittenPath]:
+    search, end = re.compile(sign).search, 0
+    while found := search(text, end):
+        at = found.start()
+        start = at - _word_length(text[max(end, at - _LONGEST) : at][::-1], 0)
+        end = max(found.end(), at + _word_length(text, at))
+        word = text[start:end]
+        if word.startswith("//") or len(word) > _LONGEST:
+            continue
+        if text[end : end + 1] in ("<", "{", "*", "$", "[") and _goes_on(text, word, end):
+            word = word[: word.rfind("/") + 1]
+        if path := _word(text, start, word if word.endswith("/..") else word.rstrip(".")):
+            yield path
+
+
+def _word_length(text: str, start: int) -> int:
+    match = _WORD.match(text, start)
+    return match.end() - start if match else 0
+
+
+def _goes_on(text: str, word: str, end: int) -> bool:
+    """Whether a placeholder or wildcard continues a word, where it might be emphasis or a tag."""
+    return text[end] in "{$" or word[-1] in "/-_." or bool(re.match(r"\*\.\w", text[end : end + 3]))
+
+
+def _word(text: str, start: int, word: str) -> WrittenPath | None:
+    before = text[max(0, start - 80) : start]
+    head, slash, rest = word.partition("/")
+    # A variable's name may be the word's own first part, as in `$HOME/x`.
+    if slash and (not head or before.endswith("$")):
+        variable = _START.search(before + head)
+        lead = (variable[0] if variable else head) + slash
+        span = Span(start + len(head) + 1, start + len(word))
+        root = _root(variable) if variable else "unknown"
+        return WrittenPath(span, rest, "word", root, lead) if rest else None
+    if word.startswith("@"):
+        start, word = start + 1, word[1:]
+    span = Span(start, start + len(word))
+    if before.endswith("#file:"):
+        return WrittenPath(span, word, "attachment") if word else None
+    is_tail = before.endswith(("}", ">", "]", "*", "\\", "%", ":")) and (
+        word[:1] in "-_." or before[-1] in "}]\\%:"
+    )
+    return WrittenPath(span, word, "word", "unknown" if is_tail else "relative") if word else None
+
+
+def _root(start: re.Match[str]) -> Root:
+    name = start[start.lastindex or 0]
+    return next((root for names, root in _ROOTS.items() if re.fullmatch(names, name)), "unknown")
