@@ -9,17 +9,20 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.features import markup
-from slash_lsp.features.header_completion import complete_in_header
+from slash_lsp.features.header_completion import complete_in_header, reachable_names
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import find_mentions
+from slash_lsp.index.mentions import live_mentions
+from slash_lsp.index.names import BEFORE_A_SUBAGENT, as_references, resolve, written_names
 from slash_lsp.index.parameters import parameters, usage
+from slash_lsp.index.records import SearchedText
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
 
 _MOST_TOKENS = 5000
 _DOLLAR_SO_FAR = re.compile(r"\$[\w@{]*\Z")
+_SUBAGENT_SO_FAR = rf"{BEFORE_A_SUBAGENT}[\"'`]?([\w:.-]*)\Z"
 _TAG_SO_FAR = re.compile(r"\{\{(?:~?[#/]?|[^{}]*[( ])(\w*)\Z")
 
 
@@ -44,6 +47,9 @@ def complete_in_file(view: HostView, document: Document, offset: int) -> Complet
     line = document.text[max(line_start, offset - 300) : offset]
     if dialect.vocabulary.is_in_header(prompt, offset):
         return complete_in_header(view, entry, line, offset)
+    if name := re.search(_SUBAGENT_SO_FAR, line):
+        items = reachable_names(view, entry, "subagent")
+        return Completions(Span(offset - len(name[1]), offset), items) if items else None
     if tag := _TAG_SO_FAR.search(line):
         terms = [term for term in dialect.vocabulary.terms(prompt) if term.kind == "helper"]
         is_block = tag[0].rstrip("~").startswith(("{{#", "{{/")) and " " not in tag[0]
@@ -100,9 +106,14 @@ def tokens(view: HostView, document: Document) -> list[SemanticToken]:
 
 
 def _tokens(view: HostView, document: Document) -> Iterator[SemanticToken]:
-    for mention in islice(find_mentions(view, document), _MOST_TOKENS):
-        if (mention.is_live or not document.is_chat) and mention.match(view, document):
-            yield SemanticToken(mention.span, "function")
+    if document.is_chat:
+        acted_on = (m for m in live_mentions(view, document) if m.match(view, document))
+        yield from (SemanticToken(mention.span, "function") for mention in acted_on)
+    else:
+        names = islice(written_names(view, document), _MOST_TOKENS)
+        known = (name for name in names if resolve(view, document, name))
+        for reference in as_references(view, SearchedText("", document), known):
+            yield SemanticToken(reference.whole, "function")
     if opened := _opened(view, document):
         entry, dialect, prompt = opened
         fields = (prompt.field(key.name) for key in dialect.vocabulary.keys)

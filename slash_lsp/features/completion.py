@@ -9,7 +9,7 @@ from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.path_completion import complete_path
 from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import Mention, mention_at, views_at
+from slash_lsp.index.mentions import Mention, mention_at, typed_at, views_at
 from slash_lsp.index.name_index import NameIndex, name_index
 from slash_lsp.index.parameters import typed_words
 from slash_lsp.index.vscode_chat import can_send
@@ -25,7 +25,7 @@ def complete(views: Sequence[HostView], document: Document, offset: int) -> Comp
     """Offer the commands of all the document's views, or else what the one at the cursor has."""
     view = views_at(views, document, offset)[0]
     views = [view] if document.definition(view) else views
-    mentions = (mention_at(each, document, offset) for each in views)
+    mentions = (typed_at(each, document, offset) for each in views)
     if mention := next((m for m in mentions if m and offset > m.span.start), None):
         names = _names(views, document, mention, offset)
         return names if names and names.items else complete_in_file(view, document, offset) or names

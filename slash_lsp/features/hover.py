@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
+from slash_lsp.features.navigation import named_at
 from slash_lsp.index.documents import Document
 from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.pipeline.records import ExpandResult
@@ -34,16 +36,25 @@ def hover(views: Sequence[HostView], document: Document, offset: int) -> Hover |
 
 
 def _hover(view: HostView, document: Document, offset: int) -> Hover | None:
-    mention = mention_at(view, document, offset)
-    if not mention or not (match := mention.match(view, document)):
+    if not (named := named_at(view, document, offset)):
         found = describe_in_file(view, document, offset)
         return Hover(*found) if found else None
-    typed = mention.sent_text(document).of(document.text)
-    sections = [card(view, match.entry), "---"]
-    if document.is_chat and not mention.is_live:
+    entry, span, call = named
+    if isinstance(entry, Part):
+        return Hover(span, _subagent_card(view, entry))
+    if call is None:
+        return Hover(span, card(view, entry))
+    sections, mention = [card(view, entry), "---"], mention_at(view, document, offset)
+    if document.is_chat and not (mention and mention.is_live):
         sections.append("**Not expanded here:** a command must start the message. There it gives:")
-    sections += _preview(queries.preview(view, typed))
-    return Hover(mention.span, "\n\n".join(sections))
+    sections += _preview(queries.preview(view, call))
+    return Hover(Span(span.start - 1, span.end), "\n\n".join(sections))
+
+
+def _subagent_card(view: HostView, part: Part) -> str:
+    description = markup.plain(one_line(part.description, _PREVIEW_CHARACTERS))
+    sections = (f"**Subagent {markup.code(part.name)}**", description, _whereabouts(view, part))
+    return "\n\n".join(filter(None, sections))
 
 
 def card(view: HostView, entry: Entry) -> str:
@@ -67,7 +78,7 @@ def card(view: HostView, entry: Entry) -> str:
     return "\n\n".join(sections)
 
 
-def _whereabouts(view: HostView, entry: Entry) -> str:
+def _whereabouts(view: HostView, entry: Definition) -> str:
     source = markup.plain(entry.origin.source)
     path = entry.path and markup.code(view.environment.shorten(entry.path))
     return f"{source} · {path}" if path else source

@@ -118,6 +118,8 @@ class Host(NamedTuple):
     """Whether its folder in home counts even in a project that shows another agent."""
     is_vscode_chat: bool = False
     """Whether it is VS Code's Chat itself, whose input offers and runs its commands unaided."""
+    if_subagent_unknown: str | None = None
+    """What it does when `subagent_type` names no subagent, where that has been recorded."""
 
     def origin(self, folder: Folder, level: str, directory: str | None = None) -> Origin:
         """Return the origin of the commands in one of its own folders."""

@@ -1,4 +1,4 @@
-"""The places in a document where a command is named."""
+"""A command with its arguments: where a host acts on one, or where a document shows one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,8 @@ from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats import javascript
 from slash_lsp.index.documents import Document
+from slash_lsp.index.names import LOOK_AROUND, names_near, opening_of, resolve, written_names
+from slash_lsp.index.prose import says_to_run
 from slash_lsp.index.vscode_chat import can_send
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.routing import Match
@@ -16,14 +18,10 @@ from slash_lsp.project.hosts_for import addressable, receivers
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
 
-# A line that starts with a sigil, or a code span, which may still be open while it is typed.
-# The line is only looked at, so that the code spans on it are found too.
-_CANDIDATE = re.compile(
-    r"(?<![^\r\n])[ \t\ufeff]*+(?=(?P<line>[/$][^\r\n]*))."
-    r"|(?<!`)`{1,2}+(?!`)(?P<code>[^`\r\n]*)`{0,2}",
-)
 _TOKEN = re.compile(r"\S+")
-_LONGEST_MENTION = 2000
+_TYPED_TOKEN = re.compile(r"[^\s`]*")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_REST_OF_CODE = re.compile(r"[^`\r\n]*")
 
 
 class Mention(NamedTuple):
@@ -57,39 +55,71 @@ class Message(NamedTuple):
 
 
 def find_mentions(view: HostView, document: Document, near: int | None = None) -> Iterator[Mention]:
-    """All of them, or those that might touch an offset."""
+    """All of them, or those that might touch an offset.
+
+    In the middle of a sentence nothing says where the arguments end, so a name there is no mention.
+    """
+    live = set()
+    for mention in _live(view, document, near):
+        live.add(mention.span.start)
+        yield mention
     text = document.text
-    lines = nearby = Span(0, len(text))
+    names = written_names(view, document) if near is None else names_near(view, document, near)
+    for name in names:
+        start, end = name.span.start - 1, name.span.end
+        if name.kind == "command" and start not in live and (stop := _end_of_call(text, start)):
+            message = Span(start, stop if text[end : end + 1].isspace() else end)
+            yield Mention(name.target, Span(start, end), message, is_live=False)
+
+
+def _end_of_call(text: str, start: int) -> int | None:
+    """Return the end of the line or code span that starts here. The span may still be open."""
+    before = re.split(r"[\r\n]", text[max(0, start - LOOK_AROUND) : start])[-1]
+    if not before.strip(" \t\ufeff"):
+        rest = _REST_OF_LINE.match(text, start)
+    elif before.endswith("`") and len(re.findall("`+", before)) % 2:
+        rest = _REST_OF_CODE.match(text, start)
+    else:
+        return None
+    return rest.end() if rest else None
+
+
+def _live(view: HostView, document: Document, near: int | None = None) -> Iterator[Mention]:
+    if not document.is_chat:
+        return
+    text, steps = document.text, view.host.route.steps
+    nearby = Span(0, len(text))
     if near is not None:
-        lines = line_around(text, near)
-        start, end = near - _LONGEST_MENTION, near + _LONGEST_MENTION
-        nearby = Span(max(lines.start, start), min(lines.end, end))
-    steps = view.host.route.steps
-    anywhere = {step.sigil for step in steps if step.calls_anywhere and document.is_chat}
-    if anywhere:
+        line = line_around(text, near)
+        nearby = Span(max(line.start, near - LOOK_AROUND), min(line.end, near + LOOK_AROUND))
+    if anywhere := {step.sigil for step in steps if step.calls_anywhere}:
         for found in re.compile(DOLLAR_MENTION).finditer(text, *nearby):
             yield Mention(
                 found["token"], Span(*found.span("token")), Span(*found.span()), is_live=True
             )
-    sigils = tuple({step.sigil for step in steps} - anywhere)
-    opening = 0 if document.is_chat else None
-    if document.is_chat and view.host.route.trims_interactive_input:
-        opening = len(text) - len(text.lstrip(javascript.WHITESPACE))
-    for candidate in _CANDIDATE.finditer(text, *lines):
-        part = candidate.lastgroup or ""
-        token = _TOKEN.match(text, *candidate.span(part))
-        if token and token[0].startswith(sigils):
-            is_live = token.start() == opening
-            message = Span(token.start(), len(text) if is_live else candidate.end(part))
-            yield Mention(token[0], Span(*token.span()), message, is_live)
+    token = _TOKEN.match(text, opening_of(view, text))
+    if token and token[0][0] in {step.sigil for step in steps} - anywhere:
+        yield Mention(token[0], Span(*token.span()), Span(token.start(), len(text)), is_live=True)
 
 
 def live_mentions(view: HostView, document: Document) -> list[Mention]:
-    return [
-        mention
-        for mention in islice(find_mentions(view, document), EXAMINED + 1)
-        if mention.is_live
-    ]
+    return list(islice(_live(view, document), EXAMINED + 1))
+
+
+def typed_at(view: HostView, document: Document, offset: int) -> Mention | None:
+    """Return the name that is being typed at the cursor, which may be only a sigil so far."""
+    if live := next((m for m in _live(view, document, offset) if m.span.touches(offset)), None):
+        return live
+    text = document.text
+    before = text[max(0, offset - LOOK_AROUND) : offset]
+    start = offset - len(re.split(r"[\s`\ufeff]", before)[-1])
+    token = _TYPED_TOKEN.match(text, start)
+    if not token or token[0][:1] not in {step.sigil for step in view.host.route.steps}:
+        return None
+    is_called = not document.is_chat and says_to_run(text[max(0, start - 50) : start])
+    span = Span(*token.span())
+    is_offered = _end_of_call(text, start) or (is_called and token[0][0] == "/")
+    return Mention(token[0], span, span, is_live=False) if is_offered else None
 
 
 def mention_at(
@@ -118,6 +148,10 @@ def views_at(views: Sequence[HostView], document: Document, offset: int | None) 
         mention = mention_at(view, document, offset or 0, in_arguments=True)
         if mention and mention.match(view, document):
             return receivers(views, ExpandRequest(mention.sent_text(document).of(document.text)))
+        for name in names_near(view, document, offset or 0):
+            if name.whole.touches(offset or 0) and resolve(view, document, name):
+                is_command = name.kind == "command"
+                return receivers(views, ExpandRequest(name.target)) if is_command else [view]
     return receivers(views, ExpandRequest(document.text if document.is_chat else ""))
 
 

@@ -44,7 +44,7 @@ def surroundings(text: str, code: CodeRegions, span: Span) -> Surroundings:
     is_listed = bool(re.fullmatch(r"[\s>*|\d.`\ufeff-]*", before))
     region = code.at(span.start)
     return Surroundings(
-        is_call=bool(re.search(_CALL_WORDS, before)),
+        is_call=says_to_run(before),
         is_listed=is_listed,
         stands_out=is_listed or before.endswith(("`", "*")),
         calls_it_a_command=bool(re.match(r"[`*]* (?:slash )?(?:command|skill)\b", after)),
@@ -52,6 +52,11 @@ def surroundings(text: str, code: CodeRegions, span: Span) -> Surroundings:
         names_paths=bool(re.search(_PATH_WORDS, f"{before} {after}")),
         is_in_program=bool(region and region.language not in _PROSE_LANGUAGES),
     )
+
+
+def says_to_run(before: str) -> bool:
+    """Whether a text ends in a word such as "run"."""
+    return bool(re.search(_CALL_WORDS, before))
 
 
 def names_a_folder(disk: Disk, name: str) -> bool:

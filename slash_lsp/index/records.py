@@ -24,3 +24,10 @@ class Reference(NamedTuple):
     """What it names, as written: `/deploy`, `reviewer` or `references/api.md`."""
     is_certain: bool = True
     """False if it may be something else, as `/users` may be a route."""
+    key: str | None = None
+    """The header key or the tool's parameter whose value it is, if any."""
+
+    @property
+    def whole(self) -> Span:
+        """Its span with the sigil."""
+        return Span(self.span.start - (self.kind == "command"), self.span.end)

@@ -3,20 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key, place_key, read_file
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.hosts import all_hosts
 from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import live_mentions
-from slash_lsp.index.prose import is_about_routes, names_a_folder, surroundings
+from slash_lsp.index.names import SCRIPT_ENDINGS, Name, name_references, resolve
 from slash_lsp.index.records import Reference, SearchedText
 from slash_lsp.project.detect import is_project
-from slash_lsp.project.disk import Disk
 from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.packages import files_around, project_directories
 from slash_lsp.project.project import Project
@@ -24,12 +22,6 @@ from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.view import HostView
 
 _VENDORED = frozenset(("vendor", "vendored", "third_party", "third-party", "thirdparty", "Pods"))
-_BEFORE_A_CALL = (
-    r"(?:(?<![^\s`(\"'|\[>,\x80-\U0010ffff])|(?<=\\n)|(?<=\s[*_])|(?<=\s\*\*)|(?<=^[*_])|(?<=^\*\*))"
-    r"(?<!\]\()"
-)
-# In JSON and TOML strings, a line end is spelled with a backslash.
-_AFTER_A_CALL = r"(?![A-Za-z0-9/{=#-]|_\w|\\(?![nrt\"])|[.:?]\w)"
 _PATH_SO_FAR = (
     r"(?:(?P<url>://[^\s\"'<>()]*)"
     r"|(?P<start>\$\{?(?P<variable>\w++)(?::?-[^}\s]*)?\}?|~|[)}%])\\?[\"']?(?=/)"
@@ -38,7 +30,6 @@ _PATH_SO_FAR = (
 )
 _IGNORE_FILES = (".gitignore", ".ignore", ".geminiignore")
 _TEXT_ENDINGS = (".md", ".mdx", ".mcp.json")
-_SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".ts")
 
 
 def project_texts(
@@ -63,10 +54,10 @@ def project_texts(
         for name, is_directory in present.items()
         if name.endswith(_TEXT_ENDINGS)
         or name in _IGNORE_FILES
-        or (name.endswith(_SCRIPT_ENDINGS) and view.reads(directory))
+        or (name.endswith(SCRIPT_ENDINGS) and view.reads(directory))
         if not is_directory and is_kept(name)
     )
-    paths += (entry.path for entry in view.catalog.entries if entry.dialect and entry.path)
+    paths += (each.path for each in view.catalog.definitions if each.dialect and each.path)
     paths += sorted(key for key in project.config_files if key.endswith((".json", ".jsonc")))
     real, seen = file_key(cwd), set()
     for path in paths:
@@ -81,52 +72,26 @@ def project_texts(
             yield SearchedText(place, Document(text, key, is_chat_file(view, path, key)))
 
 
-def references(view: HostView, entry: Entry, texts: Iterable[SearchedText]) -> Iterator[Reference]:
-    """Find each call of a command, by any of the names that reach it."""
-    sigil = view.host.route.spelling(entry)[0]
-    reached = {
-        name
-        for name in entry.callable_names
-        if (match := view.router.first_match(sigil + name)) and match.entry == entry
-    }
-    names = "|".join(map(re.escape, sorted(reached, key=len, reverse=True)))
-    pattern = re.compile(f"(?m){_BEFORE_A_CALL}{re.escape(sigil)}({names}){_AFTER_A_CALL}")
-    rule = re.compile(rf"\bSkill\(({names})(?=[ )]|:\*)")
-    for text in texts if reached else ():
-        if _is_ignore_file(text):
-            continue
-        for named in rule.finditer(text.document.text):
-            yield Reference(text, Span(*named.span(1)), "skill", named[1])
-        if any(sigil + name in text.document.text for name in reached):
-            yield from _calls(view, text, pattern)
+def references(
+    view: HostView, target: Definition | str, texts: Iterable[SearchedText]
+) -> Iterator[Reference]:
+    """Find every reference to a command or a subagent, by any name that reaches it, or to a path.
 
+    The span of a path is that of its last part.
+    """
+    if isinstance(target, str):
+        yield from path_references(view, target, os.path.basename(target), texts)
+        return
+    names = target.callable_names if isinstance(target, Entry) else (target.name,)
+    spellings = {*names, *(name.removeprefix(target.origin.prefix) for name in names)}
 
-def _calls(view: HostView, text: SearchedText, pattern: re.Pattern[str]) -> Iterator[Reference]:
-    content = text.document.text
-    live = {mention.span.start for mention in live_mentions(view, text.document)}
-    code, has_routes = CodeRegions(content), is_about_routes(content)
-    name = os.path.basename(text.document.key or "")
-    is_foreign = name.endswith(_SCRIPT_ENDINGS) or (
-        name not in view.host.patterns.weak_signs
-        and any(name in h.patterns.weak_signs for h in all_hosts())
-    )
-    for match in pattern.finditer(content):
-        around = surroundings(content, code, Span(*match.span()))
-        may_be_path = (
-            has_routes or around.names_paths or names_a_folder(Disk(view.environment), match[1])
-        )
-        if is_foreign:  # A script, or another agent's instructions.
-            yield from (
-                ()
-                if around.is_route
-                else [Reference(text, Span(*match.span(1)), "command", match[0], is_certain=False)]
-            )
-        elif match.start() in live or around.calls_it_a_command:
-            yield Reference(text, Span(*match.span(1)), "command", match[0])
-        elif not around.is_route and not (may_be_path and around.is_in_program):
-            is_plain = (around.is_call or around.stands_out) and not around.is_in_program
-            is_certain = is_plain and (not may_be_path or ":" in match[1] or match[0][0] != "/")
-            yield Reference(text, Span(*match.span(1)), "command", match[0], is_certain)
+    def reaches(document: Document, name: Name) -> bool:
+        return name.span.of(document.text) in spellings and resolve(view, document, name) == target
+
+    for text in texts:
+        if any(each in text.document.text for each in spellings) and not _is_ignore_file(text):
+            found = name_references(view, text, partial(reaches, text.document))
+            yield from sorted(found, key=lambda reference: reference.span)
 
 
 def path_references(

@@ -32,14 +32,16 @@ class Key(NamedTuple):
     """Whether another key and its value were meant as this one, beyond a slip in spelling."""
     suggestions: tuple[str, ...] = ()
     """Values to offer where others are valid too."""
-    names_files_in: str | None = None
-    """The folder, beside that of the commands, whose Markdown files its values name."""
     is_often_shared: bool = False
     """Whether the values that other commands give it are worth offering."""
     refers_to: Literal["subagent", "skill"] | None = None
     """What its value names, or each item of its list."""
     refers_through: str | None = None
     """The key that holds the name, if the items are mappings: `agent` for `handoffs[].agent`."""
+    if_unknown: str | None = None
+    """What the host does when that name reaches nothing, if `dead-reference` is to say so."""
+    needs: tuple[str, str] | None = None
+    """The key and value without which the host does not look at that name."""
 
 
 ARGUMENT_HINT = Key(
@@ -71,6 +73,7 @@ class Vocabulary:
     def __init__(self, *keys: Key, terms: Iterable[Term] = ()) -> None:
         self.keys, self._terms = keys, tuple(terms)
         self.by_name = {key.name: key for key in keys}
+        self.referring = [key for key in keys if key.refers_to]
         self.free_text = {key.name for key in keys if "text" in key.types and not key.choices}
         """The keys for which any text is valid."""
 

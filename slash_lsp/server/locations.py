@@ -5,9 +5,9 @@ import asyncio
 from lsprotocol import types
 
 from slash_lsp.base.lines import Lines
-from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.features import navigation
-from slash_lsp.features.navigation import NamedCommand
+from slash_lsp.features.navigation import Named
 from slash_lsp.index.precedence import name_span
 from slash_lsp.index.records import SearchedText
 from slash_lsp.index.references import project_texts
@@ -23,9 +23,7 @@ _Positioned = (
 )
 
 
-async def find_target(
-    state: State, params: _Positioned
-) -> tuple[OpenDocument, NamedCommand] | None:
+async def find_target(state: State, params: _Positioned) -> tuple[OpenDocument, Named] | None:
     opened = await state.document(params.text_document.uri, params.position)
     target = opened and navigation.target_at(
         opened.view, opened.document, opened.buffer.offset(params.position)
@@ -33,7 +31,7 @@ async def find_target(
     return (opened, target) if opened and target else None
 
 
-def definition_locations(state: State, entry: Entry) -> list[types.Location]:
+def definition_locations(state: State, entry: Definition) -> list[types.Location]:
     if not entry.path or not entry.file:
         return []
     span = name_span(entry)

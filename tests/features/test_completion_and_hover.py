@@ -106,7 +106,7 @@ def test_hover_explains_a_failure(box):
     assert "**Fails.**" in ask(hover, box, "/b‸ad").markdown
 
 
-@pytest.mark.parametrize("text", ["/nop‸e", "/ship ar‸g", "/sh‸ip/x", "a /sh‸ip"])
+@pytest.mark.parametrize("text", ["/nop‸e", "/ship ar‸g", "/sh‸ip/x", "GET /sh‸ip"])
 def test_no_hover(box, text):
     assert ask(hover, box, text) is None
 

@@ -1,62 +1,207 @@
-"""A body that names one of the project's commands wrongly."""
+"""A file that names a command, a subagent or a skill wrongly."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from slash_lsp.base.codes import Severity
 from slash_lsp.base.limits import examined
-from slash_lsp.base.problems import Problem, change_to, quoted
-from slash_lsp.base.text import Span
-from slash_lsp.catalog.entries import Entry, kept_with_file
-from slash_lsp.diagnostics.registry import CommandFile, file_rule
-from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.index.name_index import name_index
+from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.text import Edit, Span
+from slash_lsp.catalog.parts import Definition
+from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
+from slash_lsp.formats.markdown import CodeRegions, parse_markdown
+from slash_lsp.index.documents import Document
+from slash_lsp.index.name_index import NameIndex
+from slash_lsp.index.names import SUBAGENT_PARAMETER, Name, resolve, written_names
 from slash_lsp.index.prose import surroundings
 from slash_lsp.project.view import HostView
 
-_MENTION = r"/(?<![^\s`(\"*]/)([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![/\\:*<\[{$]|\.\w)(?<!-)"
-_STAND_INS = r"(?:command|cmd|name|foo|bar|x{1,3}|example|(?:my|your|some)-.*|.*-name)"
+_STAND_INS = (
+    r"(?i)(?:sub)?agent|command|cmd|skill|name|type|string|str|foo|bar|x{1,3}|example"
+    r"|(?:my|your|some|plugin)[-_].*|.*-(?:name|type)"
+)
+# What follows a name that is only the start of a pattern, as in `/flow:*` or `/flow:step<n>`.
+_GOES_ON = re.compile(r":?[<\[{$]|:\*|\*(?![*\s.,])|\*`|:`")
 # Claude Code once put these before every command of that level.
 _OLD_PREFIXES = ("project", "user")
 
 
 class _OwnNames(NamedTuple):
+    """The commands that the project defines."""
+
     namespaces: frozenset[str]
     by_last_part: Mapping[str, list[str]]
+    by_words: Mapping[str, list[str]]
+    """By their names with hyphens for colons."""
+
+
+class _Fault(NamedTuple):
+    problem: str
+    meant: Sequence[str] = ()
+    """What to write in its place, likeliest first."""
+    advice: str = "Add it, or remove this."
+    """What to do if nothing is like it."""
+    severity: Severity | None = None
 
 
 @file_rule
 def dead_reference(file: CommandFile) -> Iterator[Problem]:
-    entry = file.entry
-    if entry.origin.is_installed or not (found := _mentions(entry)):
+    return _dead_references(file.view, file.entry)
+
+
+@part_rule
+def dead_reference_in_subagent(file: PartFile) -> Iterator[Problem]:
+    return _dead_references(file.view, file.part)
+
+
+def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:
+    """Report each wrong name once, with fixes that change it throughout the file."""
+    if own.origin.is_installed or not own.file or not own.dialect or own.file.fault:
         return
-    view = file.view
-    own = view.catalog.derived("own names", lambda: _own_names(view))
-    for span, name, is_call in found:
-        namespace, _, last = name.rpartition(":")
-        if view.catalog.named(name) or view.router.first_match(f"/{name}"):
+    document = Document(own.file.text, own.file.key)
+    text, code = document.text, CodeRegions(document.text)
+    dead: dict[tuple[str, str], tuple[_Fault, list[Span]]] = {}
+    for name in examined(written_names(view, document), "`/` names"):
+        if resolve(view, document, name) or not _is_read(own, name):
             continue
-        others = [other for other in own.by_last_part.get(last, ()) if other != name]
-        if not namespace and entry.origin.package:  # A bare name means this plugin's command.
-            others = [other for other in others if other.startswith(entry.origin.prefix)]
-        if namespace.partition(":")[0] in own.namespaces:
-            if name not in own.namespaces and not re.fullmatch(_STAND_INS, last):
-                yield _dead(
-                    view, span, name, _siblings(view, name) or others or _nearest(view, name)
-                )
-        # A command's own name in its usage lines misleads nobody who has just called it.
-        elif (
-            others
-            and entry.name not in others
-            and (namespace in _OLD_PREFIXES or (is_call and not namespace))
-        ):
-            yield _dead(view, span, name, others)
+        if name.kind == "command":
+            fault = _command_fault(view, own, name, text, code)
+        else:
+            fault = _name_fault(view, own, name)
+        if fault and not parse_markdown(text).is_comment(name.span.start):
+            dead.setdefault((name.kind, name.target), (fault, []))[1].append(name.whole)
+    for fault, spans in dead.values():
+        yield _problem(fault, spans)
+
+
+def _is_read(own: Definition, name: Name) -> bool:
+    """Whether a name is in the body, or is the value of a key that the host looks up."""
+    if name.key and name.key != SUBAGENT_PARAMETER:
+        return True
+    body = own.read().body
+    return body.locate(0, len(body.text)).touches(name.span.start)
+
+
+def _problem(fault: _Fault, spans: Sequence[Span]) -> Problem:
+    meant = fault.meant[:3]
+    advice = (
+        f"Did you mean {' or '.join(quoted(m, 100) for m in meant)}?" if meant else fault.advice
+    )
+    count = f" This file names it {len(spans)} times." if len(spans) > 1 else ""
+    fixes = tuple(
+        Fix(f"Change to {quoted(other, 100)}", tuple(Edit(span, other) for span in spans))
+        for other in meant
+    )
+    message = f"{fault.problem} {advice}{count}"
+    return Problem("dead-reference", spans[0], message, fault.severity, fixes)
+
+
+def _command_fault(
+    view: HostView, own: Definition, written: Name, text: str, code: CodeRegions
+) -> _Fault | None:
+    name, names = written.target[1:], view.catalog.derived(_own_names, lambda: _own_names(view))
+    namespace, _, last = name.rpartition(":")
+    if view.catalog.named(name) or "/" in name or _GOES_ON.match(text, written.span.end):
+        return None
+    others = [other for other in names.by_last_part.get(last, ()) if other != name]
+    respelled = names.by_words.get(name.replace(":", "-"), [])
+    if not namespace and own.origin.package:  # A bare name means this plugin's command.
+        others = [other for other in (*others, *respelled) if other.startswith(own.origin.prefix)]
+    elif not namespace:
+        others = others or respelled
+    severity: Severity | None = None
+    if namespace and respelled:
+        others = respelled
+    elif namespace.partition(":")[0] in names.namespaces:
+        if name in names.namespaces or re.fullmatch(_STAND_INS, last):
+            return None
+        others = _siblings(view, name) or others or _nearest(view, name)
+    # A command's own name in its usage lines misleads nobody who has just called it.
+    elif not others or own.name in others:
+        return None
+    elif namespace not in _OLD_PREFIXES:
+        if namespace or not _says_to_run(text, code, written):
+            return None
+        # The menu offers a plugin's command to whoever types the rest of its name.
+        severity = "hint" if own.origin.package else None
+    problem = f"There is no command {quoted(written.target)}, so {view.host.agent} cannot run it."
+    entries = (view.catalog.named(other)[0] for other in dict.fromkeys(others[:3]))
+    return _Fault(problem, list(map(view.host.route.spelling, entries)), severity=severity)
+
+
+def _says_to_run(text: str, code: CodeRegions, name: Name) -> bool:
+    around = surroundings(text, code, name.whole)
+    # Outside code a listed name with a hyphen is a command too; `/users` alone may be a route.
+    is_call = around.is_call or (around.is_listed and "-" in name.target)
+    is_variable = name.target[0] == "$" and code.is_fenced(name.span.start)
+    return is_call and not (around.names_paths or around.is_in_program or is_variable)
+
+
+def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
+    """Judge a subagent's or a skill's name that reaches nothing."""
+    if not (outcome := _outcome(view, own, name)):
+        return None
+    catalog, package, target = view.catalog, own.origin.package, name.target
+    skills = (entry for entry in catalog.entries if entry.kind in ("skill", "file") and entry.path)
+    known: list[Definition] = [*catalog.parts] if name.kind == "subagent" else [*skills]
+    if any(each.name == target for each in known):
+        return None  # Its own file says why it does not load.
+    active = [each for each in known if each.status == "active"]
+    prefix, last = target.partition(":")[0], target.rpartition(":")[2]
+    is_elsewhere = ":" in target and not any(each.origin.package == prefix for each in known)
+    is_elsewhere = is_elsewhere and prefix != package
+    problem = f"There is no {name.kind} {quoted(target, 100)}, so {view.host.agent} {outcome}."
+    if is_elsewhere and "::" in target:
+        advice = f"One colon follows a plugin's name, and {quoted(prefix)} must be installed."
+        return _Fault(problem, advice=advice)
+    if is_elsewhere:
+        return None  # Another's plugin, which its users may have.
+    # Another plugin may not be installed, so one of its names is no fix.
+    usable = [each for each in active if not package or each.origin.package in (package, None)]
+    names = [each.name for each in _same_name(usable, last)]
+    is_variable = name.key == SUBAGENT_PARAMETER and "_" in last
+    if not names and (is_variable or re.fullmatch(_STAND_INS, last)):
+        return None
+    advice = "Add it to this plugin" if package else "Add it"
+    if not names and (others := _same_name(active, last)):
+        advice += f", or write {quoted(others[0].name, 100)} if its users have that plugin too."
+        return _Fault(problem, advice=advice)
+    names = names or _near(usable, target, own.origin.prefix + last)
+    return _Fault(problem, names, f"{advice}, or name another.")
+
+
+def _outcome(view: HostView, own: Definition, name: Name) -> str | None:
+    """Return what the host does for want of this name; None if it never looks for it."""
+    if name.key == SUBAGENT_PARAMETER:
+        return view.host.if_subagent_unknown
+    key = own.dialect.vocabulary.by_name.get(name.key or "") if own.dialect else None
+    if not key or (key.needs and own.read().string(key.needs[0]) != key.needs[1]):
+        return None
+    return key.if_unknown
+
+
+def _same_name(known: Sequence[Definition], last: str) -> list[Definition]:
+    """Return those that have this name but for a prefix or letter case, or whose file has it."""
+
+    def spellings(each: Definition) -> tuple[str, ...]:
+        stem = re.split(r"[\\/]", each.path or "")[-1].partition(".")[0]
+        return each.name.rpartition(":")[2].casefold(), stem.casefold()
+
+    alike = (each for each in known if last.casefold() in spellings(each))
+    return sorted(alike, key=lambda each: not each.name.endswith(f":{last}"))
+
+
+def _near(known: Sequence[Definition], *spellings: str) -> list[str]:
+    index = NameIndex(each.name for each in known)
+    return list(filter(None, map(index.nearest, spellings)))[:1]
 
 
 def _own_names(view: HostView) -> _OwnNames:
     namespaces: set[str] = set()
     by_last_part: dict[str, list[str]] = {}
+    by_words: dict[str, list[str]] = {}
     for entry in view.catalog.entries:
         origin = entry.origin
         # The host's prefix for all skills is no namespace of the project's.
@@ -64,31 +209,19 @@ def _own_names(view: HostView) -> _OwnNames:
         if entry.path and entry.status == "active" and not (origin.is_installed or is_hosts):
             *folders, last = entry.name.split(origin.separator or ":")
             by_last_part.setdefault(last, []).append(entry.name)
+            for name in {entry.name, entry.name.removeprefix(origin.prefix)}:
+                by_words.setdefault(re.sub("[:/]", "-", name), []).append(entry.name)
             if folders and origin.separator != "/":  # There `/dev/null` would be one of ours.
                 namespaces.update(accumulate(folders, lambda a, b: f"{a}:{b}"))
-    return _OwnNames(frozenset(namespaces), by_last_part)
-
-
-@kept_with_file
-def _mentions(entry: Entry) -> Sequence[tuple[Span, str, bool]]:
-    """Find each `/name`, and whether the text around it says to run it."""
-    if not entry.file or not entry.dialect or "/" not in (body := entry.read().body).text:
-        return ()
-    text, found = body.text, []
-    if not (matches := list(examined(re.finditer(_MENTION, text), "`/` names"))):
-        return ()
-    code = CodeRegions(text)
-    for match in matches:
-        around = surroundings(text, code, Span(*match.span()))
-        # Outside code a listed name with a hyphen is a command too; `/users` alone may be a route.
-        is_call = around.is_call or (around.is_listed and "-" in match[1])
-        is_call = is_call and not around.names_paths and not around.is_in_program
-        found.append((body.locate(*match.span()), match[1], is_call))
-    return found
+    return _OwnNames(frozenset(namespaces), by_last_part, by_words)
 
 
 def _nearest(view: HostView, name: str) -> list[str]:
-    return list(filter(None, [name_index(view, "/").nearest(name)]))
+    entries = view.catalog.entries
+    index = view.catalog.derived(
+        _nearest, lambda: NameIndex(e.name for e in entries if e.path and e.status == "active")
+    )
+    return list(filter(None, [index.nearest(name)]))
 
 
 def _siblings(view: HostView, name: str) -> list[str]:
@@ -105,15 +238,3 @@ def _siblings(view: HostView, name: str) -> list[str]:
     words = set(last.split("-"))
     alike = (other for other in names if words <= set(other.split("-")))
     return [f"{namespace}:{other}" for other in sorted(alike, key=len)[:1]]
-
-
-def _dead(view: HostView, span: Span, name: str, meant: Sequence[str]) -> Problem:
-    typed = [f"/{other}" for other in meant[:3]]
-    advice = (
-        f"Did you mean {' or '.join(map(quoted, typed))}?" if typed else "Add it, or remove this."
-    )
-    message = (
-        f"There is no command {quoted('/' + name)}, so {view.host.agent} cannot run it. {advice}"
-    )
-    fixes = tuple(change_to(span, other) for other in typed)
-    return Problem("dead-reference", span, message, fixes=fixes)

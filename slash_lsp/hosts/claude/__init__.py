@@ -32,6 +32,7 @@ HOST = Host(
         (Step("file", ("skill", "file"), _READ), Step("builtin", ("builtin",), _READ)),
         unknown_command="refuses it, or under `-p` sends it as typed",
     ),
+    if_subagent_unknown='fails with "Agent type not found"',
     restrictions=lazy(f"{__name__}.settings", "restrictions"),
     release=Release("claude", "2.1.358"),
 )

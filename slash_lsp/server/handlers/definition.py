@@ -12,6 +12,6 @@ def register(server: LanguageServer, state: State) -> None:
     async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
         if not (found := await find_target(state, params)):
             return None
-        _, (entry, span) = found
+        _, (entry, span, _) = found
         is_on_a_name = span.start < span.end
         return (definition_locations(state, entry) if is_on_a_name else []) or None

@@ -7,7 +7,6 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.base.lines import Lines
-from slash_lsp.base.text import Span
 from slash_lsp.index.references import references as find_calls
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import definition_locations, find_target, searched_texts
@@ -19,12 +18,12 @@ def register(server: LanguageServer, state: State) -> None:
     async def references(params: types.ReferenceParams) -> list[types.Location] | None:
         if not (found := await find_target(state, params)):
             return None
-        opened, (entry, _) = found
+        opened, (entry, _, _) = found
         locations = definition_locations(state, entry) if params.context.include_declaration else []
         texts = await searched_texts(state, opened.project, opened.view, opened.buffer)
         calls = await asyncio.to_thread(list, find_calls(opened.view, entry, texts))
         for text, group in groupby(calls, lambda call: call.source):
             lines = Lines(text.document.text, state.client.encoding)
-            spans = (Span(call.span.start - 1, call.span.end) for call in group)
+            spans = (call.whole for call in group)
             locations += (types.Location(text.location, to_range(lines, span)) for span in spans)
         return locations

@@ -39,6 +39,8 @@ def register(server: LanguageServer, state: State) -> None:
         if not (found := await find_target(state, params)):
             return None
         opened, target = found
+        if not isinstance(target.entry, Entry):
+            return None
         with _refusals_as_errors():
             name = rename.name_at(target.entry, target.span, opened.document)
         return types.PrepareRenamePlaceholder(to_range(opened.buffer.lines, target.span), name)
@@ -76,6 +78,8 @@ async def _plan_rename(state: State, params: types.RenameParams) -> PlannedRenam
     if not (found := await find_target(state, params)):
         return _NOTHING
     opened, target = found
+    if not isinstance(target.entry, Entry):
+        return _NOTHING
     project, view, buffer = opened.project, opened.view, opened.buffer
     old = rename.name_at(target.entry, target.span, opened.document)
     texts = await searched_texts(state, project, view, buffer)
