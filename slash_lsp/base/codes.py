@@ -45,6 +45,7 @@ _TABLE = (
     Code(
         "plugin-manifest", "warning", "A package's manifest stops it, or a part of it, from loading"
     ),
+    Code("broken-hook", "warning", "A plugin's hook does not load, or cannot start its script"),
     Code("plugin-registry", "warning", "A plugin registry or one of its entries yields nothing"),
     Code("settings", "warning", "A settings file is invalid"),
     Code("unreadable-name", "warning", "A script's command name cannot be read statically"),
@@ -52,3 +53,5 @@ _TABLE = (
     Code("discovery-failed", "error", "An internal error left commands unchecked"),
 )
 CODES = {code.name: code for code in _TABLE}
+PACKAGE_CODES = ("plugin-manifest", "broken-hook")
+"""The codes for the JSON files that a package publishes."""

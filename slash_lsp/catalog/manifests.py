@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from slash_lsp.base import limits
 from slash_lsp.base.codes import Severity
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Edit, Span, first_line
@@ -20,7 +21,6 @@ Shape = tuple[Callable[[Any], object], str]
 TEXT: Shape = (lambda value: isinstance(value, str), "a string")
 LIST: Shape = (lambda value: isinstance(value, list), "a list")
 OBJECT: Shape = (lambda value: isinstance(value, dict), "an object")
-_CODE = "plugin-manifest"
 
 
 def matching(pattern: str, words: str) -> Shape:
@@ -30,8 +30,18 @@ def matching(pattern: str, words: str) -> Shape:
 class Manifest:
     """A manifest, or one object in it, such as a marketplace's entry for a plugin."""
 
-    def __init__(self, scan: Scan, path: str, effect: str, *, is_published: bool) -> None:
-        """`effect` says what the host does about a fault that stops the package."""
+    def __init__(
+        self,
+        scan: Scan,
+        path: str,
+        effect: str,
+        *,
+        is_published: bool,
+        code: str = "plugin-manifest",
+        is_vital: bool = True,
+    ) -> None:
+        """`effect` says what the host does if the file fails; `is_vital`, if the package does."""
+        self.code, self.is_vital = code, is_vital
         self.scan, self.effect, self.is_published = scan, effect, is_published
         self.path = os.path.normpath(path)
         self.keys: JsonPath = ()
@@ -57,14 +67,14 @@ class Manifest:
         else:
             self._report(first_line(file.text), "This must be a JSON object.")
 
-    def part(self, effect: str, *keys: str | int) -> "Manifest":
+    def part(self, effect: str, *keys: str | int, code: str | None = None) -> "Manifest":
         """Return a nested object, whose faults have an effect of their own."""
         part = copy.copy(self)
         values: Any = self.values
         for key in keys:
             values = values[key]
         part.keys, part.values, part.effect = (*self.keys, *keys), table_at(values), effect
-        part.failure = None
+        part.failure, part.code = None, code or self.code
         return part
 
     def locate(self, *keys: str | int) -> Located:
@@ -78,6 +88,12 @@ class Manifest:
         """Report a fault that costs only a part. Only the package's author can act on it."""
         if self.is_published:
             self._report_at(keys, message, replacement, stops=False)
+
+    def warn_at_key(self, keys: JsonPath, message: str, replacement: str | None) -> None:
+        """As `warn`, where the last key is at fault and not its value."""
+        if self.is_published:
+            span = self.locate(*keys).key
+            self._report(span, message, *_change(span, replacement), stops=False)
 
     def require(self, shapes: Mapping[str, Shape]) -> None:
         for key in shapes:
@@ -109,19 +125,32 @@ class Manifest:
         key, span = located.key, located.value
         if "\n" in span.of(self.scan.files[self.scan.key(self.path)].text):
             span = key if key != span else Span(span.start, span.start + 1)
-        fixes: tuple[Fix, ...] = ()
-        if replacement:
-            edit = Edit(span, json.dumps(replacement, ensure_ascii=False))
-            fixes = (Fix(f"Change to {quoted(replacement, 80)}", (edit,)),)
-        self._report(span, message, *fixes, stops=stops)
+        self._report(span, message, *_change(span, replacement), stops=stops)
 
     def _report(self, span: Span, message: str, *fixes: Fix, stops: bool = True) -> None:
         if stops:
             self.failure = self.failure or f"{self.path}: {message}"
             message = f"{message} {self.effect}"
         # Someone else's plugin must not fail this project's check.
-        severity: Severity = "error" if stops and self.is_published else "warning"
-        self.scan.report(self.path, Problem(_CODE, span, message, severity, fixes))
+        is_error = stops and self.is_vital and self.is_published
+        severity: Severity = "error" if is_error else "warning"
+        if self.is_vital or self.is_published:
+            self.scan.report(self.path, Problem(self.code, span, message, severity, fixes))
+
+
+def _change(span: Span, replacement: str | None) -> tuple[Fix, ...]:
+    if not replacement:
+        return ()
+    edit = Edit(span, json.dumps(replacement, ensure_ascii=False))
+    return (Fix(f"Change to {quoted(replacement, 80)}", (edit,)),)
+
+
+def first_missing(scan: Scan, directory: str, written: str) -> str:
+    """Return a missing path up to its first missing name, which other entries may share."""
+    for slash in re.finditer("/", written[: limits.PATH_LENGTH]):
+        if not scan.exists(os.path.normpath(os.path.join(directory, written[: slash.start()]))):
+            return written[: slash.start()]
+    return written
 
 
 def path_inside(directory: str, relative: str) -> str | None:

@@ -42,8 +42,15 @@ def project_at(options: Namespace, cwd: str) -> Project:
     }
     base, is_installed = working_directory(options), getattr(options, "installed", False)
     needs_packages = is_installed or options.module in ("check", "doctor")
-    packages = find_package_files(environment) if needs_packages else PackageFiles()
-    paths = map(os.path.abspath, getattr(options, "paths", ()))
+    given = getattr(options, "paths", ())
+    paths = [os.path.abspath(path) for path in given]
+    # A commit hook passes every changed file, which is not the user's choice.
+    named = (
+        ()
+        if getattr(options, "hook", False)
+        else (*paths, *(os.path.normpath(os.path.join(base, path)) for path in given))
+    )
+    packages = find_package_files(environment, named=named) if needs_packages else PackageFiles()
     guests = {name for path in paths for name in guests_for(environment, path)}
     plan = Plan(overrides, base, packages, is_installed, guests=guests)
     return scan_project(environment, plan)

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from itertools import pairwise
 
-from slash_lsp.base.codes import CODES
+from slash_lsp.base.codes import CODES, PACKAGE_CODES
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
@@ -40,7 +40,7 @@ def _may_quote(target: CheckedFile, problem: Problem) -> bool:
     if key not in project.config_files:
         return True
     name = os.path.basename(target.path)
-    is_public = name == SETTINGS_FILE or problem.code == "plugin-manifest"
+    is_public = name == SETTINGS_FILE or problem.code in PACKAGE_CODES
     is_own = os.path.basename(key) == name and is_within(key, file_key(project.root))
     return is_public and is_own and not is_within(project.environment.home, project.root)
 

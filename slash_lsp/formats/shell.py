@@ -6,6 +6,8 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from slash_lsp.base.text import Span
+
 _COMPOUND = frozenset(
     (
         "subshell",
@@ -38,6 +40,33 @@ class CommandLine(NamedTuple):
     constructs: list[str]
     """Each subshell, group and `$(...)` that is not part of a longer quoted string."""
     is_valid: bool
+
+
+class Word(NamedTuple):
+    text: str
+    span: Span
+    unquoted: str
+    """The expansions in it that stand outside quotes, whose values the shell splits."""
+
+
+def simple_commands(text: str) -> list[list[Word]]:
+    """Return the words of each command, as written; none if the line does not parse."""
+    data = text.encode("utf-8", "replace")
+    root = Parser(_language()).parse(data).root_node
+
+    def word(node: Node) -> Word:
+        parts = node.named_children if node.type == "concatenation" else [node]
+        span = Span(*(len(data[:at].decode("utf-8", "replace")) for at in node.byte_range))
+        return Word(span.of(text), span, " ".join(_text(p) for p in parts if p.type in _EXPANSIONS))
+
+    commands, pending = [], [] if root.has_error else [root]
+    while pending:
+        node = pending.pop()
+        if node.type == "command" and (name := node.child_by_field_name("name")):
+            nodes = (*name.children[:1], *node.children_by_field_name("argument"))
+            commands.append(list(map(word, nodes)))
+        pending += node.named_children[::-1]
+    return commands
 
 
 def parse_command_line(text: str) -> CommandLine:

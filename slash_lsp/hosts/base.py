@@ -57,6 +57,10 @@ class FilePatterns(NamedTuple):
     """Paths that point to it only where no agent has a folder of its own."""
     manifests: tuple[str, ...] = ()
     """Paths, within a package, of the files that make it one of this host's. Marketplaces first."""
+    manifest_marks: Mapping[str, str] = {}
+    """For a manifest whose name has other uses, a pattern that its text must hold."""
+    package_files: tuple[str, ...] = ()
+    """Paths, within a package, of the other JSON files that are checked."""
     foreign_manifests: tuple[str, ...] = ()
     """Those of other hosts' packages that it can install too."""
     home_signs: tuple[str, ...] = ()
@@ -86,10 +90,12 @@ class FilePatterns(NamedTuple):
         in_packages = (
             f"**/{folder.name}/**/{name}"
             for folder in self.folders
-            if self.manifests
+            if set(self.manifests) - set(self.manifest_marks)
             for name in folder.file_globs
         )
-        named = (f"**/{name}" for name in (*self.definitions, *self.manifests))
+        # An editor must not start the server for every `package.json`.
+        manifests = (name for name in self.manifests if name not in self.manifest_marks)
+        named = (f"**/{name}" for name in (*self.definitions, *manifests, *self.package_files))
         return list(dict.fromkeys((*in_folders, *in_packages, *named)))
 
 

@@ -70,12 +70,37 @@ def package_views(
                 built.append(view(host, catalog, directory))
     catalogs = (*of_hosts, *(each.catalog for each in built)) if plan.packages.skills else ()
     read = {e.path for catalog in catalogs for e in catalog.entries if e.origin.kind == "skill"}
+    shipping = _shipping_folders(built) if plan.packages.skills - read else {}
     for directory, paths in _collections(plan.packages.skills - read).items():
+        if own := shipping.get(directory):
+            left_out = partial(_left_out_sources, own, directory, paths)
+            built.append(view(own, _catalog(scan.for_a_package(), own, left_out), directory))
+            continue
         owners = (h.name for h in all_hosts() if is_in_own_folder(scan.environment, h, directory))
         host = get_host(settings.host or next(owners, LOOSE_SKILLS_HOST))
-        sources = partial(_loose_sources, directory, paths, read | plan.packages.forced)
+        sources = partial(_loose_sources, directory, paths, read | plan.packages.apart)
         built.append(view(host, _catalog(scan.for_a_package(), host, sources), directory))
     return built
+
+
+def _shipping_folders(packages: Iterable[HostView]) -> dict[str, Host]:
+    """Return the folders whose every skill a package means to ship, each with its host."""
+    folders: dict[str, Host] = {}
+    for view in packages:
+        # A faulty manifest has its own finding, which the skills that it loses would repeat.
+        faults = (p for found in view.catalog.problems.values() for p in found)
+        if all(fault.code != "plugin-manifest" for fault in faults):
+            for directory in view.catalog.packages:
+                folders.setdefault(os.path.join(directory, "skills"), view.host)
+    return folders
+
+
+def _left_out_sources(
+    host: Host, directory: str, paths: Sequence[str], discovery: Discovery
+) -> Iterator[Source]:
+    origin = discovery.bare_source("skill", directory).origin._replace(directory=None)
+    reason = f"The package's manifest leaves it out, so {host.agent} skips it. List it there."
+    return (Source(origin, file=path, reason=reason) for path in paths)
 
 
 def _catalog(
@@ -91,7 +116,7 @@ def _catalog(
 
 
 def _has_marketplace(host: Host, plan: Plan, directory: str) -> bool:
-    *marketplaces, _ = host.patterns.manifests
+    marketplaces = (name for name in host.patterns.manifests if "marketplace" in name)
     return any((directory, name) in plan.packages.manifests for name in marketplaces)
 
 
@@ -144,7 +169,7 @@ def _installed_skills(host: Host, plan: Plan, discovery: Discovery) -> Iterator[
     taken = (*_package_directories(host, plan), *read)
     loose = {path for path in plan.packages.skills if not any(is_within(path, d) for d in taken)}
     for directory, paths in _collections(loose).items():
-        apart = (plan.packages.skills - loose) | plan.packages.forced
+        apart = (plan.packages.skills - loose) | plan.packages.apart
         yield from _loose_sources(directory, paths, apart, discovery)
 
 

@@ -2,7 +2,8 @@
 
 import operator
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from slash_lsp.catalog.ignore import IgnoreRules
@@ -12,6 +13,7 @@ from slash_lsp.hosts import all_hosts
 from slash_lsp.project.detect import is_project
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.tracked import TrackedFiles
+from slash_lsp.project.unshipped import copies, fixture_area
 
 _NEVER_ENTERED = frozenset((".git", "node_modules", "site-packages", "__pycache__"))
 _Skips = Callable[[str, Mapping[str, bool]], bool]
@@ -24,8 +26,8 @@ class PackageFiles(NamedTuple):
     """Each package's directory, with a manifest's path in it."""
     skills: frozenset[str] = frozenset()
     """The path of each `SKILL.md`."""
-    forced: frozenset[str] = frozenset()
-    """The skills that git tracks although an ignore line matches them."""
+    apart: frozenset[str] = frozenset()
+    """Skills that a listing of their folder gets wrong: tracked though ignored, or unshipped."""
     unlisted: frozenset[str] = frozenset()
     """The folders that could not be searched."""
     projects: frozenset[str] = frozenset()
@@ -46,19 +48,22 @@ def find_package_files(
     environment: Environment,
     disk: Disk | None = None,
     is_cancelled: Callable[[], bool] = lambda: False,
+    named: Collection[str] = (),
 ) -> PackageFiles:
     """Walk the project, and record in `disk` what the result depends on.
 
-    Home itself is not walked: it is huge, and holds the installed packages.
+    Home itself is not walked: it is huge, and holds the installed packages. Fixtures and copies are
+    left out, unless they are among the `named` paths.
     """
     if is_within(environment.excluded_home or environment.home, environment.cwd):
-        for name in _manifest_names():
-            (disk or Disk(environment)).exists(os.path.join(environment.cwd, name))
+        for name in _manifests():
+            (disk or Disk(environment)).scan.exists(os.path.join(environment.cwd, name))
         return files_around(environment.cwd, os.path.join(environment.cwd, SKILL_FILE))
-    names = [(name.partition("/")[0], name) for name in _manifest_names()]
+    names = [(name.partition("/")[0], name) for name in _manifests()]
     starts = {start for start, _ in names}
     manifests, skills, forced, projects = set(), set(), set(), set()
     unlisted: set[str] = set()
+    scan = disk.scan if disk else Scan(environment, {}, {})
     for folder in _walk(environment, unlisted, lambda directory, present: is_cancelled(), disk):
         directory, present = folder.path, folder.present
         if directory != environment.cwd and is_project(directory, present):
@@ -68,13 +73,38 @@ def find_package_files(
             if folder.matches(SKILL_FILE):
                 forced.add(path)
         for start, name in () if starts.isdisjoint(present) else names:
-            if (
-                start in present
-                and folder.keeps(start)
-                and os.path.lexists(os.path.join(directory, name))
-            ):
+            if start in present and folder.keeps(start) and _is_manifest(scan, directory, name):
                 manifests.add((directory, name))
-    return PackageFiles(frozenset(manifests), *map(frozenset, (skills, forced, unlisted, projects)))
+    found = PackageFiles(
+        frozenset(manifests), *map(frozenset, (skills, forced, unlisted, projects))
+    )
+    return _shipped(found, environment.cwd, named)
+
+
+def _shipped(found: PackageFiles, root: str, named: Collection[str]) -> PackageFiles:
+    def counts(directory: str, area: str | None = None) -> bool:
+        area = area or fixture_area(root, directory)
+        inside = (path for path in named if area and is_within(path, area))
+        return not area or any(is_within(p, directory) or is_within(directory, p) for p in inside)
+
+    manifests = frozenset(pair for pair in found.manifests if counts(pair[0]))
+    copied = dict(copies(root, found.skills, {directory for directory, _ in manifests}))
+    skills = frozenset(s for s in found.skills if counts(os.path.dirname(s), copied.get(s)))
+    return found._replace(
+        manifests=manifests,
+        skills=skills,
+        apart=found.apart | (found.skills - skills),
+        projects=frozenset(filter(counts, found.projects)),
+    )
+
+
+def _is_manifest(scan: Scan, directory: str, name: str) -> bool:
+    path = os.path.normpath(os.path.join(directory, name))
+    if not (mark := _manifests()[name]):
+        return os.path.lexists(path)
+    # The `plugin.json` in an agent's own folder describes the package above it.
+    file = None if re.search(r"[\\/]\.\w+-plugin\Z", directory) else scan.read(path)
+    return bool(file and re.search(mark, file.text))
 
 
 def files_around(root: str, path: str) -> PackageFiles:
@@ -82,11 +112,13 @@ def files_around(root: str, path: str) -> PackageFiles:
     if not is_within(path, root) or _NEVER_ENTERED & set(path[len(root) :].split(os.sep)):
         return PackageFiles()
     directories = (above for above in lineage(os.path.dirname(path)) if is_within(above, root))
+    scan = Scan(Environment(root, os.devnull, {}), {}, {})
     manifests = (
         (directory, name)
         for directory in directories
-        for name in _manifest_names()
-        if os.path.lexists(file := os.path.normpath(os.path.join(directory, name))) or file == path
+        for name, mark in _manifests().items()
+        if _is_manifest(scan, directory, name)
+        or (not mark and os.path.normpath(os.path.join(directory, name)) == path)
     )
     is_skill = os.path.basename(path) == SKILL_FILE
     return PackageFiles(frozenset(manifests), frozenset([path] * is_skill))
@@ -149,5 +181,7 @@ def _walk(
                 pending.append((as_prefix(path) + child, folder))
 
 
-def _manifest_names() -> list[str]:
-    return [name for host in all_hosts() for name in host.patterns.manifests]
+def _manifests() -> dict[str, str | None]:
+    """Return each manifest's path in a package, with the pattern that it must hold, if any."""
+    patterns = [host.patterns for host in all_hosts()]
+    return {name: each.manifest_marks.get(name) for each in patterns for name in each.manifests}

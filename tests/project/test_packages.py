@@ -269,3 +269,78 @@ def test_each_host_of_a_package_keeps_to_its_own_files(box, cli):
     box.write(KIT | {"kit/gemini-extension.json": manifest(version="1")})
     box.write({"kit/commands/a.toml": "prompt = 'A'"})
     assert report(box, cli) == (2, [])
+
+
+SOUND = "---\nname: s\ndescription: d\n---\nDo it."
+SCHEMA = {"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"}
+
+
+def test_a_manifest_with_a_common_name_counts_by_its_content(box, cli):
+    box.write(
+        {
+            "kit/plugin.json": manifest(version=1, **SCHEMA),
+            "kit/skills/s/SKILL.md": SOUND,
+            "pi/package.json": manifest(keywords=["pi-package"]),
+            "pi/prompts/a.md": "A $1",
+            "other/plugin.json": manifest(version=1),
+            "other/package.json": manifest(bin={"pi": "pi.js"}),
+            "other/prompts/b.md": "B",
+        }
+    )
+    assert report(box, cli) == (2, [("kit/plugin.json", "plugin-manifest", "codex")])
+    assert cli("expand", "--installed", "/a x").out == "A x\n"
+
+
+@pytest.mark.parametrize(
+    ("skills", "flagged"),
+    [
+        (["./skills", "node_modules/x/skills"], None),
+        (["./skills", "!skills/s"], None),
+        (["../../skills"], "package.json"),
+        (["./skill/*"], "package.json"),
+        ("./skills", "package.json"),
+        ([], "skills/s/SKILL.md"),
+    ],
+)
+def test_the_paths_of_a_pi_package(box, cli, skills, flagged):
+    box.write({"package.json": manifest(pi={"skills": skills}), "skills/s/SKILL.md": SOUND})
+    assert [name for name, *_ in report(box, cli)[1]] == [flagged] * bool(flagged)
+
+
+def test_a_version_that_the_manifest_overrides(box):
+    box.write(KIT | {MARKET: market(version="1.0"), MANIFEST: manifest(version="1.1")})
+    (problem,) = box.problems(MARKET)
+    box.write({MARKET: apply_edits(box.path(MARKET).read_text(), problem.fixes[0].edits)})
+    assert (problem.severity, box.problems(MARKET)) == ("warning", [])
+
+
+def test_a_fault_in_every_item_is_one_finding_with_one_fix(box):
+    text = manifest(commands=[f"old/{n}.md" for n in range(20)], agents=[{}] * 5)
+    paths, shapes = box.write(KIT | {MANIFEST: text}).problems(MANIFEST)
+    assert "20 places" in paths.message
+    assert "5 places" in shapes.message
+    box.write({MANIFEST: apply_edits(text, paths.fixes[0].edits)})
+    assert box.problems(MANIFEST)[0].message.startswith("`./old` does not exist")
+    assert len(box.problems(MANIFEST)) == 2
+
+
+@pytest.mark.parametrize("folder", ["kit/docs/ja/skills", "docs/ja", "kit/zh/skills", "tests/data"])
+def test_a_copy_or_fixture_is_checked_only_when_named(box, cli, folder):
+    copy = f"{folder}/s/SKILL.md"
+    box.write(KIT | {"kit/skills/s/SKILL.md": SOUND, copy: PRICE})
+    assert report(box, cli) == report(box, cli, ".") == (2, [])
+    for named in (copy, folder):
+        assert report(box, cli, named) == (1, [(copy, "literal-dollar", "claude")])
+
+
+def test_a_fixture_package_is_left_alone_but_not_a_skill_about_tests(box, cli):
+    own = ["docs/skills/s/SKILL.md", "skills/tests/t/SKILL.md"]
+    box.write({f"tests/fixtures/{MANIFEST}": "{", "tests/a/.claude/commands/a.md": PRICE})
+    box.write(dict.fromkeys(own, PRICE))
+    assert [name for name, *_ in report(box, cli)[1]] == own
+
+
+def test_a_skill_that_the_marketplace_leaves_out(box, cli):
+    box.write({MARKET: market(source="./", skills=["./skills/s"])})
+    box.write({"skills/s/SKILL.md": SOUND, "skills/new/SKILL.md": SOUND.replace(": s", ": new")})
+    assert report(box, cli)[1] == [("skills/new/SKILL.md", "not-loaded", "claude")]

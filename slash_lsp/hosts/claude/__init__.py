@@ -11,6 +11,7 @@ ROOT = ".claude"
 MANIFEST_FOLDER = ".claude-plugin"
 MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
+HOOKS = "hooks/hooks.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
 AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), lookalikes=("agent",))
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)), ("skill",))
@@ -26,6 +27,7 @@ HOST = Host(
         weak_signs=("CLAUDE.md",),
         home_signs=("$CLAUDE_CONFIG_DIR",),
         manifests=(MARKETPLACE, MANIFEST),
+        package_files=(HOOKS,),
     ),
     lazy(f"{__name__}.discovery", "ClaudeDiscovery"),
     Route(

@@ -8,7 +8,16 @@ from typing import Any
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import is_one_slip_from
 from slash_lsp.catalog.config_files import table_at, tables
-from slash_lsp.catalog.manifests import LIST, OBJECT, TEXT, Manifest, Shape, matching, path_inside
+from slash_lsp.catalog.manifests import (
+    LIST,
+    OBJECT,
+    TEXT,
+    Manifest,
+    Shape,
+    first_missing,
+    matching,
+    path_inside,
+)
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats.json import JsonPath
 from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE
@@ -39,7 +48,6 @@ _COMPONENTS = {
     **dict.fromkeys(("hooks", "mcpServers", "lspServers"), ".json"),
 }
 _MAY_BE_INLINE = ("hooks", "mcpServers", "lspServers")
-_HOOK_EVENTS = ("Pre", "Post", "Session", "Stop", "UserPrompt")
 _REMOTE_SOURCES = {
     "github": "repo",
     **dict.fromkeys(("url", "git", "git-subdir"), "url"),
@@ -97,6 +105,13 @@ def check_dependencies(manifest: Manifest, marketplace: Manifest) -> None:
             manifest.fail(keys, f"The marketplace has no plugin {quoted(name)}.")
 
 
+def check_version(manifest: Manifest, entry: Manifest) -> None:
+    own, listed = manifest.values.get("version"), entry.values.get("version")
+    if own and isinstance(own, str) and isinstance(listed, str) and own != listed:
+        cause = f"`plugin.json` has version {quoted(own)}, and {AGENT} ignores this one."
+        entry.warn(("version",), f"{cause} Make them equal, or remove this.", own)
+
+
 def source_directory(marketplace: Manifest, entry: Manifest) -> str | None:
     """Return the folder that an entry names; None if it is remote, or at fault."""
     source, root = entry.values.get("source"), os.path.dirname(os.path.dirname(marketplace.path))
@@ -115,7 +130,10 @@ def source_directory(marketplace: Manifest, entry: Manifest) -> str | None:
         cause = "A source must start with `./`, unless it is a name under `metadata.pluginRoot`."
         entry.fail(("source",), cause, f"./{source}")
     if not entry.scan.exists(directory):
-        entry.fail(("source",), f"There is no folder {quoted(source, 80)}.")
+        entry.fail(
+            ("source",),
+            f"There is no folder {quoted(first_missing(entry.scan, root, source), 80)}.",
+        )
         return None
     return directory
 
@@ -159,19 +177,16 @@ def _check_path(manifest: Manifest, keys: JsonPath, path: str, ending: str) -> N
 
 
 def _check_inline(manifest: Manifest, keys: JsonPath, settings: dict[str, Any]) -> None:
-    for name, value in settings.items():
-        if keys[0] == "hooks":
-            if name.startswith(_HOOK_EVENTS) and not isinstance(value, list):
-                manifest.fail((*keys, name), f"{quoted(name)} must be a list of matchers.")
-        elif not {"command", "url", "type"} & set(table_at(value)):
-            manifest.fail((*keys, name), f"The server {quoted(name)} needs a `command` or a `url`.")
+    for name, value in settings.items() if keys[0] != "hooks" else ():
+        if not {"command", "url", "type"} & set(table_at(value)):
+            manifest.fail((*keys, name), "A server needs a `command` or a `url`.")
 
 
 def _check_command_map(manifest: Manifest) -> None:
     for name, command in manifest.values["commands"].items():
         keys, values = ("commands", name), table_at(command)
         if sum(isinstance(values.get(key), str) for key in ("source", "content")) != 1:
-            manifest.fail(keys, f"{quoted(name)} needs either a `source` or a `content`.")
+            manifest.fail(keys, "A command needs either a `source` or a `content`.")
         elif isinstance(values.get("source"), str):
             _check_path(manifest, (*keys, "source"), values["source"], "")
         if not isinstance(values.get("allowedTools", []), list):
@@ -191,7 +206,8 @@ def existing_path(manifest: Manifest, keys: JsonPath, written: str, directory: s
         return path
     if written.startswith("./"):  # Any other has stopped the plugin.
         cause = "does not exist" if path else "leaves the plugin"
-        manifest.warn(keys, f"{quoted(written, 80)} {cause}, so {AGENT} skips it.")
+        shown = first_missing(manifest.scan, directory, written) if path else written
+        manifest.warn(keys, f"{quoted(shown, 80)} {cause}, so {AGENT} skips it.")
     return None
 
 

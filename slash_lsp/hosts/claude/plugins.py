@@ -12,6 +12,7 @@ from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE, manifests
+from slash_lsp.hosts.claude.hooks import check_hooks
 from slash_lsp.hosts.claude.settings import merged
 
 _NO_PLUGINS = f"{AGENT} loads no plugin from it."
@@ -26,6 +27,7 @@ def published_plugins(scan: Scan, directory: str) -> Iterator[Package]:
         if source := manifests.source_directory(marketplace, entry):
             plugin = _read_plugin(scan, source, entry, is_published=True)
             manifests.check_dependencies(plugin.manifest, marketplace)
+            manifests.check_version(plugin.manifest, entry)
             scan.packages.add(source)
             failure = plugin.failure or plugin.manifest.failure or marketplace.failure
             yield plugin._replace(failure=failure)
@@ -90,7 +92,8 @@ def _read_plugin(
     plugin = Package(name, directory, manifest, failure, entry)
     for declaration in plugin.declarations:
         manifests.report_skipped_components(declaration, directory)
-    return plugin
+    hook_failure = check_hooks(plugin)
+    return plugin._replace(failure=failure or hook_failure)
 
 
 def plugin_variables(plugin: Package, root: str, user_settings: dict[str, Any]) -> dict[str, str]:

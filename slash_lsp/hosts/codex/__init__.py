@@ -13,6 +13,9 @@ AGENT = "Codex"
 # Each in the order that Codex tries them.
 MARKETPLACES = (".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json")
 MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "claude", "cursor"))
+# Agent Plugins, the format that several agents share.
+PORTABLE_MANIFEST = "plugin.json"
+PORTABLE_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
 SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT, ("skill",))
 OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT, ("skill",))
@@ -38,7 +41,8 @@ HOST = Host(
         signs=(OWN_SKILLS.root,),
         weak_signs=(f"{SHARED_SKILLS.root}/{SHARED_SKILLS.name}",),
         home_signs=("$CODEX_HOME",),
-        manifests=(MARKETPLACES[0], MANIFESTS[0]),
+        manifests=(MARKETPLACES[0], MANIFESTS[0], PORTABLE_MANIFEST),
+        manifest_marks={PORTABLE_MANIFEST: re.escape(PORTABLE_SCHEMA)},
         foreign_manifests=(MARKETPLACES[1], MANIFESTS[1]),
     ),
     lazy(f"{__name__}.discovery", "CodexDiscovery"),

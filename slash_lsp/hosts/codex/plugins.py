@@ -8,18 +8,34 @@ from typing import Any
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.discovery import Source
-from slash_lsp.catalog.manifests import LIST, OBJECT, TEXT, Manifest, Shape, matching, path_inside
+from slash_lsp.catalog.manifests import (
+    LIST,
+    OBJECT,
+    TEXT,
+    Manifest,
+    Shape,
+    first_missing,
+    matching,
+    path_inside,
+)
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout
 from slash_lsp.formats.json import JsonPath
-from slash_lsp.hosts.codex import AGENT, HOST, MANIFESTS, MARKETPLACES, OWN_SKILLS
+from slash_lsp.hosts.codex import (
+    AGENT,
+    HOST,
+    MANIFESTS,
+    MARKETPLACES,
+    OWN_SKILLS,
+    PORTABLE_MANIFEST,
+    PORTABLE_SCHEMA,
+)
 from slash_lsp.hosts.codex.dialect import CONVERTED_PREFIX
 
 _PLUGIN_FAILS = f"{AGENT} cannot install this plugin."
 _MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."
 _COMMANDS = Layout(AGENT, finds_near_misses=False)
-_PORTABLE_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
 _SHAPES: dict[str, Shape] = {
     "name": matching(r"[A-Za-z0-9._-]*", "a name of letters, digits, `.`, `_` and `-`"),
     "version": matching(r"[A-Za-z0-9.+_-]+", "a string such as `1.0.0`"),
@@ -45,8 +61,7 @@ def published_plugins(scan: Scan, directory: str) -> Iterator[Package]:
             scan.packages.add(source)
             plugin = _read_plugin(scan, source, entry, is_published=True)
             yield plugin._replace(failure=plugin.failure or marketplace.failure)
-    manifests = (os.path.join(directory, name) for name in MANIFESTS)
-    if directory not in scan.packages and any(map(scan.exists, manifests)):
+    if directory not in scan.packages and _has_manifest(scan, directory):
         scan.packages.add(directory)
         yield _read_plugin(scan, directory, None, is_published=True)
 
@@ -60,8 +75,18 @@ def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[P
         versions = [child.name for child in scan.children(cache) if child.is_directory]
         versions.sort(key=lambda v: [int(n) for n in re.findall(r"\d{1,9}", v)], reverse=True)
         directory = os.path.join(cache, next(iter(versions), ""))
-        if any(scan.exists(os.path.join(directory, path)) for path in (*MANIFESTS, "plugin.json")):
+        if _has_manifest(scan, directory):
             yield _read_plugin(scan, directory, None, name, is_published=False)
+
+
+def _manifest_names(scan: Scan, directory: str) -> Sequence[str]:
+    portable = scan.read(os.path.join(directory, PORTABLE_MANIFEST))
+    return (PORTABLE_MANIFEST,) if portable and PORTABLE_SCHEMA in portable.text else MANIFESTS
+
+
+def _has_manifest(scan: Scan, directory: str) -> bool:
+    names = _manifest_names(scan, directory)
+    return any(scan.exists(os.path.join(directory, name)) for name in names)
 
 
 def _first_of(
@@ -114,7 +139,9 @@ def _source_directory(entry: Manifest, root: str) -> str | None:
     if source != "." and not source.startswith("./"):
         entry.fail(keys, "A source must start with `./`.", f"./{source}")
     if not entry.scan.exists(directory):
-        entry.fail(keys, f"There is no folder {quoted(source, 80)}.")
+        entry.fail(
+            keys, f"There is no folder {quoted(first_missing(entry.scan, root, source), 80)}."
+        )
         return None
     return directory
 
@@ -122,9 +149,7 @@ def _source_directory(entry: Manifest, root: str) -> str | None:
 def _read_plugin(
     scan: Scan, directory: str, entry: Manifest | None, name: str = "", *, is_published: bool
 ) -> Package:
-    portable = scan.read(os.path.join(directory, "plugin.json"))
-    is_portable = bool(portable and _PORTABLE_SCHEMA in portable.text)
-    names = ("plugin.json",) if is_portable else MANIFESTS
+    names = _manifest_names(scan, directory)
     manifest = _first_of(scan, directory, names, _PLUGIN_FAILS, is_published=is_published)
     manifest.allow(_SHAPES)
     declared = manifest.values.get("name")
@@ -143,7 +168,7 @@ def _read_plugin(
 def plugin_sources(plugin: Package) -> Iterator[Source]:
     """Say where a plugin's skills are, and the commands that Codex turns into skills."""
     origin, layout = plugin.origin(HOST.origin(OWN_SKILLS, plugin.level)), OWN_SKILLS.layout
-    if plugin.manifest.path == os.path.normpath(os.path.join(plugin.directory, "plugin.json")):
+    if plugin.manifest.path == os.path.normpath(os.path.join(plugin.directory, PORTABLE_MANIFEST)):
         # Under an Agent Plugins manifest there are only skills, exactly one folder down.
         origin = origin._replace(directory=os.path.join(plugin.directory, OWN_SKILLS.name))
         yield Source(origin, layout._replace(depths=range(1, 2)))
@@ -173,7 +198,8 @@ def _listed_paths(plugin: Package, key: str) -> list[str]:
             continue
         # Generated manifests name the usual folder whether or not it exists, which loses nothing.
         if not manifest.scan.exists(path) and path != os.path.join(directory, key):
-            message = f"{quoted(item, 80)} does not exist, so {AGENT} loads nothing from it."
+            missing = quoted(first_missing(manifest.scan, directory, item), 80)
+            message = f"{missing} does not exist, so {AGENT} loads nothing from it."
             manifest.warn(keys, message)
         paths.append(path)
     return paths or [os.path.join(directory, key)]

@@ -9,6 +9,7 @@ from slash_lsp.prompts.invocations import leading_slash, reader_for
 
 AGENT = "pi"
 ROOT = ".pi"
+MANIFEST = "package.json"
 SKILL_PREFIX = "skill:"
 # Any white space ends a template's name. Only a space ends the other kinds.
 _READ_TEMPLATE = reader_for(f"/([^{WHITESPACE}]*)[{WHITESPACE}]*")
@@ -17,6 +18,7 @@ _FLAT = Layout(AGENT, depths=range(1), hidden="skipped")
 PROMPTS = Folder(ROOT, "prompts", "file", _FLAT, lookalikes=("commands", "command", "prompt"))
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, hidden="skipped"), ("skill",))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
+_PACKAGE_MARK = r'"pi"\s*:\s*\{|"pi-package"\s*[],]'
 _NOT_QUEUEABLE = Fault(
     "extension-not-queueable",
     "is an extension command, which cannot be queued. Send it as a prompt.",
@@ -26,7 +28,11 @@ HOST = Host(
     "pi",
     AGENT,
     FilePatterns(
-        (PROMPTS, SKILLS, SHARED_SKILLS), prompt_files=("pi-editor-*/prompt.md",), signs=(ROOT,)
+        (PROMPTS, SKILLS, SHARED_SKILLS),
+        prompt_files=("pi-editor-*/prompt.md",),
+        signs=(ROOT,),
+        manifests=(MANIFEST,),
+        manifest_marks={MANIFEST: _PACKAGE_MARK},
     ),
     lazy(f"{__name__}.discovery", "PiDiscovery"),
     Route(

@@ -1,7 +1,7 @@
 """Which of the files in pi's places load, and which of them wins a name."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from slash_lsp.catalog.discovery import Discovery, Source
@@ -11,7 +11,7 @@ from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Found
 from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
 from slash_lsp.hosts.pi.dialect import SKILL, TEMPLATE
-from slash_lsp.hosts.pi.packages import package_places
+from slash_lsp.hosts.pi.packages import package_places, published_places
 from slash_lsp.hosts.pi.places import Place, configured_places, origin_for, standard_places
 from slash_lsp.hosts.pi.settings import is_trusted, project_scope, user_scope
 from slash_lsp.hosts.pi.tree import Tree
@@ -56,6 +56,12 @@ class PiDiscovery(Discovery):
         places = list(package_places(self.scan, self._scopes))
         for find in (configured_places, standard_places):
             places += (place for scope in self._scopes for place in find(self.scan, scope))
+        return self._sources_in(places)
+
+    def package_sources(self, directory: str) -> Iterator[Source]:
+        return self._sources_in(published_places(self.scan, directory))
+
+    def _sources_in(self, places: Iterable[Place]) -> Iterator[Source]:
         for place in places:
             loose = self._search(place).loose
             yield place.source
@@ -75,7 +81,7 @@ class PiDiscovery(Discovery):
         key = (origin.kind, origin.level, origin.source, path)
         if key not in self._searches:
             tree = Tree(self.scan, origin.directory) if origin.directory and not lookalike else None
-            has_loose = origin.kind == "skill" and not origin.is_published
+            has_loose = origin.kind == "skill" and (origin.package or not origin.is_published)
             loose = tree.loose_files(is_shared=place.is_shared) if tree and has_loose else ()
             self._searches[key] = _Search(place, len(self._searches), tree, dict.fromkeys(loose))
         return self._searches[key]
@@ -97,6 +103,8 @@ class PiDiscovery(Discovery):
             yield entry
             return
         is_on = search.place.selection(path)
+        if is_on is None and origin.is_published:
+            yield entry.not_loaded("A pattern in package.json leaves it out.", deliberate=True)
         if is_on is None or (origin.kind, path) in self._reached:
             return
         if not self._is_trusted and origin.level == "project" and not origin.is_published:

@@ -1,4 +1,4 @@
-"""The templates and skills of the packages that pi's settings list."""
+"""The templates and skills of the packages that pi's settings list, or a project publishes."""
 
 import os
 import re
@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from slash_lsp.base.globs import matches_name
+from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import read_config, strings, table_at
+from slash_lsp.catalog.manifests import Manifest, first_missing, path_inside
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.hosts.base import Folder
-from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
+from slash_lsp.hosts.pi import AGENT, MANIFEST, PROMPTS, SKILLS
 from slash_lsp.hosts.pi.filters import Filter, alternatives, is_glob, is_override
 from slash_lsp.hosts.pi.places import Place, named_place, origin_for
 from slash_lsp.hosts.pi.settings import Scope
 
 _RESOURCES = ("extensions", "skills", "prompts", "themes")
+_UNREAD = f"{AGENT} reads the package's `prompts` and `skills` folders instead."
 _NPM = r"npm:\s*(@?[^@]+)"
 _GIT = (
     r"(?:git:(?!//)\s*|(?=(?:https?|ssh|git)://))(?:\w+://)?(?:[^@/]+@)?"
@@ -31,6 +34,7 @@ class _Listing(NamedTuple):
     is_installed: bool
     options: dict[str, Any] | None
     """Its entry in the settings, if that is an object."""
+    is_published: bool = False
 
     @property
     def only_adjusts(self) -> bool:
@@ -42,12 +46,47 @@ def package_places(scan: Scan, scopes: Sequence[Scope]) -> Iterator[Place]:
     for package in _chosen([item for scope in scopes for item in _listed(scan, scope)]):
         if not scan.exists(package.directory) or not os.path.isdir(package.directory):
             continue
-        path = os.path.join(package.directory, "package.json")
-        effect = f"{AGENT} reads the package's `prompts` and `skills` folders instead."
-        declared = table_at(read_config(scan, path, code="plugin-manifest", effect=effect), "pi")
-        manifest = {k: v for k, v in declared.items() if k in _RESOURCES and strings(v) == v}
+        path = os.path.join(package.directory, MANIFEST)
+        values = read_config(scan, path, code="plugin-manifest", effect=_UNREAD)
+        yield from _declared_places(scan, package, values)
+
+
+def published_places(scan: Scan, directory: str) -> Iterator[Place]:
+    """Check the package that a directory is, and say where its users' pi will look."""
+    path = os.path.join(directory, MANIFEST)
+    manifest = Manifest(scan, path, _UNREAD, is_published=True, is_vital=False)
+    scan.packages.add(directory)
+    if table_at(manifest.values, "pi"):
         for folder in (PROMPTS, SKILLS):
-            yield from _places(scan, package, manifest, folder)
+            _check_paths(manifest.part(_UNREAD, "pi"), folder.name, directory)
+    package = _Listing(
+        directory, directory, "user", is_installed=False, options=None, is_published=True
+    )
+    return _declared_places(scan, package, manifest.values)
+
+
+def _check_paths(manifest: Manifest, key: str, root: str) -> None:
+    scan, entries = manifest.scan, manifest.values.get(key, [])
+    if strings(entries) != entries:
+        manifest.warn((key,), f"`{key}` must be a list of paths, so {AGENT} ignores it.")
+        return
+    for keys, entry in manifest.items(key):
+        # A bundled dependency is not in the repository.
+        if is_override(entry) or "node_modules" in entry:
+            continue
+        if not path_inside(root, entry):
+            cause = f"{quoted(entry, 80)} leaves the package, so an installed copy lacks it."
+            manifest.warn(keys, f"{cause} Move the files inside.")
+        elif not any(map(scan.exists, _paths(scan, root, entry))):
+            shown = quoted(entry if is_glob(entry) else first_missing(scan, root, entry), 80)
+            manifest.warn(keys, f"{shown} does not exist, so {AGENT} loads nothing from it.")
+
+
+def _declared_places(scan: Scan, package: _Listing, values: dict[str, Any]) -> Iterator[Place]:
+    declared = table_at(values, "pi")
+    manifest = {k: v for k, v in declared.items() if k in _RESOURCES and strings(v) == v}
+    for folder in (PROMPTS, SKILLS):
+        yield from _places(scan, package, manifest, folder)
 
 
 def _listed(scan: Scan, scope: Scope) -> Iterator[_Listing]:
@@ -106,7 +145,7 @@ def _places(
 
     name = package.identity if package.is_installed else os.path.basename(root)
     origin = origin_for(folder, "pi-packages", package.level, f"package {name}")._replace(
-        package=name, is_installed=package.is_installed
+        package=name, is_installed=package.is_installed, is_published=package.is_published
     )
     for entry in entries:
         if not is_override(entry):
@@ -118,7 +157,7 @@ def _paths(scan: Scan, root: str, entry: str) -> list[str]:
     """Return what one entry of a manifest names, in order."""
     if not is_glob(entry):
         return [os.path.normpath(os.path.join(root, entry))]
-    scan.report_large_globs(os.path.join(root, "package.json"), [entry])
+    scan.report_large_globs(os.path.join(root, MANIFEST), [entry])
     found: set[str] = set()
     for glob in alternatives(entry):
         paths = {root}

@@ -1,0 +1,53 @@
+"""What a repository holds but does not ship: test fixtures, and copies of its skills."""
+
+import os
+from collections.abc import Collection, Iterator
+
+from slash_lsp.catalog.scan import is_within, lineage
+
+_FIXTURES = frozenset(("fixtures", "__fixtures__", "test-fixtures", "test_fixtures", "testdata"))
+_TESTS = frozenset(("test", "tests", "__tests__"))
+_DOCUMENTATION = frozenset(("doc", "docs", "i18n", "l10n", "locales", "translations"))
+# Below these, a folder has the name of a skill, a plugin or a category.
+_COLLECTIONS = frozenset(("skills", "plugins", "extensions", "packages"))
+
+
+def fixture_area(root: str, directory: str) -> str | None:
+    """Return the folder of test data that a skill's, package's or project's directory lies in."""
+    return _area(root, os.path.dirname(directory), _FIXTURES | _TESTS)
+
+
+def copies(
+    root: str, skills: Collection[str], packages: Collection[str]
+) -> Iterator[tuple[str, str]]:
+    """Yield each `SKILL.md` that repeats a shipped skill, with the folder that sets it apart."""
+    documents: dict[str, list[tuple[str, str]]] = {}
+    names, shipped, others = set(), set(), []
+    for path in skills:
+        collection, name = os.path.split(os.path.dirname(path))
+        if area := _area(root, collection, _DOCUMENTATION):
+            documents.setdefault(collection, []).append((path, area))
+            continue
+        names.add(name)
+        package = next((above for above in lineage(collection) if above in packages), None)
+        if package and package != collection:
+            top = os.path.relpath(collection, package).partition(os.sep)[0]
+            if top == "skills":
+                shipped.add((package, name))
+            elif not top.startswith("."):  # A hidden folder is some agent's own.
+                others.append((path, package, name, top))
+    for path, package, name, top in others:
+        if (package, name) in shipped:
+            yield path, os.path.join(package, top)
+    # A translation lags behind, so it also holds skills that have since been renamed.
+    for found in documents.values():
+        if any(os.path.basename(os.path.dirname(path)) in names for path, _ in found):
+            yield from found
+
+
+def _area(root: str, directory: str, names: Collection[str]) -> str | None:
+    parts = directory[len(root) :].split(os.sep) if is_within(directory, root) else []
+    for index, name in enumerate(parts):
+        if name in names and (name in _FIXTURES or parts[index - 1] not in _COLLECTIONS):
+            return root + os.sep.join(parts[: index + 1])
+    return None
