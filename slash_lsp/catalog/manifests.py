@@ -135,7 +135,10 @@ class Manifest:
         is_error = stops and self.is_vital and self.is_published
         severity: Severity = "error" if is_error else "warning"
         if self.is_vital or self.is_published:
-            self.scan.report(self.path, Problem(self.code, span, message, severity, fixes))
+            # The first sentence names the fault, which each entry of a list may repeat.
+            cause = message.partition(". ")[0]
+            problem = Problem(self.code, span, message, severity, fixes, cause=cause)
+            self.scan.report(self.path, problem)
 
 
 def _change(span: Span, replacement: str | None) -> tuple[Fix, ...]:

@@ -48,7 +48,7 @@ def fixed(box, problem):
         ({"hooks": [{"event": "Stop", "hooks": [run()]}]}, "keys are events", True),
         ({"hooks": {"Stop": {"hooks": [run()]}}}, "needs a list", False),
         ({"hooks": {"Stop": [{"hook": run()}]}}, "list of hooks", False),
-        ({"hooks": {"Stop": [run()], "PreToolUse": [run()]}}, "in 2 places", True),
+        ({"hooks": {"PreToolUse": [run(), run()]}}, "1 more", True),
         ({"hooks": {"Stop": [{"matcher": ["a"], "hooks": []}]}}, "`matcher`", False),
         ({"hooks": on("Stop", {"command": "true"})}, "with a type", False),
         ({"hooks": on("Stop", {"type": "prompt"})}, "under `prompt`", False),

@@ -260,7 +260,7 @@ def test_the_repository_stands_in_for_an_installed_copy(box, cli):
 
 def test_a_valid_package_without_commands_passes_and_a_dot_is_no_path(box, cli):
     assert cli("check", "--strict", str(box.project)).status == 1
-    box.write({MANIFEST: manifest(), "kit/agents/a.md": "A"})
+    box.write({MANIFEST: manifest(), "kit/.mcp.json": "{}"})
     run = cli("check", "--strict")
     assert (run.status, run.out.split(".")[0]) == (0, "Checked 1 manifest")
 
@@ -317,8 +317,8 @@ def test_a_version_that_the_manifest_overrides(box):
 def test_a_fault_in_every_item_is_one_finding_with_one_fix(box):
     text = manifest(commands=[f"old/{n}.md" for n in range(20)], agents=[{}] * 5)
     paths, shapes = box.write(KIT | {MANIFEST: text}).problems(MANIFEST)
-    assert "20 places" in paths.message
-    assert "5 places" in shapes.message
+    assert "19 more" in paths.message
+    assert "4 more" in shapes.message
     box.write({MANIFEST: apply_edits(text, paths.fixes[0].edits)})
     assert box.problems(MANIFEST)[0].message.startswith("`./old` does not exist")
     assert len(box.problems(MANIFEST)) == 2

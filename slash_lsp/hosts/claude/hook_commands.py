@@ -29,12 +29,12 @@ class CommandFault(NamedTuple):
 def shell_faults(scan: Scan, directory: str, command: str) -> Iterator[CommandFault]:
     """Judge a command line, which `sh` runs with the plugin's folder in a variable."""
     # Imported late, because most plugins have no hooks.
-    from slash_lsp.formats.shell import simple_commands
+    from slash_lsp.formats.shell import Word, simple_commands
 
     commands = simple_commands(command) if len(command) < _LONGEST else []
     programs = {words[0].text for words in commands}
     is_prepared = bool(programs & _PREPARATIONS or re.search(r"\[\[? |\|\|", command))
-    bare, mended = [], command
+    bare, mended = list[Word](), command
     for words in commands:
         bare += (word for word in words if re.search(_ROOT, word.unquoted))
         texts = [re.sub("[\"']", "", word.text) for word in words]
