@@ -10,6 +10,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Header
 from slash_lsp.formats.yaml_quoting import closing_edit, is_yaml, quote_edits, quoting_edits
 from slash_lsp.prompts.header_edits import line_ending
+from slash_lsp.prompts.hints import parse_hint
 
 _MISPLACED = r"(\s*+)---[ \t]*\r?\n(?=[a-z][a-z_-]*:\s)"
 _KEY_LINES = r"---[ \t]*(?:\r?\n(?:[a-z][\w-]*+:(?!\S)|[ \t]++\S|(?<=:\n)- )[^\r\n]*+)++"
@@ -85,7 +86,8 @@ def _invalid_yaml(
         tuple(edit for span in spans for edit in quote_edits(span, span.of(text))),
         safe=all(map(_is_meant_as_text, values)),
     )
-    message = f"Invalid YAML: {quoted(values[0])} is not a value. {consequence} Put it in quotes."
+    advice = "Put it in quotes" + ", or each item if it is a list" * _is_list(values[0])
+    message = f"Invalid YAML: {quoted(values[0])} is not a value. {consequence} {advice}."
     return Problem("frontmatter-syntax", spans[0], message, severity, (fix,))
 
 
@@ -98,8 +100,12 @@ def _is_meant_as_text(value: str) -> bool:
         return bool(is_choice) or (value.count(value[0]) % 2 == 0 and value[-1] != value[0])
     if value[0] in "[{":
         balanced = value.count("[") == value.count("]") and value.count("{") == value.count("}")
-        return balanced and "," not in value.partition("]")[0]
+        return balanced and not _is_list(value)
     return True
+
+
+def _is_list(value: str) -> bool:
+    return value[0] in "[{" and "," in parse_hint(value).parameters[0].text
 
 
 def _misplaced_header(text: str) -> tuple[Problem, ...]:

@@ -162,4 +162,5 @@ def _is_figure(
         return True
     is_cell = before.rstrip(" *").endswith("|") and after.lstrip(" *").startswith("|")
     is_stray = item.start >= 2 and item.start - 1 not in positions
-    return is_among_sums and not region and (is_cell or is_stray)
+    is_late = item.span.of(text) not in text[:_OPENING_CHARACTERS]
+    return is_among_sums and not region and (is_cell or is_stray or is_late)

@@ -20,6 +20,7 @@ def found(box, host, name, text):
         ("claude", A, "The free plan: <b>$0</b>", "$0"),
         ("pi", ".pi/prompts/a.md", "The free plan: <b>$0</b>", "$0"),
         ("claude", A, "---\nargument-hint: <plan>\n---\nFor $0, add -$2 x 11,000.", "$2"),
+        pytest.param("claude", A, "Plan. " * 300 + "Ads: $150. Search: $0.", "$0", id="late"),
         ("claude", A, "Churn is -$1 a head.", "$1"),
         ("claude", A, "| Free | $0 |\n| Team | $29 |", "$0"),
         ("claude", A, "For $0: from $25 down to $2.", "$2"),
@@ -168,3 +169,13 @@ def test_a_clash_within_a_plugin_is_one_finding(box, cli):
     box.write({**MANIFEST, "commands/x.md": "Go", "skills/x/SKILL.md": SKILL + "Go"})
     report = cli("check", "--format", "json").out
     assert ('"shadowed"' in report, '"shadows"' in report) == (True, False)
+
+
+def test_a_hint_is_folded_into_a_warning_of_its_cause(box):
+    (problem,) = found(box, "claude", A, text := "It costs $9.\nOr costs $2.")
+    assert (problem.severity, problem.span.of(text)) == ("warning", "$2")
+
+
+def test_a_list_is_not_turned_into_text_unseen(box):
+    (problem,) = found(box, "pi", ".pi/prompts/a.md", "---\nneeds: [ray[data], torch]\n---\nGo")
+    assert ("each item" in problem.message, problem.fixes[0].safe) == (True, False)
