@@ -33,7 +33,7 @@ _TABLE = (
     Code("shell-refused", "warning", "Inline shell lacks permission, so the command aborts"),
     Code("accidental-shell", "warning", "The host runs an example or prose as shell"),
     Code("not-replaced", "warning", "The host sends a placeholder or inclusion as it is typed"),
-    Code("dead-reference", "warning", "The body names one of the project's commands wrongly"),
+    Code("dead-reference", "warning", "A file names a command, a subagent or a skill wrongly"),
     Code("broken-link", "warning", "A link or path to a bundled file leads nowhere"),
     Code("stray-file", "hint", "A README loads as a command"),
     Code("unused-suppression", "warning", "An ignore comment hides nothing"),

@@ -1,11 +1,10 @@
 """`@path`: the files that a host attaches. They are looked for, and never read."""
 
 import os
-from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.base.limits import EXAMINED
-from slash_lsp.base.text import Excerpt, Span
+from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index.documents import Document
@@ -51,9 +50,3 @@ def in_document(view: HostView, document: Document) -> tuple[Attachment, ...]:
 def resolve(view: HostView, path: str) -> str:
     path = view.environment.home + path[1:] if path.startswith("~/") else path
     return os.path.normpath(os.path.join(view.environment.cwd, path))
-
-
-def links(view: HostView, document: Document) -> Iterator[tuple[Span, str]]:
-    for span, path in in_document(view, document):
-        if os.path.isfile(target := resolve(view, path)):
-            yield span, target

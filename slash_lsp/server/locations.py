@@ -8,6 +8,7 @@ from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.features import navigation
 from slash_lsp.features.navigation import Named
+from slash_lsp.index.links import file_link_at
 from slash_lsp.index.precedence import name_span
 from slash_lsp.index.records import SearchedText
 from slash_lsp.index.references import project_texts
@@ -29,6 +30,20 @@ async def find_target(state: State, params: _Positioned) -> tuple[OpenDocument, 
         opened.view, opened.document, opened.buffer.offset(params.position)
     )
     return (opened, target) if opened and target else None
+
+
+async def find_file(state: State, params: _Positioned) -> tuple[OpenDocument, str] | None:
+    """Return the file that the path at the cursor leads to."""
+    if not (opened := await state.document(params.text_document.uri, params.position)):
+        return None
+    offset = opened.buffer.offset(params.position)
+    link = await asyncio.to_thread(file_link_at, opened.view, opened.document, offset)
+    return (opened, link.path) if link else None
+
+
+def file_location(state: State, path: str) -> types.Location:
+    start = types.Position(0, 0)
+    return types.Location(state.uri_of(path), types.Range(start, start))
 
 
 def definition_locations(state: State, entry: Definition) -> list[types.Location]:

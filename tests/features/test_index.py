@@ -9,6 +9,7 @@ from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
 from slash_lsp.features.navigation import target_at
 from slash_lsp.index.documents import Document
+from slash_lsp.index.links import file_links
 from slash_lsp.index.records import SearchedText
 from slash_lsp.index.references import references
 from slash_lsp.project.catalogs import Plan
@@ -190,3 +191,15 @@ def test_codex_is_told_its_own_spelling(box):
     }
     found = dead(box, files, name, "codex")
     assert [problem.fixes[0].edits[0].text for problem in found] == ["$kit:build"] * 2
+
+
+def test_paths_lead_to_their_files(box):
+    name = ".claude/skills/s/SKILL.md"
+    text = "[a][r], `${CLAUDE_SKILL_DIR}/run.sh`, `gone/x.md`, @docs/g.md\n\n[r]: refs/a%20b.md#top"
+    targets = [".claude/skills/s/run.sh", "docs/g.md", ".claude/skills/s/refs/a b.md"]
+    box.host = "claude"
+    view = box.write(dict.fromkeys(targets, "x") | {name: text}).view()
+    document = Document(text, str(box.path(name)))
+    found = sorted(file_links(view, document), key=lambda link: link.reference.span)
+    assert [link.path for link in found] == [str(box.path(target)) for target in targets]
+    assert "run.sh" in hover([view], document, text.index("run.sh")).markdown

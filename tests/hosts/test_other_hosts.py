@@ -10,8 +10,8 @@ from slash_lsp.diagnostics.engine import diagnose
 from slash_lsp.edits.rename import checked_rename
 from slash_lsp.features.completion import complete
 from slash_lsp.features.hover import hover
-from slash_lsp.index import attachments
 from slash_lsp.index.documents import Document
+from slash_lsp.index.links import file_links
 from slash_lsp.index.references import project_texts
 from slash_lsp.project.detect import prompting_host
 from tests.sandbox import REGISTRY, cursor, registry
@@ -182,7 +182,8 @@ def test_an_attachment_completes_links_and_is_not_read(box):
     assert [item.label for item in complete([view], Document("/a @", is_chat=True), 4).items] == [
         "docs/"
     ]
-    assert list(attachments.links(view, document)) == [((5, 18), str(box.path("docs/guide.md")))]
+    found = [(link.reference.span, link.path) for link in file_links(view, document)]
+    assert found == [((5, 18), str(box.path("docs/guide.md")))]
     result = box.expand("/a")
     assert (result.text, "`docs/guide.md`" in result.warnings[0]) == (text, True)
 
