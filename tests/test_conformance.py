@@ -81,6 +81,10 @@ def test_case(box, host, case):
         described = {name: text for name, text in case["listing"].items() if text is not None}
         assert {name: listing[name] for name in described} == described
 
+    if "subagents" in case:
+        loaded = (part for part in view.catalog.parts if part.path and part.status == "active")
+        assert sorted(part.name for part in loaded) == case["subagents"]
+
     for name, codes in case.get("findings", {}).items():
         problems = box.problems(f"/{name}")
         assert {p.code for p in problems if p.severity in ("error", "warning")} == set(codes)

@@ -66,6 +66,9 @@ class Catalog:
         parts = (self.parts[at] for at in self._parts_by_file.get(key or "", ()))
         return list({part.span: part for part in sorted(parts, key=_rank)[::-1]}.values())
 
+    def all_in(self, key: str | None) -> list[Definition]:
+        return [*self.in_file(key), *self.parts_in(key)]
+
     def defined_by(self, key: str | None) -> Definition | None:
         """Return the command or else the subagent that a file defines."""
         return self.best_in_file(key) or min(self.parts_in(key), key=_rank, default=None)
@@ -124,8 +127,7 @@ class Catalog:
         """Return this catalog with one file's new content; None if that calls for a new scan."""
         if file.key not in self.file_keys:
             return self
-        held: list[Definition] = [*self.in_file(file.key), *self.parts_in(file.key)]
-        if any(each.status == "not-loaded" for each in held):
+        if any(each.status == "not-loaded" for each in self.all_in(file.key)):
             return None  # The cause may lie outside the text, as a byte order mark does.
         changed = copy.copy(self)
         changed.entries, changed.parts = self.entries.copy(), self.parts.copy()

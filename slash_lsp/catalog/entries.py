@@ -9,7 +9,9 @@ from slash_lsp.catalog.files import SourceFile
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
 
-Kind = Literal["builtin", "extension", "custom", "skill", "file", "bundled", "template", "agent"]
+Kind = Literal[
+    "builtin", "extension", "custom", "skill", "file", "bundled", "template", "workflow", "agent"
+]
 Status = Literal["active", "shadowed", "not-loaded"]
 _Value = TypeVar("_Value")
 PROMPTS_KEPT = 16

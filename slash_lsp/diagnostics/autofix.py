@@ -8,6 +8,7 @@ from slash_lsp.base.problems import Fix
 from slash_lsp.base.text import Edit, apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.diagnostics.engine import content_problems, diagnose_file
 from slash_lsp.edits.safeguards import agents_in_use
 from slash_lsp.edits.writing import splice
@@ -39,7 +40,7 @@ class FixedFile(NamedTuple):
 
 def fix_file(project: Project, key: str, trials: Trials) -> FixedFile | None:
     """Work out a file's content with its safe fixes. Nothing is written."""
-    entry = hosts_for(project, key=key)[0].catalog.best_in_file(key)
+    entry = hosts_for(project, key=key)[0].catalog.defined_by(key)
     content = entry.file.data if entry and entry.file and not entry.file.fault else None
     if not entry or content is None or entry.origin.is_installed or entry.is_deliberate:
         return None
@@ -70,12 +71,12 @@ def harms_another_agent(
 
     A fix that is not safe changes the text on purpose, but must change it alike for each.
     """
-    entry = own.catalog.best_in_file(key)
+    entry = own.catalog.defined_by(key)
     if not entry or not entry.file or key not in project.files:
         return False
     others = [view for view in _readers(project, key, trials) if view.host is not own.host]
     if fix.move and entry.status == "not-loaded":  # It is in the right place for its readers.
-        return any(e.status == "active" for other in others for e in other.catalog.in_file(key))
+        return any(e.status == "active" for other in others for e in other.catalog.all_in(key))
     if not fix.edits or not others:
         return False
     data = entry.file.data
@@ -83,9 +84,9 @@ def harms_another_agent(
     after = _with_draft(trials, [own, *others], SourceFile(key, content))
     if fix.safe:
         return not all(_is_unharmed(other, after, key, fix.edits) for other in others)
-    meant = _tried(own, after).catalog.best_in_file(key) or entry
+    meant = _tried(own, after).catalog.defined_by(key) or entry
     for other in others:
-        was, now = (view.catalog.best_in_file(key) for view in (other, _tried(other, after)))
+        was, now = (view.catalog.defined_by(key) for view in (other, _tried(other, after)))
         if was and was.status != "not-loaded" and not (now and _follows(was, now, entry, meant)):
             return True
     return False
@@ -93,7 +94,7 @@ def harms_another_agent(
 
 def _safe_fixes(project: Project, key: str) -> Iterator[Fix]:
     """Yield the safe fixes of a file's visible problems that can be applied together."""
-    entry, end = hosts_for(project, key=key)[0].catalog.best_in_file(key), -1
+    entry, end = hosts_for(project, key=key)[0].catalog.defined_by(key), -1
     # A body that the host does not load is presumably meant for another.
     is_unread = entry and entry.status == "not-loaded"
     for problem in diagnose_file(project, key):
@@ -116,8 +117,8 @@ def _readers(project: Project, key: str, trials: Trials) -> Iterator[HostView]:
             there, held = project.environment._replace(cwd=cwd), {key: project.files[key]}
             place = places.get(cwd) or scan_project(there, Plan(), unsaved=held)
             trials[cwd] = place.with_guests(agents_in_use(place, is_in_home=True))
-        views = [v for v in trials[cwd].views if any(e.dialect for e in v.catalog.in_file(key))]
-        is_in_home = any(e.origin.level == "user" for v in views for e in v.catalog.in_file(key))
+        views = [v for v in trials[cwd].views if any(e.dialect for e in v.catalog.all_in(key))]
+        is_in_home = any(e.origin.level == "user" for v in views for e in v.catalog.all_in(key))
         names = own.union(agents_in_use(trials[cwd], is_in_home=is_in_home))
         yield from (view for view in views if view.package or view.host.name in names)
 
@@ -133,16 +134,16 @@ def _tried(view: HostView, trials: Trials) -> HostView:
 
 def _is_unharmed(old: HostView, after: Trials, key: str, edits: Sequence[Edit]) -> bool:
     """Whether a safe fix keeps a host's command, and every other command, as it was."""
-    if not (was := old.catalog.best_in_file(key)) or not was.dialect:
+    if not (was := old.catalog.defined_by(key)) or not was.dialect:
         return True
     new = _tried(old, after)
-    now = new.catalog.best_in_file(key)
+    now = new.catalog.defined_by(key)
     if not now or _new_errors(was, now) or _other_commands(old, key) != _other_commands(new, key):
         return False
     return _keeps_header(was, now, edits) and _keeps_text(was, now)
 
 
-def _keeps_header(was: Entry, now: Entry, edits: Sequence[Edit]) -> bool:
+def _keeps_header(was: Definition, now: Definition, edits: Sequence[Edit]) -> bool:
     """Whether the name and every key that is not edited stay."""
     old, new = was.read(), now.read()
     if was.status != "not-loaded" and (was.name, was.status) != (now.name, now.status):
@@ -156,8 +157,10 @@ def _keeps_header(was: Entry, now: Entry, edits: Sequence[Edit]) -> bool:
     return all(repr(old.value(name)) == repr(new.value(name)) for name in kept)
 
 
-def _keeps_text(was: Entry, now: Entry) -> bool:
+def _keeps_text(was: Definition, now: Definition) -> bool:
     """Whether the model gets the same text, apart from regained text and a leaked header."""
+    if not (isinstance(was, Entry) and isinstance(now, Entry)):
+        return was.read().body.text.endswith(now.read().body.text)
     for arguments in _SAMPLE_ARGUMENTS:
         sample = compare(was, now, arguments)
         if sample.breakage:
@@ -174,10 +177,17 @@ def _keeps_text(was: Entry, now: Entry) -> bool:
     return True
 
 
-def _follows(was: Entry, now: Entry, own_was: Entry, own_now: Entry) -> bool:
+def _follows(was: Definition, now: Definition, own_was: Definition, own_now: Definition) -> bool:
     """Whether a command still works, and its text changes no more than on the fix's own host."""
     if now.status == "not-loaded" or _new_errors(was, now):
         return False
+    if not (
+        isinstance(was, Entry)
+        and isinstance(now, Entry)
+        and isinstance(own_was, Entry)
+        and isinstance(own_now, Entry)
+    ):
+        return True  # A subagent has no expansion to compare.
     for arguments in _SAMPLE_ARGUMENTS:
         sample, meant = compare(was, now, arguments), compare(own_was, own_now, arguments)
         if sample.breakage:
@@ -192,11 +202,11 @@ def _follows(was: Entry, now: Entry, own_was: Entry, own_now: Entry) -> bool:
     return True
 
 
-def _gains_header(was: Entry, now: Entry) -> bool:
+def _gains_header(was: Definition, now: Definition) -> bool:
     return bool(not was.read().header and now.read().header)
 
 
-def _new_errors(was: Entry, now: Entry) -> set[str]:
+def _new_errors(was: Definition, now: Definition) -> set[str]:
     old, new = (
         {p.code for p in content_problems(e) if (p.severity or CODES[p.code].severity) == "error"}
         for e in (was, now)
@@ -206,5 +216,5 @@ def _new_errors(was: Entry, now: Entry) -> set[str]:
 
 def _other_commands(view: HostView, key: str) -> object:
     """Return the names and statuses of the commands that other files define."""
-    others = (e for e in view.catalog.entries if not e.file or e.file.key != key)
+    others = (e for e in view.catalog.definitions if not e.file or e.file.key != key)
     return [(entry.path, entry.name, entry.status) for entry in others]

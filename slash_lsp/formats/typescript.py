@@ -42,6 +42,59 @@ class ExtensionModule(NamedTuple):
     """The relative imports, which may register more commands."""
 
 
+class Constant(NamedTuple):
+    """An object that is written in literals alone."""
+
+    values: dict[str, object]
+    spans: dict[str, Span]
+    """Where each value is written."""
+
+
+def read_leading_constant(text: str, name: str) -> Constant:
+    """Read a first statement `export const name = {...}`. Anything else gives no values."""
+    module = _Module(text)
+    statements = (node for node in module.nodes if node.type not in ("comment", "hash_bang_line"))
+    found = list(islice(statements, 5))
+    shape = [
+        "export_statement",
+        "lexical_declaration",
+        "variable_declarator",
+        "identifier",
+        "object",
+    ]
+    if [node.type for node in found] != shape or _text(found[3]) != name:
+        return Constant({}, {})
+    try:
+        pairs = _pairs(found[4])
+        values = {key: _literal(value, 0) for key, value in pairs.items()}
+    except ValueError:
+        return Constant({}, {})
+    return Constant(values, {key: module.span(pairs[key]) for key in islice(pairs, 20)})
+
+
+def _pairs(node: Node) -> dict[str, Node]:
+    pairs = [_children(pair) if pair.type == "pair" else [] for pair in _children(node)]
+    return {_text(key).strip("\"'"): value for key, value in pairs}
+
+
+def _literal(node: Node, depth: int) -> object:
+    """Return a literal's value; None if it is no text or container. Raises ValueError for code."""
+    if node.type == "object" and depth < _DEEPEST:
+        return {key: _literal(value, depth + 1) for key, value in _pairs(node).items()}
+    if node.type == "array" and depth < _DEEPEST:
+        return [_literal(item, depth + 1) for item in _children(node)]
+    if node.type in ("number", "true", "false", "null", "unary_expression"):
+        return None
+    pieces = _children(node)
+    is_text = node.type in ("string", "template_string")
+    if not is_text or any(piece.type == "template_substitution" for piece in pieces):
+        raise ValueError("not a literal")
+    text = "".join(
+        _unescaped(_text(p)) if p.type == "escape_sequence" else _text(p) for p in pieces
+    )
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def read_extension(text: str) -> ExtensionModule:
     module = _Module(text)
     commands: list[Declared] = []

@@ -14,6 +14,7 @@ _KIND_NAMES: dict[Kind, str] = {
     "file": "file commands",
     "bundled": "bundled commands",
     "template": "prompt templates",
+    "workflow": "workflows",
 }
 
 

@@ -34,6 +34,8 @@ class Key(NamedTuple):
     """Values to offer where others are valid too."""
     is_often_shared: bool = False
     """Whether the values that other commands give it are worth offering."""
+    if_absent: str | None = None
+    """What follows when the host does not find it, if that may surprise."""
     refers_to: Literal["subagent", "skill"] | None = None
     """What its value names, or each item of its list."""
     refers_through: str | None = None

@@ -49,7 +49,7 @@ def play_cases(options):
         for position, case in enumerate(cases):
             if not re.search(options.only, case["id"]):
                 continue
-            if not expansions_of(case) and "listing" not in case:
+            if not expansions_of(case) and not {"listing", "subagents"} & set(case):
                 continue
             if reason := dict(find_driver(options.host).unplayable).get(case["id"]):
                 print(f"{case['id']}: not played, since {reason}.")

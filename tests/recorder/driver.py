@@ -92,6 +92,10 @@ class Driver:
         """Map each command that comes from a file to its description, or to None if not shown."""
         raise NotImplementedError
 
+    def subagents(self):
+        """Return the name of each subagent that comes from a file."""
+        raise NotImplementedError
+
     def run(self, *arguments):
         """Run the agent to its end. `self.model.requests` then holds what it sent."""
         self.model.requests.clear()

@@ -42,6 +42,8 @@ def record(host, installation, case):
     """Return the case with what the agent does in place of what it expects."""
     with staged_agent(host, installation, case) as (agent, staged):
         seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
+        if "subagents" in case:
+            seen["subagents"] = sorted(agent.subagents())
         for field in (field for field in _PLAYED if field in case):
             lines = [one["input"] for one in staged[field]]
             answers = zip(lines, agent.expand_all(lines), strict=True)
@@ -55,8 +57,9 @@ def expansions_of(case):
 
 def differences(case, recorded):
     """Yield what was asked, what the case expects, and what the agent did, where those differ."""
-    if case.get("listing") != recorded.get("listing"):
-        yield "the listing", case["listing"], recorded["listing"]
+    for field in ("listing", "subagents"):
+        if case.get(field) != recorded.get(field):
+            yield f"the {field}", case[field], recorded[field]
     for wanted, seen in zip(expansions_of(case), expansions_of(recorded), strict=True):
         # A case may spell out that an unknown name is sent as typed.
         is_as_typed = seen.get("unknown") and wanted.get("output") == wanted["input"]

@@ -58,7 +58,10 @@ def misspelled_key(reading: Reading) -> Iterator[Problem]:
         field = header.field(name)
         assert field, "the key is written"
         span = field.key_span
-        message = f"{dialect.agent} ignores the key {quoted(name)}. Did you mean `{key.name}`?"
+        effect = f", so {key.if_absent}" if key.if_absent else ""
+        message = (
+            f"{dialect.agent} ignores the key {quoted(name)}{effect}. Did you mean `{key.name}`?"
+        )
         is_only_one = list(meanings.values()).count(key) == 1
         # Correcting any other key would switch on a behaviour, such as allowing tools.
         is_safe = key.name in ("description", "argument-hint") and not name.endswith("s")
@@ -80,7 +83,7 @@ def _meant_key(name: str, value: object, vocabulary: Vocabulary) -> Key | None:
 def _nearest_key(name: str, vocabulary: Vocabulary) -> Key | None:
     letters = re.sub("[-_ ]", "", name.lower())
     for key in vocabulary.keys:
-        own = re.sub("[-_]", "", key.name)
+        own = re.sub("[-_]", "", key.name.lower())
         if sorted(letters) == sorted(own) and letters[0] == own[0]:
             return key
         # Two slips away lie other words, such as `decryption`.

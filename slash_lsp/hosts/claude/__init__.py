@@ -15,13 +15,16 @@ HOOKS = "hooks/hooks.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
 AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), lookalikes=("agent",))
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)), ("skill",))
+WORKFLOWS = Folder(
+    ROOT, "workflows", "workflow", Layout(AGENT, ".js", depths=range(1), finds_near_misses=False)
+)
 _READ = leading_slash(WHITESPACE)
 
 HOST = Host(
     "claude",
     AGENT,
     FilePatterns(
-        (COMMANDS, SKILLS, AGENTS),
+        (COMMANDS, SKILLS, AGENTS, WORKFLOWS),
         prompt_files=("claude-prompt-*.md",),
         signs=(ROOT,),
         weak_signs=("CLAUDE.md",),
@@ -31,7 +34,7 @@ HOST = Host(
     ),
     lazy(f"{__name__}.discovery", "ClaudeDiscovery"),
     Route(
-        (Step("file", ("skill", "file"), _READ), Step("builtin", ("builtin",), _READ)),
+        (Step("file", ("skill", "file", "workflow"), _READ), Step("builtin", ("builtin",), _READ)),
         unknown_command="refuses it, or under `-p` sends it as typed",
     ),
     if_subagent_unknown='fails with "Agent type not found"',

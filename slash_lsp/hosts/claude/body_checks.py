@@ -12,7 +12,6 @@ from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import argument_names
 from slash_lsp.hosts.claude.inclusions import shell_commands
-from slash_lsp.hosts.claude.vocabulary import TOOLS
 from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
 from slash_lsp.prompts.header_edits import add_list_items
 from slash_lsp.prompts.inclusions import ShellCommand
@@ -29,8 +28,6 @@ _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
 _IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
 _SKILL_DIR = "CLAUDE_SKILL_DIR"
-_TOOLS_BY_LOWER_CASE = {name.lower(): name for name in TOOLS}
-_LOWER_CASE_TOOL = re.compile("|".join(_TOOLS_BY_LOWER_CASE))
 
 
 class Context(NamedTuple):
@@ -89,20 +86,6 @@ def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[st
             fixes = (Fix(f"Allow {listed}", (edit,)),)
     message = f"{AGENT} refuses to run this and aborts the whole command: {cause}. {advice}"
     return Problem("shell-refused", prompt.body.locate(*shell.span), message, fixes=fixes)
-
-
-def miscased_tools(prompt: Prompt) -> Iterator[Problem]:
-    listed = str(prompt.value("allowed-tools"))
-    value = prompt.span_of("allowed-tools") if _LOWER_CASE_TOOL.search(listed) else None
-    if not value or any(shell_commands(prompt.body.text)):  # `shell-refused` then names the rule.
-        return
-    written = re.sub(r"\([^\n]*?\)", lambda found: " " * len(found[0]), value.of(prompt.text))
-    for word in examined(re.finditer(r"(?<![^\s,\['\"])[a-z]+(?![^\s,\]'\"])", written), "tools"):
-        if tool := _TOOLS_BY_LOWER_CASE.get(word[0]):
-            span = Span(*word.span()).shifted(value.start)
-            message = f"{AGENT} knows no tool `{word[0]}`, so this allows nothing. Write `{tool}`."
-            fix = Fix(f"Change to `{tool}`", (Edit(span, tool),))
-            yield Problem("frontmatter-value", span, message, fixes=(fix,))
 
 
 def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:

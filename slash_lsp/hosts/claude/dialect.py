@@ -11,7 +11,7 @@ from slash_lsp.base.text import Edit, Excerpt, apply_edits
 from slash_lsp.catalog.config_files import strings
 from slash_lsp.formats import javascript
 from slash_lsp.formats.json import json_string_content
-from slash_lsp.hosts.claude import AGENT, body_checks
+from slash_lsp.hosts.claude import AGENT, body_checks, header_checks
 from slash_lsp.hosts.claude.arguments import (
     ClaudeArguments,
     argument_names,
@@ -48,7 +48,9 @@ class _ClaudeDialect(Dialect):
             partial(bang_inside_backticks, AGENT),
             partial(body_checks.unreplaced_variables, context),
             body_checks.long_description,
-            body_checks.miscased_tools,
+            header_checks.command_tools,
+            header_checks.misspelled_model,
+            header_checks.nobody_can_call,
         )
         self.hides = None if context.content else _is_for_model_only
         if context.is_switched_off:

@@ -13,13 +13,13 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.base import Folder
-from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, HOST, ROOT, SKILLS
+from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, HOST, ROOT, SKILLS, WORKFLOWS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect, name_and_waits
 from slash_lsp.hosts.claude.plugin_sources import plugin_sources
 from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
 from slash_lsp.hosts.claude.settings import granted_rules, merged, read_settings, user_directory
-from slash_lsp.hosts.claude.subagents import BUILT_IN_SUBAGENTS, load_subagent, subagent_rule
+from slash_lsp.hosts.claude.subagents import load_subagent, ranked_subagents
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.dialect import Dialect
 
@@ -60,9 +60,10 @@ class ClaudeDiscovery(Discovery):
             yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
             for path in self._projects(folder.name):
                 yield from folder.sources(os.path.join(path, ROOT), self._origin(folder, "project"))
-        for path in self._projects(AGENTS.name):
-            yield from AGENTS.sources(os.path.join(path, ROOT), self._origin(AGENTS, "project"))
-        yield from AGENTS.sources(user_directory(scan), self._origin(AGENTS, "user"))
+        for folder in (AGENTS, WORKFLOWS):
+            for path in self._projects(folder.name):
+                yield from folder.sources(os.path.join(path, ROOT), self._origin(folder, "project"))
+            yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
         if scan.exists(self._plugins):
             yield from self._plugin_sources(enabled_plugins(scan, self._plugins, settings))
 
@@ -71,6 +72,11 @@ class ClaudeDiscovery(Discovery):
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
         origin = source.origin
+        if origin.kind == "workflow":
+            # Its parser takes long to import, and few projects need it.
+            from slash_lsp.hosts.claude.workflows import load_workflow
+
+            return (load_workflow(found, origin),)
         if source.declared:
             entry = source.declared._replace(path=found.path, file=found.file)
         elif origin.kind == "skill":
@@ -91,7 +97,7 @@ class ClaudeDiscovery(Discovery):
         return (load_subagent(found, source.origin),)
 
     def resolve_parts(self, parts: list[Part]) -> list[Part]:
-        return first_wins([*parts, *BUILT_IN_SUBAGENTS], subagent_rule)
+        return ranked_subagents(parts)
 
     def _projects(self, folder: str) -> list[str]:
         """Return the directories whose `.claude` may hold this folder, nearest first."""
@@ -167,9 +173,11 @@ def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
 
 
 def _rank(entry: Entry) -> int:
-    """Return the precedence: skills, commands, plugins' commands, plugins' skills."""
+    """Return the precedence: skills, commands, workflows, plugins' commands, plugins' skills."""
+    if entry.origin.kind == "workflow":
+        return 2
     is_skill = entry.origin.kind == "skill"
-    return 2 + is_skill if entry.origin.package else 1 - is_skill
+    return 3 + is_skill if entry.origin.package else 1 - is_skill
 
 
 def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:
@@ -197,7 +205,7 @@ def _rule(winner: Entry, loser: Entry) -> str:
     if winner.origin.separator != loser.origin.separator:
         return f"{AGENT} ranks `skills` above `commands`."
     if winner.origin.level != loser.origin.level:
-        return f"{AGENT} ranks user above project."
+        return f"{AGENT} ranks {winner.origin.level} above {loser.origin.level}."
     return f"{AGENT} takes the one nearest to the working directory."
 
 

@@ -24,10 +24,11 @@ _INDICATOR = r"[][{}*&#!|>%@`]|: |^,"
 _MOST_ENTRIES = 200
 
 
-def read_prompt(text: str) -> Prompt:
+def read_prompt(text: str, effect: str = _KEYS_LOST) -> Prompt:
+    """Split a file. `effect` says what follows from invalid YAML."""
     source, body = _FENCE.separate(Excerpt(text))
     header = _FENCE.read(source, repair=_repair) if source else None
-    problems = header_problems(text, header, _KEYS_LOST)
+    problems = header_problems(text, header, effect)
     if header:
         problems = _early_end(text, body) or problems or _unclosed_list(text, header)
         body = body.left_stripped(javascript.WHITESPACE)

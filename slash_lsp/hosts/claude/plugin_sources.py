@@ -9,8 +9,8 @@ from slash_lsp.catalog.entries import Declaration, Entry, Origin
 from slash_lsp.catalog.manifests import Manifest
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.catalog.walk import SKILL_FILE
-from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, MANIFEST_FOLDER, SKILLS
+from slash_lsp.catalog.walk import SKILL_FILE, Layout
+from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, MANIFEST_FOLDER, SKILLS, WORKFLOWS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect
 from slash_lsp.hosts.claude.manifests import component_paths, existing_path
@@ -21,45 +21,39 @@ _ONE_SKILL = SKILLS.layout._replace(depths=range(1), finds_near_misses=False)
 
 def plugin_sources(plugin: Package, origin: Origin, context: Context) -> Iterator[Source]:
     """Say where to look in a plugin. `origin` and `context` are those of the plugin's commands."""
-    yield from _command_sources(plugin, origin)
+    yield from _replaceable_sources(plugin, origin, COMMANDS.name, _COMMANDS)
     for declaration in plugin.declarations:
         yield from _mapped_commands(declaration, plugin.directory, origin, context)
     skill_origin = origin._replace(kind="skill", separator=None)
     yield from _skill_sources(plugin.manifest.scan, plugin, skill_origin)
-    yield from _subagent_sources(plugin, origin._replace(kind="agent"))
-    misplaced = ((COMMANDS, origin), (SKILLS, skill_origin)) if origin.is_published else ()
-    for folder, meant in misplaced:
+    subagent_origin = origin._replace(kind="agent")
+    yield from _replaceable_sources(plugin, subagent_origin, AGENTS.name, _COMMANDS)
+    workflow_origin = origin._replace(kind="workflow", separator=None)
+    yield from _replaceable_sources(plugin, workflow_origin, WORKFLOWS.name, WORKFLOWS.layout)
+    misplaced = ((COMMANDS, origin), (SKILLS, skill_origin), (AGENTS, subagent_origin))
+    for folder, meant in misplaced if origin.is_published else ():
         lookalike = os.path.join(plugin.directory, MANIFEST_FOLDER, folder.name)
         meant = meant._replace(directory=os.path.join(plugin.directory, folder.name))
         yield Source(meant, folder.layout, lookalike=lookalike)
 
 
-def _command_sources(plugin: Package, origin: Origin) -> Iterator[Source]:
-    default = os.path.join(plugin.directory, COMMANDS.name)
-    paths = [] if "commands" in plugin.manifest.values else [default]
+def _replaceable_sources(
+    plugin: Package, origin: Origin, key: str, layout: Layout
+) -> Iterator[Source]:
+    """Say where to look in a folder that the manifest's key of the same name replaces."""
+    default = os.path.join(plugin.directory, key)
+    paths = [] if key in plugin.manifest.values else [default]
     for declaration in plugin.declarations:
-        paths += component_paths(declaration, "commands", plugin.directory)
+        paths += component_paths(declaration, key, plugin.directory)
     for path in dict.fromkeys(paths):
-        if path.endswith(_COMMANDS.ending):
+        if path.endswith(layout.ending):
             yield Source(origin._replace(directory=os.path.dirname(path)), file=path)
         else:
-            yield Source(origin._replace(directory=path), _COMMANDS)
+            yield Source(origin._replace(directory=path), layout)
     if default not in paths and origin.is_published and not plugin.failure:
-        reason = (
-            f"`commands` in plugin.json replaces this folder, so {AGENT} skips it. List it there."
-        )
+        reason = f"`{key}` in plugin.json replaces this folder, so {AGENT} skips it. List it there."
         here = origin._replace(directory=default)
-        yield Source(here, _COMMANDS, lookalike=default, reason=reason)
-
-
-def _subagent_sources(plugin: Package, origin: Origin) -> Iterator[Source]:
-    here = origin._replace(directory=os.path.join(plugin.directory, AGENTS.name))
-    if "agents" not in plugin.manifest.values:
-        yield Source(here, _COMMANDS)
-    listed = (
-        p for d in plugin.declarations for p in component_paths(d, "agents", plugin.directory)
-    )
-    yield from (Source(here, file=path) for path in dict.fromkeys(listed) if path.endswith(".md"))
+        yield Source(here, layout, lookalike=default, reason=reason)
 
 
 def _mapped_commands(

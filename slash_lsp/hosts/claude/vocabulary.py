@@ -12,12 +12,15 @@ _TEXT: tuple[ValueType, ...] = ("text", "nothing")
 _LIST: tuple[ValueType, ...] = ("text", "list", "nothing")
 _MAPPING: tuple[ValueType, ...] = ("mapping", "nothing")
 TOOLS = ("Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Task", "WebFetch", "WebSearch", "Write")
+_TOOL_KEYS = r"(?i)tools?[-_]?(?:access|allowed)|(?:allow(?:ed)?|permitted)[-_]?tools"
 _EFFORTS = ("low", "medium", "high", "xhigh", "max")
+MODELS = ("inherit", "haiku", "sonnet", "opus", "fable")
+TRUE_WORDS = ("true", "yes", "on", "1")
 FALSE_WORDS = ("false", "no", "off", "0")
 
 
 def _switch(name: str, summary: str) -> Key:
-    return Key(name, summary, ("boolean",), ("true", "yes", "on", "1", *FALSE_WORDS))
+    return Key(name, summary, ("boolean",), (*TRUE_WORDS, *FALSE_WORDS))
 
 
 def _is_list_of_tools(key: str, value: object) -> bool:
@@ -26,8 +29,7 @@ def _is_list_of_tools(key: str, value: object) -> bool:
     if key.lower() == "tools":
         names = " ".join(value) if isinstance(value, dict) else javascript.to_string(value)
         return bool(re.search(tools, names, re.IGNORECASE))
-    synonyms = r"(?i)tools?[-_]?(?:access|allowed)|(?:allow|permitted)[-_]?tools"
-    return bool(re.fullmatch(synonyms, key))
+    return bool(re.fullmatch(_TOOL_KEYS, key))
 
 
 COMMAND_KEYS = (
@@ -48,7 +50,7 @@ COMMAND_KEYS = (
         "model",
         "A model's alias or id, or `inherit`.",
         _TEXT,
-        suggestions=("inherit", "haiku", "sonnet", "opus"),
+        suggestions=MODELS,
         is_often_shared=True,
     ),
     Key("effort", "How hard the model thinks.", (*_TEXT, "number"), _EFFORTS),
@@ -75,6 +77,48 @@ SKILL_KEYS = (
     Key("name", "A second name, beside the folder's.", _TEXT),
     *COMMAND_KEYS,
     Key("paths", "Globs for the files that it applies to.", _LIST),
+)
+_SHARED = {key.name: key for key in COMMAND_KEYS}
+SUBAGENT_KEYS = (
+    Key("name", "What it is called by. In a plugin, the file's name is the default.", ANYTHING),
+    Key("description", "When the model should hand it a task.", ANYTHING),
+    Key(
+        "tools",
+        "The only tools that it has. Without this key it has all.",
+        ANYTHING,
+        mistaken_for=lambda key, value: key == "tool" or bool(re.fullmatch(_TOOL_KEYS, key)),
+        suggestions=TOOLS,
+        if_absent="this subagent gets every tool",
+    ),
+    Key(
+        "disallowedTools",
+        "Tools that it does not get.",
+        _LIST,
+        suggestions=TOOLS,
+        if_absent="this subagent keeps those tools",
+    ),
+    *(_SHARED[name] for name in ("model", "effort", "hooks")),
+    Key("skills", "Skills whose text it starts with.", _LIST),
+    Key(
+        "permissionMode",
+        "How it asks for permission.",
+        _TEXT,
+        suggestions=("default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"),
+    ),
+    Key("maxTurns", "The most turns that it may take.", ("number", *_TEXT)),
+    Key("mcpServers", "The MCP servers that it may use.", ANYTHING),
+    Key("memory", "Where it keeps notes.", ANYTHING, suggestions=("user", "project", "local")),
+    _switch("background", "Whether it always runs in the background."),
+    Key(
+        "isolation", "`worktree` gives it a checkout of its own.", _TEXT, suggestions=("worktree",)
+    ),
+    Key("initialPrompt", "Its first message, when it runs as the main agent.", _TEXT),
+    Key(
+        "color",
+        "Its colour in the interface.",
+        ANYTHING,
+        suggestions=("red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"),
+    ),
 )
 LIVE_VARIABLES = ("${CLAUDE_SESSION_ID}", "${CLAUDE_EFFORT}")
 

@@ -8,7 +8,8 @@ from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import latest_texts
 
 _STREAMS = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
-_SOURCE = r" \((?:user|project)\)\Z|\A\([\w-]+\) "
+_BUILT_IN = ("claude", "Explore", "general-purpose", "Plan", "statusline-setup")
+_SOURCE = r" \((?:user|project|dynamic workflow)\)\Z|\A\([\w-]+\) "
 
 
 class Claude(Driver):
@@ -53,13 +54,20 @@ class Claude(Driver):
         return {"output": "".join(blocks[tags[-1] + 1 : tags[-1] + 2])}  # No body, no block.
 
     def listing(self):
-        request = {"request_id": "list", "request": {"subtype": "initialize"}}
-        reply = self._send({"type": "control_request", **request}, until="control_response")
         return {
             command["name"]: _description(command)
-            for command in reply["response"]["response"]["commands"]
+            for command in self._offer["commands"]
             if not command.get("builtin")
         }
+
+    def subagents(self):
+        return [agent["name"] for agent in self._offer["agents"] if agent["name"] not in _BUILT_IN]
+
+    @cached_property
+    def _offer(self):
+        request = {"request_id": "list", "request": {"subtype": "initialize"}}
+        reply = self._send({"type": "control_request", **request}, until="control_response")
+        return reply["response"]["response"]
 
     @cached_property
     def _process(self):
