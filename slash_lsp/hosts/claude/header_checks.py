@@ -75,7 +75,8 @@ def _misspelled_tools(prompt: Prompt, key: str, effect: str) -> Iterator[Problem
     names = _tool_names(prompt.value(key))
     found = {name: _meant_tool(name) for name in examined(names, "tools")}
     # Beside the right name, another is there for another agent.
-    meant = {name: tool for name, tool in found.items() if tool and tool not in found}
+    whole = set(re.findall(r"\w++(?!\()", str(prompt.value(key))))
+    meant = {name: tool for name, tool in found.items() if tool and tool not in whole}
     if not meant or not (value := prompt.span_of(key)):
         return
     written = re.sub(r"\s#.*", lambda comment: " " * len(comment[0]), value.of(prompt.text))
