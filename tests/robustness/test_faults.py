@@ -172,9 +172,9 @@ def test_a_file_that_changes_between_its_listing_and_its_reading(box, cli, monke
     monkeypatch.setattr(os, "scandir", change_once_listed)
     report = json.loads(cli("check", "--format", "json").out)["diagnostics"]
     assert [(os.path.basename(found["path"]), found["code"]) for found in report] == [
-        ("grown.md", "template-syntax"),
-        ("replaced.md", "limit"),
+        ("grown.md", "template-syntax")
     ]
+    assert report == json.loads(cli("check", "--format", "json").out)["diagnostics"]
 
 
 @pytest.mark.parametrize(
