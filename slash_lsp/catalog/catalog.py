@@ -22,10 +22,11 @@ def _rank(entry: Definition) -> int:
 class Catalog:
     """An index of entries by name and by file. It is immutable, so any thread may read it."""
 
-    def __init__(self, entries: Iterable[Entry], scan: Scan, parts: Iterable[Part] = ()) -> None:
+    def __init__(self, entries: Iterable[Entry], scan: Scan, parts: Collection[Part] = ()) -> None:
         self.entries = list(entries)
         """The entries, in order of precedence within each kind."""
-        self.parts = list(parts)
+        self.hooks = [part for part in parts if part.kind == "hook"]
+        self.parts = [part for part in parts if part.kind != "hook"]
         """The subagents, in order of precedence."""
         self.packages = frozenset(scan.packages)
         self.origins = tuple(scan.origins)
@@ -51,7 +52,10 @@ class Catalog:
 
     @property
     def definitions(self) -> list[Definition]:
-        return [*self.entries, *self.parts]
+        return [*self.entries, *self.parts, *self.hooks]
+
+    def hooks_in(self, key: str | None) -> list[Part]:
+        return [hook for hook in self.hooks if hook.file and hook.file.key == key]
 
     def parts_named(self, name: str) -> list[Part]:
         """Return every subagent with this name, whatever its status."""

@@ -41,6 +41,8 @@ class Discovery:
 
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
+        self.hooks: list[Part] = []
+        """Those of the packages whose sources were asked for."""
 
     def sources(self) -> Iterable[Source]:
         """Say where to look."""
@@ -94,7 +96,7 @@ def discover(
                     else:
                         _load(scan, discovery.load, source, entries)
         with scan.isolated(scan.cwd):
-            parts = list(discovery.resolve_parts(parts))
+            parts = [*discovery.resolve_parts(parts), *discovery.hooks]
         return list(discovery.resolve(entries)), parts
     return entries, parts
 

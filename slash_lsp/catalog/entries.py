@@ -10,7 +10,16 @@ from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
 
 Kind = Literal[
-    "builtin", "extension", "custom", "skill", "file", "bundled", "template", "workflow", "agent"
+    "builtin",
+    "extension",
+    "custom",
+    "skill",
+    "file",
+    "bundled",
+    "template",
+    "workflow",
+    "agent",
+    "hook",
 ]
 Status = Literal["active", "shadowed", "not-loaded"]
 _Value = TypeVar("_Value")

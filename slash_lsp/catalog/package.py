@@ -18,6 +18,8 @@ class Package(NamedTuple):
     level: str = "user"
     installed_as: str | None = None
     """Its `name@marketplace`, on a host that keeps its data and options under that."""
+    hooks: tuple[Manifest, ...] = ()
+    """Each well-formed hook."""
 
     @property
     def declarations(self) -> list[Manifest]:

@@ -1,4 +1,4 @@
-"""What an agent loads besides commands: its subagents."""
+"""What an agent loads besides commands: its subagents, and the hooks of its plugins."""
 
 from typing import NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ PART_KINDS: tuple[Kind, ...] = ("agent",)
 
 
 class Part(NamedTuple):
-    """A candidate for a subagent's name. Nobody types it, so it has no arguments or expansion."""
+    """A hook, or a candidate for a subagent's name. Nobody types it, so it has no expansion."""
 
     name: str
     origin: Origin
@@ -30,6 +30,8 @@ class Part(NamedTuple):
     """Whether its status needs no warning: a setting asks for it, or it is reported elsewhere."""
     is_blocked: bool = False
     """Not loaded, for a cause that is reported elsewhere, but still checked."""
+    action: str = ""
+    """What a hook runs. Its name is its event, with any matcher."""
 
     @property
     def kind(self) -> Kind:
@@ -46,7 +48,7 @@ class Part(NamedTuple):
     @property
     def description(self) -> str:
         if not (file := self.file) or not (dialect := self.dialect):
-            return ""
+            return self.action
         return file.derived(dialect.description, lambda: dialect.description(self.read()))
 
     def not_loaded(self, reason: str, *, deliberate: bool = False) -> "Part":

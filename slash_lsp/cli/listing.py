@@ -54,7 +54,8 @@ def _is_built_in(entry: Definition) -> bool:
 
 
 def _row(view: HostView, entry: Definition, *, names_host: bool) -> list[tuple[str, str]]:
-    hint = "(subagent)" if isinstance(entry, Part) else entry.hint
+    noun = "(hook)" if entry.kind == "hook" else "(subagent)"
+    hint = noun if isinstance(entry, Part) else entry.hint
     usage = f"{view.host.route.spelling(entry)} {hint or ''}"
     style = "bold" if entry.status == "active" else "dim strike"
     name = one_line(usage, max(40, len(entry.name) + (11 if isinstance(entry, Part) else 5)))

@@ -35,6 +35,10 @@ def lenses(project: Project, view: HostView, document: Document) -> list[Lens]:
     for part in view.catalog.parts_in(document.key)[:_MOST_LENSES]:
         if part.file and (not part.span or part.file.text == document.text):
             found.append(_subagent_status(view, part))
+    for hook in view.catalog.hooks_in(document.key)[:_MOST_LENSES]:
+        if hook.span and hook.file and hook.file.text == document.text:
+            status_words = "loaded" if hook.status == "active" else hook.status_in_words
+            found.append(Lens(f"Hook on {hook.name}: {status_words}", hook.path, hook.span))
     # VS Code would draw `$(name)` as an icon.
     return [lens._replace(title=one_line(lens.title, 200).replace("$(", "$ (")) for lens in found]
 

@@ -125,8 +125,11 @@ def _sources_in_use(
 ) -> Iterator[Source]:
     published = list(_installed_sources(host, plan, discovery)) if plan.is_installed else []
     names = {source.origin.package for source in published} - {None}
+    own_hooks = len(discovery.hooks)
     # The repository's copy of a package stands in for the one that the author has installed.
     yield from (source for source in discovery.sources() if source.origin.package not in names)
+    installed = discovery.hooks[own_hooks:]
+    discovery.hooks[own_hooks:] = (hook for hook in installed if hook.origin.package not in names)
     if settings:
         for directory in sorted(plan.packages.unlisted):
             discovery.scan.children(directory)  # It reports why the search could not look there.

@@ -21,6 +21,8 @@ def hosts_for(project: Project, path: str = "", key: str | None = None) -> list[
     if own := judges(project, key):
         return own
     project = project.holder_of(key)
+    if own := [view for view in project.views if view.catalog.hooks_in(key)]:
+        return own[:1]
     prompting = None if project.settings.host else prompting_host(path)
     if view := project.view_named(prompting):
         return [view]

@@ -4,6 +4,11 @@ import os
 import pytest
 
 from slash_lsp.base.text import apply_edits
+from slash_lsp.catalog.files import file_key
+from slash_lsp.features.hover import hover
+from slash_lsp.features.lenses import lenses
+from slash_lsp.index.documents import Document
+from slash_lsp.project.hosts_for import hosts_for
 
 MANIFEST, HOOKS = ".claude-plugin/plugin.json", "hooks/hooks.json"
 ROOT = "${CLAUDE_PLUGIN_ROOT}"
@@ -126,3 +131,17 @@ def test_a_missing_script_is_shown_with_its_line(box, cli, hook):
 def test_a_script_that_is_run_directly_must_be_executable(box):
     (problem,) = plugin(box, {"hooks": on("Stop", run(f'"{ROOT}/bin/plain.py"'))}).problems(HOOKS)
     assert "not executable" in problem.message
+
+
+def test_a_hook_is_listed_and_has_a_lens_and_a_hover(box, cli):
+    plugin(box, {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [run("echo hi")]}]}})
+    box.write({".claude/commands/own.md": "Own"})
+    listing = json.loads(cli("list", "--all", "--json", "--installed").out)["commands"]
+    hooks = [(row["name"], row["description"]) for row in listing if row["kind"] == "hook"]
+    assert hooks == [("PreToolUse (Bash)", "echo hi")]
+    path, project = box.path(HOOKS), box.snapshot()
+    document = Document(path.read_text(), file_key(str(path)), is_chat=False)
+    views = hosts_for(project, str(path), document.key)
+    (lens,) = lenses(project, views[0], document)
+    assert lens.title == "Hook on PreToolUse (Bash): loaded"
+    assert "echo hi" in hover(views, document, lens.span.start + 1).markdown

@@ -16,6 +16,7 @@ from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, HOST, ROOT, SKILLS, WORKFLOWS
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect, name_and_waits
+from slash_lsp.hosts.claude.hooks import hook_parts
 from slash_lsp.hosts.claude.plugin_sources import plugin_sources
 from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
 from slash_lsp.hosts.claude.settings import granted_rules, merged, read_settings, user_directory
@@ -148,6 +149,7 @@ class ClaudeDiscovery(Discovery):
             origin = plugin.origin(self._origin(COMMANDS, plugin.level))
             own = plugin_variables(plugin, self._plugins, self._user_settings)
             origin = origin._replace(variables={**origin.variables, **own})
+            self.hooks += hook_parts(plugin, origin)
             yield from plugin_sources(plugin, origin, self._context(origin))
 
 

@@ -7,8 +7,10 @@ from typing import Any
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import is_one_slip_from
 from slash_lsp.catalog.config_files import strings, table_at
+from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.manifests import LIST, TEXT, Manifest, Shape, matching, path_inside
 from slash_lsp.catalog.package import Package
+from slash_lsp.catalog.parts import Part
 from slash_lsp.formats.json import JsonPath
 from slash_lsp.hosts.claude import AGENT, HOOKS
 from slash_lsp.hosts.claude.hook_commands import exec_faults, shell_faults
@@ -39,15 +41,32 @@ _CODE = "broken-hook"
 _NONE_RUN = f"{AGENT} runs none of these hooks."
 
 
-def check_hooks(plugin: Package) -> str | None:
-    """Report the faults in a plugin's hooks. Return why they stop the plugin, if they do."""
+def with_hooks(plugin: Package) -> Package:
+    """Return a plugin with its hooks, and report their faults, which may stop it."""
     tables = list(_event_tables(plugin))
-    for table in tables:
-        for event, groups in table.values.items():
-            for hook in _hooks_of(table, event, groups):
-                if table.is_published and hook.values["type"] == "command":
-                    _check_command(hook, plugin.directory)
-    return next((table.failure for table in tables if table.failure), None)
+    hooks = tuple(hook for t in tables for pair in t.values.items() for hook in _hooks_of(t, *pair))
+    for hook in hooks:
+        if hook.is_published and hook.values["type"] == "command":
+            _check_command(hook, plugin.directory)
+    failures = (plugin.failure, *(table.failure for table in tables))
+    return plugin._replace(hooks=hooks, failure=next(filter(None, failures), None))
+
+
+def hook_parts(plugin: Package, origin: Origin) -> Iterator[Part]:
+    origin = origin._replace(kind="hook", prefix="", separator=None)
+    for hook in plugin.hooks:
+        values, event = hook.values, str(hook.keys[-4])
+        keys = _REQUIRED[values["type"]]
+        part = Part(
+            f"{event} ({values['matcher']})" if values["matcher"] else event,
+            origin,
+            hook.path,
+            hook.scan.read(hook.path),
+            span=hook.locate(keys[0]).value,
+            action=" ".join((*(values[key] for key in keys), *strings(values.get("args")))),
+        )
+        reason = f"Its package does not load. {plugin.failure}"
+        yield part.not_loaded(reason, deliberate=True) if plugin.failure else part
 
 
 def _event_tables(plugin: Package) -> Iterator[Manifest]:
@@ -110,7 +129,7 @@ def _report(
 
 
 def _hooks_of(table: Manifest, event: str, groups: object) -> Iterator[Manifest]:
-    """Yield an event's well-formed hooks, and report the rest."""
+    """Yield an event's well-formed hooks, each with its entry's `matcher`, and report the rest."""
 
     def skip(keys: JsonPath, cause: str, meant: str | None = None) -> None:
         effect = f"{AGENT} skips it."
@@ -133,7 +152,9 @@ def _hooks_of(table: Manifest, event: str, groups: object) -> Iterator[Manifest]
                 if fault := _shape_fault(table_at(hook)):
                     skip((index, "hooks", number, *fault[0]), *fault[1:])
                 else:
-                    yield table.part(PLUGIN_FAILS, event, index, "hooks", number)
+                    found = table.part(PLUGIN_FAILS, event, index, "hooks", number)
+                    found.values = hook | {"matcher": group.get("matcher")}
+                    yield found
 
 
 def _report_unknown(table: Manifest, event: str, value: object) -> None:

@@ -12,7 +12,7 @@ from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.claude import AGENT, MANIFEST, MARKETPLACE, manifests
-from slash_lsp.hosts.claude.hooks import check_hooks
+from slash_lsp.hosts.claude.hooks import with_hooks
 from slash_lsp.hosts.claude.settings import merged
 
 _NO_PLUGINS = f"{AGENT} loads no plugin from it."
@@ -92,8 +92,7 @@ def _read_plugin(
     plugin = Package(name, directory, manifest, failure, entry)
     for declaration in plugin.declarations:
         manifests.report_skipped_components(declaration, directory)
-    hook_failure = check_hooks(plugin)
-    return plugin._replace(failure=failure or hook_failure)
+    return with_hooks(plugin)
 
 
 def plugin_variables(plugin: Package, root: str, user_settings: dict[str, Any]) -> dict[str, str]:
