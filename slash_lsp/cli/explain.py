@@ -46,6 +46,7 @@ def _advice(project: Project, views: Sequence[HostView], name: str) -> str:
         (bool(v.package), v.host not in asked, not is_in_own_folder(environment, v.host, p), v, e)
         for v in sorted(everyone.views, key=lambda v: v.host.reads_others) + everyone.all_views
         for e in v.catalog.definitions
+        if e.kind != "hook"
         if (p := e.path) and e.status == "active" and f":{e.name}".endswith(f":{name}")
     ]
     if elsewhere:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features.authoring import complete_in_file
+from slash_lsp.features.hooks import complete_hook_key
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.features.path_completion import complete_path
 from slash_lsp.index.documents import Document
@@ -32,7 +33,7 @@ def complete(views: Sequence[HostView], document: Document, offset: int) -> Comp
     before = document.text[max(0, offset - _LONGEST_NAME) : offset]
     if document.is_vscode_chat and re.search(_PARTICIPANT, before):
         return None
-    sources = (complete_path, _argument, complete_in_file)
+    sources = (complete_hook_key, complete_path, _argument, complete_in_file)
     return next(filter(None, (source(view, document, offset) for source in sources)), None)
 
 

@@ -62,6 +62,24 @@ def locate_values(text: str) -> dict[JsonPath, Located]:
     return found
 
 
+def key_being_typed(text: str, offset: int) -> tuple[int, Span] | None:
+    """Return how deep the key at an offset lies, and its span inside the quotes.
+
+    The text after the key need not be valid.
+    """
+    if not (typed := re.search(r'"(\w*)\Z', text[max(0, offset - 100) : offset])):
+        return None
+    start, containers, last = offset - len(typed[1]), [], ""
+    for token in re.finditer(_TOKEN, text[: start - 1]):
+        if (last := token[0]) in ("[", "{"):
+            containers.append(last)
+        elif last in ("]", "}"):
+            del containers[-1:]
+    if containers[-1:] != ["{"] or last not in ("{", ","):
+        return None
+    return len(containers), Span(start, offset + len(re.split(r"\W", text[offset:], maxsplit=1)[0]))
+
+
 def json_string_content(literal: Excerpt) -> Excerpt:
     """Return a valid string's value, with a way back to the literal."""
     content = literal.cut(1, len(literal.text) - 1)

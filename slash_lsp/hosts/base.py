@@ -59,8 +59,8 @@ class FilePatterns(NamedTuple):
     """Paths, within a package, of the files that make it one of this host's. Marketplaces first."""
     manifest_marks: Mapping[str, str] = {}
     """For a manifest whose name has other uses, a pattern that its text must hold."""
-    package_files: tuple[str, ...] = ()
-    """Paths, within a package, of the other JSON files that are checked."""
+    package_files: Mapping[str, Mapping[int, str]] = {}
+    """A package's other JSON files by path, each with the keys that it takes at each depth."""
     foreign_manifests: tuple[str, ...] = ()
     """Those of other hosts' packages that it can install too."""
     home_signs: tuple[str, ...] = ()

@@ -77,6 +77,12 @@ def test_hooks_are_found_inline_and_by_path(box):
     assert list(fixed(box, box.problems(HOOKS)[0])) == ["SessionStart"]
 
 
+def test_a_file_that_is_shared_with_an_extension_may_have_its_events(box):
+    assert plugin(box, {"hooks": on("BeforeTool", run())}).problems(HOOKS)
+    box.write({"gemini-extension.json": '{"name": "kit", "version": "1"}'})
+    assert box.problems(HOOKS) == []
+
+
 def test_an_inline_hook_stops_the_plugin_only_if_it_guards(box):
     assert loads(plugin(box, hooks={"Stop": {"hooks": [run()]}}))
     assert not loads(plugin(box, hooks={"hooks": on("PreToolUse", run())}))

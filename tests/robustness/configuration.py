@@ -31,6 +31,7 @@ from tests.sandbox import REGISTRY, Sandbox
 PLUGIN = {"name": "kit", "version": "1", "skills": ["./gone"], "commands": ["./commands"]}
 MAPPED = {"x": {"content": "X $0", "allowedTools": ["Read"]}, "y": {"source": "./commands/a.md"}}
 ENTRY = {"name": "kit", "source": "./kit", "commands": MAPPED, "dependencies": ["kit"]}
+HOOK = {"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/a.sh", "timeout": 5}
 FINDING = {"path": "a", "code": "shadows", "fingerprint": "0", "count": 1}
 INSTALLED = {"version": 2, "plugins": {"kit@s": [{"installPath": "kit", "scope": "user"}]}}
 SWITCHES = {
@@ -56,6 +57,8 @@ SETUPS = {
     "claude": Setup(
         {
             "kit/.claude-plugin/plugin.json": PLUGIN,
+            "kit/hooks/hooks.json": {"hooks": {"PreToolUse": [{"matcher": "x", "hooks": [HOOK]}]}},
+            "kit/package.json": {"pi": {"skills": ["./skills"], "prompts": ["gone/*"]}},
             "kit/.codex-plugin/plugin.json": PLUGIN,
             "kit/gemini-extension.json": PLUGIN,
             ".claude-plugin/marketplace.json": {

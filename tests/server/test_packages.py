@@ -41,6 +41,30 @@ async def test_a_manifest_is_checked_as_it_is_typed_and_its_files_are_watched(bo
     await editor.diagnostics(A, "dead-reference")
 
 
+async def test_hooks_follow_the_buffer_and_their_scripts(box, editor):
+    name = "kit/hooks/hooks.json"
+    hook = {"type": "command", "command": 'sh "${CLAUDE_PLUGIN_ROOT}/a.sh"'}
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})
+    box.write(KIT | {name: text})
+    await editor.start()
+    place = editor.open(name, text.replace("Stop", "St‸op"), language="json")
+    await editor.diagnostics(name, "broken-hook")
+    found = await editor.ask(types.TEXT_DOCUMENT_COMPLETION, **place)
+    assert "SessionStart" in [item.label for item in found.items]
+    box.write({"kit/a.sh": ""})
+    await editor.diagnostics(name)
+    editor.change(name, text.replace("Stop", "Stpo"))
+    await editor.diagnostics(name, "broken-hook")
+
+
+async def test_a_copy_is_checked_once_it_is_opened(box, editor):
+    copy = "kit/docs/ja/skills/s/SKILL.md"
+    box.write(KIT | {"kit/skills/s/SKILL.md": SKILL, copy: f"{SKILL} for $5 per month"})
+    await editor.start()
+    editor.open(copy)
+    await editor.diagnostics(copy, "literal-dollar")
+
+
 async def places(editor, count, **options):
     """Return a listing once the walk has found so many packages, and each one's rows."""
     request = {"packages": True, "details": True, "all": True, **options}

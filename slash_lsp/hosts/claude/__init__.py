@@ -18,6 +18,18 @@ SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(
 WORKFLOWS = Folder(
     ROOT, "workflows", "workflow", Layout(AGENT, ".js", depths=range(1), finds_near_misses=False)
 )
+HOOK_EVENTS = """ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
+    InstructionsLoaded MessageDisplay Notification PermissionDenied PermissionRequest PostCompact
+    PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch
+    PreSkillShellCommand PreToolUse SessionEnd SessionStart Setup Stop StopFailure SubagentStart
+    SubagentStop TaskCompleted TaskCreated TeammateIdle UserPromptExpansion UserPromptSubmit
+    WorktreeCreate WorktreeRemove"""
+_HOOK_KEYS = {
+    1: "description hooks",
+    2: HOOK_EVENTS,
+    4: "matcher hooks",
+    6: "type command args timeout async shell if once statusMessage prompt model url server tool",
+}
 _READ = leading_slash(WHITESPACE)
 
 HOST = Host(
@@ -30,7 +42,7 @@ HOST = Host(
         weak_signs=("CLAUDE.md",),
         home_signs=("$CLAUDE_CONFIG_DIR",),
         manifests=(MARKETPLACE, MANIFEST),
-        package_files=(HOOKS,),
+        package_files={HOOKS: _HOOK_KEYS},
     ),
     lazy(f"{__name__}.discovery", "ClaudeDiscovery"),
     Route(

@@ -33,7 +33,7 @@ def shell_faults(scan: Scan, directory: str, command: str) -> Iterator[CommandFa
 
     commands = simple_commands(command) if len(command) < _LONGEST else []
     programs = {words[0].text for words in commands}
-    is_prepared = bool(programs & _PREPARATIONS or re.search(r"\[\[? |\|\|", command))
+    is_prepared = bool(programs & _PREPARATIONS or re.search(r"\[ ", command))
     bare, mended = list[Word](), command
     for words in commands:
         bare += (word for word in words if re.search(_ROOT, word.unquoted))

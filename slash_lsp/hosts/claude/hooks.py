@@ -1,6 +1,7 @@
 """A plugin's hooks: where they are declared, which of them load, and which stop the plugin."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,18 +13,15 @@ from slash_lsp.catalog.manifests import LIST, TEXT, Manifest, Shape, matching, p
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.parts import Part
 from slash_lsp.formats.json import JsonPath
-from slash_lsp.hosts.claude import AGENT, HOOKS
+from slash_lsp.hosts.claude import AGENT, HOOK_EVENTS, HOOKS
 from slash_lsp.hosts.claude.hook_commands import exec_faults, shell_faults
 from slash_lsp.hosts.claude.manifests import PLUGIN_FAILS
 
-EVENTS = """ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
-    InstructionsLoaded MessageDisplay Notification PermissionDenied PermissionRequest PostCompact
-    PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch
-    PreSkillShellCommand PreToolUse SessionEnd SessionStart Setup Stop StopFailure SubagentStart
-    SubagentStop TaskCompleted TaskCreated TeammateIdle UserPromptExpansion UserPromptSubmit
-    WorktreeCreate WorktreeRemove""".split()
+_EVENTS = HOOK_EVENTS.split()
 # Claude Code would rather drop a plugin than run it without a hook that may deny a tool.
 _GUARDS = frozenset(("PreToolUse", "PermissionRequest"))
+# A Gemini CLI extension in the same folder reads the same file.
+_GEMINI_EVENT = r"(?:Before|After)(?:Agent|Model|Tool|ToolSelection)|PreCompress"
 _REQUIRED = {
     "command": ("command",),
     "prompt": ("prompt",),
@@ -99,7 +97,7 @@ def _read_file(manifest: Manifest, path: str) -> Manifest:
     values = {} if file.failure else file.values
     table = file.part(PLUGIN_FAILS)
     table.values, table.is_vital = {}, True
-    outside = [key for key in values if key in EVENTS]
+    outside = [key for key in values if key in _EVENTS]
     if outside:
         cause, effect = "Events must be inside a top-level `hooks` object.", "These never run."
         _report(table, (outside[0],), cause, effect, stops=not _GUARDS.isdisjoint(outside))
@@ -135,7 +133,7 @@ def _hooks_of(table: Manifest, event: str, groups: object) -> Iterator[Manifest]
         effect = f"{AGENT} skips it."
         _report(table, (event, *keys), cause, effect, stops=event in _GUARDS, meant=meant)
 
-    if event not in EVENTS:
+    if event not in _EVENTS:
         _report_unknown(table, event, groups)
         return
     if not isinstance(groups, list):
@@ -162,8 +160,11 @@ def _report_unknown(table: Manifest, event: str, value: object) -> None:
         cause = "Events go directly in here, with no second `hooks` around them."
         _report(table, (event,), cause, _NONE_RUN, stops=not _GUARDS.isdisjoint(value))
     elif value and isinstance(value, (list, dict)):  # Text is a comment.
+        extension = os.path.normpath(os.path.join(table.path, "../../gemini-extension.json"))
+        if re.fullmatch(_GEMINI_EVENT, event) and table.scan.exists(extension):
+            return
         plain = event.lower().replace("_", "").replace("-", "")
-        meant = next((name for name in EVENTS if is_one_slip_from(plain, name.lower())), None)
+        meant = next((name for name in _EVENTS if is_one_slip_from(plain, name.lower())), None)
         message = f"{AGENT} has no event {quoted(event)}, so these hooks never run."
         table.warn_at_key((event,), message + (f" Use `{meant}`." if meant else ""), meant)
 
