@@ -170,7 +170,7 @@ def _values_of(prompt: Prompt, key: Key) -> Iterator[Name]:
     written, position = field.value_span.of(prompt.text), 0
     for name in filter(None, (item.strip() for item in items if isinstance(item, str))):
         pattern = re.compile(rf"{lead}\s*+[\"']?({re.escape(name)})(?![\w:.-])")
-        if match := pattern.search(written, position):
+        if name != "*" and (match := pattern.search(written, position)):
             span, position = Span(*match.span(1)), match.end()
             yield Name(span.shifted(field.value_span.start), key.refers_to, name, key.name)
 

@@ -44,6 +44,8 @@ class Key(NamedTuple):
     """What the host does when that name reaches nothing, if `dead-reference` is to say so."""
     needs: tuple[str, str] | None = None
     """The key and value without which the host does not look at that name."""
+    barred_by: str | None = None
+    """The switch in the named file's header that makes the host treat it as unknown."""
 
 
 ARGUMENT_HINT = Key(

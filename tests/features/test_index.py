@@ -18,6 +18,8 @@ from slash_lsp.project.project import current_environment, scan_project
 from tests.sandbox import cursor
 
 A = ".claude/commands/a.md"
+B = ".claude/agents/b.md"
+PRELOADS = "---\nname: b\ndescription: Does it.\nskills: @\n---\nGo"
 RUN = "kit/commands/run.md"
 
 
@@ -136,6 +138,9 @@ FORK = "---\ncontext: fork\nagent: {}\n---\nGo"
         (A, FORK, "r", "reviewer", "warning"),
         (A, "Tell them `{} 1`.", "/flow:build", "/flow-build", "warning"),
         (A, "subagent_type: {}", "explore", "Explore", "warning"),
+        (B, PRELOADS.replace("@", "[deploy, {}]"), "flow-biuld", "flow-build", "warning"),
+        (B, PRELOADS.replace("@", "deploy, {}"), "flow-biuld", "flow-build", "warning"),
+        (B, PRELOADS.replace("@", "\n  - deploy\n  - '{}'"), "Flow-build", "flow-build", "warning"),
         (RUN, FORK, "checker", "kit:checker", "warning"),
         (RUN, 'subagent_type="{0}", subagent_type: {0}', "checker", "kit:checker", "warning"),
         (RUN, 'subagent_type="{}"', "kit::checker", "kit:checker", "warning"),
@@ -146,7 +151,7 @@ FORK = "---\ncontext: fork\nagent: {}\n---\nGo"
     ],
 )
 def test_a_wrong_name_is_one_finding_whose_fix_works(box, name, shape, wrong, right, severity):
-    files, text = PROJECT if name == A else PLUGINS, shape.format(wrong)
+    files, text = PROJECT if name in (A, B) else PLUGINS, shape.format(wrong)
     (problem,) = dead(box, files | {name: text}, name)
     assert (problem.span.of(text), problem.severity) == (wrong, severity)
     assert apply_edits(text, problem.fixes[0].edits) == shape.format(right)
@@ -180,6 +185,18 @@ def test_a_subagent_that_the_plugin_lacks(box, name, advice):
 )
 def test_what_is_no_dead_reference(box, text):
     assert not dead(box, PLUGINS | {RUN: text}, RUN)
+
+
+def test_a_plugins_subagent_finds_its_skill_by_the_bare_name(box):
+    name = "kit/agents/b.md"
+    files = {"kit/skills/s/SKILL.md": skill("s"), name: PRELOADS.replace("@", "[s, go-on]")}
+    assert not dead(box, PLUGINS | files, name)
+
+
+def test_a_skill_that_only_a_person_may_call_is_not_preloaded(box):
+    files = {A: "---\ndisable-model-invocation: true\n---\nGo", B: PRELOADS.replace("@", "a")}
+    (problem,) = dead(box, files, B)
+    assert "disable-model-invocation" in problem.message
 
 
 def test_codex_is_told_its_own_spelling(box):

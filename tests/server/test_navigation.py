@@ -22,3 +22,14 @@ async def test_definition_and_references_agree(box, editor, text, target):
     context = types.ReferenceContext(include_declaration=True)
     places = await editor.ask(types.TEXT_DOCUMENT_REFERENCES, context=context, **place)
     assert [each.uri for each in places] == [editor.uri(target), editor.uri(A)]
+
+
+async def test_a_subagent_is_checked_again_when_its_skill_changes(box, editor):
+    name = ".claude/agents/b.md"
+    box.host = "claude"
+    box.write({A: "Go", name: "---\nname: b\ndescription: d\nskills: [a, gone]\n---\nX"})
+    await editor.start()
+    editor.open(name)
+    await editor.diagnostics(name, "dead-reference")
+    editor.open(A, "---\ndisable-model-invocation: true\n---\nGo")
+    await editor.diagnostics(name, "dead-reference", "dead-reference")

@@ -1,7 +1,8 @@
 """A file that names a command, a subagent or a skill wrongly."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from slash_lsp.index.name_index import NameIndex
 from slash_lsp.index.names import SUBAGENT_PARAMETER, Name, resolve, written_names
 from slash_lsp.index.prose import surroundings
 from slash_lsp.project.view import HostView
+from slash_lsp.prompts.prompt import Prompt
+from slash_lsp.prompts.vocabulary import Key
 
 _STAND_INS = (
     r"(?i)(?:sub)?agent|command|cmd|skill|name|type|string|str|foo|bar|x{1,3}|example"
@@ -64,9 +67,11 @@ def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:
     text, code = document.text, CodeRegions(document.text)
     dead: dict[tuple[str, str], tuple[_Fault, list[Span]]] = {}
     for name in examined(written_names(view, document), "`/` names"):
-        if resolve(view, document, name) or not _is_read(own, name):
+        if found := resolve(view, document, name):
+            fault = _barred(view, own, name, found)
+        elif not _is_read(own, name):
             continue
-        if name.kind == "command":
+        elif name.kind == "command":
             fault = _command_fault(view, own, name, text, code)
         else:
             fault = _name_fault(view, own, name)
@@ -172,11 +177,32 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     return _Fault(problem, names, f"{advice}, or name another.")
 
 
+def _barred(view: HostView, own: Definition, name: Name, found: Definition) -> _Fault | None:
+    key = _key(own, name)
+    if not key or not key.barred_by or not found.dialect or not found.file:
+        return None
+    # As a fact, so that a change to that file has this one checked again.
+    if not found.file.prompt_fact(found.dialect, _switch(key.barred_by)):
+        return None
+    cause = f"{quoted(name.target, 100)} has `{key.barred_by}: true`"
+    advice = "Remove that key there, or this name."
+    return _Fault(f"{cause}, so {view.host.agent} {key.if_unknown}.", advice=advice)
+
+
+@cache
+def _switch(key: str) -> Callable[[Prompt], bool]:
+    return lambda prompt: prompt.value(key) in (True, "true")
+
+
+def _key(own: Definition, name: Name) -> Key | None:
+    return own.dialect.vocabulary.by_name.get(name.key) if own.dialect and name.key else None
+
+
 def _outcome(view: HostView, own: Definition, name: Name) -> str | None:
     """Return what the host does for want of this name; None if it never looks for it."""
     if name.key == SUBAGENT_PARAMETER:
         return view.host.if_subagent_unknown
-    key = own.dialect.vocabulary.by_name.get(name.key or "") if own.dialect else None
+    key = _key(own, name)
     if not key or (key.needs and own.read().string(key.needs[0]) != key.needs[1]):
         return None
     return key.if_unknown

@@ -98,7 +98,14 @@ SUBAGENT_KEYS = (
         if_absent="this subagent keeps those tools",
     ),
     *(_SHARED[name] for name in ("model", "effort", "hooks")),
-    Key("skills", "Skills whose text it starts with.", _LIST),
+    Key(
+        "skills",
+        "Skills whose text it starts with.",
+        _LIST,
+        refers_to="skill",
+        if_unknown="starts this subagent without it",
+        barred_by="disable-model-invocation",
+    ),
     Key(
         "permissionMode",
         "How it asks for permission.",
