@@ -15,6 +15,7 @@ from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.diagnostics.path_faults import PathText
 from slash_lsp.diagnostics.registry import (
     CommandFile,
     Content,
@@ -175,7 +176,7 @@ def _bundled_problems(project: Project, file: BundledFile, text: str, disk: Disk
     for view in judges(project, file.skill)[:1]:
         skill = view.catalog.best_in_file(file.skill)
         if skill and skill.file and not is_scaffold(skill.file.text, skill.path or ""):
-            subject = links.PathText.bundled(view, disk, skill, file.path, text)
+            subject = PathText.bundled(view, disk, skill, file.path, text)
             return _under(view, run_rules([links.broken_paths], subject))
     return []
 

@@ -1,7 +1,7 @@
 """What the words around a path say: that it must be there, or that it is an example or output."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats.markdown import CodeRegion, parse_markdown
@@ -38,6 +38,7 @@ _POINTS = (
 )
 _ITEM = r"\s*+(?:[-*+] |\||\d+\. |#+ )[\s*_`]*+"
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "!")
+_SAMPLES = ("json", "jsonc", "yaml", "yml", "markdown", "md")
 _TEACHES = (
     r"(?im)^(?:description:|# ).{0,200}?\b(?:(?:creat|writ|build|author|develop|add|scaffold)"
     r"(?:e|es|ing|s)? (?:an? |new |effective |custom |agent |claude (?:code )?)*+"
@@ -54,6 +55,7 @@ def is_hedged(text: str, span: Span) -> bool:
     return bool(re.search(_HEDGE, before + after) or re.search(_HEDGE, _lead_in(text, span)))
 
 
+@lru_cache(maxsize=1)  # It is asked for each of a skill's files in turn.
 def teaches_packaging(text: str) -> bool:
     """Whether a skill or command is about making others, and so is full of made-up paths."""
     return bool(re.search(_TEACHES, text[:2000]))
@@ -70,7 +72,8 @@ class Wording:
     def __init__(self, text: str, written: WrittenPath) -> None:
         self._text, self._span = text, written.whole
         self._before, self._after = _on_its_line(text, written.whole)
-        if written.form == "link":
+        self._is_link, self._has_root = written.form == "link", written.root != "relative"
+        if self._is_link:
             self._before = re.sub(r"\[[^\[\]]*\]\(<?\Z", "", self._before)
 
     @cached_property
@@ -86,7 +89,8 @@ class Wording:
         """Whether it stands in prose, a code span or a shell's block, and not in a sample."""
         if parse_markdown(self._text).is_comment(self._span.start):
             return False
-        return not self.code or self.code.language is None or self.code.language in _SHELLS
+        language = self.code.language if self.code else None
+        return language in (None, *_SHELLS) or (self._has_root and language not in _SAMPLES)
 
     @property
     def is_example(self) -> bool:
@@ -103,11 +107,12 @@ class Wording:
     @property
     def is_output(self) -> bool:
         made = r"(?i)\W{0,4}(?:is |are |will be )?(?:auto-?)?(?:generated|created|written)\b"
-        makes = r"(?i)(?:\W*\w+:)?\W*(?:create|generate|outputs?\b|this (?:creates|generates))"
+        may_be_made = not self._is_link and not self.is_pointed_to
+        makes = r"(?i)(?:\W*\w+:)?\W*(?:create|generate|outputs?|this (?:creates|generates))\b.*:"
         return bool(
             re.search(_WRITES, self._before)
             or re.match(made, self._after)
-            or (re.match(makes, _lead_in(self._text, self._span)) and not self.is_pointed_to)
+            or (may_be_made and re.match(makes, _lead_in(self._text, self._span)))
         )
 
     @property

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -16,13 +16,16 @@ from slash_lsp.formats.markdown import parse_markdown
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
-Root = Literal["relative", "skill", "package", "project", "home", "unknown"]
+Root = Literal["relative", "skill", "package", "bundle", "project", "home", "unknown"]
+"""A bundle is a skill or else its package, for a root that the model is left to guess."""
 
 _LONGEST = 300
 _MOST = 10 * limits.EXAMINED
-_SIGN = r"/[\w.]|\.md\b"
+FILES = r"/[\w.@+-]{1,100}\.[A-Za-z]|\.md\b"
+"""The sign of a word that names a file in a folder, or Markdown."""
 _WORD = re.compile(r"[\w.@+/-]*+")
-_MAY_LINK = re.compile(r"""\](?:\(|:)\s*+(?!https?:|#)|(?:href|src)=["'](?!https?:)""")
+_MAY_LINK = re.compile(r"\][(:]\s*+(?!https?:|#)([^\s)#]{0,300}+)")
+_MAY_LINK_IN_HTML = re.compile(r"""=(?:(?<=href=)|(?<=src=))["'](?!https?:|[#/])""")
 _LINK = r"(?![\w+.-]*+:|[/#])[^#?]++"
 _START = re.compile(
     r"(?:\$\{?(\w++)(?::?-[^}\s]*+)?\}?|\{\{?(\w++)\}\}?|<([\w-]++)>|%(\w++)%|(~))\\?[\"']?\Z"
@@ -31,7 +34,8 @@ _ROOTS: dict[str, Root] = {
     r"~|HOME|USERPROFILE": "home",
     r"\w*PROJECT_DIR|workspace(?:Folder|Path)": "project",
     r"\w*PLUGIN_ROOT|extensionPath": "package",
-    r"\w*SKILL_DIR|SKILL_ROOT|baseDir|skill[-_](?:dir|directory|root)": "skill",
+    r"\w*SKILL_DIR": "skill",
+    r"SKILL_ROOT|baseDir|skill[-_](?:dir|directory|root)": "bundle",
 }
 
 
@@ -73,6 +77,7 @@ class Folders(NamedTuple):
             "relative": (self.own, self.skill, self.package, self.project),
             "skill": (self.skill,),
             "package": (self.package,),
+            "bundle": (self.skill, self.package),
             "project": (self.project,),
             "home": (self.home,),
         }
@@ -97,9 +102,16 @@ def folders_of(view: HostView, path: str, disk: Disk) -> Folders:
     return Folders(above[0], skill, package, environment.cwd, environment.home)
 
 
-def written_paths(text: str, sign: str = _SIGN) -> list[WrittenPath]:
-    """Find a text's links, and its words in which the pattern `sign` matches, in order."""
-    links = list(_links(text)) if _MAY_LINK.search(text) else []
+def written_paths(
+    text: str, sign: str = FILES, is_sound: Callable[[str], bool] = lambda destination: False
+) -> list[WrittenPath]:
+    """Find a text's links, and its words in which the pattern `sign` matches, in order.
+
+    Parsing is most of the work. It is skipped if all that may be links are sound: they are words.
+    """
+    destinations = (match[1] for match in _MAY_LINK.finditer(text))
+    may_link = not all(map(is_sound, destinations)) or _MAY_LINK_IN_HTML.search(text)
+    links = list(_links(text)) if may_link else []
     linked = {at for link in links for at in range(*link.whole)}
     words = (word for word in _words(text, sign) if word.span.start not in linked)
     return sorted([*links, *islice(words, _MOST)])

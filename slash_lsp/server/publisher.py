@@ -67,8 +67,11 @@ class Publisher:
     def project_changed(self, indexer: Indexer, keys: set[str] | None) -> None:
         """Check again what a scan, or new text in some files, can change.
 
-        Besides those files, only a message depends on what other commands say.
+        Besides those files, only a message and a skill's bundled files depend on what they say.
         """
+        if keys and (project := indexer.project):
+            held = (item for key in keys for item in project.holder_of(key).bundled.items())
+            keys = keys | {key for key, file in held if file.skill in keys}
         if keys is None and indexer in self.folders:
             self._scanned.add(indexer)
         self.recheck_files(keys or ())

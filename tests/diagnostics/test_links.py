@@ -41,6 +41,7 @@ def kit(box):
 # The file, its body, what is marked, and what the fix writes there.
 FIRES = [
     (SKILL, "See [setup](../setup/SKILL.md#top).", "../setup/SKILL.md", None),
+    (SKILL, "# Create it:\n\n- Set `a` in [it](./old.md#top)", "./old.md", None),
     (SKILL, "See [it][g].\n\n[g]: guide.md", "guide.md", None),
     (SKILL, 'Déjà vu: <img src="shot.png">', "shot.png", None),
     (SKILL, "[a](<old notes.md>)", "old notes.md", None),
@@ -66,6 +67,7 @@ FIRES = [
         f"{ROOT}/skills/notes/scripts/run.py",
     ),
     (COMMAND, f"Run `{ROOT}/scripts/gone.py`.", f"{ROOT}/scripts/gone.py", None),
+    (COMMAND, f'```python\nopen("{ROOT}/gone.txt")\n```', f"{ROOT}/gone.txt", None),
     (COMMAND, "Run `./scripts/shared.sh`.", "./scripts/shared.sh", f"{ROOT}/scripts/shared.sh"),
     (AGENT, "Read references/policy.md.", "references/policy.md", f"{ROOT}/references/policy.md"),
     (AGENT, f"Read {ROOT}/policy.md", f"{ROOT}/policy.md", f"{ROOT}/references/policy.md"),
@@ -79,6 +81,7 @@ QUIET = [
     (SKILL, "Read `references/lang-$1.md`, `<app>/scripts/a.py` and `references/phaseN.md`."),
     (SKILL, "Keep detail apart, e.g. in `references/api.md`."),
     (SKILL, "Read `references/local.md` if it exists."),
+    (SKILL, "Run `{baseDir}/scripts/run.py` and `{baseDir}/scripts/shared.sh`."),
     (SKILL, "Create these:\n- `references/api.md`"),
     (SKILL, "<!-- [a](gone.md) -->\n\n    [b](gone.md)\n\n```md\n[c](gone.md)\n```"),
     (SKILL, "Read the `other` skill's `references/theirs.md`."),
@@ -119,6 +122,12 @@ def test_a_misnamed_folder_is_one_fault_with_one_fix(kit):
     kit.write({SKILL: text, "kit/skills/notes/references/tone.md": "Kind"})
     [problem] = broken(kit, SKILL)
     assert apply_edits(text, problem.fixes[0].edits) == text.replace("reference/", "references/")
+
+
+def test_a_missing_file_is_reported_in_the_skill_alone(kit):
+    kit.write({SKILL: headed("Read `references/style.md`. Run `scripts/gone.py`.")})
+    kit.write({STYLE: "Run `scripts/gone.py`."})
+    assert (len(broken(kit, SKILL)), broken(kit, STYLE)) == (1, [])
 
 
 def test_a_project_skill_is_not_in_home(box):

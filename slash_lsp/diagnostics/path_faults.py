@@ -1,0 +1,263 @@
+"""Which paths in a text are its author's to get right, and what is wrong with each."""
+
+import os
+import posixpath
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from slash_lsp.base.problems import quoted
+from slash_lsp.base.text import Excerpt, Span
+from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.scan import is_within
+from slash_lsp.index.near_paths import nearest, relative, respelled
+from slash_lsp.index.path_wording import Wording, is_made_up, teaches_packaging
+from slash_lsp.index.paths import WrittenPath, find_from, folders_of, locate
+from slash_lsp.project.disk import Disk
+from slash_lsp.project.view import HostView
+from slash_lsp.prompts.inclusions import Inclusions
+
+_READING = ("references", "reference", "resources")
+_BUNDLED = (*_READING, "scripts", "assets", "templates", "examples")
+_INVENTORY = r"(?i)resource|reference|bundled|script|asset|template|included|helper|support"
+_MOST_ALIKE = 20
+_IN_HOME = r"\.[\w./-]+?/(?:skills|plugins|extensions)/"
+
+
+class PathText(NamedTuple):
+    """A text that a model gets or is led to, with what decides whether its paths work."""
+
+    view: HostView
+    disk: Disk
+    origin: Origin
+    path: str
+    body: Excerpt
+    purpose: str
+    """The text that says what it is for: its own, or its skill's."""
+    inclusions: Inclusions = Inclusions()
+    is_bundled: bool = False
+    """Whether the model reads it with a tool, so that the host fills in no variable."""
+
+    @classmethod
+    def bundled(cls, view: HostView, disk: Disk, skill: Entry, path: str, text: str) -> "PathText":
+        purpose = skill.file.text if skill.file else ""
+        return cls(view, disk, skill.origin, path, Excerpt(text), purpose, is_bundled=True)
+
+
+class PathFault(NamedTuple):
+    message: str
+    meant: str | None = None
+    """What to write for the whole path."""
+
+
+class PathJudge:
+    """Decides, for the paths of one text, which are its author's to get right."""
+
+    def __init__(self, text: PathText, paths: list[WrittenPath]) -> None:
+        self._text, self._disk = text, text.disk
+        self._by_name: dict[str, list[WrittenPath]] = {}
+        for written in paths:
+            self._by_name.setdefault(posixpath.basename(written.path), []).append(written)
+        self._folders = folders = folders_of(text.view, text.path, text.disk)
+        is_in_skill = text.origin.kind == "skill" and folders.skill
+        self._skill = folders.skill if is_in_skill else None
+        self._package = folders.package if text.origin.package else None
+        named = (name for name, value in text.origin.variables.items() if value == self._package)
+        self._package_variable = next(named, None)
+
+    def fault_of(self, written: WrittenPath) -> PathFault | None:
+        if written.root == "home":
+            fault = self._installed_path(written)
+        elif target := locate(written, self._folders, self._disk):
+            fault = self._out_of_reach(written, target.base, target.path)
+        else:
+            fault = self._missing(written)
+        if not fault or not self._is_meant(written):
+            return None
+        # A file that the skill's own text names too is reported there, once.
+        is_repeat = self._text.is_bundled and written.lead + written.path in self._text.purpose
+        return None if is_repeat and not fault.meant else fault
+
+    def _wording(self, written: WrittenPath) -> Wording:
+        return Wording(self._text.body.text, written)
+
+    @cached_property
+    def _teaches(self) -> bool:
+        return teaches_packaging(self._text.purpose)
+
+    def _is_meant(self, written: WrittenPath) -> bool:
+        wording = self._wording(written)
+        if is_made_up(written.path) or not wording.is_instruction or wording.is_example:
+            return False
+        if written.form != "link" and (wording.may_be_absent or wording.is_label):
+            return False
+        alike = self._by_name[posixpath.basename(written.path)][:_MOST_ALIKE]
+        return not any(self._wording(each).is_output for each in alike)
+
+    def _missing(self, written: WrittenPath) -> PathFault | None:
+        folders, path = self._folders, written.path
+        if written.root != "relative":
+            base = self._package if written.root == "package" else self._skill
+            if not base or self._teaches or posixpath.basename(path).startswith("."):
+                return None
+            return self._absent(written, base, nearest(self._disk, base, path))
+        if written.form == "attachment":
+            is_own = path.startswith(("./", "../")) or not self._text.origin.is_published
+            if not is_own or self._wording(written).code:
+                return None
+            return self._absent(written, folders.own, nearest(self._disk, folders.own, path))
+        if written.form == "link":
+            return self._missing_link(written)
+        return self._missing_word(written, self._skill) if self._skill else None
+
+    def _missing_link(self, written: WrittenPath) -> PathFault | None:
+        own, path = self._folders.own, written.path
+        home = self._skill or self._package
+        place = os.path.normpath(os.path.join(own, path))
+        near = nearest(self._disk, own, path, home)
+        if self._skill:
+            top = path.removeprefix("./").partition("/")[0]
+            is_users = top in ("src", "docs") or bool(re.match(r"\.\w", top))
+            is_own = bool(near) or not is_users or self._has_folder(top)
+        else:
+            is_beside = path.startswith("../") or path.removeprefix("./").startswith(_READING)
+            is_own = is_beside and is_within(place, self._folders.project)
+        return self._absent(written, own, near) if is_own else None
+
+    def _missing_word(self, written: WrittenPath, skill: str) -> PathFault | None:
+        path = written.path.removeprefix("./")
+        top, slash, _ = path.partition("/")
+        name = os.path.basename(skill)
+        if not slash:
+            near = respelled(self._disk, self._folders.own, path)
+            is_told = near and self._wording(written).is_pointed_to
+            return self._absent(written, skill, near) if is_told else None
+        if f"skills/{name}/" in path:
+            return self._installed_path(written)
+        is_sibling = bool(re.fullmatch(r"\.\./[\w-]+/(?:SKILL\.md|references/.*)", path))
+        if not (top.lower() in (*_BUNDLED, name) or is_sibling or self._has_folder(top)):
+            return None
+        wording = self._wording(written)
+        if self._teaches or not wording.is_instruction or wording.follows_a_move:
+            return None
+        if top == name:
+            is_own = wording.is_run and not self._has(skill, path.partition("/")[2])
+            return self._absent(written, skill, None) if is_own else None
+        near = nearest(self._disk, self._folders.own, written.path, skill)
+        is_reading = is_sibling or (top in _READING and path.endswith(".md"))
+        if wording.is_in_block:
+            is_own = (wording.is_run and bool(near or self._has_folder(top))) or (
+                is_reading and wording.is_pointed_to
+            )
+        elif top.lower() in _BUNDLED or is_sibling:
+            is_listed = wording.is_listed and re.search(_INVENTORY, wording.heading)
+            is_own = is_reading or bool(near or is_listed) or self._has_folder(top)
+        else:
+            is_own = path.endswith(".md") and wording.is_pointed_to and top != "docs"
+        is_own = is_own and not self._is_another_skills(path, wording)
+        return self._absent(written, skill, near) if is_own else None
+
+    def _absent(self, written: WrittenPath, base: str, near: str | None) -> PathFault:
+        shown = quoted(written.lead + written.path, 80)
+        meant = written.lead + near if near else None
+        if near and near.lower() == posixpath.normpath(written.path).lower():
+            message = f"{shown} has the wrong letter case, so it is not found on Linux."
+            return PathFault(f"{message} Write {quoted(written.lead + near, 80)}.", meant)
+        place = os.path.normpath(os.path.join(base, written.path))
+        holders = (("skill", self._skill), ("plugin", self._package))
+        where = next((f" in this {noun}" for noun, f in holders if f and is_within(place, f)), "")
+        verb = "run" if self._wording(written).is_run else "read"
+        noun = "link" if written.form == "link" else "path"
+        advice = f"Did you mean {quoted(meant, 80)}?" if meant else None
+        return PathFault(
+            f"{shown} does not exist{where}, so the model cannot {verb} it. "
+            + (advice or f"Add the file, or remove the {noun}."),
+            meant,
+        )
+
+    def _out_of_reach(self, written: WrittenPath, base: str, place: str) -> PathFault | None:
+        """Judge a path that leads somewhere here, by where it leads for the plugin's users."""
+        package, path = self._package, written.path
+        if written.root == "relative" and base == self._skill and self._is_inline_shell(written):
+            if find_from(self._folders.project, path, self._disk):
+                return None
+            cause = f"{self._text.view.host.agent} runs this in the working directory"
+            return self._from_root(written, cause, place)
+        if not package or not self._package_variable or not self._text.origin.is_published:
+            return None
+        if not is_within(place, package):
+            if not path.startswith("../") or base == self._folders.project:
+                return None
+            return PathFault(
+                f"{quoted(written.lead + path, 80)} lies outside the plugin. Only the plugin's "
+                "folder is installed, so its users lack the file. Move it in, or link to its URL."
+            )
+        if written.root != "relative" or (self._skill and base != package) or self._teaches:
+            return None
+        wording, top = self._wording(written), path.removeprefix("./").partition("/")[0]
+        is_reading = path.endswith(".md") and top in (*_READING, "skills", "templates", "..")
+        is_needed = wording.is_run or (is_reading and wording.is_pointed_to)
+        if "/" not in path or not is_needed or wording.follows_a_move:
+            return None
+        if not self._is_inline_shell(written) and (self._text.is_bundled or self._names_its_root):
+            return None
+        where = "this skill or the user's project" if self._skill else "the user's project"
+        return self._from_root(written, f"The model looks for it in {where}", place)
+
+    @cached_property
+    def _names_its_root(self) -> bool:
+        """Whether the text tells the model where the plugin is, so that it can find the rest."""
+        return f"${{{self._package_variable}}}" in self._text.body.text
+
+    def _installed_path(self, written: WrittenPath) -> PathFault | None:
+        """Judge a path through the folder where the author expects the skill to be installed."""
+        if written.root == "home" and not re.match(_IN_HOME, written.path):
+            return None
+        for folder in filter(None, (self._skill, self._package)):
+            _, found, rest = written.path.rpartition(f"/{os.path.basename(folder)}/")
+            if not found:
+                continue
+            if not (target := find_from(folder, rest, self._disk)):
+                is_own = rest.partition("/")[0] in _BUNDLED and not self._teaches
+                return self._absent(written, folder, None) if is_own else None
+            wording, origin = self._wording(written), self._text.origin
+            is_in_project = origin.level == "project" and not origin.is_published
+            is_elsewhere = self._package or (is_in_project and written.root == "home")
+            if is_elsewhere and (wording.is_run or wording.is_pointed_to):
+                cause = "A plugin is not installed there" if self._package else "It is not in home"
+                return self._from_root(written, cause, target.path)
+        return None
+
+    def _from_root(self, written: WrittenPath, cause: str, place: str) -> PathFault:
+        text, skill = self._text, self._skill
+        shown = quoted(written.lead + written.path, 80)
+        is_in_skill = bool(skill and is_within(place, skill))
+        meant = relative(place, skill or self._folders.own)
+        if self._package and self._package_variable and not text.is_bundled:
+            meant = f"${{{self._package_variable}}}/{relative(place, self._package)}"
+        elif is_in_skill and self._is_inline_shell(written):
+            meant = relative(place, self._folders.project)
+        elif not skill:
+            return PathFault(f"{shown} will not be found. {cause}.")
+        return PathFault(f"{shown} will not be found. {cause}. Write {quoted(meant, 100)}.", meant)
+
+    def _is_inline_shell(self, written: WrittenPath) -> bool:
+        return any(span.touches(written.span.start) for span in self._inline_shell) and (
+            not self._wording(written).follows_a_move
+        )
+
+    @cached_property
+    def _inline_shell(self) -> list[Span]:
+        return [each.span for each in self._text.inclusions.shell_commands(self._text.body.text)]
+
+    def _has(self, folder: str, path: str) -> bool:
+        return find_from(folder, path, self._disk) is not None
+
+    def _has_folder(self, name: str) -> bool:
+        folder = self._skill and name != ".." and os.path.join(self._skill, name)
+        return bool(folder and self._disk.ask(os.path.isdir, folder))
+
+    def _is_another_skills(self, path: str, wording: Wording) -> bool:
+        beside = os.path.dirname(self._skill or "")
+        skills = {child.name for child in self._disk.children(beside)}
+        return any(self._has(beside, f"{n}/{path}") for n in wording.names_nearby if n in skills)
