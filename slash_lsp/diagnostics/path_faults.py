@@ -21,6 +21,7 @@ _READING = ("references", "reference", "resources")
 _BUNDLED = (*_READING, "scripts", "assets", "templates", "examples")
 _INVENTORY = r"(?i)resource|reference|bundled|script|asset|template|included|helper|support"
 _MOST_ALIKE = 20
+_SHARED = rf"/(?:{'|'.join(_BUNDLED)})/"
 _IN_HOME = r"\.[\w./-]+?/(?:skills|plugins|extensions)/"
 
 
@@ -115,9 +116,12 @@ class PathJudge:
         home = self._skill or self._package
         place = os.path.normpath(os.path.join(own, path))
         near = nearest(self._disk, own, path, home)
+        near = None if near == os.path.basename(self._text.path) else near
         if self._skill:
             top = path.removeprefix("./").partition("/")[0]
             is_users = top in ("src", "docs") or bool(re.match(r"\.\w", top))
+            if self._text.origin.is_published and not is_within(place, home or own):
+                is_users = not path.endswith((".md", "/")) and not re.search(_SHARED, path)
             is_own = bool(near) or not is_users or self._has_folder(top)
         else:
             is_beside = path.startswith("../") or path.removeprefix("./").startswith(_READING)
@@ -197,7 +201,7 @@ class PathJudge:
         wording, top = self._wording(written), path.removeprefix("./").partition("/")[0]
         is_reading = path.endswith(".md") and top in (*_READING, "skills", "templates", "..")
         is_needed = wording.is_run or (is_reading and wording.is_pointed_to)
-        if "/" not in path or not is_needed or wording.follows_a_move:
+        if "/" not in path or not is_needed or wording.follows_a_move or wording.is_placed:
             return None
         if not self._is_inline_shell(written) and (self._text.is_bundled or self._names_its_root):
             return None
@@ -259,5 +263,7 @@ class PathJudge:
 
     def _is_another_skills(self, path: str, wording: Wording) -> bool:
         beside = os.path.dirname(self._skill or "")
-        skills = {child.name for child in self._disk.children(beside)}
-        return any(self._has(beside, f"{n}/{path}") for n in wording.names_nearby if n in skills)
+        # A model that knows the other skill's name will find a text there, but just runs a script.
+        told = self._text.body.text + self._text.purpose if path.endswith(".md") else wording.nearby
+        named = (child.name for child in self._disk.children(beside) if child.name in told)
+        return any(self._has(beside, f"{name}/{path}") for name in named)

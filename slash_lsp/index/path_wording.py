@@ -160,10 +160,14 @@ class Wording:
         return bool(self.code and re.search(r"\bcd ", self._text[start : self._span.start]))
 
     @property
-    def names_nearby(self) -> list[str]:
-        """The words around it that could name another skill."""
-        near = self._text[max(0, self._span.start - 2 * _NEAR) : self._span.end + _NEAR]
-        return list(dict.fromkeys(re.findall(r"[a-z][\w-]{2,63}", near)))
+    def nearby(self) -> str:
+        """The text around it, about a paragraph."""
+        return self._text[max(0, self._span.start - 2 * _NEAR) : self._span.end + _NEAR]
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether the text says that it counts from the plugin."""
+        return bool(re.match(r"\W*(?:in|of|from|at|under) (?:this|the) plugin", self._after))
 
 
 def _on_its_line(text: str, span: Span) -> tuple[str, str]:
@@ -176,4 +180,4 @@ def _lead_in(text: str, span: Span) -> str:
     own, *above = text[max(0, span.start - 1000) : span.start].split("\n")[::-1]
     if not re.match(r"\s*(?:[-*@]|\d+\.)", own):
         return ""
-    return next((row for row in above if not re.match(r"\s*(?:[-*@]|\d+\.|$)", row)), "")
+    return next((row for row in above if not re.match(r"\s*(?:[-*] |@|\d+\.|$)", row)), "")
