@@ -106,3 +106,27 @@ async def test_quick_fixes_that_edit_move_create_and_open(box, editor):
     own = ".xcsh/commands/own.md"
     escape, _ignore = await actions(own, "${{ a }}")
     assert list(escape.edit.changes[editor.uri(own)]) == [types.TextEdit(span(0, 1, 0, 1), "\\")]
+
+
+async def test_a_subagent_is_checked_as_it_is_typed(box, editor):
+    name, text = ".claude/agents/a.md", "---\nname: a\ndescription: Checks.\n---\nYou check."
+    box.write({name: text.replace("description", "about")})
+    await editor.start()
+    await editor.diagnostics(name, "not-loaded")
+    editor.open(name)
+    editor.change(name, text.replace("Checks.", "Checks.\ntools: read"))
+    await editor.diagnostics(name, "frontmatter-value")
+    listing = await editor.run("slash.list", {"all": True, "details": True})
+    [row] = (row for row in listing["commands"] if row["name"] == "a")
+    assert (row["kind"], row["status"]) == ("agent", "active")
+
+
+async def test_a_workflow_is_renamed_in_its_meta(box, editor):
+    name = ".claude/workflows/file.js"
+    box.write({name: "export const meta = {name: 'sweep', description: 'Sweeps.'}"})
+    await editor.start()
+    place = editor.open(CHAT, "/sw‸eep")
+    assert "Sweeps." in (await editor.ask(types.TEXT_DOCUMENT_HOVER, **place)).contents.value
+    edit = await editor.ask(types.TEXT_DOCUMENT_RENAME, new_name="mop", **place)
+    [own] = (each for each in edit.document_changes if each.text_document.uri == editor.uri(name))
+    assert [each.new_text for each in own.edits] == ["'mop'"]
