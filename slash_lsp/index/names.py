@@ -160,6 +160,8 @@ def _in_header(own: Definition) -> Iterator[Name]:
 def _values_of(prompt: Prompt, key: Key) -> Iterator[Name]:
     if not key.refers_to or not (field := prompt.field(key.name)):
         return
+    if key.types == ("list",) and not isinstance(field.value, list):
+        return  # The host ignores the key.
     items: Sequence[object] = field.value if isinstance(field.value, list) else [field.value]
     lead = r"(?:^|[\[,]|- )"
     if through := key.refers_through:
@@ -168,7 +170,8 @@ def _values_of(prompt: Prompt, key: Key) -> Iterator[Name]:
     elif isinstance(field.value, str) and "list" in key.types:
         items, lead = re.findall(r"[^\s,]+", field.value), r"(?:^|[\s,])"
     written, position = field.value_span.of(prompt.text), 0
-    for name in filter(None, (item.strip() for item in items if isinstance(item, str))):
+    names = (item.strip() for item in items if isinstance(item, str))
+    for name in (name for name in names if name not in ("", "*")):  # A star stands for all.
         pattern = re.compile(rf"{lead}\s*+[\"']?({re.escape(name)})(?![\w:.-])")
         if name != "*" and (match := pattern.search(written, position)):
             span, position = Span(*match.span(1)), match.end()

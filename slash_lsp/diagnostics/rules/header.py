@@ -58,6 +58,8 @@ def misspelled_key(reading: Reading) -> Iterator[Problem]:
         field = header.field(name)
         assert field, "the key is written"
         span = field.key_span
+        if any(problem.span == span for problem in reading.prompt.problems):
+            continue  # The host refuses the key, which is worse than ignoring it.
         effect = f", so {key.if_absent}" if key.if_absent else ""
         message = (
             f"{dialect.agent} ignores the key {quoted(name)}{effect}. Did you mean `{key.name}`?"

@@ -19,6 +19,7 @@ PORTABLE_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
 _LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
 SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT, ("skill",))
 OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT, ("skill",))
+AGENTS = Folder(".codex", "agents", "agent", Layout(AGENT, ".toml"), lookalikes=("agent",))
 
 
 def _mentions(text: str) -> list[Invocation]:
@@ -36,7 +37,7 @@ HOST = Host(
     "codex",
     AGENT,
     FilePatterns(
-        (SHARED_SKILLS, OWN_SKILLS),
+        (SHARED_SKILLS, OWN_SKILLS, AGENTS),
         prompt_files=("editor/.tmp??????.md",),
         signs=(OWN_SKILLS.root,),
         weak_signs=(f"{SHARED_SKILLS.root}/{SHARED_SKILLS.name}",),

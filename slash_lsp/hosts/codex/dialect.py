@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from slash_lsp.base.problems import Problem
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import first_line
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, Fence
@@ -22,10 +24,41 @@ _FENCE = Fence(
 )
 
 
+class Ignored(NamedTuple):
+    """What a skill relies on that Claude Code does, and Codex does not."""
+
+    manual_only: bool = False
+    path: tuple[str, str] | None = None
+    """A bundled file's path as written, after a variable, and as counted from the skill."""
+
+
 class _Skill(Dialect):
     agent = AGENT
     honours_name = True
     vocabulary = SKILL_VOCABULARY
+
+    def __init__(self, ignored: Ignored) -> None:
+        self._ignored = ignored
+        self.checks = (self._manual_only, self._unfilled_path)
+
+    def _manual_only(self, prompt: Prompt) -> Iterator[Problem]:
+        if self._ignored.manual_only and (field := prompt.field("disable-model-invocation")):
+            message = (
+                f"{AGENT} ignores this key, and lets the model use the skill unasked. To stop "
+                "that, write `policy: {allow_implicit_invocation: false}` in the skill's "
+                "`agents/openai.yaml`."
+            )
+            yield Problem("frontmatter-value", field.key_span, message)
+
+    def _unfilled_path(self, prompt: Prompt) -> Iterator[Problem]:
+        if self._ignored.path and (at := prompt.body.text.find(self._ignored.path[0])) >= 0:
+            written, relative = self._ignored.path
+            variable = written.partition("/")[0]
+            message = (
+                f"{AGENT} sends {quoted(variable)} as typed, so the model has to guess where the "
+                f"file is. Say that it is {quoted(relative, 120)}, from this skill's folder."
+            )
+            yield Problem("not-replaced", prompt.body.locate(at, at + len(variable)), message)
 
     def read(self, text: str) -> Prompt:
         prompt = read_markdown(text, _FENCE, special_values)
@@ -52,7 +85,8 @@ class _Skill(Dialect):
         return [f"{AGENT} sends your message as typed, and then this inside `<skill>` tags."]
 
 
-SKILL = _Skill()
+skill_dialect = lru_cache(maxsize=1024)(_Skill)
+SKILL = skill_dialect(Ignored())
 
 
 class _ConvertedCommand(Dialect):

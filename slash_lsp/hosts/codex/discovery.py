@@ -12,12 +12,21 @@ from slash_lsp.catalog.config_files import read_config, strings, table_at, table
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan, lineage
 from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found, Layout, without_byte_order_mark
 from slash_lsp.hosts.codex import AGENT, HOST, OWN_SKILLS, SHARED_SKILLS
-from slash_lsp.hosts.codex.dialect import CONVERTED, CONVERTED_PREFIX, LONGEST_NAME, SKILL
+from slash_lsp.hosts.codex.claude_features import ignored_claude_features
+from slash_lsp.hosts.codex.dialect import (
+    CONVERTED,
+    CONVERTED_PREFIX,
+    LONGEST_NAME,
+    SKILL,
+    skill_dialect,
+)
 from slash_lsp.hosts.codex.plugins import enabled_plugins, plugin_sources, published_plugins
+from slash_lsp.hosts.codex.subagents import Roles
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
 from slash_lsp.prompts.prompt import name_and_refusal
@@ -41,12 +50,15 @@ class CodexDiscovery(Discovery):
         self._home = scan.directory_from("CODEX_HOME", os.path.join(scan.home, OWN_SKILLS.root))
         self._config = read_config(scan, os.path.join(self._home, "config.toml"))
         self._switches = list(_switches(scan, self._config))
+        self._roles = Roles(scan)
 
     def sources(self) -> Iterator[Source]:
         scan, home = self.scan, self._home
         for project in self._project_directories():
             for folder in (SHARED_SKILLS, OWN_SKILLS):
                 yield from folder.sources(os.path.join(project, folder.root), _origin("project"))
+            yield from self._roles.sources(os.path.join(project, OWN_SKILLS.root), "project")
+        yield from self._roles.sources(home, "user")
         shared = os.path.join(scan.home, SHARED_SKILLS.root)
         yield from SHARED_SKILLS.sources(shared, _origin("user"))
         yield from OWN_SKILLS.sources(home, _origin("user"))
@@ -78,6 +90,12 @@ class CodexDiscovery(Discovery):
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         return [*_BUILTINS, *_without_clashes(without_repeats(entries))]
 
+    def load_parts(self, source: Source, found: Found) -> Iterator[Part]:
+        return self._roles.load(source, found)
+
+    def resolve_parts(self, parts: list[Part]) -> list[Part]:
+        return self._roles.resolve(parts)
+
     def _project_directories(self) -> list[str]:
         scan, markers = self.scan, strings(self._config.get("project_root_markers", [".git"]))
         roots = (
@@ -89,7 +107,8 @@ class CodexDiscovery(Discovery):
 
     def _skill(self, origin: Origin, found: Found) -> Entry:
         name, reason = found.file.prompt_fact(SKILL, name_and_refusal)
-        entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, SKILL)
+        dialect = skill_dialect(ignored_claude_features(self.scan, origin, found))
+        entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, dialect)
         if entry.name.upper() in _VARIABLE_NAMES:
             reason = f"{AGENT} takes `${entry.name}` for an environment variable. Rename the skill."
         elif not re.fullmatch(DOLLAR_MENTION, f"${entry.name}"):

@@ -10,6 +10,9 @@ _PROMPT_LAYOUT = Layout(AGENT, PROMPT_ENDING, depths=range(1))
 _SKILL_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2))
 PROMPTS = Folder(".github", "prompts", "file", _PROMPT_LAYOUT, ("prompt",), marks_project=False)
 SKILLS = Folder(".github", "skills", "skill", _SKILL_LAYOUT, ("skill",), marks_project=False)
+_AGENT_LAYOUT = Layout(AGENT, depths=range(1), finds_near_misses=False)
+AGENTS = Folder(".github", "agents", "agent", _AGENT_LAYOUT, marks_project=False)
+AGENT_FOLDERS = (AGENTS, AGENTS._replace(name="chatmodes"), AGENTS._replace(root=".claude"))
 _USER_DATA = (".config", "$XDG_CONFIG_HOME", "Library/Application Support", "$APPDATA")
 _OTHERS_SKILLS = [Folder(root, "skills", "skill", _SKILL_LAYOUT) for root in (".agents", ".claude")]
 _one_word = lazy(f"{__name__}.names", "one_word_call")
@@ -19,8 +22,8 @@ HOST = Host(
     "copilot",
     AGENT,
     FilePatterns(
-        (PROMPTS, SKILLS, *_OTHERS_SKILLS),
-        signs=tuple(f"{folder.root}/{folder.name}" for folder in (PROMPTS, SKILLS)),
+        (PROMPTS, SKILLS, *AGENT_FOLDERS, *_OTHERS_SKILLS),
+        signs=tuple(f"{folder.root}/{folder.name}" for folder in (PROMPTS, SKILLS, AGENTS)),
         home_signs=(".copilot", *(f"{data}/Code/User/prompts" for data in _USER_DATA)),
     ),
     lazy(f"{__name__}.discovery", "CopilotDiscovery"),

@@ -28,12 +28,12 @@ _CLOSING = re.compile(f"[\r\n]---[{WHITESPACE}]*")
 _TYPED = re.compile(f"/([^{WHITESPACE}]+)(.*)", re.DOTALL)
 
 
-def _read(text: str) -> Prompt:
+def read_plain(text: str) -> Prompt:
     header, start, problems = read_header(text)
     return Prompt(text, header, Excerpt(text).cut(start), problems, limit_refusal(header))
 
 
-def _read_after_mark(text: str) -> Prompt:
+def read_after_mark(text: str) -> Prompt:
     message = (
         f"{AGENT} ignores a header that follows a byte order mark. Save the file as plain UTF-8."
     )
@@ -51,7 +51,7 @@ def name_and_agent(prompt: Prompt) -> tuple[str | None, str | None]:
 
 
 def is_hidden(text: str) -> bool:
-    return "user-invocable" in text and _read(text).value("user-invocable") is False
+    return "user-invocable" in text and read_plain(text).value("user-invocable") is False
 
 
 class _Attached(Dialect):
@@ -67,8 +67,8 @@ class _Attached(Dialect):
 
     def read(self, text: str) -> Prompt:
         if self._mark:
-            return _read_after_mark(text)
-        prompt = _read(text)
+            return read_after_mark(text)
+        prompt = read_plain(text)
         if not (self._lacks_agent and (span := prompt.span_of(key := _agent_key(prompt)))):
             return prompt
         message = (

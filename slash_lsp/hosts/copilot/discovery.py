@@ -7,14 +7,20 @@ from functools import cached_property
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.copilot import AGENT, HOST, PROMPT_ENDING, PROMPTS, SKILLS
-from slash_lsp.hosts.copilot.agents import BUILT_IN_AGENTS, custom_agents
 from slash_lsp.hosts.copilot.dialect import ByteOrderMark, dialect_for, name_and_agent
 from slash_lsp.hosts.copilot.names import clean_name
 from slash_lsp.hosts.copilot.settings import ChatSettings, Location
+from slash_lsp.hosts.copilot.subagents import (
+    load_subagent,
+    resolve_subagents,
+    selectable_names,
+    subagent_sources,
+)
 from slash_lsp.hosts.shared.builtins import named_builtins
 
 _BUILTINS = named_builtins(
@@ -46,8 +52,11 @@ class CopilotDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._settings = ChatSettings(scan)
+        self._subagents: list[Part] = []
 
     def sources(self) -> Iterator[Source]:
+        # First, since a prompt file that asks for an unknown agent is not sent.
+        yield from subagent_sources(self._settings)
         yield from self._prompt_sources()
         places = self._settings.locations("chat.agentSkillsLocations", _SKILL_FOLDERS)
         for place in sorted(places, key=lambda place: place.level == "user"):
@@ -66,7 +75,7 @@ class CopilotDiscovery(Discovery):
         declared, agent = found.file.prompt_fact(dialect, name_and_agent)
         own = found.parts[-1].removesuffix(".prompt") if source.file else found.parts[-1]
         name = clean_name(own if is_skill or declared is None else declared)
-        if agent and agent not in BUILT_IN_AGENTS and agent not in self._agents:
+        if agent and agent not in self._selectable:
             dialect = dialect_for(is_skill=is_skill, lacks_agent=True, mark=mark)
         entry = found.entry(name or own, source.origin, dialect)
         if is_skill and not self._settings.is_on("chat.useAgentSkills", default=True):
@@ -86,6 +95,13 @@ class CopilotDiscovery(Discovery):
             *files,
             *(entry for entry in _BUNDLED_SKILLS if entry.name not in taken),
         ]
+
+    def load_parts(self, source: Source, found: Found) -> list[Part]:
+        self._subagents += (parts := list(load_subagent(self.scan, source, found)))
+        return parts
+
+    def resolve_parts(self, parts: list[Part]) -> list[Part]:
+        return resolve_subagents(parts)
 
     def _prompt_sources(self) -> Iterator[Source]:
         default = f"{PROMPTS.root}/{PROMPTS.name}"
@@ -107,8 +123,8 @@ class CopilotDiscovery(Discovery):
         return "utf-16" if (file.data or b"") >= b"\xfe" else "utf-8"
 
     @cached_property
-    def _agents(self) -> frozenset[str]:
-        return frozenset(custom_agents(self.scan, self._settings))
+    def _selectable(self) -> frozenset[str]:
+        return selectable_names(self._subagents)
 
 
 def _added(place: Location) -> Source:

@@ -12,13 +12,15 @@ MANIFEST = "gemini-extension.json"
 COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT, ".toml"), ("command",), separator=":")
 SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(2)), ("skill",))
 SHARED_SKILLS = SKILLS._replace(root=".agents")
+_AGENT_LAYOUT = Layout(AGENT, depths=range(1), follows_file_links=False)
+AGENTS = Folder(ROOT, "agents", "agent", _AGENT_LAYOUT, lookalikes=("agent",))
 _READ = reader_for(f"/[{WHITESPACE}]*([^{WHITESPACE}]*)")
 
 HOST = Host(
     "gemini",
     AGENT,
     FilePatterns(
-        (COMMANDS, SKILLS, SHARED_SKILLS),
+        (COMMANDS, SKILLS, SHARED_SKILLS, AGENTS),
         prompt_files=("gemini-edit-*/buffer.txt",),
         signs=(ROOT,),
         weak_signs=("GEMINI.md",),

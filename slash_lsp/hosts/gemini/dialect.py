@@ -22,6 +22,7 @@ from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, inclusion_spans, shell_commands
 from slash_lsp.hosts.gemini.body_checks import CHECKS
 from slash_lsp.hosts.gemini.vocabulary import VOCABULARY
+from slash_lsp.hosts.shared.toml_files import invalid_toml
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.inclusions import AttachmentSyntax, Inclusions
@@ -52,12 +53,8 @@ class _Command(Dialect):
         try:
             fields = located_fields(text)
         except InputError as error:
-            message = f"Invalid TOML: {error.message}. {_SKIPS}."
-            span = error.span or first_line(text)
-            if error.code == "limit":
-                message = f"This TOML is past a limit of slash-lsp: {error.message}. Simplify it."
-                return _skipped(text, Problem(error.code, span, message))
-            return _skipped(text, Problem(error.code, span, message, "error", _closing_fix(text)))
+            fixes = () if error.code == "limit" else _closing_fix(text)
+            return _skipped(text, invalid_toml(text, error, _SKIPS)._replace(fixes=fixes))
         for name in ("prompt", "description"):
             if name in fields and not isinstance(fields[name].value, str):
                 message = f"`{name}` must be a string, so {_SKIPS}. Put it in quotes."

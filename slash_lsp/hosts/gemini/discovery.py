@@ -10,14 +10,16 @@ from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.package import Package
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found, without_byte_order_mark
 from slash_lsp.formats import javascript
-from slash_lsp.hosts.gemini import AGENT, COMMANDS, HOST, ROOT, SHARED_SKILLS, SKILLS
+from slash_lsp.hosts.gemini import AGENT, AGENTS, COMMANDS, HOST, ROOT, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.hosts.gemini.plugins import enabled_extensions, read_extension
 from slash_lsp.hosts.gemini.skills import SKILL, command_name, stored_name
+from slash_lsp.hosts.gemini.subagents import BUILT_IN_SUBAGENTS, load_subagent, subagent_rule
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.prompt import Prompt, name_and_refusal
 
@@ -50,7 +52,7 @@ class GeminiDiscovery(Discovery):
         for level, directory in levels:
             yield from COMMANDS.sources(os.path.join(directory, ROOT), HOST.origin(COMMANDS, level))
         for level, directory in reversed(levels):
-            for folder in (SHARED_SKILLS, SKILLS):
+            for folder in (SHARED_SKILLS, SKILLS, AGENTS):
                 root = os.path.join(directory, folder.root)
                 yield from folder.sources(root, HOST.origin(folder, level))
         if scan.exists(root := os.path.join(home, ROOT, "extensions")):
@@ -84,6 +86,12 @@ class GeminiDiscovery(Discovery):
         skills = without_repeats(entry for entry in entries if entry.kind == "skill")
         return [*_BUILTINS, *_renamed_apart(commands, first_wins(skills, _why_it_wins))]
 
+    def load_parts(self, source: Source, found: Found) -> list[Part]:
+        return [load_subagent(found, source.origin)]
+
+    def resolve_parts(self, parts: list[Part]) -> list[Part]:
+        return first_wins([*BUILT_IN_SUBAGENTS, *parts], subagent_rule)
+
     def _why_off(self, skill: str) -> str | None:
         if not self._has_skills:
             return "`skills.enabled` in settings.json switches every skill off."
@@ -97,6 +105,11 @@ def _extension_sources(extension: Package) -> Iterator[Source]:
         origin = origin if folder is SKILLS else origin._replace(prefix="")
         # In a repository, a folder such as `command` may be another agent's.
         yield from folder._replace(lookalikes=()).sources(extension.directory, origin)
+    # An extension's other files may be meant for other agents, so none is a near miss.
+    directory = os.path.join(extension.directory, AGENTS.name)
+    origin = extension.origin(HOST.origin(AGENTS, extension.level), "extension")
+    layout = AGENTS.layout._replace(finds_near_misses=False)
+    yield Source(origin._replace(directory=directory, prefix=""), layout)
 
 
 def _why_it_wins(winner: Entry, loser: Entry) -> str:

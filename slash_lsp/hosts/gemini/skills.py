@@ -14,7 +14,7 @@ from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import SKILL_VOCABULARY
 
-_FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---[ \t]*+(?=\r?\n|\Z)")
+FENCE = Fence(r"---[ \t]*\r?\n", r"\r?\n---[ \t]*+(?=\r?\n|\Z)")
 _REQUIRED = ("name", "description")
 _SKIPS = f"{AGENT} skips this skill."
 _KEY_LINE = r"(?im)^([ \t]*+)(name|description)[ \t]*+:[ \t]*+([^\r\n]*+)"
@@ -26,8 +26,8 @@ class _Skill(Dialect):
     vocabulary = SKILL_VOCABULARY
 
     def read(self, text: str) -> Prompt:
-        source, body = _FENCE.separate(Excerpt(text))
-        header = _FENCE.read(source) if source else None
+        source, body = FENCE.separate(Excerpt(text))
+        header = FENCE.read(source) if source else None
         if header and not self._missing(header):
             return Prompt(text, header, body)
         loose = _read_lines(source) if source and not limit_refusal(header) else None

@@ -12,6 +12,10 @@ _COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), separator="/")
 _SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE))
 COMMANDS = (_COMMANDS, _COMMANDS._replace(name="command"))
 SKILLS = (_SKILLS, _SKILLS._replace(name="skill"))
+_AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), separator="/")
+_MODES = Folder(ROOT, "modes", "agent", Layout(AGENT, depths=range(1)))
+AGENTS = (_AGENTS, _AGENTS._replace(name="agent"))
+MODES = (_MODES, _MODES._replace(name="mode"))
 CLAUDE_SKILLS = _SKILLS._replace(root=".claude")
 SHARED_SKILLS = _SKILLS._replace(root=".agents")
 # A space after the name is dropped, but a line end is part of the arguments.
@@ -21,7 +25,7 @@ HOST = Host(
     "opencode",
     AGENT,
     FilePatterns(
-        (*COMMANDS, *SKILLS, CLAUDE_SKILLS, SHARED_SKILLS),
+        (*COMMANDS, *SKILLS, *AGENTS, *MODES, CLAUDE_SKILLS, SHARED_SKILLS),
         definitions=CONFIG_FILES,
         prompt_files=("[0-9]" * 13 + ".md",),
         signs=(ROOT, *CONFIG_FILES),

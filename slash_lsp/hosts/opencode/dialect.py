@@ -13,7 +13,6 @@ from slash_lsp.formats.frontmatter import LINE_FENCE, limit_refusal
 from slash_lsp.formats.json import json_string_content
 from slash_lsp.formats.yaml_quoting import colon_values
 from slash_lsp.hosts.opencode import AGENT
-from slash_lsp.hosts.opencode.agents import HIDDEN_AGENTS
 from slash_lsp.hosts.opencode.arguments import (
     POSITION,
     WORD,
@@ -31,6 +30,7 @@ from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT, Vocabulary
 
+_HIDDEN_AGENTS = frozenset(("title", "summary", "compaction"))
 _LEAKS = f"{AGENT} sends the whole frontmatter to the model as text, and ignores its keys."
 _DROPS = f"{AGENT} silently drops this file."
 _SKILL_ENDING = (
@@ -64,6 +64,21 @@ class Situation(NamedTuple):
     declared: Declared | None = None
 
 
+def read_file(text: str, leak: str, *, is_skill: bool = False, is_repeat: bool = False) -> Prompt:
+    """Split a command, skill or agent. `leak` says what follows if its header is taken for text."""
+    repair = None if is_repeat else colon_values
+    prompt = read_markdown(text, LINE_FENCE, repair)
+    header, refusal = prompt.header, limit_refusal(prompt.header)
+    if header and header.error and not refusal:
+        is_dropped = repair and repair(header.source.text)
+        problems = header_problems(text, header, _DROPS if is_dropped else leak, "error")
+        leaked = Prompt(text, None, Excerpt(text).stripped(javascript.WHITESPACE), problems)
+        return leaked.refused(*problems) if is_dropped else leaked
+    body = prompt.body
+    body = body.without_first_line_end() if is_skill else body.stripped(javascript.WHITESPACE)
+    return Prompt(text, header, body, header_problems(text, header, leak), refusal)
+
+
 class Markdown(Dialect):
     agent = AGENT
     honours_name = True
@@ -73,7 +88,7 @@ class Markdown(Dialect):
 
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
-        agents = tuple(sorted((situation.agents or frozenset()) - HIDDEN_AGENTS))
+        agents = tuple(sorted((situation.agents or frozenset()) - _HIDDEN_AGENTS))
         own = (k._replace(suggestions=agents) if k.name == "agent" else k for k in STRICT_KEYS)
         keys = (
             ()
@@ -105,7 +120,7 @@ class Markdown(Dialect):
             yield Problem("frontmatter-value", span, message, "error")
         agent, span = self._setting(prompt, "agent")
         if agent and span and agents is not None and agent not in agents:
-            names = sorted(agents - HIDDEN_AGENTS)
+            names = sorted(agents - _HIDDEN_AGENTS)
             message = (
                 f"{fails}: there is no agent {quoted(agent)}. "
                 f"Define it, or use one of {quoted(', '.join(names), 200)}."
@@ -123,19 +138,8 @@ class Markdown(Dialect):
         return value, prompt.span_of(key) if value else None
 
     def _parsed(self, text: str) -> Prompt:
-        repair = None if self.situation.is_repeat else colon_values
-        prompt = read_markdown(text, LINE_FENCE, repair)
-        header, refusal = prompt.header, limit_refusal(prompt.header)
-        if header and header.error and not refusal:
-            is_dropped = repair and repair(header.source.text)
-            problems = header_problems(text, header, _DROPS if is_dropped else _LEAKS, "error")
-            leaked = Prompt(text, None, Excerpt(text).stripped(javascript.WHITESPACE), problems)
-            return leaked.refused(*problems) if is_dropped else leaked
-        if self.situation.is_skill:
-            body = prompt.body.without_first_line_end()
-        else:
-            body = prompt.body.stripped(javascript.WHITESPACE)
-        return Prompt(text, header, body, header_problems(text, header, _LEAKS), refusal)
+        is_skill, is_repeat = self.situation.is_skill, self.situation.is_repeat
+        return read_file(text, _LEAKS, is_skill=is_skill, is_repeat=is_repeat)
 
     def _template(self, prompt: Prompt) -> str:
         return prompt.body.text

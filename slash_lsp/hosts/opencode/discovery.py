@@ -8,14 +8,15 @@ from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import json_location, strings, table_at
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Declaration, Entry, Origin
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.opencode import AGENT, CLAUDE_SKILLS, COMMANDS, HOST, SHARED_SKILLS, SKILLS
-from slash_lsp.hosts.opencode.agents import known_agents
 from slash_lsp.hosts.opencode.dialect import Declared, Markdown, Situation, dialect_for, read_facts
 from slash_lsp.hosts.opencode.installation import Installation
 from slash_lsp.hosts.opencode.references import REFERENCE, Filled, References
+from slash_lsp.hosts.opencode.subagents import Subagents
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
 from slash_lsp.hosts.shared.builtins import named_builtins
 
@@ -27,6 +28,7 @@ _BUILTINS = named_builtins(
     clear continue mo orgs q quit resume summarize switch-org toggle-thinking toggle-timestamps""",
 )
 _NO_CLAUDE_SKILLS = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS")
+_COMMAND = dialect_for(Situation())
 _SKILL = dialect_for(Situation(is_skill=True))
 
 
@@ -34,11 +36,12 @@ class OpenCodeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._installation = Installation(scan)
-        self._dialect = dialect_for(Situation(agents=known_agents(scan, self._installation)))
         self._references = References(scan)
         self._repaired: set[str | None] = set()
         self._faults: list[str] = []
         """What makes the configuration invalid. One is enough to break every command."""
+        self._subagents = Subagents(scan, self._installation, self._faults)
+        self._agent_names: frozenset[str] | None = None
 
     def sources(self) -> Iterator[Source]:
         installation = self._installation
@@ -52,6 +55,7 @@ class OpenCodeDiscovery(Discovery):
             for folder in SKILLS:
                 yield from folder.sources(root, HOST.origin(folder, level))
         yield from self._external_skills()
+        yield from self._subagents.sources()
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
         if source.file and source.origin.kind == "file":
@@ -63,9 +67,22 @@ class OpenCodeDiscovery(Discovery):
         commands = [entry for entry in reversed(entries) if entry.kind == "file"]
         skills = [entry for entry in entries if entry.kind == "skill"]
         entries = first_wins(without_repeats([*commands, *skills]), _rule)
-        if self._faults:
-            entries = [_broken(entry, self._faults[0]) for entry in entries]
-        return [*entries, *_BUILTINS]
+        return [*map(self._situated, entries), *_BUILTINS]
+
+    def load_parts(self, source: Source, found: Found) -> Iterator[Part]:
+        return self._subagents.load(source, found)
+
+    def resolve_parts(self, parts: list[Part]) -> list[Part]:
+        parts = list(self._subagents.resolve(parts))
+        self._agent_names = self._subagents.names(parts)
+        return parts
+
+    def _situated(self, entry: Entry) -> Entry:
+        if not isinstance(entry.dialect, Markdown):  # A stray file that OpenCode does not read.
+            return entry
+        culprit = next(iter(self._faults), None)
+        situation = entry.dialect.situation._replace(broken_by=culprit, agents=self._agent_names)
+        return entry._replace(dialect=dialect_for(situation))
 
     def _external_skills(self) -> Iterator[Source]:
         installation, scan = self._installation, self.scan
@@ -83,7 +100,7 @@ class OpenCodeDiscovery(Discovery):
                 yield Source(origin, SHARED_SKILLS.layout)
 
     def _command(self, origin: Origin, found: Found) -> Entry:
-        dialect = self._dialect
+        dialect = _COMMAND
         facts = found.file.prompt_fact(dialect, read_facts)
         is_repeat = facts.repaired_text is not None and facts.repaired_text in self._repaired
         self._repaired.add(facts.repaired_text)
@@ -117,7 +134,7 @@ class OpenCodeDiscovery(Discovery):
                 summary = filled.get("description", Filled(texts.get("description", ""))).text
                 span = locate("template").value
                 declared = Declared(span, plain, summary, filled.get("template"))
-                dialect = dialect_for(self._dialect.situation._replace(declared=declared))
+                dialect = dialect_for(Situation(declared=declared))
                 entry = found.entry(name, origin, dialect)
                 yield entry._replace(declaration=Declaration(span=locate().key))
 
@@ -147,13 +164,6 @@ def _skill(origin: Origin, found: Found) -> Entry:
         "whose header is invalid YAML" if facts.has_invalid_yaml else "that has no `name`. Add one"
     )
     return entry.not_loaded(facts.dropped or f"{AGENT} skips a skill {cause}.")
-
-
-def _broken(entry: Entry, culprit: str) -> Entry:
-    if not isinstance(entry.dialect, Markdown):  # A stray file that OpenCode does not read.
-        return entry
-    situation = entry.dialect.situation._replace(broken_by=culprit)
-    return entry._replace(dialect=dialect_for(situation))
 
 
 def _rule(winner: Entry, loser: Entry) -> str:

@@ -12,7 +12,7 @@ def _strict(name: str, summary: str, kind: ValueType = "text") -> Key:
 
 STRICT_KEYS = (
     _strict("description", "What completion says of the command."),
-    _strict("agent", "The agent that runs it."),
+    _strict("agent", "The agent that runs it.")._replace(refers_to="subagent"),
     _strict("model", "The model, as `provider/model`.")._replace(is_often_shared=True),
     _strict("variant", "The model's variant."),
     _strict("name", "The command's name, in place of the file's."),

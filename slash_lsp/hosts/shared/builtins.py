@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from slash_lsp.catalog.entries import BUILT_IN, Declaration, Entry, Kind, Subcommand
+from slash_lsp.catalog.parts import Part
 
 
 def named_builtins(
@@ -13,6 +14,10 @@ def named_builtins(
     origin = BUILT_IN._replace(kind=kind)
     declaration = Declaration(f"Built into {agent}", takes_arguments=takes_arguments)
     return tuple(Entry(name, origin, declaration=declaration) for name in names.split())
+
+
+def built_in_subagents(names: str) -> tuple[Part, ...]:
+    return tuple(Part(name, BUILT_IN._replace(kind="agent")) for name in names.split())
 
 
 @cache

@@ -10,6 +10,8 @@ from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import latest_texts
 
 _SKILL = re.compile(r"<skill>\n<name>.*?</name>\n<path>.*?</path>\n(.*)\n</skill>", re.DOTALL)
+_ROLE = re.compile(r"^(.+): \{$", re.MULTILINE)
+_OWN_ROLES = ("default", "explorer", "worker")
 _SETTINGS = """\
 model = "mock"
 model_provider = "mock"
@@ -70,6 +72,11 @@ class Codex(Driver):
             for skill in folder["skills"]
             if skill["enabled"] and skill["scope"] != "system"
         }
+
+    def subagents(self):
+        self.expand("hello")
+        roles = _ROLE.findall(json.dumps(self.model.requests[0]["tools"]).replace("\\n", "\n"))
+        return [name for name in roles if name not in _OWN_ROLES]
 
     @cached_property
     def _thread(self):

@@ -1,6 +1,7 @@
 """Gemini CLI, as `gemini -p` in a folder that it trusts."""
 
 import json
+import re
 from pathlib import Path
 
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver
@@ -9,6 +10,8 @@ from tests.recorder.model import texts
 _LOOP = Path(__file__).with_name("gemini_loop.mjs")
 _MOST_PLAIN_RUNS = 10
 _BUILT_IN_SKILLS = "node_modules/@google/gemini-cli/bundle/builtin"
+_SUBAGENT = re.compile(r"^- (\S+) -> ", re.MULTILINE)
+_OWN_AGENTS = ("codebase_investigator", "cli_help", "generalist")
 _SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}},
     "privacy": {"usageStatisticsEnabled": False},
@@ -73,6 +76,11 @@ class Gemini(Driver):
             for command in json.loads(path.read_text("utf-8"))
             if command["name"] not in built_in
         }
+
+    def subagents(self):
+        self.run("-p", "hello")
+        system = "".join(texts(self.model.requests[0]["systemInstruction"]["parts"]))
+        return [name for name in _SUBAGENT.findall(system) if name not in _OWN_AGENTS]
 
     def _loop(self, lines):
         path = self.box.root / "tmp/lines.json"

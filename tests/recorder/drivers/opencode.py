@@ -73,6 +73,9 @@ class OpenCode(Driver):
     def listing(self):
         return {name: text for name, text in self._commands.items() if name not in _BUILT_IN}
 
+    def subagents(self):
+        return [one["name"] for one in self._call("/agent") if not one.get("native")]
+
     @cached_property
     def _commands(self):
         return {one["name"]: one.get("description") for one in self._call("/command")}

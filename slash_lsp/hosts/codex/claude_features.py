@@ -1,0 +1,45 @@
+"""Finding where a skill relies on Claude Code, and has nothing in its place for Codex."""
+
+import os
+import re
+
+from slash_lsp.base import limits
+from slash_lsp.catalog.config_files import read_config, table_at
+from slash_lsp.catalog.entries import Origin
+from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.walk import Found
+from slash_lsp.hosts.codex.dialect import SKILL, Ignored
+from slash_lsp.prompts.prompt import Prompt
+
+_PATH = r"\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}?/([\w./-]*[\w-])"
+
+
+def ignored_claude_features(scan: Scan, origin: Origin, found: Found) -> Ignored:
+    is_manual, paths = found.file.prompt_fact(SKILL, _features)
+    if origin.is_installed or not (is_manual or paths):
+        return Ignored()
+    folder = os.path.dirname(found.path)
+    if is_manual:
+        policy = table_at(
+            read_config(scan, os.path.join(folder, "agents", "openai.yaml")), "policy"
+        )
+        is_manual = policy.get("allow_implicit_invocation") is not False
+    roots = {"SKILL_DIR": folder, "PLUGIN_ROOT": os.path.dirname(origin.directory or folder)}
+    for written, variable, rest in paths:
+        # A path that leads nowhere is an example, as in a skill about writing plugins.
+        if scan.exists(target := os.path.normpath(os.path.join(roots[variable], rest))):
+            relative = os.path.relpath(target, folder).replace(os.sep, "/")
+            return Ignored(is_manual, (written, relative))
+    return Ignored(is_manual)
+
+
+def _features(prompt: Prompt) -> tuple[bool, tuple[tuple[str, str, str], ...]]:
+    """Return whether the model is kept from the skill, and its paths that start with a variable."""
+    body = prompt.body.text
+    # An author who speaks of Codex, or of the skill's folder, has told the model what to do.
+    is_unexplained = "CLAUDE_" in body and not re.search(
+        r"(?i)\bcodex\b|\bskill's (?:own )?(?:folder|directory)", body
+    )
+    matches = re.finditer(_PATH, body) if is_unexplained else ()
+    paths = tuple(dict.fromkeys((m[0], m[1], m[2]) for m in matches))[: limits.EXAMINED]
+    return prompt.value("disable-model-invocation") is True, paths
