@@ -344,3 +344,11 @@ def test_a_skill_that_the_marketplace_leaves_out(box, cli):
     box.write({MARKET: market(source="./", skills=["./skills/s"])})
     box.write({"skills/s/SKILL.md": SOUND, "skills/new/SKILL.md": SOUND.replace(": s", ": new")})
     assert report(box, cli)[1] == [("skills/new/SKILL.md", "not-loaded", "claude")]
+
+
+@pytest.mark.parametrize("value", [None, 1, {}, [[]], [None], ["\0"], ["a/" * 5000], ["{" * 500]])
+def test_a_pi_packages_bad_value_stops_nothing_else(box, cli, value):
+    pi = {"skills": value, "prompts": ["./prompts"]}
+    box.write({"package.json": manifest(pi=pi), "prompts/a.md": "A"})
+    checked, found = report(box, cli)
+    assert (checked, {code for _, code, _ in found} - {"limit"}) == (1, {"plugin-manifest"})

@@ -58,7 +58,6 @@ SETUPS = {
         {
             "kit/.claude-plugin/plugin.json": PLUGIN,
             "kit/hooks/hooks.json": {"hooks": {"PreToolUse": [{"matcher": "x", "hooks": [HOOK]}]}},
-            "kit/package.json": {"pi": {"skills": ["./skills"], "prompts": ["gone/*"]}},
             "kit/.codex-plugin/plugin.json": PLUGIN,
             "kit/gemini-extension.json": PLUGIN,
             ".claude-plugin/marketplace.json": {
