@@ -14,6 +14,7 @@ from tests.sandbox import Sandbox
 
 COMMANDS = ".opencode/commands"
 DECLARED = {"test": {"template": "Test it"}, "broken": {"template": "B", "model": "none"}}
+HOOK = {"type": "command", "command": "echo done"}
 PROJECT = {
     ".slash-lsp.toml": 'host = "opencode"',
     "opencode.json": json.dumps({"command": DECLARED}, indent=1),
@@ -63,18 +64,21 @@ def test_the_tree_shows_packages_by_kind_whichever_file_is_active(code):
         "kit/commands/audit.md": "Audit it",
         "kit/agents/critic.md": "---\nname: critic\ndescription: Finds faults\n---\nJudge",
         "kit/skills/stray.md": "Not in a folder",
+        "kit/hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [HOOK]}]}}, indent=1),
         "large/.claude-plugin/plugin.json": '{"name": "large"}',
     }
     code.box.write({f"plugins/{name}": text for name, text in files.items()})
     try:
-        expect(row("kit")).to_contain_text("3, 1 not loaded · Claude Code · plugins/kit")
+        expect(row("kit")).to_contain_text("4, 1 not loaded · Claude Code · plugins/kit")
         rows = ["Commands", "auditAudit it", "Skills", "straynot loaded", "Subagents", "critic"]
         expect(code.tree_row("")).to_contain_text(rows)
         expect(row("audit")).to_have_attribute("aria-label", re.compile("^/kit:audit"))
         row("critic").click()
         expect(code.active_tab).to_contain_text("critic.md")
         expect(row("/step10")).to_be_visible()
-        code.page.screenshot(path=code.box.path("/packages.png"))
+        row("Stopecho done").click()
+        expect(code.active_tab).to_contain_text("hooks.json")
+        expect(code.status_bar).to_contain_text("Ln 8, Col 1")
 
         code.box.write({f"plugins/large/commands/c{number}.md": "C" for number in range(40)})
         expect(row("large40")).to_have_attribute("aria-expanded", "false")

@@ -120,7 +120,8 @@ async def test_a_listing_has_the_packages_whichever_file_is_asked_about(box, edi
 
 
 async def test_a_listing_tells_apart_a_marketplaces_plugins_and_those_of_one_name(box, editor):
-    plugins = [{"name": "kit", "source": "./kit"}, {"name": "top", "source": "./"}]
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}
+    plugins = [{"name": "kit", "source": "./kit", "hooks": hooks}, {"name": "top", "source": "./"}]
     market = {"name": "m", "owner": {"name": "o"}, "plugins": plugins}
     box.write(KIT | {f"old/{name}": text for name, text in KIT.items()})
     box.write({".claude-plugin/marketplace.json": json.dumps(market), "commands/t.md": "T"})
@@ -128,7 +129,7 @@ async def test_a_listing_tells_apart_a_marketplaces_plugins_and_those_of_one_nam
     listing, found = await places(editor, 3, uri=editor.uri(""))
     assert {place: {row[3] for row in rows} for place, rows in found.items()} == {
         ("package", "top", "."): {"t"},
-        ("package", "kit", "kit"): {"a", "b"},
+        ("package", "kit", "kit"): {"a", "b", "Stop"},
         ("package", "kit", "old/kit"): {"a", "b"},
     }
     assert not any(row["package"] for row in listing["commands"])

@@ -153,14 +153,17 @@ def _places(project: Project, *, include_inactive: bool) -> dict[_Place, Listed]
         fallback = os.path.basename(directory) if shown == "." else shown
         places.setdefault(_Place(kind, name or fallback, shown), []).append(row)
 
-    packaged = [view for view in project.views if view.package]
-    for view, each in queries.listed(packaged, include_inactive=include_inactive):
-        if each.origin.is_published:
-            # A marketplace's view holds several plugins. A skill at the root has no folder above.
-            roots = (path for path in lineage(each.path or "") if path in view.catalog.packages)
-            directory = max(next(roots, view.package or ""), project.environment.cwd, key=len)
-            name = each.origin.package
-            add("package" if name else "skills", name, directory, (view, each))
+    for view in (view for view in project.views if view.package):
+        # A marketplace's view holds several plugins, and its file may declare some of their hooks.
+        directories: dict[str | None, str] = {}
+        for _, each in queries.listed([view], include_inactive=include_inactive):
+            if each.origin.is_published:
+                name = each.origin.package
+                roots = (path for path in lineage(each.path or "") if path in view.catalog.packages)
+                # The folder that holds a skill at the root lies outside the project.
+                root = max(next(roots, view.package or ""), project.environment.cwd, key=len)
+                directory = directories.setdefault(name, root)
+                add("package" if name else "skills", name, directory, (view, each))
     for directory, nested in project.nested.items():
         for view, each in queries.listed(hosts_for(nested), include_inactive=include_inactive):
             if each.path and is_within(each.path, directory):
