@@ -4,11 +4,13 @@ import os
 import posixpath
 import re
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.near_paths import nearest, relative, respelled
 from slash_lsp.index.path_wording import Wording, is_made_up, teaches_packaging
@@ -21,6 +23,7 @@ _READING = ("references", "reference", "resources")
 _BUNDLED = (*_READING, "scripts", "assets", "templates", "examples")
 _INVENTORY = r"(?i)resource|reference|bundled|script|asset|template|included|helper|support"
 _MOST_ALIKE = 20
+_MOST_SHELL = 200
 _SHARED = rf"/(?:{'|'.join(_BUNDLED)})/"
 _IN_HOME = r"\.[\w./-]+?/(?:skills|plugins|extensions)/"
 
@@ -59,7 +62,11 @@ class PathJudge:
         self._by_name: dict[str, list[WrittenPath]] = {}
         for written in paths:
             self._by_name.setdefault(posixpath.basename(written.path), []).append(written)
-        self._folders = folders = folders_of(text.view, text.path, text.disk)
+        # A linked file was written for the place where it really is.
+        disk = text.disk
+        real = disk.ask(file_key, text.path) if disk.ask(os.path.islink, text.path) else ""
+        self._folders = folders = folders_of(text.view, real or text.path, text.disk)
+        self._is_linked = bool(real)
         is_in_skill = text.origin.kind == "skill" and folders.skill
         self._skill = folders.skill if is_in_skill else None
         self._package = folders.package if text.origin.package else None
@@ -71,6 +78,8 @@ class PathJudge:
             fault = self._installed_path(written)
         elif target := locate(written, self._folders, self._disk):
             fault = self._out_of_reach(written, target.base, target.path)
+        elif self._is_linked and self._has(os.path.dirname(self._text.path), written.path):
+            return None
         else:
             fault = self._missing(written)
         if not fault or not self._is_meant(written):
@@ -158,7 +167,7 @@ class PathJudge:
             is_own = is_reading or bool(near or is_listed) or self._has_folder(top)
         else:
             is_own = path.endswith(".md") and wording.is_pointed_to and top != "docs"
-        is_own = is_own and not self._is_another_skills(path, wording)
+        is_own = is_own and not wording.is_anothers and not self._is_another_skills(path, wording)
         return self._absent(written, skill, near) if is_own else None
 
     def _absent(self, written: WrittenPath, base: str, near: str | None) -> PathFault:
@@ -252,7 +261,8 @@ class PathJudge:
 
     @cached_property
     def _inline_shell(self) -> list[Span]:
-        return [each.span for each in self._text.inclusions.shell_commands(self._text.body.text)]
+        found = self._text.inclusions.shell_commands(self._text.body.text)
+        return [each.span for each in islice(found, _MOST_SHELL)]
 
     def _has(self, folder: str, path: str) -> bool:
         return find_from(folder, path, self._disk) is not None

@@ -165,6 +165,14 @@ class Wording:
         return self._text[max(0, self._span.start - 2 * _NEAR) : self._span.end + _NEAR]
 
     @property
+    def is_anothers(self) -> bool:
+        """Whether the text gives it an owner, such as "the `audit` skill's"."""
+        before = self._text[max(0, self._span.start - 80) : self._span.start]
+        owner = r"(?:`|-\w+|(?<!\b[Tt]his)(?<!\b[Tt]he) skill)['\u2019]s?\s+\W{0,3}\Z"
+        place = r"\W*(?:in|of|from) (?:the )?(?!this |the )\S+ (?:skill|plugin|repo)"
+        return bool(re.search(owner, before) or re.match(place, self._after))
+
+    @property
     def is_placed(self) -> bool:
         """Whether the text says that it counts from the plugin."""
         return bool(re.match(r"\W*(?:in|of|from|at|under) (?:this|the) plugin", self._after))

@@ -42,6 +42,7 @@ def kit(box):
 FIRES = [
     (SKILL, "See [setup](../setup/SKILL.md#top).", "../setup/SKILL.md", None),
     (SKILL, "# Create it:\n\n- Set `a` in [it](./old.md#top)", "./old.md", None),
+    (SKILL, "Read this skill's `references/gone.md`.", "references/gone.md", None),
     (SKILL, "See [it][g].\n\n[g]: guide.md", "guide.md", None),
     (SKILL, 'Déjà vu: <img src="shot.png">', "shot.png", None),
     (SKILL, "[a](<old notes.md>)", "old notes.md", None),
@@ -85,6 +86,7 @@ QUIET = [
     (SKILL, "Aliases are in [the config](../../../vite.config.ts)."),
     (SKILL, "**Fix:** Create a folder:\n- Options → `references/options.md`"),
     (COMMAND, "See `references/policy.md` in this plugin."),
+    (SKILL, "See `far-away`'s\n`references/a.md`, and `references/b.md` in the wiki skill."),
     (SKILL, "Create these:\n- `references/api.md`"),
     (SKILL, "<!-- [a](gone.md) -->\n\n    [b](gone.md)\n\n```md\n[c](gone.md)\n```"),
     (SKILL, "Read the `other` skill's `references/theirs.md`."),
@@ -131,6 +133,13 @@ def test_a_missing_file_is_reported_in_the_skill_alone(kit):
     kit.write({SKILL: headed("Read `references/style.md`. Run `scripts/gone.py`.")})
     kit.write({STYLE: "Run `scripts/gone.py`."})
     assert (len(broken(kit, SKILL)), broken(kit, STYLE)) == (1, [])
+
+
+def test_a_linked_file_counts_from_where_it_really_is(box):
+    name, box.host = ".claude/skills/s/SKILL.md", "claude"
+    box.write({"agents/a.md": headed("[B](b.md) [C](../gone/c.md)"), "agents/b.md": "B"})
+    box.write({name: {"symlink": "../../../agents/a.md"}})
+    assert box.marks(name) == [("broken-link", "../gone/c.md")]
 
 
 def test_a_project_skill_is_not_in_home(box):
