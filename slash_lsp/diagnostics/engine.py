@@ -44,6 +44,9 @@ from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.scaffolds import is_scaffold
 
+# Each host of a package words these in its own way, but the author has one thing to mend.
+_ONE_PER_PLACE = ("broken-link", "dead-reference")
+
 
 class Diagnosis(NamedTuple):
     problems: list[Problem]
@@ -83,6 +86,8 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
             problems += _under(view, found)
         for part in view.catalog.parts_in(key)[: limits.EXAMINED]:
             problems += _under(view, _part_problems(PartFile(view, part, disk)))
+    if len(views) > 1:
+        problems = _without_disputed_hints(problems, len(views))
     file = project.files.get(key)
     if views and (entry := views[0].catalog.defined_by(key)):
         problems = apply_comments(views[0], entry, problems)
@@ -159,6 +164,13 @@ def _command_problems(
         others = (CommandFile(view, entry, peers, disk) for entry in entries[: limits.EXAMINED])
         problems += _other_path_problems(others, definitions)
     return problems
+
+
+def _without_disputed_hints(problems: list[Problem], judge_count: int) -> list[Problem]:
+    """Drop the hints to respell a name that suits another of the file's hosts as it is."""
+    hints = [p for p in problems if (p.code, p.severity) == ("dead-reference", "hint")]
+    votes = Counter(hint.span for hint in hints)
+    return [p for p in problems if p not in hints or votes[p.span] >= judge_count]
 
 
 def _part_problems(file: PartFile) -> list[Problem]:
@@ -259,7 +271,7 @@ def _finish(
                 (None if level == "off" else level) or problem.severity or CODES[code].severity
             )
             host = problem.host or hosts_for(project, key=key)[0].host.name
-            identity = (code, problem.span, problem.message)
+            identity = (code, problem.span, None if code in _ONE_PER_PLACE else problem.message)
             kept.setdefault(identity, problem._replace(severity=severity, host=host))
     finished = sorted(kept.values(), key=attrgetter("span"))
     if key and project.baseline:

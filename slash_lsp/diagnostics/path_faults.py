@@ -11,10 +11,10 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import file_key
-from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.index.near_paths import nearest, relative, respelled
 from slash_lsp.index.path_wording import Wording, is_made_up, teaches_packaging
-from slash_lsp.index.paths import WrittenPath, find_from, folders_of, locate
+from slash_lsp.index.paths import WrittenPath, find_from, folders_of, locate, names_package
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Inclusions
@@ -52,6 +52,8 @@ class PathFault(NamedTuple):
     message: str
     meant: str | None = None
     """What to write for the whole path."""
+    lost_folder: str | None = None
+    """The outermost folder on the way that is missing too."""
 
 
 class PathJudge:
@@ -70,8 +72,7 @@ class PathJudge:
         is_in_skill = text.origin.kind == "skill" and folders.skill
         self._skill = folders.skill if is_in_skill else None
         self._package = folders.package if text.origin.package else None
-        named = (name for name, value in text.origin.variables.items() if value == self._package)
-        self._package_variable = next(named, None)
+        self._package_variable = next(filter(names_package, text.origin.variables), None)
 
     def fault_of(self, written: WrittenPath) -> PathFault | None:
         if written.root == "home":
@@ -182,10 +183,12 @@ class PathJudge:
         verb = "run" if self._wording(written).is_run else "read"
         noun = "link" if written.form == "link" else "path"
         advice = f"Did you mean {quoted(meant, 80)}?" if meant else None
+        lost = [f for f in lineage(os.path.dirname(place)) if not self._disk.exists(f)]
         return PathFault(
             f"{shown} does not exist{where}, so the model cannot {verb} it. "
             + (advice or f"Add the file, or remove the {noun}."),
             meant,
+            lost[-1] if lost and not meant else None,
         )
 
     def _out_of_reach(self, written: WrittenPath, base: str, place: str) -> PathFault | None:

@@ -194,6 +194,13 @@ def _word(text: str, start: int, word: str) -> WrittenPath | None:
     return WrittenPath(span, word, "word", "unknown" if is_tail else "relative") if word else None
 
 
+def names_package(variable: str) -> bool:
+    return _root_named(variable) == "package"
+
+
 def _root(start: re.Match[str]) -> Root:
-    name = start[start.lastindex or 0]
+    return _root_named(start[start.lastindex or 0])
+
+
+def _root_named(name: str) -> Root:
     return next((root for names, root in _ROOTS.items() if re.fullmatch(names, name)), "unknown")

@@ -62,7 +62,10 @@ def literal_dollars(
         before = text[max(start - _LOOK_BACK, region.span.start if region else 0) : start]
         is_declared = item.is_positional and item.start < declared
         # A declared argument that is used nowhere else must be meant here.
-        is_needed = is_declared and item.start not in in_prose
+        is_needed = is_declared and item.start not in in_prose and not takes_everything
+        # A hint in free words declares too little to claim a late script's parameters.
+        if start > _OPENING_CHARACTERS and not re.search(r"[<\[]", hint or ""):
+            is_needed = is_needed and not _is_script(text, region)
         is_own_shell_word = (
             not is_declared and item.start not in in_prose
             if item.is_positional
@@ -90,7 +93,7 @@ def doubtful_positions(
     """
     code, declared = CodeRegions(text), len(parse_hint(hint).parameters)
     dollars = [p for p in placeholders if p.is_positional and _NUMBERED.fullmatch(text, *p.span)]
-    in_prose = [item for item in dollars if not code.is_fenced(item.span.start)]
+    in_prose = [item for item in dollars if _is_prose(code.at(item.span.start))]
     takes_everything = any(not item.is_positional for item in placeholders)
     numbers = {item.start for item in in_prose}
     # Without a hint, authors bring their arguments in early, and have only a few.
@@ -99,11 +102,15 @@ def doubtful_positions(
     is_meant = (in_prose or not takes_everything) if declared else is_early
     for item in dollars:
         region = code.at(item.span.start)
-        if not region or region.language is None:
+        if not region or _is_prose(region):
             if not is_meant:
                 yield item, "plain text"
         elif not is_meant or (region.language not in ("", *_SHELLS) and item.start not in numbers):
             yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
+
+
+def _is_prose(region: CodeRegion | None) -> bool:
+    return not region or region.language in (None, "text", "txt", "plaintext")
 
 
 def _other_language(
@@ -112,8 +119,7 @@ def _other_language(
     line = before.rpartition("\n")[2]
     if ("(" in line or "replacement:" in line) and re.search(_IN_REPLACEMENT, line):
         return "a regular expression's group"
-    opening = text[region.span.start : region.span.start + 20] if region else ""
-    if region and (opening.lstrip().startswith("#!") or re.search(_IN_SCRIPT, before)):
+    if region and (_is_script(text, region) or re.search(_IN_SCRIPT, before)):
         return "a shell parameter"
     if not item.is_positional or not _wants_sql_operand(before[-30:]):
         return None
@@ -121,6 +127,11 @@ def _other_language(
         _SQL_STATEMENT, before if region else line
     )
     return "an SQL parameter" if is_sql else None
+
+
+def _is_script(text: str, region: CodeRegion | None) -> bool:
+    opening = text[region.span.start : region.span.start + 20] if region else ""
+    return opening.lstrip().startswith("#!")
 
 
 def _wants_sql_operand(before: str) -> bool:

@@ -51,7 +51,8 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
             span, meant = text.body.locate(*written.whole), fault.meant
             fixes = (change_to(span, written.spell(meant)),) if meant else ()
             code = "missing-file" if written.form == "attachment" else "broken-link"
-            yield Problem(code, span, fault.message, fixes=fixes, cause=_cause(written, meant))
+            cause = fault.lost_folder or _cause(written, meant)
+            yield Problem(code, span, fault.message, fixes=fixes, cause=cause)
 
 
 def _names_a_file(written: WrittenPath) -> bool:

@@ -100,7 +100,8 @@ def _problem(fault: _Fault, spans: Sequence[Span]) -> Problem:
         for other in meant
     )
     message = f"{fault.problem} {advice}{count}"
-    return Problem("dead-reference", spans[0], message, fault.severity, fixes)
+    cause = "no prefix" if fault.severity == "hint" else None
+    return Problem("dead-reference", spans[0], message, fault.severity, fixes, cause=cause)
 
 
 def _command_fault(
@@ -154,7 +155,7 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     if any(each.name == target for each in known):
         return None  # Its own file says why it does not load.
     active = [each for each in known if each.status == "active"]
-    prefix, last = target.partition(":")[0], target.rpartition(":")[2]
+    prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
     is_elsewhere = ":" in target and not any(each.origin.package == prefix for each in known)
     is_elsewhere = is_elsewhere and prefix != package
     problem = f"There is no {name.kind} {quoted(target, 100)}, so {view.host.agent} {outcome}."

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.files import is_taken
+from slash_lsp.catalog.files import BrokenLink, is_taken
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
@@ -27,7 +27,7 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
     entry = file.entry
     fault = entry.file.fault if entry.file else None
     if fault:
-        yield fault.as_problem()
+        yield from _with_other_links(file.view, entry, fault.as_problem())
     if entry.status == "not-loaded":
         # Where the file's own syntax is the cause, its diagnostic says so, at the right place.
         refusal = entry.read().refusal if entry.dialect else None
@@ -79,6 +79,26 @@ def stray_file(file: CommandFile) -> Iterator[Problem]:
         yield Problem("stray-file", name_span(entry), f"{message} If it is none, move it out.")
 
 
+def _with_other_links(view: HostView, entry: Entry, problem: Problem) -> Iterator[Problem]:
+    """Report a folder's many broken links at the first: one move of their targets broke them."""
+    by_folder = view.catalog.derived(_broken_links, lambda: _broken_links(view))
+    paths = by_folder.get(entry.origin.directory, [])
+    if len(paths) <= _MOST_NAMED or entry.path not in paths:
+        yield problem
+    elif entry.path == paths[0]:
+        folder = view.environment.shorten(entry.origin.directory or "")
+        more = f"{folder} has {len(paths) - 1} more, which `slash-lsp list --all` shows."
+        yield problem._replace(message=f"{problem.message} {more}")
+
+
+def _broken_links(view: HostView) -> dict[str | None, list[str]]:
+    by_folder: dict[str | None, list[str]] = {}
+    for entry in view.catalog.entries:
+        if isinstance(entry.file, BrokenLink) and entry.path and entry.origin.directory:
+            by_folder.setdefault(entry.origin.directory, []).append(entry.path)
+    return by_folder
+
+
 def _hides_unawares(view: HostView, winner: Entry) -> bool:
     """Whether a winner's own file should say what it hides.
 
@@ -89,7 +109,11 @@ def _hides_unawares(view: HostView, winner: Entry) -> bool:
     for loser in view.router.losers(winner):
         is_outer = loser.origin.level == "project" and not is_within(loser.path or cwd, cwd)
         is_packed = own.is_published and own.package and own.package == loser.origin.package
-        if not (is_packed or (is_nested and is_outer and not loser.origin.package)):
+        if not (
+            is_packed
+            or loser.is_deliberate
+            or (is_nested and is_outer and not loser.origin.package)
+        ):
             return True
     return False
 

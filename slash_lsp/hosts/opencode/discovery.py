@@ -8,6 +8,7 @@ from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import json_location, strings, table_at
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Declaration, Entry, Origin
+from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
@@ -67,6 +68,7 @@ class OpenCodeDiscovery(Discovery):
         commands = [entry for entry in reversed(entries) if entry.kind == "file"]
         skills = [entry for entry in entries if entry.kind == "skill"]
         entries = first_wins(without_repeats([*commands, *skills]), _rule)
+        entries = [e._replace(is_deliberate=True) if _includes_winner(e) else e for e in entries]
         return [*map(self._situated, entries), *_BUILTINS]
 
     def load_parts(self, source: Source, found: Found) -> Iterator[Part]:
@@ -164,6 +166,14 @@ def _skill(origin: Origin, found: Found) -> Entry:
         "whose header is invalid YAML" if facts.has_invalid_yaml else "that has no `name`. Add one"
     )
     return entry.not_loaded(facts.dropped or f"{AGENT} skips a skill {cause}.")
+
+
+def _includes_winner(entry: Entry) -> bool:
+    """Whether a command in the configuration takes its text from the file that shadows it."""
+    if not entry.shadowed_by or not isinstance(entry.dialect, Markdown):
+        return False
+    filled = declared.filled if (declared := entry.dialect.situation.declared) else None
+    return bool(filled and file_key(entry.shadowed_by) in filled.included)
 
 
 def _rule(winner: Entry, loser: Entry) -> str:

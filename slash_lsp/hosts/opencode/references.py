@@ -27,6 +27,8 @@ class Filled(NamedTuple):
     """The references that are left as written."""
     missing: tuple[str, ...] = ()
     """The project's files that it names and that do not exist."""
+    included: frozenset[str] = frozenset()
+    """The keys of the files whose text it holds."""
 
 
 class References:
@@ -43,6 +45,7 @@ class References:
         text = _VARIABLE.sub(lambda found: found[0] if scan.variables.get(found[1]) else "", text)
         withheld = [found[0] for found in _VARIABLE.finditer(text)]
         missing: list[str] = []
+        included: set[str] = set()
 
         def content(found: re.Match[str]) -> str:
             self._files_left -= 1
@@ -50,6 +53,7 @@ class References:
             file = scan.read(path) if path else None
             if file and not file.fault and len(file.text) <= self._room:
                 self._room -= len(file.text)
+                included.add(file.key)
                 return javascript.trim(file.text)
             if path and not scan.exists(path):
                 missing.append(found[1])
@@ -58,7 +62,8 @@ class References:
             return found[0]
 
         text = _FILE.sub(content, text)
-        return Filled(text, tuple(dict.fromkeys(withheld))[:_MOST_NAMED], tuple(missing))
+        named = tuple(dict.fromkeys(withheld))[:_MOST_NAMED]
+        return Filled(text, named, tuple(missing), frozenset(included))
 
 
 def _shown_path(scan: Scan, config: str, written: str) -> str | None:

@@ -1,0 +1,110 @@
+"""A fault that shows in many places, or to several hosts, is reported once."""
+
+import json
+
+import pytest
+
+from slash_lsp.base.text import apply_edits
+
+MANIFEST = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+SKILL = "skills/notes/SKILL.md"
+
+
+def headed(body):
+    return f"---\nname: notes\ndescription: Does notes.\n---\n{body}\n"
+
+
+def test_a_plugin_at_the_root_is_told_to_use_its_own_root(box):
+    box.host = "claude"
+    box.write(MANIFEST | {"scripts/a.js": "", "commands/go.md": "Run `node scripts/a.js`."})
+    (problem,) = box.problems("commands/go.md")
+    assert "Write `${CLAUDE_PLUGIN_ROOT}/scripts/a.js`" in problem.message
+
+
+def test_two_hosts_of_a_plugin_report_a_path_once(box):
+    box.host = None
+    box.write(MANIFEST | {".codex-plugin/plugin.json": '{"name": "kit", "skills": "./skills/"}'})
+    body = "Run `bash ~/.claude/skills/notes/scripts/a.sh`."
+    box.write({"skills/notes/scripts/a.sh": "", SKILL: headed(body)})
+    assert [problem.code for problem in box.problems(SKILL)] == ["broken-link"]
+
+
+@pytest.mark.parametrize(("files", "count"), [({}, 1), ({"skills/notes/guides/c.md": "C"}, 2)])
+def test_a_missing_folder_is_one_fault(box, files, count):
+    box.host = "claude"
+    box.write(MANIFEST | files | {SKILL: headed("[x](guides/setup.md)\n[y](guides/usage.md)")})
+    assert len(box.problems(SKILL)) == count
+
+
+def test_a_linked_file_keeps_the_paths_of_its_original(box):
+    box.host, link = "gemini", ".gemini/skills/notes/SKILL.md"
+    box.write({"team/notes.md": headed("[x](peer.md) [y](gone.md)"), "team/peer.md": "Peer"})
+    box.write({link: {"symlink": "../../../team/notes.md"}})
+    (problem,) = box.problems(link)
+    assert problem.message.startswith("`gone.md`")
+
+
+@pytest.mark.parametrize(("links", "findings"), [(3, 3), (5, 1)])
+def test_many_broken_links_in_a_folder(box, links, findings):
+    box.host = "gemini"
+    names = [f".gemini/skills/s{number}/SKILL.md" for number in range(links)]
+    box.write({name: {"symlink": f"../gone{at}.md"} for at, name in enumerate(names)})
+    found = [problem for name in names for problem in box.problems(name)]
+    assert len(found) == findings
+    assert ("has 4 more" in found[0].message) == (findings == 1)
+
+
+@pytest.mark.parametrize(
+    ("template", "codes"), [("{file:commands/go.md}", []), ("Other", ["shadowed"])]
+)
+def test_an_opencode_command_that_includes_its_file(box, template, codes):
+    box.host, config = "opencode", ".opencode/opencode.json"
+    declared = json.dumps({"command": {"go": {"template": template}}})
+    box.write({config: declared, ".opencode/commands/go.md": "Go."})
+    assert [problem.code for problem in box.problems(config)] == codes
+    assert bool(box.problems(".opencode/commands/go.md")) == bool(codes)
+
+
+def test_names_without_the_plugins_prefix_are_one_hint(box):
+    box.host, text = "claude", "Run `/build-it`.\nThen run `/ship-it`."
+    box.write(MANIFEST | {f"commands/{name}.md": "Do." for name in ("build-it", "ship-it")})
+    (problem,) = box.write({"commands/go.md": text}).problems("commands/go.md")
+    fixed = apply_edits(text, problem.fixes[0].edits)
+    assert fixed == "Run `/kit:build-it`.\nThen run `/kit:ship-it`."
+
+
+def test_a_script_keeps_its_parameters_beside_all_the_arguments(box):
+    box.host, name = "claude", ".claude/commands/a.md"
+    script = '```bash\n#!/bin/bash\nOWNER="$1"\n```'
+    box.write({name: f"---\nargument-hint: <pr> <note>\n---\nReview $ARGUMENTS.\n\n{script}"})
+    assert [problem.code for problem in box.problems(name)] == ["literal-dollar"]
+
+
+@pytest.mark.parametrize(
+    ("hint", "body", "code"),
+    [
+        ("PR or URL", "Plan. " * 300 + '\n```bash\n#!/bin/bash\nA="$1"\n```', "literal-dollar"),
+        ("<name> <goal>", "```text\nName: $1\nGoal: $2\n```", "argument-mismatch"),
+    ],
+    ids=["script", "text"],
+)
+def test_whose_parameter_a_block_holds(box, hint, body, code):
+    box.host, name = "claude", ".claude/commands/a.md"
+    box.write({name: f"---\nargument-hint: {hint}\n---\n{body}"})
+    assert [problem.code for problem in box.problems(name)] == [code]
+
+
+def test_a_name_that_suits_one_host_is_not_respelled_for_another(box):
+    box.host = None
+    box.write({".codex-plugin/plugin.json": '{"name": "kit", "skills": "./skills/"}'})
+    other = headed("Ship.").replace("notes", "ship-it")
+    box.write({SKILL: headed("Then run `/ship-it`."), "skills/ship-it/SKILL.md": other})
+    assert [problem.code for problem in box.problems(SKILL)] == ["dead-reference"]
+    assert box.write(MANIFEST).problems(SKILL) == []
+
+
+def test_a_skill_that_is_named_by_its_path(box):
+    box.host, agent = "claude", "agents/helper.md"
+    text = "---\nname: helper\ndescription: Helps.\nskills: team/notes\n---\nHelp."
+    (problem,) = box.write(MANIFEST | {SKILL: headed("Note."), agent: text}).problems(agent)
+    assert "Did you mean `kit:notes`?" in problem.message
