@@ -24,7 +24,7 @@ _AFTER_A_PRICE = (
 _SUM = r"\$(?:[0-9]{2}|[0-9][.,][0-9])"
 _NEARBY = 200
 _SIGN = r"(?<![^\s(|*>])[-+~\u2212\u2248]\Z"
-_IN_TAG = r"<(?:b|strong|em|span|td)\b[^<>]*>\Z"
+_IN_TAG = r"<(?:b|strong|em|span|div|td)\b[^<>]*>\Z"
 _BEFORE_A_PRICE = (
     r"(?i)\b(?:costs?|prices?d?|pays?|paid|charges?|spends?|fee|worth|budget)\b[\w :]{0,12}\Z"
 )
@@ -66,6 +66,8 @@ def literal_dollars(
         # A hint in free words declares too little to claim a late script's parameters.
         if start > _OPENING_CHARACTERS and not re.search(r"[<\[]", hint or ""):
             is_needed = is_needed and not _is_script(text, region)
+        is_in_page = bool(region and region.language == "html") and item.start not in in_prose
+        is_stray = not is_declared or is_in_page
         is_own_shell_word = (
             not is_declared and item.start not in in_prose
             if item.is_positional
@@ -77,7 +79,7 @@ def literal_dollars(
             yield item, language
         elif item.is_positional and (
             _is_price(before, text[end : end + 20], item, positions, is_declared=is_declared)
-            or (not is_declared and _is_figure(text, item, region, positions))
+            or (is_stray and _is_figure(text, item, region, positions))
         ):
             yield item, "a price"
         elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
@@ -95,6 +97,8 @@ def doubtful_positions(
     dollars = [p for p in placeholders if p.is_positional and _NUMBERED.fullmatch(text, *p.span)]
     in_prose = [item for item in dollars if _is_prose(code.at(item.span.start))]
     takes_everything = any(not item.is_positional for item in placeholders)
+    if takes_everything:
+        in_prose = [item for item in in_prose if not _is_topic(text, item)]
     numbers = {item.start for item in in_prose}
     # Without a hint, authors bring their arguments in early, and have only a few.
     is_early = in_prose and in_prose[0].span.start < _OPENING_CHARACTERS and len(numbers) <= _FEW
@@ -107,6 +111,13 @@ def doubtful_positions(
                 yield item, "plain text"
         elif not is_meant or (region.language not in ("", *_SHELLS) and item.start not in numbers):
             yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
+
+
+def _is_topic(text: str, item: Placeholder) -> bool:
+    """Whether a heading quotes it, as in a text that teaches the syntax."""
+    start, end = item.span
+    line = text[max(0, start - _NEARBY) : start].rpartition("\n")[2]
+    return line.startswith("#") and line.endswith("`") and text.startswith("`", end)
 
 
 def _is_prose(region: CodeRegion | None) -> bool:

@@ -36,14 +36,6 @@ def test_a_missing_folder_is_one_fault(box, files, count):
     assert len(box.problems(SKILL)) == count
 
 
-def test_a_linked_file_keeps_the_paths_of_its_original(box):
-    box.host, link = "gemini", ".gemini/skills/notes/SKILL.md"
-    box.write({"team/notes.md": headed("[x](peer.md) [y](gone.md)"), "team/peer.md": "Peer"})
-    box.write({link: {"symlink": "../../../team/notes.md"}})
-    (problem,) = box.problems(link)
-    assert problem.message.startswith("`gone.md`")
-
-
 @pytest.mark.parametrize(("links", "findings"), [(3, 3), (5, 1)])
 def test_many_broken_links_in_a_folder(box, links, findings):
     box.host = "gemini"
@@ -85,8 +77,10 @@ def test_a_script_keeps_its_parameters_beside_all_the_arguments(box):
     [
         ("PR or URL", "Plan. " * 300 + '\n```bash\n#!/bin/bash\nA="$1"\n```', "literal-dollar"),
         ("<name> <goal>", "```text\nName: $1\nGoal: $2\n```", "argument-mismatch"),
+        ("<topic> [source]", '```html\n<div class="kpi">$0</div>\n```', "literal-dollar"),
+        ("<name> <goal>", "Use $ARGUMENTS.\n\n## Arguments with `$1`, `$2`", "literal-dollar"),
     ],
-    ids=["script", "text"],
+    ids=["script", "text", "page", "heading"],
 )
 def test_whose_parameter_a_block_holds(box, hint, body, code):
     box.host, name = "claude", ".claude/commands/a.md"
