@@ -12,7 +12,7 @@ from tests.editors.servers import SERVER
 from tests.editors.vscode import launch, text_of, wait_for
 from tests.sandbox import Sandbox
 
-COMMANDS = ".opencode/commands"
+COMMANDS, SKILLS = ".opencode/commands", ".opencode/skills"
 DECLARED = {"test": {"template": "Test it"}, "broken": {"template": "B", "model": "none"}}
 HOOK = {"type": "command", "command": "echo done"}
 PROJECT = {
@@ -25,6 +25,8 @@ PROJECT = {
     "~/.config/opencode/commands/step2.md": "Mine",
     "notes.md": "/test\n",
     "release.md": "/ship\n",
+    f"{SKILLS}/pdf/SKILL.md": "---\nname: pdf\ndescription: d\n---\nRead it",
+    "guide.md": f"See {SKILLS}/pdf/SKILL.md",
     "~/.local/bin/slash-lsp": {"symlink": SERVER},
 }
 
@@ -125,3 +127,23 @@ def test_a_rename_in_the_explorer_changes_the_calls(code):
     expect(code.active_tab).to_contain_text("deliver.md")
     code.page.locator(".tabs-container .tab", has_text="release.md").click()
     expect(text_of(code.editor)).to_have_text("/deliver")
+
+
+def test_a_skills_rename_is_saved_whole_and_one_undo_restores_it(code):
+    code.open(f"{SKILLS}/pdf/SKILL.md")
+    name = code.page.locator(".rename-box input:focus")
+    code.retry(lambda: code.keyboard.press("F2"), name)
+    name.fill("paper")
+    code.keyboard.press("Enter")
+    moved, guide = code.box.path(f"{SKILLS}/paper/SKILL.md"), code.box.path("guide.md")
+    wait_for(lambda: moved.exists() and "name: paper" in moved.read_text(), "the skill to be saved")
+    wait_for(lambda: "skills/paper" in guide.read_text(), "the guide to be saved")
+    code.editor.locator(".view-lines").click()
+    code.keyboard.press("Control+z")
+    code.page.locator(".monaco-dialog-box .monaco-button").first.click()
+    restored = code.box.path(f"{SKILLS}/pdf/SKILL.md")
+    wait_for(restored.exists, "the folder to move back")
+    expect(text_of(code.editor)).to_contain_text("pdf")
+    code.run("File: Save All Files")
+    for path in (f"{SKILLS}/pdf/SKILL.md", "guide.md"):
+        wait_for(lambda p=path: code.box.path(p).read_text() == PROJECT[p], path)

@@ -15,6 +15,7 @@ import { chatMiddleware } from "./chatMiddleware";
 import type { Selector } from "./documents";
 import { spawnOptions } from "./executable";
 import { inform, log, warn } from "./messages";
+import { renameMiddleware } from "./rename";
 import { SECTION, settingsForServer } from "./settings";
 import type { Watchdog } from "./watchdog";
 
@@ -34,6 +35,7 @@ export function createClient(
 ): LanguageClient {
   const middleware: Middleware = {
     ...chatMiddleware,
+    ...renameMiddleware(() => client),
     executeCommand: (name, args, next) =>
       name === "slash.preview"
         ? commands.executeCommand(PREVIEW_FILE, Uri.parse(args[0].uri))
