@@ -191,7 +191,7 @@ class Scan:
     def exists(self, path: str) -> bool:
         if path not in self.probes:
             self.probes[path] = signature(path)
-        return bool(self.probes[path])
+        return bool(self.probes[path]) or path in self._unsaved or path in self._unsaved_children
 
     def repository_root(self, directory: str) -> str | None:
         roots = (above for above in lineage(directory) if self.exists(os.path.join(above, ".git")))

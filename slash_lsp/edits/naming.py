@@ -5,8 +5,9 @@ import re
 
 from slash_lsp.base.problems import Fix, InputError, quoted
 from slash_lsp.base.text import Edit, Span
-from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.formats.yaml_quoting import quote_scalar
 from slash_lsp.project.view import HostView
@@ -67,7 +68,7 @@ def new_command(view: HostView, typed: str) -> tuple[str, str] | None:
         return None
 
 
-def require_own_file(entry: Entry) -> tuple[str, SourceFile]:
+def require_own_file(entry: Definition) -> tuple[str, SourceFile]:
     """Return a command's path and file. Raises InputError if it is not the user's to rename."""
     if not entry.path or not entry.file or entry.origin.is_installed:
         owner = "a plugin, whose next update would undo a rename" if entry.path else "the agent"
@@ -75,13 +76,13 @@ def require_own_file(entry: Entry) -> tuple[str, SourceFile]:
     return entry.path, entry.file
 
 
-def own_name_span(entry: Entry) -> Span | None:
+def own_name_span(entry: Definition) -> Span | None:
     """Return the span of the value of a file's `name` key, if it has one."""
-    prompt = entry.read() if entry.dialect and not entry.declaration.span else None
+    prompt = entry.read() if entry.dialect and not entry.span else None
     return prompt.span_of("name") if prompt and prompt.string("name") else None
 
 
-def twin_name_span(entry: Entry) -> Span | None:
+def twin_name_span(entry: Definition) -> Span | None:
     """Return the span of a skill's `name`, if it is that of its folder. The two must stay equal."""
     folder, file = os.path.split(entry.path or "")
     span = own_name_span(entry) if file == SKILL_FILE else None
@@ -94,12 +95,12 @@ def renamed_value(text: str, span: Span, name: str) -> Edit:
     return Edit(span, mark + name + mark if mark in "'\"" and mark not in name else _as_yaml(name))
 
 
-def renaming(entry: Entry, name: str, *, is_second_name: bool = False) -> Fix:
-    """Return the change that gives a command another name. Raises InputError if there is none."""
+def renaming(entry: Definition, name: str, *, is_second_name: bool = False) -> Fix:
+    """Return the change that gives it another name. Raises InputError if there is none."""
     origin, (path, file) = entry.origin, require_own_file(entry)
     parts = _parts(origin, name)
     own, title = name.removeprefix(origin.prefix), f"Rename to {quoted(name)}"
-    if span := entry.declaration.span:
+    if span := entry.span:
         mark = span.of(file.text)[0]
         if span.of(file.text) != mark + entry.name + mark:
             raise refusal("Its name is not one string literal. Change it by hand.")
@@ -110,18 +111,34 @@ def renaming(entry: Entry, name: str, *, is_second_name: bool = False) -> Fix:
         return Fix(title, (renamed_value(file.text, span, own),))
     span = entry.dialect.name_span(entry.read()) if entry.dialect else None
     twin = twin_name_span(entry)
+    if isinstance(entry, Part):
+        span, twin = _part_name_spans(entry)
     if span and not twin:
         return Fix(title, (renamed_value(file.text, span, own),))
     is_skill = os.path.basename(path) == SKILL_FILE
     moved = os.path.dirname(path) if is_skill else path
     base = origin.directory if origin.separator and origin.directory else os.path.dirname(moved)
     ending = (entry.dialect.file_ending if entry.dialect else None) or os.path.splitext(path)[1]
+    if twin and not is_skill:
+        base, ending = (
+            os.path.dirname(path),
+            os.path.basename(path)[len(entry.read().string("name")) :],
+        )
     target = os.path.join(base, *parts) + ("" if is_skill else ending)
     is_relative_link = os.path.islink(moved) and not os.path.isabs(os.readlink(moved))
     if is_relative_link and os.path.dirname(target) != os.path.dirname(moved):
         raise refusal("It is a relative link, which would break in another folder.")
     edits = (renamed_value(file.text, twin, own),) if twin else ()
     return Fix(title, edits, move=(moved, _inside(origin, target)))
+
+
+def _part_name_spans(part: Part) -> tuple[Span | None, Span | None]:
+    """Return the span of the `name` that names a subagent, and again if its file has that name."""
+    if not part.dialect:
+        raise refusal("It is not written as a subagent's file. Change it by hand.")
+    written = part.read().string("name")
+    span = own_name_span(part) if part.origin.prefix + written == part.name else None
+    return span, span if os.path.basename(part.path or "").startswith(f"{written}.") else None
 
 
 def _as_yaml(name: str) -> str:

@@ -7,6 +7,7 @@ from slash_lsp.base.problems import Fix, quoted
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key, place_key
 from slash_lsp.catalog.ignore import Verdict, ignoring_line
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import Environment, Scan, is_within
 from slash_lsp.hosts.base import Host
 from slash_lsp.project.host_choice import hosts_to_verify
@@ -110,7 +111,7 @@ def _restriction_changes(
         yield f"{outcome} {new.reason} Change that setting or the name."
 
 
-def is_switched_off(entry: Entry) -> bool:
+def is_switched_off(entry: Definition) -> bool:
     return entry.status == "not-loaded" and entry.is_deliberate
 
 

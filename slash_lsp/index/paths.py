@@ -26,6 +26,7 @@ FILES = r"/[\w.@+-]{1,100}\.[A-Za-z]|\.md\b"
 _WORD = re.compile(r"[\w.@+/-]*+")
 _MAY_LINK = re.compile(r"\][(:]\s*+(?!https?:|#)([^\s)#]{0,300}+)")
 _MAY_LINK_IN_HTML = re.compile(r"""=(?:(?<=href=)|(?<=src=))["'](?!https?:|[#/])""")
+_URL = re.compile(r"://[^\s\"'<>()]*\Z")
 _LINK = r"(?![\w+.-]*+:|[/#])[^#?]++"
 _START = re.compile(
     r"(?:\$\{?(\w++)(?::?-[^}\s]*+)?\}?|\{\{?(\w++)\}\}?|<([\w-]++)>|%(\w++)%|(~))\\?[\"']?\Z"
@@ -155,7 +156,8 @@ def _words(text: str, sign: str) -> Iterator[WrittenPath]:
         start = at - _word_length(text[max(end, at - _LONGEST) : at][::-1], 0)
         end = max(found.end(), at + _word_length(text, at))
         word = text[start:end]
-        if word.startswith("//") or len(word) > _LONGEST:
+        is_in_url = text[start - 1 : start] == "=" and _URL.search(text, start - _LONGEST, start)
+        if is_in_url or word.startswith("//") or len(word) > _LONGEST:
             continue
         if text[end : end + 1] in ("<", "{", "*", "$", "[") and _goes_on(text, word, end):
             word = word[: word.rfind("/") + 1]
@@ -182,6 +184,7 @@ def _word(text: str, start: int, word: str) -> WrittenPath | None:
         lead = (variable[0] if variable else head) + slash
         span = Span(start + len(head) + 1, start + len(word))
         root = _root(variable) if variable else "unknown"
+        root = "project" if before.endswith(("Read(", "Edit(", "Write(")) else root
         return WrittenPath(span, rest, "word", root, lead) if rest else None
     if word.startswith("@"):
         start, word = start + 1, word[1:]

@@ -16,6 +16,7 @@ _CALL_WORDS = (
 _PATH_WORDS = (
     rf"{_METHOD}|\bcurl\b"
     r"|(?i:\b(?:endpoints?|routes?|urls?|paths?|folders?|director(?:y|ies)|pages?|api)\b)"
+    r"|(?i:\b(?:redirect|navigat)\w*)"
 )
 _ROOT_FOLDERS = frozenset(
     ("bin", "dev", "etc", "home", "lib", "mnt", "opt", "proc", "root", "run", "srv", "sys", "tmp")

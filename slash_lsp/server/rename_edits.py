@@ -8,7 +8,8 @@ from lsprotocol import types
 
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import InputError
-from slash_lsp.edits.rename import Change, Renaming
+from slash_lsp.edits.moves import Change
+from slash_lsp.edits.rename import Renaming
 from slash_lsp.index.records import SearchedText
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.state import State
@@ -47,7 +48,10 @@ async def to_workspace_edit(
         unseen = [uri for uri in groups if uri not in seen and not is_always_attached(uri)]
         if guard == "blind":
             _leave_out(state, groups, unseen, is_rename=is_rename)
-        return renaming, _edit(state, renaming, groups, unseen if guard == "unknown" else [])
+        # A rename's own move is announced too, and doubts declined there must not come back.
+        may_ask = is_rename or any(change.is_certain for change in renaming.changes)
+        unseen = unseen if guard == "unknown" else []
+        return renaming, _edit(state, renaming, groups, unseen, may_ask=may_ask)
 
 
 def _leave_out(
@@ -66,7 +70,12 @@ def _leave_out(
 
 
 def _edit(
-    state: State, renaming: Renaming, groups: dict[str, list[Change]], unseen: list[str]
+    state: State,
+    renaming: Renaming,
+    groups: dict[str, list[Change]],
+    unseen: list[str],
+    *,
+    may_ask: bool,
 ) -> types.WorkspaceEdit:
     client = state.client
     if renaming.move:
@@ -74,8 +83,10 @@ def _edit(
     # File operations exist only in that form, and Neovim announces them without it.
     forms = ("document_changes", "resource_operations")
     has_versions = any(client.supports(f"workspace.workspace_edit.{form}") for form in forms)
-    can_confirm = has_versions and client.supports(
-        "workspace.workspace_edit.change_annotation_support"
+    can_confirm = (
+        may_ask
+        and has_versions
+        and client.supports("workspace.workspace_edit.change_annotation_support")
     )
     edits: dict[str, list[types.TextEdit | types.AnnotatedTextEdit]] = {}
     left, annotations = [], {}

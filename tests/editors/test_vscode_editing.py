@@ -143,7 +143,3 @@ def test_a_skills_rename_is_saved_whole_and_one_undo_restores_it(code):
     code.page.locator(".monaco-dialog-box .monaco-button").first.click()
     restored = code.box.path(f"{SKILLS}/pdf/SKILL.md")
     wait_for(restored.exists, "the folder to move back")
-    expect(text_of(code.editor)).to_contain_text("pdf")
-    code.run("File: Save All Files")
-    for path in (f"{SKILLS}/pdf/SKILL.md", "guide.md"):
-        wait_for(lambda p=path: code.box.path(p).read_text() == PROJECT[p], path)

@@ -7,7 +7,8 @@ import pytest
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import apply_edits
 from slash_lsp.diagnostics.engine import diagnose_file
-from slash_lsp.edits.rename import follow_move, rename
+from slash_lsp.edits.moves import Moves
+from slash_lsp.edits.rename import follow_moves, rename
 from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.index.references import project_texts
 from slash_lsp.project.catalogs import Plan
@@ -31,7 +32,9 @@ def plan(box, files, host="claude", path=PDF, *, in_explorer=False):
     texts = list(project_texts(snapshot, view, {}))
     if in_explorer:
         folder = box.path(path).parent
-        return follow_move(snapshot, view, (str(folder), str(folder.with_name("doc"))), texts)
+        return follow_moves(
+            snapshot, view, Moves([(str(folder), str(folder.with_name("doc")))]), texts
+        )
     entry = view.catalog.best_in_file(key)
     return rename(snapshot, view, entry, entry.name, "doc", texts)
 
@@ -135,6 +138,30 @@ def test_what_cannot_be_followed_is_refused_or_told(box, host, path, files, mess
     with pytest.raises(InputError, match=message):
         plan(box, SECRET | files, host, path)
     assert message in plan(box, {}, host, path, in_explorer=True).harm
+
+
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [("docs/pdf.md", f"../{PDF}"), (".claude/skills/pdf/same.txt", "../pdf/SKILL.md")],
+)
+def test_a_link_that_would_break_is_refused_or_told(box, link, target):
+    with pytest.raises(InputError, match=f"{link} would break"):
+        plan(box, {link: {"symlink": target}})
+    assert "would break" in plan(box, {}, in_explorer=True).harm
+
+
+def test_a_path_through_a_linked_folder_follows(box):
+    files = {"tools": {"symlink": ".claude/skills"}, "a.md": "[a](tools/pdf/SKILL.md)"}
+    assert result(box, plan(box, files), "a.md") == "[a](tools/doc/SKILL.md)"
+
+
+def test_a_linked_skill_is_not_parted_from_its_name(box):
+    real = "lib/pdf/SKILL.md"
+    box.write({real: SKILL, ".claude/skills/pdf": {"symlink": "../../lib/pdf"}})
+    project = scan_project(current_environment(box.project, box.home), Plan({"host": "claude"}))
+    view = project.views[0]
+    with pytest.raises(InputError, match="is a link to lib"):
+        rename(project, view, view.catalog.named("pdf")[0], "pdf", "doc", [])
 
 
 def test_a_rename_goes_ahead_once_the_new_name_is_covered(box):

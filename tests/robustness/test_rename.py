@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -14,6 +15,7 @@ from slash_lsp.edits.rename import rename
 from slash_lsp.index.references import project_texts
 from slash_lsp.project import queries
 from slash_lsp.project.catalogs import Plan
+from slash_lsp.project.packages import find_package_files
 from slash_lsp.project.project import current_environment, scan_project
 
 NAMES = ("ship", "lint", "users", "pdf", "a1")
@@ -47,14 +49,15 @@ def generate(host, choose):
 
 
 class Project:
-    def __init__(self, box, host, files, unsaved):
-        self.box, self.host = box.write(files), host
+    def __init__(self, box, host, files, unsaved, package=None):
+        self.box, self.host, self.package = box.write(files), host, package
         self.unsaved = {str(box.path(name)): text for name, text in unsaved.items()}
 
     def snapshot(self):
         held = {key: SourceFile.unsaved(key, text) for key, text in self.unsaved.items()}
         environment = current_environment(self.box.project, self.box.home)
-        return scan_project(environment, Plan({"host": self.host}), unsaved=held)
+        plan = Plan({"host": self.host}, packages=find_package_files(environment))
+        return scan_project(environment, plan, unsaved=held)
 
     def contents(self):
         paths = (path for path in self.box.project.rglob("*") if path.is_file())
@@ -67,9 +70,10 @@ class Project:
 
     def rename(self, old, new):
         snapshot = self.snapshot()
-        view = snapshot.views[0]
+        view = snapshot.view_named(self.host, self.package and str(self.box.path(self.package)))
+        target = view.catalog.find_part(old) or view.catalog.named(old)[0]
         texts = list(project_texts(snapshot, view, self.unsaved))
-        changes, move, *_ = rename(snapshot, view, view.catalog.named(old)[0], old, new, texts)
+        changes, move, *_ = rename(snapshot, view, target, old, new, texts)
         for key, text in self.contents().items():
             edits = sorted(change.edit for change in changes if change.text.document.key == key)
             if key in self.unsaved:
@@ -114,3 +118,54 @@ def test_a_rename_harms_nothing_and_can_be_undone(box, host, seed):
     assert not [problem for problem in found if problem.severity == "error"]
     project.rename(new, old)
     assert project.contents() == contents
+
+
+def plugin(name, choose):
+    """Return a plugin with every kind of part. `{x}` stands for the name of the part `x`."""
+    quoted = choose.choice(QUOTES).format
+    manifest = {"name": name, "agents": ["./agents/{critic}.md"]}
+    hook = {"type": "command", "command": '"${CLAUDE_PLUGIN_ROOT}/skills/{pdf}/run.sh"'}
+    skills = choose.choice(("[{pdf}]", "\n  - {pdf}", f"[{name}:{{pdf}}]"))
+    lines = [
+        f"Run /{name}:{{pdf}} first",
+        f"`/{name}:{{ship}} x`",
+        f'subagent_type: "{name}:{{critic}}"',
+        "é😀 [a](../skills/{pdf}/SKILL.md#top) [b](../agents/{critic}.md)",
+        "`${CLAUDE_PLUGIN_ROOT}/commands/{ship}.md`",
+    ]
+    body = choose.choice(("\n", "\r\n")).join(choose.sample(lines, len(lines)))
+    files = {
+        ".claude-plugin/plugin.json": json.dumps(manifest),
+        "hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}}),
+        "commands/{ship}.md": body,
+        "agents/{critic}.md": f"---\nname: {quoted('{critic}')}\ndescription: d\n"
+        f"skills: {skills}\n---\n{body}",
+        "skills/{pdf}/SKILL.md": f"---\nname: {quoted('{pdf}')}\ndescription: d\ncontext: fork\n"
+        f"agent: {name}:{{critic}}\n---\n[a](../../commands/{{ship}}.md) Run `/{{pdf}}`",
+        "skills/{pdf}/run.sh": "cat ${CLAUDE_PLUGIN_ROOT}/skills/{pdf}/SKILL.md",
+    }
+    return {f"{name}/{path}": text for path, text in files.items()}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("old", ["pdf", "ship", "critic"])
+def test_a_plugins_part_is_renamed_everywhere_and_its_namesake_nowhere(box, old, seed):
+    choose = random.Random(f"{old} {seed}")
+    plugins = {name: plugin(name, choose) for name in ("one", "two")}
+    chosen = sorted(plugins)[seed]
+
+    def written(new):
+        def fill(text, name):
+            text = text.replace(f"{{{old}}}", new if name == chosen else old)
+            return re.sub(r"\{(pdf|ship|critic)\}", r"\1", text)
+
+        return {
+            fill(path, name): fill(text, name)
+            for name, files in plugins.items()
+            for path, text in files.items()
+        }
+
+    project = Project(box, "claude", written(old), {}, package=chosen)
+    for was, now in ((old, "fresh"), ("fresh", old)):
+        project.rename(f"{chosen}:{was}", now)
+        assert project.contents() == {str(box.path(p)): text for p, text in written(now).items()}

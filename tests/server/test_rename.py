@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import unquote
 
 import pytest
@@ -115,6 +116,11 @@ async def test_paths_into_a_skill_follow_its_folder(box, editor):
     assert edited(editor, edit) == FOLLOWED
     move = edit.document_changes[-1]
     files = [types.FileRename(move.old_uri, move.new_uri)]
+    # Once discarded, the rename is forgotten. Once applied, its move has nothing left to change.
+    announced = await editor.ask(types.WORKSPACE_WILL_RENAME_FILES, files=files)
+    assert edited(editor, announced) == FOLLOWED
+    editor.change(PDF, SKILL[PDF].replace("/pdf/", "/paper/").replace('"pdf"', '"paper"'))
+    editor.open("CLAUDE.md", "See .claude/skills/paper/SKILL.md\n`/paper`\nSee /pdf for more")
     assert await editor.ask(types.WORKSPACE_WILL_RENAME_FILES, files=files) is None
 
 
@@ -175,6 +181,101 @@ async def test_a_command_that_is_also_declared_is_not_half_renamed(box, editor):
     await editor.start(options={"host": "opencode"})
     with pytest.raises(JsonRpcException, match="defines it too"):
         await rename(editor, editor.open(".opencode/commands/a.md"), "b")
+
+
+def applied(editor, edit, files):
+    """Return the files with the certain edits made."""
+    texts = {editor.uri(name): text.split("\n") for name, text in files.items()}
+    for change in edit.document_changes:
+        for each in reversed(getattr(change, "edits", [])):
+            lines, start, end = texts[change.text_document.uri], each.range.start, each.range.end
+            if not hasattr(each, "annotation_id"):
+                line = lines[start.line]
+                lines[start.line] = line[: start.character] + each.new_text + line[end.character :]
+    return {name: "\n".join(texts[editor.uri(name)]) for name in files}
+
+
+def forms(files):
+    """Return the files before and after: `«a|b»` is `a`, and then `b`."""
+    return [{n: re.sub(r"«(.*?)\|(.*?)»", side, t) for n, t in files.items()} for side in SIDES]
+
+
+SIDES, INSIDE = (r"\1", r"\2"), ".claude/skills/pdf/"
+MOVED = {
+    "a bundled file": (
+        {f"{INSIDE}api.md": f"{INSIDE}more/rest.md"},
+        {
+            PDF: "[a](«api|more/rest».md#top) `${CLAUDE_SKILL_DIR}/«api|more/rest».md` x/api.md",
+            f"{INSIDE}api.md": "[back](«|../»SKILL.md) [gone](gone.md) [web](https://a.example/b)",
+        },
+    ),
+    "a script with a space": (
+        {f"{INSIDE}a b.sh": f"{INSIDE}c d.sh"},
+        {PDF: "[a](./«a%20b|c%20d».sh)", f"{INSIDE}a b.sh": "true"},
+    ),
+    "a hook's script": (
+        {"tools/lint.sh": "tools/check.sh"},
+        {
+            ".claude/settings.json": '{"a": "$CLAUDE_PROJECT_DIR/tools/«lint|check».sh"}',
+            "tools/lint.sh": "true",
+            "README.md": "tools/lint.sh",
+        },
+    ),
+    "files together": (
+        {f".claude/commands/{n}.md": f".claude/commands/git/{n}.md" for n in "ab"},
+        {
+            ".claude/commands/a.md": "[b](b.md) [c](«|../»c.md) Run /«|git:»b",
+            ".claude/commands/b.md": "[a](a.md) [r](«|../»../../README.md) README.md",
+            ".claude/commands/c.md": "[a](«|git/»a.md) Run /«|git:»a",
+            "README.md": "R",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize(("moves", "files"), MOVED.values(), ids=MOVED)
+async def test_paths_to_and_from_what_moves_stay_true(box, editor, moves, files):
+    before, after = forms(files)
+    box.write(before)
+    await editor.start(options=CLAUDE)
+    moved = [types.FileRename(*map(editor.uri, move)) for move in moves.items()]
+    edit = await editor.ask(types.WORKSPACE_WILL_RENAME_FILES, files=moved)
+    assert applied(editor, edit, before) == after
+
+
+CRITIC = ".claude/agents/critic.md"
+DELEGATING = {
+    CRITIC: "---\nname: «critic|judge»\ndescription: d\n---\nA critic",
+    PDF: "---\ncontext: fork\nagent: «critic|judge»\n---\nsubagent_type: «critic|judge»",
+    ".claude/settings.json": '{"agent": "«critic|judge»", '
+    '"permissions": {"deny": ["Agent(«critic|judge»)", "Task(«critic|judge»)"]}}',
+}
+
+
+async def test_a_subagent_is_renamed_with_its_file_its_callers_and_its_rules(box, editor):
+    before, after = forms(DELEGATING)
+    box.write(before)
+    await editor.start(options=CLAUDE)
+    edit = await rename(editor, editor.open(CRITIC), "judge")
+    assert applied(editor, edit, before) == after
+    assert edit.document_changes[-1].new_uri == editor.uri(".claude/agents/judge.md")
+    with pytest.raises(JsonRpcException, match="is taken by"):
+        await rename(editor, editor.open(CRITIC), "Explore")
+
+
+async def test_a_subagent_that_a_rule_in_home_denies_keeps_its_name(box, editor):
+    rule = '{"permissions": {"deny": ["Agent(critic)"]}}'
+    box.write(forms(DELEGATING)[0] | {"~/.claude/settings.json": rule})
+    await editor.start(options=CLAUDE)
+    with pytest.raises(JsonRpcException, match="names `critic`, but not `judge`"):
+        await rename(editor, editor.open(CRITIC), "judge")
+
+
+async def test_a_redirect_is_doubtful(box, editor):
+    box.write({USERS: "U", "a.md": "You are redirected to `/users`.\nRun `/users`"})
+    await editor.start(options=CLAUDE)
+    edit = await rename(editor, editor.open(USERS), "people")
+    assert edited(editor, edit) == {"a.md": ["0? people", "1 people"]}
 
 
 SETTINGS, SCRIPT = ".claude/settings.json", ".claude/skills/pdf/[a] {b}.sh"

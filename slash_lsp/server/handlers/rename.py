@@ -11,11 +11,14 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import one_line
-from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.edits import rename
+from slash_lsp.edits.moves import Move, Moves, path_changes
 from slash_lsp.project.hosts_for import hosts_for
+from slash_lsp.project.project import Project
+from slash_lsp.project.view import HostView
 from slash_lsp.server.convert import to_range
 from slash_lsp.server.locations import find_target, searched_texts
 from slash_lsp.server.rename_edits import PlannedRename, to_workspace_edit
@@ -29,9 +32,6 @@ _NOTHING = PlannedRename(rename.Renaming([]), [])
 
 
 def register(server: LanguageServer, state: State) -> None:
-    # VS Code announces the move that a rename asks for, whose edits it has applied by then.
-    own_moves: set[tuple[str, ...]] = set()
-
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     async def prepare_rename(
         params: types.PrepareRenameParams,
@@ -39,8 +39,6 @@ def register(server: LanguageServer, state: State) -> None:
         if not (found := await find_target(state, params)):
             return None
         opened, target = found
-        if not isinstance(target.entry, Entry):
-            return None
         with _refusals_as_errors():
             name = rename.name_at(target.entry, target.span, opened.document)
         return types.PrepareRenamePlaceholder(to_range(opened.buffer.lines, target.span), name)
@@ -50,18 +48,12 @@ def register(server: LanguageServer, state: State) -> None:
         with _refusals_as_errors():
             plan = functools.partial(_plan_rename, state, params)
             renaming, edit = await to_workspace_edit(state, plan, is_rename=True)
-        own_moves.clear()
-        own_moves.update([tuple(map(file_key, renaming.move))] if renaming.move else ())
         return None if renaming is _NOTHING.renaming else edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
     async def will_rename_files(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
-        moves = {}
-        for file in params.files:
-            old, new = to_path(file.old_uri), to_path(file.new_uri)
-            if old and new and (file_key(old), file_key(new)) not in own_moves:
-                moves[file.old_uri] = (old, new)
-        own_moves.clear()
+        paths = {f.old_uri: (to_path(f.old_uri), to_path(f.new_uri)) for f in params.files}
+        moves = {uri: (old, new) for uri, (old, new) in paths.items() if old and new}
         with _refusals_as_errors():
             plan = functools.partial(_plan_moves, state, moves)
             renaming, edit = await to_workspace_edit(state, plan, is_rename=False)
@@ -70,7 +62,7 @@ def register(server: LanguageServer, state: State) -> None:
             state.client.show(f"{names} {outcome}. Choose another.", types.MessageType.Warning)
         if renaming.harm:
             state.client.show(renaming.harm, types.MessageType.Warning)
-        return edit if renaming.changes else None
+        return edit if any(change.is_certain for change in renaming.changes) else None
 
 
 async def _plan_rename(state: State, params: types.RenameParams) -> PlannedRename:
@@ -78,8 +70,6 @@ async def _plan_rename(state: State, params: types.RenameParams) -> PlannedRenam
     if not (found := await find_target(state, params)):
         return _NOTHING
     opened, target = found
-    if not isinstance(target.entry, Entry):
-        return _NOTHING
     project, view, buffer = opened.project, opened.view, opened.buffer
     old = rename.name_at(target.entry, target.span, opened.document)
     texts = await searched_texts(state, project, view, buffer)
@@ -90,29 +80,37 @@ async def _plan_rename(state: State, params: types.RenameParams) -> PlannedRenam
     return PlannedRename(renaming, texts)
 
 
-async def _plan_moves(state: State, moves: dict[str, tuple[str, str]]) -> PlannedRename:
-    plans = [await _plan_move(state, uri, move) for uri, move in moves.items()]
+async def _plan_moves(state: State, moves: dict[str, Move]) -> PlannedRename:
+    together, views = Moves(list(moves.values())), {}
+    for uri, move in moves.items():
+        outer, alone = await state.project_for(uri), Moves([move])
+        moved = (each for v in outer.all_views for each in rename.moved_definitions(v, alone))
+        key = next((each.file.key for each in moved if each.file), file_key(move[0]))
+        view = hosts_for(outer, key=key)[0]
+        views[view.environment.cwd, view.host.name, view.package] = outer.holder_of(key), view
+    plans = [await _plan_in(state, project, view, together) for project, view in views.values()]
     changes = [change for plan in plans for change in plan.renaming.changes]
     refused = tuple(name for plan in plans for name in plan.renaming.refused)
-    harm = " ".join(plan.renaming.harm for plan in plans if plan.renaming.harm)
+    harm = " ".join(dict.fromkeys(plan.renaming.harm for plan in plans if plan.renaming.harm))
     searched = [text for plan in plans for text in plan.searched]
     return PlannedRename(rename.Renaming(changes, refused=refused, harm=harm), searched)
 
 
-async def _plan_move(state: State, uri: str, move: tuple[str, str]) -> PlannedRename:
-    outer = await state.project_for(uri)
-    moved = (entry for view in outer.all_views for entry in rename.moved_entries(view, move[0]))
-    if not (key := next((entry.file.key for entry in moved if entry.file), None)):
-        return _NOTHING
-    project, view = outer.holder_of(key), hosts_for(outer, key=key)[0]
+async def _plan_in(state: State, project: Project, view: HostView, moves: Moves) -> PlannedRename:
     texts = await searched_texts(state, project, view, None)
-    return PlannedRename(
-        await asyncio.to_thread(rename.follow_move, project, view, move, texts), texts
-    )
+    is_read = any(each.reads(old) for each in project.views for old, _ in moves)
+    if is_read or rename.moved_definitions(view, moves):
+        renaming = await asyncio.to_thread(rename.follow_moves, project, view, moves, texts)
+        return PlannedRename(renaming, texts)
+    # Any other file is the user's business, except where an agent's own files name it.
+    own = {*project.config_files, *(key for v in project.views for key in v.catalog.file_keys)}
+    texts = [text for text in texts if text.document.key in own]
+    changes = await asyncio.to_thread(list, path_changes(view, moves, texts))
+    return PlannedRename(rename.Renaming(changes), texts) if changes else _NOTHING
 
 
 def _require_in_workspace(
-    state: State, opened: OpenDocument, entry: Entry, renaming: rename.Renaming
+    state: State, opened: OpenDocument, entry: Definition, renaming: rename.Renaming
 ) -> None:
     """Refuse to change a file outside the workspace, unless the request comes from it."""
     roots = [file_key(root) for root in (*state.folders, opened.view.environment.cwd)]
