@@ -102,3 +102,11 @@ def test_a_skill_that_is_named_by_its_path(box):
     text = "---\nname: helper\ndescription: Helps.\nskills: team/notes\n---\nHelp."
     (problem,) = box.write(MANIFEST | {SKILL: headed("Note."), agent: text}).problems(agent)
     assert "Did you mean `kit:notes`?" in problem.message
+
+
+@pytest.mark.parametrize(("between", "count"), [(", ", 1), ("\r\n", 1), ("\r\n\r\n", 3)])
+def test_a_list_of_missing_files_is_one_finding(box, between, count):
+    links = between.join(f"[{name}](README-{name}.md)" for name in ("fr", "es", "de"))
+    name = ".claude/skills/a/SKILL.md"
+    box.write({name: f"---\ndescription: A\n---\n{links}"})
+    assert [problem.code for problem in box.problems(name)] == ["broken-link"] * count

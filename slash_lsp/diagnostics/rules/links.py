@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from slash_lsp.base.limits import examined
@@ -16,6 +17,8 @@ from slash_lsp.project.view import HostView
 
 _PLAIN = r"(?:\.\.?/)*+\w[\w./-]*\.md"
 _FILE = re.compile(r".*[\w)]\.(?!(?:com|org|net|io|dev|ai)$)[A-Za-z]\w{0,8}")
+_FEWEST_IN_A_LIST = 3
+_LONGEST_LIST = 4000
 
 
 @file_rule
@@ -46,13 +49,23 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
     if not paths:
         return
     judge = PathJudge(text, paths)
-    for written in examined(paths, "paths"):
-        if fault := judge.fault_of(written):
-            span, meant = text.body.locate(*written.whole), fault.meant
-            fixes = (change_to(span, written.spell(meant)),) if meant else ()
-            code = "missing-file" if written.form == "attachment" else "broken-link"
-            cause = fault.lost_folder or _cause(written, meant)
-            yield Problem(code, span, fault.message, fixes=fixes, cause=cause)
+    faults = [(w, fault) for w in examined(paths, "paths") if (fault := judge.fault_of(w))]
+    lists = {w: _list_of(text.body.text, w) for w, fault in faults if not fault.meant}
+    sizes = Counter(lists.values())
+    for written, fault in faults:
+        span, meant = text.body.locate(*written.whole), fault.meant
+        fixes = (change_to(span, written.spell(meant)),) if meant else ()
+        code = "missing-file" if written.form == "attachment" else "broken-link"
+        listed = lists[written] if sizes[lists.get(written, "")] >= _FEWEST_IN_A_LIST else None
+        cause = fault.lost_folder or listed or _cause(written, meant)
+        yield Problem(code, span, fault.message, fixes=fixes, cause=cause)
+
+
+def _list_of(text: str, written: WrittenPath) -> str:
+    """Name a path's paragraph and folder. A list of files that are not there is one fault."""
+    before = text[max(0, written.whole.start - _LONGEST_LIST) : written.whole.start]
+    since_blank_line = re.split(r"\n[ \t\r]*\n", before)[-1]
+    return f"{written.whole.start - len(since_blank_line)} {posixpath.dirname(written.path)}"
 
 
 def _names_a_file(written: WrittenPath) -> bool:
