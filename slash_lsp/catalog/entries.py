@@ -124,15 +124,6 @@ class Entry(NamedTuple):
             return (self.name, *self.aliases)
         return self.aliases if self.status == "shadowed" else ()
 
-    @property
-    def failure(self) -> str | None:
-        """Why the host would refuse to run it, or fail on it, if it would."""
-        if not self.file or not self.dialect:
-            return None
-        if fault := self.file.fault or self.read().refusal:
-            return fault.message
-        return None
-
     def read(self) -> Prompt:
         assert self.file and self.dialect, "only an entry with a dialect is a prompt"
         return read_prompt(self.file, self.dialect)

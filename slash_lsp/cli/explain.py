@@ -9,6 +9,7 @@ from slash_lsp.cli.terminal import Piece, complain, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.index.name_index import name_index
 from slash_lsp.index.precedence import interception_rule, label
+from slash_lsp.pipeline.verdict import Verdict, verdict_on
 from slash_lsp.project.detect import is_in_own_folder
 from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.packages import find_package_files
@@ -84,7 +85,7 @@ def _explained(view: HostView, given: str) -> list[list[Piece]]:
         key=lambda entry: (entry != winner, route.steps.index(route.step_for(entry.kind)))
     )
     typed = route.spelling(winner or candidates[0], name)
-    verdict = f"runs {label(view, winner)}" if winner else "runs nothing"
+    verdict = _outcome(view, winner) if winner else "runs nothing"
     lines: list[list[Piece]] = [[(typed, "bold"), f" {verdict}, on the host {view.host.name}."]]
     for number, entry in enumerate(candidates, 1):
         status, reason = _status(view, entry, winner)
@@ -103,14 +104,28 @@ def _explained_subagent(view: HostView, name: str) -> list[list[Piece]]:
     for number, part in enumerate(sorted(candidates, key=lambda part: part is not winner), 1):
         status = ("wins: ", "green") if part is winner else (f"{part.status_in_words}: ", "yellow")
         lines += ([], [f"{number}. ", status, label(view, part)])
-        lines += ([f"   {line}"] for line in (part.description, part.reason) if line)
+        reason = _in_sentences(verdict_on(view.router, part)) if part is winner else part.reason
+        lines += ([f"   {line}"] for line in (part.description, reason) if line)
     return lines
+
+
+def _outcome(view: HostView, winner: Entry) -> str:
+    verdict, name = verdict_on(view.router, winner), label(view, winner)
+    if verdict.state == "may-fail" or verdict.refusal or verdict.failure:
+        return f"is {name}, which {'is ' * (verdict.state == 'runs')}{verdict.words}"
+    return f"runs {name}"
+
+
+def _in_sentences(verdict: Verdict) -> str:
+    state = f"It {verdict.words}." if verdict.state in ("fails", "may-fail") else ""
+    who = " and the ".join(verdict.callers)
+    callers = f"{'The' if verdict.callers[1:] else 'Only the'} {who} can call it." if who else ""
+    return " ".join(filter(None, (state, verdict.reason, callers)))
 
 
 def _status(view: HostView, entry: Entry, winner: Entry | None) -> tuple[str, str | None]:
     if entry == winner:
-        refusal = entry.read().refusal if entry.dialect else None
-        return "wins", f"It cannot run. {refusal.message}" if refusal else None
+        return "wins", _in_sentences(verdict_on(view.router, entry))
     if entry.status != "active":
         return entry.status_in_words, entry.reason
     if entry.former_name:

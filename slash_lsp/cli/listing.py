@@ -9,6 +9,7 @@ from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.cli.context import note_package, open_project
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.index.precedence import label, winner_over
+from slash_lsp.pipeline.verdict import verdict_on
 from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.view import HostView
@@ -30,11 +31,13 @@ def _write_table(views: Sequence[HostView], *, include_inactive: bool) -> None:
     listed = queries.listed(views, include_inactive=include_inactive)
     own = [(view, entry) for view, entry in listed if not _is_built_in(entry)]
     own.sort(key=lambda pair: (pair[1].name, pair[1].status != "active"))
-    rows = columns([_row(view, entry, names_host=len(views) > 1) for view, entry in own])
+    # In one pass, so that each file is parsed once.
+    cells = [(_row(v, entry, names_host=len(views) > 1), _note(v, entry)) for v, entry in own]
+    rows = columns([row for row, _ in cells])
     lines: list[list[Piece]] = []
-    for (view, entry), row in zip(own, rows, strict=True):
+    for (view, entry), row, (_, note) in zip(own, rows, cells, strict=True):
         lines.append(row)
-        if note := _note(view, entry):
+        if note:
             lines.append([(f"    {view.environment.shorten(entry.path or '')}: {note}", "yellow")])
     # Built-ins are many and the same everywhere, so they get no rows of their own.
     for view in views:
@@ -69,9 +72,13 @@ def _row(view: HostView, entry: Definition, *, names_host: bool) -> list[tuple[s
 
 
 def _note(view: HostView, entry: Definition) -> str | None:
-    if entry.status == "not-loaded":
-        return f"not loaded. {entry.reason}"
-    winner = winner_over(view, entry) if entry.path else None
-    if winner:
-        return f"shadowed by {label(view, winner)}. {entry.reason or ''}"
-    return f"shadowed. {entry.reason}" if entry.status == "shadowed" else None
+    verdict = verdict_on(view.router, entry)
+    if verdict.state == "runs":
+        # Keeping a command from the model changes nothing for whoever reads this list.
+        is_notable = verdict.reason and "user" not in verdict.callers
+        return f"{verdict.words}. {verdict.reason}" if is_notable else None
+    winner = winner_over(view, entry) if verdict.state == "shadowed" else None
+    if winner and not entry.path:
+        return f"shadowed. {entry.reason}" if entry.status == "shadowed" else None
+    by = f" by {label(view, winner)}" if winner else ""
+    return f"{verdict.words}{by}. {verdict.reason or ''}"

@@ -14,6 +14,7 @@ from slash_lsp.index.documents import Document
 from slash_lsp.index.links import file_link_at
 from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.pipeline.records import ExpandResult
+from slash_lsp.pipeline.verdict import verdict_on
 from slash_lsp.project import queries
 from slash_lsp.project.view import HostView
 
@@ -58,7 +59,7 @@ def _hover(view: HostView, document: Document, offset: int) -> Hover | None:
 def _subagent_card(view: HostView, part: Part) -> str:
     description = markup.plain(one_line(part.description, _PREVIEW_CHARACTERS))
     sections = (f"**Subagent {markup.code(part.name)}**", description, _whereabouts(view, part))
-    return "\n\n".join(filter(None, sections))
+    return "\n\n".join(filter(None, (*sections, *_verdict(view, part))))
 
 
 def card(view: HostView, entry: Entry) -> str:
@@ -71,7 +72,7 @@ def card(view: HostView, entry: Entry) -> str:
     if subcommands := entry.declaration.subcommands:
         usages = ((f"{each.name} {each.usage or ''}", each.description) for each in subcommands)
         sections.append("\n".join(f"- {markup.code(u.strip())}: {text}" for u, text in usages))
-    sections.append(_whereabouts(view, entry))
+    sections += (_whereabouts(view, entry), *_verdict(view, entry))
     if aliases := [markup.code(route.spelling(entry, name)) for name in entry.callable_names[1:]]:
         sections.append(f"Also answers to {', '.join(aliases)}.")
     if losers := view.router.losers(entry):
@@ -80,6 +81,14 @@ def card(view: HostView, entry: Entry) -> str:
             rows.append(f"- and {len(losers) - _MOST_LISTED} more")
         sections += ("Shadows:", "\n".join(rows))
     return "\n\n".join(sections)
+
+
+def _verdict(view: HostView, entry: Definition) -> list[str]:
+    """Return a paragraph on what does not simply run."""
+    verdict = verdict_on(view.router, entry)
+    if verdict.state == "runs" and not verdict.reason:
+        return []
+    return [f"**{verdict.words.capitalize()}.** {markup.message(verdict.reason or '')}".rstrip()]
 
 
 def _whereabouts(view: HostView, entry: Definition) -> str:

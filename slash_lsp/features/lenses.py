@@ -11,6 +11,7 @@ from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label, winner_over
+from slash_lsp.pipeline.verdict import verdict_on
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
@@ -47,17 +48,15 @@ def _status(view: HostView, entry: Entry) -> Lens:
     typed = view.host.route.spelling(entry)
     if winner := winner_over(view, entry):
         return Lens(f"{typed}: shadowed by {label(view, winner)}", winner.path)
-    if entry.status != "active":
-        return Lens(f"{typed}: {entry.status_in_words}")
-    if entry.failure:
-        return Lens(f"{typed}: cannot run")
-    count = len(view.router.losers(entry))
-    return Lens(f"{typed}: active" + (f", shadows {count}" if count else ""))
+    verdict = verdict_on(view.router, entry)
+    count = len(view.router.losers(entry)) if verdict.callers else 0
+    return Lens(f"{typed}: {verdict.words}" + (f", shadows {count}" if count else ""))
 
 
 def _subagent_status(view: HostView, part: Part) -> Lens:
     winner = winner_over(view, part)
-    status = f"shadowed by {label(view, winner)}" if winner else part.status_in_words
+    words = verdict_on(view.router, part).words
+    status = f"{words} by {label(view, winner)}" if winner else words
     opens = (winner.path if winner else None) or part.path
     return Lens(f"Subagent {part.name}: {status}", opens, part.span or Span(0, 0))
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 import dataclasses
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 from slash_lsp.catalog.entries import Entry, Kind, Status
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.pipeline.routing import Router
+from slash_lsp.pipeline.verdict import State, verdict_on
+from slash_lsp.prompts.dialect import Caller
 
 Outcome = Literal["expanded", "passthrough", "handled", "not-run", "error"]
 Delivery = Literal["send", "steer", "followUp"]
@@ -39,6 +42,10 @@ class Command:
     reason: str | None
     """Why it is shadowed or not loaded."""
     host: str = ""
+    verdict: State = "runs"
+    verdict_reason: str | None = None
+    """Why it does not simply run, or else why one of its usual callers is shut out."""
+    callers: tuple[Caller, ...] = ("user",)
 
 
 @dataclass(frozen=True)
@@ -102,6 +109,7 @@ class ExpandRequest:
 def describe(router: Router, entry: Definition) -> Command:
     command = entry if isinstance(entry, Entry) else None
     interceptor = router.interceptor(command) if command else None
+    verdict = verdict_on(router, entry)
     return Command(
         name=entry.name,
         typed=router.route.spelling(entry),
@@ -118,6 +126,9 @@ def describe(router: Router, entry: Definition) -> Command:
         intercepted_by=interceptor.kind if interceptor else None,
         reason=entry.reason,
         host=router.host,
+        verdict=verdict.state,
+        verdict_reason=verdict.reason,
+        callers=verdict.callers,
     )
 
 
@@ -137,5 +148,6 @@ def to_json(record: object) -> Any:
     return record
 
 
+@cache
 def _camel_case(name: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), name) if "_" in name else name

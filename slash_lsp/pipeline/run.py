@@ -155,6 +155,8 @@ class _Run:
                 raise InputError(refusal.code, refusal.message, refusal.span)
             call = Call(match.invocation, entry.path or "", entry.origin.variables)
             text = _within_limit(dialect.expand(prompt, call))
+            if denial := dialect.denial(prompt, call):
+                raise InputError(*denial)
         except InputError as error:
             location = entry.path or entry.name
             if error.span:

@@ -1,8 +1,9 @@
 """How one kind of command file is read and expanded. Hosts subclass this."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
 
-from slash_lsp.base.problems import Problem
+from slash_lsp.base.problems import Fault, Problem
 from slash_lsp.base.text import Span
 from slash_lsp.prompts.inclusions import Inclusions
 from slash_lsp.prompts.placeholders import ArgumentSyntax
@@ -10,6 +11,22 @@ from slash_lsp.prompts.prompt import Call, Prompt, opening_line
 from slash_lsp.prompts.vocabulary import Vocabulary
 
 BodyCheck = Callable[[Prompt], Iterable[Problem]]
+Caller = Literal["user", "model"]
+USUAL_CALLERS: Mapping[str, tuple[Caller, ...]] = {
+    "skill": ("user", "model"),
+    "workflow": ("user", "model"),
+    "agent": ("model",),
+    "hook": (),
+}
+"""By kind. Any other kind is the user's alone."""
+
+
+class Flaw(NamedTuple):
+    """What makes a file fail although the host has loaded it."""
+
+    fault: Fault
+    is_certain: bool = True
+    """Whether it fails whatever the arguments."""
 
 
 class Dialect:
@@ -28,6 +45,10 @@ class Dialect:
     """Whether it is known to read every file as UTF-8, whatever its byte order mark."""
     hides: Callable[[str], bool] | None = None
     """Whether a file's text keeps it out of completion."""
+    callers: tuple[Caller, ...] = ()
+    """Who may call it, if not those that are usual for its kind."""
+    manual_keys: tuple[str, ...] = ()
+    """The keys whose `true` keeps it from the model."""
 
     arguments = ArgumentSyntax()
     """For signature help and the argument rules."""
@@ -44,6 +65,19 @@ class Dialect:
     def expand(self, prompt: Prompt, call: Call) -> str:
         """Return what the model gets. Raises InputError where the host fails."""
         raise NotImplementedError
+
+    def flaw(self, prompt: Prompt) -> Flaw | None:
+        """Say what will fail when it is called. Every listed file is asked, so be quick."""
+        return None
+
+    def denial(self, prompt: Prompt, call: Call) -> Fault | None:
+        """Say why the host aborts a call that does expand."""
+        return None
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        """Return each caller that is shut out, with the cause."""
+        key = next((key for key in self.manual_keys if prompt.value(key) is True), None)
+        return {"model": f"`{key}: true` keeps it from the model."} if key else {}
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         """Say where the host's text will differ from `expansion`, or add to it."""

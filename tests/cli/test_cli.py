@@ -35,6 +35,9 @@ def test_list_json_has_the_documented_shape(box, cli):
         "interceptedBy": None,
         "reason": None,
         "host": "xcsh-17",
+        "verdict": "runs",
+        "verdictReason": None,
+        "callers": ["user"],
     }
 
 

@@ -161,6 +161,7 @@ def test_chat_diagnostics_follow_the_host(box, host, body, message, expected):
 )
 def test_shell_is_named_and_never_run_even_with_trust(box, host, text, command):
     box.settings["trustScripts"] = True
+    box.write({".claude/settings.json": '{"permissions": {"allow": ["Bash(touch:*)"]}}'})
     result = on(box, host, {FILES[host]: text}).expand("/a")
     assert (command in result.text, f"would run `{command}`" in result.warnings[0]) == (True, True)
     assert not box.path("marker").exists()

@@ -21,6 +21,7 @@ from slash_lsp.index.name_index import name_index
 from slash_lsp.index.parameters import hint_from, typed_words, usage
 from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
+from slash_lsp.pipeline.verdict import own_verdict
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.queries import AMBIGUOUS, ambiguity
 from slash_lsp.project.view import HostView
@@ -81,7 +82,7 @@ def wrong_call(message: ChatMessage) -> Iterator[Problem]:
         if not match or not (dialect := match.entry.dialect) or match.step.calls_anywhere:
             continue
         entry, invocation, prompt = match.entry, match.invocation, match.entry.read()
-        if refusal := prompt.refusal:
+        if refusal := own_verdict(entry).refusal:
             related = (Related(entry.path, "The command's file"),) if entry.path else ()
             text = f"This command cannot run. {refusal.message}"
             yield Problem(refusal.code, mention.span, text, "error", related=related)

@@ -16,6 +16,7 @@ from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.edits.naming import renaming
 from slash_lsp.edits.safeguards import ignore_changes, is_safe_alone
 from slash_lsp.index.precedence import interception_rule, label, name_span, winner_over
+from slash_lsp.pipeline.verdict import why_untypable
 from slash_lsp.project.view import HostView
 
 _MOST_NAMED = 3
@@ -34,8 +35,7 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
         if not (fault or entry.is_deliberate or (refusal and refusal.message == entry.reason)):
             fixes = _tidy_file_name(file.view, entry)
             yield Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
-    elif _is_untypable(entry):
-        message = f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."
+    elif message := why_untypable(entry):
         fixes = _rename(file.view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
 
@@ -53,7 +53,7 @@ def wrong_encoding(file: CommandFile) -> Iterator[Problem]:
 def name_clash(file: CommandFile) -> Iterator[Problem]:
     view, entry = file.view, file.entry
     is_alone = entry.status == "active" and not view.catalog.may_clash(entry.name)
-    if (is_alone and not entry.former_name) or entry.status == "not-loaded" or _is_untypable(entry):
+    if (is_alone and not entry.former_name) or entry.status == "not-loaded" or why_untypable(entry):
         return
     if entry.former_name:
         yield _renamed(view, entry, entry.former_name)
@@ -116,10 +116,6 @@ def _hides_unawares(view: HostView, winner: Entry) -> bool:
         ):
             return True
     return False
-
-
-def _is_untypable(entry: Entry) -> bool:
-    return " " in entry.name and not entry.aliases
 
 
 def _renamed(view: HostView, entry: Entry, wanted: str) -> Problem:

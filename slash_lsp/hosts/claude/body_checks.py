@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
-from slash_lsp.base.limits import examined
-from slash_lsp.base.problems import Fix, Problem, quoted
+from slash_lsp.base.limits import EXAMINED, examined
+from slash_lsp.base.problems import Fault, Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.markdown import CodeRegions
@@ -13,10 +14,15 @@ from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.arguments import argument_names
 from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
+from slash_lsp.prompts.dialect import Flaw
 from slash_lsp.prompts.header_edits import add_list_items
 from slash_lsp.prompts.inclusions import ShellCommand
 from slash_lsp.prompts.prompt import Prompt
 
+if TYPE_CHECKING:
+    from slash_lsp.hosts.claude.permissions import Refusal
+
+_ARGUMENT = r"\$(?:ARGUMENTS(?:\[\d+\])?|\d+)"
 _LONGEST_COMMAND = 10_000
 _TOO_LONG = (
     f"This shell command has over {_LONGEST_COMMAND:,} characters, more than slash-lsp checks. "
@@ -42,6 +48,7 @@ class Context(NamedTuple):
     content: Span | None = None
     """For a command that is written inside a manifest, the span of its JSON string."""
     is_switched_off: bool = False
+    is_kept_from_model: bool = False
 
 
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
@@ -49,19 +56,16 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
     text = prompt.body.text
     if not (found := list(examined(shell_commands(text), "shell commands"))):
         return
-    # Its shell parser takes long to import, and few files need it.
-    from slash_lsp.hosts.claude.permissions import find_refusal, split_rules
+    from slash_lsp.hosts.claude.permissions import split_rules
 
     code = CodeRegions(text)
     own = split_rules(prompt.value("allowed-tools"))
-    names = "|".join(map(re.escape, argument_names(prompt))) or "ARGUMENTS"
     for shell in found:
-        command = re.sub(rf"\$(?:{names})\b", "$ARGUMENTS", shell.command)
+        command = _with_plain_placeholders(prompt, shell.command)
         if len(command) > _LONGEST_COMMAND:
             yield Problem("limit", prompt.body.locate(*shell.span), _TOO_LONG)
             continue
-        is_judged = prompt.value("shell") != "powershell"
-        refusal = find_refusal(command, [*own, *context.granted]) if is_judged else None
+        refusal = _refusal(context, prompt, command)
         # A rule that names the program shows that the author means it to run.
         is_meant = any(rule.startswith(f"Bash({command.split()[0]}") for rule in own)
         if not is_meant and is_example(text, code, shell):
@@ -70,6 +74,49 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
             yield accidental_shell(prompt, shell, effect)
         elif refusal:
             yield _refused(prompt, shell, refusal.cause, refusal.rules)
+
+
+def shell_flaw(context: Context, prompt: Prompt) -> Flaw | None:
+    """Return the first shell command that aborts every call, or else one that aborts some."""
+    flaw = None
+    for shell in islice(shell_commands(prompt.body.text), EXAMINED):
+        command = _with_plain_placeholders(prompt, shell.command)
+        if refusal := _refusal(context, prompt, command):
+            fault = _abortion(shell, refusal)._replace(span=prompt.body.locate(*shell.span))
+            bare = re.sub(_ARGUMENT, "", command).strip()
+            if bare == command or _refusal(context, prompt, bare):
+                return Flaw(fault)
+            flaw = flaw or Flaw(fault, is_certain=False)
+    return flaw
+
+
+def shell_denial(context: Context, prompt: Prompt, filled: str) -> Fault | None:
+    """Say why a call is aborted. `filled` is the body with the call's arguments in it."""
+    for shell in islice(shell_commands(filled), EXAMINED):
+        if refusal := _refusal(context, prompt, shell.command):
+            return _abortion(shell, refusal)
+    return None
+
+
+def _with_plain_placeholders(prompt: Prompt, command: str) -> str:
+    names = "|".join(map(re.escape, argument_names(prompt))) or "ARGUMENTS"
+    return re.sub(rf"\$(?:{names})\b", "$ARGUMENTS", command)
+
+
+def _refusal(context: Context, prompt: Prompt, command: str) -> "Refusal | None":
+    # Its shell parser takes long to import, and few files need it.
+    from slash_lsp.hosts.claude.permissions import find_refusal, split_rules
+
+    if len(command) > _LONGEST_COMMAND or prompt.value("shell") == "powershell":
+        return None
+    return find_refusal(command, (*split_rules(prompt.value("allowed-tools")), *context.granted))
+
+
+def _abortion(shell: ShellCommand, refusal: "Refusal") -> Fault:
+    message = f"{AGENT} refuses to run {quoted(shell.command)} and aborts the whole command"
+    rules = quoted(", ".join(refusal.rules), 200)
+    advice = f" Add {rules} to `allowed-tools`." if refusal.rules else ""
+    return Fault("shell-refused", f"{message}: {refusal.cause}.{advice}")
 
 
 def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[str]) -> Problem:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -24,18 +24,25 @@ from slash_lsp.hosts.claude.arguments import (
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.header import as_listed, opening_line, read_declared, read_prompt
 from slash_lsp.hosts.claude.inclusions import shell_commands
-from slash_lsp.hosts.claude.vocabulary import FALSE_WORDS, LIVE_VARIABLES, ClaudeVocabulary
+from slash_lsp.hosts.claude.vocabulary import (
+    FALSE_WORDS,
+    LIVE_VARIABLES,
+    TRUE_WORDS,
+    ClaudeVocabulary,
+)
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Caller, Dialect, Flaw
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
 _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
+_MODEL_ONLY = f"It has `user-invocable: false`, so {AGENT} refuses it when it is typed."
 
 
 class _ClaudeDialect(Dialect):
     agent = AGENT
     arguments = ClaudeArguments()
+    callers = ("user", "model")
     garbles_utf16 = True
     inclusions = Inclusions(AT_PATH, shell_commands)
 
@@ -66,9 +73,8 @@ class _ClaudeDialect(Dialect):
             return prompt._replace(refusal=Fault("not-loaded", message))
         is_invocable = prompt.value("user-invocable")
         if is_invocable is not None and javascript.to_string(is_invocable).lower() in FALSE_WORDS:
-            message = f"It has `user-invocable: false`, so {AGENT} lets only the model call it."
             span = prompt.span_of("user-invocable")
-            return prompt._replace(refusal=Fault("not-loaded", message, span))
+            return prompt._replace(refusal=Fault("not-loaded", _MODEL_ONLY, span))
         return prompt
 
     def description(self, prompt: Prompt) -> str:
@@ -78,14 +84,33 @@ class _ClaudeDialect(Dialect):
     def hint(self, prompt: Prompt) -> str | None:
         return self._context.hint or super().hint(prompt)
 
-    def expand(self, prompt: Prompt, call: Call) -> str:
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        bars: dict[Caller, str] = {}
+        if prompt.refusal and prompt.refusal.message == _MODEL_ONLY:
+            bars["user"] = _MODEL_ONLY
+        if self._context.is_kept_from_model:
+            bars["model"] = "`skillOverrides` in the settings keeps it from the model."
+        elif javascript.to_string(prompt.value("disable-model-invocation")).lower() in TRUE_WORDS:
+            bars["model"] = "`disable-model-invocation: true` keeps it from the model."
+        return bars
+
+    def flaw(self, prompt: Prompt) -> Flaw | None:
+        return body_checks.shell_flaw(self._context, prompt)
+
+    def denial(self, prompt: Prompt, call: Call) -> Fault | None:
+        if not any(shell_commands(prompt.body.text)):
+            return None
+        if (flaw := self.flaw(prompt)) and flaw.is_certain:
+            return flaw.fault
+        # Variables stay as they are written, since the rules spell them so too.
+        return body_checks.shell_denial(self._context, prompt, self._with_arguments(prompt, call))
+
+    def _with_arguments(self, prompt: Prompt, call: Call) -> str:
         body, typed = prompt.body.text, javascript.trim(call.invocation.arguments)
         found = list(slots(body, argument_names(prompt)))
         needed = max((slot.position + 1 for slot in found if slot.position is not None), default=0)
         everything = defused(typed)
         words = [defused(word.text) for word in islice(split_words(typed), needed)]
-        directory = os.path.dirname(call.path)
-        variables = {**call.variables} | ({"CLAUDE_SKILL_DIR": directory} if self._is_skill else {})
         edits, was_filled = [], False
         for slot in found:
             if slot.is_escape:
@@ -98,6 +123,12 @@ class _ClaudeDialect(Dialect):
         text = apply_edits(body, edits)
         if typed and not was_filled:
             text += f"\n\nARGUMENTS: {everything}"
+        return text
+
+    def expand(self, prompt: Prompt, call: Call) -> str:
+        text = self._with_arguments(prompt, call)
+        directory = os.path.dirname(call.path)
+        variables = {**call.variables} | ({"CLAUDE_SKILL_DIR": directory} if self._is_skill else {})
         # Variables come last, so one that is typed as an argument is filled in too.
         text = javascript.substitute(_VARIABLE, lambda m: variables.get(m[1], m[0]), text)
         if not self._is_skill:

@@ -84,9 +84,12 @@ class ClaudeDiscovery(Discovery):
             entry = _skill(found, origin, self._dialect(origin))
         else:
             entry = self._command(source, found)
-        is_off = self._overrides.get(entry.name) == "off"
-        if is_off and entry.dialect and not (origin.package or origin.is_published):
-            context = self._context(entry.origin)._replace(is_switched_off=True)
+        override = self._overrides.get(entry.name)
+        if override and entry.dialect and not (origin.package or origin.is_published):
+            context = self._context(entry.origin)._replace(
+                is_switched_off=override == "off",
+                is_kept_from_model=override == "user-invocable-only",
+            )
             entry = entry._replace(dialect=claude_dialect(context))
         return (entry,)
 

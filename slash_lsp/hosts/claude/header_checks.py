@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from slash_lsp.base.limits import examined
+from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Span, is_one_slip_from
 from slash_lsp.catalog.config_files import strings
@@ -32,19 +32,25 @@ def subagent_tools(prompt: Prompt) -> Iterator[Problem]:
     if not (field := prompt.field("tools")) or field.value is None:
         return
     slips = list(_misspelled_tools(prompt, "tools", "the subagent lacks it"))
-    if not (names := _tool_names(field.value)):
+    if not _tool_names(field.value):
         advice = "List them, as in `tools: Read, Grep`, or remove the key to give it all."
         yield Problem(_CODE, field.key_span, f"{_NO_TOOLS} {advice}")
-    elif any(map(_may_be_tool, names)):
-        yield from slips
-    else:
-        message = (
-            f"{AGENT} knows none of these tools, so it refuses to start this subagent. "
-            "Use its own names, such as `Read, Grep, Bash`, in that letter case."
-        )
+    elif message := why_not_started(prompt):
         edits = tuple(slip.fixes[0].edits[0] for slip in slips)
         fixes = (Fix("Correct the tools' names", edits),) if edits else ()
         yield Problem(_CODE, field.key_span, message, fixes=fixes)
+    else:
+        yield from slips
+
+
+def why_not_started(prompt: Prompt) -> str | None:
+    names = _tool_names(prompt.value("tools"))[:EXAMINED]
+    if not names or any(map(_may_be_tool, names)):
+        return None
+    return (
+        f"{AGENT} knows none of these tools, so it refuses to start this subagent. "
+        "Use its own names, such as `Read, Grep, Bash`, in that letter case."
+    )
 
 
 def _tool_names(value: object) -> list[str]:

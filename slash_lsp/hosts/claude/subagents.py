@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from slash_lsp.base.problems import Fix, Problem
+from slash_lsp.base.problems import Fault, Fix, Problem
 from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import BUILT_IN, Origin
 from slash_lsp.catalog.parts import Part
@@ -15,9 +15,9 @@ from slash_lsp.formats.frontmatter import Header, limit_refusal
 from slash_lsp.formats.yaml_quoting import is_yaml
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.header import read_prompt
-from slash_lsp.hosts.claude.header_checks import misspelled_model, subagent_tools
+from slash_lsp.hosts.claude.header_checks import misspelled_model, subagent_tools, why_not_started
 from slash_lsp.hosts.claude.vocabulary import SUBAGENT_KEYS
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Dialect, Flaw
 from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Vocabulary
@@ -65,6 +65,10 @@ class _SubagentDialect(Dialect):
         return (
             prompt._replace(problems=problems) if self._is_in_plugin else prompt.refused(*problems)
         )
+
+    def flaw(self, prompt: Prompt) -> Flaw | None:
+        cause = why_not_started(prompt)
+        return Flaw(Fault("frontmatter-value", cause)) if cause else None
 
     def description(self, prompt: Prompt) -> str:
         return _described(prompt).replace("\\n", "\n")

@@ -11,6 +11,7 @@ from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.codex.dialect import SKILL, Ignored
 from slash_lsp.prompts.prompt import Prompt
 
+_POLICY = "allow_implicit_invocation"
 _PATH = r"\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}?/([\w./-]*[\w-])"
 
 
@@ -19,11 +20,7 @@ def ignored_claude_features(scan: Scan, origin: Origin, found: Found) -> Ignored
     if origin.is_installed or not (is_manual or paths):
         return Ignored()
     folder = os.path.dirname(found.path)
-    if is_manual:
-        policy = table_at(
-            read_config(scan, os.path.join(folder, "agents", "openai.yaml")), "policy"
-        )
-        is_manual = policy.get("allow_implicit_invocation") is not False
+    is_manual = is_manual and allows_implicit_use(scan, found)
     roots = {"SKILL_DIR": folder, "PLUGIN_ROOT": os.path.dirname(origin.directory or folder)}
     for written, variable, rest in paths:
         # A path that leads nowhere is an example, as in a skill about writing plugins.
@@ -31,6 +28,21 @@ def ignored_claude_features(scan: Scan, origin: Origin, found: Found) -> Ignored
             relative = os.path.relpath(target, folder).replace(os.sep, "/")
             return Ignored(is_manual, (written, relative))
     return Ignored(is_manual)
+
+
+def allows_implicit_use(scan: Scan, found: Found) -> bool:
+    """Whether the policy beside a skill lets the model choose it."""
+    folder = os.path.dirname(found.path)
+    if not any(child.name == "agents" for child in scan.children(folder)):
+        return True
+    file = scan.read(path := os.path.join(folder, "agents", "openai.yaml"))
+    if not file or not file.fact(_names_policy):
+        return True
+    return table_at(read_config(scan, path), "policy").get(_POLICY) is not False
+
+
+def _names_policy(text: str) -> bool:
+    return _POLICY in text
 
 
 def _features(prompt: Prompt) -> tuple[bool, tuple[tuple[str, str, str], ...]]:

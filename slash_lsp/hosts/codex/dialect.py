@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, Fence
 from slash_lsp.formats.yaml_quoting import special_values
 from slash_lsp.hosts.codex import AGENT
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
 from slash_lsp.prompts.vocabulary import SKILL_VOCABULARY
@@ -37,9 +37,13 @@ class _Skill(Dialect):
     honours_name = True
     vocabulary = SKILL_VOCABULARY
 
-    def __init__(self, ignored: Ignored) -> None:
-        self._ignored = ignored
+    def __init__(self, ignored: Ignored, *, is_implicit: bool = True) -> None:
+        self._ignored, self._is_implicit = ignored, is_implicit
         self.checks = (self._manual_only, self._unfilled_path)
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        cause = "The policy in its `agents/openai.yaml` keeps it from the model."
+        return {} if self._is_implicit else {"model": cause}
 
     def _manual_only(self, prompt: Prompt) -> Iterator[Problem]:
         if self._ignored.manual_only and (field := prompt.field("disable-model-invocation")):

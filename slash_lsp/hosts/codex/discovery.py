@@ -17,7 +17,7 @@ from slash_lsp.catalog.scan import Scan, lineage
 from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found, Layout, without_byte_order_mark
 from slash_lsp.hosts.codex import AGENT, HOST, OWN_SKILLS, SHARED_SKILLS
-from slash_lsp.hosts.codex.claude_features import ignored_claude_features
+from slash_lsp.hosts.codex.claude_features import allows_implicit_use, ignored_claude_features
 from slash_lsp.hosts.codex.dialect import (
     CONVERTED,
     CONVERTED_PREFIX,
@@ -107,7 +107,8 @@ class CodexDiscovery(Discovery):
 
     def _skill(self, origin: Origin, found: Found) -> Entry:
         name, reason = found.file.prompt_fact(SKILL, name_and_refusal)
-        dialect = skill_dialect(ignored_claude_features(self.scan, origin, found))
+        ignored = ignored_claude_features(self.scan, origin, found)
+        dialect = skill_dialect(ignored, is_implicit=allows_implicit_use(self.scan, found))
         entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, dialect)
         if entry.name.upper() in _VARIABLE_NAMES:
             reason = f"{AGENT} takes `${entry.name}` for an environment variable. Rename the skill."

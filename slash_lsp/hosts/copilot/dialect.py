@@ -62,6 +62,7 @@ class _Attached(Dialect):
         self._mark, self._lacks_agent = mark, lacks_agent
         self.hides = None if mark else is_hidden
         self.honours_name = not is_skill
+        self.manual_keys = ("disable-model-invocation",)
         self.file_ending = None if is_skill else PROMPT_ENDING
         self.vocabulary = SKILL_VOCABULARY if is_skill else PROMPT_VOCABULARY
 

@@ -1,7 +1,7 @@
 """Copilot's custom agents, which Chat can switch to or run as subagents."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from slash_lsp.base.problems import Problem, quoted
@@ -15,7 +15,7 @@ from slash_lsp.hosts.copilot.dialect import is_hidden, name_and_agent, read_afte
 from slash_lsp.hosts.copilot.settings import ChatSettings
 from slash_lsp.hosts.copilot.vocabulary import SUBAGENT_VOCABULARY
 from slash_lsp.hosts.shared.builtins import built_in_subagents
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.prompt import Prompt
 
 _BUILT_IN = built_in_subagents("agent ask edit Ask Plan Explore")
@@ -54,9 +54,17 @@ class _Subagent(Dialect):
     honours_name = True
     vocabulary = SUBAGENT_VOCABULARY
     checks = (_incomplete_handoffs,)
+    callers = ("user", "model")
+    manual_keys = ("disable-model-invocation",)
 
     def __init__(self, *, has_mark: bool) -> None:
         self._has_mark = has_mark
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        bars = dict(super().bars(prompt))
+        if prompt.value("user-invocable") is False:
+            bars["user"] = "`user-invocable: false` keeps Chat from switching to it."
+        return bars
 
     def read(self, text: str) -> Prompt:
         return read_after_mark(text) if self._has_mark else read_plain(text)

@@ -20,10 +20,10 @@ from slash_lsp.formats.frontmatter import Field, Header
 from slash_lsp.formats.toml import located_fields, parse_toml, string_content, unclosed_string
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.arguments import ARGS, GeminiArguments, inclusion_spans, shell_commands
-from slash_lsp.hosts.gemini.body_checks import CHECKS
+from slash_lsp.hosts.gemini.body_checks import CHECKS, unclosed_inclusion
 from slash_lsp.hosts.gemini.vocabulary import VOCABULARY
 from slash_lsp.hosts.shared.toml_files import invalid_toml
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Dialect, Flaw
 from slash_lsp.prompts.header_edits import line_ending
 from slash_lsp.prompts.inclusions import AttachmentSyntax, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
@@ -67,6 +67,9 @@ class _Command(Dialect):
 
     def hint(self, prompt: Prompt) -> str | None:
         return None
+
+    def flaw(self, prompt: Prompt) -> Flaw | None:
+        return next((Flaw(problem.as_fault()) for problem in unclosed_inclusion(prompt)), None)
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         body, invocation = prompt.body.text, call.invocation

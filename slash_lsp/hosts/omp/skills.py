@@ -40,6 +40,7 @@ _MESSAGE = (
 class _SkillDialect(Dialect):
     agent = AGENT
     honours_name = True
+    manual_keys = _HIDING_KEYS
     vocabulary = Vocabulary(*skills.KEYS, *(Key(key, _HIDES, ("boolean",)) for key in _HIDING_KEYS))
 
     def read(self, text: str) -> Prompt:

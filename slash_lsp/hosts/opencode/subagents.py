@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from slash_lsp.base.problems import Problem, quoted
+from slash_lsp.base.problems import Fault, Problem, quoted
 from slash_lsp.catalog.config_files import json_location, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.manifests import TEXT, Shape, matching
@@ -18,7 +18,7 @@ from slash_lsp.hosts.opencode.installation import Installation
 from slash_lsp.hosts.opencode.references import REFERENCE
 from slash_lsp.hosts.shared.builtins import built_in_subagents
 from slash_lsp.hosts.shared.schema import COUNT, MAPPING, NUMBER, SWITCH, Schema, StrictKey, one_of
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Dialect, Flaw
 from slash_lsp.prompts.prompt import Prompt, name_and_refusal
 from slash_lsp.prompts.vocabulary import Vocabulary
 
@@ -87,12 +87,17 @@ class _Subagent(Dialect):
     vocabulary = Vocabulary(*_SCHEMA.keys)
     checks = (_model_without_provider,)
 
-    def __init__(self, effect: str) -> None:
-        self._effect = effect
+    def __init__(self, effect: str, broken_by: str | None = None) -> None:
+        self.effect, self._broken_by = effect, broken_by
+
+    def flaw(self, prompt: Prompt) -> Flaw | None:
+        if not self._broken_by:
+            return None
+        return Flaw(Fault("frontmatter-value", f"{_BREAKS} until {self._broken_by} is fixed."))
 
     def read(self, text: str) -> Prompt:
         prompt = read_file(text, _LEAKS)
-        return prompt.refused(*_SCHEMA.problems(prompt, self._effect))
+        return prompt.refused(*_SCHEMA.problems(prompt, self.effect))
 
     def description(self, prompt: Prompt) -> str:
         return prompt.string("description")
@@ -141,7 +146,10 @@ class Subagents:
             elif self._switches.get(part.name):
                 yield part.not_loaded("`disable` switches it off.", deliberate=True)
             else:
-                yield part._replace(is_deliberate=part.status == "shadowed")
+                dialect = part.dialect
+                if self._faults and isinstance(dialect, _Subagent):
+                    dialect = _dialect(dialect.effect, self._faults[0])
+                yield part._replace(dialect=dialect, is_deliberate=part.status == "shadowed")
 
     def names(self, parts: list[Part]) -> frozenset[str] | None:
         """Return every agent's name; None if a plugin or an unread configuration may add more."""

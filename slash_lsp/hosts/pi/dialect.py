@@ -42,6 +42,7 @@ class _Template(_Markdown):
 
 class _Skill(_Markdown):
     honours_name = True
+    manual_keys = ("disable-model-invocation",)
     vocabulary = SKILL_VOCABULARY
     checks = (checks.placeholder_in_skill, checks.inline_shell)
 

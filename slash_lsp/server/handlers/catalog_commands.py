@@ -10,10 +10,11 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slash_lsp.catalog.files import file_key
-from slash_lsp.catalog.parts import Definition, Part
+from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import describe, to_json
+from slash_lsp.pipeline.verdict import verdict_on
 from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import hosts_for
 from slash_lsp.project.project import Project
@@ -182,5 +183,5 @@ def _details(view: HostView, entry: Definition) -> Json:
         "namespace": namespace,
         "label": view.host.route.spelling(entry) if label == entry.name else label,
         "line": entry.file.text.count("\n", 0, span.start) if entry.file and span else 0,
-        "failure": None if isinstance(entry, Part) else entry.failure,
+        "failure": verdict_on(view.router, entry).failure,
     }

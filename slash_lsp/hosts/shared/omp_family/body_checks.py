@@ -9,6 +9,7 @@ from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.shared.omp_family import header, template_analysis
 from slash_lsp.hosts.shared.omp_family.plain_template import plain_placeholders
 from slash_lsp.hosts.shared.omp_family.template import Engine, is_template
+from slash_lsp.prompts.dialect import Flaw
 from slash_lsp.prompts.prompt import Prompt
 
 # An empty Handlebars comment: it renders as nothing, after comments and `$1` have been looked for.
@@ -36,6 +37,12 @@ def comments_in_code(agent: str, prompt: Prompt) -> Iterator[Problem]:
 def template_problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
     if is_template(prompt.body.text) and plain_placeholders(prompt.body) is None:
         yield from template_analysis.problems(engine, prompt)
+
+
+def template_flaw(engine: Engine, prompt: Prompt) -> Flaw | None:
+    if is_template(prompt.body.text) and plain_placeholders(prompt.body) is None:
+        return template_analysis.flaw(engine, prompt.body)
+    return None
 
 
 def second_header(agent: str, prompt: Prompt) -> Iterator[Problem]:

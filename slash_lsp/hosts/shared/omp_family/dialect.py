@@ -8,7 +8,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family import body_checks, header, template_analysis
 from slash_lsp.hosts.shared.omp_family.arguments import has_placeholder, word_texts
 from slash_lsp.hosts.shared.omp_family.template import Engine
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Dialect, Flaw
 from slash_lsp.prompts.prompt import Call, Prompt, opening_line
 from slash_lsp.prompts.vocabulary import ANYTHING, ARGUMENT_HINT, Key, Mark, Term, Vocabulary
 
@@ -93,6 +93,9 @@ class MarkdownDialect(Dialect):
     def name_span(self, prompt: Prompt) -> Span | None:
         is_renamed = self.honours_name and javascript.is_truthy(prompt.value("name"))
         return prompt.span_of("name") if is_renamed else None
+
+    def flaw(self, prompt: Prompt) -> Flaw | None:
+        return body_checks.template_flaw(self.engine, prompt)
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         words = word_texts(call.invocation.arguments)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from slash_lsp.base.problems import Fix, InputError, Problem, quoted
+from slash_lsp.base.problems import Fault, Fix, InputError, Problem, quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.formats import javascript
 from slash_lsp.formats.markdown import CodeRegions
@@ -14,6 +14,7 @@ from slash_lsp.hosts.shared.omp_family.handlebars.helpers import HELPERS
 from slash_lsp.hosts.shared.omp_family.handlebars.runtime import not_modelled
 from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
 from slash_lsp.hosts.shared.omp_family.template import Engine, is_template, with_stand_ins
+from slash_lsp.prompts.dialect import Flaw
 from slash_lsp.prompts.placeholders import Placeholder
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Mark, Term
@@ -76,6 +77,23 @@ def placeholders(engine: Engine, body: Excerpt) -> Iterator[Placeholder]:
 def problems(engine: Engine, prompt: Prompt) -> Iterator[Problem]:
     """Yield the errors and lost text in a body's tags."""
     return _Review(engine, prompt).problems()
+
+
+def flaw(engine: Engine, body: Excerpt) -> Flaw | None:
+    """Return what keeps a body from rendering. A limit of slash-lsp's own is not the host's."""
+    template, uses = _uses(engine, body)
+    tried = engine.failure(template, _SAMPLE_WORDS), engine.failure(with_stand_ins(body, ""), [])
+    if faults := [each for each in tried if each and each.code == "template-syntax"]:
+        span = faults[0].span
+        skippable = (template.locate(*use.tag) for use in uses if use.is_conditional)
+        is_avoidable = span and any(tag.touches(span.start) for tag in skippable)
+        return Flaw(faults[0].as_fault(), len(faults) == len(tried) and not is_avoidable)
+    for use in uses:
+        if use.role == "unknown-helper" and use.path.spelling not in engine.internal_helpers:
+            message = f"{quoted(use.path.spelling)} is not a helper."
+            fault = Fault("template-syntax", message, template.locate(*use.tag))
+            return Flaw(fault, is_certain=False)
+    return None
 
 
 class _Review:
