@@ -140,6 +140,5 @@ def test_a_skills_rename_is_saved_whole_and_one_undo_restores_it(code):
     wait_for(lambda: "skills/paper" in guide.read_text(), "the guide to be saved")
     code.editor.locator(".view-lines").click()
     code.keyboard.press("Control+z")
-    code.page.locator(".monaco-dialog-box .monaco-button").first.click()
     restored = code.box.path(f"{SKILLS}/pdf/SKILL.md")
     wait_for(restored.exists, "the folder to move back")
