@@ -12,7 +12,14 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.client import CHAT, Client
-from benchmarks.corpus import FOLDER, command_text, name_of, write_plugins, write_project
+from benchmarks.corpus import (
+    FOLDER,
+    command_text,
+    name_of,
+    write_plugins,
+    write_project,
+    write_sources,
+)
 from slash_lsp.hosts import host_names
 
 SERVER = [str(Path(sys.executable).with_name("slash-lsp"))]
@@ -185,6 +192,27 @@ def measure_plugins(root, environment):
         client.close()
 
 
+def measure_files(root, environment):
+    project = write_sources(write_project(root / "sources", 1000), 100_000)
+    client = Client([*SERVER, "serve", "--host=claude"], project, environment)
+    texts = ("/rev", "See @", "See @rev", "See @99999", "See @-4321/", "See @nowhere")
+    try:
+        for number, text in enumerate(texts):
+            client.open(f"slash:{number}", text)
+        asks = [partial(client.at, "completion", f"slash:{n}", len(t)) for n, t in enumerate(texts)]
+        client.open(CHAT, "")
+        client.settle()
+        (first,) = interleaved(1, asks[2])
+        assert all(ask()["items"] for ask in asks[:-1])
+        client.settle()
+        command, *files = interleaved(300, *asks)
+    finally:
+        client.close()
+    label = "Warm `@` completion at 100,000 files, slowest of five queries; a command's"
+    ratio_row(label, max(files), command)
+    rows.append(("The first `@`, which lists those files", f"{first * 1000:,.0f} ms", "", ""))
+
+
 def main(agnix, clones):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
@@ -212,6 +240,7 @@ def main(agnix, clones):
             ours.close()
             bare.close()
         measure_plugins(root, environment)
+        measure_files(root, environment)
     print("| Measure; baseline | slash-lsp | Baseline | Ratio |\n|---|---|---|---|")
     for cells in rows:
         print(f"| {' | '.join(cells)} |")

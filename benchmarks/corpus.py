@@ -59,6 +59,15 @@ def write_project(root: Path, count, host="claude"):
     return root
 
 
+def write_sources(root: Path, count):
+    """Write that many empty files, each with a name of its own, 20 to a folder."""
+    for number in range(count):
+        folder = root / "src" / name_of(number // 1000) / name_of(number // 20)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name_of(number)}.py").touch()
+    return root
+
+
 def write_plugins(home: Path, count):
     """Install and enable that many Claude Code plugins, of one command each."""
     root, installed = home / ".claude", {}

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from slash_lsp.base.text import Span, one_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.features.authoring import complete_in_file
 from slash_lsp.features.hooks import complete_hook_key
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
-from slash_lsp.features.path_completion import complete_path
+from slash_lsp.features.path_completion import complete_path, spaced
 from slash_lsp.index.documents import Document
+from slash_lsp.index.file_index import FileIndex
 from slash_lsp.index.mentions import Mention, mention_at, typed_at, views_at
 from slash_lsp.index.name_index import NameIndex, name_index
 from slash_lsp.index.parameters import typed_words
@@ -19,10 +21,13 @@ from slash_lsp.prompts.hints import parse_hint
 
 _LONGEST_NAME = 1000
 _PARTICIPANT = r"@[\w-]*\Z"
+_MID_LINE = re.compile(r"(?<!\S)/[\w:-]*+(?![/\\]|\.\w)")
 _FIRST_WORD = re.compile(r"[ \t]+(\S*)")
 
 
-def complete(views: Sequence[HostView], document: Document, offset: int) -> Completions | None:
+def complete(
+    views: Sequence[HostView], document: Document, offset: int, files: FileIndex | None = None
+) -> Completions | None:
     """Offer the commands of all the document's views, or else what the one at the cursor has."""
     view = views_at(views, document, offset)[0]
     views = [view] if document.definition(view) else views
@@ -33,8 +38,25 @@ def complete(views: Sequence[HostView], document: Document, offset: int) -> Comp
     before = document.text[max(0, offset - _LONGEST_NAME) : offset]
     if document.is_vscode_chat and re.search(_PARTICIPANT, before):
         return None
-    sources = (complete_hook_key, complete_path, _argument, complete_in_file)
-    return next(filter(None, (source(view, document, offset) for source in sources)), None)
+    paths = partial(complete_path, files=files)
+    sources = (complete_hook_key, paths, _argument, complete_in_file)
+    found = next(filter(None, (source(view, document, offset) for source in sources)), None)
+    return found or _skills_in_a_sentence(views, document, offset)
+
+
+def _skills_in_a_sentence(
+    views: Sequence[HostView], document: Document, offset: int
+) -> Completions | None:
+    """Offer skills in mid-line. No command runs from there, but the model can load a skill."""
+    if not document.is_chat or document.is_vscode_chat:
+        return None
+    nearby = max(0, offset - _LONGEST_NAME), offset + _LONGEST_NAME
+    for word in _MID_LINE.finditer(document.text, *nearby):
+        if word.start() < offset <= word.end():
+            mention = Mention(word[0], span := Span(*word.span()), span, is_live=False)
+            found = _names(views, document, mention, offset, only_skills=True)
+            return found if found and found.items else None
+    return None
 
 
 def _argument(view: HostView, document: Document, offset: int) -> Completions | None:
@@ -58,13 +80,21 @@ def _argument(view: HostView, document: Document, offset: int) -> Completions | 
 
 
 def _names(
-    views: Sequence[HostView], document: Document, mention: Mention, offset: int
+    views: Sequence[HostView],
+    document: Document,
+    mention: Mention,
+    offset: int,
+    *,
+    only_skills: bool = False,
 ) -> Completions | None:
     sigil, name = mention.token[0], mention.token[1:]
     typed = name[: offset - mention.span.start - 1]
     if len(name) > _LONGEST_NAME:
         return None
-    indexes = [name_index(view, sigil, in_vscode_chat=document.is_vscode_chat) for view in views]
+    indexes = [
+        name_index(view, sigil, in_vscode_chat=document.is_vscode_chat, only_skills=only_skills)
+        for view in views
+    ]
     if "/" in name or "\\" in name:
         # A path, unless the host puts slashes in names and this is the start of one.
         folder = name[: name.rfind("/") + 1]
@@ -81,8 +111,11 @@ def _names(
         own = (each for each in names if any(entry.kind != "builtin" for _, entry in found[each]))
         names = NameIndex(own, names).ranked(typed, MOST_ITEMS)
     items = [_item(sigil + each, found[each], names_agents=len(views) > 1) for each in names]
+    inserted = {item.label: spaced(item.label, document, mention.span) for item in items}
     # Never complete: an editor would go on filtering by itself, and some want a prefix.
-    return Completions(mention.span, items, is_incomplete=True, typed=sigil + typed)
+    return Completions(
+        mention.span, items, is_incomplete=True, typed=sigil + typed, inserted=inserted
+    )
 
 
 def _item(label: str, owners: Sequence[tuple[HostView, Entry]], *, names_agents: bool) -> Item:

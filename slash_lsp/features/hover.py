@@ -8,6 +8,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.features import markup
 from slash_lsp.features.authoring import describe_in_file
+from slash_lsp.features.file_hover import describe_attachment
 from slash_lsp.features.hooks import describe_hook
 from slash_lsp.features.navigation import named_at
 from slash_lsp.index.documents import Document
@@ -41,6 +42,7 @@ def hover(views: Sequence[HostView], document: Document, offset: int) -> Hover |
 def _hover(view: HostView, document: Document, offset: int) -> Hover | None:
     if not (named := named_at(view, document, offset)):
         found = describe_hook(view, document, offset) or describe_in_file(view, document, offset)
+        found = found or describe_attachment(view, document, offset)
         if not found and (link := file_link_at(view, document, offset)):
             found = link.reference.span, markup.code(view.environment.shorten(link.path))
         return Hover(*found) if found else None

@@ -1,5 +1,6 @@
 """Completion items."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from slash_lsp.base.text import Span
@@ -10,9 +11,17 @@ MOST_ITEMS = 100
 
 class Item(NamedTuple):
     label: str
-    """The text that is shown and inserted."""
+    """The text that is shown, and as a rule inserted."""
     kind: Literal[
-        "command", "subcommand", "key", "value", "placeholder", "helper", "file", "folder"
+        "command",
+        "subcommand",
+        "key",
+        "value",
+        "placeholder",
+        "helper",
+        "file",
+        "folder",
+        "subagent",
     ]
     detail: str = ""
     hint: str | None = None
@@ -27,3 +36,5 @@ class Completions(NamedTuple):
     """The text before the cursor, if items may match it elsewhere than at their start."""
     key: str | None = None
     """The header key whose values these are."""
+    inserted: Mapping[str, str] = {}
+    """What to insert for a label, where that is not the label."""

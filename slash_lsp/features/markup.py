@@ -4,14 +4,15 @@ import re
 
 from slash_lsp.base.text import one_line, visible
 
-# Editors turn addresses into links by themselves, except in code.
-_ADDRESS = re.compile(r"://|www\.|\w@\w", re.IGNORECASE)
-_ACTIVE = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
+# Editors turn addresses into links by themselves, except in code. A `$` may start a formula, and
+# Neovim would show the backslash that escapes it.
+_NEEDS_CODE = re.compile(r"://|www\.|\w@\w|\$", re.IGNORECASE)
+_ACTIVE = re.compile(r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
 
 
 def plain(text: str, width: int = 500) -> str:
     words = enumerate(one_line(text, width).split(" "))
-    return " ".join(code(w) if _ADDRESS.search(w) else _escaped(w, index) for index, w in words)
+    return " ".join(code(w) if _NEEDS_CODE.search(w) else _escaped(w, index) for index, w in words)
 
 
 def _escaped(word: str, index: int) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.index.attachments import subagent_at
 from slash_lsp.index.documents import Document
 from slash_lsp.index.mentions import mention_at
 from slash_lsp.index.name_index import NameIndex
@@ -29,6 +30,8 @@ class Named(NamedTuple):
 
 def named_at(view: HostView, document: Document, offset: int) -> Named | None:
     """Return what the name at the cursor reaches."""
+    if addressed := subagent_at(view, document, offset):
+        return Named(*addressed)
     mention = mention_at(view, document, offset)
     reference = None if mention and mention.is_live else _reference_at(view, document, offset)
     if mention and (reference or mention.is_live):

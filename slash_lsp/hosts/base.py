@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Layout
 from slash_lsp.pipeline.routing import Route
+from slash_lsp.prompts.inclusions import AttachmentSyntax
 
 
 class Folder(NamedTuple):
@@ -106,6 +108,23 @@ class Release(NamedTuple):
     version: str
 
 
+class MessageSyntax(NamedTuple):
+    """What `@` means in a message that a person writes."""
+
+    paths: AttachmentSyntax
+    attaches: bool = True
+    """Whether the file is sent. If not, the model gets only its path."""
+    searches: bool = False
+    """Whether a path that does not exist is looked for elsewhere in the project."""
+    most_bytes: int | None = None
+    """The size of the largest text file that is attached whole."""
+    denial: Callable[[Scan, str], tuple[str, str] | None] = lambda scan, path: None
+    """The rule that forbids reading a file, and the settings file that holds it."""
+    subagent_prefix: str | None = None
+    """What stands before a subagent's name, if a message can name one."""
+    is_addressable: Callable[[Part], bool] = lambda part: True
+
+
 class Host(NamedTuple):
     name: str
     agent: str
@@ -126,6 +145,7 @@ class Host(NamedTuple):
     """Whether it is VS Code's Chat itself, whose input offers and runs its commands unaided."""
     if_subagent_unknown: str | None = None
     """What it does when `subagent_type` names no subagent, where that has been recorded."""
+    messages: MessageSyntax | None = None
 
     def origin(self, folder: Folder, level: str, directory: str | None = None) -> Origin:
         """Return the origin of the commands in one of its own folders."""

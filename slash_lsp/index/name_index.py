@@ -66,9 +66,12 @@ class NameIndex:
         yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
 
 
-def name_index(view: HostView, sigil: str, *, in_vscode_chat: bool = False) -> NameIndex:
+def name_index(
+    view: HostView, sigil: str, *, in_vscode_chat: bool = False, only_skills: bool = False
+) -> NameIndex:
     """Return every name that a person can type after this sigil, or those to offer in Chat."""
     kinds = {kind for step in view.host.route.steps if step.sigil == sigil for kind in step.kinds}
+    kinds &= {"skill"} if only_skills else kinds
 
     def build() -> NameIndex:
         own: list[str] = []
@@ -82,4 +85,20 @@ def name_index(view: HostView, sigil: str, *, in_vscode_chat: bool = False) -> N
                 own += entry.callable_names
         return NameIndex((name for name in own if name.isprintable() and " " not in name), built_in)
 
-    return view.catalog.derived(("names", sigil, in_vscode_chat), build)
+    return view.catalog.derived(("names", sigil, in_vscode_chat, only_skills), build)
+
+
+def nearest_skill(view: HostView, name: str) -> str | None:
+    """Return how to call the skill that a name is a try at, whatever its sigil or prefix."""
+
+    def build() -> tuple[NameIndex, dict[str, str]]:
+        calls = {
+            each.rpartition(":")[2]: view.host.route.spelling(entry, each)
+            for entry in view.catalog.entries
+            if entry.kind == "skill" and not entry.is_hidden
+            for each in entry.callable_names
+        }
+        return NameIndex(calls), calls
+
+    index, calls = view.catalog.derived(nearest_skill, build)
+    return calls.get(index.nearest(name.rpartition(":")[2]) or "")

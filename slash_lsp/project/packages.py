@@ -125,10 +125,12 @@ def files_around(root: str, path: str) -> PackageFiles:
 
 
 def project_directories(
-    environment: Environment, skips: _Skips = lambda directory, present: False
+    environment: Environment,
+    skips: _Skips = lambda directory, present: False,
+    disk: Disk | None = None,
 ) -> Iterator[tuple[str, Mapping[str, bool], Callable[[str], bool]]]:
     """Yield each directory that is not ignored, which names in it are folders, and which count."""
-    for folder in _walk(environment, set(), skips):
+    for folder in _walk(environment, set(), skips, disk):
         yield folder.path, folder.present, folder.keeps
 
 

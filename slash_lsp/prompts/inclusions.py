@@ -19,6 +19,16 @@ class Attachment(NamedTuple):
     path: str
 
 
+def _bare(path: str) -> str | None:
+    return None if re.search(r"[\s`]", path) else f"@{path}"
+
+
+def in_quotes_if_spaced(path: str, opening: str = "@") -> str | None:
+    if not re.search(r"[\s`]", path):
+        return opening + path
+    return None if '"' in path else f'{opening}"{path}"'
+
+
 class AttachmentSyntax(NamedTuple):
     opening: str
     pattern: str
@@ -27,6 +37,10 @@ class AttachmentSyntax(NamedTuple):
     effect: str
     ignore_file: str | None = None
     """If the host leaves out ignored files, the ignore file that it reads beside git's."""
+    spell: Callable[[str], str | None] = _bare
+    """Writes a path with its opening; None if the host has no form for it."""
+    read: Callable[[str], str] = lambda written: written.partition("#")[0]
+    """Takes escapes and any line range off a written path."""
 
     def find(self, text: str) -> Iterator[Attachment]:
         for match in re.finditer(self.pattern, text) if self.opening in text else ():
@@ -42,6 +56,9 @@ class AttachmentSyntax(NamedTuple):
 
 AT_PATH = AttachmentSyntax(
     "@", r"@(?<!\S@)([^\s`]*)", applies_to_arguments=True, effect="also sends the file's content"
+)
+QUOTABLE_PATH = AT_PATH._replace(
+    pattern=r'@(?<!\S@)"?((?<=")[^"\n]++(?=")|[^\s`]*)', spell=in_quotes_if_spaced
 )
 
 

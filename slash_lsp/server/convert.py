@@ -28,6 +28,7 @@ _ITEM_KINDS = {
     "helper": types.CompletionItemKind.Function,
     "file": types.CompletionItemKind.File,
     "folder": types.CompletionItemKind.Folder,
+    "subagent": types.CompletionItemKind.Class,
 }
 
 
@@ -77,7 +78,7 @@ def to_completion_list(
             filter_text=None if item.label.startswith(typed) else typed + item.label,
             sort_text=f"{rank:03}",
             # Plain text, the default. As a snippet, `$1` in a name or placeholder would be lost.
-            text_edit=types.TextEdit(replaced, item.label),
+            text_edit=types.TextEdit(replaced, completions.inserted.get(item.label, item.label)),
             data=uri if item.kind == "command" else None,
         )
 

@@ -9,10 +9,11 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial, reduce
-from typing import Any
+from typing import Any, TypeVar
 
 from slash_lsp.catalog.files import SourceFile, file_key, read_file
-from slash_lsp.catalog.scan import Signature, is_within
+from slash_lsp.catalog.scan import Environment, Signature, is_within
+from slash_lsp.index.file_index import FileIndex, index_files
 from slash_lsp.project.catalogs import Plan
 from slash_lsp.project.detect import guests_for
 from slash_lsp.project.disk import Disk, have_changed
@@ -28,6 +29,7 @@ _MOST_CHANGES_TO_TRUST = 20
 _WALK_DELAY_SECONDS = 0.2
 _WALK_REST = 5
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.5, 30
+_Found = TypeVar("_Found")
 
 
 @dataclass
@@ -70,6 +72,9 @@ class Indexer:
         self._pollers = (client.spawn(self._poll_paths()), client.spawn(self._poll_files()))
         self._worker: asyncio.Task[None] | None = None
         self._walker: asyncio.Task[None] | None = None
+        self._lister: asyncio.Task[None] | None = None
+        self._files = FileIndex({})
+        self._has_listed = asyncio.Event()
 
     def configure(self, overrides: Mapping[str, Any]) -> None:
         """Set the editor's settings. Nothing is scanned before, so no wrong host is shown."""
@@ -87,6 +92,13 @@ class Indexer:
         if self._walker:
             self._walker.cancel()
         self._walker = self._client.spawn(self._walk())
+
+    async def files(self) -> FileIndex:
+        """Return the project's files. They are listed when first asked for, then kept current."""
+        if not self._is_closed and (not self._lister or self._lister.done()):
+            self._lister = self._client.spawn(self._list_files())
+        await self._has_listed.wait()
+        return self._files
 
     def note_file(self, path: str) -> None:
         """Take up the packages that a file lies in, which the walk may not have seen."""
@@ -140,8 +152,9 @@ class Indexer:
 
     def close(self) -> None:
         self._is_closed = True
-        for task in filter(None, (self._worker, self._walker, *self._pollers)):
+        for task in filter(None, (self._worker, self._walker, self._lister, *self._pollers)):
             task.cancel()
+        self._has_listed.set()
         self._watcher.close()
         self.is_current = True
         self._round_ended.set()
@@ -153,15 +166,33 @@ class Indexer:
             self.rescan()
 
     async def _walk(self) -> None:
+        def adopt(found: PackageFiles) -> None:
+            self._walked = found
+            self.forget_closed_files()
+
         await asyncio.sleep(_WALK_DELAY_SECONDS)
+        await self._keep_walking(find_package_files, adopt)
+
+    async def _list_files(self) -> None:
+        def adopt(found: FileIndex) -> None:
+            self._files = found
+            self._has_listed.set()
+
+        try:
+            await self._keep_walking(index_files, adopt)
+        finally:
+            self._has_listed.set()
+
+    async def _keep_walking(
+        self,
+        walk: Callable[[Environment, Disk, Callable[[], bool]], _Found],
+        adopt: Callable[[_Found], None],
+    ) -> None:
         stop = threading.Event()
         try:
             while True:
                 disk, start = Disk(self.environment), time.monotonic()
-                self._walked = await asyncio.to_thread(
-                    find_package_files, self.environment, disk, stop.is_set
-                )
-                self.forget_closed_files()
+                adopt(await asyncio.to_thread(walk, self.environment, disk, stop.is_set))
                 # A build keeps changing folders, and must not keep the server walking.
                 await asyncio.sleep(_WALK_REST * (time.monotonic() - start))
                 await poll(partial(have_changed, disk.dependencies))

@@ -92,7 +92,7 @@
       (search-forward name)
       (backward-char)
       (choose-completion)))
-  (should (equal (string-trim-right (buffer-string)) name)))
+  (should (equal (buffer-string) (concat name " "))))
 
 (defun scenario-completion-matches-inside-a-name ()
   (create ".slash-lsp.toml" "host = \"claude\"")

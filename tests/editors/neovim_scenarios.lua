@@ -66,7 +66,7 @@ function scenarios.an_agents_prompt_has_the_projects_commands()
   local offered = vim.inspect(vim.fn.complete_info({ 'items' }).items)
   assert(offered:find('/zap') and not offered:find('decoy'), offered)
   assert(text_of(0) == '/', 'nothing is inserted unasked')
-  vim.api.nvim_input('za<C-n><C-y> ants')
+  vim.api.nvim_input('za<C-n><C-y>ants')
   shows(0, '/zap ants')
   assert(text_of(0) == '/zap ants', text_of(0))
   normal_mode()
@@ -420,7 +420,39 @@ local function accepts_code_review()
   -- Claude Code's own /code-review comes first.
   vim.api.nvim_input('<C-n><C-n><C-y>!')
   shows(0, '!')
-  assert(text_of(0) == '/dev:code-review!', text_of(0))
+  assert(text_of(0) == '/dev:code-review !', text_of(0))
+end
+
+function scenarios.a_sentence_completes_a_file_a_subagent_and_a_skill()
+  write('src/deep/auth.py', { 'import os' })
+  write('docs/release notes.md', { 'Notes' })
+  write('.claude/agents/critic.md', { '---', 'name: critic', 'description: Finds faults', '---', 'Judge.' })
+  write('.claude/skills/tidy-up/SKILL.md', { '---', 'description: Tidies for $5', '---', 'Tidy.' })
+  edit('../tmp/claude-prompt-1.md')
+  vim.api.nvim_input('i')
+  for _, step in ipairs({
+    { 'Have @agent-cri', '@agent-critic', 'Have @agent-critic ' },
+    { 'read @auth', 'src/deep/auth.py', 'read @src/deep/auth.py' },
+    { ' and @release', 'docs/release notes.md', '@"docs/release notes.md"' },
+    { ' with /tidy', '/tidy-up', '/tidy-up ' },
+  }) do
+    local typed = text_of(0) .. step[1]
+    vim.api.nvim_input(step[1])
+    shows(0, typed)
+    offers(step[2])
+    vim.api.nvim_input('<C-n><C-y>')
+    shows(0, step[3])
+  end
+  local sentence = 'Have @agent-critic read @src/deep/auth.py and @"docs/release notes.md" with /tidy-up '
+  assert(text_of(0) == sentence, text_of(0))
+  normal_mode()
+  vim.api.nvim_win_set_cursor(0, { 1, #sentence - 3 })
+  vim.lsp.buf.hover()
+  wait_for('the hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  local hover = text_of(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview))
+  assert(hover:find('$5', 1, true) and not hover:find('\\', 1, true), hover)
 end
 
 function scenarios.completion_follows_typing_inside_a_name()

@@ -61,8 +61,8 @@ def test_an_agents_prompt_hovers_expands_and_completes(helix):
     helix.shows("/bad")
     helix.press("z", "a")
     helix.shows("~    /zap ")
-    helix.press("Tab", "Enter")
-    helix.shows("1  /zap")
+    helix.press("Tab", "Enter", "x")
+    helix.shows("1  /zap x")
 
 
 def test_a_rename_waits_until_the_server_sees_an_unsaved_file(helix):

@@ -82,7 +82,7 @@ class TestTrustedWorkspace:
         ours = code.suggestions.filter(has_text="/greet")
         code.retry(lambda: code.type_over(code.chat, "/gre"), ours)
         ours.click()
-        code.keyboard.type(" Ada")
+        code.keyboard.type("Ada")
         expect(text_of(code.chat)).to_have_text("/greet Ada")
         expect(code.chat.locator(".squiggly-hint")).to_be_attached()  # It shadows another.
         code.keyboard.press("Alt+/")

@@ -140,8 +140,8 @@ def test_a_new_user_installs_completes_and_sends(code, model):
     ours = code.suggestions.filter(has_text="/review")
     code.retry(lambda: code.type_over(code.chat, "/revi"), ours)
     code.keyboard.press("Enter")  # With the list open, Enter completes and sends nothing.
-    expect(text_of(code.chat)).to_have_text("/review")
-    code.keyboard.type(" app.py bugs")
+    expect(text_of(code.chat)).to_have_text("/review ")
+    code.keyboard.type("app.py bugs")
     code.keyboard.press("Enter")
     expected = expand(code, "/api", "/review app.py bugs")
     assert expected.startswith("Review app.py for bugs.\n\nBe brief.")

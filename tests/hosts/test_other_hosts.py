@@ -179,10 +179,9 @@ def test_an_attachment_completes_links_and_is_not_read(box):
         box, "claude", {FILES["claude"]: text, "docs/guide.md": "Secret", "docs/other.md": ""}
     ).view()
     document = Document(text, str(box.path(FILES["claude"])))
-    assert [item.label for item in complete([view], document, offset).items] == ["guide.md"]
-    assert [item.label for item in complete([view], Document("/a @", is_chat=True), 4).items] == [
-        "docs/"
-    ]
+    assert [item.label for item in complete([view], document, offset).items] == ["docs/guide.md"]
+    offered = complete([view], Document("/a @", is_chat=True), 4).items
+    assert [item.label for item in offered if item.kind != "subagent"] == ["docs/"]
     found = [(link.reference.span, link.path) for link in file_links(view, document)]
     assert found == [((5, 18), str(box.path("docs/guide.md")))]
     result = box.expand("/a")

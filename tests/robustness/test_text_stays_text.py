@@ -95,5 +95,5 @@ def test_a_completion_is_never_a_snippet(box):
     found = complete(box.write({f".xcsh/commands/{name}.md": "A"}).views(), Document("/$"), 2)
     (item,) = to_completion_list(Lines("/$"), found, "uri", label_details=True).items
     assert (item.text_edit.new_text, item.insert_text_format) in [
-        (f"/{name}", form) for form in (None, types.InsertTextFormat.PlainText)
+        (f"/{name} ", form) for form in (None, types.InsertTextFormat.PlainText)
     ]

@@ -16,7 +16,7 @@ async def test_completion_and_its_documentation(box, editor, name):
     box.write({A: ZAP, LOSER: "Lost"})
     await editor.start(name=name)
     (item,) = (await editor.ask(types.TEXT_DOCUMENT_COMPLETION, **editor.open(CHAT, "/za‸"))).items
-    assert item.text_edit == types.TextEdit(span(0, 0, 0, 3), "/zap")
+    assert item.text_edit == types.TextEdit(span(0, 0, 0, 3), "/zap ")
     assert item.detail == "Zap it · <what> · via OMP Project, shadows Claude Code Project"
     resolved = await editor.client.completion_item_resolve_async(item)
     assert LOSER in resolved.documentation.value

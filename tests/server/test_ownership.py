@@ -57,4 +57,4 @@ async def test_completing_a_path_on_a_slow_disk_blocks_no_other_request(box, edi
     assert await editor.text_of("/a") == "A"
     assert not completion.done()
     box.path("/gate").touch()
-    assert [item.label for item in (await completion).items] == ["notes.md"]
+    assert [item.label for item in (await completion).items] == ["slow/notes.md"]

@@ -1,5 +1,7 @@
 """Support while typing, in every file that defines a command and in any client."""
 
+import asyncio
+
 import pytest
 from lsprotocol import types
 
@@ -63,7 +65,7 @@ async def test_a_match_inside_a_name_survives_a_filter_that_wants_a_prefix(box, 
     await editor.start(options=CLAUDE)
     assert (await complete(editor, CHAT, "/")).is_incomplete
     (item,) = (await complete(editor, CHAT, "/code-rev")).items
-    assert (item.text_edit.new_text, item.filter_text[:9]) == ("/dev:code-review", "/code-rev")
+    assert (item.text_edit.new_text, item.filter_text[:9]) == ("/dev:code-review ", "/code-rev")
 
 
 async def test_values_and_alternatives_complete(box, editor):
@@ -133,3 +135,21 @@ async def test_a_client_without_markdown_literals_or_edits(box, editor, can_appl
     await editor.run("slash.expandInPlace", {"uri": editor.uri("a.chat.md")})
     texts = [edit.changes[editor.uri("a.chat.md")][0].new_text for edit in editor.edits]
     assert texts == ["Say `**c**`"] * 2 * can_apply
+
+
+async def test_files_complete_and_follow_the_disk(box, editor):
+    box.write({"src/deep/auth.py": "", "src/deep/author.py": ""})
+    await editor.start(options=CLAUDE)
+    place = editor.open("a.chat.md", "See @auth")
+
+    async def comes_to_offer(*paths):
+        async with asyncio.timeout(60):
+            while True:
+                found = await editor.ask(types.TEXT_DOCUMENT_COMPLETION, **place)
+                if tuple(item.text_edit.new_text for item in found.items) == paths:
+                    return found
+                await asyncio.sleep(0.1)
+
+    assert (await comes_to_offer("@src/deep/auth.py", "@src/deep/author.py")).is_incomplete
+    box.write({"lib/oauth.py": "", ".gitignore": "author.py"})
+    await comes_to_offer("@src/deep/auth.py", "@lib/oauth.py")

@@ -12,12 +12,13 @@ from slash_lsp.catalog.files import is_too_large
 from slash_lsp.diagnostics.registry import Rules, run_rules
 from slash_lsp.diagnostics.rules.files import missing_attachments
 from slash_lsp.diagnostics.rules.resolution import shadows
+from slash_lsp.diagnostics.unattached import unattached
 from slash_lsp.edits.naming import new_command
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index import attachments, vscode_chat
 from slash_lsp.index.documents import Document
 from slash_lsp.index.mentions import Mention, find_mentions, live_mentions
-from slash_lsp.index.name_index import name_index
+from slash_lsp.index.name_index import name_index, nearest_skill
 from slash_lsp.index.parameters import hint_from, typed_words, usage
 from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
@@ -33,6 +34,12 @@ _NAME = re.compile(r"[^\W\d_][\w:-]*")
 _STRAY = re.compile(r"(?<!\S)/[\w:-]++(?![/\\]|\.\w)")
 # What precedes a route, or a command of one of Chat's participants.
 _NO_CALL = r"(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?<!\S)@[\w-]+)[ \t]+$"
+
+# A handle or a decorator has a dot too, as `@jo.doe` and `@app.route` do, and `@/x` is an import.
+_MEANT_AS_A_FILE = (
+    r"(?i)^(?!/)(?:.*/|.*\.(?:[ch]|[ch]pp|cc|cs|[cm]?[jt]sx?|s?css|csv|go|html|ini|ipynb|java|jpe?g"
+    r"|jsonc?|kt|log|lua|mdx?|pdf|php|png|py|rb|rs|rst|sh|sql|svg|swift|toml|txt|vue|xml|ya?ml)$)"
+)
 
 
 class ChatMessage(NamedTuple):
@@ -101,8 +108,13 @@ def unknown_command(message: ChatMessage) -> Iterator[Problem]:
 
 @message_rule
 def missing_file(message: ChatMessage) -> Iterator[Problem]:
-    found = attachments.in_document(message.view, message.document)
-    return missing_attachments(message.view, message.disk, found)
+    view, document = message.view, message.document
+    messages = attachments.message_syntax(view, document)
+    if attachments.attachment_syntax(view, document) and not (messages and messages.searches):
+        found = attachments.in_document(view, document)
+        meant = [each for each in found if re.search(_MEANT_AS_A_FILE, each.path)]
+        yield from missing_attachments(view, message.disk, meant)
+    yield from unattached(view, document, message.disk)
 
 
 @message_rule
@@ -129,6 +141,27 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
                 f"{quoted(stray[0])} is sent as text. Move it there to run it."
             )
             yield Problem("not-at-start", Span(*stray.span()), message)
+
+
+@message_rule
+def misspelled_skill(chat: ChatMessage) -> Iterator[Problem]:
+    """Report a near miss in mid-line. One plain word there is as likely a route or a folder."""
+    view, text = chat.view, chat.document.text
+    live, code = {mention.span.start for mention, _ in chat.mentions}, CodeRegions(text)
+    for stray in (
+        () if chat.document.is_vscode_chat else examined(_STRAY.finditer(text), "`/` names")
+    ):
+        token = stray[0].rstrip(":-")
+        if stray.start() in live or not re.search("[:-]", token) or view.router.first_match(token):
+            continue
+        meant = nearest_skill(view, token[1:])
+        before = text[max(0, stray.start() - 100) : stray.start()]
+        if not meant or meant == token or code.at(stray.start()) or re.search(_NO_CALL, before):
+            continue
+        if not names_a_folder(chat.disk, token[1:]):
+            span = Span(stray.start(), stray.start() + len(token))
+            message = f"There is no skill {quoted(token)}. Did you mean {quoted(meant)}?"
+            yield Problem("unknown-command", span, message, fixes=(change_to(span, meant),))
 
 
 def _count_problems(
@@ -197,9 +230,10 @@ def _unknown(chat: ChatMessage, mention: Mention) -> Problem | None:
         shown = view.environment.shorten(absent.path or "")
         sentences.append(f"{shown} does not answer: {absent.reason}")
         fixes.append(Fix("Open that file", open=absent.path))
-    if nearest and nearest != name:
-        sentences.append(f"Did you mean {quoted(sigil + nearest)}?")
-        fixes.append(change_to(mention.span, sigil + nearest))
+    meant = sigil + nearest if nearest else None if in_vscode else nearest_skill(view, name)
+    if meant and meant != mention.token:
+        sentences.append(f"Did you mean {quoted(meant)}?")
+        fixes.append(change_to(mention.span, meant))
     if not rivals and (file := new_command(view, mention.token)):
         fixes.append(Fix(f"Create {view.environment.shorten(file[0])}", create=file))
     return Problem("unknown-command", mention.span, " ".join(sentences), fixes=tuple(fixes))

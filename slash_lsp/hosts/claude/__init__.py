@@ -2,8 +2,9 @@
 
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, MessageSyntax, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.prompts.inclusions import QUOTABLE_PATH
 from slash_lsp.prompts.invocations import leading_slash
 
 AGENT = "Claude Code"
@@ -51,5 +52,11 @@ HOST = Host(
     ),
     if_subagent_unknown='fails with "Agent type not found"',
     restrictions=lazy(f"{__name__}.settings", "restrictions"),
+    messages=MessageSyntax(
+        QUOTABLE_PATH,
+        most_bytes=256 * 1024,
+        denial=lazy(f"{__name__}.settings", "read_denial"),
+        subagent_prefix="@agent-",
+    ),
     release=Release("claude", "2.1.358"),
 )

@@ -32,7 +32,7 @@ from slash_lsp.hosts.claude.vocabulary import (
 )
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Caller, Dialect, Flaw
-from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
+from slash_lsp.prompts.inclusions import QUOTABLE_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
 _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
@@ -44,7 +44,7 @@ class _ClaudeDialect(Dialect):
     arguments = ClaudeArguments()
     callers = ("user", "model")
     garbles_utf16 = True
-    inclusions = Inclusions(AT_PATH, shell_commands)
+    inclusions = Inclusions(QUOTABLE_PATH, shell_commands)
 
     def __init__(self, context: Context) -> None:
         self._context = context

@@ -5,9 +5,10 @@ import re
 from fnmatch import fnmatchcase
 from typing import Any
 
+from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.hosts.claude import ROOT
 
 _EDITING_RULES = ("Edit(**)", *(f"Bash({name}:*)" for name in ("touch", "mkdir", "cp", "mv", "rm")))
@@ -47,6 +48,22 @@ def _covers(rule: str, entry: Entry) -> bool:
     match = re.fullmatch(r"Skill\(/?([^ )]+?)(:\*| .*)?\)", rule)
     glob = match[1] + "*" * (match[2] == ":*") if match else ""
     return any(fnmatchcase(name, glob) for name in (entry.name, *entry.aliases))
+
+
+def read_denial(scan: Scan, path: str) -> tuple[str, str] | None:
+    """Return the `Read` rule of `permissions.deny` that covers a file, and where it stands."""
+    for source, values in read_settings(scan):
+        for rule in strings(table_at(values, "permissions").get("deny")):
+            if not (match := re.fullmatch(r"Read(?:\((//|~/|\./)?(.+)\))?", rule)):
+                continue
+            roots = {"//": os.path.splitdrive(path)[0] + os.sep, "~/": scan.home}
+            root = roots.get(match[1], scan.cwd)
+            glob = "/" * (match[1] in roots) + (match[2] or "*")
+            if is_within(path, root) and matches_globs(
+                (glob,), os.path.relpath(path, root).replace(os.sep, "/")
+            ):
+                return rule, source
+    return None
 
 
 def granted_rules(settings: list[dict[str, Any]]) -> tuple[str, ...]:

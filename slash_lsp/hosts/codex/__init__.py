@@ -5,8 +5,9 @@ import re
 
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, MessageSyntax, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.prompts.inclusions import QUOTABLE_PATH, in_quotes_if_spaced
 from slash_lsp.prompts.invocations import DOLLAR_MENTION, Invocation, leading_slash
 
 AGENT = "Codex"
@@ -53,6 +54,10 @@ HOST = Host(
             Step("skill", ("skill",), _mentions, sigil="$", calls_anywhere=True),
         ),
         unknown_command="attaches nothing for it",
+    ),
+    # Its own picker puts the path in place of the `@`.
+    messages=MessageSyntax(
+        QUOTABLE_PATH._replace(spell=lambda path: in_quotes_if_spaced(path, "")), attaches=False
     ),
     release=Release("codex", "0.177.3"),
 )

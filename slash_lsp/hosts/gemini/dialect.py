@@ -38,6 +38,7 @@ _ATTACHMENTS = AttachmentSyntax(
     applies_to_arguments=False,
     effect="puts the file's text in its place unless it is ignored",
     ignore_file=".geminiignore",
+    spell=lambda path: "@{" + path,
 )
 
 

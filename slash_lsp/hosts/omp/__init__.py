@@ -1,13 +1,20 @@
 """oh-my-pi 18.3.4."""
 
-from slash_lsp.hosts.base import FilePatterns, Host, Release, lazy
+from slash_lsp.hosts.base import FilePatterns, Host, MessageSyntax, Release, lazy
 from slash_lsp.hosts.omp.folders import AGENT, FOLDERS, ROOT
-from slash_lsp.hosts.omp.routing import ROUTE
+from slash_lsp.hosts.omp.routing import MENTION, ROUTE
 
 _discovery = lazy(f"{__name__}.discovery", "OmpDiscovery")
 _PATTERNS = FilePatterns(
     tuple(FOLDERS.in_project()), prompt_files=("omp-editor-*.md", "*.omp.md"), signs=(ROOT,)
 )
 HOST = Host(
-    "omp", AGENT, _PATTERNS, _discovery, ROUTE, release=Release("omp", "18.3.4"), reads_others=True
+    "omp",
+    AGENT,
+    _PATTERNS,
+    _discovery,
+    ROUTE,
+    release=Release("omp", "18.3.4"),
+    reads_others=True,
+    messages=MessageSyntax(MENTION),
 )

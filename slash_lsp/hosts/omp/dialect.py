@@ -9,18 +9,15 @@ from slash_lsp.base.text import Span
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.omp import header
 from slash_lsp.hosts.omp.folders import AGENT
+from slash_lsp.hosts.omp.routing import MENTION
 from slash_lsp.hosts.omp.template import ENGINE
 from slash_lsp.hosts.shared.omp_family.dialect import MarkdownDialect
 from slash_lsp.hosts.shared.omp_family.placeholders import TemplateArguments
 from slash_lsp.hosts.shared.omp_family.tidying import tidy
-from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
+from slash_lsp.prompts.inclusions import Inclusions
 from slash_lsp.prompts.invocations import Word
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import ARGUMENT_HINT
-
-_MENTION = AT_PATH._replace(
-    pattern=r"""@(?<![^\s(\[{<"'`]@)["']?((?<=")[^"\n]++(?=")|(?<=')[^'\n]++(?=')|[^\s@`>}]*)"""
-)
 
 
 def format_prompt(text: str) -> str:
@@ -45,7 +42,7 @@ class CommandDialect(MarkdownDialect):
     agent = AGENT
     engine = ENGINE
     arguments = _Arguments(ENGINE)
-    inclusions = Inclusions(_MENTION)
+    inclusions = Inclusions(MENTION)
     hint_keys = (ARGUMENT_HINT, ARGUMENT_HINT._replace(name="argumentHint"))
     read_once = staticmethod(header.read)
     tidy = staticmethod(format_prompt)

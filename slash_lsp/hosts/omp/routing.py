@@ -5,8 +5,12 @@ import re
 from slash_lsp.formats.javascript import WHITESPACE, trim
 from slash_lsp.hosts.shared.omp_family.routing import make_route
 from slash_lsp.pipeline.routing import Step
+from slash_lsp.prompts.inclusions import QUOTABLE_PATH
 from slash_lsp.prompts.invocations import Invocation, leading_slash
 
+MENTION = QUOTABLE_PATH._replace(
+    pattern=r"""@(?<![^\s(\[{<"'`]@)["']?((?<=")[^"\n]++(?=")|(?<=')[^'\n]++(?=')|[^\s@`>}]*)"""
+)
 _LEADING = f"[{WHITESPACE}]*+/(skill:[^{WHITESPACE}]*+)"
 _INSIDE = f"(?<![^{WHITESPACE}])/(skill:[^/{WHITESPACE}]++)(?![^{WHITESPACE}])"
 # The rest of such a message belongs to another command, to the shell, or to Python.

@@ -1,8 +1,9 @@
 """OpenCode 1.19.5."""
 
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, MessageSyntax, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.prompts.inclusions import AT_PATH
 from slash_lsp.prompts.invocations import reader_for
 
 AGENT = "OpenCode"
@@ -37,5 +38,12 @@ HOST = Host(
         trims_interactive_input=False,
     ),
     restrictions=lazy(f"{__name__}.installation", "restrictions"),
+    # It attaches what its own picker chose, and what a command's text names, but no typed path.
+    messages=MessageSyntax(
+        AT_PATH,
+        attaches=False,
+        subagent_prefix="@",
+        is_addressable=lazy(f"{__name__}.subagents", "is_addressable"),
+    ),
     release=Release("opencode", "1.19.5"),
 )

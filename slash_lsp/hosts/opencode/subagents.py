@@ -193,3 +193,13 @@ def _switch(prompt: Prompt) -> bool | None:
 def _is_final(value: object) -> bool:
     """Whether a value has no `{env:...}` or `{file:...}`, which is filled in first."""
     return not REFERENCE.search(str(value))
+
+
+def is_addressable(part: Part) -> bool:
+    """Whether `@` offers an agent: it is neither hidden, nor only one to talk to."""
+    if not part.file or not part.dialect:
+        return part.name not in ("build", "plan", "compaction", "summary", "title")
+    prompt = part.read()
+    is_mode = os.path.basename(part.origin.directory or "") in (each.name for each in MODES)
+    is_hidden = (hidden := prompt.field("hidden")) and hidden.value is True
+    return not (is_mode or is_hidden or prompt.string("mode") == "primary")

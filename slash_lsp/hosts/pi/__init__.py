@@ -3,8 +3,9 @@
 from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
-from slash_lsp.hosts.base import FilePatterns, Folder, Host, Release, lazy
+from slash_lsp.hosts.base import FilePatterns, Folder, Host, MessageSyntax, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
+from slash_lsp.prompts.inclusions import QUOTABLE_PATH
 from slash_lsp.prompts.invocations import leading_slash, reader_for
 
 AGENT = "pi"
@@ -44,5 +45,6 @@ HOST = Host(
         ),
         replayed_as_prompts=("extension",),
     ),
+    messages=MessageSyntax(QUOTABLE_PATH, attaches=False),
     release=Release("pi", "1.10.0"),
 )

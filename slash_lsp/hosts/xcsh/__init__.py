@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from slash_lsp.hosts.base import FilePatterns, Host, Release, lazy
+from slash_lsp.hosts.base import FilePatterns, Host, MessageSyntax, Release, lazy
 from slash_lsp.hosts.shared.omp_family.routing import make_route
 from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, ROOT, Edition
 from slash_lsp.pipeline.routing import Step
+from slash_lsp.prompts.inclusions import QUOTABLE_PATH
 from slash_lsp.prompts.invocations import leading_slash
 
 
@@ -17,7 +18,14 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
     read = leading_slash(edition.name_separators)
     route = make_route(read, Step("skill", ("skill",), read, interactive_only=True))
     return Host(
-        name, AGENT, patterns, discovery, route, reads_others=True, is_in_use_from_home=True
+        name,
+        AGENT,
+        patterns,
+        discovery,
+        route,
+        reads_others=True,
+        is_in_use_from_home=True,
+        messages=MessageSyntax(QUOTABLE_PATH, attaches=False),
     )
 
 

@@ -23,9 +23,11 @@ def register(server: LanguageServer, state: State) -> None:
         if not (opened := await state.document(params.text_document.uri, params.position)):
             return types.CompletionList(is_incomplete=True, items=[])
         offset = opened.buffer.offset(params.position)
-        place = (opened.views, opened.document, offset)
+        is_path = typed_path(opened.view, opened.document, offset) is not None
+        files = await state.indexer_for(opened.buffer.uri).files() if is_path else None
+        place = (opened.views, opened.document, offset, files)
         # Names come from memory, and a thread would add a tenth to their time.
-        reads_disk = typed_path(opened.view, *place[1:]) is not None or not opened.document.is_chat
+        reads_disk = is_path or not opened.document.is_chat
         found = await asyncio.to_thread(complete, *place) if reads_disk else complete(*place)
         if not found:
             return types.CompletionList(is_incomplete=False, items=[])

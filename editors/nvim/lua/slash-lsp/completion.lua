@@ -6,9 +6,15 @@ local function reopen_in_a_name(buffer)
     return
   end
   local before = ' ' .. vim.api.nvim_get_current_line():sub(1, vim.fn.col('.') - 1)
-  if before:find('[%s`][/$][%w_:-]+$') then
+  if before:find('[%s`][/$][%w_:-]+$') or before:find('%s@%S+$') or before:find('%s@"[^"]+$') then
     vim.lsp.completion.get()
   end
+end
+
+-- Neovim would insert only up to the first space, and so cut a quoted path or a command's space.
+local function whole_text(item)
+  local text = item.insertTextFormat ~= 2 and item.textEdit and item.textEdit.newText
+  return text and not text:find('\n') and { word = text } or {}
 end
 
 function M.enable(client, buffer)
@@ -17,7 +23,7 @@ function M.enable(client, buffer)
   if not vim.list_contains(choices, 'noselect') and not vim.list_contains(choices, 'noinsert') then
     vim.bo[buffer].completeopt = table.concat(vim.list_extend(choices, { 'menuone', 'noselect' }), ',')
   end
-  vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
+  vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true, convert = whole_text })
   -- Neovim closes the menu at a `-` or `:`, and never opens it if a letter follows `/` at once.
   vim.api.nvim_create_autocmd('InsertCharPre', {
     group = vim.api.nvim_create_augroup('slash-lsp.completion.' .. buffer, {}),
