@@ -94,7 +94,7 @@ def test_a_match_inside_a_name_is_offered_and_the_argument_is_highlighted(code):
     offered = code.suggestions.filter(has_text="/dev/code-review")
     code.retry(lambda: code.type_over(code.editor, "/code-rev"), offered)
     code.keyboard.press("Tab")
-    code.keyboard.type(" a.py ")
+    code.keyboard.type("a.py ")
     expect(code.page.locator(".parameter-hints-widget .parameter.active")).to_have_text("<focus>")
 
 
