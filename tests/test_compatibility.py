@@ -72,6 +72,8 @@ COMMAND_LINES = """
     doctor
     compare /a --with claude --with xcsh-17 --json
     init
+    new command ship
+    new skill ship
 """
 COMMAND_KEYS = """
     name typed aliases kind status description argumentHint source provider level path shadowedBy
@@ -204,6 +206,7 @@ async def test_lsp_commands_and_editor_settings(box):
         ("slash.expandInPlace", at, RESULT_KEYS),
         ("slash.preview", {"uri": editor.uri(A)}, RESULT_KEYS),
         ("slash.open", {"path": str(box.path(A))}, ""),
+        ("slash.new", {"kind": "skill", "name": "b", "host": "xcsh"}, "uri typed hosts"),
         ("slash.replay", queue, "results restored"),
         ("slash.move", {"cwd": "."}, LISTING_KEYS),
     ]

@@ -209,6 +209,11 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print each host's expand result")
 
 
+def _add_new(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("kind", choices=("command", "skill"), help="what to create")
+    parser.add_argument("name", metavar="NAME", help="as it is typed, such as ship or git:ship")
+
+
 # For each name: its module, its summary, and what adds its arguments.
 _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser], None], ...]]] = {
     "serve": ("serve", "run the language server on stdio", _add_editor_flags, _add_host),
@@ -229,5 +234,6 @@ _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser
         _add_place,
         _add_compare,
     ),
+    "new": ("new", "create a command or a skill", _add_place, _add_new),
     "init": ("init", "write .slash-lsp.toml for the agents this project uses", _add_place),
 }

@@ -10,6 +10,7 @@ from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.formats.yaml_quoting import quote_scalar
+from slash_lsp.hosts.base import Host
 from slash_lsp.project.view import HostView
 
 _PART = re.compile(r"\w(?:[\w.-]{0,100}[\w-])?")
@@ -53,19 +54,21 @@ def new_command(view: HostView, typed: str) -> tuple[str, str] | None:
     origins.sort(
         key=lambda o: (-len(o.prefix), o.kind != "file", not os.path.isdir(o.directory or ""))
     )
-    if not origins or not (origin := origins[0]).directory:
-        return None
     try:
-        parts = _parts(origin, name)
-        stem = os.path.join(origin.directory, *parts)
-        if origin.kind == "skill":
-            header = f"name: {_as_yaml(parts[-1])}\ndescription: Say when to use it"
-            text = f"---\n{header}\n---\nThe steps.\n"
-            return _inside(origin, os.path.join(stem, SKILL_FILE)), text
-        ending, text = view.host.new_file
-        return _inside(origin, stem + ending), text
+        return new_file(view.host, origins[0], name) if origins and origins[0].directory else None
     except InputError:
         return None
+
+
+def new_file(host: Host, origin: Origin, name: str) -> tuple[str, str]:
+    """Return the path and first text of a name's file. Raises InputError if it can have none."""
+    parts = _parts(origin, name)
+    stem = os.path.join(origin.directory or "", *parts)
+    if origin.kind == "skill":
+        header = f"name: {_as_yaml(parts[-1])}\ndescription: Say when to use it"
+        return _inside(origin, os.path.join(stem, SKILL_FILE)), f"---\n{header}\n---\nThe steps.\n"
+    ending, text = host.new_file
+    return _inside(origin, stem + ending), text
 
 
 def require_own_file(entry: Definition) -> tuple[str, SourceFile]:

@@ -48,6 +48,12 @@ def find_signs(scan: Scan) -> Signs:
     return Signs(in_use, at_home, bool(in_project), stand_ins)
 
 
+def folder_with(scan: Scan, names: Collection[str]) -> str | None:
+    """Return the project's nearest folder that holds one of these paths."""
+    folders = _project_folders(scan)
+    return next((each for each in folders if any(map(scan.exists, _paths([each], names)))), None)
+
+
 def _project_folders(scan: Scan) -> list[str]:
     """Return the folders up to the repository's root; without one, up to an agent's folder."""
     root, folders = scan.repository_root(scan.cwd), []

@@ -26,6 +26,7 @@ from slash_lsp.server.publisher import Publisher
 from slash_lsp.server.uris import split_uri, to_path, to_uri
 
 LIST_CHANGED = "slash/listChanged"
+FILES_CHANGED = "slash/filesChanged"
 # How long a request waits for a scan before it answers from the latest project.
 _SCAN_WAIT_SECONDS = 0.75
 _CONFIGURATION_SECONDS = 2
@@ -281,6 +282,8 @@ class State:
             self.client.server.protocol.notify(LIST_CHANGED, {"cwd": indexer.environment.cwd})
             if self.buffers:
                 self.client.refresh_annotations()
+        elif keys is None or keys - self._unsaved.keys():  # The editor knows of its own edits.
+            self.client.server.protocol.notify(FILES_CHANGED, {"cwd": indexer.environment.cwd})
         if keys is None:
             for view in project.all_views:
                 for warning in view.catalog.warnings:

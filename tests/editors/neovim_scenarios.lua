@@ -121,6 +121,28 @@ function scenarios.the_list_works_from_any_buffer()
   assert(vim.fn.expand('%:t') == 'bad.md')
 end
 
+function scenarios.a_new_skill_is_created_for_the_chosen_agent_and_opened()
+  require('slash-lsp').setup()
+  assert(vim.deep_equal(vim.fn.getcompletion('SlashNew s', 'cmdline'), { 'skill' }))
+  vim.ui.select = function(hosts, _, choose)
+    choose(vim.iter(hosts):find(function(host)
+      return host.name == 'claude'
+    end))
+  end
+  vim.cmd('SlashNew skill ship')
+  shows(0, 'name: ship')
+  assert(vim.fn.expand('%:.') == '.claude/skills/ship/SKILL.md', vim.fn.expand('%'))
+  attached()
+  local said
+  vim.notify = function(message)
+    said = message
+  end
+  vim.cmd('SlashNew command zap')
+  wait_for('the refusal', function()
+    return said and said:find('already exists')
+  end)
+end
+
 function scenarios.a_quick_fix_applies()
   edit('.xcsh/commands/bad.md')
   diagnostics('frontmatter-syntax')

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -190,6 +191,45 @@ class TestTrustedWorkspace:
         expect(code.status_bar).to_contain_text("Copied the expansion")
         assert code.page.evaluate("navigator.clipboard.readText()") == "Say hello to Ada."
         expect(text_of(code.editor)).to_have_text("/greet Ada")
+
+    def test_the_preview_follows_the_disk_and_is_copied_from_within(self, code):
+        header = "---\ndescription: Wave\n---\n"
+        code.box.write({".xcsh/commands/wave.md": f"{header}Wave at $1."})
+        code.new_chat_buffer("/wave Ada")
+        code.run("Slash: Preview Expansion")
+        expect(text_of(code.preview)).to_have_text("Wave at Ada.")
+        code.page.wait_for_timeout(1000)  # Opening the preview refreshes it once more.
+        code.box.write({".xcsh/commands/wave.md": f"{header}Smile at $1."})
+        expect(text_of(code.preview)).to_have_text("Smile at Ada.")
+        text_of(code.preview).click()
+        code.run("Slash: Copy Expansion")
+        copied = "navigator.clipboard.readText()"
+        wait_for(lambda: code.page.evaluate(copied) == "Smile at Ada.", "the message's copy")
+
+        code.reset()
+        code.open(".xcsh/commands/greet.md")
+        code.run("Slash: Preview Expansion")
+        text_of(code.preview).click()
+        code.run("Slash: Copy Expansion")
+        wait_for(lambda: code.page.evaluate(copied).startswith("Say hello to"), "the file's copy")
+
+    def test_the_tree_and_the_palette_create_a_file_and_open_it(self, code):
+        code.show_tree()
+        code.page.get_by_role("button", name="New Command or Skill").click()
+        code.choose("Skill")
+        expect(code.page.get_by_text("The name of the new skill").first).to_be_visible()
+        code.answer("fresh")
+        expect(text_of(code.editor)).to_contain_text("name: fresh")
+        assert code.box.path(".xcsh/skills/fresh/SKILL.md").exists()
+
+        code.box.write({".gemini/settings.json": "{}"})
+        code.run("Slash: New Command or Skill")
+        code.choose("Command")
+        expect(code.page.get_by_text("The name of the new command").first).to_be_visible()
+        code.answer("greet")
+        code.choose("xcsh")
+        expect(code.notifications.filter(has_text="already exists")).to_be_visible()
+        shutil.rmtree(code.box.path(".gemini"))
 
     def test_a_builtin_is_explained_and_left(self, code):
         code.new_chat_buffer("/plan it")

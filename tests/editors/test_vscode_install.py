@@ -5,6 +5,7 @@ The tests share one window, which starts with no server, no uv and no Python, an
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -226,6 +227,24 @@ def test_a_broken_copy_is_reinstalled_and_old_copies_are_removed(code):
     answer(code, "copy of the slash-lsp server did not start", "Reinstall")
     check_that_it_expands(code)
     assert [installer_of(copy) for copy in copies(code.box)] == ["uv", "uv"]
+
+
+def test_a_copy_that_lacks_a_dependency_is_reinstalled_from_the_palette(code):
+    for copy in copies(code.box):
+        shutil.rmtree(next(copy.glob("lib/*/site-packages/pyromark")))
+    code.run("Slash: Restart Server")
+    expect(
+        only_message(code, "Reinstall it").get_by_role("button", name="Reinstall")
+    ).to_be_visible()
+    code.run("Slash: Reinstall Server")
+    check_that_it_expands(code)
+    expect(code.notifications).to_have_count(0)
+
+
+def test_a_failed_reinstallation_keeps_the_server_that_works(code, offline):
+    code.run("Slash: Reinstall Server")
+    only_message(code, "the previous server is used")
+    check_that_it_expands(code)
 
 
 def test_the_workspace_had_no_part_in_any_installation(code):

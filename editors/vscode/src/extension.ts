@@ -3,6 +3,7 @@
 import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import { showChatHint } from "./chatHint";
 import { PREVIEW_FILE } from "./client";
+import { newCommandOrSkill } from "./creation";
 import { Current } from "./current";
 import { CHAT_LANGUAGE } from "./documents";
 import { Expander } from "./expansion";
@@ -40,7 +41,7 @@ export function activate(context: ExtensionContext): void {
     command("slashLsp.sendChatInput", (options?: { isReplying?: boolean }) =>
       sender.send(options?.isReplying === true),
     ),
-    command("slashLsp.copyExpansion", async () => expander.copy(await current.message())),
+    command("slashLsp.copyExpansion", () => previews.copy(expander)),
     // The button in an editor's title passes that editor's URI, and leaves the focus where it is.
     command("slashLsp.previewExpansion", async (uri?: Uri) =>
       previews.show(uri ? current.editorMessage() : await current.message()),
@@ -52,6 +53,8 @@ export function activate(context: ExtensionContext): void {
     command("slashLsp.selectFolder", () => selectFolder(current)),
     command("slashLsp.refresh", () => server.refresh()),
     command("slashLsp.restartServer", () => server.restart()),
+    command("slashLsp.reinstallServer", () => server.reinstall()),
+    command("slashLsp.new", () => newCommandOrSkill(server, current)),
     command("slashLsp.showLog", () => log.show()),
     workspace.onDidChangeConfiguration(() => server.restartIfOutdated()),
     workspace.onDidGrantWorkspaceTrust(() => server.resendSettings()),

@@ -53,6 +53,11 @@ export const KEEPS_CRASHING: Failure = {
   remedies: ["Restart", "Show Log"],
 };
 
+export const COPY_KEEPS_CRASHING: Failure = {
+  message: "The extension's copy of the slash-lsp server keeps crashing. Reinstall it.",
+  remedies: ["Reinstall", "Restart", "Show Log"],
+};
+
 export const BROKEN_COPY: Failure = {
   message: "The extension's copy of the slash-lsp server did not start. Reinstall it.",
   remedies: ["Reinstall", "Show Log"],

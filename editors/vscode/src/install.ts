@@ -4,9 +4,29 @@ import { ProgressLocation, window } from "vscode";
 import * as failures from "./failures";
 import { findInstallers, run } from "./installers";
 import { describeError, log } from "./messages";
-import type { Storage } from "./storage";
+import type { Copy, Storage } from "./storage";
 
 const TIMEOUT_MILLISECONDS = 10 * 60 * 1000;
+const DEPENDENCY_CHECK = String.raw`
+import csv, importlib.metadata as metadata, re
+for needed in (each for each in metadata.requires("slash-lsp") if ";" not in each):
+    found = metadata.distribution(re.match(r"[\w.-]+", needed)[0])
+    for path, *_ in csv.reader(found.read_text("RECORD").splitlines()):
+        if path.endswith((".py", ".so", ".pyd")):
+            found.locate_file(path).stat()
+`;
+const CHECK_MILLISECONDS = 60_000;
+
+/** Whether a copy has its dependencies. It imports most of them late, so a start does not tell. */
+export async function isIntact({ python }: Copy): Promise<boolean> {
+  try {
+    await run([python, "-I", "-c", DEPENDENCY_CHECK], AbortSignal.timeout(CHECK_MILLISECONDS));
+    return true;
+  } catch (error) {
+    log.error(describeError(error));
+    return false;
+  }
+}
 
 /** Returns the failure, if there is one. */
 export async function installServer(

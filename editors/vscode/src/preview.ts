@@ -5,6 +5,7 @@ import {
   Diagnostic,
   DiagnosticSeverity,
   Disposable,
+  env,
   EventEmitter,
   languages,
   type Position,
@@ -20,8 +21,8 @@ import { readingsOf } from "./ambiguity";
 import type { Current } from "./current";
 import { debounce } from "./debounce";
 import { isChatInput } from "./documents";
-import { requestAt } from "./expansion";
-import { describeError } from "./messages";
+import { type Expander, requestAt } from "./expansion";
+import { confirm, describeError } from "./messages";
 import { expandedText, type Expansion, isAmbiguous, UNCHANGED, whyNotExpanded } from "./protocol";
 import type { Server } from "./server";
 
@@ -38,6 +39,8 @@ interface Subject {
 interface Part {
   agent?: string;
   expansion: Expansion;
+  /** Whether it is that of a command file, with sample arguments. */
+  isSample?: boolean;
 }
 
 /** Provides previews as source text, not rendered Markdown, since that is what the model gets. */
@@ -51,7 +54,7 @@ export class Previews implements TextDocumentContentProvider, Disposable {
 
   constructor(
     private readonly server: Server,
-    current: Current,
+    private readonly current: Current,
   ) {
     const update = debounce(DEBOUNCE_MILLISECONDS, () =>
       workspace.textDocuments.filter(isPreview).forEach(({ uri }) => this.changed.fire(uri)),
@@ -62,7 +65,8 @@ export class Previews implements TextDocumentContentProvider, Disposable {
       current.onDidChange(update),
       // Any buffer may hold the command that a preview shows.
       workspace.onDidChangeTextDocument(({ document }) => server.isAttached(document) && update()),
-      // Another program may have changed the command's body, which no notification reports.
+      server.onDidChangeFiles(update),
+      // Another program may have changed a file that the command includes, which nothing reports.
       window.onDidChangeWindowState(update),
       window.onDidChangeTextEditorSelection(({ textEditor }) => {
         const subject = this.subjects.get(textEditor.document.uri.toString());
@@ -88,6 +92,32 @@ export class Previews implements TextDocumentContentProvider, Disposable {
     const preview = await workspace.openTextDocument(uri);
     await languages.setTextDocumentLanguage(preview, "markdown");
     await window.showTextDocument(preview, { viewColumn: ViewColumn.Beside, preserveFocus: true });
+  }
+
+  /** Copies the current message's expansion, or with the cursor in a preview, that preview's. */
+  async copy(expander: Expander): Promise<void> {
+    const active = window.activeTextEditor?.document;
+    const subject = active && isPreview(active) ? this.subjects.get(active.uri.query) : undefined;
+    if (!subject || subject.document.isClosed) {
+      return expander.copy(await this.current.message());
+    }
+    // A preview stays the active editor while Chat has focus.
+    const chat = await this.current.message().catch(() => undefined);
+    if (chat) {
+      return expander.copy(chat);
+    }
+    const { document, position } = subject;
+    const sample = (await this.expand(subject)).find(({ isSample }) => isSample)?.expansion;
+    if (sample) {
+      const text = expandedText(sample);
+      if (text === null) {
+        throw new Error(whyNotExpanded(sample));
+      }
+      await env.clipboard.writeText(text);
+      confirm("Copied the expansion", sample.warnings);
+    } else if (position) {
+      await expander.copy({ document, position });
+    }
   }
 
   async provideTextDocumentContent(uri: Uri): Promise<string> {
@@ -123,7 +153,7 @@ export class Previews implements TextDocumentContentProvider, Disposable {
       }
     }
     const asFile = { uri: document.uri.toString(), file: true, preview: true };
-    return [{ expansion: await this.server.expand(asFile) }];
+    return [{ expansion: await this.server.expand(asFile), isSample: true }];
   }
 }
 

@@ -1,6 +1,6 @@
 /** Shows a failure, and carries out the remedy that the user picks. */
 
-import { ConfigurationTarget, window, workspace } from "vscode";
+import { commands, ConfigurationTarget, window, workspace } from "vscode";
 import { findServer } from "./executable";
 import type { Failure } from "./failures";
 import { asPlainText, describeError, log, warn } from "./messages";
@@ -11,13 +11,32 @@ interface Controls {
   restart(): Promise<void>;
 }
 
+/** The failure whose notification has not been answered. */
+let shown: { message: string } | undefined;
+
+/** Takes a failure's message out of view. VS Code can hide toasts only all at once. */
+export async function withdrawReport(): Promise<void> {
+  if (shown) {
+    shown = undefined;
+    await commands.executeCommand("notifications.hideToasts");
+  }
+}
+
 export async function report({ message, remedies }: Failure, server: Controls): Promise<void> {
   log.warn(message);
   if (remedies.length === 0) {
     return;
   }
+  if (shown?.message !== message) {
+    await withdrawReport();
+  }
+  const own = (shown = { message });
   // Only an error stays in view until it is answered.
-  switch (await window.showErrorMessage(asPlainText(message), ...remedies)) {
+  const remedy = await window.showErrorMessage(asPlainText(message), ...remedies);
+  if (shown === own) {
+    shown = undefined;
+  }
+  switch (remedy) {
     case "Install":
     case "Reinstall":
       return server.install();

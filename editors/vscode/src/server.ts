@@ -16,11 +16,11 @@ import { type Description, describeServer } from "./description";
 import { documentSelector } from "./documents";
 import { findServer } from "./executable";
 import * as failures from "./failures";
-import { installServer } from "./install";
+import { installServer, isIntact } from "./install";
 import { findInstallers } from "./installers";
 import { describeError, log } from "./messages";
 import type { ExpandRequest, Expansion, HostsInUse, Listing, ListRequest } from "./protocol";
-import { report } from "./remedies";
+import { report, withdrawReport } from "./remedies";
 import { chatPatterns, serverPath } from "./settings";
 import { Storage } from "./storage";
 import { SILENCE_MILLISECONDS, Watchdog } from "./watchdog";
@@ -31,6 +31,7 @@ const MAX_CRASHES = 5;
 const CRASH_WINDOW_MILLISECONDS = 3 * 60 * 1000;
 
 const RESTART = 'Run "Slash: Restart Server".';
+const REINSTALL = 'Run "Slash: Reinstall Server".';
 const HUNG = "The slash-lsp server is not responding.";
 const STARTING = "The slash-lsp server is still starting. Try again in a moment.";
 
@@ -38,7 +39,7 @@ export type Status =
   | { state: "starting" }
   | { state: "running" }
   /** The reason is a full sentence in plain text. */
-  | { state: "stopped"; reason: string };
+  | { state: "stopped"; reason: string; needsReinstall?: boolean };
 
 export class Server {
   status: Status = { state: "starting" };
@@ -54,14 +55,17 @@ export class Server {
   /** The queue of starts and stops. A client cannot be stopped while it starts. */
   private transition = Promise.resolve();
   private readonly changed = new EventEmitter<void>();
+  private readonly filesChanged = new EventEmitter<void>();
   private readonly announceChange = debounce(DEBOUNCE_MILLISECONDS, () => this.changed.fire());
 
   /** Fires when `status` or the server's commands change. */
   readonly onDidChange = this.changed.event;
+  /** Fires when a file changed on disk and left the listing as it was. */
+  readonly onDidChangeFiles = this.filesChanged.event;
 
   constructor(context: ExtensionContext) {
     this.storage = new Storage(context);
-    context.subscriptions.push(this.changed);
+    context.subscriptions.push(this.changed, this.filesChanged);
   }
 
   get isRunning(): boolean {
@@ -100,9 +104,11 @@ export class Server {
     const failure = await installServer(this.storage, title);
     await this.enqueue(async () => {
       this.isInstalling = false;
+      const wasRunning = this.isRunning;
       await this.stopClient();
+      this.crashes = [];
       const copy = await this.storage.find();
-      const hasPrevious = copy && !copy.isCurrent;
+      const hasPrevious = copy && (wasRunning || !copy.isCurrent);
       if (failure && !hasPrevious && !findServer(serverPath())) {
         return this.giveUp(failure);
       }
@@ -111,6 +117,15 @@ export class Server {
         void report(failures.notUpgraded(failure), this);
       }
     });
+  }
+
+  /** Replaces the extension's copy. A server that the user installed is never changed. */
+  async reinstall(): Promise<void> {
+    const own = findServer(serverPath()) ?? serverPath();
+    if (own) {
+      fail(`The server at ${own} is not the extension's copy. Reinstall it as you installed it.`);
+    }
+    await this.install();
   }
 
   /** Restarts if the server path or selector changed, since a running client cannot apply them. */
@@ -153,7 +168,7 @@ export class Server {
     await within(SILENCE_MILLISECONDS, this.transition, () => fail(STARTING));
     const { client, watchdog } = this;
     if (!client?.isRunning() || !watchdog) {
-      fail(this.status.state === "stopped" ? `${this.status.reason} ${RESTART}` : STARTING);
+      fail(whyNotRunning(this.status));
     }
     const request = client.sendRequest(ExecuteCommandRequest.type, {
       command,
@@ -172,11 +187,17 @@ export class Server {
   private setStatus(status: Status): void {
     this.status = status;
     void commands.executeCommand("setContext", "slashLsp.isRunning", status.state === "running");
+    const needsReinstall = status.state === "stopped" && status.needsReinstall;
+    void commands.executeCommand("setContext", "slashLsp.needsReinstall", needsReinstall);
+    if (status.state === "running") {
+      void withdrawReport();
+    }
     this.announceChange();
   }
 
   private giveUp(failure: failures.Failure): void {
-    this.setStatus({ state: "stopped", reason: failure.message });
+    const needsReinstall = failure.remedies.includes("Reinstall");
+    this.setStatus({ state: "stopped", reason: failure.message, needsReinstall });
     void report(failure, this);
   }
 
@@ -206,6 +227,9 @@ export class Server {
       const canInstall = (await findInstallers()).length > 0;
       this.giveUp(canInstall ? failures.NOT_INSTALLED : failures.NO_INSTALLER);
     } else if (copy.isCurrent || !mayUpgrade) {
+      if (!(await isIntact(copy))) {
+        return this.giveUp(failures.BROKEN_COPY);
+      }
       await this.launch(copy.program, failures.BROKEN_COPY);
     } else {
       // The user agreed to the first installation, so an upgrade does not ask again.
@@ -233,6 +257,7 @@ export class Server {
     this.client = client;
     this.watchdog = watchdog;
     client.onNotification("slash/listChanged", this.announceChange);
+    client.onNotification("slash/filesChanged", () => this.filesChanged.fire());
     await within(START_MILLISECONDS, client.start(), () => fail(HUNG)).catch((error) =>
       log.error(describeError(error)),
     );
@@ -255,7 +280,8 @@ export class Server {
     void this.enqueue(async () => {
       await this.stopClient();
       if (this.crashes.length >= MAX_CRASHES) {
-        return this.giveUp(failures.KEEPS_CRASHING);
+        const isCopy = !findServer(serverPath());
+        return this.giveUp(isCopy ? failures.COPY_KEEPS_CRASHING : failures.KEEPS_CRASHING);
       }
       await this.startClient({ mayUpgrade: false });
     });
@@ -267,6 +293,13 @@ export class Server {
     // A server that hangs or never started must not keep the next one from starting.
     await client?.dispose().catch((error) => log.warn(describeError(error)));
   }
+}
+
+function whyNotRunning(status: Status): string {
+  if (status.state !== "stopped") {
+    return STARTING;
+  }
+  return `${status.reason} ${status.needsReinstall ? REINSTALL : RESTART}`;
 }
 
 function launchSettings(): string {

@@ -26,8 +26,9 @@ export function showStatus(server: Server, current: Current): Disposable {
     const request = ++latestRequest;
     const { status } = server;
     if (status.state === "stopped") {
-      const tooltip = `${status.reason} Click to restart it.`;
-      return show("$(error) Slash: stopped", tooltip, "slashLsp.restartServer");
+      const remedy = status.needsReinstall ? "reinstall" : "restart";
+      const tooltip = `${status.reason} Click to ${remedy} it.`;
+      return show("$(error) Slash: stopped", tooltip, `slashLsp.${remedy}Server`);
     }
     if (status.state === "starting") {
       // Select Host waits for the start, so a click during a restart is not lost.

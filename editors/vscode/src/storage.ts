@@ -13,6 +13,7 @@ const ABANDONED_MILLISECONDS = 24 * 60 * 60 * 1000;
 
 export interface Copy {
   program: string;
+  python: string;
   /** Whether it came from the wheel that the extension carries now. */
   isCurrent: boolean;
 }
@@ -34,7 +35,9 @@ export class Storage {
     }
     const prefix = await prefixFor(await this.wheel());
     const current = folders.find((folder) => basename(folder).startsWith(prefix));
-    return { program: programIn(current ?? folders[0], "slash-lsp"), isCurrent: !!current };
+    const folder = current ?? folders[0];
+    const [program, python] = [programIn(folder, "slash-lsp"), programIn(folder, "python")];
+    return { program, python, isCurrent: !!current };
   }
 
   /** Has `fill` install the wheel in a new folder, so that two windows never write to one. */

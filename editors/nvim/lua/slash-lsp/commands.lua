@@ -3,6 +3,10 @@ local client = require('slash-lsp.client')
 
 local M = {}
 
+local function agent_of(host)
+  return host.agent
+end
+
 local function expand()
   local place, buffer, tick = client.cursor(0), vim.api.nvim_get_current_buf(), vim.b.changedtick
   if not place then
@@ -18,9 +22,6 @@ local function expand()
   client.execute(buffer, 'slash.expand', trial, function(result)
     if client.error_code(result) ~= 'ambiguous-host' then
       return replace()
-    end
-    local function agent_of(host)
-      return host.agent
     end
     vim.ui.select(result.hosts, { prompt = 'Whose command do you mean?', format_item = agent_of }, function(host)
       return host and replace(host.name)
@@ -75,11 +76,45 @@ local function chat(call)
   client.start(buffer)
 end
 
+local KINDS = { 'command', 'skill' }
+
+local function new(call)
+  local buffer, kind, name = vim.api.nvim_get_current_buf(), call.fargs[1], call.fargs[2]
+  if #call.fargs ~= 2 or not vim.list_contains(KINDS, kind) then
+    return vim.notify('slash-lsp: use :SlashNew command NAME, or :SlashNew skill NAME.', vim.log.levels.ERROR)
+  end
+  local function label(host)
+    return ('%s (%s)'):format(host.agent, host.name)
+  end
+  local function create(host)
+    local argument = { uri = vim.uri_from_bufnr(buffer), kind = kind, name = name, host = host }
+    client.execute(buffer, 'slash.new', argument, function(result)
+      if client.present(result.uri) then
+        -- A split leaves an agent's prompt, or unsaved text, in view.
+        local open = vim.api.nvim_buf_get_name(0) == '' and not vim.bo.modified and 'edit' or 'split'
+        return vim.cmd(('%s %s %s'):format(call.mods, open, vim.fn.fnameescape(vim.uri_to_fname(result.uri))))
+      end
+      vim.ui.select(result.hosts, { prompt = 'Which agent is it for?', format_item = label }, function(chosen)
+        return chosen and create(chosen.name)
+      end)
+    end)
+  end
+  create()
+end
+
+local function complete_kind(lead, line)
+  local is_first = line:match('Slash%a*%s+%S*$')
+  return vim.tbl_filter(function(kind)
+    return is_first and vim.startswith(kind, lead)
+  end, KINDS)
+end
+
 function M.create()
   local define = vim.api.nvim_create_user_command
   define('SlashExpand', expand, { desc = 'Replace the slash command with what the model gets' })
   define('SlashPreview', preview, { desc = 'Show what the model gets, as you type' })
   define('SlashList', list, { bang = true, desc = 'List slash commands; with !, inactive ones too' })
+  define('SlashNew', new, { nargs = '*', complete = complete_kind, desc = 'Create a command or a skill' })
   define('SlashChat', chat, { desc = 'Open a scratch buffer for one message' })
 end
 
