@@ -20,7 +20,7 @@ from slash_lsp.prompts.inclusions import Attachment, AttachmentSyntax
 _WORD = re.compile(r"(?<!\S)@[\w:./-]*\w")
 
 
-def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
+def in_text(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
     found = list(islice(syntax.find(text.text), EXAMINED + 1))
     code = CodeRegions(text.text) if found and syntax.applies_to_arguments else None
     return tuple(
@@ -33,7 +33,7 @@ def _in(syntax: AttachmentSyntax, text: Excerpt) -> tuple[Attachment, ...]:
 @kept_with_file
 def in_file(entry: Entry) -> tuple[Attachment, ...]:
     syntax = entry.dialect.inclusions.attachments if entry.file and entry.dialect else None
-    return _in(syntax, entry.read().body) if syntax else ()
+    return in_text(syntax, entry.read().body) if syntax else ()
 
 
 def message_syntax(view: HostView, document: Document) -> MessageSyntax | None:
@@ -65,7 +65,7 @@ def in_document(view: HostView, document: Document) -> tuple[Attachment, ...]:
     if entry := document.entry(view):
         return in_file(entry)
     syntax = path_syntax(view, document)
-    found = _in(syntax, Excerpt(document.text)) if syntax else ()
+    found = in_text(syntax, Excerpt(document.text)) if syntax else ()
     return tuple(each for each in found if not _subagent(view, document, f"@{each.path}"))
 
 

@@ -11,7 +11,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.index.documents import Document
 from slash_lsp.index.names import LOOK_AROUND, names_near, opening_of, resolve, written_names
 from slash_lsp.index.prose import says_to_run
-from slash_lsp.index.vscode_chat import can_send
+from slash_lsp.index.vscode_chat import PARTICIPANT, can_send
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.hosts_for import addressable, receivers
@@ -45,7 +45,8 @@ class Mention(NamedTuple):
         if not self.is_live or self.token.startswith("$"):
             return self.message
         # An editor's final line end is not part of the message.
-        return Span(0, len(document.text.removesuffix("\n").removesuffix("\r")))
+        end = len(document.text.removesuffix("\n").removesuffix("\r"))
+        return Span(message_start(document), end)
 
 
 class Message(NamedTuple):
@@ -84,6 +85,12 @@ def _end_of_call(text: str, start: int) -> int | None:
     return rest.end() if rest else None
 
 
+def message_start(document: Document) -> int:
+    """Return where the message begins, which in Chat may be after the participant."""
+    is_addressed = document.is_vscode_chat and document.text.startswith(PARTICIPANT)
+    return len(PARTICIPANT) if is_addressed else 0
+
+
 def _live(view: HostView, document: Document, near: int | None = None) -> Iterator[Mention]:
     if not document.is_chat:
         return
@@ -97,7 +104,8 @@ def _live(view: HostView, document: Document, near: int | None = None) -> Iterat
             yield Mention(
                 found["token"], Span(*found.span("token")), Span(*found.span()), is_live=True
             )
-    token = _TOKEN.match(text, opening_of(view, text))
+    start = message_start(document)
+    token = _TOKEN.match(text, start + opening_of(view, text[start:]))
     if token and token[0][0] in {step.sigil for step in steps} - anywhere:
         yield Mention(token[0], Span(*token.span()), Span(token.start(), len(text)), is_live=True)
 
@@ -167,7 +175,7 @@ def message_at(
         return Message(span := mention.sent_text(document), span)
     if not document.is_chat:
         return None
-    whole = Span(0, len(document.text))
+    whole = Span(message_start(document), len(document.text))
     # What a mention attaches is sent beside the message, so the rest of that must stay.
     attached = (
         mention.message

@@ -7,6 +7,8 @@ from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.project.view import HostView
 
 INPUT_SCHEMES = ("chatSessionInput", "sessions-chat")
+PARTICIPANT = "@slash "
+"""The extension puts this before a command, so that Chat's own ways of sending reach it."""
 _OWN_COMMANDS = """
     agents autoApprove autopilot chronicle clear compact create-agent create-hook
     create-instructions create-prompt create-skill debug disableAutoApprove disableYolo error

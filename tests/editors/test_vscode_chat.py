@@ -19,12 +19,13 @@ from tests.sandbox import Sandbox, script
 
 # By xcsh's rules, `$1` is the first word. By Claude Code's, it is the second.
 REVIEW = "---\ndescription: Review a file\n---\nReview $0 for $1.\n\nBe brief.\n"
+SWEEP = "---\nname: sweep\ndescription: Sweep up\n---\nSweep the floor.\n"
 API_HOSTS = "claude, copilot"
 JOINER = "\N{WORD JOINER}"
 NOT_SYNTAX = "#12 #include #file:a.py a#search @vscode\n/clear"
 FILES = {
     "/all.code-workspace": json.dumps(
-        {"folders": [{"path": p} for p in ("api", "web", "cli", "both", "project")]}
+        {"folders": [{"path": p} for p in ("api", "web", "cli", "both", "project", "codex")]}
     ),
     "/api/.claude/commands/review.md": REVIEW,
     "/api/.claude/commands/changes.md": "Explain this: !`git status`\n",
@@ -35,6 +36,16 @@ FILES = {
     "/api/.claude/commands/bang.md": f"!ls {NOT_SYNTAX}",
     "/api/.claude/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidy up\n---\nTidy up.\n",
     "/api/.github/prompts/triage.prompt.md": "Triage it.\n",
+    "/api/.claude/commands/blank.md": "",
+    "/api/.claude/commands/read.md": "Read @notes.txt and $ARGUMENTS",
+    "/api/notes.txt": "The notes say quince.\n",
+    "/api/extra.txt": "The extra file says medlar.\n",
+    "/api/key.txt": "The key is rowan.\n",
+    "/api/.gitignore": "key.txt\n",
+    "/codex/.codex/config.toml": "",
+    "/codex/.slash-lsp.toml": 'host = "codex"\n',
+    "/codex/.agents/skills/sweep/SKILL.md": SWEEP,
+    "/codex/codex.md": "",
     "/api/api.md": "/review editor.py style\n",
     "/web/.claude/commands/pick.md": "---\nargument-hint: [a] [b]\n---\nPick $1.\n",
     "/web/web.md": "/pick one two",
@@ -102,13 +113,31 @@ def hint(code):
     return code.page.locator(".interactive-input-part").get_by_text("Enter to expand").first
 
 
-def enter(code, command):
-    """Type a command, and press Enter once Chat says that it will be expanded."""
+def draft(code, command):
+    """Type a command, and wait until Chat says that it will be expanded."""
     code.type_over(code.chat, "")
     expect(hint(code)).to_be_hidden()
     code.keyboard.type(command)
     expect(hint(code)).to_be_visible()
+
+
+def enter(code, command):
+    draft(code, command)
     code.keyboard.press("Enter")
+
+
+def send_by(code, way):
+    if way == "button":
+        send_button(code).click()
+    else:
+        code.keyboard.press(way)
+
+
+def everything_sent(model):
+    """Return the last turn of the request that holds a message, with its attachments."""
+    wait_for(model.messages, "a message")
+    turns = (json.dumps(request["messages"][-1]) for request in model.requests)
+    return next(turn for turn in turns if "<userRequest>" in turn)
 
 
 def send_button(code):
@@ -140,7 +169,7 @@ def test_a_new_user_installs_completes_and_sends(code, model):
     ours = code.suggestions.filter(has_text="/review")
     code.retry(lambda: code.type_over(code.chat, "/revi"), ours)
     code.keyboard.press("Enter")  # With the list open, Enter completes and sends nothing.
-    expect(text_of(code.chat)).to_have_text("/review ")
+    expect(text_of(code.chat)).to_have_text("@slash /review ")
     code.keyboard.type("app.py bugs")
     code.keyboard.press("Enter")
     expected = expand(code, "/api", "/review app.py bugs")
@@ -156,7 +185,7 @@ def test_enter_straight_after_a_paste_expands_and_sends_once(code, model):
     assert received(code, model) == [expand(code, "/api", "/review fast.py races")]
 
 
-@pytest.mark.parametrize("message", ["/src is empty", "See /review a b"])
+@pytest.mark.parametrize("message", ["/src is empty", "/usr/bin/env is odd", "See /review a b"])
 def test_other_messages_are_sent_as_typed(code, model, message):
     code.type_over(code.chat, message)
     code.keyboard.press("Enter")
@@ -199,18 +228,79 @@ def test_a_command_entered_during_a_reply_is_expanded(code, model):
     assert received(code, model) == [expand(code, "/api", "/review next.py typos")]
 
 
-def test_chats_own_send_button_sends_the_text_as_typed(code, model):
-    """A limit that the docs state: VS Code tells no extension of this click."""
-    code.type_over(code.chat, "/review raw.py bugs")
-    send_button(code).click()
-    assert received(code, model) == ["/review raw.py bugs"]
+@pytest.mark.parametrize("way", ["Enter", "Alt+Enter", "button"])
+def test_each_way_of_sending_gives_the_model_the_expansion_and_its_files(code, model, way):
+    draft(code, "/read @extra.txt too")
+    send_by(code, way)
+    sent = everything_sent(model)
+    assert "The notes say quince." in sent
+    assert "The extra file says medlar." in sent
+    assert received(code, model) == ["Read @notes.txt and @extra.txt too"]
+    expect(text_of(code.chat)).to_have_text("")
+
+
+def test_the_button_keeps_an_expansion_text_and_asks_about_shell(code, model):
+    draft(code, "/allow ")
+    send_by(code, "button")
+    assert received(code, model) == [f"{JOINER}/autoApprove"]
+    draft(code, "/changes ")
+    send_by(code, "button")
+    expect(dialog(code)).to_contain_text("git status")
+    click(dialog(code), "Cancel")
+    expect(code.page.locator(".chat-most-recent-response").first).to_contain_text("Nothing was")
+    assert model.messages() == []
+
+
+@pytest.mark.parametrize("answer", ["Leave Out", "Attach"])
+def test_an_ignored_file_is_attached_only_with_consent(code, model, answer):
+    enter(code, "/read @key.txt too")
+    expect(dialog(code)).to_contain_text("key.txt")
+    click(dialog(code), answer)
+    sent = everything_sent(model)
+    assert "quince" in sent
+    assert ("rowan" in sent) == (answer == "Attach")
+    received(code, model)
+
+
+def test_keys_typed_after_enter_start_the_next_message(code, model):
+    enter(code, "/review late.py bugs")
+    code.keyboard.type("and then")
+    assert received(code, model) == [expand(code, "/api", "/review late.py bugs")]
+    expect(text_of(code.chat)).to_have_text("and then")
+
+
+def test_the_participant_leaves_a_draft_that_is_no_longer_a_command(code):
+    draft(code, "/where ")
+    expect(text_of(code.chat)).to_have_text("@slash /where")
+    for _ in "here ":
+        code.keyboard.press("Backspace")
+    expect(text_of(code.chat)).to_have_text("/w")
+
+
+def test_a_mistyped_or_empty_command_is_held(code, model):
+    code.type_over(code.chat, "/reveiw a b")
+    code.keyboard.press("Enter")
+    expect(dialog(code)).to_contain_text(re.compile("Did you mean .?/review"))
+    click(dialog(code), "Cancel")
+    enter(code, "/blank ")
+    expect(code.notifications).to_contain_text("expands to nothing")
+    assert model.messages() == []
+
+
+@pytest.mark.parametrize("way", ["Enter", "button"])
+def test_a_codex_skill_is_sent_after_the_message_that_names_it(code, model, way):
+    go_to(code, "codex", "codex")
+    draft(code, "Please $sweep the hall")
+    send_by(code, way)
+    assert received(code, model) == [f"Please $sweep the hall\n\n{SWEEP}"]
 
 
 def test_shell_that_was_not_run_is_named_before_sending(code, model):
+    go_to(code, "api", API_HOSTS)
     enter(code, "/changes ")
     expect(dialog(code)).to_contain_text(re.compile("not run.*git status", re.DOTALL))
     click(dialog(code), "Cancel")
-    expect(text_of(code.chat)).to_have_text("/changes")
+    expect(text_of(code.chat)).to_have_text("@slash /changes")
     assert model.messages() == []
     enter(code, "/changes now")
     click(dialog(code), "Send Anyway")
@@ -287,7 +377,7 @@ def test_the_focused_chat_is_expanded_and_outlives_a_second(code, model):
     text_of(first).click()
     code.keyboard.press("Enter")
     assert wait_for(model.messages, "a message") == [expand(code, "/api", "/review first.py bugs")]
-    expect(text_of(second)).to_have_text("/review second.py bugs")
+    expect(text_of(second)).to_contain_text("/review second.py bugs")
 
     code.type_over(first, "/review third.py bugs")
     code.type_over(second, "Typed last")
@@ -350,7 +440,7 @@ def test_an_ambiguous_command_is_previewed_for_each_agent_and_asked_about_once(c
     expect(code.choices()).to_contain_text(["Pick two.", "Take one two."])
     code.keyboard.press("Enter")  # No row is active, so this chooses nothing.
     code.keyboard.press("Escape")
-    expect(text_of(code.chat)).to_have_text("/pick one two")
+    expect(text_of(code.chat)).to_have_text("@slash /pick one two")
     enter(code, "/pick three")
     code.choose("Gemini CLI")
     assert received(code, model) == ["Take three."]

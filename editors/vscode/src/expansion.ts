@@ -2,6 +2,8 @@
 
 import { env, Range, type TextDocument, workspace, WorkspaceEdit } from "vscode";
 import { HostChoices, readingsOf } from "./ambiguity";
+import { attach, chooseFiles } from "./chatFiles";
+import { draftOf, settled } from "./chatInput";
 import { asChatText } from "./chatText";
 import { isChatInput } from "./documents";
 import type { Cursor } from "./focus";
@@ -17,6 +19,8 @@ import {
 } from "./protocol";
 import type { Server } from "./server";
 
+export const EMPTY = "The command expands to nothing, so the message was left as it is.";
+
 export function requestAt({ document, position }: Cursor): ExpandRequest {
   const { line, character } = position;
   return { uri: document.uri.toString(), position: { line, character } };
@@ -31,10 +35,10 @@ export class Expander {
   constructor(private readonly server: Server) {}
 
   /** Returns the expansion, or undefined if the user does not say whose command is meant. */
-  async expand(cursor: Cursor, inPlace = false): Promise<Expansion | undefined> {
+  async expand(cursor: Cursor, options: Partial<ExpandRequest> = {}): Promise<Expansion | undefined> {
     // The server gives a version only with a range, which a message with several commands lacks.
     const { version } = cursor.document;
-    const request = { ...requestAt(cursor), inPlace };
+    const request = { ...requestAt(cursor), ...options };
     const expansion = await this.server.expand(request);
     if (!isAmbiguous(expansion)) {
       return { version, ...expansion };
@@ -50,6 +54,10 @@ export class Expander {
     return last?.version === document.version && last.range.contains(position);
   }
 
+  isBusy(document: TextDocument): boolean {
+    return this.busy.has(document);
+  }
+
   /** Runs `work` unless some is under way in the document, as after a repeated key press. */
   async once(document: TextDocument, work: () => Promise<void>): Promise<void> {
     if (!this.busy.has(document)) {
@@ -63,12 +71,23 @@ export class Expander {
       if (this.isExpanded(cursor)) {
         return confirm("Already expanded", []);
       }
-      const expansion = await this.expand(cursor, !isChatInput(cursor.document));
-      if (expansion?.outcome === "expanded") {
-        await this.replace(cursor.document, expansion);
+      const { document } = cursor;
+      const draft = isChatInput(document) ? draftOf(document) : undefined;
+      const expansion = await this.expand(cursor, { draft, inPlace: draft === undefined });
+      if (expansion?.outcome !== "expanded") {
+        return expansion && explain(expansion);
+      }
+      if (!expansion.text?.trim()) {
+        return inform(EMPTY);
+      }
+      const files = await chooseFiles(expansion);
+      if (files) {
+        await settled(document);
+        // Gaining the participant's name is no change to a draft.
+        const isSame = draft === draftOf(document);
+        await this.replace(document, isSame ? { ...expansion, version: document.version } : expansion);
+        await attach(files);
         report("Expanded", expansion);
-      } else if (expansion) {
-        explain(expansion);
       }
     });
   }
@@ -90,7 +109,7 @@ export class Expander {
   }
 
   /** Writes an expansion over its invocation, or over the whole of a Chat input. */
-  async replace(document: TextDocument, expansion: Expansion): Promise<void> {
+  private async replace(document: TextDocument, expansion: Expansion): Promise<void> {
     const range = replacedRange(document, expansion);
     if (!range || expansion.text === null) {
       throw new Error(whyNotExpanded(expansion));

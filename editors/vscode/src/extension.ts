@@ -11,7 +11,7 @@ import { selectFolder, selectHost } from "./host";
 import { describeError, log, warn } from "./messages";
 import { Previews } from "./preview";
 import { detectPromptFiles } from "./promptFiles";
-import { Sender } from "./send";
+import { Sender, type SendKey } from "./send";
 import { Server } from "./server";
 import { showStatus } from "./status";
 import { CommandTree } from "./tree";
@@ -31,16 +31,14 @@ export function activate(context: ExtensionContext): void {
     previews,
     new CommandTree(server, current),
     showStatus(server, current),
-    showChatHint(server, current),
+    showChatHint(server, current, expander),
     detectPromptFiles(server),
     command("slashLsp.newChatBuffer", newChatBuffer),
     command("slashLsp.expandInPlace", async () => expander.expandInPlace(await current.message())),
     command("slashLsp.expandChatInput", async () =>
       expander.expandInPlace(await current.chatMessage()),
     ),
-    command("slashLsp.sendChatInput", (options?: { isReplying?: boolean }) =>
-      sender.send(options?.isReplying === true),
-    ),
+    command("slashLsp.sendChatInput", (key?: SendKey) => sender.send(key ?? {})),
     command("slashLsp.copyExpansion", () => previews.copy(expander)),
     // The button in an editor's title passes that editor's URI, and leaves the focus where it is.
     command("slashLsp.previewExpansion", async (uri?: Uri) =>

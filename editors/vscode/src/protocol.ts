@@ -63,6 +63,16 @@ export interface ExpandRequest {
   preview?: boolean;
   inPlace?: boolean;
   host?: string;
+  /** For a Chat input, the text to expand, which the input may have moved on from. */
+  draft?: string;
+}
+
+export interface AttachedFile {
+  path: string;
+  /** The first and the last, counted from 1. */
+  lines: [number, number] | null;
+  /** It is outside the project, ignored or hidden. */
+  private: boolean;
 }
 
 export interface Expansion {
@@ -76,6 +86,9 @@ export interface Expansion {
   unrun?: string[];
   /** The host that got the message, or each of those that differ on it. */
   hosts?: Host[];
+  /** These two come with a `draft`. */
+  files?: AttachedFile[];
+  misspelling?: string | null;
   range?: Range;
   version?: number;
 }

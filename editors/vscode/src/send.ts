@@ -1,16 +1,41 @@
-/** Enter in Chat: expands a command, then has Chat send it. */
+/** Every way of sending in Chat: expands a command, then has Chat send it. */
 
-import { commands, Disposable, type TextDocument, window, workspace } from "vscode";
+import {
+  chat,
+  type ChatRequest,
+  type ChatResponseStream,
+  commands,
+  Disposable,
+  Position,
+  type TextDocument,
+  window,
+  workspace,
+} from "vscode";
+import { attach, type ChatFile, chooseFiles, filesOf } from "./chatFiles";
+import { draftOf, mayCallCommand, submit, submitInput } from "./chatInput";
+import { asChatText } from "./chatText";
 import type { Current } from "./current";
 import { chatInputs, isChatInput } from "./documents";
-import type { Expander } from "./expansion";
-import type { Cursor } from "./focus";
-import { asPlainText, confirm, describeError } from "./messages";
+import { EMPTY, type Expander } from "./expansion";
+import { asPlainText, confirm, describeError, inform } from "./messages";
 import { describeUnrun, type Expansion, whyNotExpanded } from "./protocol";
 import type { Server } from "./server";
 
-const COMMAND = /^\s*\/\S/;
+/** A first word that is no path. Without the server, nothing else is worth a question. */
+const NAME = /^\s*\/[\w:-]+(?!\S)/;
 const UNDECIDED = /^\s*\/?$/;
+
+export interface SendKey {
+  /** Chat is busy with a reply, so the message steers it or is queued. */
+  isReplying?: boolean;
+  /** Alt+Enter, which does whichever of those Enter does not. */
+  isAlternate?: boolean;
+}
+
+interface Message {
+  text: string;
+  files: ChatFile[];
+}
 
 export class Sender implements Disposable {
   private hasServed = false;
@@ -24,6 +49,9 @@ export class Sender implements Disposable {
   ) {
     const onDocument = (document: TextDocument) => isChatInput(document) && this.updateContext();
     this.subscriptions = Disposable.from(
+      chat.createChatParticipant("slashLsp.slash", (request, _, reply) =>
+        this.resend(request, reply),
+      ),
       server.onDidChange(() => this.updateContext()),
       workspace.onDidOpenTextDocument(onDocument),
       workspace.onDidCloseTextDocument(onDocument),
@@ -32,19 +60,23 @@ export class Sender implements Disposable {
     this.updateContext();
   }
 
-  /** `isReplying` says that Chat is busy with a reply, when Enter steers or queues instead. */
-  async send(isReplying: boolean): Promise<void> {
+  /** Sends what the input held at the key press. What is typed after it stays in the input. */
+  async send(key: SendKey): Promise<void> {
+    const drafts = new Map(chatInputs().map((input) => [input, draftOf(input)]));
     const cursor = await this.current.chatMessage();
     const { document } = cursor;
+    const draft = drafts.get(document) ?? "";
     await this.expander.once(document, async () => {
-      if (startsWithCommand(document) && !this.expander.isExpanded(cursor)) {
-        // The user may have moved to another chat while the server was answering.
-        const isReady = await this.prepare(cursor);
-        if (!isReady || (await this.current.chatMessage()).document !== document) {
-          return;
-        }
+      const isCall = mayCallCommand(draft) && !this.expander.isExpanded(cursor);
+      const message = isCall ? await this.prepare(document, draft) : { text: draft, files: [] };
+      // The user may have moved to another chat while the server was answering.
+      if (!message || (await this.current.chatMessage()).document !== document) {
+        return;
       }
-      await commands.executeCommand(sendCommand(isReplying));
+      await attach(message.files);
+      await (message.text === document.getText()
+        ? submitInput(queueFor(key))
+        : submit(document, draft, message.text, queueFor(key)));
     });
   }
 
@@ -57,35 +89,58 @@ export class Sender implements Disposable {
     return this.hasServed || this.server.status.state !== "stopped";
   }
 
-  /** Expands the message if it is a command of ours. Returns whether to send it. */
-  private async prepare(cursor: Cursor): Promise<boolean> {
+  /** Answers a message to `@slash` by queueing its expansion for the chat's own agent. */
+  private async resend(request: ChatRequest, reply: ChatResponseStream): Promise<void> {
+    const { document } = await this.current.chatMessage();
+    const { files, hasOthers } = filesOf(request);
+    const message = request.prompt.trim() && (await this.prepare(document, request.prompt));
+    const lost = "Only files can be passed on. Enter sends every kind of attachment.";
+    if (!message || (hasOthers && !(await ask("Leave out attachments?", lost, "Send Anyway")))) {
+      return reply.markdown("Nothing was sent to the model.");
+    }
+    await attach([...files, ...message.files]);
+    await submit(document, "", message.text, "queued");
+    reply.markdown(message.text === request.prompt ? "Sent as typed:" : "Expanded and sent:");
+  }
+
+  /** Returns what to send for a draft, or undefined if it is held back. */
+  private async prepare(document: TextDocument, draft: string): Promise<Message | undefined> {
+    const asTyped = async (reason?: string | null | false) =>
+      !reason || (await ask("The command was not expanded.", reason, "Send as Typed"))
+        ? { text: draft, files: [] }
+        : undefined;
     let expansion: Expansion | undefined;
     try {
-      expansion = await this.expander.expand(cursor);
+      expansion = await this.expander.expand({ document, position: new Position(0, 0) }, { draft });
     } catch (error) {
-      return !this.isExpected || askToSendAsTyped(describeError(error));
+      return asTyped(this.isExpected && NAME.test(draft) && describeError(error));
     }
     if (!expansion) {
-      return false;
+      return undefined;
     }
     if (expansion.outcome !== "expanded") {
       const isOurs = expansion.outcome !== "passthrough" && expansion.command !== null;
-      return !isOurs || askToSendAsTyped(whyNotExpanded(expansion));
+      return asTyped(isOurs ? whyNotExpanded(expansion) : expansion.misspelling);
+    }
+    if (!expansion.text?.trim()) {
+      return void inform(EMPTY);
     }
     if (expansion.unrun?.length) {
       const detail = describeUnrun(expansion.unrun, "\n");
       if (!(await ask("Send without running the shell commands?", detail, "Send Anyway"))) {
-        return false;
+        return undefined;
       }
     }
-    await this.expander.replace(cursor.document, expansion);
-    confirm(`Expanded ${asPlainText(expansion.command?.typed ?? "")}`, expansion.warnings);
-    return true;
+    const files = await chooseFiles(expansion);
+    if (files) {
+      confirm(`Expanded ${asPlainText(expansion.command?.typed ?? "")}`, expansion.warnings);
+    }
+    return files && { text: asChatText(expansion.text), files };
   }
 
   private updateContext(): void {
     this.hasServed ||= this.server.isRunning;
-    const hasCommand = chatInputs().some(startsWithCommand);
+    const hasCommand = chatInputs().map(draftOf).some(mayCallCommand);
     // A context key follows the text with a delay, which a paste and Enter can beat. So Enter is
     // also taken while the input seems empty, and `send` decides from the real text.
     const input = this.current.likelyChatInput;
@@ -102,22 +157,12 @@ export class Sender implements Disposable {
   }
 }
 
-export function startsWithCommand(document: TextDocument): boolean {
-  return COMMAND.test(document.getText());
-}
-
-/** Returns the command that Chat itself binds to Enter. */
-function sendCommand(isReplying: boolean): string {
+function queueFor({ isReplying, isAlternate = false }: SendKey): "steering" | "queued" | undefined {
   if (!isReplying) {
-    return "workbench.action.chat.submit";
+    return undefined;
   }
-  return workspace.getConfiguration("chat").get("requestQueuing.defaultAction") === "steer"
-    ? "workbench.action.chat.steerWithMessage"
-    : "workbench.action.chat.queueMessage";
-}
-
-function askToSendAsTyped(reason: string): Promise<boolean> {
-  return ask("The command was not expanded.", reason, "Send as Typed");
+  const steers = workspace.getConfiguration("chat").get("requestQueuing.defaultAction") === "steer";
+  return steers === isAlternate ? "queued" : "steering";
 }
 
 async function ask(message: string, detail: string, button: string): Promise<boolean> {

@@ -10,9 +10,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from slash_lsp.base.text import Span
+from slash_lsp.features import chat_drafts
 from slash_lsp.features.previews import preview_file
-from slash_lsp.index.documents import Document
-from slash_lsp.index.mentions import live_mentions, message_at, views_at
+from slash_lsp.index.mentions import message_at, message_start, views_at
 from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
 from slash_lsp.project import queries
@@ -42,7 +43,11 @@ def register(server: LanguageServer, state: State) -> None:
         unrun = queries.unrun_shell(views[0], result)
         hosts = [{"name": view.host.name, "agent": view.host.agent} for view in views]
         target = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
-        return {**to_json(result), **target, "unrun": unrun, "hosts": hosts}
+        answer = {**to_json(result), **target, "unrun": unrun, "hosts": hosts}
+        if (draft := optional(argument, "draft", str)) and not argument.get("preview"):
+            everyone = await state.views_for(optional(argument, "uri", str))
+            answer |= await asyncio.to_thread(_for_sending, everyone, views[0], draft, result)
+        return answer
 
     @server.command("slash.expandInPlace")
     async def expand_in_place(argument: Json) -> Json:
@@ -101,7 +106,7 @@ async def _expand(state: State, argument: Json) -> _Expansion:
         views = [view for view in views if view.host.name == host]
         if not views:
             raise JsonRpcInvalidParams(f"The host {host!r} does not apply here.")
-    replaced = None
+    replaced, draft = None, None
     if argument.get("text") is None and uri:
         if not buffer:
             raise JsonRpcInvalidParams(f"{uri} is not open. Open it, or send `text`.")
@@ -111,14 +116,21 @@ async def _expand(state: State, argument: Json) -> _Expansion:
                 [view], await state.scripts.run(lambda _: preview_file(view, document))
             )
         offset = _offset(buffer, argument.get("position"))
+        if document.is_vscode_chat and (text := optional(argument, "draft", str)):
+            document = draft = document._replace(text=text)
+            offset = len(text) - len(text.lstrip())
+        offset = max(offset, message_start(document))
         view = views_at(views, document, offset)[0]
         in_place = bool(optional(argument, "inPlace", bool))
         if not (message := message_at(view, document, offset, in_place=in_place)):
             return _Expansion([view], failed("no-invocation", "There is no command at the cursor."))
-        if document.is_vscode_chat and _is_left_to_chat(view, document):
+        if document.is_vscode_chat and chat_drafts.is_left_to_chat(view, document):
             return _Expansion([view], ExpandResult(outcome="passthrough", text=document.text))
-        argument = argument | {"text": message.sent.of(document.text)}
-        replaced = message.replaced and to_range(buffer.lines, message.replaced)
+        sent, target = message
+        if draft:  # Chat sends one text, which stands for all of its input.
+            sent, target = Span(0, len(draft.text.rstrip("\r\n"))), Span(0, len(buffer.lines.text))
+        argument = argument | {"text": sent.of(document.text)}
+        replaced = target and to_range(buffer.lines, target)
     try:
         request = ExpandRequest.from_json(argument)
     except ValueError as error:
@@ -127,16 +139,18 @@ async def _expand(state: State, argument: Json) -> _Expansion:
     run = partial(
         queries.expand, views, request, runs_scripts=not optional(argument, "preview", bool)
     )
-    return _Expansion(views, await state.scripts.run(run), buffer, replaced)
+    result = await state.scripts.run(run)
+    result = chat_drafts.as_one_message(views[0], draft, result) if draft else result
+    return _Expansion(views, result, buffer, replaced)
 
 
-def _is_left_to_chat(view: HostView, document: Document) -> bool:
-    """Whether Chat should get a message as typed. A script that is not trusted must say so."""
-    if not (live := live_mentions(view, document)):
-        return False
-    match = view.router.first_match(live[0].message.of(document.text))
-    is_script = match and match.entry.kind == "custom"
-    return not is_script and not any(mention.match(view, document) for mention in live)
+def _for_sending(
+    views: Sequence[HostView], receiver: HostView, draft: str, result: ExpandResult
+) -> Json:
+    if result.outcome == "passthrough":
+        return {"misspelling": chat_drafts.misspelling(views, draft)}
+    files = dict.fromkeys(chat_drafts.attached_files(receiver, draft, result))
+    return {"files": [file._asdict() for file in files]}
 
 
 def _offset(buffer: Buffer, position: Any) -> int:
