@@ -16,8 +16,8 @@ from slash_lsp.catalog.scan import Signature, listing_stamp, signature
 from slash_lsp.project.project import Project
 
 _Result = TypeVar("_Result")
-_POLL_SECONDS = 0.4
-# A long list is polled less often, so that it takes at most this share of a core.
+_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.4, 5
+# A long list is polled less often, up to a point, so that it takes this share of a core.
 _POLL_SHARE = 0.006
 _TICK_MS, _DEBOUNCE_MS = 250, 300
 
@@ -37,7 +37,7 @@ async def poll(look: Callable[[], _Result]) -> _Result:
 
     cost = 0.0
     while True:
-        await asyncio.sleep(max(_POLL_SECONDS, cost / _POLL_SHARE))
+        await asyncio.sleep(max(_POLL_SECONDS, min(cost / _POLL_SHARE, _LONGEST_POLL_SECONDS)))
         result, cost = await asyncio.to_thread(timed)
         if result:
             return result

@@ -29,12 +29,13 @@ PARTS = {
 
 
 def toggle(box, name):
-    if (path := box.path(name)).is_dir():
-        shutil.rmtree(path)
-    elif path.exists():
-        path.unlink()
-    else:
+    if not all(box.path(file).exists() for file in PARTS[name]):
         box.write(PARTS[name])
+    elif (path := box.path(name)).is_dir():
+        # Under wine a watched folder stays until its watch ends, so only the files go.
+        shutil.rmtree(path, ignore_errors=os.name == "nt")
+    else:
+        path.unlink()
 
 
 @pytest.mark.parametrize(("seed", "backend"), [(1, None), (2, "without_events")])

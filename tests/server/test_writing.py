@@ -69,7 +69,13 @@ async def test_a_match_inside_a_name_survives_a_filter_that_wants_a_prefix(box, 
 
 
 async def test_values_and_alternatives_complete(box, editor):
-    box.write({A: "A", ".claude/agents/tester.md": "T", ".claude/skills/s/SKILL.md": "S"})
+    box.write(
+        {
+            A: "A",
+            ".claude/agents/t.md": "---\nname: tester\ndescription: T\n---\nT",
+            ".claude/skills/s/SKILL.md": "S",
+        }
+    )
     box.write(
         {".claude/commands/b.md": "---\nargument-hint: <id> [add|remove]\nmodel: mine\n---\n"}
     )

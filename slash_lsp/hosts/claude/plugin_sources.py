@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
@@ -90,7 +91,7 @@ def _skill_sources(scan: Scan, plugin: Package, origin: Origin) -> Iterator[Sour
     has_key = any("skills" in declaration.values for declaration in plugin.declarations)
     if not has_key and not scan.exists(default) and scan.exists(os.path.join(root, SKILL_FILE)):
         paths.append(root)
-    for path in dict.fromkeys(paths):
+    for path in filterfalse(os.path.isfile, dict.fromkeys(paths)):
         here = origin._replace(directory=path)
         if not scan.exists(os.path.join(path, SKILL_FILE)):
             yield Source(here, SKILLS.layout._replace(finds_near_misses=path != root))
