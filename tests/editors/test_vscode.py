@@ -84,7 +84,7 @@ class TestTrustedWorkspace:
         code.retry(lambda: code.type_over(code.chat, "/gre"), ours)
         ours.click()
         code.keyboard.type("Ada")
-        expect(text_of(code.chat)).to_have_text("/greet Ada")
+        expect(text_of(code.chat)).to_have_text("@slash /greet Ada")
         expect(code.chat.locator(".squiggly-hint")).to_be_attached()  # It shadows another.
         code.keyboard.press("Alt+/")
         expect(text_of(code.chat)).to_have_text("Say hello to Ada.")

@@ -25,24 +25,32 @@ const DEBOUNCE_MILLISECONDS = 100;
 /** A name with nothing after it may be the start of a longer one. */
 const BARE_NAME_MILLISECONDS = 500;
 
+/** A command that fails, or is mistyped, must reach us too: Chat would draw it as if it had run. */
+type Fate = "expanded" | "questioned" | "typed";
+
 export function showChatHint(server: Server, current: Current, expander: Expander): Disposable {
   let latestRequest = 0;
   let wasUndone = false;
   /** The inputs whose `@slash` the user did not type. */
   const addressed = new WeakSet<TextDocument>();
 
-  async function willExpand(document: TextDocument): Promise<boolean> {
+  async function fateOf(document: TextDocument): Promise<Fate> {
     const draft = draftOf(document);
     const cursor = { document, position: new Position(0, 0) };
     if (!server.isRunning || !mayCallCommand(draft) || expander.isExpanded(cursor)) {
-      return false;
+      return "typed";
     }
-    if (!/\s/.test(draft)) {
+    const isBare = !/\s/.test(draft);
+    if (isBare) {
       await pause(BARE_NAME_MILLISECONDS);
     }
     const expansion = await server.expand({ ...requestAt(cursor), draft, preview: true });
     // A preview runs no script, but Enter does.
-    return ["expanded", "not-run"].includes(expansion.outcome) || isAmbiguous(expansion);
+    if (["expanded", "not-run"].includes(expansion.outcome) || isAmbiguous(expansion)) {
+      return "expanded";
+    }
+    const isSlip = !isBare && !!expansion.misspelling;
+    return isSlip || (expansion.outcome === "error" && expansion.command) ? "questioned" : "typed";
   }
 
   async function address(document: TextDocument, isWanted: boolean): Promise<void> {
@@ -61,8 +69,8 @@ export function showChatHint(server: Server, current: Current, expander: Expande
     const request = ++latestRequest;
     const document = current.likelyChatInput;
     const version = document?.version;
-    const answer = document && willExpand(document).catch((e) => log.warn(describeError(e)));
-    const value = (await answer) === true;
+    const answer = document && fateOf(document).catch((e) => log.warn(describeError(e)));
+    const fate = (await answer) || "typed";
     if (request !== latestRequest || version !== document?.version) {
       return;
     }
@@ -70,9 +78,9 @@ export function showChatHint(server: Server, current: Current, expander: Expande
       return update();
     }
     if (document) {
-      await address(document, value);
+      await address(document, fate !== "typed");
     }
-    await commands.executeCommand("setContext", "slashLsp.chatWillExpand", value);
+    await commands.executeCommand("setContext", "slashLsp.chatWillExpand", fate === "expanded");
   });
 
   return Disposable.from(
