@@ -16,6 +16,7 @@ from slash_lsp.index.mentions import Mention, mention_at, typed_at, views_at
 from slash_lsp.index.name_index import NameIndex, name_index
 from slash_lsp.index.parameters import typed_words
 from slash_lsp.index.vscode_chat import can_send
+from slash_lsp.pipeline.verdict import is_skill_for_model
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.hints import parse_hint
 
@@ -55,8 +56,17 @@ def _skills_in_a_sentence(
         if word.start() < offset <= word.end():
             mention = Mention(word[0], span := Span(*word.span()), span, is_live=False)
             found = _names(views, document, mention, offset, only_skills=True)
-            return found if found and found.items else None
+            offered = found.items if found else ()
+            items = [i for i in offered if any(_works_in_mid_line(v, i.label) for v in views)]
+            return found._replace(items=items) if found and items else None
     return None
+
+
+def _works_in_mid_line(view: HostView, token: str) -> bool:
+    """Whether the model can load the skill, or the host itself finds it after a word."""
+    if not (match := view.router.first_match(token)):
+        return False
+    return is_skill_for_model(match.entry) or bool(view.router.first_match(f"Use {token}"))
 
 
 def _argument(view: HostView, document: Document, offset: int) -> Completions | None:

@@ -16,6 +16,12 @@ from slash_lsp.project.view import HostView
 _LINES = 10
 _LINE_LENGTH = 200
 _RANGE = re.compile(r"#L?(\d{1,9})(?:-(\d{1,9}))?\Z")
+# These hold secrets even where nobody has ignored them yet.
+_SECRET_NAME = re.compile(
+    r"(?i)\.env(?:rc|\..*)?|.*\.(?:env|key|pem|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519)"
+    r"|\.(?:npmrc|pypirc|netrc|pgpass|git-credentials)"
+    r"|\.?(?:credentials|secrets?)(?:\.(?:json|toml|ya?ml))?"
+)
 
 
 def describe_attachment(view: HostView, document: Document, offset: int) -> tuple[Span, str] | None:
@@ -29,14 +35,15 @@ def describe_attachment(view: HostView, document: Document, offset: int) -> tupl
 
 
 def _may_show(view: HostView, path: str) -> bool:
-    """Secrets lie outside the project, or in files that are ignored or denied, links resolved."""
+    """Secrets lie outside the project, or in ignored, denied or key files, links resolved."""
     root, real = os.path.realpath(view.environment.cwd), os.path.realpath(path)
     if not is_within(real, root) or is_within(os.path.realpath(view.environment.home), root):
         return False
     scan, messages = Disk(view.environment).scan, view.host.messages
     own_files = {None, messages.paths.ignore_file if messages else None}
     return not any(
-        (messages and messages.denial(scan, each))
+        _SECRET_NAME.fullmatch(os.path.basename(each))
+        or (messages and messages.denial(scan, each))
         or any(attachments.is_ignored(scan, each, own_file) for own_file in own_files)
         for each in {path, os.path.join(view.environment.cwd, os.path.relpath(real, root))}
     )
@@ -45,7 +52,7 @@ def _may_show(view: HostView, path: str) -> bool:
 def _first_lines(path: str, written: str) -> str:
     """Return the start of a text file, or of the range that is written after its path."""
     file, chosen = read_file(path), _RANGE.search(written)
-    if not file or "\0" in file.text:
+    if not file or "\0" in file.text or "PRIVATE KEY-----" in file.text:
         return ""
     first = max(0, int(chosen[1]) - 1) if chosen else 0
     last = min(first + _LINES, int(chosen[2] or chosen[1])) if chosen else _LINES

@@ -10,14 +10,15 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.features.items import MOST_ITEMS, Completions, Item
 from slash_lsp.index.attachments import is_ignored, message_syntax, path_syntax, resolve
 from slash_lsp.index.documents import Document
-from slash_lsp.index.file_index import FileIndex, index_files
+from slash_lsp.index.file_index import FileIndex, fold, index_files
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import AttachmentSyntax
 
 _OPEN_QUOTE = re.compile(r'(?<!\S)@"([^"\r\n]*)\Z')
 _REST_IN_QUOTES = re.compile(r'(?:[^"\s]*")?')
-_REST = re.compile(r"(?a)(?:[\w./-]*[\w/])?")
+# Accents, Greek and Cyrillic go on with a name. Chinese or Japanese after it is the sentence's.
+_REST = re.compile(r"(?a)(?:[\w\u00c0-\u052f./-]*[\w\u00c0-\u052f/])?")
 _PARTICIPANT = re.compile(r"@[\w-]*\Z")
 _MOST_SUBAGENTS = 20
 
@@ -100,14 +101,14 @@ def _paths(view: HostView, scan: Scan, files: FileIndex, typed: str) -> Iterator
     """Yield what starts so in the typed folder, then what fits anywhere in the project."""
     query = typed.removeprefix("./")
     above, slash, start = query.rpartition("/")
-    folder, start = above + slash, start.casefold()
+    folder, start = above + slash, fold(start)
     names = files.folders.get(folder)
     # The index has nothing outside the project, or behind a link.
     if names is None and not is_ignored(scan, os.path.join(resolve(view, folder), "_")):
         children = view.children(resolve(view, folder))
         names = [c.name + "/" * c.is_directory for c in children if c.name.isprintable()]
     for name in names or ():
-        if name.casefold().startswith(start) and (start or not name.startswith(".")):
+        if fold(name).startswith(start) and (start or not name.startswith(".")):
             yield folder + name
     if query and not query.startswith(("~/", "../")):
         yield from files.matching(query)

@@ -1,6 +1,7 @@
 """The project's files, to search by any part of a path."""
 
 import os
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
@@ -12,11 +13,16 @@ from slash_lsp.project.packages import project_directories
 _MOST_PATHS = 500_000
 
 
+def fold(text: str) -> str:
+    """Return text as it is compared. macOS may store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text).casefold()
+
+
 class _Lines:
     """Texts in one string, which is searched far faster than a list."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        folded = [text.casefold() for text in texts]
+        folded = [fold(text) for text in texts]
         self._joined = "\n" + "\n".join(folded)
         self._starts = list(accumulate((len(text) + 1 for text in folded), initial=0))
 
@@ -45,12 +51,12 @@ class FileIndex:
 
     def matching(self, query: str) -> Iterator[str]:
         """Yield paths, some twice: by the name's start, by any part of it, then by the folder."""
-        query = query.casefold()
+        query = fold(query)
         above, slash, start = query.rpartition("/")
         if slash:
             for at in self._folder_lines.holding(f"{above}/\0"):
                 folder = self._folders[at]
-                fitting = (n for n in self.folders[folder] if n.casefold().startswith(start))
+                fitting = (n for n in self.folders[folder] if fold(n).startswith(start))
                 yield from (folder + name for name in fitting)
         elif (first := next(inside := self._name_lines.holding(query), None)) is not None:
             for at in chain(self._name_lines.holding(f"\n{query}"), (first,), inside):

@@ -61,6 +61,11 @@ def own_verdict(definition: Definition) -> Verdict:
     return file.derived((own_verdict, dialect, definition.kind), lambda: _judge(definition))
 
 
+def is_skill_for_model(entry: Entry) -> bool:
+    """Whether it is a skill that the model can load when a sentence names it."""
+    return entry.kind == "skill" and "model" in own_verdict(entry).callers
+
+
 def why_untypable(entry: Entry) -> str | None:
     if " " in entry.name and not entry.aliases:
         return f"A name ends at a space, so nobody can call {quoted(entry.name)}. Rename it."

@@ -30,6 +30,8 @@ def project(box):
             "src/deep/auth.py": "one\ntwo\nthree\nfour\n",
             "src/oauth.py": "",
             "docs/a b.txt": "spaced",
+            "docs/café.md": "",
+            "docs/re\u0301sume\u0301.md": "",
             "~/diary.txt": "private",
             ".claude/commands/ship.md": "Ship $ARGUMENTS",
             **{f".{host}/agents/critic.md": AGENT for host in ("claude", "gemini", "opencode")},
@@ -65,6 +67,9 @@ def problems(box, text):
         ("@deep‸", ["@src/deep/", "@src/deep/auth.py"]),
         ("@src/deep/a‸uth.py#L2-3", ["@src/deep/auth.py#L2-3"]),
         ('@"a b‸" now', ['@"docs/a b.txt" now']),
+        ("@ca‸fé.md now", ["@docs/café.md now"]),
+        ("@oau‸を見て", ["@src/oauth.pyを見て"]),
+        *((text, ["@docs/re\u0301sume\u0301.md"]) for text in ("@résu‸", "@docs/résu‸")),
         ("@~/di‸", ["@~/diary.txt"]),
         *((text, []) for text in ("@build/‸", "me@auth‸", "@src/oauth.py#L‸", "@.git/‸")),
         ("Ask @agent-cr‸", ["Ask @agent-critic "]),
@@ -167,3 +172,31 @@ def test_a_misspelled_skill_gets_its_nearest_name(box, host, text, mark, meant):
 def test_gemini_takes_a_line_suffix_off_a_path(box, lines):
     box.host = "gemini"
     assert "19 bytes" in shown(box, f"@‸src/deep/auth.py{lines}")
+
+
+@pytest.mark.parametrize("host", ["claude", "gemini", "omp", "opencode", "pi"])
+def test_a_skill_completed_in_mid_line_gets_no_hint(box, host):
+    box.host = host
+    (text,) = accepted(box, "Use /tid‸")
+    assert problems(box, text) == []
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "works"), [("claude", "/manual", False), ("omp", "/skill:manual", True)]
+)
+def test_a_skill_closed_to_the_model_needs_the_host_to_find_it(box, host, name, works):
+    skill = "---\nname: manual\ndescription: d\ndisable-model-invocation: true\n---\nGo."
+    box.write({f".{host}/skills/manual/SKILL.md": skill}).host = host
+    assert accepted(box, "Use /manu‸") == ([f"Use {name} "] if works else [])
+    assert [mark for mark, _ in problems(box, f"Use {name}")] == ([] if works else [name])
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        *((path, "TOKEN=1") for path in (".env.local", "web/.npmrc", "secrets.yaml", "id_rsa")),
+        ("account.json", '{"key": "-----BEGIN PRIVATE KEY-----"}'),
+    ],
+)
+def test_hover_shows_no_line_of_a_secret_that_nobody_ignored(box, path, text):
+    assert shown(box.write({path: text}), f"@‸{path}").endswith(" bytes")

@@ -22,7 +22,7 @@ from slash_lsp.index.name_index import name_index, nearest_skill
 from slash_lsp.index.parameters import hint_from, typed_words, usage
 from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
-from slash_lsp.pipeline.verdict import own_verdict
+from slash_lsp.pipeline.verdict import is_skill_for_model, own_verdict
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.queries import AMBIGUOUS, ambiguity
 from slash_lsp.project.view import HostView
@@ -134,6 +134,8 @@ def not_at_start(chat: ChatMessage) -> Iterator[Problem]:
             continue
         before = text[max(0, stray.start() - 100) : stray.start()]
         if re.search(_NO_CALL, before) or names_a_folder(chat.disk, stray[0][1:]):
+            continue
+        if before.strip() and not document.is_vscode_chat and is_skill_for_model(match.entry):
             continue
         if not document.is_vscode_chat or vscode_chat.can_send(view, match.entry):
             message = (
