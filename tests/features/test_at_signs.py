@@ -149,7 +149,7 @@ def test_a_file_that_is_not_attached_says_why(box, text, mark, reason):
 def test_what_is_no_file_raises_no_alarm(box, host):
     box.host = host
     text = "@team (@jo) @jo.doe me@x.md @pytest.fixture @types/node @/ui/x.ts @src/oauth.py"
-    assert problems(box, text) == []
+    assert problems(box, f"{text} @Next.js @babel/core.js @acme/ui/button.css") == []
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,12 @@ _CONVENTIONAL = (
     r"package(?:-lock)?\.json|[jt]sconfig\.json|[\w.-]+\.config\.[cm]?[jt]s|\.env[\w.]*|pom\.xml"
     r"|pyproject\.toml|requirements\.txt|setup\.py|Cargo\.toml|go\.mod|(?:docker-)?compose\.ya?ml"
 )
+# The start of a path that tells nothing by its absence: a hidden folder, the scope of a package as
+# in `@babel/core.js`, or a library such as `@Next.js`.
+_MAY_BE_NO_FOLDER = (
+    r"\.\w[^/]*(?=/)|(?!(?:src|lib|app|docs|tests?|scripts)/)[a-z][\w-]*(?=/.*\.(?:[cm]?js|css)$)"
+    r"|[A-Z]\w*\.js$"
+)
 
 
 @file_rule
@@ -86,8 +92,8 @@ def missing_attachments(
         # The absence of a folder that a tool makes later, or another machine has, tells nothing.
         if path.startswith("~/") and not disk.exists(os.path.dirname(target)):
             continue
-        if (hidden := re.match(r"\.\w[^/]*(?=/)", path)) and not disk.exists(
-            resolve(view, hidden[0])
+        if (start := re.match(_MAY_BE_NO_FOLDER, path)) and not disk.exists(
+            resolve(view, start[0])
         ):
             continue
         if not disk.exists(target):
