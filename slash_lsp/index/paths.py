@@ -118,6 +118,11 @@ def written_paths(
     return sorted([*links, *islice(words, _MOST)])
 
 
+def may_name_paths(text: str) -> bool:
+    """Whether `written_paths` could find any. This parses nothing."""
+    return bool(_MAY_LINK.search(text) or _MAY_LINK_IN_HTML.search(text) or re.search(FILES, text))
+
+
 def locate(written: WrittenPath, folders: Folders, disk: Disk) -> Target | None:
     """Return the file or folder that a path leads to, in exactly its letter case."""
     found = (find_from(base, written.path, disk) for base in folders.bases(written))

@@ -11,7 +11,7 @@ from slash_lsp.base.problems import Problem, change_to
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.diagnostics.path_faults import PathJudge, PathText
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
-from slash_lsp.index.paths import WrittenPath, find_from, written_paths
+from slash_lsp.index.paths import WrittenPath, find_from, may_name_paths, written_paths
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
@@ -34,6 +34,9 @@ def broken_link_in_part(file: PartFile) -> Iterable[Problem]:
 def _in_definition(view: HostView, disk: Disk, entry: Definition) -> Iterable[Problem]:
     is_read = entry.status != "not-loaded" or entry.is_blocked
     if not (entry.file and entry.dialect and entry.path and is_read) or entry.span:
+        return ()
+    file = entry.file
+    if not file.derived(may_name_paths, lambda: may_name_paths(file.text)):
         return ()
     body, purpose, inclusions = entry.read().body, entry.file.text, entry.dialect.inclusions
     return broken_paths(PathText(view, disk, entry.origin, entry.path, body, purpose, inclusions))
