@@ -44,7 +44,8 @@ def register(server: LanguageServer, state: State) -> None:
         hosts = [{"name": view.host.name, "agent": view.host.agent} for view in views]
         target = {"range": replaced, "version": buffer.version} if buffer and replaced else {}
         answer = {**to_json(result), **target, "unrun": unrun, "hosts": hosts}
-        if (draft := optional(argument, "draft", str)) and not argument.get("preview"):
+        is_wanted = result.outcome == "passthrough" or not argument.get("preview")
+        if (draft := optional(argument, "draft", str)) and is_wanted:
             everyone = await state.views_for(optional(argument, "uri", str))
             answer |= await asyncio.to_thread(_for_sending, everyone, views[0], draft, result)
         return answer
