@@ -92,7 +92,9 @@ def test_no_host_is_named_in_code_outside_hosts():
     sources = (
         path for path in package.rglob("*.py") if "hosts" not in path.relative_to(package).parts
     )
-    assert [path.name for path in sources if re.search(f'"(?:{names})"', path.read_text())] == []
+    assert [
+        path.name for path in sources if re.search(f'"(?:{names})"', path.read_text("utf-8"))
+    ] == []
 
 
 def test_init_looks_up_to_the_repositorys_root_and_prefers_a_folder_to_a_file(box, cli):
