@@ -337,9 +337,10 @@ def test_a_mistake_in_the_draft_is_marked_but_is_not_in_problems(code):
     before = problems.inner_text()
     code.type_over(code.chat, "/reveiw app.py")
     expect(text_of(code.chat)).to_contain_text("@slash")
-    expect(code.chat.locator(".squiggly-hint")).to_be_attached()
-    code.chat.get_by_text("/reveiw").hover(position={"x": 8, "y": 8})
-    expect(code.page.locator(".monaco-hover", has_text="/review")).to_be_visible()
+    mark = code.chat.locator(".squiggly-hint")
+    expect(mark).to_be_attached()
+    hover = code.page.locator(".monaco-hover", has_text="/review")
+    code.retry(partial(mark.hover, force=True), hover)
     assert problems.inner_text() == before
 
 
