@@ -115,13 +115,22 @@ class Publisher:
             await asyncio.sleep(_HEAD_START_SECONDS)
         while True:
             if uri := next(filter(self._is_ready, self._stale.keys() & self._buffers), None):
-                await self._check([uri])
+                await self._check([*self._stale_aliases(uri), uri])
             elif indexer := next((each for each in self._scanned if each.is_current), None):
                 await self._list_files(indexer)
             elif uris := list(islice(filter(self._is_ready, self._stale), _FILES_PER_TURN)):
                 await self._check(uris)
             else:
                 return
+
+    def _stale_aliases(self, uri: str) -> set[str]:
+        """Return the folders' own URIs for an open document, where they are yet to be cleared.
+
+        An editor takes `C:` and `c%3A` for one file, so a later clearing would wipe its marks.
+        """
+        key = self._buffers[uri].key
+        aliases = {files.uris[key] for files in self.folders.values() if key in files.uris}
+        return {each for each in aliases if each in self._stale and each not in self._buffers}
 
     async def _list_files(self, indexer: Indexer) -> None:
         self._scanned.remove(indexer)

@@ -82,6 +82,17 @@ async def test_the_server(box, editor, spelled):
     assert is_same(move.new_uri, spelled(".claude/skills/paper"))
 
 
+async def test_the_other_spelling_of_an_opened_file_is_cleared_first(box, editor):
+    box.write(FILES)
+    await editor.start()
+    await editor.diagnostics(REVIEW, "frontmatter-value")
+    on_disk = editor.uri(REVIEW)
+    opened = on_disk.replace("Review", "%52eview")
+    editor.open(opened, FILES[REVIEW])
+    await editor.diagnostics(opened, "frontmatter-value")
+    assert not editor.client.diagnostics[on_disk]
+
+
 @ON_WINDOWS
 async def test_a_file_opened_in_another_letter_case_adds_no_command(box, editor):
     await editor.start(options={"host": "claude"})
