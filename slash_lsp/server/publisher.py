@@ -128,7 +128,7 @@ class Publisher:
 
         An editor takes `C:` and `c%3A` for one file, so a later clearing would wipe its marks.
         """
-        key = self._buffers[uri].key
+        key = self._buffers[uri].key or ""
         aliases = {files.uris[key] for files in self.folders.values() if key in files.uris}
         return {each for each in aliases if each in self._stale and each not in self._buffers}
 
