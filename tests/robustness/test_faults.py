@@ -201,7 +201,7 @@ def test_uris_without_a_file(uri):
 
 
 @pytest.mark.slow
-def test_a_registry_full_of_faults_is_reported_up_to_the_cap(box):
+def test_a_registry_full_of_faults_is_reported_up_to_the_cap(box, xcsh_user):
     box.write(
         {REGISTRY: json.dumps({"version": 2, "plugins": {f"p{n}": [] for n in range(30_000)}})}
     )
