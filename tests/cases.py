@@ -45,6 +45,13 @@ def predict_expansion(view, line):
     return {"unknown": True} if result.outcome == "passthrough" else {"output": result.text}
 
 
+def predict_context(view, asked):
+    """Return the listing of skills for the model that a case's `context` names, if any."""
+    listing = view.catalog.skill_listing(asked.get("model"))
+    seen = {"text": listing.text} | ({"used": listing.used} if "used" in asked else {})
+    return asked | seen
+
+
 def predict_listing(view, shown):
     """Map each command on offer to its description. One with several names goes by that `shown`."""
     return {

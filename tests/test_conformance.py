@@ -11,7 +11,7 @@ from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandRequest
 from slash_lsp.pipeline.run import expand
 from slash_lsp.project import queries
-from tests.cases import FOLDER, predict_listing, read_cases, replace_text, stage
+from tests.cases import FOLDER, predict_context, predict_listing, read_cases, replace_text, stage
 
 CASES = [
     pytest.param(path.stem, case, id=f"{path.parent.name}:{path.stem}:{case['id']}")
@@ -80,6 +80,10 @@ def test_case(box, host, case):
         assert sorted(listing) == sorted(case["listing"])
         described = {name: text for name, text in case["listing"].items() if text is not None}
         assert {name: listing[name] for name in described} == described
+
+    if "context" in case:
+        context = predict_context(view, case["context"])
+        assert context | {"text": as_recorded(box, context["text"])} == case["context"]
 
     if "subagents" in case:
         loaded = (part for part in view.catalog.parts if part.path and part.status == "active")

@@ -11,6 +11,7 @@ from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.skill_listing import Lister, SkillListing
 
 _Value = TypeVar("_Value")
 
@@ -22,7 +23,13 @@ def _rank(entry: Definition) -> int:
 class Catalog:
     """An index of entries by name and by file. It is immutable, so any thread may read it."""
 
-    def __init__(self, entries: Iterable[Entry], scan: Scan, parts: Collection[Part] = ()) -> None:
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        scan: Scan,
+        parts: Collection[Part] = (),
+        lister: Lister | None = None,
+    ) -> None:
         self.entries = list(entries)
         """The entries, in order of precedence within each kind."""
         self.hooks = [part for part in parts if part.kind == "hook"]
@@ -33,6 +40,8 @@ class Catalog:
         self.problems = {path: tuple(problems) for path, problems in scan.problems.items()}
         self._problems_by_file = {file_key(path): found for path, found in self.problems.items()}
         self._derived: dict[object, Any] = {}
+        self._lister = lister
+        self._listings: dict[str | None, SkillListing] = {}
         self.warnings = tuple(dict.fromkeys(scan.warnings))
         # Positions, not entries, so that a catalog with one file swapped can share them.
         self._by_name: dict[str, list[int]] = {}
@@ -111,6 +120,12 @@ class Catalog:
         value: _Value = self._derived[key]
         return value
 
+    def skill_listing(self, model: str | None) -> SkillListing | None:
+        """Return what the model is told of these skills; None if the host lists none."""
+        if self._lister and model not in self._listings:
+            self._listings[model] = self._lister(self.entries, model)
+        return self._listings.get(model)
+
     def find(self, name: str, kinds: Collection[Kind]) -> Entry | None:
         """Return the entry that a name runs. Within a kind, a name outranks another's alias."""
         answering = [e for e in self.named(name) if e.kind in kinds and name in e.callable_names]
@@ -134,6 +149,7 @@ class Catalog:
         if any(each.status == "not-loaded" for each in self.all_in(file.key)):
             return None  # The cause may lie outside the text, as a byte order mark does.
         changed = copy.copy(self)
+        changed._listings = {}
         changed.entries, changed.parts = self.entries.copy(), self.parts.copy()
         for position in self._parts_by_file.get(file.key, ()):
             changed.parts[position] = self.parts[position]._replace(file=file)

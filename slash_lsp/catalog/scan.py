@@ -136,6 +136,7 @@ class Scan:
         self.cwd, self.home = environment.cwd, environment.home
         self.variables, self.excluded_home = environment.variables, environment.excluded_home
         self.is_for_report = environment.is_for_report
+        self.is_for_package = False
         self._known = known
         self._changed = changed
         self._unsaved = {key: f for key, f in unsaved.items() if f.is_draft or os.path.exists(key)}
@@ -308,7 +309,7 @@ class Scan:
     def for_a_package(self) -> "Scan":
         """As `for_another_host`, without this user's home, which the package's users lack."""
         other = self.for_another_host()
-        other.home, other.variables = os.devnull, {}
+        other.home, other.variables, other.is_for_package = os.devnull, {}, True
         other.excluded_home = self.excluded_home or self.home
         return other
 

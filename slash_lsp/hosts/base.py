@@ -10,6 +10,7 @@ from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
 from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
+from slash_lsp.catalog.skill_listing import Lister
 from slash_lsp.catalog.walk import Layout
 from slash_lsp.pipeline.routing import Route
 from slash_lsp.prompts.inclusions import AttachmentSyntax
@@ -146,6 +147,8 @@ class Host(NamedTuple):
     if_subagent_unknown: str | None = None
     """What it does when `subagent_type` names no subagent, where that has been recorded."""
     messages: MessageSyntax | None = None
+    lister: Callable[[Scan | None], Lister] | None = None
+    """Makes a lister from the agent's settings, or with no scan for a clean install."""
 
     def origin(self, folder: Folder, level: str, directory: str | None = None) -> Origin:
         """Return the origin of the commands in one of its own folders."""

@@ -112,7 +112,10 @@ def _catalog(
     kinds = {kind for step in host.route.steps for kind in step.kinds}
     own = [entry for entry in registered if entry.kind in kinds]
     entries, parts = discover(scan, host.discovery, sources)
-    return Catalog(outranking(own, entries), scan, parts)
+    lister = None
+    with scan.isolated(scan.cwd):
+        lister = host.lister(None if scan.is_for_package else scan) if host.lister else None
+    return Catalog(outranking(own, entries), scan, parts, lister)
 
 
 def _has_marketplace(host: Host, plan: Plan, directory: str) -> bool:

@@ -1,13 +1,14 @@
 """`make record`: install an agent, cut the network off, and play cases or generated commands."""
 
 import argparse
+import difflib
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 from tests.cases import FOLDER, read_cases, write_cases
-from tests.recorder.comparison import compare
+from tests.recorder.comparison import compare, compare_listings
 from tests.recorder.driver import driver_names, find_driver
 from tests.recorder.isolation import rerun_isolated, start_loopback
 from tests.recorder.recording import differences, expansions_of, record
@@ -24,6 +25,8 @@ def main():
         rerun_isolated([*sys.argv[1:], "--installation", str(installation)])
     start_loopback()
     print(f"Recording {options.installation.name}.", flush=True)
+    if options.skill_sets:
+        return play_skill_sets(options)
     return play_generated(options) if options.fuzz else play_cases(options)
 
 
@@ -49,7 +52,7 @@ def play_cases(options):
         for position, case in enumerate(cases):
             if not re.search(options.only, case["id"]):
                 continue
-            if not expansions_of(case) and not {"listing", "subagents"} & set(case):
+            if not expansions_of(case) and not {"listing", "context", "subagents"} & set(case):
                 continue
             if reason := dict(find_driver(options.host).unplayable).get(case["id"]):
                 print(f"{case['id']}: not played, since {reason}.")
@@ -92,6 +95,22 @@ def play_generated(options):
     return 1 if different else 0
 
 
+def play_skill_sets(options):
+    different, count = [], options.skill_sets
+    for case, predicted in compare_listings(
+        options.host, options.installation, count, options.seed
+    ):
+        if (seen := case["context"]) != predicted:
+            different.append(case)
+            lines = difflib.unified_diff(*(c["text"].split("\n") for c in (seen, predicted)), n=0)
+            used = seen.get("used"), predicted.get("used")
+            _show(case["id"], used=used, diff=[line[:300] for line in lines][2:8])
+            if options.cases:
+                write_cases(options.cases, different)
+    print(f"{count} sets of skills from seed {options.seed}; {len(different)} different.")
+    return 1 if different else 0
+
+
 def _show(title, **values):
     print(title, *(f"  {name:5} {value!r}" for name, value in values.items()), sep="\n", flush=True)
 
@@ -102,9 +121,10 @@ def _parser():
     add("host", choices=driver_names())
     add("--version", help="a release, or `latest`; the default is the pinned one")
     add("--only", default="", help="play the cases whose id matches this pattern")
-    add("--cases", type=Path, help="play this file; with --fuzz, write the differences to it")
+    add("--cases", type=Path, help="play this file; or keep generated differences in it")
     add("--write", action="store_true", help="save what the agent does into the cases")
     add("--fuzz", type=int, help="compare slash-lsp with the agent on this many generated commands")
+    add("--skill-sets", type=int, help="compare the listing on this many generated sets of skills")
     add("--seed", type=int, default=1)
     add("--installation", type=Path, help=argparse.SUPPRESS)
     return parser

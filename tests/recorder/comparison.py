@@ -2,10 +2,11 @@
 
 from itertools import islice
 
-from tests.cases import predict_expansion, replace_text, stage
+from tests.cases import predict_context, predict_expansion, replace_text, stage
 from tests.recorder.driver import find_driver
 from tests.recorder.generator import trials
 from tests.recorder.recording import record, scratch_root, verdict
+from tests.recorder.skill_sets import skill_set
 
 
 def compare(host, installation, count, seed):
@@ -23,6 +24,17 @@ def compare(host, installation, count, seed):
         seen = record(host, installation, merged)["expansions"]
         for case, expansion, predicted in zip(cases, seen, _predict(host, merged), strict=True):
             yield case | {"expansions": [expansion]}, verdict(expansion), predicted
+
+
+def compare_listings(host, installation, count, seed):
+    """Yield each set of skills as a recorded case, with slash-lsp's `context`."""
+    for number in range(count):
+        case = record(host, installation, skill_set(find_driver(host), seed, number))
+        with scratch_root() as box:
+            staged = stage(box, host, case)
+            view = box.view(is_installed=case.get("installed", False))
+            predicted = predict_context(view, staged["context"])
+            yield case, replace_text(predicted, str(box.root), "{ROOT}")
 
 
 def _case(driver, trial, seed):

@@ -59,6 +59,11 @@ class Driver:
         """Whether slash-lsp claims to predict a generated command. It runs no shell, for one."""
         return True
 
+    @classmethod
+    def skill_set(cls, skills, chance):
+        """Return the `files` of a case that holds these skills, and any other field that varies."""
+        raise NotImplementedError
+
     def __init__(self, installation, box, model):
         self.installation = installation
         self.box = box
@@ -90,6 +95,13 @@ class Driver:
 
     def listing(self):
         """Map each command that comes from a file to its description, or to None if not shown."""
+        raise NotImplementedError
+
+    def context(self, model):
+        """Return the listing of skills in a request, as `text` less the agent's own entries.
+
+        Add `used`, the size with them, where the agent has some. `model` is None for the default.
+        """
         raise NotImplementedError
 
     def subagents(self):

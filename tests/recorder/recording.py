@@ -42,6 +42,8 @@ def record(host, installation, case):
     """Return the case with what the agent does in place of what it expects."""
     with staged_agent(host, installation, case) as (agent, staged):
         seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
+        if "context" in case:
+            seen["context"] = case["context"] | agent.context(case["context"].get("model"))
         if "subagents" in case:
             seen["subagents"] = sorted(agent.subagents())
         for field in (field for field in _PLAYED if field in case):
@@ -57,7 +59,7 @@ def expansions_of(case):
 
 def differences(case, recorded):
     """Yield what was asked, what the case expects, and what the agent did, where those differ."""
-    for field in ("listing", "subagents"):
+    for field in ("listing", "context", "subagents"):
         if case.get(field) != recorded.get(field):
             yield f"the {field}", case[field], recorded[field]
     for wanted, seen in zip(expansions_of(case), expansions_of(recorded), strict=True):
