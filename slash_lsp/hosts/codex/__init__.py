@@ -59,5 +59,6 @@ HOST = Host(
     messages=MessageSyntax(
         QUOTABLE_PATH._replace(spell=lambda path: in_quotes_if_spaced(path, "")), attaches=False
     ),
+    lister=lazy(f"{__name__}.listing", "lister"),
     release=Release("codex", "0.177.3"),
 )

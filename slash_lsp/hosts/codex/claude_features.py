@@ -4,23 +4,21 @@ import os
 import re
 
 from slash_lsp.base import limits
-from slash_lsp.catalog.config_files import read_config, table_at
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.codex.dialect import SKILL, Ignored
 from slash_lsp.prompts.prompt import Prompt
 
-_POLICY = "allow_implicit_invocation"
 _PATH = r"\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}?/([\w./-]*[\w-])"
 
 
-def ignored_claude_features(scan: Scan, origin: Origin, found: Found) -> Ignored:
+def ignored_claude_features(scan: Scan, origin: Origin, found: Found, bar: str | None) -> Ignored:
     is_manual, paths = found.file.prompt_fact(SKILL, _features)
     if origin.is_installed or not (is_manual or paths):
         return Ignored()
     folder = os.path.dirname(found.path)
-    is_manual = is_manual and allows_implicit_use(scan, found)
+    is_manual = is_manual and not bar
     roots = {"SKILL_DIR": folder, "PLUGIN_ROOT": os.path.dirname(origin.directory or folder)}
     for written, variable, rest in paths:
         # A path that leads nowhere is an example, as in a skill about writing plugins.
@@ -28,21 +26,6 @@ def ignored_claude_features(scan: Scan, origin: Origin, found: Found) -> Ignored
             relative = os.path.relpath(target, folder).replace(os.sep, "/")
             return Ignored(is_manual, (written, relative))
     return Ignored(is_manual)
-
-
-def allows_implicit_use(scan: Scan, found: Found) -> bool:
-    """Whether the policy beside a skill lets the model choose it."""
-    folder = os.path.dirname(found.path)
-    if not any(child.name == "agents" for child in scan.children(folder)):
-        return True
-    file = scan.read(path := os.path.join(folder, "agents", "openai.yaml"))
-    if not file or not file.fact(_names_policy):
-        return True
-    return table_at(read_config(scan, path), "policy").get(_POLICY) is not False
-
-
-def _names_policy(text: str) -> bool:
-    return _POLICY in text
 
 
 def _features(prompt: Prompt) -> tuple[bool, tuple[tuple[str, str, str], ...]]:

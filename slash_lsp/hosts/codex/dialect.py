@@ -3,21 +3,28 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from slash_lsp.base.problems import Problem, quoted
-from slash_lsp.base.text import first_line
+from slash_lsp.base.text import Span, first_line
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, Fence
 from slash_lsp.formats.yaml_quoting import special_values
 from slash_lsp.hosts.codex import AGENT
+from slash_lsp.hosts.shared.cuts import first_bytes, lost_span
 from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.header_checks import header_problems
+from slash_lsp.prompts.invocations import DOLLAR_MENTION
 from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
 from slash_lsp.prompts.vocabulary import SKILL_VOCABULARY
 
 LONGEST_NAME = 64
+LONGEST_DESCRIPTION = 1024
+HOW_TO_HIDE = "`policy: {allow_implicit_invocation: false}` in the skill's `agents/openai.yaml`"
+_ELLIPSIS = "..."
+_PORTABLE_BYTES = 8000
+_VARIABLE_NAMES = "PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split()
 _SKIPS = f"{AGENT} skips a skill whose"
 _FENCE = Fence(
     r"[^\S\n]*+---[^\S\n]*+\n", r"\r?\n[^\S\n]*+---[^\S\n]*?(?=\r?\n|\Z)", uses_libyaml=True
@@ -32,25 +39,85 @@ class Ignored(NamedTuple):
     """A bundled file's path as written, after a variable, and as counted from the skill."""
 
 
-class _Skill(Dialect):
+class Treatment(NamedTuple):
+    """What Codex does with a skill because of its surroundings, whatever its text."""
+
+    bar: str | None = None
+    """What keeps it from the model, if anything does."""
+    is_described: bool = False
+    """Whether the listing gives its description."""
+    is_portable: bool = False
+    """Whether it is in an Agent Plugin."""
+
+
+def why_unmentionable(name: str) -> str | None:
+    if name.upper() in _VARIABLE_NAMES:
+        return f"{AGENT} takes `${name}` for an environment variable. Rename the skill."
+    if re.fullmatch(DOLLAR_MENTION, f"${name}"):
+        return None
+    return (
+        f"A mention ends at any character but `A-Za-z0-9_:-`, so {quoted(name)} cannot be typed. "
+        "Rename it."
+    )
+
+
+def as_listed(description: str) -> str:
+    if len(description) <= LONGEST_DESCRIPTION:
+        return description
+    return description[: LONGEST_DESCRIPTION - len(_ELLIPSIS)] + _ELLIPSIS
+
+
+class _Listable(Dialect):
     agent = AGENT
+
+    def __init__(self, treatment: Treatment) -> None:
+        self._treatment = treatment
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        return {"model": self._treatment.bar} if self._treatment.bar else {}
+
+    def description(self, prompt: Prompt) -> str:
+        return " ".join(super().description(prompt).split())
+
+
+class _Skill(_Listable):
     honours_name = True
     vocabulary = SKILL_VOCABULARY
 
-    def __init__(self, ignored: Ignored, *, is_implicit: bool = True) -> None:
-        self._ignored, self._is_implicit = ignored, is_implicit
-        self.checks = (self._manual_only, self._unfilled_path)
+    def __init__(self, ignored: Ignored, treatment: Treatment) -> None:
+        super().__init__(treatment)
+        self._ignored = ignored
+        self.checks = (self._manual_only, self._unfilled_path, self._cut_header, self._cut_body)
 
-    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
-        cause = "The policy in its `agents/openai.yaml` keeps it from the model."
-        return {} if self._is_implicit else {"model": cause}
+    def _sent(self, prompt: Prompt) -> str:
+        is_cut = self._treatment.is_portable
+        return first_bytes(prompt.text, _PORTABLE_BYTES) if is_cut else prompt.text
+
+    def _cut_header(self, prompt: Prompt) -> Iterator[Problem]:
+        whole = self.description(prompt) if prompt.string("description") else ""
+        if self._treatment.is_described and (listed := as_listed(whole)) != whole:
+            message = (
+                f"{AGENT} cuts this description here when it lists the skill. Shorten it from "
+                f"{len(whole):,} characters to {LONGEST_DESCRIPTION:,}."
+            )
+            span = lost_span(prompt, "description", listed.removesuffix(_ELLIPSIS))
+            yield Problem("frontmatter-value", span, message)
+
+    def _cut_body(self, prompt: Prompt) -> Iterator[Problem]:
+        cut = len(self._sent(prompt))
+        if lost := prompt.text[cut:].rstrip():
+            message = (
+                f"{AGENT} sends only the first {_PORTABLE_BYTES:,} bytes of a skill in an Agent "
+                "Plugin, so a mention loses the text from here on. Move some of it into a file "
+                "that the skill tells the model to read."
+            )
+            yield Problem("template-drops-text", Span(cut, cut + len(lost)), message)
 
     def _manual_only(self, prompt: Prompt) -> Iterator[Problem]:
         if self._ignored.manual_only and (field := prompt.field("disable-model-invocation")):
             message = (
                 f"{AGENT} ignores this key, and lets the model use the skill unasked. To stop "
-                "that, write `policy: {allow_implicit_invocation: false}` in the skill's "
-                "`agents/openai.yaml`."
+                f"that, write {HOW_TO_HIDE}."
             )
             yield Problem("frontmatter-value", field.key_span, message)
 
@@ -80,23 +147,20 @@ class _Skill(Dialect):
         return prompt.refused(Problem("frontmatter-value", span, f"{_SKIPS} {cause}", "error"))
 
     def expand(self, prompt: Prompt, call: Call) -> str:
-        return prompt.body.text if call.is_bare else prompt.text
-
-    def description(self, prompt: Prompt) -> str:
-        return " ".join(super().description(prompt).split())
+        sent, body = self._sent(prompt), prompt.body.text
+        lost = len(prompt.text) - len(sent)
+        return body[: max(len(body) - lost, 0)] if call.is_bare else sent
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         return [f"{AGENT} sends your message as typed, and then this inside `<skill>` tags."]
 
 
 skill_dialect = lru_cache(maxsize=1024)(_Skill)
-SKILL = skill_dialect(Ignored())
+SKILL = skill_dialect(Ignored(), Treatment())
 
 
-class _ConvertedCommand(Dialect):
+class _ConvertedCommand(_Listable):
     """A plugin's Claude Code command, which Codex turns into a skill when it installs it."""
-
-    agent = AGENT
 
     def read(self, text: str) -> Prompt:
         prompt = read_markdown(text, LINE_FENCE)
@@ -124,4 +188,5 @@ class _ConvertedCommand(Dialect):
 CONVERTED_PREFIX = "source-command-"
 # Recorded: 3,800 bytes pass, and 3,900 do not.
 _LARGEST_CONVERTED = 3850
-CONVERTED = _ConvertedCommand()
+converted_dialect = cache(_ConvertedCommand)
+CONVERTED = converted_dialect(Treatment())

@@ -36,6 +36,8 @@ from slash_lsp.hosts.codex.dialect import CONVERTED_PREFIX
 _PLUGIN_FAILS = f"{AGENT} cannot install this plugin."
 _MARKETPLACE_FAILS = f"{AGENT} refuses the whole marketplace."
 _COMMANDS = Layout(AGENT, finds_near_misses=False)
+# Under an Agent Plugins manifest there are only skills, exactly one folder down.
+PORTABLE_LAYOUT = OWN_SKILLS.layout._replace(depths=range(1, 2))
 _SHAPES: dict[str, Shape] = {
     "name": matching(r"[A-Za-z0-9._-]*", "a name of letters, digits, `.`, `_` and `-`"),
     "version": matching(r"[A-Za-z0-9.+_-]+", "a string such as `1.0.0`"),
@@ -169,9 +171,8 @@ def plugin_sources(plugin: Package) -> Iterator[Source]:
     """Say where a plugin's skills are, and the commands that Codex turns into skills."""
     origin, layout = plugin.origin(HOST.origin(OWN_SKILLS, plugin.level)), OWN_SKILLS.layout
     if plugin.manifest.path == os.path.normpath(os.path.join(plugin.directory, PORTABLE_MANIFEST)):
-        # Under an Agent Plugins manifest there are only skills, exactly one folder down.
         origin = origin._replace(directory=os.path.join(plugin.directory, OWN_SKILLS.name))
-        yield Source(origin, layout._replace(depths=range(1, 2)))
+        yield Source(origin, PORTABLE_LAYOUT)
         return
     for path in _listed_paths(plugin, OWN_SKILLS.name):
         yield Source(origin._replace(directory=path), layout)

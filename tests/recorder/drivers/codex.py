@@ -7,13 +7,31 @@ from functools import cached_property
 from pathlib import Path
 
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
-from tests.recorder.model import latest_texts
+from tests.recorder.model import latest_texts, texts
 
 _SKILL = re.compile(r"<skill>\n<name>.*?</name>\n<path>.*?</path>\n(.*)\n</skill>", re.DOTALL)
 _ROLE = re.compile(r"^(.+): \{$", re.MULTILINE)
 _OWN_ROLES = ("default", "explorer", "worker")
+_LIST = re.compile(
+    r"<skills_instructions>\n.*?^(### .*?)\n(?:### How to use|</skills_instructions>)",
+    re.DOTALL | re.MULTILINE,
+)
+_OWN_SKILL = re.compile(r"\n- (?:imagegen|openai-docs|skill-creator|skill-installer): .*")
+_MODELS = (
+    "gpt-6.2-sol",
+    "gpt-5.5",
+    "gpt-6-luna",
+    "gpt-daybreak-red-latest",
+    "x/gpt-6.1-sol-y",
+    "o",
+)
+_FOLDERS = tuple(
+    f"{base}/{root}/skills"
+    for base in ("home", "project", "project/app")
+    for root in (".agents", ".codex")
+)
+_PLUGINS = ("kit@shop", "kit-b@shop", "zed@bazaar", "one@shop")
 _SETTINGS = """\
-model = "mock"
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -46,6 +64,41 @@ class Codex(Driver):
         name = f"{name}q"
         return {f"project/.agents/skills/{name}/SKILL.md": text}, line.replace("NAME", name)
 
+    @classmethod
+    def skill_set(cls, skills, chance):
+        files, switches, plugins = {}, [], set()
+        places = chance.sample(_FOLDERS + _PLUGINS, chance.randint(1, 6))
+        for skill in skills:
+            folder = place = chance.choice(places)
+            name, _, marketplace = place.partition("@")
+            if marketplace:
+                plugins.add(f'[plugins."{place}"]')
+                plugin = f"home/.codex/plugins/cache/{marketplace}/{name}/1.0.0"
+                files[f"{plugin}/.codex-plugin/plugin.json"] = json.dumps({"name": name})
+                folder = f"{plugin}/skills"
+            folder += chance.choice(("/", "/", "/", "/group/", "/é/")) + skill.name
+            keys = ("disable-model-invocation: true", "metadata: {short-description: s}", "", "")
+            files[f"{folder}/SKILL.md"] = skill.text(chance.choice(keys))
+            if (roll := chance.random()) < 0.1:
+                policy = f"policy:\n  allow_implicit_invocation: {json.dumps(roll < 0.03)}\n"
+                files[f"{folder}/agents/openai.yaml"] = policy
+            elif roll < 0.13:
+                switches.append(f'path = "{{ROOT}}/{folder}/SKILL.md"')
+            elif roll < 0.16:
+                files[f"{chance.choice(_FOLDERS)}/twin-{skill.name}/SKILL.md"] = skill.text()
+        if chance.random() < 0.1:
+            switches.append('name = "imagegen"')
+        own = (
+            *_some_settings(chance, 1),
+            '[projects."{ROOT}/project"]\ntrust_level = "trusted"',
+            *sorted(plugins, reverse=True),
+            *(f"[[skills.config]]\n{switch}\nenabled = false" for switch in switches),
+        )
+        files["home/.codex/config.toml"] = "\n".join(own)
+        files["project/.codex/config.toml"] = "\n".join(_some_settings(chance, 0.2))
+        context = {"model": chance.choice(_MODELS)} if chance.random() < 0.2 else {}
+        return {"files": files, "cwd": "project/app", "context": context}
+
     def configure(self):
         path = Path(self.environment.get("CODEX_HOME", self.box.home / ".codex")) / "config.toml"
         own = path.read_text() if path.exists() else ""
@@ -73,6 +126,14 @@ class Codex(Driver):
             if skill["enabled"] and skill["scope"] != "system"
         }
 
+    def context(self, model):
+        # No `used`: it counts the table of roots, so it depends on the length of the scratch path.
+        self._thread = self._start_thread(model)
+        self.expand("hello")
+        messages = (one for one in self.model.requests[0]["input"] if "content" in one)
+        lists = (_LIST.search(text) for one in messages for text in texts(one["content"]))
+        return {"text": _OWN_SKILL.sub("", next((found[1] for found in lists if found), ""))}
+
     def subagents(self):
         self.expand("hello")
         roles = _ROLE.findall(json.dumps(self.model.requests[0]["tools"]).replace("\\n", "\n"))
@@ -80,7 +141,11 @@ class Codex(Driver):
 
     @cached_property
     def _thread(self):
-        return self._call("thread/start", cwd=str(self.box.project), ephemeral=True)["thread"]["id"]
+        return self._start_thread("mock")
+
+    def _start_thread(self, model):
+        started = self._call("thread/start", cwd=str(self.box.project), model=model, ephemeral=True)
+        return started["thread"]["id"]
 
     @cached_property
     def _process(self):
@@ -107,6 +172,18 @@ class Codex(Driver):
                 if is_wanted(message):
                     return message
         raise RuntimeError("Codex ended without answering")
+
+
+def _some_settings(chance, likelihood):
+    odds = {
+        f'model = "{chance.choice(_MODELS)}"': 0.3,
+        f"model_context_window = {chance.choice((9_000, 60_000, 128_000, 1_000_000))}": 0.25,
+        f"skills.max_context_tokens = {chance.randint(1, chance.choice((200, 900, 20_000)))}": 0.35,
+        f"features.omit_skill_descriptions = {json.dumps(chance.random() < 0.1)}": 0.6,
+        "skills.bundled.enabled = false": 0.15,
+        "skills.include_instructions = false": 0.02,
+    }
+    return [line for line, odd in odds.items() if chance.random() < odd * likelihood]
 
 
 DRIVER = Codex
