@@ -33,7 +33,8 @@ _SETTINGS = {
 class Window:
     def __init__(self, node, code_server):
         self._cleanup = ExitStack()
-        scratch = tempfile.TemporaryDirectory(prefix="vscode-", ignore_cleanup_errors=True)
+        # This makes `root` as long as a case's own root, since paths count against a budget.
+        scratch = tempfile.TemporaryDirectory(prefix="v-", ignore_cleanup_errors=True)
         self._scratch = Path(self._cleanup.enter_context(scratch)).resolve()
         self.root = self._scratch / "root"
         self._user = self.root / _USER_DATA / "User"

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from typing import Literal
 
 from slash_lsp.base.problems import Problem, quoted
@@ -15,10 +15,11 @@ from slash_lsp.formats.frontmatter import limit_refusal
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.copilot import AGENT, PROMPT_ENDING
 from slash_lsp.hosts.copilot.body_checks import foreign_positions, foreign_syntax, short_tool_names
+from slash_lsp.hosts.copilot.descriptions import listing_problems, why_unlisted
 from slash_lsp.hosts.copilot.header import read_header
 from slash_lsp.hosts.copilot.tools import TOOLS, tool_edits, with_typed_tools
 from slash_lsp.hosts.copilot.vocabulary import PROMPT_VOCABULARY, SKILL_VOCABULARY
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
 
 ByteOrderMark = Literal["utf-8", "utf-16"] | None
@@ -56,13 +57,17 @@ def is_hidden(text: str) -> bool:
 
 class _Attached(Dialect):
     agent = AGENT
-    checks = (foreign_syntax, foreign_positions, short_tool_names)
 
-    def __init__(self, *, is_skill: bool, lacks_agent: bool, mark: ByteOrderMark) -> None:
+    def __init__(
+        self, *, is_skill: bool, lacks_agent: bool, mark: ByteOrderMark, is_reserved: bool = False
+    ) -> None:
+        self._is_skill, self._is_reserved = is_skill, is_reserved
+        self.checks = (foreign_syntax, foreign_positions, short_tool_names)
+        if is_skill:
+            self.checks += (partial(listing_problems, is_reserved=is_reserved),)
         self._mark, self._lacks_agent = mark, lacks_agent
         self.hides = None if mark else is_hidden
         self.honours_name = not is_skill
-        self.manual_keys = ("disable-model-invocation",)
         self.file_ending = None if is_skill else PROMPT_ENDING
         self.vocabulary = SKILL_VOCABULARY if is_skill else PROMPT_VOCABULARY
 
@@ -91,6 +96,10 @@ class _Attached(Dialect):
             f"Prompt instructions file:\n{content}\n</attachment>\n"
             f"{_request(call, label)}"
         )
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        reason = why_unlisted(prompt, is_reserved=self._is_reserved) if self._is_skill else None
+        return {"model": reason} if reason else {}
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         if re.search(r"\$\{(?:input:|selection\}|file\}|workspaceFolder\})", prompt.body.text):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry
@@ -12,9 +12,10 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.copilot import AGENT, HOST, PROMPT_ENDING, PROMPTS, SKILLS
+from slash_lsp.hosts.copilot.descriptions import RESERVED_ENDING
 from slash_lsp.hosts.copilot.dialect import ByteOrderMark, dialect_for, name_and_agent
 from slash_lsp.hosts.copilot.names import clean_name
-from slash_lsp.hosts.copilot.settings import ChatSettings, Location
+from slash_lsp.hosts.copilot.settings import DEBUG_LOG, ChatSettings, Location
 from slash_lsp.hosts.copilot.subagents import (
     load_subagent,
     resolve_subagents,
@@ -52,6 +53,7 @@ class CopilotDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._settings = ChatSettings(scan)
+        self._has_debug_log = self._settings.is_on(DEBUG_LOG, default=False)
         self._subagents: list[Part] = []
 
     def sources(self) -> Iterator[Source]:
@@ -70,13 +72,15 @@ class CopilotDiscovery(Discovery):
         if found.path.endswith(_OTHER_ENDINGS):
             return
         is_skill = source.origin.kind == "skill"
-        mark = self._mark(found.file)
-        dialect = dialect_for(is_skill=is_skill, lacks_agent=False, mark=mark)
-        declared, agent = found.file.prompt_fact(dialect, name_and_agent)
         own = found.parts[-1].removesuffix(".prompt") if source.file else found.parts[-1]
+        is_reserved = own.endswith(RESERVED_ENDING) and not self._has_debug_log
+        mark = self._mark(found.file)
+        choose = partial(dialect_for, is_skill=is_skill, mark=mark, is_reserved=is_reserved)
+        dialect = choose(lacks_agent=False)
+        declared, agent = found.file.prompt_fact(dialect, name_and_agent)
         name = clean_name(own if is_skill or declared is None else declared)
         if agent and agent not in self._selectable:
-            dialect = dialect_for(is_skill=is_skill, lacks_agent=True, mark=mark)
+            dialect = choose(lacks_agent=True)
         entry = found.entry(name or own, source.origin, dialect)
         if is_skill and not self._settings.is_on("chat.useAgentSkills", default=True):
             entry = entry.not_loaded("`chat.useAgentSkills` is off.", deliberate=True)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from slash_lsp.catalog.config_files import read_config
 from slash_lsp.catalog.scan import Scan
 
+DEBUG_LOG = "github.copilot.chat.agentDebugLog.fileLogging.enabled"
 _PATTERN = r"[*?\[\]{}]"
 _NOT_FOR_SKILLS = r"^(?:[A-Za-z]:|/|~(?!/))|\\"
 

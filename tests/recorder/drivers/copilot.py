@@ -1,6 +1,8 @@
 """Copilot Chat in VS Code's agent mode, with a bring-your-own model. It needs Chromium."""
 
 import atexit
+import html
+import json
 import re
 import subprocess
 import sys
@@ -17,6 +19,17 @@ _EDIT_MODE = rb"(?:agent|mode):\W*edit\b"
 _NODE = "node_modules/node/bin/node"
 # Agent mode uses the first tag, and ask mode the second.
 _USER_REQUEST = re.compile(r"(?ms)^<(userRequest|prompt)>\n(.*)\n</\1>")
+_SKILLS = re.compile(r"(?ms)^<skills>\n.*?^(<skill>\n.*?)^</skills>")
+_SKILL = re.compile(r"(?s)<skill>\n.*?<file>(.*?)</file>\n</skill>\n")
+_NAMES_ONLY = re.compile(r"(?m)^(Additional skills [^:]*: )(.*?)(\.{3} and \d+ more)?\n\Z")
+_SKILL_FOLDERS = (
+    *(f"project/{root}/skills" for root in (".agents", ".github", ".claude")),
+    *(f"home/{root}/skills" for root in (".agents", ".copilot", ".claude")),
+)
+_SKILL_KEYS = (
+    *("disable-model-invocation: true", 'disable-model-invocation: "true"', "context: fork"),
+    *("disable-model-invocation: True", "user-invocable: false", *[""] * 25),
+)
 
 
 class Copilot(Driver):
@@ -55,6 +68,22 @@ class Copilot(Driver):
         path = f"skills/{name}/SKILL.md" if is_skill else f"prompts/{name}.prompt.md"
         return {f"project/.github/{path}": text}, f"/{name} {arguments}"
 
+    @classmethod
+    def skill_set(cls, skills, chance):
+        files, folders = {}, chance.sample(_SKILL_FOLDERS, chance.randint(1, 4))
+        # Long names fill the room that is left for names alone.
+        ending = chance.choice(("", "-long" * 16))
+        for skill in skills:
+            name = skill.name + chance.choice((*[ending] * 30, "-troubleshoot", " & É"))
+            for folder in chance.choices(folders, k=chance.choice((1, 1, 1, 2))):
+                text = skill.text(chance.choice(_SKILL_KEYS))
+                files[f"{folder}/{name}/SKILL.md"] = text if chance.random() < 0.97 else "Body."
+        if chance.random() < 0.6:
+            profile = chance.choice(("project/.vscode", "home/.config/Code/User"))
+            settings = {"github.copilot.chat.skillTool.enabled": True}
+            files[f"{profile}/settings.json"] = json.dumps(settings)
+        return {"files": files}
+
     def configure(self):
         self._window = _window(self.installation)
         self._window.show(self.box.root, self.box.project.relative_to(self.box.root))
@@ -89,6 +118,21 @@ class Copilot(Driver):
             for name, command in commands.items()
             if command["userInvocable"] and Path(command["path"]).is_relative_to(self._window.root)
         }
+
+    def context(self, model):
+        """Leave out the block's instructions. There is no `used`, since paths count in it."""
+        self.expand("Hello")
+        requests = self._window.model.requests
+        sent = (text for one in requests for m in one["messages"] for text in texts(m["content"]))
+        block = next(filter(None, map(_SKILLS.search, sent)), None)
+        listed, root = block[1] if block else "", str(self._window.root)
+        text = "".join(entry[0] for entry in _SKILL.finditer(listed) if entry[1].startswith(root))
+        if rest := _NAMES_ONLY.search(listed):
+            own = {path.parent.name for path in self.box.root.rglob("SKILL.md")}
+            names = [name for name in rest[2].split(", ") if html.unescape(name) in own]
+            text += f"{rest[1]}{', '.join(names)}{rest[3] or ''}\n" if names else ""
+        text = text.replace(root, str(self.box.root))
+        return {"text": f"<skills>\n{text}</skills>" if text else ""}
 
 
 @cache

@@ -53,7 +53,8 @@ const actions = {
   async newChat() {
     await run("workbench.action.chat.newChat");
     // With all tools, counting the tokens of their descriptions would take most of the time.
-    await run("workbench.action.chat.open", { modelSelector: MODEL, toolsInclude: ["readFile"] });
+    const toolsInclude = ["readFile", "skill"];
+    await run("workbench.action.chat.open", { modelSelector: MODEL, toolsInclude });
   },
 
   async send(query) {
