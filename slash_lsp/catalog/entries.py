@@ -103,6 +103,8 @@ class Entry(NamedTuple):
     """Where a misnamed or misplaced file would load."""
     is_renamed_only_interactively: bool = False
     """Whether input that is not interactive calls it by its `former_name`."""
+    is_loaded_for_model: bool = False
+    """Not loaded as a command, by a setting, but still a skill that the model may be told of."""
 
     @property
     def kind(self) -> Kind:

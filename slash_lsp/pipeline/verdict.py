@@ -39,6 +39,9 @@ class Verdict(NamedTuple):
 
 def verdict_on(router: Router, definition: Definition) -> Verdict:
     if definition.status == "not-loaded":
+        is_loaded = isinstance(definition, Entry) and definition.is_loaded_for_model
+        if is_loaded and "model" in own_verdict(definition).callers:
+            return Verdict("runs", ("model",), definition.reason)
         return Verdict("not-loaded", reason=definition.reason)
     if isinstance(definition, Part):
         is_active = definition.status == "active"

@@ -17,4 +17,5 @@ HOST = Host(
     release=Release("omp", "18.3.4"),
     reads_others=True,
     messages=MessageSyntax(MENTION),
+    lister=lazy(f"{__name__}.listing", "lister"),
 )

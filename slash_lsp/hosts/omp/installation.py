@@ -32,7 +32,7 @@ class OmpInstallation(Installation):
         "skillshare": "Skillshare",
     }
     own_settings = ("settings.json", "config.yml")
-    setting_names = Installation.setting_names | {"enabledProviders", "commands"}
+    setting_names = Installation.setting_names | {"enabledProviders", "commands", "skillful"}
     bundled_extensions = (("autoresearch", "Run experiments in a loop"),)
     bundled_custom_commands = (
         ("annotate", "Attach notes to a diff or a text"),

@@ -1,8 +1,10 @@
 """omp's skills, which are called as `/skill:<name>`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 
+from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Excerpt
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.discovery import Source
@@ -11,6 +13,7 @@ from slash_lsp.catalog.shadowing import without_repeats
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.omp import header, skillshare
+from slash_lsp.hosts.omp.descriptions import cut_description
 from slash_lsp.hosts.omp.dialect import format_prompt
 from slash_lsp.hosts.omp.folders import AGENT, FOLDERS
 from slash_lsp.hosts.omp.installation import OmpInstallation
@@ -18,7 +21,8 @@ from slash_lsp.hosts.omp.plugins import declared_paths
 from slash_lsp.hosts.shared.omp_family import skills
 from slash_lsp.hosts.shared.omp_family.file_commands import ranked
 from slash_lsp.hosts.shared.omp_family.installation import Root
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.hosts.shared.omp_family.listing import written_description
+from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import Key, Vocabulary
 
@@ -43,6 +47,20 @@ class _SkillDialect(Dialect):
     manual_keys = _HIDING_KEYS
     vocabulary = Vocabulary(*skills.KEYS, *(Key(key, _HIDES, ("boolean",)) for key in _HIDING_KEYS))
 
+    def __init__(self, *, is_native: bool, is_listed: bool) -> None:
+        self._is_listed = is_listed
+        # In another agent's folder, a key that omp ignores is there for that agent.
+        self.checks = (self._cut_if_listed, *[skills.user_invocable(AGENT)] * is_native)
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        if self._is_listed:
+            return super().bars(prompt)
+        return {"model": "The setting `skillful: false` keeps every skill from the model."}
+
+    def _cut_if_listed(self, prompt: Prompt) -> Iterator[Problem]:
+        if not self.bars(prompt):
+            yield from cut_description(prompt)
+
     def read(self, text: str) -> Prompt:
         # The message is cut from the file as it is, so comments survive, and so does a CRLF header.
         closing = text.find("\n---\n", 4) if text.startswith("---\n") else -1
@@ -50,8 +68,7 @@ class _SkillDialect(Dialect):
         return header.read(text)._replace(body=body.stripped(javascript.WHITESPACE))
 
     def description(self, prompt: Prompt) -> str:
-        value = prompt.value("description")
-        return value if isinstance(value, str) else ""
+        return written_description(prompt)
 
     def expand(self, prompt: Prompt, call: Call) -> str:
         if call.is_bare:
@@ -66,7 +83,7 @@ class _SkillDialect(Dialect):
         return format_prompt(message)
 
 
-_DIALECT = _SkillDialect()
+_dialect = cache(_SkillDialect)
 
 
 def sources(installation: OmpInstallation) -> Iterator[Source]:
@@ -88,7 +105,9 @@ def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterato
     needs_description = origin.provider in _NEED_A_DESCRIPTION
     if is_stored := origin.provider == skillshare.PROVIDER:
         found = found._replace(parts=(skillshare.default_name(found.path),))
-    entry = skills.entry(origin, found, _DIALECT, None, needs_description=needs_description)
+    is_listed = installation.settings.get("skillful") is not False
+    dialect = _dialect(is_native=origin.provider == "native", is_listed=is_listed)
+    entry = skills.entry(origin, found, dialect, None, needs_description=needs_description)
     if not is_stored and entry.status == "active" and not found.file.fact(bool):
         entry = entry.not_loaded("omp skips an empty skill. Write it, or remove the file.")
     yield entry
@@ -97,7 +116,9 @@ def load(installation: OmpInstallation, origin: Origin, found: Found) -> Iterato
 def resolve(installation: OmpInstallation, entries: list[Entry]) -> list[Entry]:
     # Unlike xcsh, omp filters first, so a skill that is switched off leaves its name free.
     kept = [_filtered(installation, entry) for entry in without_repeats(entries)]
-    return list(_one_name_each(ranked(installation, kept)))
+    settings = table_at(installation.settings, "skills")
+    settled = _one_name_each(ranked(installation, kept))
+    return [skills.unless_commands_are_off(entry, settings) for entry in settled]
 
 
 def _one_name_each(entries: list[Entry]) -> Iterator[Entry]:

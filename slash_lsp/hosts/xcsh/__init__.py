@@ -26,6 +26,7 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
         reads_others=True,
         is_in_use_from_home=True,
         messages=MessageSyntax(QUOTABLE_PATH, attaches=False),
+        lister=partial(lazy(f"{__name__}.listing", "lister"), edition),
     )
 
 

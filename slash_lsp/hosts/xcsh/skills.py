@@ -1,6 +1,7 @@
 """xcsh's skills, which are called as `/skill:<name>`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from slash_lsp.base.text import Excerpt
@@ -21,6 +22,11 @@ from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import Vocabulary
 
+_ADVICE = (
+    "the model is still told to use this skill. To keep it for typing only, make it a command: "
+    "a Markdown file in `commands`."
+)
+
 
 class _SkillDialect(Dialect):
     agent = AGENT
@@ -40,7 +46,16 @@ class _SkillDialect(Dialect):
         return f"{message}\nUser: {arguments}" if arguments else message
 
 
-_DIALECT = _SkillDialect()
+class _NativeSkillDialect(_SkillDialect):
+    """For xcsh's own folders. In another agent's, a key that xcsh ignores is for that agent."""
+
+    checks = (
+        partial(skills.ignored_switch, AGENT, "disable-model-invocation", _ADVICE, value=True),
+        skills.user_invocable(AGENT),
+    )
+
+
+_DIALECT, _NATIVE = _SkillDialect(), _NativeSkillDialect()
 
 
 def sources(installation: Installation) -> Iterator[Source]:
@@ -53,14 +68,16 @@ def sources(installation: Installation) -> Iterator[Source]:
 
 def load(installation: Installation, origin: Origin, found: Found) -> Iterator[Entry]:
     needs_description = origin.provider in ("native", "custom")
-    yield skills.entry(origin, found, _DIALECT, origin.package, needs_description=needs_description)
+    dialect = _NATIVE if origin.provider == "native" else _DIALECT
+    yield skills.entry(origin, found, dialect, origin.package, needs_description=needs_description)
 
 
 def resolve(installation: Installation, entries: list[Entry]) -> list[Entry]:
     settings = table_at(installation.settings, "skills")
     entries = ranked(installation, without_repeats(entries))
     # xcsh filters after shadowing, so a skill that is switched off still hides its rivals.
-    return [_filtered(installation.scan, e, settings) for e in entries] if settings else entries
+    kept = (_filtered(installation.scan, e, settings) for e in entries) if settings else entries
+    return [skills.unless_commands_are_off(entry, settings) for entry in kept]
 
 
 def _filtered(scan: Scan, entry: Entry, settings: dict[str, Any]) -> Entry:

@@ -1,15 +1,16 @@
 """oh-my-pi, as `omp --mode rpc` with one process for all of a case's lines."""
 
 import json
+import re
 import subprocess
 import uuid
 from functools import cached_property
 from pathlib import Path
 
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline, npm_install
-from tests.recorder.model import user_texts
+from tests.recorder.model import texts, user_texts
 
-_OPTIONS = ("--model", "mock/m", "--no-session", "--no-tools", "--no-lsp", "--no-title")
+_OPTIONS = ("--model", "mock/m", "--no-session", "--no-lsp", "--no-title")
 _LONGEST_SESSION = 40
 _OLDER_ADDON = "@oh-my-pi/pi-natives@18.2.3"
 # What the pinned release imports and that addon lacks. None of it is used to make a prompt.
@@ -36,6 +37,24 @@ _CALLS = (
     '{{#has args "x"}}h{{/has}}{{#ifAny x args}}a{{/ifAny}}{{#ifAll x args}}b{{/ifAll}}',
 )
 _LINES = ("\n\n\n", "\n| a | b |\n", "\n|:--| - |\n", "\n<t>\n", "\n</t>\n", "\n- ", "\n~~~\n")
+_SKILL_FOLDERS = (
+    *("project/.{0}/skills", "home/.{0}/agent/skills", "home/.{0}/agent/managed-skills"),
+    *("project/.claude/skills", "home/.claude/skills", "project/.agents/skills"),
+    *("home/.agents/skills", "project/.codex/skills", "home/kit/skills", "home/custom"),
+)
+_SKILL_KEYS = (
+    *("hide: true", "hide: 'true'", "disable-model-invocation: true", "enabled: false"),
+    *("disableModelInvocation: true", "user-invocable: false", "when_to_use: Always"),
+)
+_SKILL_SETTINGS = (
+    *({"skillful": False}, {"disabledExtensions": ["skill:a-0", "skill:b-1"]}),
+    *({"skills": {"enableSkillCommands": False}}, {"skills": {"ignoredSkills": ["a*", "*1"]}}),
+    *({"skills": {"includeSkills": ["*-?"]}}, {"skills": {"enablePiUser": False}}),
+    *({"skills": {"enabled": False}}, {"disabledProviders": ["claude"]}),
+)
+_SYSTEM_PROMPTS = ("project/.{0}", "home/.{0}/agent", "project/.claude", "project/.agents")
+_BREAKS = (". ", "! ", "? ", ".", "\n- ", "\n\n- ", "\n\n\n", "\n| a | b |\n", "\n```\n", "{{x}}")
+_GREETING = "Which skills are there?"
 
 
 class Omp(Driver):
@@ -43,6 +62,8 @@ class Omp(Driver):
     version = "18.3.4"
     companions = ("bun@1.5.0",)
     program = "omp"
+
+    listing_pattern = r"(?ms)^<skills>$.*?^</skills>$"
 
     batch = 250
     headers = ("", "---\ndescription: d\n---\n", "---\ndescription: a: b\nx: [\n---\n")
@@ -72,7 +93,27 @@ class Omp(Driver):
     def trial(cls, name, text, arguments):
         return {f"project/.{cls.program}/commands/{name}.md": text}, f"/{name} {arguments}"
 
+    @classmethod
+    def skill_set(cls, skills, chance):
+        folders, files = chance.sample(_SKILL_FOLDERS, chance.randint(1, 4)), {}
+        for skill in skills:
+            key = chance.choice(_SKILL_KEYS) if chance.random() < 0.15 else None
+            path = f"{chance.choice(folders).format(cls.program)}/{skill.name}/SKILL.md"
+            files[path] = _varied(skill, chance, may_rename="managed" not in path).text(key)
+        settings = dict(chance.choice(_SKILL_SETTINGS)) if chance.random() < 0.3 else {}
+        settings["skills"] = settings.get("skills", {}) | {"customDirectories": ["~/custom"]}
+        settings["enabledProviders"] = chance.choice(([], ["claude"]))
+        files[f"home/.{cls.program}/agent/config.yml"] = json.dumps(settings)
+        plugins = {"kit@m": [{"scope": "user", "installPath": "{ROOT}/home/kit", "version": "1"}]}
+        registry = json.dumps({"version": 2, "plugins": plugins})
+        files[f"home/.{cls.program}/plugins/installed_plugins.json"] = registry
+        if chance.random() < 0.2:
+            files[f"{chance.choice(_SYSTEM_PROMPTS).format(cls.program)}/SYSTEM.md"] = "Be brief."
+        return {"files": files}
+
     def configure(self):
+        # Transpiling is much of the start-up, so the cases share what Bun transpiles.
+        self.environment["BUN_RUNTIME_TRANSPILER_CACHE_PATH"] = str(self.installation / "compiled")
         root = self.box.home / self.environment.get("PI_CONFIG_DIR", f".{self.program}")
         folder = Path(self.environment.get("PI_CODING_AGENT_DIR", root / "agent"))
         provider = {
@@ -115,19 +156,44 @@ class Omp(Driver):
             if command["source"] in ("file", "skill") and not _is_bundled(command)
         }
 
+    def context(self, model):
+        # Skills are listed only to a model that can read them.
+        process = self.start("--mode", "rpc", "--tools", "read", *_OPTIONS)
+        for event in self._send({"type": "prompt", "message": _GREETING}, process):
+            if event["type"] == "agent_end":
+                break
+        # Other requests ask for a summary of a description.
+        sent = (request["messages"] for request in self.model.requests)
+        messages = next(one for one in sent if _GREETING in user_texts(one))
+        listed = re.search(self.listing_pattern, "\n".join(texts(messages[0]["content"])))
+        return {"text": listed[0] if listed else ""}
+
     @cached_property
     def _process(self):
-        return self.start("--mode", "rpc", *_OPTIONS)
+        return self.start("--mode", "rpc", "--no-tools", *_OPTIONS)
 
     def _ask(self, kind):
         replies = (event for event in self._send({"type": kind}) if event.get("command") == kind)
         return next(replies).get("data")
 
-    def _send(self, message):
-        print(json.dumps(message), file=self._process.stdin, flush=True)
-        with deadline(self._process):
-            yield from map(json.loads, self._process.stdout)
+    def _send(self, message, process=None):
+        process = process or self._process
+        print(json.dumps(message), file=process.stdin, flush=True)
+        with deadline(process):
+            yield from map(json.loads, process.stdout)
         raise RuntimeError(f"{self.program} ended: {(self.box.root / 'tmp/stderr').read_text()}")
+
+
+def _varied(skill, chance, *, may_rename):
+    """Return a skill with what the cut, the tidying and the order turn on."""
+    name, text = skill
+    for _ in range(chance.randint(0, 2)):
+        at = chance.randint(0, min(len(text), 110))
+        text = text[:at] + chance.choice(_BREAKS) + text[at:]
+    text = chance.choices((text, "".join(text.split()), f"{text}\n", ""), (20, 3, 3, 1))[0]
+    names = (name, name.upper(), f"_{name}", f"É{name}", f"𠮷{name}", f"ｚ{name}")  # noqa: RUF001
+    name = chance.choice(names) if may_rename and chance.random() < 0.2 else name
+    return skill._replace(name=name, description=text)
 
 
 def _own_description(command):

@@ -8,6 +8,7 @@ class Xcsh(Omp):
     package = "@f5xc-salesdemos/xcsh"
     version = "17.4.4"
     program = "xcsh"
+    listing_pattern = rf"{Omp.listing_pattern}|(?<=in their domain:\n).*?(?=\n+# Tools$)"
     unplayable = (("plugin-null-entry", "xcsh crashes as it starts, before it loads commands"),)
 
     @classmethod

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from slash_lsp.base.globs import expand_braces, matches_wildcards
+from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.config_files import strings, table_at
 from slash_lsp.catalog.discovery import Source
 from slash_lsp.catalog.entries import Entry, Origin
@@ -12,7 +14,7 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.shared.omp_family.installation import Installation, Root
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import BodyCheck, Dialect
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key
 
@@ -81,9 +83,32 @@ def entry(
 
 
 def master_switch(settings: dict[str, Any]) -> str | None:
-    """Return the key, under `skills`, that switches every skill command off."""
-    keys = ("enabled", "enableSkillCommands")
-    return next((key for key in keys if settings.get(key) is False), None)
+    """Return the key, under `skills`, that switches every skill off."""
+    return "enabled" if settings.get("enabled") is False else None
+
+
+def unless_commands_are_off(skill: Entry, settings: dict[str, Any]) -> Entry:
+    if settings.get("enableSkillCommands") is not False or skill.status == "not-loaded":
+        return skill
+    reason = "The setting `skills.enableSkillCommands` switches its command off."
+    without_command = skill.not_loaded(reason, deliberate=True)
+    return without_command._replace(is_loaded_for_model=skill.status == "active")
+
+
+def ignored_switch(
+    agent: str, key: str, advice: str, prompt: Prompt, *, value: bool
+) -> Iterator[Problem]:
+    """Report a key that says who may call a skill on other hosts, but not on this one."""
+    if prompt.value(key) is value and (field := prompt.field(key)):
+        yield Problem("frontmatter-value", field.key_span, f"{agent} ignores `{key}`, so {advice}")
+
+
+def user_invocable(agent: str) -> BodyCheck:
+    advice = (
+        "`/skill:` still runs this skill. Only the setting `skills.enableSkillCommands: false` "
+        "stops that, for every skill."
+    )
+    return partial(ignored_switch, agent, "user-invocable", advice, value=False)
 
 
 def left_out(skill: Entry, key: str) -> Entry:
