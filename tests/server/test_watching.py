@@ -70,6 +70,19 @@ async def test_diagnostics_follow_a_change_to_another_file(box, editor):
     await editor.diagnostics(".claude/commands/a.md")
 
 
+async def test_diagnostics_follow_the_policy_beside_a_skill(box, editor):
+    skill, policy = ".codex/skills/a/SKILL.md", ".codex/skills/a/agents/openai.yaml"
+    header = "---\nname: a\ndescription: d\ndisable-model-invocation: true\n---\n"
+    box.write({skill: header + "Text", ".slash-lsp.toml": 'host = "codex"'})
+    await editor.start()
+    await editor.diagnostics(skill, "frontmatter-value")
+    for value, codes in (("false", []), ("true", ["frontmatter-value"]), ("false", [])):
+        box.write({policy: f"policy: {{allow_implicit_invocation: {value}}}"})
+        await editor.diagnostics(skill, *codes)
+    shutil.rmtree(box.path(policy).parent)
+    await editor.diagnostics(skill, "frontmatter-value")
+
+
 async def test_a_deleted_file_loses_its_diagnostics(box, editor):
     box.write({".xcsh/commands/a.md": "{{"})
     await editor.start()

@@ -30,7 +30,8 @@ from slash_lsp.hosts.codex.plugins import (
     plugin_sources,
     published_plugins,
 )
-from slash_lsp.hosts.codex.policy import allows_implicit_use
+from slash_lsp.hosts.codex.policy import read_policy
+from slash_lsp.hosts.codex.roots import root_rank
 from slash_lsp.hosts.codex.settings import Configuration
 from slash_lsp.hosts.codex.subagents import Roles
 from slash_lsp.hosts.shared.builtins import named_builtins
@@ -46,6 +47,7 @@ _BUILTINS = named_builtins(
 _OLD_PROMPTS = Layout(AGENT)
 _NO_LISTING = "`skills.include_instructions = false` in config.toml keeps it from the model."
 _BY_POLICY = "The policy in its `agents/openai.yaml` keeps it from the model."
+_OTHER_PRODUCTS = "`policy.products` in its `agents/openai.yaml` leaves Codex out."
 _origin = partial(HOST.origin, OWN_SKILLS)
 
 
@@ -95,7 +97,10 @@ class CodexDiscovery(Discovery):
             yield self._skill(source, without_byte_order_mark(self.scan, AGENT, found))
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
-        return [*_BUILTINS, *_without_clashes(without_repeats(entries))]
+        # Of the paths that lead to one file, Codex keeps that in the root which it reads first.
+        firsts = without_repeats(sorted(entries, key=lambda entry: root_rank(entry.origin)))
+        kept = set(map(id, firsts))
+        return [*_BUILTINS, *_without_clashes([entry for entry in entries if id(entry) in kept])]
 
     def load_parts(self, source: Source, found: Found) -> Iterator[Part]:
         return self._roles.load(source, found)
@@ -106,17 +111,27 @@ class CodexDiscovery(Discovery):
     def _skill(self, source: Source, found: Found) -> Entry:
         scan, origin = self.scan, source.origin
         name, refusal = found.file.prompt_fact(SKILL, name_and_refusal)
-        bar = self._bar if allows_implicit_use(scan, os.path.dirname(found.path)) else _BY_POLICY
+        policy = read_policy(scan, os.path.dirname(found.path), is_installed=origin.is_installed)
+        bar = self._bar if policy.is_implicit else _BY_POLICY
         is_described = not (bar or self._settings.omits_descriptions)
         treatment = Treatment(bar, is_described, is_portable=source.layout is PORTABLE_LAYOUT)
         dialect = skill_dialect(ignored_claude_features(scan, origin, found, bar), treatment)
-        entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, dialect)
+        entry = found.entry(origin.prefix + (name or _folder_name(found)), origin, dialect)
+        if not policy.is_for_codex:
+            return entry.not_loaded(_OTHER_PRODUCTS, deliberate=True)
         entry, reason = self._switched(entry, found), refusal or why_unmentionable(entry.name)
         return entry.not_loaded(reason) if reason and entry.status == "active" else entry
 
     def _switched(self, entry: Entry, found: Found) -> Entry:
         reason = self._settings.why_off(entry.name, found.file.key, entry.origin.level)
         return entry.not_loaded(reason, deliberate=True) if reason else entry
+
+
+def _folder_name(found: Found) -> str:
+    """Return the name of a skill's real folder: that of a link to it plays no part."""
+    if found.skipped or found.file.fault:
+        return found.parts[-1]
+    return os.path.basename(os.path.dirname(found.file.key))
 
 
 def _without_clashes(skills: list[Entry]) -> Iterator[Entry]:

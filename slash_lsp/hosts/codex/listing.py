@@ -1,17 +1,16 @@
 """The listing of skills that Codex gives the model."""
 
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from slash_lsp.base.problems import quoted
-from slash_lsp.catalog.entries import Entry, kept_with_file
+from slash_lsp.catalog.entries import Entry, Origin, kept_with_file
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.skill_listing import Listed, Lister, SkillListing
-from slash_lsp.hosts.codex import AGENT, OWN_SKILLS, SHARED_SKILLS
+from slash_lsp.hosts.codex import AGENT
 from slash_lsp.hosts.codex.budget import (
     DEFAULT_MODEL,
     Line,
@@ -22,12 +21,12 @@ from slash_lsp.hosts.codex.budget import (
     tokens,
 )
 from slash_lsp.hosts.codex.dialect import (
-    CONVERTED_PREFIX,
     HOW_TO_HIDE,
     LONGEST_DESCRIPTION,
     as_listed,
     why_unmentionable,
 )
+from slash_lsp.hosts.codex.roots import CACHED_PLUGIN, listed_place, root_rank, slashed
 from slash_lsp.hosts.codex.settings import Configuration, Settings
 
 # The length of each description, all in ASCII.
@@ -36,7 +35,7 @@ _LEVELS = ("system", "admin", "project", "user")
 _ROOTS, _SKILLS = "### Skill roots", "### Available skills"
 # In bytes, what surrounds the list when its paths are absolute, and when they start with an alias.
 _ABSOLUTE_FRAME, _ALIASED_FRAME = 451, 294
-_CACHED = re.compile(r"(.*/plugins/cache/[^/]+)/[^/]+/[^/]+")
+_SYSTEM = Origin("skill", "codex", "system", AGENT)
 _NO_DESCRIPTIONS = (
     f"{AGENT} lists no descriptions, so the model chooses a skill by its name. "
     "`features.omit_skill_descriptions = false` in config.toml lists them."
@@ -51,6 +50,7 @@ class _Skill(NamedTuple):
     """The folder of skills that it is in, with forward slashes."""
     path: str
     description: str
+    origin: Origin = _SYSTEM
     entry: Entry | None = None
 
 
@@ -74,19 +74,24 @@ class _Layout(NamedTuple):
 
 
 def lister(scan: Scan | None) -> Lister:
-    return partial(_listing, Configuration(scan).settings if scan else Settings())
+    if not scan:
+        return partial(_listing, Settings(), {})
+    roots = filter(None, (origin.directory for origin in scan.origins))
+    return partial(_listing, Configuration(scan).settings, {root: scan.key(root) for root in roots})
 
 
-def _listing(settings: Settings, entries: Sequence[Entry], model: str | None) -> SkillListing:
+def _listing(
+    settings: Settings, real_roots: Mapping[str, str], entries: Sequence[Entry], model: str | None
+) -> SkillListing:
     model = model or settings.model or DEFAULT_MODEL
     budget = budget_for(model, settings)
-    skills, hidden = _sort_out(settings, entries)
-    layouts = list(_layouts(skills, budget, settings))
+    skills, hidden = _sort_out(settings, real_roots, entries)
+    layouts = list(_layouts(skills, budget))
     layout = min(layouts, key=_Layout.loss)
     shown, listed, bundled, sizes = [], [], 0, layout.sizes
     rows = zip(skills, layout.paths, layout.lines, layout.kept, sizes, strict=True)
     for skill, path, line, kept, size in rows:
-        if kept is not None and _LEVELS[skill.level] != "system":
+        if kept is not None and skill.origin.level != "system":
             shown.append(_line(skill.name, skill.description[:kept], path))
         if skill.entry:
             listed.append(_listed(skill.entry, line, kept, size))
@@ -108,7 +113,9 @@ def _listing(settings: Settings, entries: Sequence[Entry], model: str | None) ->
     )
 
 
-def _sort_out(settings: Settings, entries: Sequence[Entry]) -> tuple[list[_Skill], list[Listed]]:
+def _sort_out(
+    settings: Settings, real_roots: Mapping[str, str], entries: Sequence[Entry]
+) -> tuple[list[_Skill], list[Listed]]:
     """Return the skills that compete for room, in order, and those that are hidden."""
     skills, hidden = [], []
     for entry in entries:
@@ -123,7 +130,9 @@ def _sort_out(settings: Settings, entries: Sequence[Entry]) -> tuple[list[_Skill
         else:
             level = _LEVELS.index(entry.origin.level or "user")
             text = "" if settings.omits_descriptions else as_listed(entry.description)
-            skills.append(_Skill(level, entry.name, entry.file.key, *_place(entry), text, entry))
+            root, path = listed_place(entry, real_roots)
+            key = entry.file.key
+            skills.append(_Skill(level, entry.name, key, root, path, text, entry.origin, entry))
     if settings.lists_skills and not any(entry.origin.level == "system" for entry in entries):
         skills += _bundled(settings)
     return sorted(skills, key=lambda skill: skill[:3]), hidden
@@ -141,28 +150,10 @@ def _bundled(settings: Settings) -> Iterator[_Skill]:
         path = os.path.join(folder, name, "SKILL.md")
         if not settings.why_off(name, path, "system"):
             text = "" if settings.omits_descriptions else "x" * length
-            yield _Skill(0, name, path, _slashed(folder), _slashed(path), text)
+            yield _Skill(0, name, path, slashed(folder), slashed(path), text)
 
 
-def _place(entry: Entry) -> tuple[str, str]:
-    """Return a skill's root and path, as they will be once its package is installed."""
-    origin, path = entry.origin, _slashed(entry.path or "")
-    root = _slashed(origin.directory or os.path.dirname(path))
-    rest = path[len(root) :]
-    if origin.is_published:
-        plugin = f"{OWN_SKILLS.root}/plugins/cache/marketplace/{origin.package}/local"
-        root = f"~/{plugin if origin.package else SHARED_SKILLS.root}/skills"
-    if origin.prefix.endswith(CONVERTED_PREFIX) and (cached := _CACHED.match(root + rest)):
-        root = f"{cached[0]}/.codex-plugin/migrated-command-skills"
-        rest = f"/{entry.name.rpartition(':')[2]}/SKILL.md"
-    return root, root + rest
-
-
-def _slashed(path: str) -> str:
-    return path.replace("\\", "/")
-
-
-def _layouts(skills: list[_Skill], budget: int, settings: Settings) -> Iterator[_Layout]:
+def _layouts(skills: list[_Skill], budget: int) -> Iterator[_Layout]:
     """Yield the listing with absolute paths, and with aliases if their table fits."""
 
     def layout(table: list[str], overhead: int, paths: list[str]) -> _Layout:
@@ -173,7 +164,7 @@ def _layouts(skills: list[_Skill], budget: int, settings: Settings) -> Iterator[
         return _Layout(table, overhead, paths, lines, share_out(lines, budget - overhead))
 
     yield layout([], 0, [skill.path for skill in skills])
-    bases = _aliased_folders(skills, _slashed(settings.home))
+    bases = _aliased_folders(skills)
     aliases = {base: f"r{at}" for at, base in enumerate(dict.fromkeys(bases.values()))}
     table = [_ROOTS, *(f"- `{alias}` = `{base}`" for base, alias in aliases.items())]
     size = _ALIASED_FRAME + sum(byte_size(row) + 1 for row in table)
@@ -182,26 +173,15 @@ def _layouts(skills: list[_Skill], budget: int, settings: Settings) -> Iterator[
         yield layout(table, overhead, paths)
 
 
-def _aliased_folders(skills: list[_Skill], home: str) -> dict[str, str]:
+def _aliased_folders(skills: list[_Skill]) -> dict[str, str]:
     """Map each root to the folder that gets the alias, in the order that Codex numbers them."""
-    cached = lru_cache(maxsize=None)(_CACHED.match)
-    counts = Counter(plugin[0] for skill in skills if (plugin := cached(skill.root)))
-
-    def rank(root: str) -> tuple[int, int, list[str]]:
-        level = levels[root]
-        if cached(root):
-            return 4, 0, root.split("/")
-        if level == "project":
-            is_shared = root.endswith(f"/{SHARED_SKILLS.root}/{SHARED_SKILLS.name}")
-            return (5, len(root), []) if is_shared else (0, -len(root), [])
-        return 1 + ("user", "system", "admin").index(level), root != f"{home}/skills", []
-
-    def base(root: str) -> str:
-        # Plugins with one skill each share their marketplace's alias.
-        return plugin[1] if (plugin := cached(root)) and counts[plugin[0]] == 1 else root
-
-    levels = {skill.root: _LEVELS[skill.level] for skill in skills}
-    return {root: base(root) for root in sorted(levels, key=rank)}
+    origins = {skill.root: skill.origin for skill in skills}
+    roots = sorted(origins, key=lambda root: (root_rank(origins[root]), root.split("/")))
+    plugins = {root: found for root in roots if (found := CACHED_PLUGIN.match(root))}
+    counts = Counter(plugins[skill.root][0] for skill in skills if skill.root in plugins)
+    # Plugins with one skill each share their marketplace's alias.
+    shared = {root: found[1] for root, found in plugins.items() if counts[found[0]] == 1}
+    return {root: shared.get(root, root) for root in roots}
 
 
 def _line(name: str, description: str, path: str) -> str:
@@ -230,5 +210,5 @@ def _notes(settings: Settings, model: str, skills: list[_Skill]) -> Iterator[str
         yield _NO_DESCRIPTIONS
     if not settings.budget and not known_model(model):
         yield f"{AGENT} does not know {quoted(model, 80)}, and gives it its usual budget."
-    if any(skill.entry and skill.entry.origin.is_published for skill in skills):
+    if any(skill.origin.is_published for skill in skills):
         yield "A package's paths depend on where it is installed, so the sizes may differ a little."
