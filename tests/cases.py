@@ -48,8 +48,8 @@ def predict_expansion(view, line):
 def predict_context(view, asked):
     """Return the listing of skills for the model that a case's `context` names, if any."""
     listing = view.catalog.skill_listing(asked.get("model"))
-    seen = {"text": listing.text} | ({"used": listing.used} if "used" in asked else {})
-    return asked | seen
+    sizes = {key: getattr(listing, key) for key in ("used", "bundled") if key in asked}
+    return asked | {"text": listing.text} | sizes
 
 
 def predict_listing(view, shown):

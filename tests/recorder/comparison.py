@@ -5,7 +5,7 @@ from itertools import islice
 from tests.cases import predict_context, predict_expansion, replace_text, stage
 from tests.recorder.driver import find_driver
 from tests.recorder.generator import trials
-from tests.recorder.recording import record, scratch_root, verdict
+from tests.recorder.recording import record, record_in_turn, scratch_root, verdict
 from tests.recorder.skill_sets import skill_set
 
 
@@ -28,13 +28,22 @@ def compare(host, installation, count, seed):
 
 def compare_listings(host, installation, count, seed):
     """Yield each set of skills as a recorded case, with slash-lsp's `context`."""
-    for number in range(count):
-        case = record(host, installation, skill_set(find_driver(host), seed, number))
+    for case in recorded_sets(host, installation, count, seed):
         with scratch_root() as box:
             staged = stage(box, host, case)
             view = box.view(is_installed=case.get("installed", False))
             predicted = predict_context(view, staged["context"])
             yield case, replace_text(predicted, str(box.root), "{ROOT}")
+
+
+def recorded_sets(host, installation, count, seed):
+    driver = find_driver(host)
+    cases = (skill_set(driver, seed, number) for number in range(count))
+    while batch := list(islice(cases, driver.sets_per_root)):
+        if len(batch) == 1:
+            yield record(host, installation, batch[0])
+        else:
+            yield from record_in_turn(host, installation, batch)
 
 
 def _case(driver, trial, seed):

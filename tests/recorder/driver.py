@@ -38,6 +38,8 @@ class Driver:
     """The generator puts one of these before each body."""
     batch = 100
     """How many generated commands one scratch root holds."""
+    sets_per_root = 1
+    """How many sets of skills take turns in one root, for a driver that has `reloaded_context`."""
 
     @classmethod
     def install(cls, folder, version):
@@ -102,6 +104,10 @@ class Driver:
 
         Add `used`, the size with them, where the agent has some. `model` is None for the default.
         """
+        raise NotImplementedError
+
+    def reloaded_context(self, model):
+        """As `context`, from an agent that stays running and is told to read its files again."""
         raise NotImplementedError
 
     def subagents(self):

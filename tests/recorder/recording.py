@@ -2,7 +2,7 @@
 
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.cases import replace_text, stage
@@ -51,6 +51,21 @@ def record(host, installation, case):
             answers = zip(lines, agent.expand_all(lines), strict=True)
             seen[field] = [{"input": line, **answer} for line, answer in answers]
         return case | replace_text(seen, str(agent.box.root), "{ROOT}")
+
+
+def record_in_turn(host, installation, cases):
+    """Yield each case with its `context`. They share one agent, so only their files may differ."""
+    with staged_agent(host, installation, cases[0] | {"files": {}}) as (agent, _):
+        box = agent.box
+        for case in cases:
+            box.write({f"/{name}": text for name, text in case["files"].items()})
+            agent.configure()
+            seen = case["context"] | agent.reloaded_context(case["context"].get("model"))
+            yield case | {"context": replace_text(seen, str(box.root), "{ROOT}")}
+            for name in case["files"]:
+                (box.root / name).unlink()
+                with suppress(OSError):
+                    (box.root / name).parent.rmdir()
 
 
 def expansions_of(case):

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, count
 
-from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.package import Package
@@ -18,7 +17,8 @@ from slash_lsp.formats import javascript
 from slash_lsp.hosts.gemini import AGENT, AGENTS, COMMANDS, HOST, ROOT, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.hosts.gemini.plugins import enabled_extensions, read_extension
-from slash_lsp.hosts.gemini.skills import SKILL, command_name, stored_name
+from slash_lsp.hosts.gemini.settings import SkillSettings, home_of
+from slash_lsp.hosts.gemini.skills import OWN_SKILL, SKILL, command_name, known_as, stored_name
 from slash_lsp.hosts.gemini.subagents import BUILT_IN_SUBAGENTS, load_subagent, subagent_rule
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.prompt import Prompt, name_and_refusal
@@ -37,14 +37,8 @@ _LONGEST_PART = 50
 class GeminiDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
-        self._home = scan.directory_from("GEMINI_CLI_HOME", scan.home)
-        self._has_skills = True
-        self._disabled: set[str] = set()
-        for directory in (self._home, scan.cwd):
-            path = os.path.join(directory, ROOT, "settings.json")
-            skills = table_at(read_config(scan, path, comments=True), "skills")
-            self._has_skills = bool(skills.get("enabled", self._has_skills))
-            self._disabled.update(name.lower() for name in strings(skills.get("disabled")))
+        self._home = home_of(scan)
+        self._settings = SkillSettings(scan)
 
     def sources(self) -> Iterator[Source]:
         scan, home = self.scan, self._home
@@ -67,10 +61,13 @@ class GeminiDiscovery(Discovery):
     def load(self, source: Source, found: Found) -> list[Entry]:
         origin = source.origin
         if origin.kind == "skill":
-            name, reason = found.file.prompt_fact(SKILL, name_and_refusal)
+            # Elsewhere, or through a link, its keys may be meant for another agent.
+            is_own = not origin.package and ROOT in found.file.key.split(os.sep)
+            dialect = OWN_SKILL if is_own else SKILL
+            name, reason = found.file.prompt_fact(dialect, name_and_refusal)
             name = name or found.parts[-1]
-            entry = found.entry(origin.prefix + command_name(name), origin, SKILL)
-            why_off = self._why_off(stored_name(name))
+            entry = found.entry(origin.prefix + command_name(name), origin, dialect)
+            why_off = self._settings.why_off(stored_name(name))
             if why_off and not (origin.is_published or reason or found.skipped):
                 entry = entry.not_loaded(why_off, deliberate=True)
         else:
@@ -84,19 +81,14 @@ class GeminiDiscovery(Discovery):
     def resolve(self, entries: list[Entry]) -> list[Entry]:
         commands = [entry for entry in entries if entry.kind == "file"]
         skills = without_repeats(entry for entry in entries if entry.kind == "skill")
-        return [*_BUILTINS, *_renamed_apart(commands, first_wins(skills, _why_it_wins))]
+        skills = list(_without_overridden(first_wins(skills, _why_it_wins)))
+        return [*_BUILTINS, *_renamed_apart(commands, skills)]
 
     def load_parts(self, source: Source, found: Found) -> list[Part]:
         return [load_subagent(found, source.origin)]
 
     def resolve_parts(self, parts: list[Part]) -> list[Part]:
         return first_wins([*BUILT_IN_SUBAGENTS, *parts], subagent_rule)
-
-    def _why_off(self, skill: str) -> str | None:
-        if not self._has_skills:
-            return "`skills.enabled` in settings.json switches every skill off."
-        is_off = skill.lower() in self._disabled
-        return "`skills.disabled` in settings.json switches it off." if is_off else None
 
 
 def _extension_sources(extension: Package) -> Iterator[Source]:
@@ -118,6 +110,19 @@ def _why_it_wins(winner: Entry, loser: Entry) -> str:
     if winner.origin.level != loser.origin.level:
         return f"{AGENT} ranks the project's skills above the user's."
     return f"{AGENT} ranks `.agents` above `.gemini`."
+
+
+def _without_overridden(skills: list[Entry]) -> Iterator[Entry]:
+    """Shadow an extension's skill whose `name` another has: its prefix is only for typing."""
+    loaded = [e for e in skills if e.status == "active" and not e.origin.is_published]
+    winners = {known_as(e): e for e in sorted(loaded, key=lambda e: not e.origin.package)}
+    reason = f"{AGENT} keeps one skill of a `name`, and ranks an extension's last."
+    for entry in skills:
+        is_rival = entry.status == "active" and entry.origin.is_installed
+        if is_rival and (winner := winners.get(known_as(entry), entry)) is not entry:
+            yield entry._replace(status="shadowed", shadowed_by=winner.path, reason=reason)
+        else:
+            yield entry
 
 
 def _cleaned(part: str) -> str:

@@ -1,14 +1,16 @@
 """How Gemini CLI reads, names and calls a skill."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Excerpt, first_line
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Fence, Header, limit_refusal
 from slash_lsp.formats.yaml import Written
 from slash_lsp.hosts.gemini import AGENT
+from slash_lsp.hosts.shared.tagged_listing import name_and_description
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.prompt import Call, Prompt
@@ -53,7 +55,27 @@ class _Skill(Dialect):
         return [f"{AGENT} first calls its skill tool, which gives the model the skill's text."]
 
 
+def _manual_only(prompt: Prompt) -> Iterator[Problem]:
+    if (field := prompt.field("disable-model-invocation")) and field.value is True:
+        message = (
+            f"{AGENT} ignores this key, and offers the skill to the model. To run it only by "
+            "hand, make it a command in `.gemini/commands`."
+        )
+        yield Problem("frontmatter-value", field.key_span, message)
+
+
+class _OwnSkill(_Skill):
+    """A skill in a folder that no other agent reads."""
+
+    checks = (_manual_only,)
+
+
 SKILL = _Skill()
+OWN_SKILL = _OwnSkill()
+
+
+def known_as(entry: Entry) -> str:
+    return stored_name(name_and_description(entry)[0]) if entry.dialect else entry.name
 
 
 def stored_name(declared: str) -> str:

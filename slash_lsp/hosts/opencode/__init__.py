@@ -45,5 +45,6 @@ HOST = Host(
         subagent_prefix="@",
         is_addressable=lazy(f"{__name__}.subagents", "is_addressable"),
     ),
+    lister=lazy(f"{__name__}.listing", "lister"),
     release=Release("opencode", "1.19.5"),
 )

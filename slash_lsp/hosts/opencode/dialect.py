@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from slash_lsp.hosts.opencode.body_checks import accidental_commands
 from slash_lsp.hosts.opencode.references import Filled
 from slash_lsp.hosts.opencode.vocabulary import SKILL_KEYS, STRICT_KEYS, TERMS, wrongly_typed
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import BodyCheck, Caller, Dialect
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.inclusions import AT_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
@@ -62,6 +62,10 @@ class Situation(NamedTuple):
     agents: frozenset[str] | None = None
     """The agents that exist; None if that cannot be known."""
     declared: Declared | None = None
+    denied_by: str | None = None
+    """Whose permissions keep this skill from the model."""
+    is_unguarded: bool = False
+    """Whether the model may load this skill unasked, and its author can change that."""
 
 
 def read_file(text: str, leak: str, *, is_skill: bool = False, is_repeat: bool = False) -> Prompt:
@@ -79,12 +83,22 @@ def read_file(text: str, leak: str, *, is_skill: bool = False, is_repeat: bool =
     return Prompt(text, header, body, header_problems(text, header, leak), refusal)
 
 
+def _manual_only(prompt: Prompt) -> Iterator[Problem]:
+    if (field := prompt.field("disable-model-invocation")) and field.value is True:
+        message = (
+            f"{AGENT} ignores this key, and lets the model use the skill unasked. To stop that, "
+            f'set {quoted(prompt.string("name"))} to `"deny"` under `permission.skill` in '
+            "opencode.json."
+        )
+        yield Problem("frontmatter-value", field.key_span, message)
+
+
 class Markdown(Dialect):
     agent = AGENT
     honours_name = True
     arguments = OpenCodeArguments()
     inclusions = Inclusions(AT_PATH, shell_commands)
-    checks = (accidental_commands, partial(bang_inside_backticks, AGENT))
+    checks: tuple[BodyCheck, ...] = (accidental_commands, partial(bang_inside_backticks, AGENT))
 
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
@@ -98,6 +112,15 @@ class Markdown(Dialect):
             else (*own, ARGUMENT_HINT)
         )
         self.vocabulary = Vocabulary(*keys, terms=TERMS)
+        if situation.is_unguarded:
+            self.checks = (*self.checks, _manual_only)
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        if owner := self.situation.denied_by:
+            return {"model": f"`permission.skill` or `tools` in {owner} keeps it from the model."}
+        if self.situation.is_skill and prompt.untrimmed("description") is None:
+            return {"model": f"{AGENT} does not list a skill that has no `description`."}
+        return {}
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
@@ -203,6 +226,8 @@ class Facts(NamedTuple):
     has_wrong_type: bool
     repaired_text: str | None
     has_invalid_yaml: bool
+    has_odd_description: bool
+    """Whether it has one that is not text."""
 
 
 def read_facts(prompt: Prompt) -> Facts:
@@ -216,4 +241,5 @@ def read_facts(prompt: Prompt) -> Facts:
         wrong,
         prompt.text if prompt.header and prompt.header.was_repaired else None,
         bool(prompt.problems),
+        "description" in fields and prompt.untrimmed("description") is None,
     )

@@ -16,6 +16,7 @@ from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.opencode import AGENT, CLAUDE_SKILLS, COMMANDS, HOST, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.opencode.dialect import Declared, Markdown, Situation, dialect_for, read_facts
 from slash_lsp.hosts.opencode.installation import Installation
+from slash_lsp.hosts.opencode.permissions import SkillPermissions
 from slash_lsp.hosts.opencode.references import REFERENCE, Filled, References
 from slash_lsp.hosts.opencode.subagents import Subagents
 from slash_lsp.hosts.opencode.vocabulary import wrongly_typed
@@ -37,6 +38,7 @@ class OpenCodeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._installation = Installation(scan)
+        self._permissions = SkillPermissions(scan, self._installation)
         self._references = References(scan)
         self._repaired: set[str | None] = set()
         self._faults: list[str] = []
@@ -84,6 +86,10 @@ class OpenCodeDiscovery(Discovery):
             return entry
         culprit = next(iter(self._faults), None)
         situation = entry.dialect.situation._replace(broken_by=culprit, agents=self._agent_names)
+        if entry.kind == "skill" and not entry.origin.is_published:
+            action, owner = self._permissions.action(entry.name)
+            denied_by = owner if action == "deny" else None
+            situation = situation._replace(denied_by=denied_by, is_unguarded=action == "allow")
         return entry._replace(dialect=dialect_for(situation))
 
     def _external_skills(self) -> Iterator[Source]:
@@ -160,8 +166,10 @@ class OpenCodeDiscovery(Discovery):
 def _skill(origin: Origin, found: Found) -> Entry:
     facts = found.file.prompt_fact(_SKILL, read_facts)
     entry = found.entry(facts.name or found.parts[-1], origin, _SKILL)
-    if facts.name or found.skipped:
+    if found.skipped or (facts.name and not facts.has_odd_description):
         return entry
+    if facts.name:
+        return entry.not_loaded(f"{AGENT} skips a skill whose `description` is not text.")
     cause = (
         "whose header is invalid YAML" if facts.has_invalid_yaml else "that has no `name`. Add one"
     )

@@ -46,5 +46,6 @@ HOST = Host(
         replayed_as_prompts=("extension",),
     ),
     messages=MessageSyntax(QUOTABLE_PATH, attaches=False),
+    lister=lazy(f"{__name__}.listing", "lister"),
     release=Release("pi", "1.10.0"),
 )

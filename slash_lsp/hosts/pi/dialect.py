@@ -1,6 +1,7 @@
 """How pi reads and expands templates and skills."""
 
 import os
+from collections.abc import Mapping
 
 from slash_lsp.base.problems import Fault, Problem
 from slash_lsp.base.text import first_line
@@ -9,7 +10,7 @@ from slash_lsp.hosts.pi import AGENT, SKILL_PREFIX, checks
 from slash_lsp.hosts.pi.arguments import PiArguments, fill
 from slash_lsp.hosts.pi.header import read_prompt
 from slash_lsp.hosts.pi.vocabulary import SKILL_VOCABULARY, TEMPLATE_VOCABULARY
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.prompt import Call, Prompt, opening_line
 
 
@@ -75,5 +76,14 @@ class _Skill(_Markdown):
         return prompt.untrimmed("description") or ""
 
 
+class _UnreadableSkill(_Skill):
+    """A skill where the model has no tool to read its file with."""
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        cause = "`defaultTools` in settings.json has neither `read` nor `bash`"
+        return {"model": f"{cause}, so {AGENT} tells the model of no skill."}
+
+
 TEMPLATE = _Template()
 SKILL = _Skill()
+UNREADABLE_SKILL = _UnreadableSkill()

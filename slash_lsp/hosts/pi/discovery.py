@@ -10,10 +10,10 @@ from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Found
 from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
-from slash_lsp.hosts.pi.dialect import SKILL, TEMPLATE
+from slash_lsp.hosts.pi.dialect import SKILL, TEMPLATE, UNREADABLE_SKILL
 from slash_lsp.hosts.pi.packages import package_places, published_places
 from slash_lsp.hosts.pi.places import Place, configured_places, origin_for, standard_places
-from slash_lsp.hosts.pi.settings import is_trusted, project_scope, user_scope
+from slash_lsp.hosts.pi.settings import can_read_files, is_trusted, project_scope, user_scope
 from slash_lsp.hosts.pi.tree import Tree
 from slash_lsp.hosts.shared.builtins import named_builtins
 
@@ -47,6 +47,7 @@ class PiDiscovery(Discovery):
         user = user_scope(scan)
         self._is_trusted = is_trusted(scan, user)
         self._scopes = (project_scope(scan, is_trusted=self._is_trusted), user)
+        self._can_read = can_read_files(*self._scopes)
         self._searches: dict[object, _Search] = {}
         self._reached: dict[tuple[Kind, str | None], tuple[_Position, Entry]] = {}
         """The files that pi comes upon, whether or not they then load."""
@@ -95,6 +96,8 @@ class PiDiscovery(Discovery):
         if tree and not found.skipped:
             found = found._replace(skipped=tree.why_ignored(path))
         entry, fault = _entry(origin, found)
+        if entry.dialect is SKILL and not self._can_read and not origin.is_published:
+            entry = entry._replace(dialect=UNREADABLE_SKILL)
         is_document = origin.kind == "skill" and os.path.basename(path) != SKILL_FILE
         # Loose Markdown that does not even try to be a skill is passed over without a word.
         if is_document and tree and fault and not found.file.fact(_declares_a_skill):

@@ -47,5 +47,23 @@ def is_trusted(scan: Scan, user: Scope) -> bool:
     return next((answer for answer in nearest_first if isinstance(answer, bool)), default)
 
 
+def can_read_files(project: Scope, user: Scope) -> bool:
+    """Whether `defaultTools` leaves the model `read` or `bash`."""
+    chosen: list[str] | None = None
+    for scope in (user, project):
+        if "defaultTools" in scope.settings:
+            value = scope.settings["defaultTools"]
+            names = strings(value)
+            only_modifies = names == value and all(name.startswith(("+", "-")) for name in names)
+            chosen = [*(chosen or ()), *names] if only_modifies else names
+    if chosen is None:
+        return True
+    plain = [name for name in chosen if not name.startswith(("+", "-"))]
+    signs = {name[1:]: name[0] for name in chosen if name not in plain}
+    readers = ("read", "bash")
+    start = plain if plain or not chosen else readers
+    return any(signs[tool] == "+" if tool in signs else tool in start for tool in readers)
+
+
 def _settings_in(scan: Scan, directory: str) -> dict[str, Any]:
     return read_config(scan, os.path.join(directory, "settings.json"))

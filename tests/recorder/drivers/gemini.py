@@ -1,17 +1,25 @@
 """Gemini CLI, as `gemini -p` in a folder that it trusts."""
 
 import json
+import os
 import re
+from functools import cached_property
 from pathlib import Path
 
-from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver
+from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import texts
+from tests.recorder.tagged_listing import tagged_context
 
 _LOOP = Path(__file__).with_name("gemini_loop.mjs")
 _MOST_PLAIN_RUNS = 10
 _BUILT_IN_SKILLS = "node_modules/@google/gemini-cli/bundle/builtin"
 _SUBAGENT = re.compile(r"^- (\S+) -> ", re.MULTILINE)
 _OWN_AGENTS = ("codebase_investigator", "cli_help", "generalist")
+_EXTENSION = "home/.gemini/extensions/kit"
+_SKILL_FOLDERS = (
+    *(f"{level}/{root}/skills" for level in ("home", "project") for root in (".gemini", ".agents")),
+    f"{_EXTENSION}/skills",
+)
 _SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}},
     "privacy": {"usageStatisticsEnabled": False},
@@ -29,6 +37,7 @@ class Gemini(Driver):
 
     body_pieces = (*["{{args}}"] * 4, "{{ args }}", "{{", "}}", "\\{{args}}", "\ufeff", "\x85")
     argument_pieces = ("!{", "@{", "}", "$`", "\ufeff", "\x85", "\u2028", "\r")
+    sets_per_root = 50
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -38,6 +47,24 @@ class Gemini(Driver):
     @classmethod
     def is_comparable(cls, text, arguments):
         return "!{" not in text and "@{" not in text
+
+    @classmethod
+    def skill_set(cls, skills, chance):
+        files = {f"{_EXTENSION}/gemini-extension.json": '{"name": "kit", "version": "1.0.0"}'}
+        folders = chance.sample(_SKILL_FOLDERS, chance.randint(1, 5))
+        for skill in skills:
+            name = chance.choices((skill.name, f"N:{skill.name}", f"a {skill.name}"), (9, 1, 1))[0]
+            for folder in chance.sample(folders, min(len(folders), chance.choice((1, 1, 1, 2)))):
+                key = "disable-model-invocation: true" if chance.random() < 0.1 else ""
+                files[f"{folder}/{skill.name}/SKILL.md"] = skill._replace(name=name).text(key)
+        if chance.random() < 0.1:
+            own = skills[0]._replace(name="skill-creator")
+            files[f"{folders[0]}/creator/SKILL.md"] = own.text()
+        names = ("skill-creator", *(skill.name.upper() for skill in skills))
+        for level in ("home", "project"):
+            disabled = [name for name in names if chance.random() < 0.05]
+            files[f"{level}/.gemini/settings.json"] = json.dumps({"skills": {"disabled": disabled}})
+        return {"files": files}
 
     def configure(self):
         home = Path(self.environment.get("GEMINI_CLI_HOME", self.box.home))
@@ -50,6 +77,8 @@ class Gemini(Driver):
             "GOOGLE_GEMINI_BASE_URL": self.model.url,
             "GEMINI_CLI_NO_RELAUNCH": "true",
             "GEMINI_MODEL": "gemini-2.5-flash",
+            # A folder's skills are listed in the order in which Node's threads find them.
+            "UV_THREADPOOL_SIZE": "1",
         }
 
     def expand(self, line):
@@ -77,10 +106,37 @@ class Gemini(Driver):
             if command["name"] not in built_in
         }
 
+    def context(self, model):
+        self.run("-p", "hello")
+        return tagged_context(self._system_prompt(), self.box.root)
+
+    def reloaded_context(self, model):
+        self.model.requests.clear()
+        process, pipe = self._reloading
+        print(file=pipe, flush=True)
+        with deadline(process):
+            if not any("recorder: sent" in line for line in process.stdout):
+                raise RuntimeError(f"It ended: {(self.box.root / 'tmp/stderr').read_text()}")
+        return tagged_context(self._system_prompt(), self.box.root)
+
     def subagents(self):
         self.run("-p", "hello")
-        system = "".join(texts(self.model.requests[0]["systemInstruction"]["parts"]))
-        return [name for name in _SUBAGENT.findall(system) if name not in _OWN_AGENTS]
+        names = _SUBAGENT.findall(self._system_prompt())
+        return [name for name in names if name not in _OWN_AGENTS]
+
+    def _system_prompt(self):
+        return "".join(texts(self.model.requests[0]["systemInstruction"]["parts"]))
+
+    @cached_property
+    def _reloading(self):
+        """The agent, and the pipe on which each byte makes it reload and send a message."""
+        os.mkfifo(path := self.box.root / "tmp/reloads")
+        pipe = self.cleanup.enter_context(os.fdopen(os.open(path, os.O_RDWR), "w"))
+        self.environment["NODE_OPTIONS"] = f"--import={_LOOP.as_uri()}"
+        self.environment["RECORDER_RELOADS"] = str(path)
+        process = self.start("-p", "hello")
+        process.stdin.close()
+        return process, pipe
 
     def _loop(self, lines):
         path = self.box.root / "tmp/lines.json"

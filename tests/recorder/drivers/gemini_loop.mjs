@@ -1,16 +1,21 @@
 // Makes one `gemini -p` send many lines, since it takes seconds to start, or list its commands.
 // Its own code does all the work: as it loads, its one turn is wrapped in a loop.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { createReadStream, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { register } from "node:module";
 import { isMainThread } from "node:worker_threads";
 
 const TURN = /await (runNonInteractive\d*)\((\{\s+config,\s+settings,\s+input,[^}]*\})\);\s+(?=await runExitCleanup)/;
 const TERMINAL = /import\("\.\/interactiveCli-\w+\.js"\)/;
+const SETTINGS_LIFE = /(var settingsCache = [^}]*defaultTtl: )\w+/;
 const LOADERS = "{ CommandService, BuiltinCommandLoader, FileCommandLoader }";
 
 export async function load(url, context, next) {
   const loaded = await next(url, context);
+  if (process.env.RECORDER_RELOADS && /\/chunk-\w+\.js$/.test(url)) {
+    // It would keep the last set's settings for ten seconds.
+    return { ...loaded, source: String(loaded.source).replace(SETTINGS_LIFE, "$1-1") };
+  }
   if (!/\/(gemini|interactiveCli)-\w+\.js$/.test(url)) return loaded;
   const source = String(loaded.source);
   if (url.includes("/interactiveCli-")) {
@@ -32,7 +37,21 @@ async function listing(config, loaders, terminal) {
   return service.getCommands().filter((command) => command.kind !== "built-in");
 }
 
+async function sendAfterEachReload(turn, options) {
+  const { config } = options;
+  let number = 0;
+  for await (const _ of createReadStream(process.env.RECORDER_RELOADS)) {
+    const extensions = config.getExtensionLoader();
+    for (const each of [...extensions.getExtensions()]) await extensions.restartExtension(each);
+    await config.reloadSkills();
+    await turn({ ...options, prompt_id: `${options.prompt_id}-${number++}` });
+    config.getGeminiClient().setHistory([]);
+    writeSync(1, "recorder: sent\n");
+  }
+}
+
 async function recorderLoop(turn, options, loaders, terminal) {
+  if (process.env.RECORDER_RELOADS) return sendAfterEachReload(turn, options);
   const lines = JSON.parse(readFileSync(process.env.RECORDER_LINES, "utf8"));
   if (!lines.length) {
     const commands = await listing(options.config, loaders, terminal);

@@ -3,13 +3,27 @@
 import json
 import re
 from functools import cached_property
+from itertools import count
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from tests.recorder.driver import ERROR, KEY, TIMEOUT, UNKNOWN, Driver, deadline
-from tests.recorder.model import user_texts
+from tests.recorder.model import texts, user_texts
+from tests.recorder.tagged_listing import tagged_context
 
 _BUILT_IN = ("init", "review", "customize-opencode")
+_SKILL_FOLDERS = (
+    *(f"project/{root}/skills" for root in (".opencode", ".claude", ".agents")),
+    *(f"home/{root}/skills" for root in (".config/opencode", ".claude", ".agents")),
+    "project/.opencode/skill/it's & co",
+)
+_NAME_STARTS = (*[""] * 12, "A", "Z", "_", "\u00e9", "e", "\u00c9", "a.", "a_", "\u044f", "1", "a:")
+_GLOBS = ("*", "a*", "a-?", "*-1*", "deploy-*", "Z*", "x[19]*", "custom*")
+_ACTIONS = ("deny", "deny", "allow", "ask")
+_AS_IF_INSTALLED = {
+    "node_modules/empty": "",
+    "package-lock.json": '{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}',
+}
 
 
 class OpenCode(Driver):
@@ -21,6 +35,8 @@ class OpenCode(Driver):
     body_pieces = ("$1st", "$1.50", "$00", "$4", "$ARGUMENTS", "\ufeff")
     argument_pieces = ("$`", "$0", "$<a>", "[Image 1]", "\ufeff")
     batch = 500
+    sets_per_root = 50
+    _reloads = count()
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -32,6 +48,27 @@ class OpenCode(Driver):
         # `@.` attaches the project's folder.
         both = set(text + arguments)
         return not (both >= set("!`") or both >= set("@."))
+
+    @classmethod
+    def skill_set(cls, skills, chance):
+        files = {}
+        for skill in skills:
+            named = skill._replace(name=chance.choice(_NAME_STARTS) + skill.name)
+            text = named.text("disable-model-invocation: true" if chance.random() < 0.1 else "")
+            if chance.random() < 0.1:
+                odd = chance.choice(("", "description:\n", 'description: ""\n', "description: 4\n"))
+                text = f"---\nname: {named.name}\n{odd}---\nDo it.\n"
+            files[f"{chance.choice(_SKILL_FOLDERS)}/{skill.name}/SKILL.md"] = text
+        if chance.random() < 0.2:
+            files[f"project/.opencode/commands/{skills[0].name}.md"] = "A command."
+        for path in ("home/.config/opencode/opencode.json", "project/opencode.json"):
+            agents = {name: _permissions(chance, 0.15) for name in ("build", "plan")}
+            default = {"default_agent": "plan"} if chance.random() < 0.1 else {}
+            files[path] = json.dumps(_permissions(chance, 0.35) | {"agent": agents} | default)
+        if rules := _permissions(chance, 0.1):
+            header = "".join(f"{key}: {json.dumps(value)}\n" for key, value in rules.items())
+            files["project/.opencode/agents/build.md"] = f"---\n{header}---\nBuild.\n"
+        return {"files": files}
 
     def configure(self):
         options = {"baseURL": f"{self.model.url}/v1", "apiKey": KEY}
@@ -73,6 +110,22 @@ class OpenCode(Driver):
     def listing(self):
         return {name: text for name, text in self._commands.items() if name not in _BUILT_IN}
 
+    def context(self, model):
+        self.model.requests.clear()
+        session = self._call("/session", title="case")["id"]
+        self._call(f"/session/{session}/message", parts=[{"type": "text", "text": "hello"}])
+        return tagged_context("".join(texts(self.model.requests[0]["system"])), self.box.root)
+
+    def reloaded_context(self, model):
+        # Most of a reload would go to a doomed `npm install`, and to indexing files.
+        self.environment["OPENCODE_DISABLE_FFF"] = "1"
+        for folder in ("~/.config/opencode", ".opencode"):
+            self.box.write({f"{folder}/{name}": text for name, text in _AS_IF_INSTALLED.items()})
+        # Only a change made through the API makes it read the user's configuration again.
+        self._call("/global/config", "PATCH", username=f"user-{next(self._reloads)}")
+        self._call("/global/dispose", "POST")
+        return self.context(model)
+
     def subagents(self):
         return [one["name"] for one in self._call("/agent") if not one.get("native")]
 
@@ -89,11 +142,24 @@ class OpenCode(Driver):
                     return found[0]
         raise RuntimeError("`opencode serve` did not start")
 
-    def _call(self, path, **body):
+    def _call(self, path, method=None, **body):
         data = json.dumps(body).encode() if body else None
-        request = Request(self._url + path, data, {"Content-Type": "application/json"})
+        request = Request(
+            self._url + path, data, {"Content-Type": "application/json"}, method=method
+        )
         with urlopen(request, timeout=TIMEOUT) as reply:
             return json.load(reply)
+
+
+def _permissions(chance, likelihood):
+    if chance.random() > likelihood:
+        return {}
+    action = chance.choice(_ACTIONS)
+    rules = {glob: chance.choice(_ACTIONS) for glob in chance.sample(_GLOBS, chance.randint(1, 3))}
+    forms = (*[{"skill": rules}] * 4, {"skill": action}, {"*": action, "sk*": rules}, action)
+    if chance.random() < 0.15:
+        return {"tools": {"skill": chance.random() < 0.5}}
+    return {"permission": chance.choice(forms)}
 
 
 DRIVER = OpenCode

@@ -5,7 +5,15 @@ from functools import cached_property
 from pathlib import Path
 
 from tests.recorder.driver import ERROR, KEY, TIMEOUT, UNKNOWN, Driver, deadline
-from tests.recorder.model import user_texts
+from tests.recorder.model import texts, user_texts
+from tests.recorder.tagged_listing import tagged_context
+
+_SKILL_FOLDERS = (
+    *("project/.pi/skills", "project/.pi/skills/team", "project/.agents/skills"),
+    *("home/.pi/agent/skills", "home/.agents/skills", "project/.pi/more", "home/kit/skills"),
+)
+_KEYS = (*(f"disable-model-invocation: {v}" for v in ("true", "false", '"true"')), "hide: true")
+_TOOLS = (["bash"], ["edit"], [], ["-read"], ["-bash"], ["-read", "-bash"], ["+read"], "read")
 
 
 class Pi(Driver):
@@ -21,6 +29,7 @@ class Pi(Driver):
     )
     argument_pieces = (' "', " '", '" ', "' ", "\\'", " ''", "${1:-d}", "\ufeff", "\x85", "\r")
     batch = 250
+    sets_per_root = 50
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -28,6 +37,21 @@ class Pi(Driver):
         if text.startswith("---\r\n"):
             return {f"project/.pi/skills/{name}/SKILL.md": text}, f"/skill:{name} {arguments}"
         return {f"project/.pi/prompts/{name}.md": text}, f"/{name} {arguments}"
+
+    @classmethod
+    def skill_set(cls, skills, chance):
+        files, folders = {}, chance.sample(_SKILL_FOLDERS, chance.randint(1, 5))
+        for skill in skills:
+            for folder in chance.sample(folders, min(len(folders), chance.choice((1, 1, 1, 2)))):
+                key = chance.choice(_KEYS) if chance.random() < 0.2 else ""
+                files[f"{folder}/{skill.name}/SKILL.md"] = skill.text(key)
+        user = {"packages": ["../../kit"]}
+        project = {"skills": ["more", *(f"!{s.name}" for s in skills if chance.random() < 0.05)]}
+        for settings in (user, project):
+            if chance.random() < 0.12:
+                settings["defaultTools"] = chance.choice(_TOOLS)
+        files["home/.pi/agent/settings.json"] = json.dumps(user)
+        return {"files": files | {"project/.pi/settings.json": json.dumps(project)}}
 
     def configure(self):
         self.environment |= {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
@@ -59,6 +83,15 @@ class Pi(Driver):
     def listing(self):
         commands = self._ask({"type": "get_commands"})["data"]["commands"]
         return {one["name"]: one["description"] for one in commands if one["source"] != "extension"}
+
+    def context(self, model):
+        self.expand("hello")
+        system = self.model.requests[0]["messages"][0]["content"]
+        return tagged_context("".join(texts(system)), self.box.root)
+
+    def reloaded_context(self, model):
+        self._ask({"type": "new_session"})
+        return self.context(model)
 
     @property
     def _folder(self):
