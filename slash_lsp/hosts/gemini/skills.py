@@ -51,6 +51,9 @@ class _Skill(Dialect):
         typed = javascript.trim(call.invocation.arguments)
         return typed or f"Use the skill {stored_name(prompt.string('name'))}"
 
+    def description(self, prompt: Prompt) -> str:
+        return prompt.untrimmed("description") or super().description(prompt)
+
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         return [f"{AGENT} first calls its skill tool, which gives the model the skill's text."]
 

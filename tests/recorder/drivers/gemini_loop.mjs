@@ -1,7 +1,7 @@
 // Makes one `gemini -p` send many lines, since it takes seconds to start, or list its commands.
 // Its own code does all the work: as it loads, its one turn is wrapped in a loop.
 
-import { createReadStream, readFileSync, writeFileSync, writeSync } from "node:fs";
+import { openSync, readFileSync, readSync, writeFileSync, writeSync } from "node:fs";
 import { register } from "node:module";
 import { isMainThread } from "node:worker_threads";
 
@@ -40,7 +40,9 @@ async function listing(config, loaders, terminal) {
 async function sendAfterEachReload(turn, options) {
   const { config } = options;
   let number = 0;
-  for await (const _ of createReadStream(process.env.RECORDER_RELOADS)) {
+  const pipe = openSync(process.env.RECORDER_RELOADS);
+  // A stream would take up the one thread that Node has for files here.
+  while (readSync(pipe, Buffer.alloc(1))) {
     const extensions = config.getExtensionLoader();
     for (const each of [...extensions.getExtensions()]) await extensions.restartExtension(each);
     await config.reloadSkills();
