@@ -136,3 +136,15 @@ def test_a_package_is_listed_alike_wherever_it_lies(box):
     found = HOST.lister(None)(box.view(is_installed=True).catalog.entries, None)
     assert found.text.endswith("- kit:a: (file: r1/a/SKILL.md)\n- kit:b: (file: r1/b/SKILL.md)")
     assert box.root.as_posix() not in found.text
+
+
+@pytest.mark.parametrize(("length", "bare", "described"), [(130, 0, 0), (132, 0, 1), (133, 1, 1)])
+def test_a_long_table_of_roots_takes_from_the_budget(box, length, bare, described):
+    # The words before the list are longer with descriptions, so the two forms round apart.
+    root = box.path(".agents/skills").as_posix()
+    if len(root) + 1 >= length:
+        pytest.skip("The scratch folder's path is too long")
+    box.project /= "p" * (length - len(root) - 1)
+    for config, overhead in ((ALONE, bare), (ALONE + DESCRIBED, described)):
+        found = listing(box, config, a="d")
+        assert found.used - found.entries[0].size == overhead

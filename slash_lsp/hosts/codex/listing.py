@@ -34,7 +34,7 @@ _BUNDLED = {"imagegen": 570, "openai-docs": 624, "skill-creator": 106, "skill-in
 _LEVELS = ("system", "admin", "project", "user")
 _ROOTS, _SKILLS = "### Skill roots", "### Available skills"
 # In bytes, what surrounds the list when its paths are absolute, and when they start with an alias.
-_ABSOLUTE_FRAME, _ALIASED_FRAME = 451, 294
+_FRAMES, _FRAMES_WITHOUT_DESCRIPTIONS = (451, 294), (437, 280)
 _SYSTEM = Origin("skill", "codex", "system", AGENT)
 _NO_DESCRIPTIONS = (
     f"{AGENT} lists no descriptions, so the model chooses a skill by its name. "
@@ -86,7 +86,8 @@ def _listing(
     model = model or settings.model or DEFAULT_MODEL
     budget = budget_for(model, settings)
     skills, hidden = _sort_out(settings, real_roots, entries)
-    layouts = list(_layouts(skills, budget))
+    frames = _FRAMES_WITHOUT_DESCRIPTIONS if settings.omits_descriptions else _FRAMES
+    layouts = list(_layouts(skills, budget, *frames))
     layout = min(layouts, key=_Layout.loss)
     shown, listed, bundled, sizes = [], [], 0, layout.sizes
     rows = zip(skills, layout.paths, layout.lines, layout.kept, sizes, strict=True)
@@ -153,7 +154,7 @@ def _bundled(settings: Settings) -> Iterator[_Skill]:
             yield _Skill(0, name, path, slashed(folder), slashed(path), text)
 
 
-def _layouts(skills: list[_Skill], budget: int) -> Iterator[_Layout]:
+def _layouts(skills: list[_Skill], budget: int, absolute: int, aliased: int) -> Iterator[_Layout]:
     """Yield the listing with absolute paths, and with aliases if their table fits."""
 
     def layout(table: list[str], overhead: int, paths: list[str]) -> _Layout:
@@ -167,8 +168,8 @@ def _layouts(skills: list[_Skill], budget: int) -> Iterator[_Layout]:
     bases = _aliased_folders(skills)
     aliases = {base: f"r{at}" for at, base in enumerate(dict.fromkeys(bases.values()))}
     table = [_ROOTS, *(f"- `{alias}` = `{base}`" for base, alias in aliases.items())]
-    size = _ALIASED_FRAME + sum(byte_size(row) + 1 for row in table)
-    if (overhead := max(tokens(size) - tokens(_ABSOLUTE_FRAME), 0)) < budget:
+    size = aliased + sum(byte_size(row) + 1 for row in table)
+    if (overhead := max(tokens(size) - tokens(absolute), 0)) < budget:
         paths = [aliases[bases[s.root]] + s.path[len(bases[s.root]) :] for s in skills]
         yield layout(table, overhead, paths)
 
