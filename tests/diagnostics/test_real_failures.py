@@ -138,7 +138,7 @@ FIRES = [
         "tool_access",
         headed("allowed-tools: [Read]"),
     ),
-    (SKILL, headed(f"description: {'x' * 1537}"), "frontmatter-value", "description", None),
+    (SKILL, headed(f"description: {'x' * 1537}"), "frontmatter-value", "xx", None),
     (OPENCODE, headed("agent: Plan"), "frontmatter-value", "Plan", headed("agent: plan")),
     (
         A,

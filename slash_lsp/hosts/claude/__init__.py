@@ -25,6 +25,11 @@ HOOK_EVENTS = """ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationR
     PreSkillShellCommand PreToolUse SessionEnd SessionStart Setup Stop StopFailure SubagentStart
     SubagentStop TaskCompleted TaskCreated TeammateIdle UserPromptExpansion UserPromptSubmit
     WorktreeCreate WorktreeRemove"""
+BUILTIN_ALIASES = frozenset(
+    """allowed-tools android app bg checkpoint checkup continue ios new proactive quit rc reset
+    review routines settings share undo""".split()
+)
+DESCRIPTION_CAP = 1536
 _HOOK_KEYS = {
     1: "description hooks",
     2: HOOK_EVENTS,
@@ -58,5 +63,6 @@ HOST = Host(
         denial=lazy(f"{__name__}.settings", "read_denial"),
         subagent_prefix="@agent-",
     ),
+    lister=lazy(f"{__name__}.listing", "lister"),
     release=Release("claude", "2.1.358"),
 )

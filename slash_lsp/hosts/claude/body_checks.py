@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fault, Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
-from slash_lsp.formats import javascript
 from slash_lsp.formats.markdown import CodeRegions
-from slash_lsp.hosts.claude import AGENT
+from slash_lsp.hosts.claude import AGENT, DESCRIPTION_CAP
 from slash_lsp.hosts.claude.arguments import argument_names
 from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.shared.shell_checks import accidental_shell, is_example
@@ -28,7 +27,6 @@ _TOO_LONG = (
     f"This shell command has over {_LONGEST_COMMAND:,} characters, more than slash-lsp checks. "
     "Move it into a script."
 )
-_LONGEST_LISTING = 1536
 _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?(1)\})"
 # Each ends with the folder that is nearest to the file.
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
@@ -48,7 +46,10 @@ class Context(NamedTuple):
     content: Span | None = None
     """For a command that is written inside a manifest, the span of its JSON string."""
     is_switched_off: bool = False
-    is_kept_from_model: bool = False
+    model_bar: str | None = None
+    """The setting that keeps it from the model, as a sentence."""
+    is_name_only: bool = False
+    description_cap: int = DESCRIPTION_CAP
 
 
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
@@ -176,17 +177,3 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
         return Problem("not-replaced", span, f"{message} Write the path from `${{{known[-1]}}}`.")
     fix = Fix(f"Change to `${{{meant}}}`", (Edit(span, f"${{{meant}}}"),))
     return Problem("not-replaced", span, f"{message} Use `${{{meant}}}`.", fixes=(fix,))
-
-
-def long_description(prompt: Prompt) -> Iterator[Problem]:
-    listed = " - ".join(filter(None, map(prompt.string, ("description", "when_to_use"))))
-    length = javascript.length(listed)
-    if length > _LONGEST_LISTING and (field := prompt.field("description")):
-        if javascript.to_string(prompt.value("disable-model-invocation")).lower() == "true":
-            return
-        what = "`description` and `when_to_use`" if prompt.string("when_to_use") else "description"
-        message = (
-            f"{AGENT} shows the model only the first {_LONGEST_LISTING - 1:,} of the {length:,} "
-            f"characters of this {what}. Shorten it, and put the triggers first."
-        )
-        yield Problem("frontmatter-value", field.key_span, message)

@@ -8,7 +8,6 @@ from itertools import islice
 
 from slash_lsp.base.problems import Fault
 from slash_lsp.base.text import Edit, Excerpt, apply_edits
-from slash_lsp.catalog.config_files import strings
 from slash_lsp.formats import javascript
 from slash_lsp.formats.json import json_string_content
 from slash_lsp.hosts.claude import AGENT, body_checks, header_checks
@@ -22,6 +21,15 @@ from slash_lsp.hosts.claude.arguments import (
     too_many_names,
 )
 from slash_lsp.hosts.claude.body_checks import Context
+from slash_lsp.hosts.claude.descriptions import (
+    JOINT,
+    ListedDialect,
+    escaped,
+    header_text,
+    long_description,
+    waits_for_paths,
+    written_description,
+)
 from slash_lsp.hosts.claude.header import as_listed, opening_line, read_declared, read_prompt
 from slash_lsp.hosts.claude.inclusions import shell_commands
 from slash_lsp.hosts.claude.vocabulary import (
@@ -31,30 +39,32 @@ from slash_lsp.hosts.claude.vocabulary import (
     ClaudeVocabulary,
 )
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
-from slash_lsp.prompts.dialect import Caller, Dialect, Flaw
+from slash_lsp.prompts.dialect import Caller, Flaw
 from slash_lsp.prompts.inclusions import QUOTABLE_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
 _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
 _MODEL_ONLY = f"It has `user-invocable: false`, so {AGENT} refuses it when it is typed."
+_UNDESCRIBED = "The model is not told of it: in a plugin, that takes a `description`."
+# What describes an empty command, and an empty skill.
+_STAND_INS = ("Custom command", "Skill")
+_PLUGIN_STAND_INS = ("Plugin command", "Plugin skill")
 
 
-class _ClaudeDialect(Dialect):
-    agent = AGENT
+class _ClaudeDialect(ListedDialect):
     arguments = ClaudeArguments()
-    callers = ("user", "model")
     garbles_utf16 = True
     inclusions = Inclusions(QUOTABLE_PATH, shell_commands)
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        super().__init__(context)
         self._is_skill = is_skill = context.is_skill
         self.checks = (
             too_many_names,
             partial(body_checks.inline_shell, context),
             partial(bang_inside_backticks, AGENT),
             partial(body_checks.unreplaced_variables, context),
-            body_checks.long_description,
+            partial(long_description, self),
             header_checks.command_tools,
             header_checks.misspelled_model,
             header_checks.nobody_can_call,
@@ -65,10 +75,10 @@ class _ClaudeDialect(Dialect):
         self.vocabulary = ClaudeVocabulary(is_skill=is_skill, is_in_plugin=context.is_in_plugin)
 
     def read(self, text: str) -> Prompt:
-        if span := self._context.content:
+        if span := self.context.content:
             return read_declared(text, json_string_content(Excerpt(text).cut(*span)))
         prompt = read_prompt(text)
-        if self._context.is_switched_off:
+        if self.context.is_switched_off:
             message = f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
             return prompt._replace(refusal=Fault("not-loaded", message))
         is_invocable = prompt.value("user-invocable")
@@ -78,24 +88,35 @@ class _ClaudeDialect(Dialect):
         return prompt
 
     def description(self, prompt: Prompt) -> str:
-        given = self._context.description or prompt.string("description")
-        return as_listed(given or opening_line(prompt.body.text))
+        return as_listed(self._given(prompt) or opening_line(prompt.body.text))
+
+    def _given(self, prompt: Prompt) -> str:
+        return self.context.description or written_description(prompt)
+
+    def listed(self, prompt: Prompt) -> str:
+        stand_ins = _PLUGIN_STAND_INS if self.context.is_in_plugin else _STAND_INS
+        description = self.description(prompt) or stand_ins[self._is_skill]
+        return escaped(JOINT.join(filter(None, (description, header_text(prompt, "when_to_use")))))
 
     def hint(self, prompt: Prompt) -> str | None:
-        return self._context.hint or super().hint(prompt)
+        return self.context.hint or super().hint(prompt)
 
     def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
         bars: dict[Caller, str] = {}
         if prompt.refusal and prompt.refusal.message == _MODEL_ONLY:
             bars["user"] = _MODEL_ONLY
-        if self._context.is_kept_from_model:
-            bars["model"] = "`skillOverrides` in the settings keeps it from the model."
+        if self.context.model_bar:
+            bars["model"] = self.context.model_bar
         elif javascript.to_string(prompt.value("disable-model-invocation")).lower() in TRUE_WORDS:
             bars["model"] = "`disable-model-invocation: true` keeps it from the model."
+        elif self.context.is_in_plugin and not (
+            self._given(prompt) or header_text(prompt, "when_to_use")
+        ):
+            bars["model"] = _UNDESCRIBED
         return bars
 
     def flaw(self, prompt: Prompt) -> Flaw | None:
-        return body_checks.shell_flaw(self._context, prompt)
+        return body_checks.shell_flaw(self.context, prompt)
 
     def denial(self, prompt: Prompt, call: Call) -> Fault | None:
         if not any(shell_commands(prompt.body.text)):
@@ -103,7 +124,7 @@ class _ClaudeDialect(Dialect):
         if (flaw := self.flaw(prompt)) and flaw.is_certain:
             return flaw.fault
         # Variables stay as they are written, since the rules spell them so too.
-        return body_checks.shell_denial(self._context, prompt, self._with_arguments(prompt, call))
+        return body_checks.shell_denial(self.context, prompt, self._with_arguments(prompt, call))
 
     def _with_arguments(self, prompt: Prompt, call: Call) -> str:
         body, typed = prompt.body.text, javascript.trim(call.invocation.arguments)
@@ -138,7 +159,7 @@ class _ClaudeDialect(Dialect):
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         yield from super().caveats(prompt, expansion)
         yield from (f"{AGENT} fills in `{name}`." for name in LIVE_VARIABLES if name in expansion)
-        if self._context.is_in_plugin and "${CLAUDE_PLUGIN_DATA}" in expansion:
+        if self.context.is_in_plugin and "${CLAUDE_PLUGIN_DATA}" in expansion:
             yield f"{AGENT} fills in `${{CLAUDE_PLUGIN_DATA}}` once the plugin is installed."
         if any("$" in span.of(prompt.body.text) for span in exempt_programs(prompt.body.text)):
             yield f"{AGENT}'s rule for leaving awk's fields alone is known only from samples."
@@ -157,8 +178,4 @@ COMMAND = claude_dialect(Context(is_skill=False))
 
 
 def name_and_waits(prompt: Prompt) -> tuple[str, bool]:
-    """Return a skill's `name`, and whether its `paths` limits it. `**` alone does not."""
-    value = prompt.value("paths")
-    globs = (value if isinstance(value, str) else ",".join(strings(value))).split(",")
-    waits = any(glob.strip().removesuffix("/**") not in ("", "**") for glob in globs)
-    return prompt.string("name"), waits
+    return prompt.string("name"), waits_for_paths(prompt)

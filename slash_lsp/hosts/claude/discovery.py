@@ -1,6 +1,7 @@
 """Where Claude Code finds commands and skills, and which one wins."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,14 +13,32 @@ from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins
 from slash_lsp.catalog.walk import Found
+from slash_lsp.formats import javascript
 from slash_lsp.hosts.base import Folder
-from slash_lsp.hosts.claude import AGENT, AGENTS, COMMANDS, HOST, ROOT, SKILLS, WORKFLOWS
+from slash_lsp.hosts.claude import (
+    AGENT,
+    AGENTS,
+    BUILTIN_ALIASES,
+    COMMANDS,
+    DESCRIPTION_CAP,
+    HOST,
+    ROOT,
+    SKILLS,
+    WORKFLOWS,
+)
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect, name_and_waits
 from slash_lsp.hosts.claude.hooks import hook_parts
 from slash_lsp.hosts.claude.plugin_sources import plugin_sources
 from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
-from slash_lsp.hosts.claude.settings import granted_rules, merged, read_settings, user_directory
+from slash_lsp.hosts.claude.settings import (
+    denies_skills,
+    granted_rules,
+    merged,
+    read_settings,
+    setting,
+    user_directory,
+)
 from slash_lsp.hosts.claude.subagents import load_subagent, ranked_subagents
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.dialect import Dialect
@@ -36,18 +55,19 @@ _BUILTINS = named_builtins(
     rewind run run-skill-generator sandbox schedule scroll-speed security-review setup-bedrock
     setup-vertex simplify skills stats status statusline stickers stop subtask tasks team-onboarding
     teleport terminal-setup theme tui ultrareview update-config upgrade usage usage-credits verify
-    voice web-setup workflow-authoring workflows
-    allowed-tools android app bg checkpoint checkup continue ios new proactive quit rc reset review
-    routines settings share undo""",
+    voice web-setup workflow-authoring workflows """
+    + " ".join(sorted(BUILTIN_ALIASES)),
 )
 _RESERVED_SKILL = "synced"
+_SETTING_BAR = "{} in the settings keeps it from the model."
 
 
 class ClaudeDiscovery(Discovery):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._skill_folders: dict[str, bool] = {}
-        self._granted: tuple[str, ...] = ()
+        self._shared = Context(is_skill=False)
+        self._has_no_workflows = False
         self._overrides: dict[str, Any] = {}
         self._user_settings: dict[str, Any] = {}
         default = os.path.join(user_directory(scan), "plugins")
@@ -55,7 +75,14 @@ class ClaudeDiscovery(Discovery):
 
     def sources(self) -> Iterator[Source]:
         scan, settings = self.scan, [values for _, values in read_settings(self.scan)]
-        self._granted, self._overrides = granted_rules(settings), merged(settings, "skillOverrides")
+        self._shared = Context(
+            is_skill=False,
+            granted=granted_rules(settings),
+            model_bar=_SETTING_BAR.format("Denying `Skill`") if denies_skills(settings) else None,
+            description_cap=int(setting(settings, "skillListingMaxDescChars", DESCRIPTION_CAP)),
+        )
+        self._overrides = merged(settings, "skillOverrides")
+        self._has_no_workflows = setting(settings, "disableWorkflows", default=False)
         self._user_settings = settings[0]
         for folder in (SKILLS, COMMANDS):
             yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
@@ -77,19 +104,15 @@ class ClaudeDiscovery(Discovery):
             # Its parser takes long to import, and few projects need it.
             from slash_lsp.hosts.claude.workflows import load_workflow
 
-            return (load_workflow(found, origin),)
+            return (load_workflow(found, origin, self._named_context),)
         if source.declared:
             entry = source.declared._replace(path=found.path, file=found.file)
         elif origin.kind == "skill":
             entry = _skill(found, origin, self._dialect(origin))
         else:
             entry = self._command(source, found)
-        override = self._overrides.get(entry.name)
-        if override and entry.dialect and not (origin.package or origin.is_published):
-            context = self._context(entry.origin)._replace(
-                is_switched_off=override == "off",
-                is_kept_from_model=override == "user-invocable-only",
-            )
+        if entry.name in self._overrides and entry.dialect and not origin.package:
+            context = self._named_context(entry.origin, entry.name)
             entry = entry._replace(dialect=claude_dialect(context))
         return (entry,)
 
@@ -131,8 +154,19 @@ class ClaudeDiscovery(Discovery):
 
     def _context(self, origin: Origin) -> Context:
         # A package's users do not have this user's settings.
-        granted = () if origin.is_published else self._granted
-        return Context(origin.kind == "skill", bool(origin.package), granted)
+        shared = Context(is_skill=False) if origin.is_published else self._shared
+        return shared._replace(is_skill=origin.kind == "skill", is_in_plugin=bool(origin.package))
+
+    def _named_context(self, origin: Origin, name: str) -> Context:
+        context = self._context(origin)
+        if origin.kind == "workflow" and self._has_no_workflows and not origin.is_published:
+            return context._replace(model_bar=_SETTING_BAR.format("`disableWorkflows`"))
+        override = None if origin.package or origin.is_published else self._overrides.get(name)
+        if override in ("off", "user-invocable-only"):
+            context = context._replace(model_bar=_SETTING_BAR.format("`skillOverrides`"))
+        return context._replace(
+            is_switched_off=override == "off", is_name_only=override == "name-only"
+        )
 
     def _dialect(self, origin: Origin) -> Dialect:
         return claude_dialect(self._context(origin))
@@ -161,6 +195,7 @@ def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
     declared, waits_for_paths = found.file.prompt_fact(dialect, name_and_waits)
     names = [folder, declared]
     if origin.prefix:
+        folder = re.sub(r"[^A-Za-z0-9_-]", lambda odd: "-" * javascript.length(odd[0]), folder)
         # A skill whose own folder is listed answers only to its `name`.
         listed, own = [folder] if len(found.parts) > 1 else [], declared or folder
         names = [*(origin.prefix + name for name in (*listed, own)), own]

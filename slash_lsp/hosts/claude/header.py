@@ -1,8 +1,8 @@
 """How Claude Code takes a Markdown file apart, and describes it."""
 
 import re
-from itertools import groupby, islice
-from unicodedata import category
+from itertools import islice
+from unicodedata import category, east_asian_width
 
 from slash_lsp.base.problems import Fix, Problem
 from slash_lsp.base.text import Edit, Excerpt, Span
@@ -15,6 +15,20 @@ from slash_lsp.prompts.prompt import Prompt
 
 _LONGEST_OPENING = 100
 _TERMINAL_ESCAPE = r"(?:\x1b\[|\x9b)[ -?]*+[@-~]?|\x1b\][^\x07\x1b]*+\x07?|\x1b[ -/]*+[0-~]?"
+PICTURE = (
+    r"[\xa9\xae\u203c\u2049\u2122\u2139\u2194-\u2199\u21a9\u21aa\u231a-\u23fa\u24c2\u25aa-\u27bf"
+    r"\u2934\u2935\u2b05-\u2b55\U0001f000-\U0001f1e5\U0001f200-\U0001faff]"
+)
+"""Roughly, a character that can be an emoji."""
+_JOINING_LETTER = r"[\u0620-\u06ff\u0900-\u0dff]"
+_ADULT = r"[\U0001f468\U0001f469\U0001f9d1]"
+# Only a standard emoji keeps its joiners. Two adults and no child are not one.
+_NO_EMOJI = rf"(?<={_ADULT})\u200d{_ADULT}(?!\u200d)"
+_SHAPING = (
+    rf"(?<={PICTURE})(?!{_NO_EMOJI})(?:\ufe0f?\u200d(?={PICTURE})|\ufe0f)|(?<=[\d#*])\ufe0f(?=\u20e3)"
+    rf"|(?<={_JOINING_LETTER})[\u200c\u200d](?={_JOINING_LETTER})"
+    r"|(?<=\U0001f3f4)[\U000e0061-\U000e007a]{5}\U000e007f"
+)
 # The closing dashes need not start a line.
 _FENCE = Fence(r"---[ \t]*\r?\n", r"\r\n---|\n---|---")
 _KEYS_LOST = f"{AGENT} cuts the header off and loses all its keys; the command still runs."
@@ -88,11 +102,28 @@ def opening_line(body: str) -> str:
 
 
 def as_listed(description: str) -> str:
-    """Remove terminal escapes, and turn each run of invisible characters into a space."""
-    runs = groupby(re.sub(_TERMINAL_ESCAPE, "", description), _is_invisible)
-    return "".join(" " if is_invisible else "".join(run) for is_invisible, run in runs)
+    """Remove terminal escapes, and turn each run of invisible characters into a space.
+
+    Those stay that shape an emoji, or join Arabic or Indic letters.
+    """
+    if description.isascii() and description.isprintable():
+        return description
+    text = re.sub(_TERMINAL_ESCAPE, "", description)
+    if not (invisible := set(filter(_is_invisible, set(text)))):
+        return text
+    kept = {at for match in re.finditer(_SHAPING, text) for at in _shaping(match)}
+    marked = ("\0" if c in invisible and at not in kept else c for at, c in enumerate(text))
+    return re.sub("\0+", " ", "".join(marked))
+
+
+def _shaping(match: re.Match[str]) -> range:
+    """Return the places of the invisible characters that do shape their neighbours."""
+    before = match.string[match.start() - 1]
+    is_needless = match[0] == "\ufe0f" and east_asian_width(before) == "W"
+    return range(0) if is_needless else range(*match.span())
 
 
 def _is_invisible(character: str) -> bool:
-    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
-    return is_variation_selector or category(character) in ("Cc", "Cf", "Co", "Zl", "Zp")
+    is_selector = "\ufe00" <= character <= "\ufe0f" or "\U000e0100" <= character <= "\U000e01ef"
+    is_filler = character in "\u115f\u1160\u3164\uffa0"
+    return is_selector or is_filler or category(character) in ("Cc", "Cf", "Co", "Zl", "Zp")

@@ -2,16 +2,33 @@
 
 import os
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, TypeVar
 
 from slash_lsp.base.globs import matches_globs
+from slash_lsp.base.problems import Problem
+from slash_lsp.base.text import Span
 from slash_lsp.catalog.config_files import read_config, strings, table_at
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan, is_within
-from slash_lsp.hosts.claude import ROOT
+from slash_lsp.hosts.claude import AGENT, ROOT
 
 _EDITING_RULES = ("Edit(**)", *(f"Bash({name}:*)" for name in ("touch", "mkdir", "cp", "mv", "rm")))
+_Value = TypeVar("_Value")
+_KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "model": ("text", lambda value: isinstance(value, str)),
+    "disableBundledSkills": ("true or false", lambda value: isinstance(value, bool)),
+    "disableWorkflows": ("true or false", lambda value: isinstance(value, bool)),
+    "skillListingBudgetFraction": (
+        "a number above 0 and at most 1",
+        lambda value: type(value) in (int, float) and 0 < value <= 1,
+    ),
+    "skillListingMaxDescChars": (
+        "a whole number above 0",
+        lambda value: type(value) in (int, float) and 0 < value < 2**53 and value % 1 == 0,
+    ),
+}
 
 
 def user_directory(scan: Scan) -> str:
@@ -22,7 +39,27 @@ def read_settings(scan: Scan) -> list[tuple[str, dict[str, Any]]]:
     """Return the user's settings, then the project's, then the local ones, each with its path."""
     own = (scan.absolute(os.path.join(ROOT, n)) for n in ("settings.json", "settings.local.json"))
     paths = (os.path.join(user_directory(scan), "settings.json"), *own)
-    return [(path, read_config(scan, path)) for path in paths]
+    return [(path, _checked(scan, path, read_config(scan, path))) for path in paths]
+
+
+def _checked(scan: Scan, path: str, values: dict[str, Any]) -> dict[str, Any]:
+    """Return a file's settings, or none if a bad value makes Claude Code skip the file."""
+    for key, (wanted, is_valid) in _KINDS.items():
+        if key in values and not is_valid(values[key]) and (file := scan.read(path)):
+            span = Span(0, len(key)).shifted(file.text.find(f'"{key}"') + 1)
+            message = f"`{key}` must be {wanted}, so {AGENT} ignores this whole file."
+            scan.report(path, Problem("settings", span, message))
+            return {}
+    return values
+
+
+def setting(settings: list[dict[str, Any]], key: str, default: _Value) -> _Value:
+    """Return a value that is checked on reading. The last file decides."""
+    return next((values[key] for values in reversed(settings) if key in values), default)
+
+
+def denies_skills(settings: list[dict[str, Any]]) -> bool:
+    return any("Skill" in strings(table_at(one, "permissions").get("deny")) for one in settings)
 
 
 def merged(settings: list[dict[str, Any]], key: str) -> dict[str, Any]:

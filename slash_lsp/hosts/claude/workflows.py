@@ -1,6 +1,7 @@
 """Claude Code's workflows: scripts whose `meta` makes each a command."""
 
 import json
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from slash_lsp.base.problems import Problem
@@ -11,7 +12,9 @@ from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.formats.typescript import Constant, read_leading_constant
 from slash_lsp.hosts.claude import AGENT
-from slash_lsp.prompts.dialect import Dialect
+from slash_lsp.hosts.claude.body_checks import Context
+from slash_lsp.hosts.claude.descriptions import JOINT, ListedDialect, escaped
+from slash_lsp.prompts.dialect import Caller
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import Vocabulary
 
@@ -40,8 +43,7 @@ class _ScriptVocabulary(Vocabulary):
         return None
 
 
-class _WorkflowDialect(Dialect):
-    agent = AGENT
+class _WorkflowDialect(ListedDialect):
     honours_name = True
     vocabulary = _ScriptVocabulary()
 
@@ -53,6 +55,14 @@ class _WorkflowDialect(Dialect):
 
     def description(self, prompt: Prompt) -> str:
         return _text(_meta(prompt.text).values, "description")
+
+    def listed(self, prompt: Prompt) -> str:
+        values = _meta(prompt.text).values
+        text = JOINT.join(filter(None, (_text(values, "description"), _text(values, "whenToUse"))))
+        return escaped(text) if self.context.is_in_plugin else text
+
+    def bars(self, prompt: Prompt) -> Mapping[Caller, str]:
+        return {"model": self.context.model_bar} if self.context.model_bar else {}
 
     def name_span(self, prompt: Prompt) -> Span | None:
         span = _meta(prompt.text).spans.get("name")
@@ -78,7 +88,8 @@ class _WorkflowDialect(Dialect):
         return "\n\n".join(filter(None, sections))
 
 
-_WORKFLOW = _WorkflowDialect()
+_workflow_dialect = lru_cache(maxsize=64)(_WorkflowDialect)
+_WORKFLOW = _workflow_dialect(Context(is_skill=False))
 
 
 def _facts(prompt: Prompt) -> tuple[str, bool, bool]:
@@ -87,8 +98,11 @@ def _facts(prompt: Prompt) -> tuple[str, bool, bool]:
     return name, not prompt.refusal, "const meta" in prompt.text
 
 
-def load_workflow(found: Found, origin: Origin) -> Entry:
+def load_workflow(
+    found: Found, origin: Origin, context_of: Callable[[Origin, str], Context]
+) -> Entry:
     name, loads, is_meant = found.file.prompt_fact(_WORKFLOW, _facts)
     origin = origin._replace(variables={_PREFIX: origin.prefix})
-    entry = found.entry(origin.prefix + (name or found.parts[-1]), origin, _WORKFLOW)
+    name = origin.prefix + (name or found.parts[-1])
+    entry = found.entry(name, origin, _workflow_dialect(context_of(origin, name)))
     return entry if loads else entry.not_loaded(_NO_META, deliberate=not is_meant)

@@ -4,12 +4,41 @@ import json
 import re
 from functools import cached_property
 
+from slash_lsp.hosts.claude.listing import width
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
-from tests.recorder.model import latest_texts
+from tests.recorder.model import latest_texts, texts
 
 _STREAMS = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
 _BUILT_IN = ("claude", "Explore", "general-purpose", "Plan", "statusline-setup")
 _SOURCE = r" \((?:user|project|dynamic workflow)\)\Z|\A\([\w-]+\) "
+_HEADING = "The following skills are available for use with the Skill tool:\n\n"
+_BUNDLED = """dataviz update-config keybindings-help code-review simplify fewer-permission-prompts
+    loop claude-api workflow-authoring run plugin-authoring init security-review""".split()
+_MODELS = """default sonnet opus haiku fable opusplan sonnet[1m] claude-sonnet-4-5 claude-opus-4-6
+    claude-haiku-4-5-20251001 claude-sonnet-4-6[1m] claude-opus-4-7 claude-opus-4-1 other""".split()
+_PLUGINS = ("kit", "abc")
+_ROOTS = ("home/.claude", "project/.claude", *(f"home/shop/{name}" for name in _PLUGINS))
+_KEYS = (
+    "disable-model-invocation: true",
+    "user-invocable: false",
+    "paths: '*.py'",
+    "when_to_use: When <asked> to",
+    "argument-hint: '[x]'",
+)
+_SETTINGS = {
+    "model": _MODELS,
+    "skillListingBudgetFraction": (0.003, 0.0125, 0.02, 0.1),
+    "skillListingMaxDescChars": (40, 250, 1000, 3000),
+    "disableBundledSkills": (True, False),
+    "disableWorkflows": (True, False),
+}
+_VARIABLES = {
+    "ANTHROPIC_MODEL": _MODELS,
+    "ANTHROPIC_DEFAULT_SONNET_MODEL": ("claude-sonnet-4-5",),
+    "ANTHROPIC_DEFAULT_OPUS_MODEL": ("claude-opus-4-5",),
+    "SLASH_COMMAND_TOOL_CHAR_BUDGET": ("100", "7000", "12001"),
+    "CLAUDE_CODE_DISABLE_1M_CONTEXT": ("1",),
+}
 
 
 class Claude(Driver):
@@ -32,6 +61,38 @@ class Claude(Driver):
     @classmethod
     def is_comparable(cls, text, arguments):
         return not re.search("!`|```!", text)
+
+    @classmethod
+    def skill_set(cls, skills, chance):
+        def some(choices, share):
+            return {k: chance.choice(v) for k, v in choices.items() if chance.random() < share}
+
+        roots = chance.sample(_ROOTS, chance.randint(1, len(_ROOTS)))
+        files = dict(_placed(skill, chance.choice(roots), chance) for skill in skills)
+        states = ("on", "off", "name-only", "user-invocable-only")
+        names = (*(skill.name for skill in skills), *_BUNDLED)
+        own = some(_SETTINGS, 0.15) | {"skillOverrides": some(dict.fromkeys(names, states), 0.04)}
+        user = some(_SETTINGS, 0.1) | {"env": some(_VARIABLES, 0.03)}
+        plugins = [root.removeprefix("home/shop/") for root in roots if "shop" in root]
+        user["enabledPlugins"] = {f"{name}@shop": True for name in plugins}
+        listed = [{"name": name, "source": f"./{name}"} for name in _PLUGINS]
+        shop = {"name": "shop", "owner": {"name": "Shop"}, "plugins": listed}
+        place = "{ROOT}/home/shop"
+        known = {
+            "source": {"source": "directory", "path": place},
+            "installLocation": place,
+            "lastUpdated": "2026-01-01T00:00:00.000Z",
+        }
+        configuration = {
+            "project/.claude/settings.json": own,
+            "home/.claude/settings.json": user,
+            "home/.claude/plugins/known_marketplaces.json": {"shop": known},
+            "home/shop/.claude-plugin/marketplace.json": shop,
+            **{f"home/shop/{name}/.claude-plugin/plugin.json": {"name": name} for name in _PLUGINS},
+        }
+        files |= {path: json.dumps(values) for path, values in configuration.items()}
+        context = some({"model": _MODELS}, 0.4)
+        return {"files": files, "env": some(_VARIABLES, 0.08), "context": context}
 
     def configure(self):
         self.environment |= {
@@ -60,6 +121,20 @@ class Claude(Driver):
             if not command.get("builtin")
         }
 
+    def context(self, model):
+        self.run("-p", "hi", "--no-session-persistence", *(("--model", model) if model else ()))
+        if not self.model.requests:
+            raise RuntimeError("Claude Code sent no request")
+        messages = self.model.requests[-1]["messages"]
+        sent = "\n\n".join(text for message in messages for text in texts(message["content"]))
+        block = re.split(r"\n\n|\n</system-reminder>", sent.partition(_HEADING)[2])[0]
+        entries = re.split(r"\n(?=- )", block) if block else []
+        used = sum(map(width, entries)) + max(len(entries) - 1, 0)
+        # The agent's own come last. A file that takes one's name must not be the last of the rest.
+        while entries and entries[-1][2:].partition(":")[0] in _BUNDLED:
+            entries.pop()
+        return {"text": _HEADING + "\n".join(entries) if entries else "", "used": used}
+
     def subagents(self):
         return [agent["name"] for agent in self._offer["agents"] if agent["name"] not in _BUILT_IN]
 
@@ -84,6 +159,21 @@ class Claude(Driver):
                 if event["type"] == until:
                     return event
         raise RuntimeError(f"Claude Code ended without answering {message}")
+
+
+def _placed(skill, root, chance):
+    """Return the path and text of a skill, or of a command or workflow that is made of it."""
+    text = skill.text(*(key for key in _KEYS if chance.random() < 0.05))
+    if chance.random() < 0.03:
+        text = re.sub(r"(?m)^description: .*\n", "", text)
+    # A plugin's workflows come in the order of the file system, so each gets one at most.
+    if (roll := chance.random()) < 0.04 and ("shop" not in root or skill.name.endswith("-1")):
+        meta = {"name": skill.name, "description": " ".join(skill.description.split())}
+        return f"{root}/workflows/{skill.name}.js", f"export const meta = {json.dumps(meta)}"
+    if roll < 0.25:
+        return f"{root}/commands/{chance.choice(('', '', 'a/', 'Git/'))}{skill.name}.md", text
+    folder = skill.name if roll < 0.9 else chance.choice(("X", "_", "é")) + skill.name
+    return f"{root}/skills/{folder}/SKILL.md", text
 
 
 def _description(command):
