@@ -15,8 +15,10 @@ from slash_lsp.formats import javascript
 from slash_lsp.hosts.copilot import AGENT
 from slash_lsp.hosts.copilot.descriptions import LONGEST, MANUAL_KEY, RESERVED_ENDING, without_tags
 from slash_lsp.hosts.copilot.settings import DEBUG_LOG, ChatSettings
+from slash_lsp.hosts.copilot.tools import TOOLS
 
 _SKILL_TOOL = "github.copilot.chat.skillTool.enabled"
+_READER = "read/readFile"
 _BUDGET = 15_000
 _NAMES_BUDGET = 5_000
 # Recorded sizes, less the folder that VS Code is installed in.
@@ -69,6 +71,8 @@ def _listing(
     fitting = _count_within(sizes, _BUDGET) if has_tool else len(sizes)
     line, squeezed = _names_only(offers[fitting:], bundled)
     text = "".join(offer.text for offer in offers[:fitting]) + line
+    # Its instructions name this tool, and it is replaced throughout once all is measured.
+    text = text.replace(f"#tool:{_READER}", f"'{TOOLS[_READER]}'")
     return SkillListing(
         f"<skills>\n{text}</skills>" if text else "",
         [
