@@ -130,9 +130,8 @@ def _cost(bundled: Bundled) -> int:
 
 def _shown_and_hidden(entries: Sequence[Entry]) -> tuple[list[Entry], list[Listed]]:
     shown, hidden = [], []
-    for entry in entries:
-        if not entry.file or not isinstance(entry.dialect, ListedDialect):
-            continue
+    # A hidden file decides its folder's place too, so all are sorted.
+    for entry in _in_order([e for e in entries if e.file and isinstance(e.dialect, ListedDialect)]):
         if entry.status != "active":
             if entry.is_deliberate and entry.is_blocked:
                 hidden.append(Listed(entry, "hidden", 0, entry.reason))
@@ -142,7 +141,7 @@ def _shown_and_hidden(entries: Sequence[Entry]) -> tuple[list[Entry], list[Liste
             hidden.append(Listed(entry, "hidden", 0, _ODD_NAME))
         else:
             shown.append(entry)
-    return _in_order(shown), hidden
+    return shown, hidden
 
 
 def _section(entry: Entry) -> int:
@@ -153,13 +152,13 @@ def _section(entry: Entry) -> int:
     return 5 - is_command if entry.origin.package else int(is_command)
 
 
-def _in_order(shown: list[Entry]) -> list[Entry]:
+def _in_order(entries: list[Entry]) -> list[Entry]:
     """Sort each section by its sources, and then by name or path as Claude Code does there.
 
     A plugin's workflows really come in the order of the file system, which is not known.
     """
     sources: dict[tuple[int, str | None, str | None], list[Entry]] = {}
-    for entry in shown:
+    for entry in entries:
         section = _section(entry)
         directory = None if section in (1, 3) else entry.origin.directory
         sources.setdefault((section, entry.origin.package, directory), []).append(entry)
