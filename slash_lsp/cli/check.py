@@ -10,9 +10,9 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import ci_reports, reports
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.baselines import replaced_baseline, write_baseline
-from slash_lsp.cli.context import open_project, project_at, working_directory
 from slash_lsp.cli.fixing import fix_files
 from slash_lsp.cli.parallel import map_forked
+from slash_lsp.cli.projects import open_project, project_at, working_directory
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import CheckedFile, find_targets, located
 from slash_lsp.cli.terminal import complain

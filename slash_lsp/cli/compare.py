@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from slash_lsp.base.text import one_line, visible
-from slash_lsp.cli.context import project_at, working_directory
 from slash_lsp.cli.expand import further_warnings, message_text
+from slash_lsp.cli.projects import project_at, working_directory
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.pipeline.records import ExpandResult, to_json

@@ -8,7 +8,7 @@ from collections import Counter
 
 from slash_lsp.base.version import __version__
 from slash_lsp.cli.agent_version import describe_version
-from slash_lsp.cli.context import open_project
+from slash_lsp.cli.projects import open_project
 from slash_lsp.cli.terminal import columns, complain, write_lines
 from slash_lsp.pipeline.scripts import find_runtime
 from slash_lsp.project import queries

@@ -13,7 +13,7 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import decode
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import note_package, open_project
+from slash_lsp.cli.projects import note_package, open_project
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.index.name_index import name_index
 from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json

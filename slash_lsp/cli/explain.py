@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.cli.context import open_project
+from slash_lsp.cli.projects import open_project
 from slash_lsp.cli.terminal import Piece, complain, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.index.name_index import name_index

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 
 from slash_lsp.catalog.files import read_file
 from slash_lsp.catalog.scan import Environment, Scan, lineage
-from slash_lsp.cli.context import working_directory
+from slash_lsp.cli.projects import working_directory
 from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.edits.settings import create_settings
 from slash_lsp.project.catalogs import Plan

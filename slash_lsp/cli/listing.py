@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from slash_lsp.base.text import one_line
 from slash_lsp.catalog.parts import Definition, Part
-from slash_lsp.cli.context import note_package, open_project
+from slash_lsp.cli.projects import note_package, open_project
 from slash_lsp.cli.terminal import Piece, columns, complain, write_json, write_lines
 from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.pipeline.verdict import verdict_on

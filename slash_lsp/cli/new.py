@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from slash_lsp.base.problems import InputError
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import open_project
+from slash_lsp.cli.projects import open_project
 from slash_lsp.cli.terminal import complain, write_lines
 from slash_lsp.edits.creating import UndecidedHostError, create
 

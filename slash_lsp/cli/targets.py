@@ -11,7 +11,7 @@ from slash_lsp.catalog.files import SourceFile, as_on_disk, broken_link, file_ke
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.context import project_at
+from slash_lsp.cli.projects import project_at
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import is_excluded
 from slash_lsp.hosts import all_hosts
