@@ -35,6 +35,7 @@ _TABLE = (
     Code("not-replaced", "warning", "The host sends a placeholder or inclusion as it is typed"),
     Code("dead-reference", "warning", "A file names a command, a subagent or a skill wrongly"),
     Code("broken-link", "warning", "A link or path to a bundled file leads nowhere"),
+    Code("listing-budget", "warning", "The model is not told of every skill, for lack of room"),
     Code("stray-file", "hint", "A README loads as a command or subagent"),
     Code("unused-suppression", "warning", "An ignore comment hides nothing"),
     Code("portability", "warning", "The file behaves differently on another host"),

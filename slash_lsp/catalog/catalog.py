@@ -41,12 +41,15 @@ class Catalog:
         self._problems_by_file = {file_key(path): found for path, found in self.problems.items()}
         self._derived: dict[object, Any] = {}
         self._lister = lister
-        self._listings: dict[str | None, SkillListing] = {}
+        self._current: dict[object, Any] = {}
         self.warnings = tuple(dict.fromkeys(scan.warnings))
         # Positions, not entries, so that a catalog with one file swapped can share them.
         self._by_name: dict[str, list[int]] = {}
         self._by_file: dict[str, list[int]] = {}
+        self._by_package: dict[str, list[int]] = {}
         for position, entry in enumerate(self.entries):
+            if entry.origin.package:
+                self._by_package.setdefault(entry.origin.package, []).append(position)
             for name in (entry.name, *filter(None, (*entry.aliases, entry.former_name))):
                 self._by_name.setdefault(name, []).append(position)
             if entry.file:
@@ -120,11 +123,25 @@ class Catalog:
         value: _Value = self._derived[key]
         return value
 
-    def skill_listing(self, model: str | None) -> SkillListing | None:
-        """Return what the model is told of these skills; None if the host lists none."""
-        if self._lister and model not in self._listings:
-            self._listings[model] = self._lister(self.entries, model)
-        return self._listings.get(model)
+    def current(self, key: object, derive: Callable[[], _Value]) -> _Value:
+        """Cache a value that depends on the files' texts, until one of them changes."""
+        if key not in self._current:
+            self._current[key] = derive()
+        value: _Value = self._current[key]
+        return value
+
+    @property
+    def package_names(self) -> Collection[str]:
+        return self._by_package.keys()
+
+    def skill_listing(self, model: str | None, package: str | None = None) -> SkillListing | None:
+        """Return what the model is told of all skills, or of one package's; None if it is not."""
+        if not (lister := self._lister):
+            return None
+        positions = self._by_package[package] if package else range(len(self.entries))
+        return self.current(
+            (lister, model, package), lambda: lister([self.entries[at] for at in positions], model)
+        )
 
     def find(self, name: str, kinds: Collection[Kind]) -> Entry | None:
         """Return the entry that a name runs. Within a kind, a name outranks another's alias."""
@@ -149,7 +166,7 @@ class Catalog:
         if any(each.status == "not-loaded" for each in self.all_in(file.key)):
             return None  # The cause may lie outside the text, as a byte order mark does.
         changed = copy.copy(self)
-        changed._listings = {}
+        changed._current = {}
         changed.entries, changed.parts = self.entries.copy(), self.parts.copy()
         for position in self._parts_by_file.get(file.key, ()):
             changed.parts[position] = self.parts[position]._replace(file=file)

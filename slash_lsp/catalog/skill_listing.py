@@ -20,6 +20,10 @@ class Listed(NamedTuple):
     missing: int = 0
     """How much more it would take if the budget had room. A cut by a fixed cap is not counted."""
 
+    @property
+    def wanted(self) -> int:
+        return self.size + self.missing
+
 
 class SkillListing(NamedTuple):
     text: str

@@ -209,6 +209,12 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print each host's expand result")
 
 
+def _add_context(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", metavar="NAME", help="whose budget applies (default: the agent's own choice)")
+    add("--json", action="store_true", help="print one host's listing as JSON")
+
+
 def _add_new(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=("command", "skill"), help="what to create")
     parser.add_argument("name", metavar="NAME", help="as it is typed, such as ship or git:ship")
@@ -226,6 +232,13 @@ _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser
         _add_place,
         _add_installed,
         _add_explain,
+    ),
+    "context": (
+        "context",
+        "show the listing of skills that the model gets, and its cost",
+        _add_place,
+        _add_installed,
+        _add_context,
     ),
     "doctor": ("doctor", "show the hosts, the folders searched, and what works here", _add_place),
     "compare": (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.cli.projects import open_project
 from slash_lsp.cli.terminal import Piece, complain, write_lines
+from slash_lsp.features.context import standing
 from slash_lsp.hosts import host_names
 from slash_lsp.index.name_index import name_index
 from slash_lsp.index.precedence import interception_rule, label
@@ -91,8 +92,16 @@ def _explained(view: HostView, given: str) -> list[list[Piece]]:
         status, reason = _status(view, entry, winner)
         style = "green" if entry == winner else "yellow"
         lines += ([], [f"{number}. ", (f"{status}: ", style), label(view, entry)])
-        lines += ([f"   {line}"] for line in (entry.description, reason) if line)
+        details = (entry.description, reason, _in_listing(view, entry, reason or ""))
+        lines += ([f"   {line}"] for line in details if line)
     return lines
+
+
+def _in_listing(view: HostView, entry: Entry, said: str) -> str | None:
+    if not (found := standing(view, entry)):
+        return None
+    words, reason = found
+    return f"{words}. {reason}" if reason and reason not in said else f"{words}."
 
 
 def _explained_subagent(view: HostView, name: str) -> list[list[Piece]]:

@@ -29,7 +29,7 @@ from slash_lsp.diagnostics.registry import (
     run_rules,
 )
 from slash_lsp.diagnostics.repeats import once_per_cause
-from slash_lsp.diagnostics.rules import chat, links
+from slash_lsp.diagnostics.rules import budget, chat, links
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
@@ -80,6 +80,7 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
         is_wanted = view.package or view.host.name in project.settings.also_check or not problems
         if is_wanted and view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
+        problems += _under(view, budget.listing_budget(view, key))
     views, disk = judges(project, key), disk or Disk(project.environment)
     for view in views:
         if found := _command_problems(view, peers_for(project, key), key, disk):

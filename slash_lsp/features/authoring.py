@@ -9,6 +9,7 @@ from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.features import markup
+from slash_lsp.features.context import standing
 from slash_lsp.features.header_completion import complete_in_header, reachable_names
 from slash_lsp.features.items import Completions, Item
 from slash_lsp.index.documents import Document
@@ -72,7 +73,11 @@ def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[S
     for key in dialect.vocabulary.keys:
         field = prompt.field(key.name)
         if field and field.key_span.touches(offset):
-            return field.key_span, f"**`{key.name}`**\n\n{key.summary}"
+            sections = (f"**`{key.name}`**", key.summary, *_in_listing(view, entry, key.name))
+            return field.key_span, "\n\n".join(sections)
+    span = prompt.span_of("description")
+    if span and span.touches(offset) and (listed := _in_listing(view, entry, "description")):
+        return span, listed[0]
     for span, term in dialect.vocabulary.marks(prompt):
         if span.touches(offset):
             return span, f"**{markup.code(term.usage or term.text)}**\n\n{term.summary}"
@@ -85,6 +90,11 @@ def describe_in_file(view: HostView, document: Document, offset: int) -> tuple[S
             named = f": {' '.join(names)}" if names and entry.hint else ""
             return item.span, f"{heading}\n\n{_what_it_takes(item.start, item.stop)}{named}."
     return None
+
+
+def _in_listing(view: HostView, entry: Definition, key: str) -> list[str]:
+    found = standing(view, entry) if key == "description" and isinstance(entry, Entry) else None
+    return [markup.message(f"{found[0]}. {found[1] or ''}".strip())] if found else []
 
 
 def _what_it_takes(start: int, stop: int | None) -> str:

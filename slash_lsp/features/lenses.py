@@ -9,6 +9,8 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.features.context import standing
+from slash_lsp.index.budgets import listed_as
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label, winner_over
 from slash_lsp.pipeline.verdict import verdict_on
@@ -23,6 +25,7 @@ class Lens(NamedTuple):
     opens: str | None = None
     """The path that the lens opens. Without one, it previews the file."""
     span: Span = Span(0, 0)
+    shows_context: bool = False
 
 
 def lenses(project: Project, view: HostView, document: Document) -> list[Lens]:
@@ -30,7 +33,9 @@ def lenses(project: Project, view: HostView, document: Document) -> list[Lens]:
     for entry in view.catalog.definitions_in(document.key or "")[:_MOST_LENSES]:
         status = _status(view, entry)
         if not (span := entry.declaration.span):
-            found += (status, Lens("Preview")) if entry.dialect else ()
+            found += (
+                (status, Lens("Preview"), *_listing_lenses(view, entry)) if entry.dialect else ()
+            )
         elif entry.file and entry.file.text == document.text:
             found.append(status._replace(opens=status.opens or entry.path, span=span))
     for part in view.catalog.parts_in(document.key)[:_MOST_LENSES]:
@@ -51,6 +56,13 @@ def _status(view: HostView, entry: Entry) -> Lens:
     verdict = verdict_on(view.router, entry)
     count = len(view.router.losers(entry)) if verdict.callers else 0
     return Lens(f"{typed}: {verdict.words}" + (f", shadows {count}" if count else ""))
+
+
+def _listing_lenses(view: HostView, entry: Entry) -> Iterator[Lens]:
+    # A command is there to be typed, so its place in the listing matters only once it is lost.
+    is_notable = entry.kind == "skill" or ((found := listed_as(view, entry)) and found[1].missing)
+    if is_notable and (words := standing(view, entry)):
+        yield Lens(words[0], shows_context=True)
 
 
 def _subagent_status(view: HostView, part: Part) -> Lens:

@@ -21,6 +21,9 @@ class BaselineKey(NamedTuple):
     fingerprint: str
 
 
+_ABOUT_A_FILE = ("shadowed", "shadows", "not-loaded", "stray-file", "listing-budget")
+
+
 def identify(path: str, text: str, problem: Problem) -> BaselineKey:
     """Identify a problem by the text it marks and the words on its line."""
     from hashlib import sha256
@@ -28,7 +31,7 @@ def identify(path: str, text: str, problem: Problem) -> BaselineKey:
     start, end = problem.span
     line = line_around(text, start)
     # A problem with the file as a whole is shown on its first line, whatever that says.
-    is_about_file = problem.code in ("shadowed", "shadows", "not-loaded", "stray-file")
+    is_about_file = problem.code in _ABOUT_A_FILE
     marked = (
         text[max(line.start, start - 200) : min(line.end, start + 200)],
         text[start:end][:200],

@@ -20,6 +20,7 @@ _LEVELS = (*SEVERITIES, "off")
 class Settings(NamedTuple):
     host: str | None = None
     also_check: tuple[str, ...] = ()
+    model: str | None = None
     chat_patterns: tuple[str, ...] = ()
     severity: Mapping[str, Severity | Literal["off"]] = {}
     exclude: tuple[str, ...] = ()
@@ -108,6 +109,11 @@ _TABLE = (
         "alsoCheck",
         _list_of(f"hosts from {_HOSTS}", _is_host),
         "More hosts to check: their own files, and that shared files work the same there",
+    ),
+    Setting(
+        "model",
+        Shape("the agent's own", "a model's name", _PATH.accepts),
+        "The model whose budget the [listing of skills](skills.md) must fit",
     ),
     Setting("chatPatterns", _GLOBS, "More chat buffers, as gitignore-style globs"),
     Setting(

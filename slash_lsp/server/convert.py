@@ -119,8 +119,9 @@ def to_semantic_tokens(lines: Lines, tokens: list[SemanticToken]) -> types.Seman
 
 
 def to_code_lens(uri: str, lines: Lines, lens: Lens) -> types.CodeLens:
+    shows = "slash.showContext" if lens.shows_context else "slash.preview"
     command, argument = (
-        ("slash.open", {"path": lens.opens}) if lens.opens else ("slash.preview", {"uri": uri})
+        ("slash.open", {"path": lens.opens}) if lens.opens else (shows, {"uri": uri})
     )
     return types.CodeLens(
         to_range(lines, lens.span), types.Command(lens.title, command=command, arguments=[argument])

@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.index.budgets import overflows
 from slash_lsp.index.documents import Document
 from slash_lsp.project.disk import Dependencies, have_changed
 from slash_lsp.project.project import Project
@@ -51,6 +52,8 @@ class Publisher:
         self._buffers, self._open_keys = buffers, open_keys
         self.folders: dict[Indexer, _Files] = {}
         self._scanned: set[Indexer] = set()
+        self._edited: set[Indexer] = set()
+        self._over_budget: dict[Indexer, set[str]] = {}
         self._stale: dict[str, None] = {}
         self._results: dict[str, _Result] = {}
         self._worker: asyncio.Task[None] | None = None
@@ -62,13 +65,16 @@ class Publisher:
 
     def remove_folder(self, indexer: Indexer) -> None:
         self._scanned.discard(indexer)
+        self._over_budget.pop(indexer, None)
         self.recheck(self.folders.pop(indexer).keys)
 
     def project_changed(self, indexer: Indexer, keys: set[str] | None) -> None:
         """Check again what a scan, or new text in some files, can change.
 
-        Besides those files, only a message and a skill's bundled files depend on what they say.
+        Besides those files, only a message, a skill's bundled files and the file that bears a
+        listing's budget depend on what they say.
         """
+        self._edited.add(indexer)
         if keys and (project := indexer.project):
             held = (item for key in keys for item in project.holder_of(key).bundled.items())
             keys = keys | {key for key, file in held if file.skill in keys}
@@ -120,8 +126,21 @@ class Publisher:
                 await self._list_files(indexer)
             elif uris := list(islice(filter(self._is_ready, self._stale), _FILES_PER_TURN)):
                 await self._check(uris)
+            elif indexer := next((each for each in self._edited if each.is_current), None):
+                await self._follow_budgets(indexer)
             else:
                 return
+
+    async def _follow_budgets(self, indexer: Indexer) -> None:
+        """Check again each file that bore a listing's budget, or bears one now."""
+        self._edited.remove(indexer)
+        if project := indexer.project:
+            now = set(await asyncio.to_thread(overflows, project))
+            keys = now | self._over_budget.pop(indexer, set())
+            if now:
+                self._over_budget[indexer] = now
+            self.recheck_files(keys)
+            self.recheck(uri for uri, buffer in self._buffers.items() if buffer.key in keys)
 
     def _stale_aliases(self, uri: str) -> set[str]:
         """Return the folders' own URIs for an open document, where they are yet to be cleared.

@@ -20,6 +20,12 @@ import { SECTION, settingsForServer } from "./settings";
 import type { Watchdog } from "./watchdog";
 
 export const PREVIEW_FILE = "slashLsp.previewFile";
+export const SHOW_CONTEXT = "slashLsp.showContext";
+/** For the server's commands that show a file's text as a message, ours that open a document. */
+const VIEWERS: Record<string, string | undefined> = {
+  "slash.preview": PREVIEW_FILE,
+  "slash.showContext": SHOW_CONTEXT,
+};
 
 /** A client that only logs its errors. `Server` reports each failure once, with its remedy. */
 class QuietClient extends LanguageClient {
@@ -36,10 +42,10 @@ export function createClient(
   const middleware: Middleware = {
     ...chatMiddleware,
     ...renameMiddleware(() => client),
-    executeCommand: (name, args, next) =>
-      name === "slash.preview"
-        ? commands.executeCommand(PREVIEW_FILE, Uri.parse(args[0].uri))
-        : next(name, args),
+    executeCommand: (name, args, next) => {
+      const viewer = VIEWERS[name];
+      return viewer ? commands.executeCommand(viewer, Uri.parse(args[0].uri)) : next(name, args);
+    },
     workspace: {
       configuration: ({ items }) =>
         items.map(({ section, scopeUri }) =>

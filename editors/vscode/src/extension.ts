@@ -2,7 +2,8 @@
 
 import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import { showChatHint } from "./chatHint";
-import { PREVIEW_FILE } from "./client";
+import { PREVIEW_FILE, SHOW_CONTEXT } from "./client";
+import { Contexts } from "./context";
 import { newCommandOrSkill } from "./creation";
 import { Current } from "./current";
 import { CHAT_LANGUAGE } from "./documents";
@@ -24,11 +25,13 @@ export function activate(context: ExtensionContext): void {
   const expander = new Expander(server);
   const sender = new Sender(server, current, expander);
   const previews = new Previews(server, current);
+  const contexts = new Contexts(server, current);
   context.subscriptions.push(
     log,
     current,
     sender,
     previews,
+    contexts,
     new CommandTree(server, current),
     showStatus(server, current),
     showChatHint(server, current, expander),
@@ -47,6 +50,7 @@ export function activate(context: ExtensionContext): void {
     command(PREVIEW_FILE, async (uri: Uri) =>
       previews.show({ document: await workspace.openTextDocument(uri) }),
     ),
+    command(SHOW_CONTEXT, (uri?: Uri) => contexts.show(uri)),
     command("slashLsp.selectHost", () => selectHost(server, current)),
     command("slashLsp.selectFolder", () => selectFolder(current)),
     command("slashLsp.refresh", () => server.refresh()),

@@ -1,5 +1,7 @@
 """`textDocument/codeLens`."""
 
+import asyncio
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
@@ -13,7 +15,8 @@ def register(server: LanguageServer, state: State) -> None:
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
         if not (opened := await state.document(params.text_document.uri)):
             return None
+        # The listing of skills reads every header.
+        found = await asyncio.to_thread(lenses, opened.project, opened.view, opened.document)
         return [
-            convert.to_code_lens(opened.buffer.uri, opened.buffer.lines, lens)
-            for lens in lenses(opened.project, opened.view, opened.document)
+            convert.to_code_lens(opened.buffer.uri, opened.buffer.lines, each) for each in found
         ]

@@ -75,6 +75,9 @@ function M.defaults()
       ['slash.preview'] = function(_, context)
         require('slash-lsp.preview').open(context.bufnr)
       end,
+      ['slash.showContext'] = function(_, context)
+        require('slash-lsp.preview').open_context(context.bufnr)
+      end,
     },
     -- Without setup(), nothing else creates the :Slash* commands.
     on_init = function()

@@ -33,6 +33,10 @@ local function preview()
   require('slash-lsp.preview').open(vim.api.nvim_get_current_buf())
 end
 
+local function context(call)
+  require('slash-lsp.preview').open_context(vim.api.nvim_get_current_buf(), call.fargs[1])
+end
+
 local function quickfix_item(command, names_host)
   local status = client.present(command.interceptedBy) and 'shadowed' or command.status
   local parts = { command.description, ('(%s)'):format(command.source) }
@@ -113,6 +117,7 @@ function M.create()
   local define = vim.api.nvim_create_user_command
   define('SlashExpand', expand, { desc = 'Replace the slash command with what the model gets' })
   define('SlashPreview', preview, { desc = 'Show what the model gets, as you type' })
+  define('SlashContext', context, { nargs = '?', desc = 'Show the listing of skills that the model gets' })
   define('SlashList', list, { bang = true, desc = 'List slash commands; with !, inactive ones too' })
   define('SlashNew', new, { nargs = '*', complete = complete_kind, desc = 'Create a command or a skill' })
   define('SlashChat', chat, { desc = 'Open a scratch buffer for one message' })

@@ -1,23 +1,21 @@
--- The expansion preview: a split window that updates as you type.
+-- Split windows that show what the model gets: an expansion as you type, and the listing of skills.
 local client = require('slash-lsp.client')
 
 local M = {}
-
-local NAME = 'slash-preview://expansion'
 
 local function explain(result)
   local failure = client.present(result.error)
   return client.present(result.text) or (failure and failure.message) or result.stages[#result.stages].detail
 end
 
-local function open_window()
-  local buffer = vim.fn.bufnr(NAME)
+local function open_window(name, syntax)
+  local buffer = vim.fn.bufnr(name)
   if buffer == -1 then
     buffer = vim.api.nvim_create_buf(false, true)
-    vim.api.nvim_buf_set_name(buffer, NAME)
+    vim.api.nvim_buf_set_name(buffer, name)
     vim.bo[buffer].bufhidden = 'wipe'
     vim.bo[buffer].modeline = false
-    vim.bo[buffer].syntax = 'markdown'
+    vim.bo[buffer].syntax = syntax
     vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer })
   end
   if vim.fn.bufwinid(buffer) == -1 then
@@ -26,10 +24,14 @@ local function open_window()
   return buffer
 end
 
-local function show(buffer, result)
+local function fill(buffer, text)
   vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(explain(result), '\n'))
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(text, '\n'))
   vim.bo[buffer].modifiable = false
+end
+
+local function show(buffer, result)
+  fill(buffer, explain(result))
   for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
     vim.wo[window].winbar = client.present(result.text) and 'The model gets' or 'Nothing is sent'
   end
@@ -66,7 +68,7 @@ function M.open(source)
   if not client.cursor(vim.fn.bufwinid(source)) then
     return
   end
-  local buffer = open_window()
+  local buffer = open_window('slash-preview://expansion', 'markdown')
   local latest = 0
 
   local function update()
@@ -90,6 +92,12 @@ function M.open(source)
     callback = update,
   })
   update()
+end
+
+function M.open_context(source, model)
+  client.execute(source, 'slash.context', { uri = vim.uri_from_bufnr(source), model = model }, function(result)
+    fill(open_window('slash-preview://context', ''), result.report)
+  end)
 end
 
 return M
