@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from slash_lsp.base.codes import CODES
@@ -28,14 +29,19 @@ def codes():
     return table(("Code", "Default severity", "Meaning"), rows)
 
 
-def demo():
+def demo(example):
     path = os.pathsep.join((os.path.dirname(sys.executable), os.environ["PATH"]))
-    command = ["sh", ROOT / "examples/demo.sh"]
+    command = ["sh", ROOT / "examples/demo.sh", example]
     output = subprocess.check_output(command, env=os.environ | {"PATH": path}, encoding="utf-8")
     return f"```console\n{output}```\n"
 
 
-PARTS = {"README.md": demo, "docs/diagnostics.md": codes, "docs/reference.md": settings}
+PARTS = {
+    "README.md": partial(demo, "claude"),
+    "docs/skills.md": partial(demo, "skills"),
+    "docs/diagnostics.md": codes,
+    "docs/reference.md": settings,
+}
 
 
 def regenerated(name):

@@ -1,11 +1,13 @@
 #!/bin/sh
-# The session that the README shows, on a copy of the Claude Code example with its own home.
+# The session that the README shows, or with `skills` that of docs/skills.md. It runs on a copy of
+# the example, with a home of its own.
 set -eu
+example=${1:-claude}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp -R "$(dirname "$0")/claude/." "$scratch"
+cp -R "$(dirname "$0")/$example/." "$scratch"
 export HOME="$scratch/home" USERPROFILE="$scratch/home"
-unset CLAUDE_CONFIG_DIR CLAUDE_CODE_PLUGIN_CACHE_DIR
+unset CLAUDE_CONFIG_DIR CLAUDE_CODE_PLUGIN_CACHE_DIR ANTHROPIC_MODEL SLASH_COMMAND_TOOL_CHAR_BUDGET
 cd "$scratch/project"
 mkdir .git # The search for commands stops at a repository's root.
 
@@ -14,5 +16,9 @@ show() {
   eval "$1"
 }
 
-show "slash-lsp expand '/fix-issue 123 high'"
-show 'slash-lsp check .claude'
+if [ "$example" = skills ]; then
+  show 'slash-lsp context | cut -c -100'
+else
+  show "slash-lsp expand '/fix-issue 123 high'"
+  show 'slash-lsp check .claude'
+fi

@@ -26,8 +26,8 @@ def headings(page, level="#+"):
 
 @pytest.mark.parametrize("name", GENERATOR["PARTS"])
 def test_generated_parts_are_current(name):
-    if name == "README.md" and os.name == "nt":
-        pytest.skip("The README's session comes from a POSIX shell script")
+    if name in ("README.md", "docs/skills.md") and os.name == "nt":
+        pytest.skip("The page's session comes from a POSIX shell script")
     assert (ROOT / name).read_text("utf-8") == GENERATOR["regenerated"](name), "Run `make docs`."
 
 

@@ -1,6 +1,5 @@
 """Which listing of skills a file belongs to, and where to act when one is over its budget."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from slash_lsp.catalog.entries import Entry
@@ -35,14 +34,10 @@ def listed_as(view: HostView, entry: Entry) -> tuple[SkillListing, Listed] | Non
     return next(((listing, row) for row in rows if row.entry.name == entry.name), None)
 
 
-def overflows(project: Project) -> Mapping[str, list[Overflow]]:
-    """Return the overflows of a project and its packages, by the key of the file to change."""
-    found: dict[str, list[Overflow]] = {}
-    for view in project.all_views:
-        for overflow in overflows_in(view):
-            assert overflow.place.entry.file, "only a file is a place"
-            found.setdefault(overflow.place.entry.file.key, []).append(overflow)
-    return found
+def overflowing_files(project: Project) -> set[str]:
+    """Return the key of the file to change for each overflow, in packages too."""
+    places = (each.place for view in project.all_views for each in overflows_in(view))
+    return {place.entry.file.key for place in places if place.entry.file}
 
 
 def overflows_in(view: HostView) -> list[Overflow]:
@@ -69,7 +64,7 @@ def _place(view: HostView, listing: SkillListing) -> Listed | None:
 
 def description_losses(listing: SkillListing) -> str:
     """Return what the budget does, such as "lists 35 of 80 skills by name only"."""
-    states = [row.state for row in listing.squeezed]
+    states: list[str] = [row.state for row in listing.squeezed]
     total = f" of {sum(row.state != 'hidden' for row in listing.entries)} skills"
     forms = {
         "name-only": "lists {} without a description",

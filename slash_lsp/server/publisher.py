@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.index.budgets import overflows
+from slash_lsp.index.budgets import overflowing_files
 from slash_lsp.index.documents import Document
 from slash_lsp.project.disk import Dependencies, have_changed
 from slash_lsp.project.project import Project
@@ -37,6 +37,10 @@ class _Result(NamedTuple):
     dependencies: Dependencies
     is_chat: bool
 
+    @property
+    def bears_budget(self) -> bool:
+        return any(each.code == "listing-budget" for each in self.diagnostics)
+
 
 class Publisher:
     """Keeps the diagnostics of open documents, and of the folders' other files, current."""
@@ -53,7 +57,6 @@ class Publisher:
         self.folders: dict[Indexer, _Files] = {}
         self._scanned: set[Indexer] = set()
         self._edited: set[Indexer] = set()
-        self._over_budget: dict[Indexer, set[str]] = {}
         self._stale: dict[str, None] = {}
         self._results: dict[str, _Result] = {}
         self._worker: asyncio.Task[None] | None = None
@@ -65,7 +68,6 @@ class Publisher:
 
     def remove_folder(self, indexer: Indexer) -> None:
         self._scanned.discard(indexer)
-        self._over_budget.pop(indexer, None)
         self.recheck(self.folders.pop(indexer).keys)
 
     def project_changed(self, indexer: Indexer, keys: set[str] | None) -> None:
@@ -135,12 +137,10 @@ class Publisher:
         """Check again each file that bore a listing's budget, or bears one now."""
         self._edited.remove(indexer)
         if project := indexer.project:
-            now = set(await asyncio.to_thread(overflows, project))
-            keys = now | self._over_budget.pop(indexer, set())
-            if now:
-                self._over_budget[indexer] = now
+            keys = await asyncio.to_thread(overflowing_files, project)
             self.recheck_files(keys)
             self.recheck(uri for uri, buffer in self._buffers.items() if buffer.key in keys)
+            self.recheck(uri for uri, result in self._results.items() if result.bears_budget)
 
     def _stale_aliases(self, uri: str) -> set[str]:
         """Return the folders' own URIs for an open document, where they are yet to be cleared.

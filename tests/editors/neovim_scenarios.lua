@@ -121,6 +121,19 @@ function scenarios.the_list_works_from_any_buffer()
   assert(vim.fn.expand('%:t') == 'bad.md')
 end
 
+function scenarios.the_context_shows_the_listing_for_a_model()
+  vim.fn.writefile({ 'host = "claude"' }, '.slash-lsp.toml')
+  vim.fn.mkdir('.claude/skills/pdf', 'p')
+  vim.fn.writefile({ '---', 'description: Reads PDFs', '---', 'Read' }, '.claude/skills/pdf/SKILL.md')
+  edit('.claude/skills/pdf/SKILL.md')
+  vim.cmd('SlashContext claude-sonnet-4-5')
+  wait_for('the window', function()
+    return vim.fn.bufnr('slash-preview://context') ~= -1
+  end)
+  shows(vim.fn.bufnr('slash-preview://context'), 'Claude Code on claude-sonnet-4-5: [###')
+  shows(vim.fn.bufnr('slash-preview://context'), '- pdf: Reads PDFs')
+end
+
 function scenarios.a_new_skill_is_created_for_the_chosen_agent_and_opened()
   require('slash-lsp').setup()
   assert(vim.deep_equal(vim.fn.getcompletion('SlashNew s', 'cmdline'), { 'skill' }))
