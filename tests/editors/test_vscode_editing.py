@@ -55,6 +55,20 @@ def test_the_tree_names_its_folder_groups_sorts_marks_and_opens_at_the_line(code
     expect(code.status_bar).to_contain_text("Ln 6, Col 1")
 
 
+def test_a_skills_lens_opens_the_context_which_follows_typing(code):
+    context = code.page.locator('.monaco-editor[data-uri^="slash-context:"]')
+    code.open(f"{SKILLS}/pdf/SKILL.md")
+    code.editor.locator(".codelens-decoration a", has_text="listing: full").click()
+    expect(text_of(context)).to_contain_text("<description>d</description>")
+    text_of(code.editor).get_by_text("description").click()
+    code.keyboard.press("End")
+    code.keyboard.type("igs")
+    expect(text_of(context)).to_contain_text("<description>digs</description>")
+    code.reset()
+    code.run("Slash: Show Context")
+    expect(text_of(context)).to_contain_text("with no budget")
+
+
 def test_the_tree_shows_packages_by_kind_whichever_file_is_active(code):
     def row(label):
         return code.tree_row(re.compile(f"^{label}"))
