@@ -464,7 +464,7 @@ def test_an_ambiguous_command_is_previewed_for_each_agent_and_asked_about_once(c
 def test_select_host_writes_one_folders_file_and_offers_to_clear_a_setting(code):
     code.box.write({"/both/.vscode/settings.json": '{"slash.host": "gemini"}'})
     go_to(code, "both", "gemini (editor setting)")
-    code.host.click()
+    code.select_host()
     code.choose("claude")
     click(code.notifications.filter(has_text="overrides .slash-lsp.toml"), "Clear Setting")
     expect(code.host).to_have_text("Slash: claude · both")
