@@ -11,7 +11,7 @@ from slash_lsp.catalog.skill_listing import Listed, SkillListing
 from slash_lsp.index.budgets import can_shorten, description_losses, listed_as, listing_of
 from slash_lsp.project.view import HostView
 
-_BAR_WIDTH = 40
+_BAR_WIDTH = 30
 _LINE_WIDTH = 100
 _MOST_NAMED = 8
 

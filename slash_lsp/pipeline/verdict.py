@@ -49,11 +49,19 @@ def verdict_on(router: Router, definition: Definition) -> Verdict:
     own, winner = own_verdict(definition), router.interceptor(definition)
     if winner or definition.status == "shadowed":
         is_reachable = definition.aliases or (winner and not winner.declaration.takes_arguments)
-        by_user = is_reachable and "user" in own.callers
-        return Verdict("shadowed", ("user",) if by_user else (), definition.reason, own.refusal)
+        reach = {"user": is_reachable, "model": _is_still_listed(router, definition)}
+        callers = tuple(caller for caller in own.callers if reach[caller])
+        return Verdict("shadowed", callers, definition.reason, own.refusal)
     if reason := why_untypable(definition):
         return Verdict("fails", (), reason, own.refusal)
     return own
+
+
+def _is_still_listed(router: Router, loser: Entry) -> bool:
+    """Whether the model is offered a skill although a command takes its name."""
+    listing = router.catalog.skill_listing(None) if loser.kind == "skill" else None
+    rows = listing.entries if listing else ()
+    return any(row.entry.file is loser.file and row.state != "hidden" for row in rows)
 
 
 def own_verdict(definition: Definition) -> Verdict:

@@ -121,6 +121,14 @@ def test_with_several_agents_json_is_of_one_that_has_skills(box, cli):
     assert "Claude Code finds no skill here." in cli("context").out
 
 
+def test_a_skill_whose_name_a_command_takes_is_still_the_models(box, cli):
+    box.write({".opencode/commands/job000.md": "Mine"} | skills(".opencode/skills", 1))
+    listed = json.loads(cli("list", "--all", "--json").out)["commands"]
+    (own,) = (each for each in listed if (each["name"], each["kind"]) == ("job000", "skill"))
+    assert (own["verdict"], own["callers"]) == ("shadowed", ["model"])
+    assert [each["state"] for each in context(cli)["entries"]] == ["full"]
+
+
 def test_a_description_cannot_control_the_terminal(box, cli):
     box.write({".pi/skills/a/SKILL.md": skill("a", '"x\\e[2Jy"')})
     assert "\x1b" not in cli("context").out
