@@ -38,6 +38,7 @@ def demo(example):
 
 PARTS = {
     "README.md": partial(demo, "claude"),
+    "docs/sharing.md": partial(demo, "sharing"),
     "docs/skills.md": partial(demo, "skills"),
     "docs/diagnostics.md": codes,
     "docs/reference.md": settings,

@@ -1,6 +1,6 @@
 #!/bin/sh
-# The session that the README shows, or with `skills` that of docs/skills.md. It runs on a copy of
-# the example, with a home of its own.
+# The session that the README shows, or that of the page `skills` or `sharing`. It runs on a copy
+# of the example, with a home of its own.
 set -eu
 example=${1:-claude}
 scratch=$(mktemp -d)
@@ -18,6 +18,9 @@ show() {
 
 if [ "$example" = skills ]; then
   show 'slash-lsp context | cut -c -100'
+elif [ "$example" = sharing ]; then
+  show 'slash-lsp convert --to gemini'
+  show 'cat .gemini/commands/git/summary.toml'
 else
   show "slash-lsp expand '/fix-issue 123 high'"
   show 'slash-lsp check .claude'

@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ def headings(page, level="#+"):
 
 @pytest.mark.parametrize("name", GENERATOR["PARTS"])
 def test_generated_parts_are_current(name):
-    if name in ("README.md", "docs/skills.md") and os.name == "nt":
+    if isinstance(GENERATOR["PARTS"][name], partial) and os.name == "nt":
         pytest.skip("The page's session comes from a POSIX shell script")
     assert (ROOT / name).read_text("utf-8") == GENERATOR["regenerated"](name), "Run `make docs`."
 

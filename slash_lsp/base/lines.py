@@ -41,6 +41,13 @@ class Lines:
         self._counted = (number, offset, column)
         return number, column
 
+    def range_as_json(self, span: Span) -> dict[str, dict[str, int]]:
+        """Return a span as the protocol spells a range, for reports."""
+        start, end = (
+            dict(zip(("line", "character"), self.position(at), strict=True)) for at in span
+        )
+        return {"start": start, "end": end}
+
     def offset(self, number: int, column: int) -> int:
         """Return the offset of a position, clamped to the end of its line or of the text."""
         if number >= len(self._starts):

@@ -215,6 +215,20 @@ def _add_context(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one host's listing as JSON")
 
 
+def _add_convert(parser: argparse.ArgumentParser) -> None:
+    add, hosts = parser.add_argument, host_names()
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: the project's)")
+    add("--to", required=True, choices=hosts, metavar="HOST", help=f"one of {', '.join(hosts)}")
+    add("--from", dest="host", choices=hosts, metavar="HOST", help="whose files are the source")
+    add("--cwd", default=".", metavar="DIR", help="where the agent is started")
+    add("--out", metavar="DIR", help="write into this folder, as if it were the project")
+    add("--diff", action="store_true", help="print the changes as a diff, and write nothing")
+    add("--check", action="store_true", help="exit 1 if a copy is missing or different")
+    add("--force", action="store_true", help="replace the files that differ")
+    add("--json", action="store_true", help="print each verdict and loss as JSON")
+    parser.set_defaults(hook=False)
+
+
 def _add_new(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=("command", "skill"), help="what to create")
     parser.add_argument("name", metavar="NAME", help="as it is typed, such as ship or git:ship")
@@ -247,6 +261,7 @@ _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser
         _add_place,
         _add_compare,
     ),
+    "convert": ("convert", "write commands and skills for another agent", _add_convert, _add_home),
     "new": ("new", "create a command or a skill", _add_place, _add_new),
     "init": ("init", "write .slash-lsp.toml for the agents this project uses", _add_place),
 }

@@ -1,6 +1,5 @@
 """`slash-lsp check`."""
 
-import glob
 import os
 from argparse import Namespace
 
@@ -14,7 +13,7 @@ from slash_lsp.cli.fixing import fix_files
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.projects import open_project, project_at, working_directory
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
-from slash_lsp.cli.targets import CheckedFile, find_targets, located
+from slash_lsp.cli.targets import CheckedFile, expanded, find_targets, located
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign
 from slash_lsp.index.documents import Document
@@ -29,7 +28,7 @@ _WRITERS = {
 
 def run(options: Namespace) -> int:
     _flags_as_settings(options)
-    options.paths = [path for given in options.paths for path in _expanded(given)]
+    options.paths = [path for given in options.paths for path in expanded(given)]
     project = open_project(options)
     if options.baseline and project.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
@@ -65,13 +64,6 @@ def run(options: Namespace) -> int:
         has_failed |= options.strict and not (paths or run.manifests)
     failing = ("error", "warning") if options.strict else ("error",)
     return int(has_failed or any(problem.severity in failing for problem in problems))
-
-
-def _expanded(given: str) -> list[str]:
-    """Expand a pattern such as `*.md`, which the shells of Windows leave to the program."""
-    if os.path.lexists(given):
-        return [given]
-    return sorted(glob.glob(given, recursive=True)) or [given]
 
 
 def _flags_as_settings(options: Namespace) -> None:

@@ -1,19 +1,16 @@
 """`slash-lsp check --fix`."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from slash_lsp.base.text import visible
 from slash_lsp.catalog.files import file_key
-from slash_lsp.catalog.scan import is_within
+from slash_lsp.cli.diffs import print_diff
 from slash_lsp.cli.targets import CheckedFile, located
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.autofix import Trials, fix_file
-from slash_lsp.edits.patches import patch
-from slash_lsp.edits.reach import Reach, repository_of
+from slash_lsp.edits.reach import Reach
 from slash_lsp.edits.writing import replace_content, require_replaceable
 from slash_lsp.project.project import Project
 
@@ -63,7 +60,7 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[CheckedFile]
                 has_failed = True
                 continue
             if options.diff:
-                _print_diff(file_key(environment.cwd), target.key, before, fixed.content)
+                print_diff(file_key(environment.cwd), target.key, before, fixed.content)
             else:
                 complain(f"{path}: {titles}", "fixed")
             changed, trials = changed + 1, fixed.trials
@@ -75,19 +72,3 @@ def _by_project(targets: Sequence[CheckedFile]) -> Iterable[tuple[Project, list[
     for target in targets:
         groups.setdefault(id(target.project), (target.project, []))[1].append(target)
     return groups.values()
-
-
-def _print_diff(cwd: str, key: str, before: bytes, after: bytes) -> None:
-    """Print a diff that `git apply` takes. What people read has no control characters."""
-    root = repository_of(cwd) or cwd
-    is_inside = is_within(key, root)
-    name = os.path.relpath(key, root) if is_inside else key.lstrip(os.sep)
-    diff = patch(name, before, after)
-    readable = visible(diff.decode("utf-8", "replace").replace("\r\n", "\n"))
-    if not is_inside:
-        complain(f"git cannot patch {key} from {root}, so its diff is only shown here:", "note")
-        sys.stderr.write(readable)
-        return
-    if not is_within(key, cwd):
-        complain(f"run `git apply` in {root}: in this folder it passes over {name}.", "note")
-    sys.stdout.buffer.write(readable.encode() if sys.stdout.isatty() else diff)

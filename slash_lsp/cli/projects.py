@@ -41,7 +41,7 @@ def project_at(options: Namespace, cwd: str) -> Project:
         key: value for key, value in flags.items() if value is not None and value is not False
     }
     base, is_installed = working_directory(options), getattr(options, "installed", False)
-    needs_packages = is_installed or options.module in ("check", "doctor")
+    needs_packages = is_installed or options.module in ("check", "convert", "doctor")
     given = getattr(options, "paths", ())
     paths = [os.path.abspath(path) for path in given]
     # A commit hook passes every changed file, which is not the user's choice.

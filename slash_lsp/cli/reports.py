@@ -72,16 +72,10 @@ def _width(text: str) -> int:
 
 
 def write_findings(run: Run) -> None:
-    def position(lines: Lines, offset: int) -> dict[str, int]:
-        return dict(zip(("line", "character"), lines.position(offset), strict=True))
-
     diagnostics = [
         {
             "path": report.target.path,
-            "range": {
-                "start": position(lines, problem.span.start),
-                "end": position(lines, problem.span.end),
-            },
+            "range": lines.range_as_json(problem.span),
             "severity": problem.severity,
             "code": problem.code,
             "message": problem.message,

@@ -1,5 +1,6 @@
 """Which files a `check` looks at."""
 
+import glob
 import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -149,6 +150,13 @@ class _Projects:
         if directory not in self._projects:
             self._projects[directory] = project_at(self._options, directory)
         return self._projects[directory]
+
+
+def expanded(given: str) -> list[str]:
+    """Expand a pattern such as `*.md`, which the shells of Windows leave to the program."""
+    if os.path.lexists(given):
+        return [given]
+    return sorted(glob.glob(given, recursive=True)) or [given]
 
 
 def located(given: str, cwd: str) -> str:

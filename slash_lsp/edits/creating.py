@@ -22,7 +22,7 @@ from slash_lsp.project.view import HostView
 NewKind = Literal["command", "skill"]
 _KINDS: dict[NewKind, Kind] = {"command": "file", "skill": "skill"}
 # The Agent Skills standard. Some hosts take more, but others read their folders too.
-_SKILL_NAME = r"(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*"
+SKILL_NAME = r"(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*"
 
 
 class Created(NamedTuple):
@@ -42,9 +42,9 @@ class UndecidedHostError(Exception):
 def create(project: Project, kind: NewKind, name: str, host_name: str | None = None) -> Created:
     """Write a file that answers to `name`. Raises InputError to refuse, or UndecidedHostError."""
     host = get_host(host_name) if host_name else _choose_host(project, kind)
-    if not _own_folders(host, kind):
+    if not own_folders(host, _KINDS[kind]):
         raise InputError("not-loaded", f"{host.agent} has no command files. Make a skill instead.")
-    project = _as_started_for(project, host)
+    project = as_started_for(project, host)
     view = project.view_named(host.name)
     assert view, "it was scanned for this host"
     origin = _origin(view, kind)
@@ -64,9 +64,9 @@ def create(project: Project, kind: NewKind, name: str, host_name: str | None = N
     return Created(path, typed, host)
 
 
-def _own_folders(host: Host, kind: NewKind) -> list[Folder]:
+def own_folders(host: Host, kind: Kind) -> list[Folder]:
     """Return the folders for a kind, the usual one first, without those of other agents."""
-    folders = [folder for folder in host.patterns.folders if folder.kind == _KINDS[kind]]
+    folders = [folder for folder in host.patterns.folders if folder.kind == kind]
     return [f for f in folders if f is folders[0] or f.root in host.patterns.signs]
 
 
@@ -75,9 +75,9 @@ def _choose_host(project: Project, kind: NewKind) -> Host:
         return get_host(project.settings.host)
     scan = Scan(project.environment, {}, {})
     if not (in_use := [get_host(name) for name in find_signs(scan).in_use]):
-        every = [host for host in all_hosts() if _own_folders(host, kind)]
+        every = [host for host in all_hosts() if own_folders(host, _KINDS[kind])]
         raise UndecidedHostError("No agent's folder was found.", every)
-    able = [host for host in in_use if _own_folders(host, kind)] or in_use[:1]
+    able = [host for host in in_use if own_folders(host, _KINDS[kind])] or in_use[:1]
     # An agent that shows only in home does not get a folder beside another's.
     hosts = [host for host in able if folder_with(scan, host.patterns.signs)] or able
     if len(hosts) > 1:
@@ -85,7 +85,7 @@ def _choose_host(project: Project, kind: NewKind) -> Host:
     return hosts[0]
 
 
-def _as_started_for(project: Project, host: Host) -> Project:
+def as_started_for(project: Project, host: Host) -> Project:
     """Return the project as seen from its top, so that a subfolder gets no agent's folder."""
     scan = Scan(project.environment, {}, {})
     marks = [SETTINGS_FILE, *(sign for each in all_hosts() for sign in each.patterns.signs)]
@@ -98,7 +98,9 @@ def _as_started_for(project: Project, host: Host) -> Project:
 
 def _origin(view: HostView, kind: NewKind) -> Origin:
     cwd = view.environment.cwd
-    paths = [os.path.join(cwd, each.root, each.name) for each in _own_folders(view.host, kind)]
+    paths = [
+        os.path.join(cwd, each.root, each.name) for each in own_folders(view.host, _KINDS[kind])
+    ]
     directory = next(filter(os.path.isdir, paths), paths[0])
     for origin in view.catalog.origins:
         if (origin.directory, origin.kind) == (directory, _KINDS[kind]):
@@ -111,7 +113,7 @@ def _checked_name(host: Host, origin: Origin, kind: NewKind, typed: str) -> str:
     """Return the name as the host lists it. The sigil and the prefix are optional in `typed`."""
     own = typed.removeprefix(host.route.step_for(origin.kind).sigil).removeprefix(origin.prefix)
     invalid = f"{quoted(typed)} cannot be a {kind}'s name."
-    if kind == "skill" and not re.fullmatch(_SKILL_NAME, own):
+    if kind == "skill" and not re.fullmatch(SKILL_NAME, own):
         raise refusal(f"{invalid} Use up to 64 lower-case letters and digits, with `-` in between.")
     if re.split("[:/]", own)[-1] in ("README", "SKILL"):
         raise refusal(f"{invalid} A file of that name has another meaning. Use lower case.")

@@ -21,7 +21,7 @@ def refusal(message: str) -> InputError:
     return InputError("invalid-name", message)
 
 
-def _parts(origin: Origin, name: str) -> list[str]:
+def name_parts(origin: Origin, name: str) -> list[str]:
     """Split a name into folders and a file's stem. Raises InputError if no file can have it."""
     own = name.removeprefix(origin.prefix)
     parts = own.split(origin.separator) if origin.separator else [own]
@@ -62,7 +62,7 @@ def new_command(view: HostView, typed: str) -> tuple[str, str] | None:
 
 def new_file(host: Host, origin: Origin, name: str) -> tuple[str, str]:
     """Return the path and first text of a name's file. Raises InputError if it can have none."""
-    parts = _parts(origin, name)
+    parts = name_parts(origin, name)
     stem = os.path.join(origin.directory or "", *parts)
     if origin.kind == "skill":
         header = f"name: {_as_yaml(parts[-1])}\ndescription: Say when to use it"
@@ -101,7 +101,7 @@ def renamed_value(text: str, span: Span, name: str) -> Edit:
 def renaming(entry: Definition, name: str, *, is_second_name: bool = False) -> Fix:
     """Return the change that gives it another name. Raises InputError if there is none."""
     origin, (path, file) = entry.origin, require_own_file(entry)
-    parts = _parts(origin, name)
+    parts = name_parts(origin, name)
     own, title = name.removeprefix(origin.prefix), f"Rename to {quoted(name)}"
     if span := entry.span:
         mark = span.of(file.text)[0]

@@ -41,9 +41,9 @@ def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
     return ends[fitting - 1]
 
 
-def create_file(path: str, content: bytes) -> None:
+def create_file(path: str, content: bytes, *, is_executable: bool = False) -> None:
     """Create a file in one step. Raises OSError, also if anything is there, even a broken link."""
-    with _staged(path, content) as temporary:
+    with _staged(path, content, 0o777 if is_executable else 0o666) as temporary:
         try:
             os.link(temporary, path)  # Unlike a rename, this never replaces.
         except OSError:  # Some file systems have no hard links. If the name is taken, this fails.
@@ -60,7 +60,7 @@ def replace_content(path: str, before: bytes, after: bytes) -> None:
     """
     _clear_abandoned(os.path.dirname(path))
     require_replaceable(path)
-    with _locked(path) as locked, _staged(path, after, is_replacement=True) as temporary:
+    with _locked(path) as locked, _staged(path, after, None) as temporary:
         # Compared last of all, since an editor takes no lock.
         with open(path, "rb") as file:
             found = file.read()
@@ -84,14 +84,19 @@ def require_replaceable(path: str) -> None:
 
 
 @contextlib.contextmanager
-def _staged(path: str, content: bytes, *, is_replacement: bool = False) -> Iterator[str]:
-    """Hold the content in a temporary file beside `path`, flushed to the disk."""
+def _staged(path: str, content: bytes, mode: int | None) -> Iterator[str]:
+    """Hold the content in a temporary file beside `path`, flushed to the disk.
+
+    With no `mode` it gets the owner and permissions of the file that it will replace.
+    """
     temporary = os.path.join(os.path.dirname(path), _TEMPORARY.format(os.urandom(8).hex()))
-    mode = 0o600 if is_replacement else 0o666
+    first_mode = mode or 0o600
     with _uninterrupted():
         try:
-            with open(temporary, "xb", opener=lambda name, how: os.open(name, how, mode)) as file:
-                if is_replacement:
+            with open(
+                temporary, "xb", opener=lambda name, how: os.open(name, how, first_mode)
+            ) as file:
+                if not mode:
                     _copy_ownership(path, temporary)
                 file.write(content)
                 file.flush()

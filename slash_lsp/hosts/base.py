@@ -14,6 +14,7 @@ from slash_lsp.catalog.skill_listing import Lister
 from slash_lsp.catalog.walk import Layout
 from slash_lsp.pipeline.routing import Route
 from slash_lsp.prompts.inclusions import AttachmentSyntax
+from slash_lsp.prompts.writer import Writer
 
 
 class Folder(NamedTuple):
@@ -135,6 +136,8 @@ class Host(NamedTuple):
     route: Route
     new_file: tuple[str, str] = (".md", "---\ndescription: Say what it does\n---\n$ARGUMENTS\n")
     """The ending and first text of a new command."""
+    writer: Callable[[Kind], Writer] = lambda kind: Writer()
+    """How `convert` writes a command or a skill for it."""
     release: Release | None = None
     restrictions: Callable[[Scan, Entry], Mapping[str, str]] = lambda scan, entry: {}
     """Each setting that restricts a loaded command by its name, with the file that holds it."""

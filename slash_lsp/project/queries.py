@@ -104,7 +104,7 @@ def inclusions_of(view: HostView, result: ExpandResult) -> Inclusions:
 
 def unrun_shell(view: HostView, result: ExpandResult) -> list[str]:
     """Return the shell commands that the host would have run, and the text still holds."""
-    return [command for _, command in inclusions_of(view, result).shell_commands(result.text or "")]
+    return [each.command for each in inclusions_of(view, result).shell_commands(result.text or "")]
 
 
 def describe_hosts() -> dict[str, object]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from slash_lsp.base.problems import Fault, Problem
 from slash_lsp.base.text import Span
+from slash_lsp.prompts.drafts import Variable
 from slash_lsp.prompts.inclusions import Inclusions
 from slash_lsp.prompts.placeholders import ArgumentSyntax
 from slash_lsp.prompts.prompt import Call, Prompt, opening_line
@@ -82,6 +83,10 @@ class Dialect:
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         """Say where the host's text will differ from `expansion`, or add to it."""
         return self.inclusions.caveats(self.agent, expansion)
+
+    def variables(self, body: str) -> Iterable[Variable]:
+        """Find the variables that the host fills in. Their spans are in the body."""
+        return ()
 
     def description(self, prompt: Prompt) -> str:
         return prompt.string("description") or opening_line(prompt.body.text)

@@ -18,6 +18,12 @@ class Attachment(NamedTuple):
     """The path alone."""
     path: str
 
+    def whole(self, text: str) -> Span:
+        """Return its span with the `@`, and with any brackets or quotes."""
+        start, end = self.span
+        closing = {"{": "}", '"': '"', "'": "'"}.get(text[start - 1])
+        return Span(text.rindex("@", 0, start), (closing and text.find(closing, end) + 1) or end)
+
 
 def _bare(path: str) -> str | None:
     return None if re.search(r"[\s`]", path) else f"@{path}"
@@ -66,6 +72,8 @@ class ShellCommand(NamedTuple):
     span: Span
     """The whole inclusion, with its delimiters."""
     command: str
+    content: Span
+    """What stands between the delimiters."""
 
 
 class Inclusions(NamedTuple):

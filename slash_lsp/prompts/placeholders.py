@@ -23,6 +23,8 @@ class Placeholder(NamedTuple):
     is_optional: bool = False
     """The body allows for its being missing."""
     is_positional: bool = False
+    default: str | None = None
+    """What stands in for a missing argument."""
 
     def takes(self, index: int) -> bool:
         return self.start <= index and (self.stop is None or index < self.stop)
@@ -39,6 +41,8 @@ class ArgumentSyntax:
     """Whether a position that has no argument stays as it is written."""
     literal_dollar: str | None = None
     """How to write a `$` that starts no placeholder, if there is a way."""
+    quotes_in_shell = False
+    """Whether the arguments reach a shell command as one escaped word."""
 
     def words(self, arguments: str) -> Iterable[Word]:
         return plain_words(arguments)

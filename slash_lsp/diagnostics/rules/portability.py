@@ -1,8 +1,7 @@
 """Where a file that two hosts read means different things to them."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import Span
@@ -11,7 +10,7 @@ from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.index import attachments
 from slash_lsp.index.parameters import meaning, usage
 from slash_lsp.index.precedence import label, name_span, winner_over
-from slash_lsp.index.samples import compare
+from slash_lsp.index.samples import compare, first_difference, squeezed
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import is_plainly_a_path
 
@@ -27,11 +26,11 @@ def portability(file: CommandFile) -> Iterator[Problem]:
         twins = other.catalog.definitions_in(entry.file.key)
         twin = next((e for e in twins if e.declaration.span == entry.declaration.span), None)
         if twin and twin.dialect:
-            for span, difference in _differences(view, entry, other, twin):
+            for span, difference in differences_between(view, entry, other, twin):
                 yield Problem("portability", span, f"On {other.host.name}, {difference}")
 
 
-def _differences(
+def differences_between(
     view: HostView, entry: Entry, other: HostView, twin: Entry
 ) -> Iterator[tuple[Span, str]]:
     if twin.status == "not-loaded":
@@ -67,8 +66,7 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
         return fault.span or name_span(entry), f"this command fails. {fault.message}"
     if sample.old is None or sample.new is None:
         return None  # The file's own diagnostics say so.
-    here, there = _words(sample.old), _words(sample.new)
-    if "".join(here) == "".join(there):
+    if squeezed(sample.old) == squeezed(sample.new):
         return None
     meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
     for start in sorted({*meanings[0], *meanings[1]}):
@@ -77,10 +75,9 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
         span = max(item.span for item in pair if item)
         if own != foreign and (text := span.of(entry.read().text)).startswith("$"):
             return span, f"{quoted(text)} is {foreign}, not {own}. Plain `$ARGUMENTS` travels best."
-    same = next(at for at, (one, other) in enumerate(zip_longest(here, there)) if one != other)
-    own, foreign = (" ".join(words[same : same + 6]) for words in (here, there))
-    said = [quoted(text) if text else "nothing" for text in (foreign, own)]
-    span = _place(entry, here[same : same + 1] + there[same : same + 1])
+    there, here = first_difference(sample.new, sample.old)
+    said = [quoted(" ".join(words)) if words else "nothing" for words in (there, here)]
+    span = _place(entry, here[:1] + there[:1])
     return span, f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
 
 
@@ -99,12 +96,7 @@ def _inclusions(entry: Entry) -> list[str]:
     assert entry.dialect, "checked by the caller"
     paths = [path for _, path in attachments.in_file(entry) if is_plainly_a_path(path)]
     shell = entry.dialect.inclusions.shell_commands(entry.read().body.text)
-    return [*(command for _, command in islice(shell, _MOST_SAMPLES)), *paths]
-
-
-def _words(text: str) -> list[str]:
-    """Split an expansion into words. xcsh's tidying of tables counts as blank space."""
-    return re.sub(r"(?<=[|:]) *-++ *(?=[|:])", "-", text).replace("|", " | ").split()
+    return [*(each.command for each in islice(shell, _MOST_SAMPLES)), *paths]
 
 
 def _place(entry: Entry, words: list[str]) -> Span:

@@ -64,5 +64,6 @@ HOST = Host(
         subagent_prefix="@agent-",
     ),
     lister=lazy(f"{__name__}.listing", "lister"),
+    writer=lazy(f"{__name__}.writer", "ClaudeWriter"),
     release=Release("claude", "2.1.358"),
 )

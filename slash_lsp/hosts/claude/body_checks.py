@@ -136,11 +136,15 @@ def _refused(prompt: Prompt, shell: ShellCommand, cause: str, rules: Sequence[st
     return Problem("shell-refused", prompt.body.locate(*shell.span), message, fixes=fixes)
 
 
+def known_variables(context: Context) -> list[str]:
+    return [*_EVERYWHERE, *_IN_PLUGINS * context.is_in_plugin, *[_SKILL_DIR] * context.is_skill]
+
+
 def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
     text = prompt.body.text
     if "CLAUDE_" not in text:
         return
-    known = [*_EVERYWHERE, *_IN_PLUGINS * context.is_in_plugin, *[_SKILL_DIR] * context.is_skill]
+    known = known_variables(context)
     code = CodeRegions(text)
     matches = list(examined(re.finditer(_VARIABLE, text), "variables"))
     # A file that shows a variable by itself, or in configuration, is explaining it.

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from itertools import islice
+from typing import Literal
 
 from slash_lsp.base.problems import Fault
-from slash_lsp.base.text import Edit, Excerpt, apply_edits
+from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.formats import javascript
 from slash_lsp.formats.json import json_string_content
 from slash_lsp.hosts.claude import AGENT, body_checks, header_checks
@@ -40,10 +41,16 @@ from slash_lsp.hosts.claude.vocabulary import (
 )
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import Caller, Flaw
+from slash_lsp.prompts.drafts import Variable
 from slash_lsp.prompts.inclusions import QUOTABLE_PATH, Inclusions
 from slash_lsp.prompts.prompt import Call, Prompt
 
 _VARIABLE = re.compile(r"\$\{(CLAUDE_[A-Z_]++|user_config\.\w++)\}")
+_FOLDERS: Mapping[str, Literal["project", "skill", "package"]] = {
+    "CLAUDE_PROJECT_DIR": "project",
+    "CLAUDE_SKILL_DIR": "skill",
+    "CLAUDE_PLUGIN_ROOT": "package",
+}
 _MODEL_ONLY = f"It has `user-invocable: false`, so {AGENT} refuses it when it is typed."
 _UNDESCRIBED = "The model is not told of it: in a plugin, that takes a `description`."
 # What describes an empty command, and an empty skill.
@@ -155,6 +162,13 @@ class _ClaudeDialect(ListedDialect):
         if not self._is_skill:
             return text if javascript.trim(text) else ""
         return text if call.is_bare else f"Base directory for this skill: {directory}\n\n{text}"
+
+    def variables(self, body: str) -> Iterable[Variable]:
+        known = body_checks.known_variables(self._context)
+        for match in _VARIABLE.finditer(body):
+            is_setting = self._context.is_in_plugin and match[1].startswith("user_config")
+            if match[1] in known or match[0] in LIVE_VARIABLES or is_setting:
+                yield Variable(Span(*match.span()), match[0], _FOLDERS.get(match[1]))
 
     def caveats(self, prompt: Prompt, expansion: str) -> Iterable[str]:
         yield from super().caveats(prompt, expansion)

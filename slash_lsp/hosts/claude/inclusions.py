@@ -14,7 +14,8 @@ def shell_commands(text: str) -> Iterator[ShellCommand]:
     for match in re.finditer(_SHELL, text) if "!`" in text or "`!" in text else ():
         command = (match[1] or match[2] or "").strip()
         if command and (match[1] or not _is_in_code_span(text, match.start())):
-            yield ShellCommand(Span(*match.span()), command)
+            start = text.index(command, match.start(match.lastindex or 0))
+            yield ShellCommand(Span(*match.span()), command, Span(start, start + len(command)))
 
 
 def _is_in_code_span(text: str, offset: int) -> bool:

@@ -60,5 +60,6 @@ HOST = Host(
         QUOTABLE_PATH._replace(spell=lambda path: in_quotes_if_spaced(path, "")), attaches=False
     ),
     lister=lazy(f"{__name__}.listing", "lister"),
+    writer=lazy(f"{__name__}.writer", "CodexWriter"),
     release=Release("codex", "0.177.3"),
 )

@@ -36,6 +36,7 @@ HOST = Host(
         )
     ),
     new_file=(PROMPT_ENDING, "---\ndescription: Say what it does\n---\nThe instructions.\n"),
+    writer=lazy(f"{__name__}.writer", "CopilotWriter"),
     release=Release("code", "1.139.1"),
     is_vscode_chat=True,
     lister=lazy(f"{__name__}.listing", "lister"),

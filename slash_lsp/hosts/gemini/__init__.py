@@ -61,5 +61,6 @@ HOST = Host(
     new_file=(".toml", 'description = "Say what it does"\nprompt = """\n{{args}}\n"""\n'),
     messages=MessageSyntax(_PATHS, searches=True, subagent_prefix="@"),
     lister=lazy(f"{__name__}.listing", "lister"),
+    writer=lazy(f"{__name__}.writer", "writer_for"),
     release=Release("gemini", "0.72.0"),
 )

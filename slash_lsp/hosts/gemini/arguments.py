@@ -15,6 +15,7 @@ ARGS = "{{args}}"
 
 class GeminiArguments(ArgumentSyntax):
     opening = ARGS
+    quotes_in_shell = True
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
         for at in find_all(prompt.body.text, ARGS):
@@ -41,4 +42,5 @@ def inclusion_spans(body: Excerpt, mark: str) -> Iterator[Span]:
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
     for span in inclusion_spans(Excerpt(text), "!"):
-        yield ShellCommand(span, span.of(text)[2:-1].replace(ARGS, "<the arguments, quoted>"))
+        content = Span(span.start + 2, span.end - 1)
+        yield ShellCommand(span, content.of(text).replace(ARGS, "<the arguments, quoted>"), content)

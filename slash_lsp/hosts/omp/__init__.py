@@ -14,6 +14,7 @@ HOST = Host(
     _PATTERNS,
     _discovery,
     ROUTE,
+    writer=lazy(f"{__name__}.writer", "writer_for"),
     release=Release("omp", "18.3.4"),
     reads_others=True,
     messages=MessageSyntax(MENTION),

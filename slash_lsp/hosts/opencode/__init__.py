@@ -46,5 +46,6 @@ HOST = Host(
         is_addressable=lazy(f"{__name__}.subagents", "is_addressable"),
     ),
     lister=lazy(f"{__name__}.listing", "lister"),
+    writer=lazy(f"{__name__}.writer", "OpenCodeWriter"),
     release=Release("opencode", "1.19.5"),
 )

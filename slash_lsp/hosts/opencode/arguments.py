@@ -21,7 +21,7 @@ SHELL = re.compile(r"!`([^`]++)`")
 
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
-    return (ShellCommand(Span(*match.span()), match[1]) for match in SHELL.finditer(text))
+    return (ShellCommand(Span(*m.span()), m[1], Span(*m.span(1))) for m in SHELL.finditer(text))
 
 
 def highest_position(body: str) -> int | None:

@@ -47,5 +47,6 @@ HOST = Host(
     ),
     messages=MessageSyntax(QUOTABLE_PATH, attaches=False),
     lister=lazy(f"{__name__}.listing", "lister"),
+    writer=lazy(f"{__name__}.writer", "writer_for"),
     release=Release("pi", "1.10.0"),
 )

@@ -66,7 +66,7 @@ def _bounds(match: re.Match[str]) -> tuple[int, int | None]:
 
 class PiArguments(ArgumentSyntax):
     # There is no argument 0, so its default is always used.
-    literal_dollar = "${0:-$}"
+    literal_dollar: str = "${0:-$}"
 
     def words(self, arguments: str) -> Iterable[Word]:
         return split_words(arguments)
@@ -83,6 +83,7 @@ class PiArguments(ArgumentSyntax):
                 stop,
                 is_optional=parts.get("default") is not None or not is_position,
                 is_positional=is_position or start > 0 or stop is not None,
+                default=parts.get("default"),
             )
 
     def lost_words(

@@ -23,6 +23,7 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
         patterns,
         discovery,
         route,
+        writer=lazy(f"{__name__}.writer", "writer_for"),
         reads_others=True,
         is_in_use_from_home=True,
         messages=MessageSyntax(QUOTABLE_PATH, attaches=False),

@@ -9,6 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from slash_lsp.base.problems import Fix, InputError, Problem
 from slash_lsp.base.text import Span, one_line
+from slash_lsp.hosts import all_hosts
 from slash_lsp.index.mentions import mention_at, views_at
 from slash_lsp.project import queries
 from slash_lsp.server.convert import to_diagnostic, to_range
@@ -16,7 +17,12 @@ from slash_lsp.server.protocol import Json, converter
 from slash_lsp.server.state import OpenDocument, State
 from slash_lsp.server.workspace_edits import to_fix_edit
 
-_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+_KINDS = [
+    types.CodeActionKind.QuickFix,
+    types.CodeActionKind.RefactorRewrite,
+    types.CodeActionKind.Refactor,
+]
+_EDITLESS = ("slash.open", "slash.convert")
 
 
 def register(server: LanguageServer, state: State) -> None:
@@ -42,9 +48,10 @@ def register(server: LanguageServer, state: State) -> None:
         )
         fixes = filter(None, (_fix_action(state, opened, *offer) for offer in offers))
         actions = [*fixes, *await asyncio.to_thread(_expand_actions, opened, params.range.start)]
+        actions += _convert_actions(opened, params)
         actions = [action for action in actions if (action.kind or "").startswith(wanted)]
         if not state.client.supports("workspace.apply_edit"):
-            actions = [a for a in actions if not a.command or a.command.command == "slash.open"]
+            actions = [a for a in actions if not a.command or a.command.command in _EDITLESS]
         if state.client.supports("text_document.code_action.code_action_literal_support"):
             return actions
         return list(filter(None, (_as_command(state, action) for action in actions)))
@@ -84,6 +91,26 @@ def _fix_action(
     except InputError:
         return None
     return action
+
+
+def _convert_actions(
+    opened: OpenDocument, params: types.CodeActionParams
+) -> list[types.CodeAction]:
+    """Offer the other agents on a command's first line, and anywhere to whoever asks for them."""
+    entry, context = opened.document.entry(opened.view), params.context
+    is_asked = context.only or context.trigger_kind == types.CodeActionTriggerKind.Invoked
+    if not entry or not entry.dialect or (params.range.start.line and not is_asked):
+        return []
+    in_use = opened.project.hosts.in_use
+    hosts = {
+        host.agent: host for host in reversed(all_hosts()) if host.agent != entry.dialect.agent
+    }
+    actions = []
+    for host in sorted(hosts.values(), key=lambda h: (h.name not in in_use, h.agent.lower())):
+        title, argument = f"Convert for {host.agent}", {"uri": opened.buffer.uri, "to": host.name}
+        command = types.Command(title, command="slash.convert", arguments=[argument])
+        actions.append(types.CodeAction(title, _KINDS[2], command=command))
+    return actions
 
 
 def _expand_actions(opened: OpenDocument, position: types.Position) -> list[types.CodeAction]:

@@ -1,0 +1,120 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+GO, COPY = ".claude/commands/go.md", ".opencode/commands/go.md"
+SKILL = ".claude/skills/pdf/SKILL.md"
+PDF = "---\nname: pdf\ndescription: Reads PDFs\nlicense: MIT\n{}---\nSee [this](refs/a.md).\n"
+
+
+def files_in(box):
+    return {box.short(path) for path in box.root.rglob("*") if path.is_file()}
+
+
+def test_a_file_that_differs_is_replaced_only_by_force(box, convert):
+    box.write({GO: "Go", COPY: "Mine"})
+    assert "--force" in convert("opencode", status=1)[GO]["said"]
+    assert convert("opencode", "--check", status=1)[GO]["text"] == "Mine"
+    assert convert("opencode", "--force")[GO]["text"] == "Go\n"
+    assert convert("opencode")[GO]["verdict"] == "exact"
+    box.write({COPY: "Go\r\n"})
+    convert("opencode", "--check")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="it needs git")
+def test_the_diff_writes_nothing_and_applies(box, cli, convert):
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    box.write({GO: "Go", ".pi/prompts/go.md": "Old", SKILL: PDF.format("")})
+    box.write({".claude/skills/pdf/refs/a.md": "A", ".claude/skills/pdf/empty": ""})
+    before, diff = files_in(box), cli("convert", "--to", "pi", "--diff")
+    assert (diff.status, files_in(box)) == (0, before)
+    subprocess.run(["git", "apply"], input=diff.out.encode(), check=True)
+    convert("pi", "--check")
+
+
+def test_a_skill_takes_its_files_but_no_secret(box, cli, convert):
+    folder = ".claude/skills/pdf"
+    box.write({SKILL: PDF.format("disable-model-invocation: true\n"), f"{folder}/refs/a.md": "A"})
+    box.write({f"{folder}/run.sh": b"\0\xff", f"{folder}/key.pem": "K", f"{folder}/.env": "K"})
+    box.write({".gitignore": f"{folder}/key.pem"})
+    box.path(f"{folder}/run.sh").chmod(0o755)
+    result = convert("codex")[SKILL]
+    copied = {name.partition("pdf/")[2] for name in files_in(box) if name.startswith(".codex")}
+    assert copied == {"SKILL.md", "refs/a.md", "run.sh", "agents/openai.yaml"}
+    assert box.path(".codex/skills/pdf/run.sh").read_bytes() == b"\0\xff"
+    assert os.access(box.path(".codex/skills/pdf/run.sh"), os.X_OK)
+    assert "`key.pem` is not copied" in result["said"]
+    assert "license: MIT" in result["text"]
+    assert "Only the user" in cli("explain", "--host", "codex", "pdf").out
+
+
+def test_no_link_leads_a_file_in_or_out(box, convert):
+    box.write({SKILL: PDF.format(""), ".claude/skills/pdf/refs/a.md": "A", "~/secret": "S"})
+    box.write({".claude/skills/pdf/notes.txt": {"symlink": str(box.path("~/secret"))}})
+    box.write({"~/out/keep": "", ".pi": {"symlink": str(box.path("~/out"))}})
+    assert "a link out of the skill" in convert("gemini")[SKILL]["said"]
+    assert not os.path.lexists(box.path(".gemini/skills/pdf/notes.txt"))
+    assert convert("pi", "--force", "--from", "claude", status=1)[SKILL]["verdict"] == "refused"
+    assert os.listdir(box.path("~/out")) == ["keep"]
+
+
+def test_what_the_target_reads_already_is_not_copied(box, convert):
+    box.write({SKILL: PDF.format(""), ".claude/skills/pdf/refs/a.md": "A", GO: "Fix $0"})
+    before = files_in(box)
+    results = convert("xcsh")
+    assert files_in(box) == before
+    assert (results[SKILL]["verdict"], results[GO]["verdict"]) == ("exact", "adapted")
+    assert all("already reads it" in each["said"] for each in results.values())
+
+
+def test_one_bad_file_stops_no_other(box, convert):
+    bad = ".gemini/commands/bad.toml"
+    box.write({bad: "prompt = ", ".gemini/commands/go.toml": 'prompt = "Go"', "notes.txt": ""})
+    results = convert("pi", ".gemini", "notes.txt", status=1)
+    assert [each["verdict"] for each in results.values()] == ["refused", "exact", "refused"]
+    assert os.listdir(box.path(".pi/prompts")) == ["go.md"]
+
+
+def test_nothing_to_convert_is_a_failure(convert):
+    assert convert("pi", status=1) == {}
+
+
+def test_a_copy_takes_no_name_from_another(box, convert):
+    box.write(
+        {GO: "Go", "~/.config/opencode/commands/go.md": "Mine", ".claude/commands/init.md": "I"}
+    )
+    box.write({".claude/commands/a/b.md": "One", ".claude/commands/a-b.md": "Two"})
+    results = convert("opencode", status=1)
+    assert "is taken by ~/.config/opencode/commands/go.md" in results[GO]["said"]
+    assert results[".claude/commands/init.md"]["typed"] == "/project-init"
+    assert (
+        "same name"
+        in convert("pi", "--from", "claude", status=1)[".claude/commands/a/b.md"]["said"]
+    )
+
+
+def test_copies_are_not_taken_for_sources(box, convert):
+    box.write({GO: "Fix $0 at $1", SKILL: PDF.format(""), ".claude/skills/pdf/refs/a.md": "A"})
+    for host in ("codex", "gemini", "opencode", "pi", "copilot"):
+        assert set(convert(host)) == {GO, SKILL}
+    box.write({GO: "Mend $0 at $1"})
+    assert "--from" in convert("pi", "--force", status=1)[GO]["said"]
+    assert convert("pi", "--force", "--from", "claude")[GO]["text"] == "Mend $1 at $2\n"
+
+
+def test_out_stands_alone(box, convert):
+    box.write({SKILL: PDF.format(""), ".claude/skills/pdf/refs/a.md": "A"})
+    assert (
+        convert("opencode", "--out", "dist")[SKILL]["target"]
+        == "dist/.opencode/skills/pdf/SKILL.md"
+    )
+
+
+def test_a_package_and_a_loose_file_are_sources(box, convert):
+    box.write({".claude-plugin/plugin.json": '{"name": "kit"}', "run.sh": "", "x/go.md": "Go $0"})
+    box.write({"commands/ship.md": "Run ${CLAUDE_PLUGIN_ROOT}/run.sh"})
+    (result,) = convert("gemini").values()
+    assert (result["typed"], "Run ./run.sh" in result["text"]) == ("/kit:ship", True)
+    assert convert("pi", "--from", "claude", "x/go.md")["x/go.md"]["text"] == "Go $1\n"
