@@ -164,9 +164,9 @@ class _ClaudeDialect(ListedDialect):
         return text if call.is_bare else f"Base directory for this skill: {directory}\n\n{text}"
 
     def variables(self, body: str) -> Iterable[Variable]:
-        known = body_checks.known_variables(self._context)
+        known = body_checks.known_variables(self.context)
         for match in _VARIABLE.finditer(body):
-            is_setting = self._context.is_in_plugin and match[1].startswith("user_config")
+            is_setting = self.context.is_in_plugin and match[1].startswith("user_config")
             if match[1] in known or match[0] in LIVE_VARIABLES or is_setting:
                 yield Variable(Span(*match.span()), match[0], _FOLDERS.get(match[1]))
 
