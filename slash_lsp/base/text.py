@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
+from unicodedata import category, name
 
 
 class Span(NamedTuple):
@@ -154,6 +155,15 @@ def visible(text: str) -> str:
     """
     unsafe = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(unsafe, lambda match: ascii(match[0])[1:-1], text)
+
+
+def odd_space(text: str, offset: int) -> str | None:
+    """Name the character at an offset, if it only looks like a space or like nothing."""
+    character = text[offset : offset + 1]
+    if character.isascii() or category(character) not in ("Zs", "Cf"):
+        return None
+    called = name(character, "hidden character").lower()
+    return f"this is a {called} (U+{ord(character):04X}), not a space"
 
 
 def one_line(text: str, width: int = 10_000) -> str:

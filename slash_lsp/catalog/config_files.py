@@ -13,6 +13,7 @@ from slash_lsp.formats.yaml import parse_yaml
 
 _LANGUAGES = {".toml": "TOML", ".yml": "YAML", ".yaml": "YAML"}
 _QUOTATION = r"""(?P<keys>\(['"].*\))| ?(?<!\w)(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")"""
+_COMMENT = r"#.*|//.*|/\*[\s\S]*?(?:\*/|\Z)"
 _IGNORED = "The file is ignored."
 
 
@@ -77,7 +78,7 @@ def _key_spans(text: str) -> dict[str | None, list[Span]]:
     """Return the spans of each key. The entry for None is the fallback for a missing key."""
     spans: dict[str | None, list[Span]] = {None: [first_line(text)]}
     for match in re.finditer(
-        r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w-]++))(?=([ \t]*[:=\]])?)""", text
+        rf"""{_COMMENT}|(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w-]++))(?=([ \t]*[:=\]])?)""", text
     ):
         if match[4]:
             spans.setdefault(match[1] or match[2] or match[3] or "", []).append(Span(*match.span()))

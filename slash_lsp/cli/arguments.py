@@ -1,6 +1,7 @@
 """The subcommands and their flags."""
 
 import argparse
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -43,7 +44,16 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         subcommand.set_defaults(module=module)
         for add in adders:
             add(subcommand)
-    return parser.parse_args(argv)
+    return parser.parse_args(_with_hook_paths(list(argv)))
+
+
+def _with_hook_paths(argv: list[str]) -> list[str]:
+    """pre-commit puts no `--` before its files, so `-notes.md` would pass for a flag."""
+    start = argv.index("--hook") + 1 if "--hook" in argv else len(argv)
+    rest = (
+        f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in argv[start:]
+    )
+    return [*argv[:start], *rest]
 
 
 def _add_editor_flags(parser: argparse.ArgumentParser) -> None:

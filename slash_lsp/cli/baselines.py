@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections import Counter
 from collections.abc import Sequence
 
 from slash_lsp.base.globs import matches_globs
@@ -11,6 +12,8 @@ from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.summary import Report, counted
 from slash_lsp.cli.targets import CheckedFile
 from slash_lsp.cli.terminal import complain, write_lines
+from slash_lsp.diagnostics.engine import diagnose_file
+from slash_lsp.diagnostics.suppressions import NEEDS_HOME
 from slash_lsp.edits.reach import Reach
 from slash_lsp.edits.writing import create_file, replace_content, require_replaceable
 from slash_lsp.formats.json import parse_json
@@ -74,6 +77,36 @@ def write_baseline(path: str, replaced: bytes | None, found: Sequence[Report]) -
         cause = "since a baseline is shared. To hide those, check with --no-home"
         complain(f"{counted(personal, 'finding')} in your home directory, {cause}.", "left out")
     return 0
+
+
+def report_stale(start: Project, targets: Sequence[CheckedFile], *, is_whole: bool) -> None:
+    """Name the accepted findings that are gone. `is_whole` says that every file was checked."""
+    accepted = Counter(start.baseline or {})
+    named, judged = {entry.path for entry in accepted}, set[str]()
+    for target in targets if accepted else ():
+        project = target.project
+        if target.unscanned or (path := project.relative(target.key)) not in named:
+            continue
+        everything = project._replace(
+            baseline=None, settings=project.settings._replace(baseline="")
+        )
+        found = diagnose_file(everything, target.key)
+        accepted -= Counter(identify(path, target.text, problem) for problem in found)
+        judged.add(path)
+    unjudged = {code for code, level in start.settings.severity.items() if level == "off"}
+    unjudged.update(NEEDS_HOME if start.environment.excluded_home else ())
+    stale = Counter[tuple[str, str]]()
+    for (path, code, _), count in sorted(accepted.items()):
+        is_gone = is_whole and not os.path.lexists(os.path.join(start.root, path))
+        if code not in unjudged and (path in judged or is_gone):
+            stale[path, code] += count
+    for (path, code), count in stale.items():
+        complain(
+            f"{path}: the baseline accepts {counted(count, 'finding')} of `{code}` too many.",
+            "stale",
+        )
+    if stale:
+        complain("write the baseline again, or those findings could come back unseen.", "note")
 
 
 def _is_named_in_home(target: CheckedFile) -> bool:

@@ -8,7 +8,7 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import ci_reports, reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.baselines import replaced_baseline, write_baseline
+from slash_lsp.cli.baselines import replaced_baseline, report_stale, write_baseline
 from slash_lsp.cli.fixing import fix_files
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.projects import open_project, project_at, working_directory
@@ -58,6 +58,7 @@ def run(options: Namespace) -> int:
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
     run = Run(found, project, targets, options.format, () if options.hook else paths)
     (reports.write_statistics if options.statistics else _WRITERS[options.format])(run)
+    report_stale(project, targets, is_whole=not run.paths)
     if not run.checked:
         if options.format != "text":
             complain(nothing_found(run), "note")

@@ -4,22 +4,30 @@ import contextlib
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
-from slash_lsp.base.codes import CODES, Code
+from slash_lsp.base.codes import CODES, SEVERITIES, Code
 from slash_lsp.base.lines import Lines
+from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
 from slash_lsp.base.version import __version__
 from slash_lsp.catalog.scan import is_within
-from slash_lsp.cli.summary import Run
+from slash_lsp.cli.summary import Run, summary
 from slash_lsp.cli.terminal import write_json
-from slash_lsp.diagnostics.manual import help_text, help_uri
+from slash_lsp.diagnostics.manual import help_text
 from slash_lsp.edits.reach import repository_of
+from slash_lsp.features import markup
 from slash_lsp.project.baseline import BaselineKey, identify
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
+_GITHUB_LEVELS, _GITHUB_SHOWS = ("error", "warning"), 10
+# GitHub drops a summary of over 1 MiB.
+_MOST_SUMMARY_BYTES = 900_000
 
 
 def _checkout_root(run: Run) -> str:
@@ -46,21 +54,63 @@ def _region(lines: Lines, span: Span) -> tuple[int, int, int, int]:
     return line + 1, column + 1, end_line + 1, end_column + 1
 
 
+class _Annotation(NamedTuple):
+    level: str
+    path: str
+    region: tuple[int, int, int, int]
+    problem: Problem
+
+
 def write_github(run: Run) -> None:
+    """Print the worst first, since GitHub shows only a few. The rest go to the job's summary."""
+    root = _checkout_root(run)
+    found = [
+        _Annotation(
+            str(problem.severity) if problem.severity in _GITHUB_LEVELS else "notice",
+            _in_checkout(root, report.target.path),
+            _region(lines, problem.span),
+            problem,
+        )
+        for report, lines, problem in run.located()
+    ]
+    found.sort(key=lambda each: SEVERITIES.index(each.problem.severity))
+    shown, unshown = Counter[str](), []
+    for each in found:
+        print(_workflow_command(each))
+        shown[each.level] += 1
+        if shown[each.level] > _GITHUB_SHOWS:
+            unshown.append(each)
+    if unshown:
+        print(f"{summary(run)} GitHub shows only the first {_GITHUB_SHOWS} of each level.")
+        if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with open(path, "a", encoding="utf-8", errors="replace") as file:
+                file.write(_job_summary(run, unshown))
+
+
+def _workflow_command(annotation: _Annotation) -> str:
     def escaped(text: str, also: str = "") -> str:
         # `##[` starts a workflow command of the older kind anywhere in a line.
         text = re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
         return visible(text).replace("##[", "## [")
 
-    root = _checkout_root(run)
-    for report, lines, problem in run.located():
-        level = problem.severity if problem.severity in ("error", "warning") else "notice"
-        line, column, end_line, end_column = _region(lines, problem.span)
-        path = escaped(_in_checkout(root, report.target.path), ":,")
-        where = f"file={path},line={line},endLine={end_line}"
-        if line == end_line:
-            where += f",col={column},endColumn={end_column}"
-        print(f"::{level} {where},title={problem.code}::{escaped(problem.message)}")
+    level, path, (line, column, end_line, end_column), problem = annotation
+    where = f"file={escaped(path, ':,')},line={line},endLine={end_line}"
+    if line == end_line:
+        where += f",col={column},endColumn={end_column}"
+    return f"::{level} {where},title={problem.code}::{escaped(problem.message)}"
+
+
+def _job_summary(run: Run, unshown: Sequence[_Annotation]) -> str:
+    rows = [
+        f"- {markup.code(f'{path}:{region[0]}')} {level} `{problem.code}`: "
+        f"{markup.message(problem.message)}\n"
+        for level, path, region, problem in unshown
+    ]
+    sizes = accumulate(len(row.encode(errors="replace")) for row in rows)
+    fitting = sum(size < _MOST_SUMMARY_BYTES for size in sizes)
+    more = f"\nThe log has {len(rows) - fitting} more.\n" if rows[fitting:] else ""
+    opening = f"### slash-lsp\n\n{markup.plain(summary(run))} These are not shown on the lines:"
+    return f"{opening}\n\n{''.join(rows[:fitting])}{more}"
 
 
 def write_sarif(run: Run) -> None:
@@ -83,7 +133,8 @@ def write_sarif(run: Run) -> None:
                 "locations": [
                     {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
                 ],
-                "partialFingerprints": {"slashLsp/v1": digest},
+                # GitHub reads no fingerprint of another name.
+                "partialFingerprints": {"primaryLocationLineHash": digest},
             }
         )
     rules = list(map(_sarif_rule, CODES.values()))
@@ -100,7 +151,6 @@ def _sarif_rule(code: Code) -> dict[str, object]:
         "shortDescription": {"text": _sarif_text(code.summary)},
         "fullDescription": {"text": " ".join(explanation.partition("\n\n")[0].split())},
         "help": {"text": explanation, "markdown": explanation},
-        "helpUri": help_uri(code),
         "defaultConfiguration": {"level": _SARIF_LEVELS.get(code.severity, "note")},
     }
 

@@ -16,7 +16,7 @@ _MARKER = "slash-lsp:"
 _COMMENT = r"#[ \t]*slash-lsp:[ \t]*ignore\b(?:[ \t]*\[(?P<codes>[^\]\r\n]*+)\])?"
 _UNUSED = "unused-suppression"
 # These depend on the user's own commands, which CI does not have.
-_NEEDS_HOME = ("shadowed", "shadows")
+NEEDS_HOME = ("shadowed", "shadows", "listing-budget")
 _MOST_COMMENTS = 100
 
 
@@ -31,7 +31,7 @@ def apply_comments(view: HostView, entry: Definition, problems: list[Problem]) -
         _unused(text, comment, code, span)
         for comment in comments
         for code, span in _codes(comment)
-        if code not in (*present, _UNUSED) and not (code in _NEEDS_HOME and _lacks_home(view))
+        if code not in (*present, _UNUSED) and not (code in NEEDS_HOME and _lacks_home(view))
     ]
     unused += _misplaced(text, {comment.start() for comment in comments})
     return [problem for problem in (*problems, *unused) if problem.code not in hidden]

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from slash_lsp.base.problems import InputError
-from slash_lsp.base.text import Edit, Excerpt, Span
+from slash_lsp.base.text import Edit, Excerpt, Span, odd_space
 
 JsonPath = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
@@ -28,12 +28,28 @@ def parse_json(text: str, *, comments: bool = False) -> object:
     try:
         return json.loads(_without_comments(text) if comments else text, parse_constant=_not_json)
     except json.JSONDecodeError as error:
-        at = max(0, min(error.pos, len(text.rstrip()) - 1))
-        raise InputError("settings", error.msg, Span(at, at + 1)) from None
+        raise InputError("settings", *_cause(text, error)) from None
     except RecursionError:
         raise InputError("limit", "it nests too deeply") from None
     except ValueError as error:
         raise InputError("settings", str(error)) from None
+
+
+def _cause(text: str, error: json.JSONDecodeError) -> tuple[str, Span]:
+    """Name the slips that people make. The parser says only what it expected in their place."""
+    at, before = error.pos, text[: error.pos].rstrip()
+    if text.startswith(("//", "/*"), at):
+        return "it allows no comments", Span(at, at + 2)
+    if trailing := re.compile(r",\s*+[]}]").match(
+        text, at if text[at:][:1] == "," else len(before) - 1
+    ):
+        return "it allows no comma before a closing bracket", Span(
+            trailing.start(), trailing.start() + 1
+        )
+    if odd := odd_space(text, at):
+        return odd, Span(at, at + 1)
+    at = max(0, min(at, len(text.rstrip()) - 1))
+    return error.msg, Span(at, at + 1)
 
 
 def locate_values(text: str) -> dict[JsonPath, Located]:

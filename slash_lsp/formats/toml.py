@@ -8,7 +8,7 @@ from typing import Any
 from slash_lsp.base import limits
 from slash_lsp.base.lines import Lines
 from slash_lsp.base.problems import InputError
-from slash_lsp.base.text import Edit, Excerpt, Span, first_line
+from slash_lsp.base.text import Edit, Excerpt, Span, first_line, odd_space
 from slash_lsp.formats.frontmatter import Field
 
 _MULTI_LINE = (
@@ -41,8 +41,10 @@ def parse_toml(text: str) -> dict[str, Any]:
         lines = Lines(text, "utf-32")
         numbers = [int(number) - 1 for number in re.findall(r"\d+", place)]
         at = lines.offset(*numbers) if numbers else len(text)
+        if odd := odd_space(text, at):
+            raise InputError("frontmatter-syntax", odd, Span(at, at + 1)) from None
         at = max(0, min(at, len(text.rstrip()) - 1))
-        if opening := unclosed_string(text):
+        if opening := unclosed_string(text) or _unclosed_line(text, at):
             raise InputError("frontmatter-syntax", "this string is never closed", opening) from None
         span = Span(at, max(at, lines.span(lines.number(at)).end))
         raise InputError("frontmatter-syntax", cause, span) from None
@@ -71,6 +73,15 @@ def unclosed_string(text: str) -> Span | None:
     for token in re.finditer(rf"#.*|{_MULTI_LINE}|(?P<open>\"{{3}}|'{{3}})|{_STRING}", text):
         if token["open"]:
             return Span(*token.span())
+    return None
+
+
+def _unclosed_line(text: str, before: int) -> Span | None:
+    """Find the opening mark of a one-line string that its line does not close."""
+    closed = r""""(?:\\.|[^"\\\n])*+"|'[^'\n]*+'"""
+    for token in re.finditer(rf"#.*|{_MULTI_LINE}|{closed}|(?P<open>[\"'])", text):
+        if token["open"]:
+            return Span(*token.span()) if token.start() <= before else None
     return None
 
 

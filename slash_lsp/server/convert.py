@@ -93,8 +93,8 @@ def to_signature_help(signature: CallSignature, *, label_offsets: bool) -> types
         start = end - javascript.length(label)
         parameters.append(types.ParameterInformation((start, end) if label_offsets else label))
         end = start - 1
-    # An index past the end highlights nothing; none at all would mean the first.
-    active = len(parameters) if signature.active is None else signature.active
+    # The protocol takes a missing index, or one past the end, for the first parameter.
+    parameters, active = parameters if signature.active is not None else [], signature.active
     information = types.SignatureInformation(
         signature.label, signature.description or None, parameters[::-1], active_parameter=active
     )

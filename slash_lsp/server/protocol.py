@@ -13,13 +13,14 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import (
+    JsonRPCNotification,
     JsonRPCRequestMessage,
     LanguageServerProtocol,
     default_converter,
     lsp_method,
 )
 
-_REFUSE = "$/slash/refuse"
+_REFUSE, _DROP = "$/slash/refuse", "$/slash/drop"
 Json = dict[str, Any]
 
 
@@ -84,6 +85,9 @@ class Protocol(LanguageServerProtocol):
 
         pygls would drop it, and the client would wait for ever.
         """
+        is_notification = "jsonrpc" in data and "method" in data and "id" not in data
+        if is_notification and not self.is_initialized and data["method"] != types.EXIT:
+            return JsonRPCNotification(method=_DROP, jsonrpc="2.0", params=None)
         if "jsonrpc" not in data or "id" not in data or "method" not in data:
             try:
                 return super().structure_message(data)
@@ -108,6 +112,10 @@ class Protocol(LanguageServerProtocol):
 
     def _handles(self, method: str) -> bool:
         return method in self.fm.features or method in self.fm.builtin_features
+
+    @lsp_method(_DROP)
+    def drop(self, *args: object) -> None:
+        """Stand in for a notification that came before `initialize`, as the protocol asks."""
 
     @lsp_method(_REFUSE)
     def refuse(self, refusal: tuple[int, str]) -> None:

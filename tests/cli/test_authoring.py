@@ -143,6 +143,16 @@ def test_the_pre_commit_hooks_check_whole_projects_and_fix_only_the_given_files(
     assert [box.path(name).read_text() == broken for name in (given, other)] == [False, True]
 
 
+def test_the_hooks_run_once_before_a_commit_and_take_any_file(box, cli):
+    check, fix = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert check["pass_filenames"] is False
+    assert {"commit-msg", "post-checkout"}.isdisjoint(check["stages"] + fix["stages"])
+    box.write({"-notes.md": "", "web/.xcsh/commands/a.md": "{{x}}"})
+    assert cli(*shlex.split(check["entry"])[1:], "--strict").status == 1
+    run = cli(*shlex.split(fix["entry"])[1:], "-notes.md")
+    assert (run.status, "Checked 1 file: 1 warning." in run.out) == (0, True)
+
+
 def test_fix_leaves_the_body_of_a_file_that_only_another_agent_reads(box, cli):
     files = {
         ".claude/commands/a.toml": 'prompt = "Use ${{ secrets.X }}"',

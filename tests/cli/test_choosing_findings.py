@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -142,6 +143,50 @@ def test_ci_paths_count_from_the_repositorys_root_through_links(box, cli, monkey
         assert [line.split("=")[1].partition(",")[0] for line in lines] == [f"web/{A}", "real.md"]
 
 
+def test_github_gets_the_worst_first_and_the_rest_in_the_jobs_summary(box, cli, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(box.write({"/sum": "Earlier\n"}).path("/sum")))
+    box.write({f".xcsh/commands/a{n:02}.md": "It costs $40." for n in range(12)} | {B: "{{#if}"})
+    first, *warnings, total = cli("check", "--format", "github").out.splitlines()
+    assert (first[:7], len(warnings)) == ("::error", 12)
+    assert total.startswith("Checked 13 files: 1 error, 12 warnings.")
+    written = box.path("/sum").read_text()
+    assert written.startswith("Earlier\n### slash-lsp")
+    assert re.findall(r"a\d\d", written) == ["a10", "a11"]
+
+
+def test_a_baseline_names_its_stale_entries(box, cli):
+    gone = ".xcsh/commands/gone.md"
+    box.write({A: BOTH, B: BOTH, gone: "{{x}}"})
+    cli("check", "--write-baseline", "b.json")
+    for flags in ([], [A], ["--select", "shadowed"]):
+        assert cli("check", "--baseline", "b.json", *flags).err == ""
+    box.write({A: "{{x}}\n"}).path(gone).unlink()
+    run = cli("check", "--strict", "--baseline", "b.json")
+    assert run.status == 0
+    stale = re.findall(r"stale: (\S+): .*`(.+)`", run.err)
+    assert stale == [(A, "literal-dollar"), (gone, "template-drops-text")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "marked", "cause"),
+    [
+        (".claude/settings.json", '{"a": [1,\n]}', ",", "no comma before"),
+        (".claude/settings.json", '{"a": 1,\n}', ",", "no comma before"),
+        (".claude/settings.json", '{\n// why\n"a": 1}', "//", "comments"),
+        (".claude/settings.json", '{"a": 1 /* why */}', "/*", "comments"),
+        (".claude/settings.json", '{"a":\u00a01}', "\u00a0", "no-break space"),
+        (".slash-lsp.toml", 'host =\u00a0"claude"', "\u00a0", "no-break space"),
+        (".slash-lsp.toml", 'host = "claude\nmodel = "m"', '"', "never closed"),
+        (".slash-lsp.toml", "model = 'm", "'", "never closed"),
+        (".slash-lsp.toml", "# it's hots = 1\n# hots = 1\n'hots' = 2", "'hots'", "is ignored"),
+    ],
+)
+def test_an_error_in_settings_names_its_cause_and_place(box, name, text, marked, cause):
+    box.write({name: text, ".claude/commands/a.md": "A"})
+    (problem,) = box.problems(name)
+    assert (problem.span.of(text), cause in problem.message) == (marked, True), problem
+
+
 def test_sarif_has_help_doubled_braces_and_stable_fingerprints(box, cli):
     def run(text):
         box.write({A: text})
@@ -149,8 +194,9 @@ def test_sarif_has_help_doubled_braces_and_stable_fingerprints(box, cli):
 
     first, moved = run("{{x}}\n{{x}}"), run("More\n\n{{x}}\n{{x}}")
     prints = [[result["partialFingerprints"] for result in r["results"]] for r in (first, moved)]
+    assert list(prints[0][0]) == ["primaryLocationLineHash"]
     assert prints[0] == prints[1] and prints[0][0] != prints[0][1]
     assert "`{{{{x}}}}`" in first["results"][0]["message"]["text"]
     for rule in first["tool"]["driver"]["rules"]:
-        assert rule["helpUri"].endswith(f"diagnostics.md#{rule['id']}")
+        assert rule["help"]["markdown"] and "file:" not in json.dumps(rule.get("helpUri"))
         assert rule["shortDescription"]["text"] and rule["fullDescription"]["text"]

@@ -5,22 +5,33 @@ from subprocess import PIPE, Popen
 import pytest
 
 
-def replies(parameters, count=2):
-    """Send `initialize` and `shutdown`, and return the first messages that come back."""
-    requests = [{"id": 1, "method": "initialize", "params": parameters}]
-    requests.append({"id": 2, "method": "shutdown"})
+def replies(parameters, count=2, early=(), later=()):
+    """Send `initialize` and by default `shutdown`, and return the first messages that come back."""
+    requests = [*early, {"id": 1, "method": "initialize", "params": parameters}, *later]
+    requests += [{"id": 2, "method": "shutdown"}] * (not later)
     with Popen([sys.executable, "-m", "slash_lsp"], stdin=PIPE, stdout=PIPE) as server:
         for request in requests:
             body = json.dumps({"jsonrpc": "2.0", **request}).encode()
             server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         server.stdin.flush()
         found = []
-        for _ in range(count):
+        while len(found) < count:
             length = int(server.stdout.readline().split()[1])
             while server.stdout.readline().strip():
                 pass
-            found.append(json.loads(server.stdout.read(length)))
+            message = json.loads(server.stdout.read(length))
+            found += [message] if "id" in message or not later else []
         return found
+
+
+def test_a_notification_before_initialize_is_dropped(box):
+    document = {"uri": "untitled:a", "languageId": "markdown", "version": 1, "text": "/a"}
+    opening = {"method": "textDocument/didOpen", "params": {"textDocument": document}}
+    command = {"command": "slash.expand", "arguments": [{"uri": "untitled:a"}]}
+    asking = {"id": 2, "method": "workspace/executeCommand", "params": command}
+    first, second = replies({"capabilities": {}}, early=[opening], later=[asking])
+    assert "capabilities" in first["result"]
+    assert "is not open" in second["error"]["message"]
 
 
 @pytest.mark.parametrize("wrong", [{"capabilities": 1}, {"workspaceFolders": [1]}])

@@ -102,6 +102,9 @@ async def test_the_current_argument_is_marked_inside_the_signature(box, editor):
     found = await editor.ask(types.TEXT_DOCUMENT_SIGNATURE_HELP, **editor.open(CHAT, "/a x ‸"))
     (signature,) = found.signatures
     assert tuple(signature.parameters[signature.active_parameter].label) == (7, 10)
+    place = editor.open("b.chat.md", "/a x y ‸")
+    (signature,) = (await editor.ask(types.TEXT_DOCUMENT_SIGNATURE_HELP, **place)).signatures
+    assert (signature.label, list(signature.parameters)) == ("/a <a> <a>", [])
 
 
 async def test_a_listing_has_details_for_a_tree(box, editor):
