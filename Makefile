@@ -66,7 +66,8 @@ bench: $(TOOLS)/agnix/.installed
 record: $(VENV)/.installed
 	$(BIN)/python -m tests.recorder $(HOST) $(if $(VERSION),--version $(VERSION)) \
 	  $(if $(ONLY),--only '$(value ONLY)') $(if $(CASES),--cases $(CASES)) $(if $(WRITE),--write) \
-	  $(if $(FUZZ),--fuzz $(FUZZ)) $(if $(SETS),--skill-sets $(SETS)) $(if $(SEED),--seed $(SEED))
+	  $(if $(FUZZ),--fuzz $(FUZZ)) $(if $(SETS),--skill-sets $(SETS)) $(if $(SEED),--seed $(SEED)) \
+	  $(if $(LAYOUTS),--layouts $(LAYOUTS))
 
 # Each of these installs something once.
 

@@ -8,7 +8,12 @@ import sys
 from pathlib import Path
 
 from tests.cases import FOLDER, read_cases, write_cases
-from tests.recorder.comparison import compare, compare_listings
+from tests.recorder.comparison import (
+    compare,
+    compare_listings,
+    layout_differences,
+    recorded_layouts,
+)
 from tests.recorder.driver import driver_names, find_driver
 from tests.recorder.isolation import rerun_isolated, start_loopback
 from tests.recorder.recording import differences, expansions_of, record
@@ -25,6 +30,8 @@ def main():
         rerun_isolated([*sys.argv[1:], "--installation", str(installation)])
     start_loopback()
     print(f"Recording {options.installation.name}.", flush=True)
+    if options.layouts:
+        return play_layouts(options)
     if options.skill_sets:
         return play_skill_sets(options)
     return play_generated(options) if options.fuzz else play_cases(options)
@@ -111,6 +118,18 @@ def play_skill_sets(options):
     return 1 if different else 0
 
 
+def play_layouts(options):
+    host, count, lines, different = options.host, options.layouts, 0, 0
+    for case in recorded_layouts(host, options.installation, count, options.seed, options.cases):
+        found = list(layout_differences(host, case))
+        for asked, seen, predicted in found:
+            _show(f"{case['id']}: {asked}", agent=seen, ours=predicted)
+        lines += len(case["expansions"])
+        different += bool(found)
+    print(f"{count} layouts with {lines} names from seed {options.seed}; {different} different.")
+    return 1 if different else 0
+
+
 def _show(title, **values):
     print(title, *(f"  {name:5} {value!r}" for name, value in values.items()), sep="\n", flush=True)
 
@@ -125,6 +144,7 @@ def _parser():
     add("--write", action="store_true", help="save what the agent does into the cases")
     add("--fuzz", type=int, help="compare slash-lsp with the agent on this many generated commands")
     add("--skill-sets", type=int, help="compare the listing on this many generated sets of skills")
+    add("--layouts", type=int, help="compare names and precedence on this many generated layouts")
     add("--seed", type=int, default=1)
     add("--installation", type=Path, help=argparse.SUPPRESS)
     return parser

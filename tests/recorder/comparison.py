@@ -2,9 +2,18 @@
 
 from itertools import islice
 
-from tests.cases import predict_context, predict_expansion, replace_text, stage
+from tests.cases import (
+    predict_context,
+    predict_expansion,
+    predict_listing,
+    read_cases,
+    replace_text,
+    stage,
+    write_cases,
+)
 from tests.recorder.driver import find_driver
 from tests.recorder.generator import trials
+from tests.recorder.layouts import layout
 from tests.recorder.recording import record, record_in_turn, scratch_root, verdict
 from tests.recorder.skill_sets import skill_set
 
@@ -44,6 +53,41 @@ def recorded_sets(host, installation, count, seed):
             yield record(host, installation, batch[0])
         else:
             yield from record_in_turn(host, installation, batch)
+
+
+def recorded_layouts(host, installation, count, seed, store):
+    """Yield each layout as a recorded case. One that is in the file `store` is not played again."""
+    kept = {case["id"]: case for case in read_cases(store)} if store and store.exists() else {}
+    for number in range(count):
+        case = layout(find_driver(host), seed, number)
+        if _question(kept.get(case["id"], {})) != _question(case):
+            kept[case["id"]] = record(host, installation, case)
+            if store:
+                write_cases(store, kept.values())
+        yield kept[case["id"]]
+
+
+def layout_differences(host, case):
+    """Yield what was asked, what the agent did, and what slash-lsp says, where those differ."""
+    with scratch_root() as box:
+        staged = stage(box, host, case)
+        view = box.view(is_installed=case.get("installed", False))
+        seen, ours = staged["listing"], predict_listing(view, staged["listing"])
+        for name in sorted(seen.keys() | ours.keys()):
+            pair = seen.get(name, False), ours.get(name, False)
+            # A description of None is one that the agent made up, or does not show.
+            if pair[0] != pair[1] and not (pair[0] is None and name in ours):
+                yield f"{name!r} in the listing", *pair
+        for one in staged["expansions"]:
+            if (predicted := predict_expansion(view, one["input"])) != verdict(one):
+                pair = replace_text([verdict(one), predicted], str(box.root), "{ROOT}")
+                yield repr(one["input"]), *pair
+
+
+def _question(case):
+    """Return a case less the agent's answers."""
+    lines = [one["input"] for one in case.get("expansions", ())]
+    return case | {"listing": {}, "expansions": lines}
 
 
 def _case(driver, trial, seed):

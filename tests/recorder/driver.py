@@ -40,6 +40,8 @@ class Driver:
     """How many generated commands one scratch root holds."""
     sets_per_root = 1
     """How many sets of skills take turns in one root, for a driver that has `reloaded_context`."""
+    layout_words = ()
+    """More names for the files of a generated layout, such as those of built-ins."""
 
     @classmethod
     def install(cls, folder, version):
@@ -65,6 +67,19 @@ class Driver:
     def skill_set(cls, skills, chance):
         """Return the `files` of a case that holds these skills, and any other field that varies."""
         raise NotImplementedError
+
+    @classmethod
+    def layout(cls, items, chance):
+        """Place the `Item`s in folders, levels and plugins, and add settings.
+
+        Return the case's `files` with any other field that varies, and the names to type.
+        """
+        raise NotImplementedError
+
+    @classmethod
+    def typed(cls, name):
+        """Return the line that calls a name."""
+        return f"/{name}"
 
     def __init__(self, installation, box, model):
         self.installation = installation
