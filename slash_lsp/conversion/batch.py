@@ -11,12 +11,12 @@ from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.conversion.bundles import CopiedDisk
 from slash_lsp.conversion.candidates import Candidate, write_candidate
+from slash_lsp.conversion.in_place import losses_in_place
 from slash_lsp.conversion.originals import project_originals
 from slash_lsp.conversion.places import Place, place_for
 from slash_lsp.conversion.proof import differences, is_serious, loaded_twin
 from slash_lsp.conversion.records import Conversion, Original
 from slash_lsp.diagnostics.engine import diagnose_file
-from slash_lsp.diagnostics.rules.portability import differences_between
 from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.copies import Copy
 from slash_lsp.edits.creating import as_started_for
@@ -32,7 +32,7 @@ from slash_lsp.prompts.drafts import Loss
 # These rules guess at what an author meant. Here the text has been proved to be what is meant.
 _GUESSES = ("not-replaced", "literal-dollar", "argument-mismatch", "accidental-shell")
 # These depend on the files around, so a copy of a command has them as its source does.
-_SURROUNDINGS = ("broken-link", "dead-reference")
+_SURROUNDINGS = ("dead-reference",)
 
 
 def target_project(project: Project, host: Host, out: str | None = None) -> Project:
@@ -103,14 +103,13 @@ class _Batch:
         self._places[original.identity] = place
 
     def _already_read(self, original: Original, twin: Entry) -> Conversion:
-        (_, view, entry), host = original, self._view.host
+        entry, host = original.entry, self._view.host
         said = Loss(
             name_span(entry),
             f"{host.agent} already reads it, so nothing is copied.",
             changes_behaviour=False,
         )
-        found = differences_between(view, entry, self._view, twin)
-        losses = [said, *(Loss(span, f"In {host.agent}, {what}") for span, what in found)]
+        losses = [said, *losses_in_place(original, self._view, twin)]
         return Conversion(entry, losses, twin.path, host.route.spelling(twin))
 
     def _candidates(self) -> Iterator[Candidate]:
@@ -178,9 +177,12 @@ def _result(candidate: Candidate, found: Iterable[Loss], problems: Sequence[Prob
     inherited, codes = filter(is_serious, everything), {problem.code for problem in everything}
     losses = [*candidate.draft.losses, *candidate.losses, *found]
     for problem in problems:
-        if problem.code == "missing-file":
+        if problem.code in ("missing-file", "broken-link"):
             # An absent file is absent for the source too. One that is there has been passed over.
-            is_there = os.path.exists(attachments.resolve(view, problem.span.of(candidate.text)))
+            path = problem.span.of(candidate.text)
+            beside = os.path.join(os.path.dirname(entry.path or ""), path)
+            is_link = problem.code == "broken-link"
+            is_there = os.path.exists(beside if is_link else attachments.resolve(view, path))
             if is_there or problem.code not in codes:
                 losses.append(Loss(name_span(entry), f"In the copy: {problem.message}", is_there))
         elif problem.code not in codes.intersection(_SURROUNDINGS):

@@ -44,6 +44,7 @@ class Body:
         self._setting, self._writer, self._agent = setting, setting.writer, setting.agent
         self._labels: dict[str, str] = {}
         self._defaults: dict[str, None] = {}
+        self._files: dict[str, None] = {}
         self.header = header
         self.losses: list[Loss] = []
         adapted = [each for piece in pieces for each in self._adapted(piece)]
@@ -61,9 +62,11 @@ class Body:
             self.text += f"\n{closing}"
 
     def _legend(self) -> str:
-        *others, last = [f"{label} is {what}" for label, what in self._labels.items()] or [""]
-        meanings = f"{', '.join(others)}, and {last}" if others else last
-        return " ".join(([f"Below, {meanings}."] if last else []) + list(self._defaults))
+        meanings = _listed([f"{label} is {what}" for label, what in self._labels.items()])
+        files = _listed(list(self._files))
+        exists = "where they exist" if len(self._files) > 1 else "if it exists"
+        sentences = [f"Below, {meanings}."] * bool(meanings) + list(self._defaults)
+        return " ".join(sentences + [f"First read {files}, {exists}."] * bool(files))
 
     def _lose(self, span: Span, message: str) -> None:
         self.losses.append(Loss(span, message))
@@ -138,14 +141,16 @@ class Body:
         span, content = inclusion.span, "".join(p.text for p in parts if isinstance(p, Text))
         if inclusion.kind == "file":
             self._lose(span, f"{self._agent} cannot put this file in, so the model must read it.")
-            opening, closing = "`", "` (read this file)"
+            opening, closing = "`", "`"
+            if any(placeholders_in(inclusion.parts)):
+                closing += " (read it, if it is a file)"
+            else:
+                self._files[f"`{content}`"] = None
         else:
             cause = f"{self._agent} cannot run this for the prompt"
             cause = cause if inclusion.is_allowed else "The source has no permission to run this"
             self._lose(span, f"{cause}, so the model is asked to.")
-            opening, closing = "(run `", "` and use its output)"
-            if re.search("[`\n]", content):
-                opening, closing = "Run this, and use its output:\n\n```sh\n", "\n```"
+            opening, closing = _request_to_run(content, self._setting.source_text, span)
         return [Text(span, opening), *parts, Text(span, closing)]
 
     def _permitting(self, inclusion: Inclusion) -> Header | None:
@@ -216,6 +221,23 @@ class Body:
         return written, piece._replace(text=apply_edits(piece.text, arriving))
 
 
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def _request_to_run(command: str, source: str, span: Span) -> tuple[str, str]:
+    """Return the words around a command, as suits its place in its line."""
+    if re.search("[`\n]", command):
+        return "Run this, and use its output:\n\n```sh\n", "\n```"
+    before = source[: span.start].rpartition("\n")[2].strip(" \t*-")
+    if not source[span.end :].partition("\n")[0].strip():
+        if not before:
+            return "Run `", "` and use its output."
+        if before.endswith(":"):
+            return "run `", "` and use its output"
+    return "(run `", "` and use its output)"
+
+
 def _set_off(written: str, before: str, after: str) -> str:
     """Add the spaces without which a host would miss an inclusion, or misread its end."""
     if written.endswith("}"):
@@ -229,7 +251,7 @@ def _set_off(written: str, before: str, after: str) -> str:
 
 def _described(item: Placeholder) -> str:
     if not item.is_positional:
-        return "what the user typed after the name of this prompt"
+        return "what the user typed with this request"
     ordinal = _ORDINALS[item.start] if item.start < len(_ORDINALS) else f"number {item.start + 1}"
     if item.stop == item.start + 1:
         return f"the user's {ordinal} argument"

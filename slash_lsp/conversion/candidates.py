@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
 
 def names_a_file(view: HostView, path: str) -> bool:
     """Whether an `@` word is an inclusion, and not a handle or a package's name."""
-    is_plain = is_plainly_a_path(path) or bool(re.fullmatch(r"[\w./-]+/", path))
+    is_plain = is_plainly_a_path(path) or bool(re.fullmatch(r"[\w./-]+/|\.\w[\w./-]*", path))
     return is_plain or (path.strip("./") != "" and os.path.exists(attachments.resolve(view, path)))
 
 

@@ -5,7 +5,7 @@ escapes, comments and templates are resolved by the code that the agent was reco
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Literal, NamedTuple
 
@@ -50,6 +50,11 @@ def read_draft(view: HostView, entry: Entry, is_file: Callable[[str], bool]) -> 
         written = quoted(lowest.span.of(entry.read().text))
         message = f"{written} is not the first argument in {entry.dialect.agent}, but it is here."
         losses.append(Loss(lowest.span, f"{message} Renumber the source too."))
+        losses += (
+            Loss(item.span, f"{quoted(item.span.of(entry.read().text))} is renumbered likewise.")
+            for item in usage(entry).positions
+            if item.span != lowest.span and not item.name
+        )
     marks = [_Mark(span, _renumbered(meaning, shift)) for span, meaning in arguments]
     marks += (
         _Mark(v.span, v._replace(span=body.locate(*v.span)))
@@ -72,21 +77,37 @@ def read_draft(view: HostView, entry: Entry, is_file: Callable[[str], bool]) -> 
     pieces = _pieces(text, meanings, body.locate(0, len(body.text)))
     if entry.dialect.arguments.quotes_in_shell:
         pieces = list(map(_with_quotes, pieces))
-    eaten = list(_eaten_text(entry, argument_count(entry, pieces)))
+    eaten = list(_accidents(entry, pieces))
     return Draft(pieces, [*losses, *eaten], bool(shift or eaten))
 
 
-def _eaten_text(entry: Entry, count: int) -> Iterator[Loss]:
-    """Report each `$1` that is meant as text, but that the source's host replaces."""
+def eaten_text(entry: Entry, pieces: Sequence[Piece]) -> dict[Placeholder, str]:
+    """Return each `$1` that is meant as text, but that its host replaces in a usual call."""
+    assert entry.dialect, "only a prompt is read"
+    count = max(argument_count(entry, pieces), len(parse_hint(entry.hint).parameters))
+    return {
+        item: looks_like
+        for item, looks_like in usage(entry).literal.items()
+        if item.start < count or not entry.dialect.arguments.keeps_unfilled
+    }
+
+
+def _accidents(entry: Entry, pieces: Sequence[Piece]) -> Iterator[Loss]:
+    """Report the text that the source's host takes for its own syntax."""
     assert entry.dialect, "checked by the caller"
-    for item, looks_like in usage(entry).literal.items():
-        if item.start < count or not entry.dialect.arguments.keeps_unfilled:
-            written = quoted(item.span.of(entry.read().text))
-            message = f"{entry.dialect.agent} replaces {written}, which looks like {looks_like}."
-            yield Loss(item.span, f"{message} It is converted as text. Escape it in the source.")
+    prompt, agent = entry.read(), entry.dialect.agent
+    advice = "It is converted as text. Escape it in the source."
+    for item, looks_like in eaten_text(entry, pieces).items():
+        written = quoted(item.span.of(prompt.text))
+        yield Loss(
+            item.span, f"{agent} replaces {written}, which looks like {looks_like}. {advice}"
+        )
+    for problem in content_problems(entry):
+        if problem.code == "accidental-shell":
+            yield Loss(problem.span, f"{agent} takes this for shell to run. {advice}")
 
 
-def argument_count(entry: Entry, pieces: list[Piece]) -> int:
+def argument_count(entry: Entry, pieces: Sequence[Piece]) -> int:
     """Return how many arguments a command takes: two, where it takes any number."""
     found, hint = list(placeholders_in(pieces)), parse_hint(entry.hint)
     hinted = len(hint.parameters) + hint.is_open_ended if hint.is_plain else 0

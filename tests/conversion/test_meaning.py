@@ -64,7 +64,7 @@ def test_exact(box, cli, convert, source, text, target, written):
         ("claude", "Fix $1 at $2", "pi", "$1", "not the first argument", "Fix $1 at $2"),
         ("claude", "Pay \\$40", "opencode", "$40", "cannot keep", "Pay $ 40"),
         ("claude", "See !`git status`", "pi", "!`git status`", "cannot run", "run `git status`"),
-        ("claude", "See @a.md", "copilot", "@a.md", "cannot put", "`a.md` (read this file)"),
+        ("claude", "See @a.md", "copilot", "@a.md", "cannot put", "First read `a.md`, if it"),
         ("claude", "!`git diff $ARGUMENTS`", "gemini", "!`git diff $ARGUMENTS`", "one word", "!{"),
         ("claude", "In ${CLAUDE_PROJECT_DIR}/x", "pi", "${CLAUDE_PROJECT_DIR}", "fill in", "./x"),
         ("claude", "---\nmodel: opus\n---\nGo", "opencode", "model", "left out", "Go"),
@@ -140,7 +140,7 @@ def test_claude_is_allowed_the_sources_shell_and_no_more(box, convert):
 def test_shell_that_the_source_may_not_run_is_not_run_by_its_copy(box, convert):
     box.write({GO: "Results: !`npm test`"})
     result = convert("opencode")[GO]
-    assert result["text"] == "Results: (run `npm test` and use its output)\n"
+    assert result["text"] == "Results: run `npm test` and use its output\n"
     assert "no permission" in result["said"]
 
 
@@ -172,3 +172,101 @@ def test_a_file_as_people_save_it_gives_the_clean_files_copy(box, convert, encod
     convert("opencode")
     box.write({GO: text.replace("\n", "\r\n").encode(encoding)})
     convert("opencode", "--check")
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("!`git status`", "Run `git status` and use its output.\n"),
+        ("On !`git branch` now", "On (run `git branch` and use its output) now\n"),
+        (
+            "Use @a.md or @.env.staging, then @a.md",
+            "First read `a.md` and `.env.staging`, where they exist.\n\n"
+            "Use `a.md` or `.env.staging`, then `a.md`\n",
+        ),
+    ],
+)
+def test_an_inclusion_in_words_suits_its_place(box, convert, text, written):
+    box.write({GO: text})
+    assert convert("copilot")[GO]["text"] == written
+
+
+def marked(text, result):
+    """Return the source's text at each loss that lies within a line of the body."""
+    lines = text.splitlines()
+    ranges = (loss["range"].values() for loss in result["losses"])
+    return {lines[a["line"]][a["character"] : b["character"]] for a, b in ranges if a["line"] > 3}
+
+
+@pytest.mark.parametrize(
+    ("body", "places"),
+    [
+        ("Move $1 to $2.\nKeep $1s.", {"$1", "$2"}),
+        ("Explain the variance.\nIt is -$2 x 11,000 units = -$22,000.", {"$2"}),
+        ("Write it so:\n```md\nStatus: !`git status`\n```", {"!`git status`"}),
+    ],
+)
+def test_a_corrected_source_is_never_exact(box, convert, body, places):
+    box.write({GO: (text := f"---\ndescription: Go\nargument-hint: <a> vs <b>\n---\n{body}")})
+    result = convert("pi")[GO]
+    assert (result["verdict"], marked(text, result)) == ("adapted", places)
+
+
+SKILL = ".claude/skills/go/SKILL.md"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("host", "body", "places"),
+    [
+        ("opencode", "It costs $40.\nOr $500.\nRun ${CLAUDE_SKILL_DIR}/a", {"$40", "$500"}),
+        (
+            "copilot",
+            "Fix $ARGUMENTS\n!`git log`\n!`git diff` @a.md\nRun ${CLAUDE_SKILL_DIR}/a",
+            {"$ARGUMENTS", "!`git log`", "!`git diff`", "@a.md"},
+        ),
+    ],
+)
+def test_each_loss_of_a_file_that_is_read_in_place_is_named(
+    box, convert, host, body, places, newline
+):
+    text = f"---\nname: go\ndescription: Go\n---\n{body}\n".replace("\n", newline)
+    box.write({SKILL: text.encode()})
+    result = convert(host)[SKILL]
+    assert result["verdict"] == "adapted"
+    assert marked(text, result) == {*places, "Run ${CLAUDE_SKILL_DIR}/a"}
+
+
+def test_a_comment_that_the_target_drops_is_named(box, convert):
+    box.write({GO: (text := "---\ndescription: Go\n---\nFill in:\n<!-- the cause -->\nThanks")})
+    result = convert("xcsh")[GO]
+    assert (result["verdict"], marked(text, result)) == ("adapted", {"<!-- the cause -->"})
+
+
+def test_a_price_that_neither_host_replaces_is_no_loss(box, convert):
+    box.write({SKILL: "---\nname: go\ndescription: Go\n---\nIt costs $5.00 a month."})
+    assert convert("copilot")[SKILL]["verdict"] == "exact"
+
+
+def test_a_file_that_fails_where_it_is_read_is_refused(box, convert):
+    box.write({GO: "Write .card {{ color: red }}"})
+    assert "already reads it, but it fails" in convert("xcsh", status=1)[GO]["said"]
+
+
+def test_a_skill_that_cannot_be_typed_there_is_not_exact(box, convert):
+    box.write({SKILL: "---\nname: Go Far\ndescription: Go\n---\nGo."})
+    result = convert("opencode")[SKILL]
+    assert (result["verdict"], "nobody can call" in result["said"]) == ("adapted", True)
+
+
+@pytest.mark.parametrize(("files", "verdict"), [((), "exact"), (("setup/NOTES.md",), "adapted")])
+def test_a_path_that_the_copy_cannot_follow_is_named(box, convert, files, verdict):
+    box.write({GO: "Read [the notes](../setup/NOTES.md) first."})
+    box.write({f".claude/{name}": "Notes" for name in files})
+    result = convert("codex")[GO]
+    assert (result["verdict"], "does not exist" in result["said"]) == (verdict, True)
+
+
+def test_opencodes_closing_position_is_explained(box, convert):
+    box.write({GO: "---\ndescription: Go\n---\nFix $0 in $ARGUMENTS"})
+    assert convert("opencode")[GO]["text"].startswith("---\n# The closing $99 keeps")

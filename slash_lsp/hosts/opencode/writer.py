@@ -8,7 +8,7 @@ from slash_lsp.catalog.entries import Kind
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.prompts.inclusions import AT_PATH
 from slash_lsp.prompts.placeholders import Placeholder
-from slash_lsp.prompts.writer import Escape, Writer, spaced
+from slash_lsp.prompts.writer import Escape, Header, Writer, spaced
 
 _SHELL_LANGUAGES = ("", "sh", "bash", "zsh", "shell")
 _UNUSED_POSITION = "$99"
@@ -29,6 +29,13 @@ class OpenCodeWriter(Writer):
         """The highest position takes the rest too, which is wrong where more words are expected."""
         kinds = {item.is_positional for item in placeholders}
         return _UNUSED_POSITION if len(kinds) > 1 else ""
+
+    def file(self, header: Header, body: str) -> str:
+        text = super().file(header, body)
+        if header and body.endswith(f"\n{_UNUSED_POSITION}"):
+            why = f"# The closing {_UNUSED_POSITION} keeps the highest position to one argument."
+            return text.replace("\n", f"\n{why}\n", 1)
+        return text
 
     def shell(self, command: str) -> str | None:
         return None if "`" in command else f"!`{command}`"
