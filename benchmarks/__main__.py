@@ -20,6 +20,7 @@ from benchmarks.corpus import (
     write_project,
     write_sources,
 )
+from benchmarks.growth import print_growth
 from slash_lsp.hosts import host_names
 
 SERVER = [str(Path(sys.executable).with_name("slash-lsp"))]
@@ -244,6 +245,8 @@ def main(agnix, clones):
     print("| Measure; baseline | slash-lsp | Baseline | Ratio |\n|---|---|---|---|")
     for cells in rows:
         print(f"| {' | '.join(cells)} |")
+    print()
+    print_growth()
 
 
 if __name__ == "__main__":

@@ -11,14 +11,19 @@ CHAT = "chatSessionInput:input-0"
 
 
 class Client:
-    def __init__(self, command, project, environment):
+    def __init__(self, command, project, environment, capabilities=None):
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, cwd=project, env=environment
         )
         self._numbers = count(1)
         folders = [{"uri": project.as_uri(), "name": "bench"}]
-        self.request("initialize", processId=os.getpid(), capabilities={}, workspaceFolders=folders)
+        self.request(
+            "initialize",
+            processId=os.getpid(),
+            capabilities=capabilities or {},
+            workspaceFolders=folders,
+        )
         self.notify("initialized")
 
     def _send(self, **message):

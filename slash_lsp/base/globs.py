@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from math import prod
@@ -13,6 +14,7 @@ from slash_lsp.base import limits
 if TYPE_CHECKING:  # Importing pathspec takes longer than most walks.
     from pathspec import GitIgnoreSpec
 
+_RUN = 5
 _ESCAPE_OR_CLASS = r"\\(.)|\[([!^]?+)(\]?+(?:\\.|[^]\\])*+)\]"
 # How pathspec spells `*`, and a `**` in the middle.
 _STAR, _FOLDERS = re.escape("[^/]*"), re.escape("(?:/.+)?")
@@ -22,6 +24,37 @@ def matches_globs(globs: tuple[str, ...], path: str) -> bool:
     """Whether a setting's gitignore-style globs cover a file."""
     spec = ignore_spec(tuple(glob.removeprefix("./") for glob in globs)) if globs else None
     return bool(spec and spec.match_file(path))
+
+
+class GlobIndex:
+    """Finds, among many globs, the few that a path could match.
+
+    Each is filed under the rarest run of a few plain characters that it has.
+    """
+
+    def __init__(self, globs: Iterable[str]) -> None:
+        self._globs = list(globs)
+        runs = [set(_plain_runs(glob)) for glob in self._globs]
+        counts = Counter(run for own in runs for run in own)
+        self._positions: dict[str, list[int]] = {}
+        for position, own in enumerate(runs):
+            rarest = min(own, key=counts.__getitem__, default="")
+            self._positions.setdefault(rarest, []).append(position)
+
+    def candidates(self, path: str) -> tuple[str, ...]:
+        """Return them in their order, which matters beside a negation."""
+        runs = {"", *_runs(path)}
+        positions = sorted(at for run in runs for at in self._positions.get(run, ()))
+        return tuple(self._globs[at] for at in positions)
+
+
+def _plain_runs(glob: str) -> Iterator[str]:
+    before_class = re.split(r"[\[\\]", glob.strip().removeprefix("!"))[0]
+    return (run for part in re.split("[*?/]", before_class) for run in _runs(part))
+
+
+def _runs(text: str) -> Iterator[str]:
+    return (text[at : at + _RUN] for at in range(len(text) - _RUN + 1))
 
 
 def is_glob(value: object) -> bool:

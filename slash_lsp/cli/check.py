@@ -9,7 +9,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.cli import ci_reports, reports
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.baselines import replaced_baseline, report_stale, write_baseline
-from slash_lsp.cli.fixing import fix_files
+from slash_lsp.cli.fixing import apply_fixes
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.projects import open_project, project_at, working_directory
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
         replaced = replaced_baseline(options.write_baseline, project)
     targets, has_failed = find_targets(options, project), False
     if options.fix or options.diff:
-        fixes = fix_files(options, project, targets)
+        fixes = apply_fixes(options, project, targets)
         has_failed = fixes.has_failed
         if options.diff:
             complain(f"{counted(fixes.changed, 'file')} would be changed.", "note")

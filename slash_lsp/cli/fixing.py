@@ -9,7 +9,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.cli.diffs import print_diff
 from slash_lsp.cli.targets import CheckedFile, located
 from slash_lsp.cli.terminal import complain
-from slash_lsp.diagnostics.autofix import Trials, fix_file
+from slash_lsp.diagnostics.autofix import fix_files
 from slash_lsp.edits.reach import Reach
 from slash_lsp.edits.writing import replace_content, require_replaceable
 from slash_lsp.project.project import Project
@@ -20,7 +20,7 @@ class FixReport(NamedTuple):
     has_failed: bool
 
 
-def fix_files(options: Namespace, start: Project, targets: Sequence[CheckedFile]) -> FixReport:
+def apply_fixes(options: Namespace, start: Project, targets: Sequence[CheckedFile]) -> FixReport:
     """Apply the safe fixes, or with `--diff` print them. `start` is the working directory's."""
     environment = start.environment
     if options.hook:
@@ -36,9 +36,9 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[CheckedFile]
             complain(f"nothing is fixed, because the host in {path} is unknown. Correct it first.")
             has_failed = True
             continue
-        trials: Trials = {}
+        results = fix_files(project, (target.key for target in group))
         for target in group:
-            if not (fixed := fix_file(project, target.key, trials)):
+            if not (fixed := results.get(target.key)):
                 continue
             path, before = environment.shorten(target.path), project.files[target.key].data or b""
             for title, agent in fixed.withheld.items():
@@ -63,7 +63,7 @@ def fix_files(options: Namespace, start: Project, targets: Sequence[CheckedFile]
                 print_diff(file_key(environment.cwd), target.key, before, fixed.content)
             else:
                 complain(f"{path}: {titles}", "fixed")
-            changed, trials = changed + 1, fixed.trials
+            changed += 1
     return FixReport(changed, has_failed)
 
 

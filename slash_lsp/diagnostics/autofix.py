@@ -1,6 +1,6 @@
 """Choosing the fixes to apply without review, and proving that each does only what it says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from slash_lsp.base.codes import CODES
@@ -34,34 +34,84 @@ class FixedFile(NamedTuple):
     """The titles of the fixes."""
     withheld: dict[str, str]
     """For the title of each safe fix that is left out, the agent on which it would do harm."""
-    trials: Trials
-    """What the hosts will find once the content is written."""
 
 
-def fix_file(project: Project, key: str, trials: Trials) -> FixedFile | None:
-    """Work out a file's content with its safe fixes. Nothing is written."""
-    entry = hosts_for(project, key=key)[0].catalog.defined_by(key)
-    content = entry.file.data if entry and entry.file and not entry.file.fault else None
-    if not entry or content is None or entry.origin.is_installed or entry.is_deliberate:
-        return None
-    fixed = FixedFile(content, [], {}, trials)
+class _Attempt(NamedTuple):
+    """Some fixes of one file."""
+
+    file: SourceFile
+    fixes: Sequence[Fix]
+    readers: Sequence[HostView]
+
+    @property
+    def edits(self) -> list[Edit]:
+        return [edit for fix in self.fixes for edit in fix.edits]
+
+
+def fix_files(project: Project, keys: Iterable[str]) -> dict[str, FixedFile]:
+    """Work out each file's content with its safe fixes. Nothing is written.
+
+    The files are tried together, since a trial may need a scan of them all.
+    """
+    fixed = {key: FixedFile(data, [], {}) for key in keys if (data := _fixable(project, key))}
+    pending, trials = list(fixed), dict[str, Project]()
     for _ in range(_MOST_ROUNDS):
-        fixes = [fix for fix in _safe_fixes(project, key) if fix.title not in fixed.withheld]
-        if not fixes:
-            break
-        readers = list(_readers(project, key, fixed.trials))
-        for batch in (fixes, *([fix] for fix in fixes[:_MOST_SINGLE_TRIALS])):
-            edits = [edit for fix in batch for edit in fix.edits]
-            file = SourceFile(key, content := splice(fixed.content, edits))
-            after = _with_draft(fixed.trials, readers, file)
-            if not (harmed := [v for v in readers if not _is_unharmed(v, after, key, edits)]):
-                project = project.with_drafts(file)
-                fixed.applied.extend(fix.title for fix in batch)
-                fixed = fixed._replace(content=content, trials=after)
-                break
-            if len(batch) == 1:
-                fixed.withheld[batch[0].title] = harmed[0].host.agent
+        batches = {key: found for key in pending if (found := _batches(project, key, fixed[key]))}
+        pending, accepted = list(batches), []
+        while batches:
+            attempts = []
+            for key, (fixes, *_) in batches.items():
+                content = splice(fixed[key].content, [e for fix in fixes for e in fix.edits])
+                readers = list(_readers(project, key, trials))
+                attempts.append(_Attempt(SourceFile(key, content), fixes, readers))
+            trials, harmed = _try(attempts, trials)
+            for attempt in attempts:
+                file, fixes, key = attempt.file, attempt.fixes, attempt.file.key
+                if key not in harmed:
+                    fixed[key].applied.extend(fix.title for fix in fixes)
+                    fixed[key] = fixed[key]._replace(content=file.data or b"")
+                    accepted.append(file)
+                elif len(fixes) == 1:
+                    fixed[key].withheld[fixes[0].title] = harmed[key].host.agent
+            batches = {key: batches[key][1:] for key in harmed if batches[key][1:]}
+        project = project.with_drafts(*accepted) if accepted else project
     return fixed
+
+
+def _fixable(project: Project, key: str) -> bytes | None:
+    entry = hosts_for(project, key=key)[0].catalog.defined_by(key)
+    is_own = entry and not (entry.origin.is_installed or entry.is_deliberate)
+    return entry.file.data if is_own and entry and entry.file and not entry.file.fault else None
+
+
+def _batches(project: Project, key: str, fixed: FixedFile) -> list[list[Fix]]:
+    """Return a file's fixes to try: all at once, and failing that one by one."""
+    fixes = [fix for fix in _safe_fixes(project, key) if fix.title not in fixed.withheld]
+    return [fixes] * (len(fixes) > 1) + [[fix] for fix in fixes[:_MOST_SINGLE_TRIALS]]
+
+
+def _try(attempts: Sequence[_Attempt], trials: Trials) -> tuple[Trials, dict[str, HostView]]:
+    """Return the trials with the harmless attempts, and for each other a host that it harms."""
+    views = {
+        id(v.catalog): v for each in attempts for v in (_tried(r, trials) for r in each.readers)
+    }
+    files = [each.file for each in attempts]
+    after = _with_drafts(trials, views.values(), files)
+    keys = {file.key for file in files}
+    disturbed = {at for at, old in views.items() if _disturbs(old, _tried(old, after), keys)}
+    if disturbed and len(attempts) > 1:  # Halving finds the file that does it.
+        trials, first = _try(attempts[: len(attempts) // 2], trials)
+        trials, second = _try(attempts[len(attempts) // 2 :], trials)
+        return trials, first | second
+    harmed = {
+        each.file.key: old
+        for each in attempts
+        for old in (_tried(reader, trials) for reader in reversed(each.readers))
+        if id(old.catalog) in disturbed or not _is_unharmed(old, after, each.file.key, each.edits)
+    }
+    if harmed:
+        after = _with_drafts(trials, views.values(), [f for f in files if f.key not in harmed])
+    return after, harmed
 
 
 def harms_another_agent(
@@ -81,9 +131,13 @@ def harms_another_agent(
         return False
     data = entry.file.data
     content = apply_edits(entry.file.text, fix.edits) if data is None else splice(data, fix.edits)
-    after = _with_draft(trials, [own, *others], SourceFile(key, content))
+    after = _with_drafts(trials, [own, *others], [SourceFile(key, content)])
     if fix.safe:
-        return not all(_is_unharmed(other, after, key, fix.edits) for other in others)
+        return any(
+            _disturbs(old, _tried(old, after), {key})
+            or not _is_unharmed(old, after, key, fix.edits)
+            for old in others
+        )
     meant = _tried(own, after).catalog.defined_by(key) or entry
     for other in others:
         was, now = (view.catalog.defined_by(key) for view in (other, _tried(other, after)))
@@ -123,9 +177,9 @@ def _readers(project: Project, key: str, trials: Trials) -> Iterator[HostView]:
         yield from (view for view in views if view.package or view.host.name in names)
 
 
-def _with_draft(trials: Trials, views: Sequence[HostView], file: SourceFile) -> Trials:
-    directories = {view.environment.cwd for view in views}
-    return trials | {cwd: trials[cwd].with_drafts(file) for cwd in directories}
+def _with_drafts(trials: Trials, views: Iterable[HostView], files: Sequence[SourceFile]) -> Trials:
+    directories = {view.environment.cwd for view in views} if files else ()
+    return trials | {cwd: trials[cwd].with_drafts(*files) for cwd in directories}
 
 
 def _tried(view: HostView, trials: Trials) -> HostView:
@@ -133,12 +187,11 @@ def _tried(view: HostView, trials: Trials) -> HostView:
 
 
 def _is_unharmed(old: HostView, after: Trials, key: str, edits: Sequence[Edit]) -> bool:
-    """Whether a safe fix keeps a host's command, and every other command, as it was."""
+    """Whether a safe fix keeps a host's command as it was."""
     if not (was := old.catalog.defined_by(key)) or not was.dialect:
         return True
-    new = _tried(old, after)
-    now = new.catalog.defined_by(key)
-    if not now or _new_errors(was, now) or _other_commands(old, key) != _other_commands(new, key):
+    now = _tried(old, after).catalog.defined_by(key)
+    if not now or _new_errors(was, now):
         return False
     return _keeps_header(was, now, edits) and _keeps_text(was, now)
 
@@ -214,7 +267,14 @@ def _new_errors(was: Definition, now: Definition) -> set[str]:
     return new - old
 
 
-def _other_commands(view: HostView, key: str) -> object:
-    """Return the names and statuses of the commands that other files define."""
-    others = (e for e in view.catalog.definitions if not e.file or e.file.key != key)
-    return [(entry.path, entry.name, entry.status) for entry in others]
+def _disturbs(old: HostView, new: HostView, keys: Set[str]) -> bool:
+    """Whether a command's name or status has changed, other than by an edited file's loading."""
+    loading = {e.file.key for e in old.catalog.definitions if e.file and e.status == "not-loaded"}
+    own = keys & loading if len(keys) > 1 else keys
+
+    def others(view: HostView) -> object:
+        found = (e for e in view.catalog.definitions if not e.file or e.file.key not in own)
+        return [(entry.path, entry.name, entry.status) for entry in found]
+
+    is_clash = any(e.status == "shadowed" for key in own for e in new.catalog.all_in(key))
+    return others(old) != others(new) or (is_clash and len(keys) > 1)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from slash_lsp.base import limits
 from slash_lsp.base.codes import CODES, SEVERITIES
-from slash_lsp.base.globs import matches_globs
+from slash_lsp.base.globs import GlobIndex, matches_globs
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import Entry
@@ -128,8 +128,9 @@ def _read_problems(entry: Definition, dialect: Dialect) -> tuple[Problem, ...]:
 
 def is_excluded(project: Project, key: str) -> bool:
     project = project.holder_of(key)
-    settings = project.settings
-    return bool(settings.exclude) and _matches(project, key, "exclude", settings.exclude)
+    if not project.settings.exclude:
+        return False
+    return any(matches_globs(globs, path) for path, globs in _candidates(project, key, "exclude"))
 
 
 def _within_json(problem: Problem) -> Problem:
@@ -227,12 +228,15 @@ def _under(view: HostView, problems: Iterable[Problem]) -> list[Problem]:
     return [problem._replace(host=view.host.name) for problem in problems]
 
 
-def _matches(project: Project, key: str, field: str, globs: tuple[str, ...]) -> bool:
-    """Whether a setting's globs match a file, as the project spells it or where it really is."""
-    base = project.settings.bases[field]
+def _candidates(project: Project, key: str, field: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Return a file's path as the project spells it and as it really is, each with those of a
+    setting's globs that might match it."""
+    settings = project.settings
+    index = project.views[0].catalog.derived(field, lambda: GlobIndex(getattr(settings, field)))
+    base = settings.bases[field]
     spelled = project.environment._replace(cwd=base).shorten(project.path_of(key))
     real = key.removeprefix(os.path.join(file_key(base), ""))
-    return any(matches_globs(globs, path) for path in {spelled, real})
+    return [(path, index.candidates(path)) for path in {spelled, real}]
 
 
 def _hidden_codes(project: Project, key: str | None) -> set[str]:
@@ -240,9 +244,8 @@ def _hidden_codes(project: Project, key: str | None) -> set[str]:
     hidden = {code for code, level in settings.severity.items() if level == "off"}
     if key and is_excluded(project, key):
         hidden.update(CODES)
-    for glob, codes in settings.ignore.items():
-        if key and _matches(project, key, "ignore", (glob,)):
-            hidden.update(codes)
+    for path, globs in _candidates(project, key, "ignore") if key and settings.ignore else ():
+        hidden.update(*(settings.ignore[glob] for glob in globs if matches_globs((glob,), path)))
     return hidden - {"discovery-failed"}
 
 

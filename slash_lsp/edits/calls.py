@@ -46,8 +46,8 @@ def name_changes(
     namesakes = {
         package_of(view, other.file.key)
         for each in (project.views if home else ())
-        for other in each.catalog.definitions
-        if other.file and other.name.removeprefix(other.origin.prefix) == old.name[len(prefix) :]
+        for other in _by_bare_name(each).get(old.name[len(prefix) :], ())
+        if other.file
     } - {home}
     for found in references(view, old, texts) if names else ():
         (_, (content, key, *_)), span, is_certain = found.source, found.span, found.is_certain
@@ -65,6 +65,16 @@ def name_changes(
             spans = _in_settings(text.document, old, new.name)
             spelled = json.dumps(new.name, ensure_ascii=False)
             yield from (Change(text, Edit(span, spelled)) for span in spans)
+
+
+def _by_bare_name(view: HostView) -> Mapping[str, list[Definition]]:
+    def index() -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
+        for each in view.catalog.definitions:
+            found.setdefault(each.name.removeprefix(each.origin.prefix), []).append(each)
+        return found
+
+    return view.catalog.derived(_by_bare_name, index)
 
 
 def settings_elsewhere(

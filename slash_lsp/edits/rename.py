@@ -23,6 +23,7 @@ from slash_lsp.edits.safeguards import ignore_changes, is_switched_off, switch_c
 from slash_lsp.index.documents import Document
 from slash_lsp.index.precedence import label
 from slash_lsp.index.records import SearchedText
+from slash_lsp.index.references import spellings, texts_by_name
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
@@ -100,6 +101,7 @@ def follow_moves(
     moved = [(entry, _as_moved(entry, _twin_edits(entry, moves), moves)) for entry in entries]
     drafts = [*_settings(changes, list(saved)), *(file for _, file in moved)]
     after = project.with_drafts(*drafts).view_like(view) if moved else view
+    naming = texts_by_name(view, texts) if moved else {}
     for entry, file in moved:
         edits = _twin_edits(entry, moves)
         renamed = after.catalog.defined_by(file.key)
@@ -112,7 +114,10 @@ def follow_moves(
             refused.append(spell(renamed) if isinstance(renamed, Entry) else renamed.name)
         else:
             changes += _definition_changes(entry, edits)
-            changes += name_changes(project, view, entry, renamed, texts)
+            own = dict.fromkeys(
+                at for name in (*spellings(entry), None) for at in naming.get(name, ())
+            )
+            changes += name_changes(project, view, entry, renamed, [texts[at] for at in own])
     harm = next(_harms(project, view, moves, moved, _settings(changes, list(saved))), None)
     return Renaming(changes, refused=tuple(refused), harm=harm)
 

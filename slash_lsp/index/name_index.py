@@ -17,8 +17,8 @@ class NameIndex:
         own = set(names)
         groups = (sorted(sorted(group), key=str.casefold) for group in (own, set(later) - own))
         self._names = [name for group in groups for name in group]
-        self._own_count = len(own)
         self._folded = [name.casefold() for name in self._names]
+        self._own = self._folded[: len(own)]
         # One string to search, in which a line end stands on each side of each name.
         self._joined = "".join(f"\n{name}" for name in self._folded) + "\n"
         self._starts = list(accumulate((len(name) + 1 for name in self._folded[:-1]), initial=0))
@@ -37,7 +37,7 @@ class NameIndex:
         from rapidfuzz import distance, process
 
         allowed = 1 if len(name) <= 6 else 2
-        for names in (self._folded[: self._own_count], self._folded):
+        for names in (self._own, self._folded)[: 1 + (len(self._own) < len(self._folded))]:
             if best := process.extractOne(
                 name.casefold(), names, scorer=distance.OSA.distance, score_cutoff=allowed
             ):

@@ -11,7 +11,7 @@ from slash_lsp.catalog.files import file_key, read_file
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.index.documents import Document
-from slash_lsp.index.names import SCRIPT_ENDINGS, Name, name_references, resolve
+from slash_lsp.index.names import SCRIPT_ENDINGS, Name, name_references, resolve, written_names
 from slash_lsp.index.paths import WrittenPath, folders_of, locate, written_paths
 from slash_lsp.index.records import Reference, SearchedText
 from slash_lsp.project.detect import is_project
@@ -77,16 +77,30 @@ def references(
     if isinstance(target, str):
         yield from _path_references(view, target, texts)
         return
-    names = target.callable_names if isinstance(target, Entry) else (target.name,)
-    spellings = {*names, *(name.removeprefix(target.origin.prefix) for name in names)}
+    names = spellings(target)
 
     def reaches(document: Document, name: Name) -> bool:
-        return name.span.of(document.text) in spellings and resolve(view, document, name) == target
+        return name.span.of(document.text) in names and resolve(view, document, name) == target
 
     for text in texts:
-        if any(each in text.document.text for each in spellings) and not is_ignore_file(text):
+        if any(each in text.document.text for each in names) and not is_ignore_file(text):
             found = name_references(view, text, partial(reaches, text.document))
             yield from sorted(found, key=lambda reference: reference.span)
+
+
+def spellings(target: Definition) -> set[str]:
+    names = target.callable_names if isinstance(target, Entry) else (target.name,)
+    return {*names, *(name.removeprefix(target.origin.prefix) for name in names)}
+
+
+def texts_by_name(view: HostView, texts: Iterable[SearchedText]) -> dict[str | None, list[int]]:
+    """Return the positions of the texts that spell each name. Settings, under None, may name any."""
+    positions: dict[str | None, list[int]] = {}
+    for position, (_, document) in enumerate(texts):
+        names: set[str | None] = {n.span.of(document.text) for n in written_names(view, document)}
+        for name in [None] if (document.key or "").endswith((".json", ".jsonc")) else names:
+            positions.setdefault(name, []).append(position)
+    return positions
 
 
 def _path_references(

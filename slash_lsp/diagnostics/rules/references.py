@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from slash_lsp.base.codes import Severity
@@ -149,15 +149,12 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     """Judge a subagent's or a skill's name that reaches nothing."""
     if not (outcome := _outcome(view, own, name)):
         return None
-    catalog, package, target = view.catalog, own.origin.package, name.target
-    skills = (entry for entry in catalog.entries if entry.kind in ("skill", "file") and entry.path)
-    known: list[Definition] = [*catalog.parts] if name.kind == "subagent" else [*skills]
-    if any(each.name == target for each in known):
+    package, target = own.origin.package, name.target
+    known = view.catalog.derived((_Known, name.kind), lambda: _Known(view, name.kind))
+    if target in known.names:
         return None  # Its own file says why it does not load.
-    active = [each for each in known if each.status == "active"]
     prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
-    is_elsewhere = ":" in target and not any(each.origin.package == prefix for each in known)
-    is_elsewhere = is_elsewhere and prefix != package
+    is_elsewhere = ":" in target and prefix not in known.packages and prefix != package
     problem = f"There is no {name.kind} {quoted(target, 100)}, so {view.host.agent} {outcome}."
     if is_elsewhere and "::" in target:
         advice = f"One colon follows a plugin's name, and {quoted(prefix)} must be installed."
@@ -165,16 +162,16 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     if is_elsewhere:
         return None  # Another's plugin, which its users may have.
     # Another plugin may not be installed, so one of its names is no fix.
-    usable = [each for each in active if not package or each.origin.package in (package, None)]
-    names = [each.name for each in _same_name(usable, last)]
+    others = known.alike(last)
+    names = [each.name for each in others if not package or each.origin.package in (package, None)]
     is_variable = name.key == SUBAGENT_PARAMETER and "_" in last
     if not names and (is_variable or re.fullmatch(_STAND_INS, last)):
         return None
     advice = "Add it to this plugin" if package else "Add it"
-    if not names and (others := _same_name(active, last)):
+    if not names and others:
         advice += f", or write {quoted(others[0].name, 100)} if its users have that plugin too."
         return _Fault(problem, advice=advice)
-    names = names or _near(usable, target, own.origin.prefix + last)
+    names = names or known.near(package, target, own.origin.prefix + last)
     return _Fault(problem, names, f"{advice}, or name another.")
 
 
@@ -209,20 +206,35 @@ def _outcome(view: HostView, own: Definition, name: Name) -> str | None:
     return key.if_unknown
 
 
-def _same_name(known: Sequence[Definition], last: str) -> list[Definition]:
-    """Return those that have this name but for a prefix or letter case, or whose file has it."""
+class _Known:
+    """The subagents or the skills of a catalog, indexed for the search for what was meant."""
 
-    def spellings(each: Definition) -> tuple[str, ...]:
-        stem = re.split(r"[\\/]", each.path or "")[-1].partition(".")[0]
-        return each.name.rpartition(":")[2].casefold(), stem.casefold()
+    def __init__(self, view: HostView, kind: str) -> None:
+        skills = (e for e in view.catalog.entries if e.kind in ("skill", "file") and e.path)
+        known: list[Definition] = [*view.catalog.parts] if kind == "subagent" else [*skills]
+        self.names = {each.name for each in known}
+        self.packages = {each.origin.package for each in known}
+        self._by_spelling: dict[str, list[Definition]] = {}
+        self._by_package: dict[str | None, list[str]] = {}
+        self._indexes: dict[str | None, NameIndex] = {}
+        for each in (each for each in known if each.status == "active"):
+            stem = re.split(r"[\\/]", each.path or "")[-1].partition(".")[0]
+            for spelling in {each.name.rpartition(":")[2].casefold(), stem.casefold()}:
+                self._by_spelling.setdefault(spelling, []).append(each)
+            self._by_package.setdefault(each.origin.package, []).append(each.name)
 
-    alike = (each for each in known if last.casefold() in spellings(each))
-    return sorted(alike, key=lambda each: not each.name.endswith(f":{last}"))
+    def alike(self, last: str) -> list[Definition]:
+        """Return those that have this name but for a prefix or letter case, or whose file has it."""
+        found = self._by_spelling.get(last.casefold(), ())
+        return sorted(found, key=lambda each: not each.name.endswith(f":{last}"))
 
-
-def _near(known: Sequence[Definition], *spellings: str) -> list[str]:
-    index = NameIndex(each.name for each in known)
-    return list(filter(None, map(index.nearest, spellings)))[:1]
+    def near(self, package: str | None, *spellings: str) -> list[str]:
+        """Return the likeliest name that a package, or else the project, can rely on."""
+        if package not in self._indexes:
+            owners = (package, None) if package else self._by_package
+            names = (name for owner in owners for name in self._by_package.get(owner, ()))
+            self._indexes[package] = NameIndex(names)
+        return list(filter(None, map(self._indexes[package].nearest, spellings)))[:1]
 
 
 def _own_names(view: HostView) -> _OwnNames:
@@ -252,16 +264,20 @@ def _nearest(view: HostView, name: str) -> list[str]:
 
 
 def _siblings(view: HostView, name: str) -> list[str]:
-    """Return the names in the same namespace that have all this one's words, shortest first."""
+    """Return the shortest name in the same namespace that has all this one's words."""
+
+    def index() -> dict[tuple[str, str], list[str]]:
+        by_word: dict[tuple[str, str], list[str]] = {}
+        for other in sorted(
+            (e.name for e in view.catalog.entries if e.status == "active"), key=len
+        ):
+            space, _, own = other.rpartition(":")
+            for word in set(own.split("-")):
+                by_word.setdefault((space, word), []).append(other)
+        return by_word
+
     namespace, _, last = name.rpartition(":")
-    names = view.catalog.derived(
-        ("namespace", namespace),
-        lambda: [
-            e.name.rpartition(":")[2]
-            for e in view.catalog.entries
-            if e.status == "active" and e.name.rpartition(":")[0] == namespace
-        ],
-    )
-    words = set(last.split("-"))
-    alike = (other for other in names if words <= set(other.split("-")))
-    return [f"{namespace}:{other}" for other in sorted(alike, key=len)[:1]]
+    by_word, words = view.catalog.derived(_siblings, index), set(last.split("-"))
+    fewest = min((by_word.get((namespace, word), []) for word in words), key=len)
+    alike = (other for other in fewest if words <= set(other.rpartition(":")[2].split("-")))
+    return list(islice(alike, 1))
