@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, product
 
 from slash_lsp.index.vscode_chat import can_send, is_listed_by_chat
 from slash_lsp.project.view import HostView
@@ -18,7 +19,7 @@ class NameIndex:
         groups = (sorted(sorted(group), key=str.casefold) for group in (own, set(later) - own))
         self._names = [name for group in groups for name in group]
         self._folded = [name.casefold() for name in self._names]
-        self._own = self._folded[: len(own)]
+        self._own_count = len(own)
         # One string to search, in which a line end stands on each side of each name.
         self._joined = "".join(f"\n{name}" for name in self._folded) + "\n"
         self._starts = list(accumulate((len(name) + 1 for name in self._folded[:-1]), initial=0))
@@ -36,13 +37,31 @@ class NameIndex:
         """Return the name that this one is probably a slip for. `later` names are tried last."""
         from rapidfuzz import distance, process
 
-        allowed = 1 if len(name) <= 6 else 2
-        for names in (self._own, self._folded)[: 1 + (len(self._own) < len(self._folded))]:
-            if best := process.extractOne(
-                name.casefold(), names, scorer=distance.OSA.distance, score_cutoff=allowed
-            ):
-                return self._names[best[2]]
+        typed, allowed = name.casefold(), 1 if len(name) <= 6 else 2
+        for end, slips in product((self._own_count, len(self._names)), range(1, allowed + 1)):
+            near = [at for at in self._sharing_runs(typed, slips) if at < end]
+            names, scorer = [self._folded[at] for at in near], distance.OSA.distance
+            if best := process.extractOne(typed, names, scorer=scorer, score_cutoff=slips):
+                return self._names[near[best[2]]]
         return None
+
+    def _sharing_runs(self, typed: str, slips: int) -> Iterable[int]:
+        """Return the positions of the names that might be this few slips from a text.
+
+        A slip spoils at most four runs of three characters, so one of the rarest must be shared.
+        """
+        holders = sorted((self._by_run.get(run, ()) for run in _runs(typed)), key=len)
+        if len(holders) <= 4 * slips:
+            return range(len(self._names))
+        return sorted({at for each in holders[: 4 * slips + 1] for at in each})
+
+    @cached_property
+    def _by_run(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, name in enumerate(self._folded):
+            for run in _runs(name):
+                positions.setdefault(run, []).append(position)
+        return positions
 
     def has_prefix(self, prefix: str) -> bool:
         return f"\n{prefix.casefold()}" in self._joined
@@ -64,6 +83,11 @@ class NameIndex:
             query, folded, scorer=scorer, score_cutoff=len(query), limit=limit * 2
         )
         yield from sorted((at for _, _, at in scattered), key=lambda at: len(folded[at]))
+
+
+def _runs(name: str) -> set[str]:
+    padded = f"\n\n{name}\n\n"
+    return {padded[at : at + 3] for at in range(len(name) + 2)}
 
 
 def name_index(

@@ -94,7 +94,7 @@ def spellings(target: Definition) -> set[str]:
 
 
 def texts_by_name(view: HostView, texts: Iterable[SearchedText]) -> dict[str | None, list[int]]:
-    """Return the positions of the texts that spell each name. Settings, under None, may name any."""
+    """Return the positions of the texts that spell each name, and under None the settings."""
     positions: dict[str | None, list[int]] = {}
     for position, (_, document) in enumerate(texts):
         names: set[str | None] = {n.span.of(document.text) for n in written_names(view, document)}

@@ -167,3 +167,17 @@ def test_fixing_is_idempotent_and_changes_an_expansion_only_as_promised(
         ):
             regained, now = regained.replace(tag, ""), replace(now, text=now.text.replace(tag, ""))
         assert now.text[now.text.index("Start") :].split() == regained.split(), (on, files[name])
+
+
+def test_among_many_fixes_one_that_would_take_a_name_is_left_out(box, cli):
+    broken = '---\nname: {}\ndescription: "a" or "b"\n---\nGo'
+    names = {"a": "same", "b": "own", "c": "same"}
+    box.write({f".pi/skills/{at}/SKILL.md": broken.format(name) for at, name in names.items()})
+    box.write({".pi/skills/d/SKILL.md": "---\nname: own\ndescription: d\n---\nGo"})
+    assert "left out: .pi/skills/b/SKILL.md" in cli("check", "--fix").err
+    statuses = box.statuses()
+    assert [statuses[f".pi/skills/{at}/SKILL.md"] for at in "abd"] == [
+        "active",
+        "not-loaded",
+        "active",
+    ]

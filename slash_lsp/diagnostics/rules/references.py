@@ -224,7 +224,7 @@ class _Known:
             self._by_package.setdefault(each.origin.package, []).append(each.name)
 
     def alike(self, last: str) -> list[Definition]:
-        """Return those that have this name but for a prefix or letter case, or whose file has it."""
+        """Return those with this name but for a prefix or letter case, or whose file has it."""
         found = self._by_spelling.get(last.casefold(), ())
         return sorted(found, key=lambda each: not each.name.endswith(f":{last}"))
 

@@ -99,8 +99,10 @@ def check_entry(entry: Manifest) -> None:
 
 def check_dependencies(manifest: Manifest, marketplace: Manifest) -> None:
     """Report the plugins that a manifest needs and its marketplace lacks."""
+    if not (needed := list(manifest.items("dependencies"))):
+        return
     listed = {str(entry.get("name")) for entry in tables(marketplace.values.get("plugins"))}
-    for keys, name in manifest.items("dependencies"):
+    for keys, name in needed:
         if isinstance(name, str) and "@" not in name and name not in listed:
             manifest.fail(keys, f"The marketplace has no plugin {quoted(name)}.")
 
