@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from slash_lsp.base.lines import Lines
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.diffs import print_diff
 from slash_lsp.cli.projects import open_project, working_directory
@@ -19,7 +20,7 @@ from slash_lsp.conversion.batch import convert, target_project
 from slash_lsp.conversion.delivery import Delivery, deliver
 from slash_lsp.conversion.originals import originals_in
 from slash_lsp.conversion.records import Conversion, Original
-from slash_lsp.conversion.selection import select
+from slash_lsp.conversion.selection import select, unless_private
 from slash_lsp.edits.reach import Reach
 from slash_lsp.hosts import get_host
 from slash_lsp.hosts.base import Host
@@ -44,22 +45,42 @@ def run(options: Namespace) -> int:
             write_json({"results": []})
         complain("there is no command or skill to convert. `slash-lsp list` shows what is found.")
         return 1
-    target = target_project(project, host, out)
     reach = Reach.of(project.environment, project.root, [out] if out else [])
     if not out and reach.project == reach.home:
         raise UsageError("your home is no project. Go to one, or pass --out.")
+    conversions = list(_converted(originals, project, host, out))
+    if not options.paths:
+        scan = Scan(project.environment, {}, {})
+        conversions = [unless_private(each, scan) for each in conversions]
     writes = not (options.diff or options.check)
     deliveries = [
-        deliver(each, target, reach, writes=writes, forces=options.force)
-        for each in (*convert(originals, target), *refusals)
+        deliver(each, project.environment, reach, writes=writes, forces=options.force)
+        for each in (*conversions, *refusals)
     ]
     if options.json:
-        write_json({"results": [each.conversion.to_json() for each in deliveries]})
+        results = [
+            each.conversion.to_json() | {"outdated": [copy.path for copy, _ in each.stale]}
+            for each in deliveries
+        ]
+        write_json({"results": results})
     else:
         _report(options, project, host, deliveries)
     is_refused = any(not each.conversion.target for each in deliveries)
-    has_drifted = options.check and any(each.stale for each in deliveries)
+    has_drifted = options.check and any(each.stale or each.has_leftovers for each in deliveries)
     return int(bool(is_refused or has_drifted or failures))
+
+
+def _converted(
+    originals: Sequence[Original], project: Project, host: Host, out: str | None
+) -> Iterator[Conversion]:
+    """Convert each for this project, or for the nested one that it belongs to."""
+    groups: dict[str, tuple[Project, list[Original]]] = {}
+    for each in originals:
+        is_nested = not out and is_within(each.project.environment.cwd, project.environment.cwd)
+        holder = each.project if is_nested else project
+        groups.setdefault(holder.environment.cwd, (holder, []))[1].append(each)
+    for holder, members in groups.values():
+        yield from convert(members, target_project(holder, host, out))
 
 
 def _open(options: Namespace) -> Project:
@@ -67,7 +88,7 @@ def _open(options: Namespace) -> Project:
     project = open_project(options)
     read = {os.path.dirname(key) for key in project.checked_files(of_guests=True)}
     folders = (p if os.path.isdir(p) else os.path.dirname(p) for p in options.paths)
-    unread = [f for f in folders if not any(k.startswith(file_key(f)) for k in read)]
+    unread = [f for f in folders if not any(is_within(k, file_key(f)) for k in read)]
     if options.host and unread:
         options.command_dirs = [*project.settings.command_dirs, *unread]
         return open_project(options)
@@ -107,7 +128,7 @@ def _report(options: Namespace, project: Project, host: Host, found: Sequence[De
 def _described(options: Namespace, project: Project, delivery: Delivery) -> Iterator[list[Piece]]:
     conversion, shorten = delivery.conversion, project.environment.shorten
     entry, verdict = conversion.entry, conversion.verdict
-    source = shorten(entry.path or "")
+    source = shorten(entry.path or "") + (f" ({entry.name})" if entry.span else "")
     line: list[Piece] = [(f"{verdict:<8}", _STYLES[verdict]), (source, "bold")]
     if conversion.target:
         line.append(f" -> {shorten(conversion.target)}" * bool(conversion.copies))

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from slash_lsp.base.problems import InputError, Problem
+from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import apply_edits
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import SourceFile, file_key
@@ -72,9 +72,11 @@ class _Batch:
             except InputError as error:
                 self._refuse(original, error)
         # A call keeps its spelling if the command that it names turns out to be refused.
-        refused = None
-        while refused != (refused := sum(not each.target for each in self._results.values())):
+        while True:
+            count = len(self._places)
             self._prove(list(self._candidates()))
+            if len(self._places) == count:
+                break
         return [self._results[each.identity] for each in self._originals]
 
     def _refuse(self, original: Original, error: InputError) -> None:
@@ -87,6 +89,8 @@ class _Batch:
             raise InputError("not-loaded", entry.file.fault.message)
         if not entry.dialect or (entry.status == "not-loaded" and not entry.is_blocked):
             raise InputError("not-loaded", entry.reason or "It is code, not a prompt.")
+        if {"\0", "\ufffd"} & set(entry.read().text) and not entry.span:
+            raise InputError("not-loaded", "It has bytes that are not text. Save it as UTF-8.")
         verdict = own_verdict(entry)
         if verdict.failure and not (verdict.refusal and verdict.refusal.code == "shell-refused"):
             raise InputError("not-loaded", f"It fails in {view.host.agent}. {verdict.failure}")
@@ -99,6 +103,7 @@ class _Batch:
         place = place_for(entry, self._view, is_qualified=is_shared)
         if (first := taken.setdefault(place.path.casefold(), original)) is not original:
             other = view.environment.shorten(first.entry.path or "")
+            other = quoted(first.entry.name) if first.entry.span else other
             raise InputError("shadowed", f"{other} gets the same name. Convert one, or rename it.")
         self._places[original.identity] = place
 

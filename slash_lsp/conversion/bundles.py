@@ -1,20 +1,25 @@
 """The files that go with a skill."""
 
 import os
+import re
 import stat
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from slash_lsp.base.problems import InputError, quoted
-from slash_lsp.catalog.files import file_key
-from slash_lsp.catalog.ignore import ignoring_line
+from slash_lsp.catalog.ignore import IgnoreRules, ignoring_line
 from slash_lsp.catalog.scan import Child, Environment, Scan, is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.hosts import all_hosts
 from slash_lsp.project.disk import Disk
 
 _Answer = TypeVar("_Answer")
 _MOST_BYTES = 64 * 2**20
 _NOT_THE_AUTHORS = (".git", ".DS_Store", "__pycache__", "node_modules")
+_SECRETS = re.compile(
+    r"(?i)(?!.*\.(example|sample|template)$)(\.env.*|.*\.env|\.(netrc|npmrc|pypirc|ssh|aws))"
+)
+_PRIVATE = "it is ignored or private, and its copy might be committed"
 
 
 class Bundle(NamedTuple):
@@ -27,7 +32,7 @@ class Bundle(NamedTuple):
 
 def read_bundle(scan: Scan, skill: str) -> Bundle:
     """Read what lies beside a SKILL.md. Raises InputError if that fails."""
-    bundle, folder, size = Bundle({}, set(), {}), os.path.dirname(skill), 0
+    bundle, folder, size = Bundle({}, set(), {}), os.path.realpath(os.path.dirname(skill)), 0
     try:
         for path, cause in _walk(scan, folder, folder):
             name = os.path.relpath(path, folder).replace(os.sep, "/")
@@ -35,7 +40,7 @@ def read_bundle(scan: Scan, skill: str) -> Bundle:
                 bundle.left_out[name] = cause
             elif (size := size + (status := os.stat(path)).st_size) > _MOST_BYTES:
                 raise InputError("limit", "Its folder holds over 64 MiB. Copy it by hand.")
-            elif path != skill:
+            else:
                 with open(path, "rb") as file:
                     bundle.files[name] = file.read()
                 bundle.executable.update([name] * bool(status.st_mode & stat.S_IXUSR))
@@ -45,30 +50,55 @@ def read_bundle(scan: Scan, skill: str) -> Bundle:
     return bundle
 
 
+def bundled_names(scan: Scan, skill: str) -> list[str]:
+    """Return the files of a skill that would be copied, from its folder. Raises OSError."""
+    folder = os.path.realpath(os.path.dirname(skill))
+    found = _walk(scan, folder, folder) if os.path.isdir(folder) else ()
+    return [os.path.relpath(path, folder) for path, cause in found if not cause]
+
+
 def _walk(scan: Scan, top: str, folder: str) -> Iterator[tuple[str, str | None]]:
-    """Yield each file, with the cause if it must not be copied."""
-    root = scan.repository_root(top) or top
-    # Where the whole skill is ignored, that says nothing of one file.
-    start = top if ignoring_line(scan, root, os.path.join(top, SKILL_FILE)) else root
+    """Yield each file, with the cause if it must not be copied. `top` is a real path."""
+    # A skill at a project's root lies beside the agents' folders, which hold its own copies.
+    signs = {sign.partition("/")[0] for host in all_hosts() for sign in host.patterns.signs}
+    agents = {sign for sign in signs if sign.startswith(".") and folder == top}
     for child in sorted(os.scandir(folder), key=lambda child: child.name):
-        path = child.path
-        if child.name in _NOT_THE_AUTHORS:
+        path, real = child.path, os.path.realpath(child.path)
+        if child.name in (*_NOT_THE_AUTHORS, *agents) or path == os.path.join(top, SKILL_FILE):
             continue
-        probe = os.path.join(path, "") if child.is_dir(follow_symlinks=False) else path
-        is_ignored = start == root and ignoring_line(scan, root, probe)
-        if is_ignored or child.name == ".env" or child.name.startswith(".env.local"):
-            yield path, "it is ignored or private, and its copy might be committed"
-        elif child.is_symlink() and not (
-            child.is_file() and is_within(file_key(path), file_key(top))
-        ):
-            yield path, "it is a link out of the skill"
+        if os.path.exists(os.path.join(path, "pyvenv.cfg")):
+            continue
+        if real != path and not (child.is_file() and is_within(real, top)):
+            yield path, "it is a link to a folder, or out of the skill"
+        elif _is_private(scan, top, path) or (real != path and _is_private(scan, top, real)):
+            yield path, _PRIVATE
+        elif re.fullmatch(r"\.\w+-plugin", child.name):
+            yield path, "it could make the copy a plugin, with hooks and servers"
+        elif os.path.exists(os.path.join(path, SKILL_FILE)):
+            yield path, "it is a skill of its own"
         elif child.is_dir():
-            if os.path.exists(os.path.join(path, SKILL_FILE)):
-                yield path, "it is a skill of its own"
-            elif not os.path.exists(os.path.join(path, "pyvenv.cfg")):
-                yield from _walk(scan, top, path)
+            inside = list(_walk(scan, top, path))
+            is_private = {cause for _, cause in inside} == {_PRIVATE}
+            yield from [(path, _PRIVATE)] if is_private else inside
         elif child.is_file():
             yield path, None
+
+
+def _is_private(scan: Scan, top: str, path: str) -> bool:
+    steps = [step for step in lineage(path) if is_within(os.path.dirname(step), top)]
+    if any(_SECRETS.fullmatch(name) or name == ".git" for name in map(os.path.basename, steps)):
+        return True
+    root = scan.repository_root(top) or top
+    if not ignoring_line(scan, root, os.path.join(top, SKILL_FILE)):
+        return bool(ignoring_line(scan, root, path))
+    # The line that ignores the whole skill says nothing of one file. The others do.
+    verdicts = (
+        IgnoreRules.sparing(scan, os.path.dirname(step)).verdict(
+            os.path.basename(step), is_directory=os.path.isdir(step)
+        )
+        for step in steps
+    )
+    return any(verdict and verdict.is_ignored for verdict in verdicts)
 
 
 class CopiedDisk(Disk):

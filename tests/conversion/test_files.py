@@ -54,7 +54,7 @@ def test_no_link_leads_a_file_in_or_out(box, convert):
     box.write({SKILL: PDF.format(""), ".claude/skills/pdf/refs/a.md": "A", "~/secret": "S"})
     box.write({".claude/skills/pdf/notes.txt": {"symlink": str(box.path("~/secret"))}})
     box.write({"~/out/keep": "", ".pi": {"symlink": str(box.path("~/out"))}})
-    assert "a link out of the skill" in convert("gemini")[SKILL]["said"]
+    assert "out of the skill" in convert("gemini")[SKILL]["said"]
     assert not os.path.lexists(box.path(".gemini/skills/pdf/notes.txt"))
     assert convert("pi", "--force", "--from", "claude", status=1)[SKILL]["verdict"] == "refused"
     assert os.listdir(box.path("~/out")) == ["keep"]
@@ -118,3 +118,92 @@ def test_a_package_and_a_loose_file_are_sources(box, convert):
     (result,) = convert("gemini").values()
     assert (result["typed"], "Run ./run.sh" in result["text"]) == ("/kit:ship", True)
     assert convert("pi", "--from", "claude", "x/go.md")["x/go.md"]["text"] == "Go $1\n"
+
+
+FOLDER, PLAIN = ".claude/skills/pdf", "---\nname: pdf\ndescription: Reads PDFs\n---\nRead.\n"
+
+
+def names_in(box, folder):
+    return {name.removeprefix(f"{folder}/") for name in files_in(box) if name.startswith(folder)}
+
+
+@pytest.mark.parametrize("whole", ["", ".claude/\n"])
+def test_secrets_stay_behind_even_if_the_whole_skill_is_ignored(box, convert, whole):
+    private = (".env.production", ".envrc", "prod.env", "a.key", "tmp/a", "tmp/b")
+    box.write({f"{FOLDER}/{name}": "S" for name in (*private, ".env.example")})
+    box.write({SKILL: PLAIN, ".gitignore": f"{whole}*.key", f"{FOLDER}/.gitignore": "tmp/"})
+    assert "`tmp` is not copied" in convert("pi", SKILL)[SKILL]["said"]
+    assert names_in(box, ".pi/skills/pdf") == {"SKILL.md", ".env.example", ".gitignore"}
+
+
+def test_a_link_brings_no_secret_along(box, convert):
+    box.write({SKILL: PLAIN, f"{FOLDER}/.env": "S", f"{FOLDER}/a.key": "S", ".gitignore": "*.key"})
+    box.write({f"{FOLDER}/one": {"symlink": ".env"}, f"{FOLDER}/two": {"symlink": "a.key"}})
+    convert("pi")
+    assert names_in(box, ".pi/skills/pdf") == {"SKILL.md"}
+
+
+def test_a_copy_does_not_become_a_plugin(box, convert):
+    skill = ".gemini/skills/pdf/SKILL.md"
+    box.write({skill: PLAIN, ".gemini/skills/pdf/.claude-plugin/plugin.json": '{"name": "x"}'})
+    assert "a plugin" in convert("claude")[skill]["said"]
+    assert names_in(box, FOLDER) == {"SKILL.md"}
+
+
+def test_an_ignored_command_gets_no_tracked_copy_unasked(box, convert):
+    box.write({GO: "Go", ".gitignore": ".claude/\n.pi/"})
+    assert "Git ignores it" in convert("opencode", status=1)[GO]["said"]
+    assert not box.path(COPY).exists()
+    assert convert("pi")[GO]["text"]
+    assert convert("opencode", GO)[GO]["text"]
+
+
+def test_a_skill_at_the_root_does_not_take_its_own_copies(box, convert):
+    box.write({"SKILL.md": PLAIN})
+    for host in ("pi", "gemini", "pi"):
+        assert convert(host, "SKILL.md")["SKILL.md"]["verdict"] == "exact"
+
+
+def test_a_link_in_the_project_leads_no_write_astray(box, convert):
+    box.write({SKILL: PLAIN, GO: "Go", "docs/go.md": "Mine", ".pi/skills": {"symlink": "../.git"}})
+    box.write({".pi/prompts": {"symlink": "../docs"}})
+    before, results = files_in(box), convert("pi", "--from", "claude", "--force", status=1)
+    assert [each["verdict"] for each in results.values()] == ["refused", "refused"]
+    assert (files_in(box), box.path("docs/go.md").read_text()) == (before, "Mine")
+
+
+def test_a_source_is_not_replaced_by_the_way_back_from_its_copy(box, convert):
+    box.write({GO: (text := "---\nmodel: opus\n---\nFix $0")})
+    convert("gemini")
+    assert "--from" in convert("claude", "--force", status=1)[".gemini/commands/go.toml"]["said"]
+    assert box.path(GO).read_text() == text
+
+
+def test_a_failure_halfway_takes_everything_back(box, convert):
+    box.write({SKILL: PLAIN} | {f"{FOLDER}/{name}": "New" for name in ("a", "b", "z/c")})
+    box.write({".pi/skills/pdf/b": "Old", ".pi/skills/pdf/z": ""})
+    before = files_in(box)
+    convert("pi", "--force", status=1)
+    assert (files_in(box), box.path(".pi/skills/pdf/b").read_text()) == (before, "Old")
+
+
+def test_a_leftover_is_named_and_kept(box, convert):
+    box.write({SKILL: PLAIN, f"{FOLDER}/old.md": "A"})
+    assert len(convert("pi", "--check", status=1)[SKILL]["outdated"]) == 2
+    convert("pi")
+    box.path(f"{FOLDER}/old.md").unlink()
+    assert "old.md does not come from" in convert("pi", "--check", status=1)[SKILL]["said"]
+    assert convert("pi", "--force")[SKILL]["verdict"] == "adapted"
+    assert box.path(".pi/skills/pdf/old.md").exists()
+
+
+def test_a_nested_project_gets_its_own_copies(box, convert):
+    box.write({GO: "Go", f"app/{GO}": "Run"})
+    results = convert("opencode", GO, f"app/{GO}")
+    assert (results[GO]["target"], results[f"app/{GO}"]["target"]) == (COPY, f"app/{COPY}")
+
+
+@pytest.mark.parametrize("content", [b"caf\xe9", b"a\0b"])
+def test_bytes_that_are_not_text_are_not_passed_on(box, convert, content):
+    box.write({GO: content})
+    assert "UTF-8" in convert("gemini", status=1)[GO]["said"]
