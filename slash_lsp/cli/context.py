@@ -5,6 +5,7 @@ from argparse import Namespace
 from slash_lsp.cli.projects import note_package, open_project
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.features.context import contexts
+from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import hosts_for
 
 
@@ -14,6 +15,9 @@ def run(options: Namespace) -> int:
     failures = [failure for view in views for failure in view.failures]
     for failure in failures:
         complain(failure)
+    for warning in queries.warnings(views):
+        if warning not in failures:
+            complain(warning, "warning")
     if not (found := contexts(views)):
         complain(f"{views[0].host.agent} lists no skills to the model.")
         return 1

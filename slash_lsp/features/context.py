@@ -1,14 +1,17 @@
 """What the model is told before anyone types: the listing of skills, as data and for people."""
 
 import textwrap
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import one_line, visible
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.skill_listing import Listed, SkillListing
-from slash_lsp.index.budgets import can_shorten, description_losses, listed_as, listing_of
+from slash_lsp.index.budgets import can_shorten, description_losses, has_room, listed_as, listing_of
 from slash_lsp.project.view import HostView
 
 _BAR_WIDTH = 30
@@ -42,19 +45,31 @@ class Context(NamedTuple):
         """Return the lines that say whether everything fits, and what to do if not."""
         listing, agent = self.listing, self.view.host.agent
         model = f" on {one_line(listing.model)}" if listing.model else ""
-        lines = [f"{agent}{model}: {_usage(listing)}", "", *_totals(listing)]
-        paragraphs = (*_advice(agent, listing), *listing.notes)
+        totals = list(_totals(listing))
+        lines = [f"{agent}{model}: {_usage(listing)}", *(("", *totals) if totals else ())]
+        paragraphs = (*_advice(agent, listing), *self._packages_alone(), *listing.notes)
         for paragraph in paragraphs:
             lines += ("", *textwrap.wrap(visible(paragraph), _LINE_WIDTH, break_on_hyphens=False))
         return lines
 
+    def _packages_alone(self) -> Iterator[str]:
+        """Say how a marketplace's plugins fare one by one, which is how `check` judges them."""
+        origins = (row.entry.origin for row in self.listing.entries)
+        names = dict.fromkeys(each.package for each in origins if each.is_published)
+        if len(names) > 1 and self.listing.squeezed:
+            alone = {n: self.view.catalog.skill_listing(self.listing.model, n) for n in names}
+            over = [quoted(name or "") for name, each in alone.items() if each and each.squeezed]
+            but = f", except {', '.join(over)}" if over else ""
+            outcome = "none fits" if len(over) == len(names) else f"each fits{but}"
+            yield f"This is with all {len(names)} packages installed. Alone, {outcome}."
+
     def table(self) -> list[str]:
         """Return a line for each entry. Only a reason that is the entry's own is given."""
-        rows = self.listing.entries
+        rows, notes = self.listing.entries, self.listing.notes
         names = [one_line(row.entry.name) for row in rows]
         width = min(40, max(map(len, names), default=0))
         lines = (
-            f"{row.size:>7,}  {row.state:<9}  {name:<{width}}  {_remark(row)}".rstrip()
+            f"{row.size:>7,}  {row.state:<9}  {name:<{width}}  {_remark(row, notes)}".rstrip()
             for row, name in zip(rows, names, strict=True)
         )
         return [f"{'Size':>7}  {'State':<9}  Name", *lines] if rows else []
@@ -101,8 +116,10 @@ def _usage(listing: SkillListing) -> str:
     return f"[{bar}] {listing.used:,} of {listing.budget:,} {listing.unit}"
 
 
-def _remark(row: Listed) -> str:
-    return f"needs {row.wanted:,}" if row.missing else one_line(row.reason or "", 200)
+def _remark(row: Listed, notes: Sequence[str]) -> str:
+    if row.missing:
+        return f"needs {row.wanted:,}"
+    return "" if row.reason in notes else one_line(row.reason or "", 200)
 
 
 def _totals(listing: SkillListing) -> Iterator[str]:
@@ -123,18 +140,30 @@ def _advice(agent: str, listing: SkillListing) -> Iterator[str]:
     if not listing.entries:
         yield f"{agent} finds no skill here. `slash-lsp doctor` shows where it looks."
     elif listing.squeezed:
-        largest = sorted((r for r in listing.entries if r.wanted), key=lambda r: -r.wanted)
-        freed = accumulate(row.wanted for row in largest)
-        count = next((n for n, size in enumerate(freed, 1) if size >= listing.excess), len(largest))
-        names = ", ".join(f"{r.entry.name} ({r.wanted:,})" for r in largest[:count][:_MOST_NAMED])
-        more = f" and {count - _MOST_NAMED} more" if count > _MOST_NAMED else ""
-        hide = f"with {listing.how_to_hide}, hide" if listing.how_to_hide else "remove"
-        how = (
-            f"shorten descriptions by that much in all; or {hide}" if can_shorten(listing) else hide
-        )
-        yield (
-            f"{agent} {description_losses(listing)}. For everything to fit, free "
-            f"{listing.excess:,} {listing.unit}: {how} the largest: {names}{more}."
-        )
+        yield f"{agent} {description_losses(listing)}. {_remedy(listing)}"
     elif listing.budget is not None:
         yield "Everything fits."
+
+
+def _remedy(listing: SkillListing) -> str:
+    excess = f"{listing.excess:,} {listing.unit}"
+    if not has_room(listing):
+        return f"Its own entries fill the budget. For everything to fit, raise that by {excess}."
+    largest = sorted((r for r in listing.entries if r.wanted), key=lambda r: -r.wanted)
+    count = bisect_left(list(accumulate(row.wanted for row in largest)), listing.excess) + 1
+    names = ", ".join(f"{r.entry.name} ({r.wanted:,})" for r in largest[: min(count, _MOST_NAMED)])
+    more = f" and {count - _MOST_NAMED} more" if count > _MOST_NAMED else ""
+    hide = f"with {listing.how_to_hide}, hide" if listing.how_to_hide else "remove"
+    ways = ["shorten descriptions by that much in all"] if can_shorten(listing) else []
+    # An update undoes any edit of an installed package.
+    installed = Counter[str]()
+    for row in largest:
+        if row.entry.origin.is_installed and row.entry.origin.package:
+            installed[row.entry.origin.package] += row.wanted
+    ways += (
+        f"turn off {quoted(package)} ({size:,})"
+        for package, size in installed.most_common(1)
+        if size >= listing.excess
+    )
+    ways.append(f"{hide} the largest: {names}{more}")
+    return f"For everything to fit, free {excess}: {'; or '.join(ways)}."

@@ -80,5 +80,10 @@ def description_losses(listing: SkillListing) -> str:
 def can_shorten(listing: SkillListing) -> bool:
     """Whether shorter descriptions alone could make everything fit."""
     shown = [row for row in listing.entries if row.wanted]
-    has_enough = sum(len(row.entry.description) for row in shown) > listing.excess
-    return has_enough and all(row.state != "omitted" for row in shown)
+    has_enough = sum(min(len(row.entry.description), row.wanted) for row in shown) > listing.excess
+    return has_enough and all(row.state != "omitted" for row in shown) and has_room(listing)
+
+
+def has_room(listing: SkillListing) -> bool:
+    """Whether the agent's own entries leave any, so that hiding some skills helps the others."""
+    return listing.excess < sum(row.wanted for row in listing.entries)

@@ -132,3 +132,55 @@ def test_a_skill_whose_name_a_command_takes_is_still_the_models(box, cli):
 def test_a_description_cannot_control_the_terminal(box, cli):
     box.write({".pi/skills/a/SKILL.md": skill("a", '"x\\e[2Jy"')})
     assert "\x1b" not in cli("context").out
+
+
+def said(cli, *flags):
+    return " ".join(cli("context", *flags).out.split())
+
+
+def test_a_marketplace_says_how_its_plugins_fare_alone(box, cli):
+    sources = [{"name": name, "source": f"./{name}"} for name in ("a", "big")]
+    marketplace = {"name": "shop", "owner": {"name": "Shop"}, "plugins": sources}
+    box.write(plugin("a", 5) | plugin("big", 100))
+    box.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
+    assert "all 2 packages installed. Alone, each fits, except `big`." in said(cli, "--installed")
+
+
+def test_no_skill_is_to_be_hidden_where_that_helps_no_other(box, cli):
+    settings = {"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "1000"}}
+    box.write(skills(".claude/skills", 2) | {".claude/settings.json": json.dumps(settings)})
+    (message,) = budget_findings(box, cli).values()
+    assert "raise the budget" in message
+    more = re.search(r"raise that by ([\d,]+)", said(cli))[1].replace(",", "")
+    settings["env"]["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = str(1000 + int(more))
+    box.write({".claude/settings.json": json.dumps(settings)})
+    assert "Everything fits." in said(cli)
+
+
+def test_what_holds_for_every_skill_is_said_once(box, cli):
+    box.write(skills(".codex/skills", 3))
+    assert said(cli).count("Codex lists no descriptions") == 1
+
+
+def test_settings_that_cannot_be_read_are_named(box, cli):
+    box.write(skills(".claude/skills", 1) | {".claude/settings.json": '{"model": '})
+    assert "settings.json" in cli("context").err
+
+
+@pytest.mark.parametrize(
+    ("host", "folder", "settings"),
+    [
+        ("codex", ".codex", {"~/.codex/config.toml": "features.omit_skill_descriptions = false"}),
+        (
+            "copilot",
+            ".github",
+            {".vscode/settings.json": '{"github.copilot.chat.skillTool.enabled": true}'},
+        ),
+    ],
+)
+def test_the_advice_holds_on_the_other_hosts_with_a_budget(box, cli, host, folder, settings):
+    box.write(skills(f"{folder}/skills", 70) | settings)
+    more = re.search(r"and (\d+) more", advice := said(cli, "--host", host).partition("to fit")[2])
+    for number in range(len(re.findall(r"job\d+", advice)) + int(more[1] if more else 0)):
+        box.path(f"{folder}/skills/job{number:03}/SKILL.md").unlink()
+    assert "Everything fits." in said(cli, "--host", host)

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from slash_lsp.base.problems import Problem, quoted
-from slash_lsp.index.budgets import Overflow, can_shorten, description_losses, overflows_in
+from slash_lsp.index.budgets import (
+    Overflow,
+    can_shorten,
+    description_losses,
+    has_room,
+    overflows_in,
+)
 from slash_lsp.index.precedence import name_span
 from slash_lsp.project.view import HostView
 
@@ -26,14 +32,18 @@ def _message(overflow: Overflow) -> str:
         conditions.insert(0, f"with only {quoted(origin.package or '')} installed")
     opening = ", ".join((*conditions, view.host.agent))
     hide = f"hide some with {listing.how_to_hide}" if listing.how_to_hide else "remove some"
-    if origin.is_installed:
+    if not has_room(listing):
+        advice = "raise the budget, which the agent's own entries fill"
+    elif origin.is_installed:
         advice = f"turn off a package, such as {quoted(origin.package or '')}"
     else:
         advice = f"shorten descriptions, or {hide}" if can_shorten(listing) else hide
         advice += ", or split the package" if view.package else ""
-    command = "context --installed --no-home" if view.package else "context"
+    command = "`slash-lsp context`"
+    if view.package:
+        command = "in the package's folder, `slash-lsp context --installed --no-home`"
     return (
         f"{opening[0].upper()}{opening[1:]} {description_losses(listing)} for lack of room, so the "
         f"model may not know when to use them. Free {listing.excess:,} {listing.unit}: {advice}. "
-        f"This one takes the most, {place.wanted:,}; `slash-lsp {command}` shows the rest."
+        f"This one takes the most, {place.wanted:,}; {command} shows the rest."
     )
