@@ -1,9 +1,7 @@
 """Writing one command for the target in memory, before anything is proved."""
 
 import os
-import re
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
 from slash_lsp.base.problems import InputError, quoted
@@ -16,12 +14,10 @@ from slash_lsp.conversion.header import FORBIDDEN, forbidden_tools, manual_span,
 from slash_lsp.conversion.places import Place
 from slash_lsp.conversion.reading import Draft, argument_count, read_draft
 from slash_lsp.conversion.records import Original
-from slash_lsp.index import attachments
 from slash_lsp.index.precedence import name_span
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.drafts import Inclusion, Loss, Piece, Text, placeholders_in
 from slash_lsp.prompts.hints import parse_hint
-from slash_lsp.prompts.inclusions import is_plainly_a_path
 
 _LONGEST_OPENING = 200
 
@@ -37,12 +33,6 @@ class Candidate(NamedTuple):
     losses: list[Loss]
 
 
-def names_a_file(view: HostView, path: str) -> bool:
-    """Whether an `@` word is an inclusion, and not a handle or a package's name."""
-    is_plain = is_plainly_a_path(path) or bool(re.fullmatch(r"[\w./-]+/|\.\w[\w./-]*", path))
-    return is_plain or (path.strip("./") != "" and os.path.exists(attachments.resolve(view, path)))
-
-
 def write_candidate(
     original: Original,
     place: Place,
@@ -54,7 +44,7 @@ def write_candidate(
     _, view, entry = original
     host, path = target.host, entry.path or ""
     writer = host.writer("skill" if place.skill_name else "file")
-    draft = read_draft(view, entry, partial(names_a_file, view))
+    draft = read_draft(view, entry)
     plain = "".join(piece.text if isinstance(piece, Text) else "..." for piece in draft.pieces)
     opening = next(filter(None, (line.strip("#-* \t") for line in plain.split("\n"))), "")
     opening = one_line(opening, _LONGEST_OPENING)

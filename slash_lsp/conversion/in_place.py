@@ -8,11 +8,10 @@ from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.problems import InputError, quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.conversion.candidates import names_a_file
+from slash_lsp.conversion.attached import attached
 from slash_lsp.conversion.reading import eaten_text
 from slash_lsp.conversion.records import Original
 from slash_lsp.diagnostics.rules.portability import differences_between
-from slash_lsp.index import attachments
 from slash_lsp.index.parameters import meaning, usage
 from slash_lsp.index.precedence import name_span
 from slash_lsp.index.samples import compare, expand_text, in_place_of, squeezed
@@ -47,15 +46,13 @@ def losses_in_place(original: Original, target: HostView, twin: Entry) -> list[L
 def _meanings(view: HostView, entry: Entry) -> dict[int, tuple[Span, str]]:
     """Return what a host makes of each placeholder and inclusion, by where it starts."""
     assert entry.dialect, "only a prompt is read"
-    prompt = entry.read()
-    shell = islice(entry.dialect.inclusions.shell_commands(prompt.body.text), EXAMINED)
+    body = entry.read().body
+    shell = islice(entry.dialect.inclusions.shell_commands(body.text), EXAMINED)
     found = [(item.span, meaning(item)) for item in usage(entry).placeholders if any(item.span)]
-    filled = {span.start for span, _ in found}
-    found += ((prompt.body.locate(*each.span), "shell to run") for each in shell)
+    found += ((body.locate(*each.span), "shell to run") for each in shell)
     found += (
-        (each.whole(prompt.text), "a file to attach")
-        for each in attachments.in_file(entry)
-        if each.span.start in filled or names_a_file(view, each.path)
+        (body.locate(*each.whole(body.text)), "a file to attach")
+        for each in attached(view, entry, body.text)
     )
     return {span.start: (span, what) for span, what in found}
 

@@ -8,7 +8,8 @@ from slash_lsp.base.problems import InputError, Problem, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import file_key
-from slash_lsp.conversion.candidates import Candidate, names_a_file
+from slash_lsp.conversion.attached import attached
+from slash_lsp.conversion.candidates import Candidate
 from slash_lsp.conversion.reading import argument_count
 from slash_lsp.index.precedence import label, name_span, winner_over
 from slash_lsp.index.samples import Gist, as_shell, compare, expand_text, gist_of, in_place_of
@@ -74,21 +75,26 @@ def differences(candidate: Candidate, twin: Entry, target: HostView) -> Iterator
     """
     (_, view, entry), draft, agent = candidate.original, candidate.draft, target.host.agent
     count = min(argument_count(entry, draft.pieces), _MOST_ARGUMENTS)
-    is_file = partial(names_a_file, view)
     for pattern in _SAMPLES[: 1 + bool(count)]:
         words = [pattern.format(number + 1) for number in range(count)]
         sample = compare(entry, twin, " ".join(words))
         if sample.new is None or sample.old is None:
             cause = sample.breakage.message if sample.breakage else "It cannot be expanded."
             raise InputError("not-loaded", cause)
-        meant, got = _filled(twin, candidate.pieces, words), gist_of(twin, sample.new, is_file)
+        meant, got = (
+            _filled(twin, candidate.pieces, words),
+            gist_of(twin, sample.new, partial(attached, view, twin)),
+        )
         # A host puts the arguments that no placeholder takes after the text.
         takes_none = words and not any(placeholders_in(candidate.pieces))
         if not (got.text.startswith(meant.text) if takes_none else got.text == meant.text):
             said = in_place_of(got.words, meant.words)
             raise InputError("not-replaced", f"In {agent}, the model would get {said}.")
         if not draft.is_corrected:
-            read, was = _filled(entry, draft.pieces, words), gist_of(entry, sample.old, is_file)
+            read, was = (
+                _filled(entry, draft.pieces, words),
+                gist_of(entry, sample.old, partial(attached, view, entry)),
+            )
             if read.text != was.text:
                 said = in_place_of(read.words, was.words)
                 yield Loss(name_span(entry), f"The model gets {said}.")

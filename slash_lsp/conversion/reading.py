@@ -5,15 +5,15 @@ escapes, comments and templates are resolved by the code that the agent was reco
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Literal, NamedTuple
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.catalog.entries import Entry
+from slash_lsp.conversion.attached import attached
 from slash_lsp.diagnostics.engine import content_problems
-from slash_lsp.index import attachments
 from slash_lsp.index.documents import Document
 from slash_lsp.index.names import name_references
 from slash_lsp.index.parameters import usage
@@ -41,7 +41,7 @@ class _Mark(NamedTuple):
     """An inclusion is marked by its opening, which has no parts yet, and by its end."""
 
 
-def read_draft(view: HostView, entry: Entry, is_file: Callable[[str], bool]) -> Draft:
+def read_draft(view: HostView, entry: Entry) -> Draft:
     """Raises InputError if the body cannot be expanded."""
     assert entry.dialect, "only a prompt is read"
     body, losses = entry.read().body, []
@@ -60,7 +60,7 @@ def read_draft(view: HostView, entry: Entry, is_file: Callable[[str], bool]) -> 
         _Mark(v.span, v._replace(span=body.locate(*v.span)))
         for v in entry.dialect.variables(body.text)
     )
-    marks += _inclusions(entry, marks, is_file)
+    marks += _inclusions(view, entry, marks)
     marks += _mentions(view, entry)
     spare = (token for token in map(chr, count(_FIRST_TOKEN)) if token not in body.text)
     meanings: dict[str, Piece | Literal["end"]] = {}
@@ -153,7 +153,7 @@ def _renumbered(item: Piece | Literal["end"], shift: int) -> Piece | Literal["en
     return item._replace(start=start, stop=None if item.stop is None else item.stop + shift)
 
 
-def _inclusions(entry: Entry, marks: list[_Mark], is_file: Callable[[str], bool]) -> list[_Mark]:
+def _inclusions(view: HostView, entry: Entry, marks: list[_Mark]) -> list[_Mark]:
     assert entry.dialect, "checked by the caller"
     body, inclusions = entry.read().body, entry.dialect.inclusions
     faults = {(p.code, p.span) for p in content_problems(entry)}
@@ -164,12 +164,8 @@ def _inclusions(entry: Entry, marks: list[_Mark], is_file: Callable[[str], bool]
     ]
     filled = [mark.span.start for mark in marks if not isinstance(mark.meaning, Text)]
     in_shell = [whole for _, whole, _ in found]
-    syntax = inclusions.attachments
-    for each in attachments.in_text(syntax, Excerpt(body.text)) if syntax else ():
-        is_filled = any(each.span.start <= at < each.span.end for at in filled)
-        if (is_filled or is_file(each.path)) and not any(
-            s.touches(each.span.start) for s in in_shell
-        ):
+    for each in attached(view, entry, body.text, filled):
+        if not any(shell.touches(each.span.start) for shell in in_shell):
             # A closing bracket is no part of a path, unless it is a placeholder's.
             end = max(
                 [each.span.end, *(m.span.end for m in marks if each.span.touches(m.span.start + 1))]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from slash_lsp.base.problems import Fault, InputError, quoted
 from slash_lsp.base.text import Edit, Excerpt, apply_edits
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.index import attachments
+from slash_lsp.prompts.inclusions import Attachment
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.prompt import Call
 
@@ -50,17 +50,14 @@ class Gist(NamedTuple):
         return squeezed(self.words)
 
 
-def gist_of(entry: Entry, expansion: str, is_file: Callable[[str], bool]) -> Gist:
-    """`is_file` tells an `@` word that is attached from one that is not."""
+def gist_of(entry: Entry, expansion: str, attached: Callable[[str], Iterable[Attachment]]) -> Gist:
+    """`attached` finds the paths that the host attaches in a text."""
     assert entry.dialect, "only a prompt has an expansion"
     inclusions = entry.dialect.inclusions
     shell = list(inclusions.shell_commands(expansion))
     commands = [each.content.of(expansion) for each in shell]
     text = apply_edits(expansion, map(Edit, (s.span for s in shell), map(as_shell, commands)))
-    syntax = inclusions.attachments
-    found = (
-        [a for a in attachments.in_text(syntax, Excerpt(text)) if is_file(a.path)] if syntax else []
-    )
+    found = list(attached(text))
     edits = (Edit(each.whole(text), f"@{each.span.of(text)}") for each in found)
     return Gist.of(apply_edits(text, edits), commands, {each.path for each in found})
 

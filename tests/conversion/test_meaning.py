@@ -191,6 +191,21 @@ def test_an_inclusion_in_words_suits_its_place(box, convert, text, written):
     assert convert("copilot")[GO]["text"] == written
 
 
+@pytest.mark.parametrize(
+    ("target", "verdict", "holds"),
+    [
+        ("opencode", "exact", "lint @a.md"),
+        ("gemini", "exact", "@{a.md}"),
+        ("pi", "adapted", "read"),
+    ],
+)
+def test_a_file_is_attached_from_a_code_block_too(box, convert, target, verdict, holds):
+    box.write({GO: "```\nlint @a.md\n@app.js\n```", "a.md": "A"})
+    result = convert(target)[GO]
+    assert (result["verdict"], holds in result["text"]) == (verdict, True)
+    assert "\n@app.js\n" in result["text"]
+
+
 def marked(text, result):
     """Return the source's text at each loss that lies within a line of the body."""
     lines = text.splitlines()
