@@ -20,7 +20,7 @@ from slash_lsp.conversion.batch import convert, target_project
 from slash_lsp.conversion.delivery import Delivery, deliver
 from slash_lsp.conversion.originals import originals_in
 from slash_lsp.conversion.records import Conversion, Original
-from slash_lsp.conversion.selection import select, unless_private
+from slash_lsp.conversion.selection import is_written_for, select, unless_private
 from slash_lsp.edits.reach import Reach
 from slash_lsp.hosts import get_host
 from slash_lsp.hosts.base import Host
@@ -98,6 +98,13 @@ def _open(options: Namespace) -> Project:
 def _named(options: Namespace, project: Project) -> tuple[list[Original], list[Conversion]]:
     targets = find_targets(options, project)
     originals = [each for target in targets for each in originals_in(target.project, target.key)]
+    if options.host:  # A named folder may hold other agents' files too, such as the copies.
+        named = set(map(file_key, options.paths))
+        originals = [
+            each
+            for each in originals
+            if is_written_for(each, options.host) or each.identity[0] in named
+        ]
     known = {each.identity[0] for each in originals}
     reason = "No agent reads it as a command or skill. Pass --from with the one that it is for."
     if options.host:

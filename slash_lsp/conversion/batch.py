@@ -18,7 +18,7 @@ from slash_lsp.conversion.proof import differences, is_serious, loaded_twin
 from slash_lsp.conversion.records import Conversion, Original
 from slash_lsp.diagnostics.engine import diagnose_file
 from slash_lsp.diagnostics.suppressions import ignoring_fix
-from slash_lsp.edits.copies import Copy
+from slash_lsp.edits.copies import Copy, is_current
 from slash_lsp.edits.creating import as_started_for
 from slash_lsp.edits.safeguards import agents_in_use
 from slash_lsp.hosts.base import Host
@@ -77,6 +77,12 @@ class _Batch:
             self._prove(list(self._candidates()))
             if len(self._places) == count:
                 break
+        sources = {each.identity[0] for each in self._originals}
+        for original in self._originals:
+            for copy in self._results[original.identity].copies[-1:]:
+                if file_key(copy.path) in sources and not is_current(copy):
+                    other = self._view.environment.shorten(copy.path)
+                    self._results[original.identity] = Conversion.rivalry(original.entry, other)
         return [self._results[each.identity] for each in self._originals]
 
     def _refuse(self, original: Original, error: InputError) -> None:
@@ -140,6 +146,17 @@ class _Batch:
                     spellings[other.identity] = place.typed
         return spellings
 
+    def _require_room(self, candidate: Candidate) -> None:
+        """Raise InputError if the copy's name is taken in another case, as macOS would see it."""
+        path = candidate.place.path
+        folder, name = os.path.split(os.path.dirname(path) if candidate.place.skill_name else path)
+        for child in self._scan.children(folder):
+            if child.name != name and child.name.casefold() == name.casefold():
+                message = (
+                    f"{quoted(child.name)} differs from the copy only in case. Rename one of them."
+                )
+                raise InputError("shadowed", message)
+
     def _prove(self, candidates: list[Candidate], *, may_ignore: bool = True) -> None:
         if not candidates:
             return
@@ -156,6 +173,7 @@ class _Batch:
                 twin = loaded_twin(trial, candidate)
                 found = list(differences(candidate, twin, trial.views[0]))
                 key = file_key(candidate.place.path)
+                self._require_room(candidate)
                 problems = list(filter(is_serious, diagnose_file(trial, key, disk)))
                 guesses = sorted({p.code for p in problems if p.code in _GUESSES})
                 if guesses and may_ignore:

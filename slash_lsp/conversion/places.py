@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -11,7 +12,7 @@ from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.edits.creating import SKILL_NAME, own_folders
 from slash_lsp.edits.naming import name_parts, refusal
 from slash_lsp.hosts import all_hosts
-from slash_lsp.hosts.base import Folder
+from slash_lsp.hosts.base import Folder, Host
 from slash_lsp.project.view import HostView
 
 _INSTEAD_OF_BUILT_IN = "project-"
@@ -35,9 +36,7 @@ def place_for(entry: Entry, target: HostView, *, is_qualified: bool = False) -> 
     kind: Kind = "file" if has_commands else "skill"
     folders = own_folders(target.host, kind)
     # A copy that other agents read as well would clash there with the one that is written for them.
-    others = (host for host in all_hosts() if host is not target.host and not host.reads_others)
-    theirs = {path for host in others for path in host.patterns.folder_paths}
-    folders.sort(key=lambda folder: f"{folder.root}/{folder.name}" in theirs)
+    folders.sort(key=partial(is_shared, target.host))
     is_bare = entry.kind == "skill" and not (is_qualified and entry.origin.package)
     own = entry.name.removeprefix(entry.origin.prefix) if is_bare else entry.name
     own = entry.former_name or own
@@ -45,6 +44,12 @@ def place_for(entry: Entry, target: HostView, *, is_qualified: bool = False) -> 
     if not places:
         raise refusal(f"{target.host.agent} reads no folder of this project, by its settings.")
     return next((place for place in places if os.path.lexists(place.path)), places[0])
+
+
+def is_shared(host: Host, folder: Folder) -> bool:
+    """Whether one of a host's folders is another agent's too."""
+    others = (each for each in all_hosts() if each is not host and not each.reads_others)
+    return any(f"{folder.root}/{folder.name}" in each.patterns.folder_paths for each in others)
 
 
 def _origin(view: HostView, folder: Folder) -> Origin | None:

@@ -37,6 +37,14 @@ class Conversion(NamedTuple):
     def refusal(cls, entry: Entry, reason: str) -> "Conversion":
         return cls(entry, [Loss(name_span(entry), reason)])
 
+    @classmethod
+    def rivalry(cls, entry: Entry, other: str) -> "Conversion":
+        """Return the refusal of a file that may be the copy of `other`, or its source."""
+        advice = "Pass --from to say whose is the source."
+        return cls.refusal(
+            entry, f"{other} is the same command for another agent, and they differ. {advice}"
+        )
+
     @property
     def verdict(self) -> Literal["exact", "adapted", "refused"]:
         if not self.target:

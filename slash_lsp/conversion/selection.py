@@ -8,10 +8,13 @@ from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.conversion.batch import convert, target_project
 from slash_lsp.conversion.originals import project_originals
+from slash_lsp.conversion.places import is_shared
 from slash_lsp.conversion.records import Conversion, Original
 from slash_lsp.edits.copies import Copy, is_current
 from slash_lsp.edits.creating import own_folders
-from slash_lsp.hosts.base import Host
+from slash_lsp.hosts import all_hosts
+from slash_lsp.hosts.base import Folder, Host
+from slash_lsp.project.detect import is_in_own_folder
 from slash_lsp.project.project import Project
 
 
@@ -19,9 +22,10 @@ def select(project: Project, target: Host) -> tuple[list[Original], list[Convers
     """Return what to convert, and a refusal for each file that may be another's copy."""
     found = project_originals(project)
     if host := project.plan.overrides.get("host"):
-        found = [each for each in found if each.view.host.name == host]
-    own = [each for each in found if _is_in_own_folder(each, target)]
-    foreign = [each for each in found if not _is_in_own_folder(each, target)]
+        found = [each for each in found if is_written_for(each, host)]
+    folders = (*own_folders(target, "file"), *own_folders(target, "skill"))
+    own = [] if host else [each for each in found if _is_in(each, folders)]
+    foreign = [each for each in found if not _is_in(each, folders)]
     # A repository's packages are for other people, unless they are all that it has.
     found = [each for each in foreign if not each.view.package] or foreign or found
     paths = {each.entry.path for each in found}
@@ -30,17 +34,25 @@ def select(project: Project, target: Host) -> tuple[list[Original], list[Convers
     found = [each for each in found if each.entry.path not in dropped]
     pairs = [pair for pair in outdated if dropped.isdisjoint(pair)]
     pairs += _ways_back(project, own, found, target)
+    # No copy is put where several agents read, so what differs there is somebody's source.
+    common = [folder for folder in folders if is_shared(target, folder)]
+    shared = _copies_among(project, found, [each for each in own if _is_in(each, common)], target)
+    pairs += ((path, copy.path) for path, copy in shared if not is_current(copy))
     rivals = dict((*pairs, *(pair[::-1] for pair in pairs)))
     refusals = [
-        Conversion.refusal(
-            each.entry,
-            f"{project.environment.shorten(rival)} is the same command for another agent, and "
-            "they differ. Pass --from to say whose is the source.",
-        )
+        Conversion.rivalry(each.entry, project.environment.shorten(rival))
         for each in found
         if (rival := rivals.get(each.entry.path or ""))
     ]
     return [each for each in found if each.entry.path not in rivals], refusals
+
+
+def is_written_for(original: Original, host: str) -> bool:
+    """A host also judges loose skills, and to it those in another agent's folder look so."""
+    environment, path = original.project.environment, original.entry.path or ""
+    owners = [each.name for each in all_hosts() if is_in_own_folder(environment, each, path)]
+    is_anothers = original.view.package and owners and host not in owners
+    return original.view.host.name == host and not is_anothers
 
 
 def unless_private(conversion: Conversion, scan: Scan) -> Conversion:
@@ -58,10 +70,13 @@ def unless_private(conversion: Conversion, scan: Scan) -> Conversion:
     return Conversion.refusal(conversion.entry, reason)
 
 
-def _is_in_own_folder(original: Original, host: Host) -> bool:
+def _is_in(original: Original, folders: Sequence[Folder]) -> bool:
     cwd, path = original.project.environment.cwd, original.entry.path or ""
-    folders = (*own_folders(host, "file"), *own_folders(host, "skill"))
     return any(is_within(path, os.path.join(cwd, each.root, each.name)) for each in folders)
+
+
+def _of(host: Host, originals: Sequence[Original]) -> list[Original]:
+    return [each for each in originals if each.view.host is host]
 
 
 def _copies(project: Project, found: Sequence[Original]) -> tuple[set[str], list[tuple[str, str]]]:
@@ -71,8 +86,7 @@ def _copies(project: Project, found: Sequence[Original]) -> tuple[set[str], list
     hosts = {each.view.host.name: each.view.host for each in found}
     for source, other in permutations(hosts.values(), 2):
         left = [each for each in found if each.entry.path not in current]
-        own = [each for each in left if each.view.host is source]
-        for path, copy in _copies_among(project, own, left, other):
+        for path, copy in _copies_among(project, _of(source, left), _of(other, left), other):
             if is_current(copy):
                 current.add(copy.path)
             else:
@@ -88,7 +102,7 @@ def _ways_back(
     sources = {
         copy.path: path
         for host in hosts.values()
-        for path, copy in _copies_among(project, own, found, host)
+        for path, copy in _copies_among(project, own, _of(host, found), host)
         if is_current(copy)
     }
     copies = [each for each in found if each.entry.path in sources]
@@ -105,7 +119,7 @@ def _copies_among(
     project: Project, sources: Sequence[Original], files: Sequence[Original], host: Host
 ) -> Iterator[tuple[str, Copy]]:
     """Yield each source's path with its copy for a host, if one of `files` is in that place."""
-    theirs = {each.entry.path for each in files if each.view.host is host}
+    theirs = {each.entry.path for each in files}
     for done in convert(sources, target_project(project, host)) if sources and theirs else ():
         if done.copies and done.target in theirs:
             yield done.entry.path or "", done.copies[-1]

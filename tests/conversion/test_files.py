@@ -207,3 +207,17 @@ def test_a_nested_project_gets_its_own_copies(box, convert):
 def test_bytes_that_are_not_text_are_not_passed_on(box, convert, content):
     box.write({GO: content})
     assert "UTF-8" in convert("gemini", status=1)[GO]["said"]
+
+
+@pytest.mark.parametrize(("folder", "paths"), [(".agents", ()), (".codex", (".",))])
+def test_force_replaces_another_source_only_if_told_whose_wins(box, convert, folder, paths):
+    box.write({SKILL: PLAIN, (theirs := f"{folder}/skills/pdf/SKILL.md"): f"{PLAIN}Mine"})
+    assert "--from" in convert("codex", "--force", *paths, status=1)[SKILL]["said"]
+    assert box.path(theirs).read_text().endswith("Mine")
+    assert convert("codex", "--force", "--from", "claude", *paths)[SKILL]["target"] == theirs
+
+
+def test_a_copy_does_not_differ_from_a_neighbour_by_case_alone(box, convert):
+    box.write({GO: "Go", ".gemini/commands/GO.toml": 'prompt = "Mine"'})
+    assert convert("gemini", "--force", "--from", "claude", status=1)[GO]["verdict"] == "refused"
+    assert os.listdir(box.path(".gemini/commands")) == ["GO.toml"]

@@ -41,3 +41,15 @@ async def test_the_finding_moves_with_edits_to_other_files(box, editor):
     await editor.diagnostics(LAST)
     editor.change(LAST, skill("job002", "Digs"))
     await editor.diagnostics(FIRST)
+
+
+async def test_the_finding_follows_the_agents_settings_and_deleted_skills(box, editor):
+    box.write(skills(".claude/skills", 9))
+    await editor.start()
+    box.write({".claude/settings.json": f'{{"model": "{SMALL}"}}'})
+    await editor.run("slash.refresh")
+    await editor.diagnostics(FIRST, "listing-budget")
+    for number in range(3, 9):
+        box.path(f".claude/skills/job00{number}/SKILL.md").unlink()
+    await editor.run("slash.refresh")
+    await editor.diagnostics(FIRST)
