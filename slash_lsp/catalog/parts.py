@@ -32,6 +32,8 @@ class Part(NamedTuple):
     """Not loaded, for a cause that is reported elsewhere, but still checked."""
     action: str = ""
     """What a hook runs. Its name is its event, with any matcher."""
+    type: str = ""
+    """A hook's, such as `command`."""
 
     @property
     def kind(self) -> Kind:

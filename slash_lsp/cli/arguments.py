@@ -269,6 +269,7 @@ _SUBCOMMANDS: dict[str, tuple[str, str, *tuple[Callable[[argparse.ArgumentParser
         "compare",
         "show a message on several hosts, side by side",
         _add_place,
+        _add_installed,
         _add_compare,
     ),
     "convert": ("convert", "write commands and skills for another agent", _add_convert, _add_home),

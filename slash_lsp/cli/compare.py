@@ -11,9 +11,10 @@ from rich.text import Text
 
 from slash_lsp.base.text import one_line, visible
 from slash_lsp.cli.expand import further_warnings, message_text
-from slash_lsp.cli.projects import project_at, working_directory
+from slash_lsp.cli.projects import note_package, project_at, working_directory
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
+from slash_lsp.index.spellings import respelled
 from slash_lsp.pipeline.records import ExpandResult, to_json
 from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import addressable, hosts_for
@@ -35,7 +36,9 @@ def run(options: Namespace) -> int:
         *project.settings.also_check,
     )
     views = list(filter(None, map(project.view_named, dict.fromkeys(names))))
-    results = [(view, queries.preview(view, text)) for view in views]
+    others = respelled(views, text)
+    messages = {name: message for name, (message, _) in others.items()}
+    results = [(view, queries.preview(view, messages.get(view.host.name, text))) for view in views]
     failures = [failure for view in views for failure in view.failures]
     for failure in failures:
         complain(failure)
@@ -48,12 +51,18 @@ def run(options: Namespace) -> int:
     ]
     if not shown:
         complain("no host has a command for this message.")
+        note_package(project)
         return 1
     width = max(shutil.get_terminal_size((120, 24)).columns, _NARROWEST_COLUMN * len(shown))
     uneven = _uneven_inclusions(shown)
     Console(width=width).print(_table(shown, uneven))
     files = {result.command.path for _, result in results if result.command}
     notes = [_absence(view, files) for view, result in results if result.outcome == "passthrough"]
+    notes[:0] = (
+        f"{view.host.name}: that file is called {view.host.route.spelling(other[1])}."
+        for view in views
+        if (other := others.get(view.host.name))
+    )
     write_lines(
         [note]
         for note in (_verdict([result for _, result in shown], uneven), *uneven.values(), *notes)

@@ -46,7 +46,7 @@ def run(options: Namespace) -> int:
 
 def _packages(project: Project) -> str:
     counts: Counter[str] = Counter()
-    for view in (view for view in project.views if view.package):
+    for view in (view for view in project.views if view.package and not view.is_peer):
         counts[f"for {view.host.name}"] += len(view.catalog.packages)
         counts["folders of loose skills"] += not view.catalog.packages
     return ", ".join(f"{count} {what}" for what, count in counts.items() if count) or "none"

@@ -62,7 +62,7 @@ def summary(run: Run) -> str:
     judged = [target.views for target in run.targets if target.views]
     if not judged:
         return f"{nothing_found(run)} Other files: {tally}." if tally else nothing_found(run)
-    hosts = sorted({view.host.name for each in judged for view in each})
+    hosts = sorted({name for target in run.targets for name in target.hosts})
     sentences = [
         f"Checked {counted(len(judged), 'file')}: {tally or 'no problems'}.",
         f"{'Host' if len(hosts) == 1 else 'Hosts'}: {', '.join(hosts)}.",

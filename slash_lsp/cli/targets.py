@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from slash_lsp.base.globs import matches_globs
 from slash_lsp.catalog.files import SourceFile, as_on_disk, broken_link, file_key, read_file
-from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.projects import project_at
@@ -18,7 +18,7 @@ from slash_lsp.diagnostics.engine import is_excluded
 from slash_lsp.hosts import all_hosts
 from slash_lsp.hosts.base import Host
 from slash_lsp.project.detect import guests_for
-from slash_lsp.project.hosts_for import hosts_for, judges
+from slash_lsp.project.hosts_for import hosts_for, judges, peers_for
 from slash_lsp.project.ownership import Owner, find_owner, is_chat_file
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
@@ -42,6 +42,18 @@ class CheckedFile(NamedTuple):
         """The file's text; empty for a folder or a broken link."""
         file = self.unscanned or self.project.files.get(self.key)
         return file.text if file else ""
+
+    @property
+    def hosts(self) -> set[str]:
+        """The hosts that judge it, that it is compared with, or that say what they drop."""
+        peers = (v for v in peers_for(self.project, self.key) if self.key in v.catalog.file_keys)
+        installing = (
+            view
+            for view in self.project.views
+            if self.views and view.package and view.host.name in self.project.settings.named_hosts
+            if any(path in view.catalog.packages for path in lineage(self.path))
+        )
+        return {view.host.name for view in (*self.views, *peers, *installing)}
 
 
 def _target(project: Project, key: str, path: str) -> CheckedFile:
@@ -67,6 +79,18 @@ def _marked_if_foreign(target: CheckedFile) -> CheckedFile:
     return CheckedFile(project, key, path, project.views[:1], _loaded(key, path), reader)
 
 
+def _with_losses(target: CheckedFile) -> Iterator[CheckedFile]:
+    """Yield the manifests that say why a host that is set does not get a package's file."""
+    project = target.project
+    for report in (view for view in project.views if view.is_peer and not view.catalog.entries):
+        own = (view for view in project.views if view.host is report.host)
+        if target.views and not any(target.key in view.catalog.file_keys for view in own):
+            for directory, name in project.plan.packages.manifests:
+                key = file_key(path := os.path.normpath(os.path.join(directory, name)))
+                if is_within(target.path, directory) and report.catalog.problems_in(key):
+                    yield _target(project, key, path)
+
+
 def find_targets(options: Namespace, project: Project) -> list[CheckedFile]:
     projects = _Projects(options, project)
     if options.hook:
@@ -77,6 +101,7 @@ def find_targets(options: Namespace, project: Project) -> list[CheckedFile]:
         ]
     elif options.paths:
         targets = [target for given in options.paths for target in projects.targets_at(given)]
+        targets += [manifest for target in targets for manifest in _with_losses(target)]
     else:
         targets = projects.project_of(project.environment.cwd)
     targets = list({target.key: target for target in targets}.values())

@@ -83,7 +83,8 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
         problems += _under(view, budget.listing_budget(view, key))
     views, disk = judges(project, key), disk or Disk(project.environment)
     for view in views:
-        if found := _command_problems(view, peers_for(project, key), key, disk):
+        peers = () if view.package and view is not views[0] else peers_for(project, key)
+        if found := _command_problems(view, peers, key, disk):
             problems += _under(view, found)
         for part in view.catalog.parts_in(key)[: limits.EXAMINED]:
             problems += _under(view, _part_problems(PartFile(view, part, disk)))

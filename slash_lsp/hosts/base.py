@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
-from slash_lsp.catalog.parts import Part
+from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.skill_listing import Lister
 from slash_lsp.catalog.walk import Layout
@@ -152,6 +152,8 @@ class Host(NamedTuple):
     messages: MessageSyntax | None = None
     lister: Callable[[Scan | None], Lister] | None = None
     """Makes a lister from the agent's settings, or with no scan for a clean install."""
+    why_dropped: Callable[[Definition], str | None] = lambda definition: None
+    """Why it leaves out a part of another agent's package, if it is known to."""
 
     def origin(self, folder: Folder, level: str, directory: str | None = None) -> Origin:
         """Return the origin of the commands in one of its own folders."""

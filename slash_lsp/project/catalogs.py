@@ -18,6 +18,7 @@ from slash_lsp.hosts import LOOSE_SKILLS_HOST, all_hosts, get_host, host_names
 from slash_lsp.hosts.base import Host
 from slash_lsp.project.detect import is_in_own_folder
 from slash_lsp.project.host_choice import HostChoice
+from slash_lsp.project.losses import report_losses, report_unchecked
 from slash_lsp.project.packages import PackageFiles
 from slash_lsp.project.settings import Settings
 from slash_lsp.project.view import HostView
@@ -45,7 +46,7 @@ def host_views(scan: Scan, plan: Plan, settings: Settings, hosts: HostChoice) ->
     view = partial(HostView, scan.environment, settings)
     for host in map(get_host, (*hosts.checked, *(name for name in host_names() if name in wanted))):
         own = scan.for_another_host() if built else scan
-        if host.name in hosts.in_use:
+        if host.name in hosts.in_use or (plan.is_installed and host.name in settings.also_check):
             sources = partial(_sources_in_use, host, plan, None if built else settings)
             built.append(view(host, _catalog(own, host, sources, plan.registered)))
         else:
@@ -68,6 +69,7 @@ def package_views(
                 )
                 covered |= catalog.packages
                 built.append(view(host, catalog, directory))
+    others = list(_views_of_named_hosts(scan, plan, settings, built))
     catalogs = (*of_hosts, *(each.catalog for each in built)) if plan.packages.skills else ()
     read = {e.path for catalog in catalogs for e in catalog.entries if e.origin.kind == "skill"}
     shipping = _shipping_folders(built) if plan.packages.skills - read else {}
@@ -76,11 +78,41 @@ def package_views(
             left_out = partial(_left_out_sources, own, directory, paths)
             built.append(view(own, _catalog(scan.for_a_package(), own, left_out), directory))
             continue
-        owners = (h.name for h in all_hosts() if is_in_own_folder(scan.environment, h, directory))
-        host = get_host(settings.host or next(owners, LOOSE_SKILLS_HOST))
+        owners = [h.name for h in all_hosts() if is_in_own_folder(scan.environment, h, directory)]
+        first = settings.host or next(iter(owners), LOOSE_SKILLS_HOST)
         sources = partial(_loose_sources, directory, paths, read | plan.packages.apart)
-        built.append(view(host, _catalog(scan.for_a_package(), host, sources), directory))
-    return built
+        for host in map(get_host, dict.fromkeys((first, *(() if owners else settings.also_check)))):
+            catalog = _catalog(scan.for_a_package(), host, sources)
+            is_peer = host.reads_others and host.name != first
+            built.append(view(host, catalog, directory, is_peer=is_peer))
+    return built + others
+
+
+def _views_of_named_hosts(
+    scan: Scan, plan: Plan, settings: Settings, packages: Sequence[HostView]
+) -> Iterator[HostView]:
+    """Yield other agents' packages as each host that is set would install them, and its losses."""
+    view = partial(HostView, scan.environment, settings)
+    # A stored `host` is the agent that the author works with, which need not be the package's.
+    asked = (plan.overrides.get("host"), *settings.also_check)
+    for host in map(get_host, settings.named_hosts):
+        own = [each for each in packages if each.host is host]
+        installed, report = list(own), scan.for_a_package()
+        takes = _package_directories(host, plan)
+        for package in (each for each in packages if each.host is not host):
+            directory = package.package or ""
+            if set(host.patterns.foreign_manifests).isdisjoint(package.host.patterns.manifests):
+                if host.name in asked and not own and directory not in takes:
+                    report_unchecked(report, host, package)
+                continue
+            if all(directory != each.package for each in installed):
+                sources = methodcaller("package_sources", directory)
+                catalog = _catalog(scan.for_a_package(), host, sources)
+                installed.append(view(host, catalog, directory, is_peer=host.reads_others))
+                yield installed[-1]
+            report_losses(report, host, package, installed)
+        if report.problems:
+            yield view(host, Catalog((), report), scan.cwd, is_peer=True)
 
 
 def _shipping_folders(packages: Iterable[HostView]) -> dict[str, Host]:

@@ -23,7 +23,7 @@ class HostChoice(NamedTuple):
 def choose_hosts(scan: Scan, settings: Settings, installed: PackageFiles | None) -> HostChoice:
     """`installed` are the project's packages, if they count as installed: they select the hosts."""
     if host := settings.host:
-        return HostChoice({host: "set"}, list(dict.fromkeys((host, *settings.also_check))))
+        return HostChoice({host: "set"}, settings.named_hosts)
     signs, shorten = find_signs(scan), scan.environment.shorten
     in_use = {name: f"found {shorten(path)}" for name, path in signs.in_use.items()}
     if settings.command_dirs and not signs.is_project_marked:
@@ -51,4 +51,4 @@ def hosts_to_verify(scan: Scan, settings: Settings, *, is_in_home: bool) -> list
     """Name the hosts on which a fix must be harmless: those that are set, and the agents in use."""
     signs = find_signs(scan)
     found = (*signs.in_use, *signs.stand_ins, *(signs.at_home if is_in_home else ()))
-    return list(dict.fromkeys(filter(None, (settings.host, *settings.also_check, *found))))
+    return list(dict.fromkeys((*settings.named_hosts, *found)))

@@ -44,7 +44,7 @@ def hosts_for(project: Project, path: str = "", key: str | None = None) -> list[
 def judges(project: Project, key: str | None) -> list[HostView]:
     """Return the views whose rules apply to a command or subagent; none for any other file."""
     project = project.holder_of(key)
-    views = [view for view in project.judging_views if key in view.catalog.file_keys]
+    views = [v for v in project.judging_views if key in v.catalog.file_keys and not v.is_peer]
     if len(views) < 2:
         return views
     readers = [(view, entry) for view in views if (entry := view.catalog.defined_by(key))]
@@ -84,12 +84,14 @@ def _view_around(project: Project, path: str) -> HostView | None:
 
 
 def peers_for(project: Project, key: str) -> list[HostView]:
-    """Return the hosts of `alsoCheck` on which a file must work as it does for its judges."""
-    if not project.settings.also_check:
+    """Return the other hosts that are set, on which a file must work as it does for its judges."""
+    if not project.settings.named_hosts:
         return []
     own = judges(project, key)
+    if any(view.package for view in own):
+        return [view for view in project.views if view.is_peer and key in view.catalog.file_keys]
     others = filter(None, map(project.view_named, project.settings.also_check))
-    return [] if any(view.package for view in own) else [v for v in others if v not in own]
+    return [view for view in others if view not in own]
 
 
 def addressable(views: Sequence[HostView]) -> Sequence[HostView]:

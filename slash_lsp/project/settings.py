@@ -37,6 +37,10 @@ class Settings(NamedTuple):
     has_unknown_host: bool = False
     """Whether the file may mean a host that could not be read from it."""
 
+    @property
+    def named_hosts(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.host, *self.also_check))))
+
 
 class Shape(NamedTuple):
     """The values that a setting takes."""

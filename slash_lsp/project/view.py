@@ -28,6 +28,8 @@ class HostView(NamedTuple):
     """For a view of one package as its users will have it, the package's directory."""
     is_guest: bool = False
     """Whether the project does not use this host, and it is here only for some file's sake."""
+    is_peer: bool = False
+    """Whether it judges no file of its package, and is only compared with the host that does."""
 
     @property
     def router(self) -> Router:

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from itertools import islice
 
 from slash_lsp.base.problems import Problem, quoted
-from slash_lsp.base.text import Span
+from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.index import attachments
 from slash_lsp.index.parameters import meaning, usage
 from slash_lsp.index.precedence import label, name_span, winner_over
 from slash_lsp.index.samples import compare, first_difference, squeezed
+from slash_lsp.index.spellings import bare_name
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import is_plainly_a_path
 
 _MOST_SAMPLES = 9
+_PLAIN = "$ARGUMENTS"
 
 
 @file_rule
@@ -53,8 +55,13 @@ def differences_between(
 
 
 def _own_names(entry: Entry) -> set[str]:
-    """Return the names without the host's prefix for skills, which no author can change."""
-    return {name.removeprefix(entry.origin.prefix) for name in (entry.name, *entry.aliases)}
+    return {bare_name(entry, name) for name in (entry.name, *entry.aliases)}
+
+
+def _takes_plain_arguments(entry: Entry) -> bool:
+    assert entry.dialect, "checked by the caller"
+    prompt = entry.read()._replace(text=_PLAIN, body=Excerpt(_PLAIN))
+    return any(True for _ in entry.dialect.arguments.placeholders(prompt))
 
 
 def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
@@ -74,7 +81,9 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
         own, foreign = (meaning(item) if item else "plain text" for item in pair)
         span = max(item.span for item in pair if item)
         if own != foreign and (text := span.of(entry.read().text)).startswith("$"):
-            return span, f"{quoted(text)} is {foreign}, not {own}. Plain `$ARGUMENTS` travels best."
+            travels = text != _PLAIN and all(map(_takes_plain_arguments, (entry, twin)))
+            advice = f"Plain `{_PLAIN}` travels best." if travels else "Say it in words instead."
+            return span, f"{quoted(text)} is {foreign}, not {own}. {advice}"
     there, here = first_difference(sample.new, sample.old)
     said = [quoted(" ".join(words)) if words else "nothing" for words in (there, here)]
     span = _place(entry, here[:1] + there[:1])

@@ -62,6 +62,7 @@ def hook_parts(plugin: Package, origin: Origin) -> Iterator[Part]:
             hook.scan.read(hook.path),
             span=hook.locate(keys[0]).value,
             action=" ".join((*(values[key] for key in keys), *strings(values.get("args")))),
+            type=values["type"],
         )
         reason = f"Its package does not load. {plugin.failure}"
         yield part.not_loaded(reason, deliberate=True) if plugin.failure else part

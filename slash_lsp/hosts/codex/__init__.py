@@ -61,5 +61,6 @@ HOST = Host(
     ),
     lister=lazy(f"{__name__}.listing", "lister"),
     writer=lazy(f"{__name__}.writer", "CodexWriter"),
+    why_dropped=lazy(f"{__name__}.dropped", "why_dropped"),
     release=Release("codex", "0.177.3"),
 )

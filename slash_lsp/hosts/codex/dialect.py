@@ -12,6 +12,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import LINE_FENCE, Fence
 from slash_lsp.formats.yaml_quoting import special_values
 from slash_lsp.hosts.codex import AGENT
+from slash_lsp.hosts.shared.claude_skills import unfilled_syntax
 from slash_lsp.hosts.shared.cuts import first_bytes, lost_span
 from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.header_checks import header_problems
@@ -37,6 +38,8 @@ class Ignored(NamedTuple):
     manual_only: bool = False
     path: tuple[str, str] | None = None
     """A bundled file's path as written, after a variable, and as counted from the skill."""
+    is_installed: bool = False
+    """Whether the skill is someone else's, so that none of this is worth saying."""
 
 
 class Treatment(NamedTuple):
@@ -87,7 +90,7 @@ class _Skill(_Listable):
     def __init__(self, ignored: Ignored, treatment: Treatment) -> None:
         super().__init__(treatment)
         self._ignored = ignored
-        self.checks = (self._manual_only, self._unfilled_path, self._cut_header, self._cut_body)
+        self.checks = (self._manual_only, self._unfilled, self._cut_header, self._cut_body)
 
     def _sent(self, prompt: Prompt) -> str:
         is_cut = self._treatment.is_portable
@@ -121,7 +124,9 @@ class _Skill(_Listable):
             )
             yield Problem("frontmatter-value", field.key_span, message)
 
-    def _unfilled_path(self, prompt: Prompt) -> Iterator[Problem]:
+    def _unfilled(self, prompt: Prompt) -> Iterator[Problem]:
+        if not self._ignored.is_installed:
+            yield from unfilled_syntax(AGENT, prompt, variables=not self._ignored.path)
         if self._ignored.path and (at := prompt.body.text.find(self._ignored.path[0])) >= 0:
             written, relative = self._ignored.path
             variable = written.partition("/")[0]
@@ -176,13 +181,15 @@ class _ConvertedCommand(_Listable):
             f"## Command Template\n\n{prompt.body.text}\n"
         )
 
-    def converts(self, text: str) -> bool:
-        """Whether Codex converts a command. It skips those that need anything filled in."""
+    def why_skipped(self, text: str) -> str | None:
+        """Why Codex does not convert a command. It skips those that need anything filled in."""
         prompt = self.read(text)
         body = prompt.body.text
-        is_plain = not re.search(r"\$(?:ARGUMENTS|\d)|!`|\{\{|(?<!\S)@\S", body)
-        is_small = len(body.encode("utf-8", "replace")) <= _LARGEST_CONVERTED
-        return bool(prompt.string("description")) and is_plain and is_small
+        if re.search(r"\$(?:ARGUMENTS|\d)|!`|\{\{|(?<!\S)@\S", body):
+            return "it converts none that has a placeholder, inline shell or an `@` word"
+        if len(body.encode("utf-8", "replace")) > _LARGEST_CONVERTED:
+            return f"it converts none of over about {_LARGEST_CONVERTED:,} bytes"
+        return None if prompt.string("description") else "it converts none without a `description`"
 
 
 CONVERTED_PREFIX = "source-command-"

@@ -86,7 +86,7 @@ class CodexDiscovery(Discovery):
         if source.origin.prefix.endswith(CONVERTED_PREFIX):
             stem = re.sub("[^a-z0-9]+", "-", "-".join(found.parts).lower())
             is_named_well = stem != "readme" and len(CONVERTED_PREFIX + stem) <= LONGEST_NAME
-            if is_named_well and found.file.fact(CONVERTED.converts):
+            if is_named_well and not found.file.fact(CONVERTED.why_skipped):
                 dialect = converted_dialect(Treatment(self._bar))
                 entry = found.entry(source.origin.prefix + stem, source.origin, dialect)
                 yield self._switched(entry, found)

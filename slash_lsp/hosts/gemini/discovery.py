@@ -18,7 +18,14 @@ from slash_lsp.hosts.gemini import AGENT, AGENTS, COMMANDS, HOST, ROOT, SHARED_S
 from slash_lsp.hosts.gemini.dialect import COMMAND
 from slash_lsp.hosts.gemini.plugins import enabled_extensions, read_extension
 from slash_lsp.hosts.gemini.settings import SkillSettings, home_of
-from slash_lsp.hosts.gemini.skills import OWN_SKILL, SKILL, command_name, known_as, stored_name
+from slash_lsp.hosts.gemini.skills import (
+    INSTALLED_SKILL,
+    OWN_SKILL,
+    SKILL,
+    command_name,
+    known_as,
+    stored_name,
+)
 from slash_lsp.hosts.gemini.subagents import BUILT_IN_SUBAGENTS, load_subagent, subagent_rule
 from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.prompt import Prompt, name_and_refusal
@@ -63,7 +70,7 @@ class GeminiDiscovery(Discovery):
         if origin.kind == "skill":
             # Elsewhere, or through a link, its keys may be meant for another agent.
             is_own = not origin.package and ROOT in found.file.key.split(os.sep)
-            dialect = OWN_SKILL if is_own else SKILL
+            dialect = OWN_SKILL if is_own else INSTALLED_SKILL if origin.is_installed else SKILL
             name, reason = found.file.prompt_fact(dialect, name_and_refusal)
             name = name or found.parts[-1]
             entry = found.entry(origin.prefix + command_name(name), origin, dialect)

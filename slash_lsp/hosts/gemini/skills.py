@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Excerpt, first_line
@@ -10,6 +11,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.frontmatter import Fence, Header, limit_refusal
 from slash_lsp.formats.yaml import Written
 from slash_lsp.hosts.gemini import AGENT
+from slash_lsp.hosts.shared.claude_skills import unfilled_syntax
 from slash_lsp.hosts.shared.tagged_listing import name_and_description
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.header_checks import header_problems
@@ -67,13 +69,20 @@ def _manual_only(prompt: Prompt) -> Iterator[Problem]:
         yield Problem("frontmatter-value", field.key_span, message)
 
 
+class _EditableSkill(_Skill):
+    """A skill that is not part of someone else's extension."""
+
+    checks = (partial(unfilled_syntax, AGENT),)
+
+
 class _OwnSkill(_Skill):
     """A skill in a folder that no other agent reads."""
 
-    checks = (_manual_only,)
+    checks = (_manual_only, *_EditableSkill.checks)
 
 
-SKILL = _Skill()
+INSTALLED_SKILL = _Skill()
+SKILL = _EditableSkill()
 OWN_SKILL = _OwnSkill()
 
 

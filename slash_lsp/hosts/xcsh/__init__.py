@@ -3,6 +3,7 @@
 from functools import partial
 
 from slash_lsp.hosts.base import FilePatterns, Host, MessageSyntax, Release, lazy
+from slash_lsp.hosts.shared.omp_family.folders import CLAUDE_MANIFESTS
 from slash_lsp.hosts.shared.omp_family.routing import make_route
 from slash_lsp.hosts.xcsh.edition import AGENT, RELEASE_17, ROOT, Edition
 from slash_lsp.pipeline.routing import Step
@@ -14,7 +15,9 @@ def _make_host(name: str, edition: Edition, signs: tuple[str, ...] = ()) -> Host
     discovery = partial(lazy(f"{__name__}.discovery", "begin"), edition)
     prompt_files = ("xcsh-editor-*.md", "*.xcsh.md")
     folders = tuple(edition.folders.in_project())
-    patterns = FilePatterns(folders, prompt_files=prompt_files, signs=signs)
+    patterns = FilePatterns(
+        folders, prompt_files=prompt_files, signs=signs, foreign_manifests=CLAUDE_MANIFESTS
+    )
     read = leading_slash(edition.name_separators)
     route = make_route(read, Step("skill", ("skill",), read, interactive_only=True))
     return Host(

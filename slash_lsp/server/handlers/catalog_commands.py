@@ -154,7 +154,7 @@ def _places(project: Project, *, include_inactive: bool) -> dict[_Place, Listed]
         fallback = os.path.basename(directory) if shown == "." else shown
         places.setdefault(_Place(kind, name or fallback, shown), []).append(row)
 
-    for view in (view for view in project.views if view.package):
+    for view in (view for view in project.views if view.package and not view.is_peer):
         # A marketplace's view holds several plugins, and its file may declare some of their hooks.
         directories: dict[str | None, str] = {}
         for _, each in queries.listed([view], include_inactive=include_inactive):

@@ -1,5 +1,6 @@
 """Discovery for a host in which each kind of command has a module of its own."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
@@ -8,7 +9,8 @@ from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.shared.builtins import read_builtins
 from slash_lsp.hosts.shared.omp_family import file_commands, prompt_templates, scripts
-from slash_lsp.hosts.shared.omp_family.installation import Installation
+from slash_lsp.hosts.shared.omp_family.installation import Installation, Root
+from slash_lsp.hosts.shared.omp_family.registries import published_plugins
 
 _Own = TypeVar("_Own", bound=Installation)
 
@@ -41,6 +43,16 @@ class DiscoveryByKind(Discovery, Generic[_Own]):
         for steps in self._kinds.values():
             with self.scan.isolated(self.scan.cwd):
                 yield from steps.sources(self._installation)
+
+    def package_sources(self, directory: str) -> Iterator[Source]:
+        alone = copy.copy(self._installation)
+        plugins = published_plugins(self.scan, directory)
+        alone.plugins = [Root("claude-plugins", "user", path, name) for name, path in plugins]
+        for kind in ("skill", "file"):
+            for source in self._kinds[kind].sources(alone):
+                if source.origin.provider == "claude-plugins" and not source.lookalike:
+                    origin = source.origin._replace(is_installed=False, is_published=True)
+                    yield source._replace(origin=origin)
 
     def load(self, source: Source, found: Found) -> Iterable[Entry]:
         if source.origin.kind == "file" and file_commands.is_of_script(self._installation, found):

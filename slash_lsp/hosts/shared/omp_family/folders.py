@@ -15,6 +15,7 @@ PROVIDER_ROOTS = {
     "github": (".github",),
 }
 """The folders, in a project, of the providers that read other agents' files."""
+CLAUDE_MANIFESTS = (".claude-plugin/marketplace.json", ".claude-plugin/plugin.json")
 SCRIPT_PROVIDERS = ("claude", "codex", "gemini")
 # `agent/commands` is the layout that is right in home.
 _LOOKALIKES = {

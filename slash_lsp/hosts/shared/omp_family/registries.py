@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from slash_lsp.base.problems import Problem, quoted
-from slash_lsp.catalog.config_files import key_span, read_config
+from slash_lsp.catalog.config_files import key_span, read_config, table_at, tables
+from slash_lsp.catalog.manifests import path_inside
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats import javascript
+from slash_lsp.hosts.shared.omp_family.folders import CLAUDE_MANIFESTS
 
 VALID_LEVELS = ("user", "project", "native")
 _REGISTRY = os.path.join("plugins", "installed_plugins.json")
@@ -37,6 +39,27 @@ def nearest_project(scan: Scan, marker: str) -> str | None:
         if scan.exists(os.path.join(directory, marker)):
             return directory
     return None
+
+
+def published_plugins(scan: Scan, directory: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and folder of each Claude Code plugin that a directory lists, or is."""
+    # Claude Code's own view of the package reports the faults of these files.
+    quiet = scan.for_another_host()
+    marketplace, manifest = (os.path.join(directory, *n.split("/")) for n in CLAUDE_MANIFESTS)
+    listing = read_config(quiet, marketplace)
+    base = table_at(listing, "metadata").get("pluginRoot")
+    for entry in tables(listing.get("plugins")):
+        name, source = entry.get("name"), entry.get("source")
+        if isinstance(name, str) and isinstance(source, str):
+            is_bare = isinstance(base, str) and not source.startswith(".")
+            folder = path_inside(directory, f"{base}/{source}" if is_bare else source)
+            if folder and scan.exists(folder):
+                scan.packages.add(folder)
+                yield name, folder
+    if directory not in scan.packages and scan.exists(manifest):
+        scan.packages.add(directory)
+        name = read_config(quiet, manifest).get("name")
+        yield name if name and isinstance(name, str) else os.path.basename(directory), directory
 
 
 class Registries(NamedTuple):
