@@ -82,6 +82,9 @@ def package_views(
         first = settings.host or next(iter(owners), LOOSE_SKILLS_HOST)
         sources = partial(_loose_sources, directory, paths, read | plan.packages.apart)
         for host in map(get_host, dict.fromkeys((first, *(() if owners else settings.also_check)))):
+            judging = [each.catalog for each in others if each.host is host and not each.is_peer]
+            if all(any(scan.key(path) in each.file_keys for each in judging) for path in paths):
+                continue  # It has them as part of a package.
             catalog = _catalog(scan.for_a_package(), host, sources)
             is_peer = host.reads_others and host.name != first
             built.append(view(host, catalog, directory, is_peer=is_peer))

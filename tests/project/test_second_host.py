@@ -70,6 +70,10 @@ class TestPackages:
         codes = [(path, code) for path, code, _ in found(box, cli, "--host", "codex")]
         assert codes == [(MANIFEST, "plugin-manifest"), ("kit/skills/s/SKILL.md", "not-replaced")]
 
+    def test_a_skill_that_only_codex_takes_is_judged_once(self, box, cli):
+        box.write({"kit/skills/a/b/SKILL.md": "---\nname: a/b\ndescription: d\n---\nB"})
+        assert [code for _, code, _ in found(box, cli, "--host", "codex")] == ["not-loaded"]
+
     def test_a_plugin_that_its_own_marketplace_lacks(self, box, cli):
         box.write({".agents/plugins/marketplace.json": market()})
         ((path, _, message),) = found(box, cli, "--host", "codex")
