@@ -71,6 +71,7 @@ class TestPackages:
         assert codes == [(MANIFEST, "plugin-manifest"), ("kit/skills/s/SKILL.md", "not-replaced")]
 
     def test_a_skill_that_only_codex_takes_is_judged_once(self, box, cli):
+        box.write({"kit/skills/a/SKILL.md": described("A")})
         box.write({"kit/skills/a/b/SKILL.md": "---\nname: a/b\ndescription: d\n---\nB"})
         assert [code for _, code, _ in found(box, cli, "--host", "codex")] == ["not-loaded"]
 
