@@ -60,10 +60,10 @@ def fix_files(project: Project, keys: Iterable[str]) -> dict[str, FixedFile]:
         pending, accepted = list(batches), []
         while batches:
             attempts = []
-            for key, (fixes, *_) in batches.items():
-                content = splice(fixed[key].content, [e for fix in fixes for e in fix.edits])
+            for key, (batch, *_) in batches.items():
+                content = splice(fixed[key].content, [e for fix in batch for e in fix.edits])
                 readers = list(_readers(project, key, trials))
-                attempts.append(_Attempt(SourceFile(key, content), fixes, readers))
+                attempts.append(_Attempt(SourceFile(key, content), batch, readers))
             trials, harmed = _try(attempts, trials)
             for attempt in attempts:
                 file, fixes, key = attempt.file, attempt.fixes, attempt.file.key
