@@ -1,6 +1,8 @@
+import random
+
 import pytest
 
-from slash_lsp.formats.markdown import parse_markdown
+from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 
 
 @pytest.mark.parametrize(
@@ -48,3 +50,27 @@ def test_comments():
     found = parse_markdown(text)
     assert [span.of(text) for span in found.comments] == ["<!-- one -->", "<!--\ntwo\n\nlines\n-->"]
     assert found.is_prose(text.index("prose"))
+
+
+def test_skipping_the_parser_changes_no_answer():
+    chance = random.Random(1)
+    pieces = (
+        "a",
+        "b ",
+        "$1",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "`",
+        "```",
+        "~~~",
+        "  ",
+        "\t",
+        "> ",
+        "- ",
+        "<x>",
+    )
+    for _ in range(2000):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 10)))
+        for at in (at for at, character in enumerate(text) if character in "ab$"):
+            assert CodeRegions(text).at(at) == parse_markdown(text).code_at(at), (text, at)

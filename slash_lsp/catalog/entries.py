@@ -1,7 +1,7 @@
 """A candidate for a command name, and where it came from."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache, wraps
+from functools import wraps
 from typing import Literal, NamedTuple, TypeVar
 
 from slash_lsp.base.text import Span
@@ -23,8 +23,6 @@ Kind = Literal[
 ]
 Status = Literal["active", "shadowed", "not-loaded"]
 _Value = TypeVar("_Value")
-PROMPTS_KEPT = 16
-"""How many parsed files are cached. Few, because each holds its text two or three times over."""
 
 
 class Origin(NamedTuple):
@@ -128,7 +126,7 @@ class Entry(NamedTuple):
 
     def read(self) -> Prompt:
         assert self.file and self.dialect, "only an entry with a dialect is a prompt"
-        return read_prompt(self.file, self.dialect)
+        return self.file.prompt(self.dialect)
 
     @property
     def description(self) -> str:
@@ -168,9 +166,3 @@ def _summary(entry: Entry) -> tuple[str, str | None]:
         return entry.declaration.description, entry.declaration.hint
     prompt = entry.read()
     return entry.dialect.description(prompt), entry.dialect.hint(prompt)
-
-
-@lru_cache(maxsize=PROMPTS_KEPT)
-def read_prompt(file: SourceFile, dialect: Dialect) -> Prompt:
-    prompt = dialect.read(file.text)
-    return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import lru_cache, reduce
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import webencodings
 
@@ -29,6 +29,8 @@ CLOCK_TICK_NS = 50_000_000
 TOO_LARGE_FILE = Fault(
     "limit", "The file is larger than 2 MiB, the most that slash-lsp reads. Split or shorten it."
 )
+PROMPTS_KEPT = 16
+"""How many parsed files a server keeps. Few, as each holds its text two or three times over."""
 _MISSING = (FileNotFoundError, NotADirectoryError, ValueError)
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -101,6 +103,8 @@ class SourceFile:
     """
 
     __slots__ = ("_cache", "_content", "_facts", "fault", "is_draft", "key", "stamp")
+    keeps_prompts: ClassVar[bool] = False
+    """Whether no file is parsed twice, which suits a run that soon ends."""
 
     def __init__(self, key: str, content: bytes | str = b"", fault: Fault | None = None) -> None:
         self.key = key
@@ -139,6 +143,11 @@ class SourceFile:
     def has_byte_order_mark(self) -> bool:
         return (self.data or b"").startswith(tuple(BYTE_ORDER_MARKS.values()))
 
+    def prompt(self, dialect: Dialect) -> Prompt:
+        if SourceFile.keeps_prompts:
+            return self.derived((Prompt, dialect), lambda: _parsed.__wrapped__(self, dialect))
+        return _parsed(self, dialect)
+
     def fact(self, derive: Callable[[str], _Fact]) -> _Fact:
         """Return and cache a value in the text that discovery depends on."""
         fact: _Fact = self._fact(derive, None)
@@ -152,8 +161,11 @@ class SourceFile:
     def _fact(self, derive: Callable[[Any], Any], dialect: Dialect | None) -> Any:
         key = (derive, dialect)
         if key not in self._facts:
-            self._facts[key] = derive(dialect.read(self.text) if dialect else self.text)
+            self._facts[key] = derive(self._as_read(dialect) if dialect else self.text)
         return self._facts[key]
+
+    def _as_read(self, dialect: Dialect) -> Prompt:
+        return dialect.read(self.text) if self.fault else self.prompt(dialect)
 
     def derived(self, key: object, derive: Callable[[], _Fact]) -> _Fact:
         """Cache a small value that depends only on this content."""
@@ -172,6 +184,12 @@ class SourceFile:
 @lru_cache(maxsize=1)  # Several rules, and then the report, ask for one file's.
 def _decoded(file: SourceFile) -> str:
     return decode(file.data or b"")[0]
+
+
+@lru_cache(maxsize=PROMPTS_KEPT)
+def _parsed(file: SourceFile, dialect: Dialect) -> Prompt:
+    prompt = dialect.read(file.text)
+    return prompt._replace(problems=(), refusal=file.fault) if file.fault else prompt
 
 
 def is_too_large(text: str) -> bool:

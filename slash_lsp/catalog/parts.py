@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.entries import Entry, Kind, Origin, Status, read_prompt
+from slash_lsp.catalog.entries import Entry, Kind, Origin, Status
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.prompt import Prompt
@@ -45,7 +45,7 @@ class Part(NamedTuple):
 
     def read(self) -> Prompt:
         assert self.file and self.dialect, "only a part with a dialect has a header"
-        return read_prompt(self.file, self.dialect)
+        return self.file.prompt(self.dialect)
 
     @property
     def description(self) -> str:

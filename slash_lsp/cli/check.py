@@ -2,28 +2,21 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import file_key
-from slash_lsp.cli import ci_reports, reports
+from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.baselines import replaced_baseline, report_stale, write_baseline
-from slash_lsp.cli.fixing import apply_fixes
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.projects import open_project, project_at, working_directory
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
 from slash_lsp.cli.targets import CheckedFile, expanded, find_targets, located
 from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign
+from slash_lsp.index.budgets import overflowing_files
 from slash_lsp.index.documents import Document
-
-_WRITERS = {
-    "text": reports.write_text,
-    "json": reports.write_findings,
-    "github": ci_reports.write_github,
-    "sarif": ci_reports.write_sarif,
-}
 
 
 def run(options: Namespace) -> int:
@@ -32,10 +25,15 @@ def run(options: Namespace) -> int:
     project = open_project(options)
     if options.baseline and project.baseline is None:
         raise UsageError(f"{options.baseline} is missing, or no baseline. Use --write-baseline.")
+    # What most runs do not need is imported late, since starting takes much of their time.
+    if options.write_baseline or project.baseline:
+        from slash_lsp.cli import baselines
     if options.write_baseline:
-        replaced = replaced_baseline(options.write_baseline, project)
+        replaced = baselines.replaced_baseline(options.write_baseline, project)
     targets, has_failed = find_targets(options, project), False
     if options.fix or options.diff:
+        from slash_lsp.cli.fixing import apply_fixes
+
         fixes = apply_fixes(options, project, targets)
         has_failed = fixes.has_failed
         if options.diff:
@@ -44,6 +42,7 @@ def run(options: Namespace) -> int:
         if fixes.changed:
             project = project_at(options, project.environment.cwd)
             targets = find_targets(options, project)
+    overflowing_files(project)  # Once, before each worker would read every header for it.
     checked = zip(targets, map_forked(_problems, targets), strict=True)
     found = [Report(target, target.text, problems) for target, problems in checked if problems]
     for view in (view for view in project.views if not view.is_guest):
@@ -53,18 +52,29 @@ def run(options: Namespace) -> int:
     problems = [problem for report in found for problem in report.problems]
     has_failed |= any(problem.code == "discovery-failed" for problem in problems)
     if options.write_baseline and not has_failed:
-        return write_baseline(options.write_baseline, replaced, found)
+        return baselines.write_baseline(options.write_baseline, replaced, found)
     root = file_key(project.environment.cwd)
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
     run = Run(found, project, targets, options.format, () if options.hook else paths)
-    (reports.write_statistics if options.statistics else _WRITERS[options.format])(run)
-    report_stale(project, targets, is_whole=not run.paths)
+    _writer(options)(run)
+    if project.baseline:
+        baselines.report_stale(project, targets, is_whole=not run.paths)
     if not run.checked:
         if options.format != "text":
             complain(nothing_found(run), "note")
         has_failed |= options.strict and not (paths or run.manifests)
     failing = ("error", "warning") if options.strict else ("error",)
     return int(has_failed or any(problem.severity in failing for problem in problems))
+
+
+def _writer(options: Namespace) -> Callable[[Run], None]:
+    if options.statistics:
+        return reports.write_statistics
+    if options.format in ("text", "json"):
+        return reports.write_text if options.format == "text" else reports.write_findings
+    from slash_lsp.cli import ci_reports
+
+    return ci_reports.write_github if options.format == "github" else ci_reports.write_sarif
 
 
 def _flags_as_settings(options: Namespace) -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_ITEMS_PER_WORKER = 1000
+_ITEMS_PER_WORKER = 200
 _MOST_WORKERS = 8
 _inherited: list[Any] = []
 """In a worker, the function and the items. They come with the fork, and are never pickled."""
@@ -31,7 +31,7 @@ def map_forked(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> 
             suppress(OSError, NotImplementedError),
             ProcessPoolExecutor(workers, get_context("fork"), _inherit, (work,)) as pool,
         ):
-            return list(pool.map(_apply, range(len(items)), chunksize=200))
+            return list(pool.map(_apply, range(len(items)), chunksize=25))
     return list(map(function, items))
 
 

@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 
 from slash_lsp.base.problems import quoted
-from slash_lsp.catalog.files import as_on_disk
+from slash_lsp.catalog.files import SourceFile, as_on_disk
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.terminal import complain
@@ -32,6 +32,7 @@ def open_project(options: Namespace) -> Project:
 
 
 def project_at(options: Namespace, cwd: str) -> Project:
+    SourceFile.keeps_prompts = True
     is_for_report = options.module != "expand" and not getattr(options, "json", False)
     environment = current_environment(cwd)._replace(is_for_report=is_for_report)
     if options.no_home:

@@ -66,13 +66,13 @@ def fix_files(project: Project, keys: Iterable[str]) -> dict[str, FixedFile]:
                 attempts.append(_Attempt(SourceFile(key, content), batch, readers))
             trials, harmed = _try(attempts, trials)
             for attempt in attempts:
-                file, fixes, key = attempt.file, attempt.fixes, attempt.file.key
+                file, tried, key = attempt.file, attempt.fixes, attempt.file.key
                 if key not in harmed:
-                    fixed[key].applied.extend(fix.title for fix in fixes)
+                    fixed[key].applied.extend(fix.title for fix in tried)
                     fixed[key] = fixed[key]._replace(content=file.data or b"")
                     accepted.append(file)
-                elif len(fixes) == 1:
-                    fixed[key].withheld[fixes[0].title] = harmed[key].host.agent
+                elif len(tried) == 1:
+                    fixed[key].withheld[tried[0].title] = harmed[key].host.agent
             batches = {key: batches[key][1:] for key in harmed if batches[key][1:]}
         project = project.with_drafts(*accepted) if accepted else project
     return fixed

@@ -80,7 +80,8 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
         is_wanted = view.package or view.host.name in project.settings.also_check or not problems
         if is_wanted and view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
-        problems += _under(view, budget.listing_budget(view, key))
+        if key in view.catalog.file_keys:
+            problems += _under(view, budget.listing_budget(view, key))
     views, disk = judges(project, key), disk or Disk(project.environment)
     for view in views:
         peers = () if view.package and view is not views[0] else peers_for(project, key)

@@ -277,6 +277,15 @@ class PathJudge:
     def _is_another_skills(self, path: str, wording: Wording) -> bool:
         beside = os.path.dirname(self._skill or "")
         # A model that knows the other skill's name will find a text there, but just runs a script.
-        told = self._text.body.text + self._text.purpose if path.endswith(".md") else wording.nearby
+        told = self._names_in_text if path.endswith(".md") else _names_in(wording.nearby)
         named = (child.name for child in self._disk.children(beside) if child.name in told)
         return any(self._has(beside, f"{name}/{path}") for name in named)
+
+    @cached_property
+    def _names_in_text(self) -> set[str]:
+        return _names_in(f"{self._text.body.text} {self._text.purpose}")
+
+
+def _names_in(text: str) -> set[str]:
+    """Return the words of a text that might be a folder's name."""
+    return set(re.findall(r"\w(?:[\w.-]*\w)?", " ".join(set(text.split()))))

@@ -74,7 +74,7 @@ def path_changes(view: HostView, moves: Moves, texts: Sequence[SearchedText]) ->
         if is_ignore_file(text):
             yield from _ignore_line_changes(moves, text, folders.own)
             continue
-        for written in written_paths(content, sign):
+        for written in written_paths(content, [sign]):
             if outcome := _follow(moves, file, folders, written):
                 yield Change(text, _smallest_edit(content, written, outcome[0]), outcome[1])
 

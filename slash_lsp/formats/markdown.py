@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from slash_lsp.base.text import Edit, Excerpt, Span
 
 _FENCE = re.compile(r"[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*)")
+_MOST_SEARCHED = 20_000
 _TAG = r"<(?=/?[A-Za-z][\w-]*+[\s/>])(?<!\]\(<)(?<!\]: <)"
 _ELEMENT_EDGE = r"(?m)^[ \t]*+<(/?)([A-Za-z][\w-]*+)[\s>]"
 _DESTINATION = r"\s*+(?:<(?P<angled>[^<>\n]*+)>|(?P<bare>(?:\\.|[^\s()]|\([^\s()]*+\))++))"
@@ -67,7 +68,17 @@ class CodeRegions:
         self._text = text
 
     def at(self, offset: int) -> CodeRegion | None:
-        return self._markdown.code_at(offset)
+        return self._markdown.code_at(offset) if self._may_be_code(offset) else None
+
+    def _may_be_code(self, offset: int) -> bool:
+        """Whether a fence comes before the offset, or a backtick or an indent in its paragraph."""
+        if "_markdown" in self.__dict__ or offset > _MOST_SEARCHED:
+            return True
+        text = self._text
+        paragraph = text[text.rfind("\n\n", 0, offset) + 1 : offset + 4]
+        if "`" in paragraph or "    " in paragraph or "\t" in paragraph:
+            return True
+        return text.find("```", 0, offset) >= 0 or text.find("~~~", 0, offset + 3) >= 0
 
     def is_fenced(self, offset: int) -> bool:
         """Whether the offset is in a block of code."""

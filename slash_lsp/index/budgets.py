@@ -80,7 +80,7 @@ def description_losses(listing: SkillListing) -> str:
 def can_shorten(listing: SkillListing) -> bool:
     """Whether shorter descriptions alone could make everything fit."""
     shown = [row for row in listing.entries if row.wanted]
-    has_enough = sum(min(len(row.entry.description), row.wanted) for row in shown) > listing.excess
+    has_enough = sum(row.wanted - len(f"- {row.entry.name}: ") for row in shown) > listing.excess
     return has_enough and all(row.state != "omitted" for row in shown) and has_room(listing)
 
 

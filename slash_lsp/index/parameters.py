@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.entries import PROMPTS_KEPT, Entry, read_prompt
-from slash_lsp.catalog.files import SourceFile
+from slash_lsp.catalog.entries import Entry
+from slash_lsp.catalog.files import PROMPTS_KEPT, SourceFile
 from slash_lsp.index.mentions import Mention
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.prompts.dialect import Dialect
@@ -40,7 +40,7 @@ def usage(entry: Entry) -> Usage:
 
 @lru_cache(maxsize=PROMPTS_KEPT)
 def _usage(file: SourceFile, dialect: Dialect) -> Usage:
-    prompt = read_prompt(file, dialect)
+    prompt = file.prompt(dialect)
     found = list(islice(dialect.arguments.placeholders(prompt), EXAMINED + 1))
     if len(found) > EXAMINED:
         found.append(Placeholder(Span(0, 0)))  # The rest might take any argument.

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from heapq import merge
 from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -21,8 +22,9 @@ Root = Literal["relative", "skill", "package", "bundle", "project", "home", "unk
 
 _LONGEST = 300
 _MOST = 10 * limits.EXAMINED
-FILES = r"/[\w.@+-]{1,100}\.[A-Za-z]|\.md\b"
-"""The sign of a word that names a file in a folder, or Markdown."""
+# Apart, since a pattern that starts with one literal is searched far faster.
+FILES = (r"/[\w.@+-]{1,100}\.[A-Za-z]", r"\.md\b")
+"""The signs of a word that names a file in a folder, or Markdown."""
 _WORD = re.compile(r"[\w.@+/-]*+")
 _MAY_LINK = re.compile(r"\][(:]\s*+(?!https?:|#)([^\s)#]{0,300}+)")
 _MAY_LINK_IN_HTML = re.compile(r"""=(?:(?<=href=)|(?<=src=))["'](?!https?:|[#/])""")
@@ -104,9 +106,11 @@ def folders_of(view: HostView, path: str, disk: Disk) -> Folders:
 
 
 def written_paths(
-    text: str, sign: str = FILES, is_sound: Callable[[str], bool] = lambda destination: False
+    text: str,
+    signs: Sequence[str] = FILES,
+    is_sound: Callable[[str], bool] = lambda destination: False,
 ) -> list[WrittenPath]:
-    """Find a text's links, and its words in which the pattern `sign` matches, in order.
+    """Find a text's links, and its words in which one of the patterns `signs` matches, in order.
 
     Parsing is most of the work. It is skipped if all that may be links are sound: they are words.
     """
@@ -114,13 +118,13 @@ def written_paths(
     may_link = not all(map(is_sound, destinations)) or _MAY_LINK_IN_HTML.search(text)
     links = list(_links(text)) if may_link else []
     linked = {at for link in links for at in range(*link.whole)}
-    words = (word for word in _words(text, sign) if word.span.start not in linked)
+    words = (word for word in _words(text, signs) if word.span.start not in linked)
     return sorted([*links, *islice(words, _MOST)])
 
 
 def may_name_paths(text: str) -> bool:
     """Whether `written_paths` could find any. This parses nothing."""
-    return bool(_MAY_LINK.search(text) or _MAY_LINK_IN_HTML.search(text) or re.search(FILES, text))
+    return any(re.search(sign, text) for sign in (*FILES, _MAY_LINK, _MAY_LINK_IN_HTML))
 
 
 def locate(written: WrittenPath, folders: Folders, disk: Disk) -> Target | None:
@@ -154,10 +158,11 @@ def _links(text: str) -> Iterator[WrittenPath]:
         yield WrittenPath(span, path, "link", _root(start) if start else "relative", lead)
 
 
-def _words(text: str, sign: str) -> Iterator[WrittenPath]:
-    search, end = re.compile(sign).search, 0
-    while found := search(text, end):
-        at = found.start()
+def _words(text: str, signs: Sequence[str]) -> Iterator[WrittenPath]:
+    end = 0
+    for found in merge(*(re.finditer(sign, text) for sign in signs), key=re.Match.start):
+        if (at := found.start()) < end:
+            continue
         start = at - _word_length(text[max(end, at - _LONGEST) : at][::-1], 0)
         end = max(found.end(), at + _word_length(text, at))
         word = text[start:end]

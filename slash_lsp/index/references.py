@@ -112,7 +112,7 @@ def _path_references(
         if not own or name not in content:
             continue
         folders = folders_of(view, own, disk)
-        for written in written_paths(content, re.escape(name)):
+        for written in written_paths(content, [re.escape(name)]):
             if (found := locate(written, folders, disk)) and file_key(found.path) == key:
                 start = written.span.start + written.span.of(content).rstrip("/").rfind("/") + 1
                 yield Reference(text, Span(start, written.span.end), "path", written.path)

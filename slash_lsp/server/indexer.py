@@ -195,7 +195,7 @@ class Indexer:
                 adopt(await asyncio.to_thread(walk, self.environment, disk, stop.is_set))
                 # A build keeps changing folders, and must not keep the server walking.
                 await asyncio.sleep(_WALK_REST * (time.monotonic() - start))
-                await poll(partial(have_changed, disk.dependencies))
+                await poll(partial(have_changed, disk.dependencies), lambda: watcher.WALK)
         finally:
             stop.set()
 
@@ -204,7 +204,18 @@ class Indexer:
             self.rescan()
 
     async def _poll_files(self) -> None:
-        while events := await poll(lambda: self._missed_events() if self.is_current else set()):
+        has_missed = False
+
+        def pace() -> watcher.Pace:
+            # A network drive takes a watch, and then sends no events.
+            return (
+                watcher.BACKSTOP if self._watcher.is_trusted and not has_missed else watcher.PROMPT
+            )
+
+        while events := await poll(
+            lambda: self._missed_events() if self.is_current else set(), pace
+        ):
+            has_missed = True
             self._add_events(events)
 
     def _missed_events(self) -> set[Event]:

@@ -16,10 +16,22 @@ from slash_lsp.catalog.scan import Signature, listing_stamp, signature
 from slash_lsp.project.project import Project
 
 _Result = TypeVar("_Result")
-_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.4, 5
-# A long list is polled less often, up to a point, so that it takes this share of a core.
-_POLL_SHARE = 0.006
+_POLL_SECONDS = 0.4
 _TICK_MS, _DEBOUNCE_MS = 250, 300
+
+
+class Pace(NamedTuple):
+    """A long list is polled less often, to keep to a share of a core, up to a longest wait."""
+
+    share: float
+    longest_seconds: float
+
+
+PROMPT = Pace(0.004, 5)
+WALK = Pace(0.003, 20)
+"""For a whole tree, which may be huge. Opening a file in it need not wait for this."""
+BACKSTOP = Pace(0.001, 60)
+"""For what events tell of too."""
 
 
 class Event(NamedTuple):
@@ -28,7 +40,7 @@ class Event(NamedTuple):
     """Whether the path was written to, and not added or removed."""
 
 
-async def poll(look: Callable[[], _Result]) -> _Result:
+async def poll(look: Callable[[], _Result], pace: Callable[[], Pace] = lambda: PROMPT) -> _Result:
     """Call `look` in a thread again and again, until it finds something, and return that."""
 
     def timed() -> tuple[_Result, float]:
@@ -37,7 +49,8 @@ async def poll(look: Callable[[], _Result]) -> _Result:
 
     cost = 0.0
     while True:
-        await asyncio.sleep(max(_POLL_SECONDS, min(cost / _POLL_SHARE, _LONGEST_POLL_SECONDS)))
+        share, longest = pace()
+        await asyncio.sleep(max(_POLL_SECONDS, min(cost / share, longest)))
         result, cost = await asyncio.to_thread(timed)
         if result:
             return result
@@ -107,6 +120,8 @@ class Watcher:
         """`missed` returns what changed before a watch began. It runs in the watcher's thread."""
         self._on_events, self._missed, self._on_failure = on_events, missed, on_failure
         self._directories: dict[str, int | None] = {}
+        self.is_trusted = False
+        """Whether a watch has begun, and none has failed."""
         self._loop = asyncio.get_running_loop()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
@@ -131,6 +146,7 @@ class Watcher:
             except (OSError, RuntimeError, ValueError) as error:
                 # An event for a name that is not UTF-8 ends a watch, but a new one will work.
                 if "Unable to decode path" not in str(error):
+                    self.is_trusted = False
                     self._report(self._on_failure, _failure_message(error))
                     return
 
@@ -151,6 +167,7 @@ class Watcher:
         for count, batch in enumerate(batches):
             events = {Event(path, kind == watchfiles.Change.modified) for kind, path in batch}
             # The first batch shows that the watch is live, so a comparison now misses nothing.
+            self.is_trusted = True
             if found := events if count else events | self._missed():
                 self._report(self._on_events, found)
             if directories is not self._directories or any(e.path in directories for e in events):

@@ -16,7 +16,7 @@ from slash_lsp.project.view import HostView
 
 def listing_budget(view: HostView, key: str) -> Iterator[Problem]:
     """Not a file's rule, since the host that runs out of room need not be the file's judge."""
-    for overflow in overflows_in(view) if key in view.catalog.file_keys else ():
+    for overflow in overflows_in(view):
         entry = overflow.place.entry
         if entry.file and entry.file.key == key:
             field = entry.read().field("description") if entry.dialect and not entry.span else None

@@ -11,7 +11,8 @@ _LOOK_BACK = 2000
 
 
 def shell_commands(text: str) -> Iterator[ShellCommand]:
-    for match in re.finditer(_SHELL, text) if "!`" in text or "`!" in text else ():
+    has_sign = "!" in text and ("!`" in text or "`!" in text)
+    for match in re.finditer(_SHELL, text) if has_sign else ():
         command = (match[1] or match[2] or "").strip()
         if command and (match[1] or not _is_in_code_span(text, match.start())):
             start = text.index(command, match.start(match.lastindex or 0))
