@@ -1,6 +1,7 @@
 """What `convert` takes when no path is named: the project's own files, and not their copies."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
@@ -26,12 +27,12 @@ def select(project: Project, target: Host) -> tuple[list[Original], list[Convers
     folders = (*own_folders(target, "file"), *own_folders(target, "skill"))
     own = [] if host else [each for each in found if _is_in(each, folders)]
     foreign = [each for each in found if not _is_in(each, folders)]
-    # A repository's packages are for other people, unless they are all that it has.
-    found = [each for each in foreign if not each.view.package] or foreign or found
-    paths = {each.entry.path for each in found}
-    found = [each for each in found if each.entry.shadowed_by not in paths]
+    paths = {each.entry.path for each in foreign or found}
+    found = [each for each in foreign or found if each.entry.shadowed_by not in paths]
     dropped, outdated = _copies(project, found)
     found = [each for each in found if each.entry.path not in dropped]
+    # A repository's packages are for other people, unless they are all that it has.
+    found = [each for each in found if not each.view.package] or found
     pairs = [pair for pair in outdated if dropped.isdisjoint(pair)]
     pairs += _ways_back(project, own, found, target)
     # No copy is put where several agents read, so what differs there is somebody's source.
@@ -73,6 +74,11 @@ def unless_private(conversion: Conversion, scan: Scan) -> Conversion:
 def _is_in(original: Original, folders: Sequence[Folder]) -> bool:
     cwd, path = original.project.environment.cwd, original.entry.path or ""
     return any(is_within(path, os.path.join(cwd, each.root, each.name)) for each in folders)
+
+
+def _last_word(original: Original) -> str:
+    """Return the part of a name that every copy keeps."""
+    return re.split(r"[\W_]", original.entry.name)[-1].lower()
 
 
 def _of(host: Host, originals: Sequence[Original]) -> list[Original]:
@@ -119,7 +125,9 @@ def _copies_among(
     project: Project, sources: Sequence[Original], files: Sequence[Original], host: Host
 ) -> Iterator[tuple[str, Copy]]:
     """Yield each source's path with its copy for a host, if one of `files` is in that place."""
-    theirs = {each.entry.path for each in files}
-    for done in convert(sources, target_project(project, host)) if sources and theirs else ():
+    theirs, names = {each.entry.path for each in files}, set(map(_last_word, files))
+    if names.isdisjoint(map(_last_word, sources)):
+        return
+    for done in convert(sources, target_project(project, host)):
         if done.copies and done.target in theirs:
             yield done.entry.path or "", done.copies[-1]

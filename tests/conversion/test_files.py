@@ -221,3 +221,9 @@ def test_a_copy_does_not_differ_from_a_neighbour_by_case_alone(box, convert):
     box.write({GO: "Go", ".gemini/commands/GO.toml": 'prompt = "Mine"'})
     assert convert("gemini", "--force", "--from", "claude", status=1)[GO]["verdict"] == "refused"
     assert os.listdir(box.path(".gemini/commands")) == ["GO.toml"]
+
+
+def test_a_packages_copies_are_not_taken_for_the_projects_own(box, convert):
+    box.write({".claude-plugin/plugin.json": '{"name": "kit"}', "commands/go.md": "Go $0 $1"})
+    for host in ("gemini", "codex", "opencode", "pi"):
+        assert set(convert(host)) == {"commands/go.md"}
