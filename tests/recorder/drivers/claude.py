@@ -9,6 +9,8 @@ from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import latest_texts, texts
 
 _STREAMS = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
+_RAN = {"output": None}
+"""A built-in took the line."""
 _BUILT_IN = ("claude", "Explore", "general-purpose", "Plan", "statusline-setup")
 _SOURCE = r" \((?:user|project|dynamic workflow)\)\Z|\A\([\w-]+\) "
 _HEADING = "The following skills are available for use with the Skill tool:\n\n"
@@ -18,6 +20,8 @@ _MODELS = """default sonnet opus haiku fable opusplan sonnet[1m] claude-sonnet-4
     claude-haiku-4-5-20251001 claude-sonnet-4-6[1m] claude-opus-4-7 claude-opus-4-1 other""".split()
 _PLUGINS = ("kit", "abc")
 _ROOTS = ("home/.claude", "project/.claude", *(f"home/shop/{name}" for name in _PLUGINS))
+_USER_SETTINGS = "home/.claude/settings.json"
+_STATES = ("on", "off", "name-only", "user-invocable-only")
 _KEYS = (
     "disable-model-invocation: true",
     "user-invocable: false",
@@ -39,6 +43,17 @@ _VARIABLES = {
     "SLASH_COMMAND_TOOL_CHAR_BUDGET": ("100", "7000", "12001"),
     "CLAUDE_CODE_DISABLE_1M_CONTEXT": ("1",),
 }
+_ODD_SETTINGS = (
+    {"cleanupPeriodDays": "ten"},
+    {"cleanupPeriodDays": 10},
+    {"verbose": "yes"},
+    {"madeUp": 1},
+    {"env": {"A": 1}},
+    {"permissions": {"allow": "Bash"}},
+    {"permissions": {"allow": [5]}},
+    {"effortLevel": "most"},
+    {"statusLine": {"type": "command"}},
+)
 
 
 class Claude(Driver):
@@ -53,6 +68,8 @@ class Claude(Driver):
         "$0|$1|$2|$3|$4",
     )
     argument_pieces = ("$a", "!=", " !", "${CLAUDE_PROJECT_DIR}", '"', "'", "\\", "[", "{")
+
+    layout_words = ("compact", "cost", "debug", "help", "init", "new", "review", "synced", "kit")
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -69,30 +86,33 @@ class Claude(Driver):
 
         roots = chance.sample(_ROOTS, chance.randint(1, len(_ROOTS)))
         files = dict(_placed(skill, chance.choice(roots), chance) for skill in skills)
-        states = ("on", "off", "name-only", "user-invocable-only")
         names = (*(skill.name for skill in skills), *_BUNDLED)
-        own = some(_SETTINGS, 0.15) | {"skillOverrides": some(dict.fromkeys(names, states), 0.04)}
+        own = some(_SETTINGS, 0.15) | {"skillOverrides": some(dict.fromkeys(names, _STATES), 0.04)}
         user = some(_SETTINGS, 0.1) | {"env": some(_VARIABLES, 0.03)}
         plugins = [root.removeprefix("home/shop/") for root in roots if "shop" in root]
         user["enabledPlugins"] = {f"{name}@shop": True for name in plugins}
-        listed = [{"name": name, "source": f"./{name}"} for name in _PLUGINS]
-        shop = {"name": "shop", "owner": {"name": "Shop"}, "plugins": listed}
-        place = "{ROOT}/home/shop"
-        known = {
-            "source": {"source": "directory", "path": place},
-            "installLocation": place,
-            "lastUpdated": "2026-01-01T00:00:00.000Z",
-        }
-        configuration = {
-            "project/.claude/settings.json": own,
-            "home/.claude/settings.json": user,
-            "home/.claude/plugins/known_marketplaces.json": {"shop": known},
-            "home/shop/.claude-plugin/marketplace.json": shop,
-            **{f"home/shop/{name}/.claude-plugin/plugin.json": {"name": name} for name in _PLUGINS},
-        }
-        files |= {path: json.dumps(values) for path, values in configuration.items()}
+        files |= _configuration({"project/.claude/settings.json": own, _USER_SETTINGS: user})
         context = some({"model": _MODELS}, 0.4)
         return {"files": files, "env": some(_VARIABLES, 0.08), "context": context}
+
+    @classmethod
+    def layout(cls, items, chance):
+        cwd = chance.choice(("project", "project", "project/app"))
+        roots = chance.sample(sorted({*_ROOTS, f"{cwd}/.claude"}), chance.randint(1, 4))
+        files, names = {}, []
+        for item in items:
+            root = chance.choice(roots)
+            files.update([_laid(item, root, chance)])
+            names += item.names(":", root.rpartition("/")[2] if "shop" in root else None)
+        paths = (
+            _USER_SETTINGS,
+            f"{cwd}/.claude/settings.json",
+            f"{cwd}/.claude/settings.local.json",
+        )
+        settings = {path: _layout_settings(names, chance) for path in paths}
+        enabled = {f"{name}@shop": True for name in chance.sample(_PLUGINS, 2)}
+        settings[chance.choice(paths)]["enabledPlugins"] = enabled
+        return {"cwd": cwd, "files": files | _configuration(settings)}, names
 
     def configure(self):
         self.environment |= {
@@ -105,14 +125,28 @@ class Claude(Driver):
 
     def expand(self, line):
         self.model.requests.clear()
-        result = self._say(line)
+        *events, result = self._say(line)
+        if forks := [event for event in events if event.get("subtype") == "task_started"]:
+            is_own = self._is_built_in(forks[0]["description"][1:])
+            return _RAN if is_own else {"output": latest_texts(self._first_messages())[-1]}
+        is_terminal_only = "isn't available in this environment" in result.get("result", "")
+        if is_terminal_only or result.get("local_command", "custom") != "custom":
+            return _RAN
         if not self.model.requests:
             return UNKNOWN if "Unknown command" in result.get("result", "") else ERROR
-        blocks = latest_texts(self.model.requests[0]["messages"])
+        blocks = latest_texts(self._first_messages())
         tags = [at for at, block in enumerate(blocks) if block.startswith("<command-message>")]
         if not tags:
             return UNKNOWN
+        if self._is_built_in(re.search("<command-name>/(.*)</", blocks[tags[-1]])[1]):
+            return _RAN
         return {"output": "".join(blocks[tags[-1] + 1 : tags[-1] + 2])}  # No body, no block.
+
+    def _first_messages(self):
+        return self.model.requests[0]["messages"]
+
+    def _is_built_in(self, name):
+        return {c.get("builtin") for c in self._offer["commands"] if c["name"] == name} == {True}
 
     def listing(self):
         return {
@@ -141,7 +175,7 @@ class Claude(Driver):
     @cached_property
     def _offer(self):
         request = {"request_id": "list", "request": {"subtype": "initialize"}}
-        reply = self._send({"type": "control_request", **request}, until="control_response")
+        reply = self._send({"type": "control_request", **request}, until="control_response")[-1]
         return reply["response"]["response"]
 
     @cached_property
@@ -153,12 +187,56 @@ class Claude(Driver):
         return self._send({"type": "user", "message": message}, until="result")
 
     def _send(self, message, *, until):
+        """Return the events up to the first of a type."""
         print(json.dumps(message), file=self._process.stdin, flush=True)
+        events = []
         with deadline(self._process):
             for event in map(json.loads, self._process.stdout):
+                events.append(event)
                 if event["type"] == until:
-                    return event
+                    return events
         raise RuntimeError(f"Claude Code ended without answering {message}")
+
+
+def _configuration(settings):
+    """Return the settings' files, and those of a local marketplace that has the plugins."""
+    listed = [{"name": name, "source": f"./{name}"} for name in _PLUGINS]
+    shop = {"name": "shop", "owner": {"name": "Shop"}, "plugins": listed}
+    place = "{ROOT}/home/shop"
+    known = {
+        "source": {"source": "directory", "path": place},
+        "installLocation": place,
+        "lastUpdated": "2026-01-01T00:00:00.000Z",
+    }
+    configuration = settings | {
+        "home/.claude/plugins/known_marketplaces.json": {"shop": known},
+        "home/shop/.claude-plugin/marketplace.json": shop,
+        **{f"home/shop/{name}/.claude-plugin/plugin.json": {"name": name} for name in _PLUGINS},
+    }
+    return {path: json.dumps(values) for path, values in configuration.items()}
+
+
+def _laid(item, root, chance):
+    """Return the path and text of a layout's item, as a command, a skill or a workflow."""
+    text = item.text(*(key for key in (*_KEYS[:3], "context: fork") if chance.random() < 0.04))
+    if (roll := chance.random()) < 0.05:
+        meta = {"name": item.stem, "description": f"About {item.mark}"}
+        return f"{root}/workflows/{item.stem}.js", f"export const meta = {json.dumps(meta)}"
+    if roll < 0.5:
+        return f"{root}/commands/{item.path()}.md", text
+    if roll < 0.57:
+        return f"{root}/commands/{item.path()}/SKILL.md", text
+    return f"{root}/skills/{item.path() if roll < 0.65 else item.stem}/SKILL.md", text
+
+
+def _layout_settings(names, chance):
+    settings = dict(chance.choice(_ODD_SETTINGS)) if chance.random() < 0.15 else {}
+    if chance.random() < 0.25:
+        states = (*_STATES, "off", "off", "never")
+        settings["skillOverrides"] = {n: chance.choice(states) for n in chance.choices(names, k=2)}
+    if chance.random() < 0.08:
+        settings["enabledPlugins"] = {f"{chance.choice(_PLUGINS)}@shop": chance.random() < 0.3}
+    return settings
 
 
 def _placed(skill, root, chance):
