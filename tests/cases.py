@@ -60,6 +60,7 @@ def predict_listing(view, shown):
         ): entry.description
         for entry in view.catalog.entries
         if entry.path and entry.status == "active"
+        if " " not in entry.name or not shown.keys().isdisjoint(entry.callable_names)
         # An agent lists a file even if its own code takes the name, but not if another file does.
         if not entry.is_hidden and not getattr(view.router.interceptor(entry), "path", None)
     }

@@ -103,6 +103,8 @@ class Entry(NamedTuple):
     """Whether input that is not interactive calls it by its `former_name`."""
     is_loaded_for_model: bool = False
     """Not loaded as a command, by a setting, but still a skill that the model may be told of."""
+    missed_name: str | None = None
+    """A name that its `name` key asks for, but that does not call it."""
 
     @property
     def kind(self) -> Kind:
@@ -122,7 +124,7 @@ class Entry(NamedTuple):
         """The names that run this entry. A shadowed entry keeps its aliases."""
         if self.status == "active":
             return (self.name, *self.aliases)
-        return self.aliases if self.status == "shadowed" else ()
+        return self.aliases if self.status == "shadowed" or self.is_loaded_for_model else ()
 
     def read(self) -> Prompt:
         assert self.file and self.dialect, "only an entry with a dialect is a prompt"

@@ -46,6 +46,8 @@ class Layout(NamedTuple):
     follows_file_links: bool = True
     skips_node_modules: bool = False
     finds_near_misses: bool = True
+    takes_any_folder: bool = False
+    """Whether even a folder called `node_modules` can be a skill."""
 
 
 class Found(NamedTuple):
@@ -194,7 +196,8 @@ class _Walker:
         if child.name == ".git":
             return False
         if child.name == "node_modules" and (self._layout.skips_node_modules or self._finds_skills):
-            return False
+            skill = os.path.join(prefix + child.name, SKILL_FILE)
+            return self._layout.takes_any_folder and not depth and self._scan.exists(skill)
         if depth >= limits.NESTING:
             if depth in self._layout.depths:
                 self._scan.report_limit(prefix + child.name, _TOO_DEEP)

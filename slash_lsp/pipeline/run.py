@@ -154,6 +154,9 @@ class _Run:
             if refusal := prompt.refusal:
                 raise InputError(refusal.code, refusal.message, refusal.span)
             call = Call(match.invocation, entry.path or "", entry.origin.variables)
+            call = call._replace(
+                has_byte_order_mark=bool(entry.file and entry.file.has_byte_order_mark)
+            )
             text = _within_limit(dialect.expand(prompt, call))
             if denial := dialect.denial(prompt, call):
                 raise InputError(*denial)

@@ -55,6 +55,8 @@ class Call(NamedTuple):
     variables: Mapping[str, str] = {}
     is_bare: bool = False
     """Leave out what the host wraps around every skill, so that hosts can be compared."""
+    has_byte_order_mark: bool = False
+    """Whether the file starts with one, which its text does not show."""
 
 
 def read_markdown(

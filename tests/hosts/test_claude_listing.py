@@ -61,7 +61,8 @@ def test_the_excess_is_exactly_what_must_go(box, short_by, squeezed):
         ({"model": "claude-opus-4-6[1m]"}, "claude-opus-4-6[1m]", 40_000),
         ({"model": "claude-opus-4-1"}, "claude-opus-5-6", 30_000),
         ({"model": "opus", "env": {"ANTHROPIC_MODEL": "haiku"}}, "claude-haiku-5-5", 30_000),
-        ({"skillListingBudgetFraction": 0.02, "env": []}, "claude-opus-5-6", 60_000),
+        ({"skillListingBudgetFraction": 0.02, "env": {}}, "claude-opus-5-6", 60_000),
+        ({"skillListingBudgetFraction": 0.02, "env": []}, "claude-opus-5-6", 30_000),
         ({"model": "haiku", "skillListingMaxDescChars": "9"}, "claude-opus-5-6", 30_000),
     ],
 )

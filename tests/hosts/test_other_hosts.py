@@ -358,14 +358,6 @@ def test_an_agents_prompt_file_names_it(path, host):
     assert prompting_host(path) == host
 
 
-def test_a_claude_skills_second_name_beats_a_command(box):
-    on(box, "claude", {".claude/skills/other/SKILL.md": SKILL, FILES["claude"]: "Command"})
-    assert (box.expand("/a").command.kind, box.marks(FILES["claude"])) == (
-        "skill",
-        [("shadowed", "Command")],
-    )
-
-
 def test_opencodes_config_is_validated_like_its_files(box):
     on(
         box,

@@ -70,6 +70,26 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
 
 
 @path_rule
+def missed_name(file: CommandFile) -> Iterator[Problem]:
+    view, entry = file.view, file.entry
+    if not entry.missed_name or entry.status != "active" or entry.is_hidden:
+        return
+    if view.router.interceptor(entry) or not (span := entry.read().span_of("name")):
+        return
+    spell = view.host.route.spelling
+    wanted, own = spell(entry, entry.missed_name), quoted(spell(entry))
+    if match := view.router.first_match(wanted):
+        outcome = f"runs {label(view, match.entry)}, not this file. Call it as {own}"
+        yield Problem("shadowed", span, f"{quoted(wanted)} {outcome}, or change this `name`.")
+    elif entry.aliases:
+        message = (
+            f"{quoted(wanted)} calls nothing: {view.host.agent} puts its own prefix before this "
+            f"`name`, and shows {quoted(spell(entry, entry.aliases[0]))}. Keep only the last part."
+        )
+        yield Problem("frontmatter-value", span, message)
+
+
+@path_rule
 def stray_file(file: CommandFile) -> Iterator[Problem]:
     view, entry = file.view, file.entry
     is_readme = entry.name.upper().endswith("README") and entry.kind in ("file", "template")

@@ -13,9 +13,12 @@ MANIFEST_FOLDER = ".claude-plugin"
 MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"
 HOOKS = "hooks/hooks.json"
-COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), lookalikes=("command",), separator=":")
+COMMANDS = Folder(
+    ROOT, "commands", "file", Layout(AGENT, skips_node_modules=True), ("command",), separator=":"
+)
 AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), lookalikes=("agent",))
-SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE, depths=range(1, 2)), ("skill",))
+_SKILL_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(1, 2), takes_any_folder=True)
+SKILLS = Folder(ROOT, "skills", "skill", _SKILL_LAYOUT, ("skill",))
 WORKFLOWS = Folder(
     ROOT, "workflows", "workflow", Layout(AGENT, ".js", depths=range(1), finds_near_misses=False)
 )

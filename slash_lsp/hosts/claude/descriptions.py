@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from slash_lsp.base.problems import Problem
+from slash_lsp.base.problems import Fault, Problem
 from slash_lsp.catalog.config_files import strings
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.claude import AGENT
@@ -15,6 +15,9 @@ from slash_lsp.prompts.prompt import Prompt
 
 JOINT = " - "
 """What stands between a description and `when_to_use`."""
+SWITCHED_OFF = Fault(
+    "not-loaded", f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
+)
 
 
 class ListedDialect(Dialect):
@@ -25,10 +28,16 @@ class ListedDialect(Dialect):
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        if context.is_switched_off:
+            self.hides = _always
 
     def listed(self, prompt: Prompt) -> str:
         """Return the text that follows its name, before any cut."""
         raise NotImplementedError
+
+
+def _always(text: str) -> bool:
+    return True
 
 
 def escaped(text: str) -> str:

@@ -24,6 +24,7 @@ from slash_lsp.hosts.claude.arguments import (
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.descriptions import (
     JOINT,
+    SWITCHED_OFF,
     ListedDialect,
     escaped,
     header_text,
@@ -76,9 +77,8 @@ class _ClaudeDialect(ListedDialect):
             header_checks.misspelled_model,
             header_checks.nobody_can_call,
         )
-        self.hides = None if context.content else _is_for_model_only
-        if context.is_switched_off:
-            self.hides = _always
+        if not context.content and not context.is_switched_off:
+            self.hides = _is_for_model_only
         self.vocabulary = ClaudeVocabulary(is_skill=is_skill, is_in_plugin=context.is_in_plugin)
 
     def read(self, text: str) -> Prompt:
@@ -86,8 +86,7 @@ class _ClaudeDialect(ListedDialect):
             return read_declared(text, json_string_content(Excerpt(text).cut(*span)))
         prompt = read_prompt(text)
         if self.context.is_switched_off:
-            message = f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
-            return prompt._replace(refusal=Fault("not-loaded", message))
+            return prompt._replace(refusal=SWITCHED_OFF)
         is_invocable = prompt.value("user-invocable")
         if is_invocable is not None and javascript.to_string(is_invocable).lower() in FALSE_WORDS:
             span = prompt.span_of("user-invocable")
@@ -159,6 +158,8 @@ class _ClaudeDialect(ListedDialect):
         variables = {**call.variables} | ({"CLAUDE_SKILL_DIR": directory} if self._is_skill else {})
         # Variables come last, so one that is typed as an argument is filled in too.
         text = javascript.substitute(_VARIABLE, lambda m: variables.get(m[1], m[0]), text)
+        if call.has_byte_order_mark and prompt.body.text == prompt.text:
+            text = f"\ufeff{text}"  # It goes only with a header.
         if not self._is_skill:
             return text if javascript.trim(text) else ""
         return text if call.is_bare else f"Base directory for this skill: {directory}\n\n{text}"
@@ -179,10 +180,6 @@ class _ClaudeDialect(ListedDialect):
             yield f"{AGENT}'s rule for leaving awk's fields alone is known only from samples."
 
 
-def _always(text: str) -> bool:
-    return True
-
-
 def _is_for_model_only(text: str) -> bool:
     return "user-invocable" in text and COMMAND.read(text).refusal is not None
 
@@ -192,4 +189,4 @@ COMMAND = claude_dialect(Context(is_skill=False))
 
 
 def name_and_waits(prompt: Prompt) -> tuple[str, bool]:
-    return prompt.string("name"), waits_for_paths(prompt)
+    return header_text(prompt, "name"), waits_for_paths(prompt)

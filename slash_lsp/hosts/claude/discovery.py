@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from slash_lsp.catalog.discovery import Discovery, Source
@@ -18,7 +18,6 @@ from slash_lsp.hosts.base import Folder
 from slash_lsp.hosts.claude import (
     AGENT,
     AGENTS,
-    BUILTIN_ALIASES,
     COMMANDS,
     DESCRIPTION_CAP,
     HOST,
@@ -29,6 +28,7 @@ from slash_lsp.hosts.claude import (
 from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect, name_and_waits
 from slash_lsp.hosts.claude.hooks import hook_parts
+from slash_lsp.hosts.claude.names import prefixed, with_builtins, with_key
 from slash_lsp.hosts.claude.plugin_sources import plugin_sources
 from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
 from slash_lsp.hosts.claude.settings import (
@@ -40,24 +40,8 @@ from slash_lsp.hosts.claude.settings import (
     user_directory,
 )
 from slash_lsp.hosts.claude.subagents import load_subagent, ranked_subagents
-from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.dialect import Dialect
 
-_BUILTINS = named_builtins(
-    AGENT,
-    """add-dir advisor agents artifacts auto-mode-setup autocompact autofix-pr background batch
-    branch btw bug cd chrome claude-api clear code-review color compact config context copy cost
-    dataviz debug deep-research design-login design-sync desktop diff doctor effort exit export fast
-    feedback fewer-permission-prompts focus fork goal heapdump help hooks ide import init insights
-    install-github-app install-slack-app keybindings list-agents login logout loop mcp memory mobile
-    model output-style passes permissions plan plugin plugin-authoring powerup privacy-settings
-    radio recap release-notes reload-plugins reload-skills remote-control remote-env rename resume
-    rewind run run-skill-generator sandbox schedule scroll-speed security-review setup-bedrock
-    setup-vertex simplify skills stats status statusline stickers stop subtask tasks team-onboarding
-    teleport terminal-setup theme tui ultrareview update-config upgrade usage usage-credits verify
-    voice web-setup workflow-authoring workflows """
-    + " ".join(sorted(BUILTIN_ALIASES)),
-)
 _RESERVED_SKILL = "synced"
 _SETTING_BAR = "{} in the settings keeps it from the model."
 
@@ -68,6 +52,7 @@ class ClaudeDiscovery(Discovery):
         self._skill_folders: dict[str, bool] = {}
         self._shared = Context(is_skill=False)
         self._has_no_workflows = False
+        self._has_bundled_skills = True
         self._overrides: dict[str, Any] = {}
         self._user_settings: dict[str, Any] = {}
         default = os.path.join(user_directory(scan), "plugins")
@@ -83,6 +68,7 @@ class ClaudeDiscovery(Discovery):
         )
         self._overrides = merged(settings, "skillOverrides")
         self._has_no_workflows = setting(settings, "disableWorkflows", default=False)
+        self._has_bundled_skills = not setting(settings, "disableBundledSkills", default=False)
         self._user_settings = settings[0]
         for folder in (SKILLS, COMMANDS):
             yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
@@ -104,9 +90,15 @@ class ClaudeDiscovery(Discovery):
             # Its parser takes long to import, and few projects need it.
             from slash_lsp.hosts.claude.workflows import load_workflow
 
-            return (load_workflow(found, origin, self._named_context),)
+            entry = load_workflow(found, origin, self._named_context)
+            if self._has_no_workflows and entry.status == "active" and not origin.is_published:
+                reason = "`disableWorkflows` in the settings turns it off."
+                entry = entry.not_loaded(reason, deliberate=True)._replace(is_blocked=True)
+            return (entry,)
         if source.declared:
-            entry = source.declared._replace(path=found.path, file=found.file)
+            entry = _keyed(
+                source.declared._replace(path=found.path, file=found.file), origin.prefix
+            )
         elif origin.kind == "skill":
             entry = _skill(found, origin, self._dialect(origin))
         else:
@@ -117,8 +109,11 @@ class ClaudeDiscovery(Discovery):
         return (entry,)
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
-        entries.sort(key=_rank)
-        return [*first_wins(_loaded_once(entries), _rule), *_BUILTINS]
+        folders = dict.fromkeys(entry.origin.directory for entry in entries)
+        places = {folder: at for at, folder in enumerate(folders)}
+        entries.sort(key=lambda e: (_rank(e), places[e.origin.directory], _is_skill_file(e)))
+        ranked = first_wins(_loaded_once(entries), _rule)
+        return with_builtins(ranked, has_bundled_skills=self._has_bundled_skills)
 
     def load_parts(self, source: Source, found: Found) -> Iterable[Part]:
         return (load_subagent(found, source.origin),)
@@ -139,7 +134,7 @@ class ClaudeDiscovery(Discovery):
     def _command(self, source: Source, found: Found) -> Entry:
         origin, folder = source.origin, found.path.rpartition(os.sep)[0]
         parts = [os.path.basename(source.file).removesuffix(".md")] if source.file else found.parts
-        entry = found.entry(origin.prefix + ":".join(parts), origin, self._dialect(origin))
+        entry = self._named(found, parts, origin)
         if source.file or not self._is_skill_folder(folder):
             return entry
         if found.parts[-1].upper() != "SKILL":
@@ -149,8 +144,14 @@ class ClaudeDiscovery(Discovery):
                 return entry.not_loaded(reason, deliberate=True)
             return entry.not_loaded(f"{reason} Move the SKILL.md into a folder of its own.")
         folders = found.parts[:-1] or (os.path.basename(folder),)
-        origin = origin._replace(kind="skill")
-        return found.entry(origin.prefix + ":".join(folders), origin, self._dialect(origin))
+        # In a plugin it gets its folder's name, but no base directory.
+        is_skill = not origin.package
+        return self._named(found, folders, origin._replace(kind="skill") if is_skill else origin)
+
+    def _named(self, found: Found, parts: Sequence[str], origin: Origin) -> Entry:
+        """Return a file of `commands`, where only a plugin's `name` key counts."""
+        entry = found.entry(origin.prefix + ":".join(parts), origin, self._dialect(origin))
+        return _keyed(entry, entry.name.removesuffix(parts[-1])) if origin.package else entry
 
     def _context(self, origin: Origin) -> Context:
         # A package's users do not have this user's settings.
@@ -159,8 +160,6 @@ class ClaudeDiscovery(Discovery):
 
     def _named_context(self, origin: Origin, name: str) -> Context:
         context = self._context(origin)
-        if origin.kind == "workflow" and self._has_no_workflows and not origin.is_published:
-            return context._replace(model_bar=_SETTING_BAR.format("`disableWorkflows`"))
         override = None if origin.package or origin.is_published else self._overrides.get(name)
         if override in ("off", "user-invocable-only"):
             context = context._replace(model_bar=_SETTING_BAR.format("`skillOverrides`"))
@@ -190,17 +189,21 @@ class ClaudeDiscovery(Discovery):
             yield from plugin_sources(plugin, origin, self._context(origin))
 
 
+def _keyed(command: Entry, prefix: str) -> Entry:
+    if not command.file or not command.dialect:
+        return command
+    return with_key(command, prefix, command.file.prompt_fact(command.dialect, name_and_waits)[0])
+
+
 def _skill(found: Found, origin: Origin, dialect: Dialect) -> Entry:
     folder = found.parts[-1]
     declared, waits_for_paths = found.file.prompt_fact(dialect, name_and_waits)
-    names = [folder, declared]
     if origin.prefix:
         folder = re.sub(r"[^A-Za-z0-9_-]", lambda odd: "-" * javascript.length(odd[0]), folder)
-        # A skill whose own folder is listed answers only to its `name`.
-        listed, own = [folder] if len(found.parts) > 1 else [], declared or folder
-        names = [*(origin.prefix + name for name in (*listed, own)), own]
-    name, *aliases = dict.fromkeys(filter(None, names))
-    skill = found.entry(name, origin, dialect, *aliases)
+    # A skill whose own folder is listed answers only to its `name`.
+    is_listed = origin.prefix and len(found.parts) == 1 and declared
+    name = prefixed(origin.prefix, declared) if is_listed else origin.prefix + folder
+    skill = with_key(found.entry(name, origin, dialect), origin.prefix, declared)
     if skill.status != "active" or origin.package:
         return skill
     if folder.lower() == _RESERVED_SKILL:
@@ -216,8 +219,13 @@ def _rank(entry: Entry) -> int:
     """Return the precedence: skills, commands, workflows, plugins' commands, plugins' skills."""
     if entry.origin.kind == "workflow":
         return 2
-    is_skill = entry.origin.kind == "skill"
+    is_skill = entry.origin.separator is None
     return 3 + is_skill if entry.origin.package else 1 - is_skill
+
+
+def _is_skill_file(entry: Entry) -> bool:
+    """Whether it is a folder's SKILL.md, which loses to a command file of the folder's name."""
+    return (entry.path or "")[-9:].upper() == f"{os.sep}SKILL.MD"
 
 
 def _loaded_once(entries: list[Entry]) -> Iterator[Entry]:

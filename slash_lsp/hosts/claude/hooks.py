@@ -12,6 +12,7 @@ from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.manifests import LIST, TEXT, Manifest, Shape, matching, path_inside
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.parts import Part
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.formats.json import JsonPath
 from slash_lsp.hosts.claude import AGENT, HOOK_EVENTS, HOOKS
 from slash_lsp.hosts.claude.hook_commands import exec_faults, shell_faults
@@ -36,6 +37,8 @@ _COMMAND_SHAPES: dict[str, Shape] = {
     "shell": matching("bash|powershell", "`bash` or `powershell`"),
 }
 _CODE = "broken-hook"
+_OUTSIDE = "Events must be inside a top-level `hooks` object."
+_NO_TABLE = "`hooks` must be an object whose keys are events."
 _NONE_RUN = f"{AGENT} runs none of these hooks."
 
 
@@ -48,6 +51,21 @@ def with_hooks(plugin: Package) -> Package:
             _check_command(hook, plugin.directory)
     failures = (plugin.failure, *(table.failure for table in tables))
     return plugin._replace(hooks=hooks, failure=next(filter(None, failures), None))
+
+
+def has_broken_guard(scan: Scan, path: str, effect: str) -> bool:
+    """Whether a settings file has a malformed hook of those that may deny a tool. Reports it."""
+    file = Manifest(scan, path, effect, is_published=False, code="settings")
+    file.values = {"hooks": {}} | file.values
+    table = file.part(effect, "hooks")
+    for event in (key for key in file.values if key in _GUARDS and file.values[key]):
+        file.fail((event,), _OUTSIDE)
+    if isinstance(file.values["hooks"], list) and file.values["hooks"]:
+        file.fail(("hooks",), _NO_TABLE)
+    for event, groups in table.values.items():
+        if groups is not None and (event in _GUARDS or event == "hooks"):
+            list(_hooks_of(table, event, groups))
+    return bool(file.failure or table.failure)
 
 
 def hook_parts(plugin: Package, origin: Origin) -> Iterator[Part]:
@@ -100,13 +118,14 @@ def _read_file(manifest: Manifest, path: str) -> Manifest:
     table.values, table.is_vital = {}, True
     outside = [key for key in values if key in _EVENTS]
     if outside:
-        cause, effect = "Events must be inside a top-level `hooks` object.", "These never run."
-        _report(table, (outside[0],), cause, effect, stops=not _GUARDS.isdisjoint(outside))
+        stops = not _GUARDS.isdisjoint(outside)
+        _report(table, (outside[0],), _OUTSIDE, "These never run.", stops=stops)
     if isinstance(events := values.get("hooks"), dict):
         table.keys, table.values = ("hooks",), events
     elif "hooks" in values:
-        cause = "`hooks` must be an object whose keys are events."
-        _report(table, ("hooks",), cause, _NONE_RUN, stops=bool(events and type(events) is list))
+        _report(
+            table, ("hooks",), _NO_TABLE, _NONE_RUN, stops=bool(events and type(events) is list)
+        )
     elif values and not outside and "modules" not in values:
         table.warn((), f"`hooks` is missing. {_NONE_RUN}")
     return table

@@ -1,10 +1,8 @@
 """The listing of skills, commands and workflows that Claude Code gives the model."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain
 from typing import NamedTuple
 from unicodedata import category, east_asian_width
 
@@ -12,11 +10,11 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.entries import Entry, kept_with_file
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.skill_listing import Listed, ListedState, Lister, SkillListing
-from slash_lsp.formats.collation import collation_key
 from slash_lsp.hosts.claude import AGENT, BUILTIN_ALIASES
 from slash_lsp.hosts.claude.budget import BUNDLED_NAMES, Bundled, ListingSettings
 from slash_lsp.hosts.claude.descriptions import ListedDialect, capped, escaped, header_text
 from slash_lsp.hosts.claude.header import PICTURE
+from slash_lsp.hosts.claude.names import in_order, prefixed, section_of
 
 _HEADING = "The following skills are available for use with the Skill tool:\n\n"
 _FRESH_USER = (
@@ -29,7 +27,6 @@ _ODD_NAME = f"{AGENT} does not list a name with `<`, `>` or an invisible charact
 _EMOJI_SEQUENCE = (
     rf"{PICTURE}(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d{PICTURE})++|[\d#*]\ufe0f\u20e3"
 )
-_sort_key = lru_cache(maxsize=1 << 14)(collation_key)
 
 
 class _Told(NamedTuple):
@@ -131,8 +128,8 @@ def _cost(bundled: Bundled) -> int:
 def _shown_and_hidden(entries: Sequence[Entry]) -> tuple[list[Entry], list[Listed]]:
     shown, hidden = [], []
     # A hidden file decides its folder's place too, so all are sorted.
-    for entry in _in_order([e for e in entries if e.file and isinstance(e.dialect, ListedDialect)]):
-        if entry.status != "active":
+    for entry in in_order([e for e in entries if e.file and isinstance(e.dialect, ListedDialect)]):
+        if entry.status != "active" and not entry.is_loaded_for_model:
             if entry.is_deliberate and entry.is_blocked:
                 hidden.append(Listed(entry, "hidden", 0, entry.reason))
         elif (told := _told(entry)).state == "hidden":
@@ -142,41 +139,6 @@ def _shown_and_hidden(entries: Sequence[Entry]) -> tuple[list[Entry], list[Liste
         else:
             shown.append(entry)
     return shown, hidden
-
-
-def _section(entry: Entry) -> int:
-    """Skills, commands, plugins' workflows, workflows, plugins' commands, plugins' skills."""
-    if entry.kind == "workflow":
-        return 2 if entry.origin.package else 3
-    is_command = entry.origin.separator is not None
-    return 5 - is_command if entry.origin.package else int(is_command)
-
-
-def _in_order(entries: list[Entry]) -> list[Entry]:
-    """Sort each section by its sources, and then by name or path as Claude Code does there.
-
-    A plugin's workflows really come in the order of the file system, which is not known.
-    """
-    sources: dict[tuple[int, str | None, str | None], list[Entry]] = {}
-    for entry in entries:
-        section = _section(entry)
-        directory = None if section in (1, 3) else entry.origin.directory
-        sources.setdefault((section, entry.origin.package, directory), []).append(entry)
-    ordered: list[Entry] = []
-    for (section, _, _), members in sorted(sources.items(), key=lambda source: source[0][0]):
-        if section in (2, 4):
-            ordered += _by_folder(members)
-        else:
-            ordered += sorted(members, key=lambda entry: _sort_key(entry.name))
-    return ordered
-
-
-def _by_folder(members: list[Entry]) -> Iterator[Entry]:
-    """Sort by path, but keep each folder's files together with its first."""
-    folders: dict[str, list[Entry]] = {}
-    for entry in sorted(members, key=lambda one: _sort_key(str(one.path).replace(os.sep, "/"))):
-        folders.setdefault(str(entry.path).rpartition(os.sep)[0], []).append(entry)
-    return chain.from_iterable(folders.values())
 
 
 def _heads(shown: list[Entry], entries: Sequence[Entry], own: list[Bundled]) -> Iterator[str]:
@@ -189,10 +151,15 @@ def _heads(shown: list[Entry], entries: Sequence[Entry], own: list[Bundled]) -> 
     }
     for entry in shown:
         other, prefix = _told(entry).other_name, entry.origin.prefix
-        if prefix and _section(entry) == 4:
+        if prefix and section_of(entry) == 4:
             prefix = entry.name.rpartition(":")[0] + ":"
-        name = prefix + other.removeprefix(prefix)
-        if other and _section(entry) != 1 and name not in taken and re.fullmatch(r"[\w.:-]+", name):
+        name = prefixed(prefix, other)
+        if (
+            other
+            and section_of(entry) != 1
+            and name not in taken
+            and re.fullmatch(r"[\w.:-]+", name)
+        ):
             taken.add(name)
             yield f"- {entry.name} ({name})"
         else:

@@ -16,7 +16,7 @@ from slash_lsp.hosts.claude.body_checks import Context
 from slash_lsp.hosts.claude.dialect import claude_dialect
 from slash_lsp.hosts.claude.manifests import component_paths, existing_path
 
-_COMMANDS = COMMANDS.layout._replace(follows_file_links=False, skips_node_modules=True)
+_COMMANDS = COMMANDS.layout._replace(follows_file_links=False)
 _ONE_SKILL = SKILLS.layout._replace(depths=range(1), finds_near_misses=False)
 
 

@@ -2,33 +2,24 @@
 
 import os
 import re
-from collections.abc import Callable
 from fnmatch import fnmatchcase
+from itertools import islice
 from typing import Any, TypeVar
 
 from slash_lsp.base.globs import matches_globs
-from slash_lsp.base.problems import Problem
+from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.base.text import Span
-from slash_lsp.catalog.config_files import read_config, strings, table_at
+from slash_lsp.catalog.config_files import json_location, read_config, strings, table_at
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.hosts.claude import AGENT, ROOT
+from slash_lsp.hosts.claude.hooks import has_broken_guard
+from slash_lsp.hosts.claude.settings_shapes import fatal_values
 
 _EDITING_RULES = ("Edit(**)", *(f"Bash({name}:*)" for name in ("touch", "mkdir", "cp", "mv", "rm")))
 _Value = TypeVar("_Value")
-_KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "model": ("text", lambda value: isinstance(value, str)),
-    "disableBundledSkills": ("true or false", lambda value: isinstance(value, bool)),
-    "disableWorkflows": ("true or false", lambda value: isinstance(value, bool)),
-    "skillListingBudgetFraction": (
-        "a number above 0 and at most 1",
-        lambda value: type(value) in (int, float) and 0 < value <= 1,
-    ),
-    "skillListingMaxDescChars": (
-        "a whole number above 0",
-        lambda value: type(value) in (int, float) and 0 < value < 2**53 and value % 1 == 0,
-    ),
-}
+_MOST_FAULTS = 20
+_IGNORED = f"{AGENT} ignores this whole file"
 
 
 def user_directory(scan: Scan) -> str:
@@ -44,12 +35,13 @@ def read_settings(scan: Scan) -> list[tuple[str, dict[str, Any]]]:
 
 def _checked(scan: Scan, path: str, values: dict[str, Any]) -> dict[str, Any]:
     """Return a file's settings, or none if a bad value makes Claude Code skip the file."""
-    for key, (wanted, is_valid) in _KINDS.items():
-        if key in values and not is_valid(values[key]) and (file := scan.read(path)):
-            span = Span(0, len(key)).shifted(file.text.find(f'"{key}"') + 1)
-            message = f"`{key}` must be {wanted}, so {AGENT} ignores this whole file."
-            scan.report(path, Problem("settings", span, message))
-            return {}
+    faults = list(islice(fatal_values(values), _MOST_FAULTS))
+    for keys, wanted in faults:
+        message = f"{quoted('.'.join(map(str, keys)))} must be {wanted}, so {_IGNORED}."
+        span = json_location(scan, path, *keys).key
+        scan.report(path, Problem("settings", Span(span.start + 1, span.end - 1), message))
+    if faults or (values and has_broken_guard(scan, path, f"{_IGNORED}.")):
+        return {}
     return values
 
 

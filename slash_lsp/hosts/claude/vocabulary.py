@@ -73,8 +73,9 @@ COMMAND_KEYS = (
     Key("license", "Its licence.", _TEXT),
     Key("compatibility", "What it needs, in at most 500 characters.", _TEXT),
 )
+_NAME = Key("name", "A second name, beside the folder's or file's.", (*_TEXT, "number"))
 SKILL_KEYS = (
-    Key("name", "A second name, beside the folder's.", _TEXT),
+    _NAME,
     *COMMAND_KEYS,
     Key("paths", "Globs for the files that it applies to.", _LIST),
 )
@@ -132,7 +133,8 @@ LIVE_VARIABLES = ("${CLAUDE_SESSION_ID}", "${CLAUDE_EFFORT}")
 
 class ClaudeVocabulary(Vocabulary):
     def __init__(self, *, is_skill: bool, is_in_plugin: bool) -> None:
-        super().__init__(*(SKILL_KEYS if is_skill else COMMAND_KEYS))
+        own = (_NAME,) if is_in_plugin else ()
+        super().__init__(*(SKILL_KEYS if is_skill else (*COMMAND_KEYS, *own)))
         self._is_skill, self._is_in_plugin = is_skill, is_in_plugin
 
     def terms(self, prompt: Prompt) -> Iterable[Term]:

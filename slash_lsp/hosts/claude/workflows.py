@@ -13,7 +13,7 @@ from slash_lsp.formats import javascript
 from slash_lsp.formats.typescript import Constant, read_leading_constant
 from slash_lsp.hosts.claude import AGENT
 from slash_lsp.hosts.claude.body_checks import Context
-from slash_lsp.hosts.claude.descriptions import JOINT, ListedDialect, escaped
+from slash_lsp.hosts.claude.descriptions import JOINT, SWITCHED_OFF, ListedDialect, escaped
 from slash_lsp.prompts.dialect import Caller
 from slash_lsp.prompts.prompt import Call, Prompt
 from slash_lsp.prompts.vocabulary import Vocabulary
@@ -50,7 +50,7 @@ class _WorkflowDialect(ListedDialect):
     def read(self, text: str) -> Prompt:
         prompt, values = Prompt(text, None, Excerpt(text).cut(0, 0)), _meta(text).values
         if _text(values, "name") and _text(values, "description"):
-            return prompt
+            return prompt._replace(refusal=SWITCHED_OFF if self.context.is_switched_off else None)
         return prompt.refused(Problem("not-loaded", first_line(text), _NO_META))
 
     def description(self, prompt: Prompt) -> str:

@@ -52,6 +52,10 @@ _ODD_SETTINGS = (
     {"permissions": {"allow": "Bash"}},
     {"permissions": {"allow": [5]}},
     {"effortLevel": "most"},
+    {"disableBundledSkills": True},
+    {"disableWorkflows": True},
+    {"hooks": {"PreToolUse": [{"matcher": "Bash"}]}},
+    {"hooks": {"Stop": [{"matcher": "Bash"}]}},
     {"statusLine": {"type": "command"}},
 )
 
