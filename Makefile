@@ -107,5 +107,5 @@ $(TOOLS)/windows/.installed: $(VENV)/.installed tests/windows/install.sh
 
 $(TOOLS)/agnix/.installed:
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check agnix==0.59.3
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check agnix==0.59.3 skillsaw==0.22.0
 	touch $@

@@ -76,34 +76,31 @@ def run(command, project, environment):
 
 
 def measure_clones(clones, environment, agnix):
-    totals = []
+    totals, skillsaw = [], str(Path(agnix).with_name("skillsaw"))
     for clone in clones:
         commands = ([*SERVER, "check"], [agnix, "."])
-        times = interleaved(7, *(partial(run, each, clone, environment) for each in commands))
-        ratio_row(f"`check` on {clone.name}; `agnix .`", *times)
+        times = interleaved(5, *(partial(run, each, clone, environment) for each in commands))
         totals.append(times)
     if totals:
         sides = ([each.samples for each in side] for side in zip(*totals, strict=True))
         sums = (Timing(list(map(sum, zip(*side, strict=True)))) for side in sides)
-        ratio_row("All those repositories", *sums)
+        ours, theirs = sums
+        ratio_row("`check` on the published repositories together; `agnix .`", ours, theirs)
+        (slow,) = interleaved(1, lambda: [run([skillsaw], each, environment) for each in clones])
+        ratio_row("The same; skillsaw", Timing([ours]), slow)
 
 
-def measure_hosts(root, small, environment, agnix):
-    def command(name, host, count):
-        project = write_project(root / f"{host}-{count}", count, host)
-        return partial(run, [*SERVER, name, f"--host={host}"], project, environment)
+def measure_hosts(root, environment):
+    def check(host):
+        project = write_project(root / host, 1000, host)
+        return partial(run, [*SERVER, "check", f"--host={host}"], project, environment)
 
-    for host in host_names():
-        # Each pair has its own rounds: agnix is slower beside a long run, which would flatter us.
-        peer = partial(run, [agnix, "."], small, environment)
-        times = interleaved(15, command("check", host, 1000), peer)
-        ratio_row(f"`check`, 1,000 files on `{host}`; `agnix .`", *times)
-    times = interleaved(5, *(command("list", host, 3000) for host in host_names()))
+    times = interleaved(5, *map(check, host_names()))
     (fastest, first), *_, (slowest, last) = sorted(zip(times, host_names(), strict=True))
-    ratio_row(f"`list`, 3,000 commands, slowest (`{last}`); fastest (`{first}`)", slowest, fastest)
+    ratio_row(f"`check`, 1,000 files, slowest (`{last}`); fastest (`{first}`)", slowest, fastest)
 
 
-def measure_processes(small, large, environment):
+def measure_processes(small, large, environment, agnix):
     starts = [
         partial(first_completion, *pair, environment)
         for pair in ((ON_XCSH, small), (BARE, small), (ON_XCSH, large))
@@ -113,8 +110,10 @@ def measure_processes(small, large, environment):
     ratio_row("The same at 10,000; at 1,000", tenfold, ours)
 
     check = partial(run, [*SERVER, "check", "--host=xcsh"], environment=environment)
-    times = interleaved(5, partial(check, large), partial(check, small))
-    ratio_row("`check`, 10,000 files; 1,000", *times)
+    for count, project, rounds in ((1000, small, 15), (10_000, large, 5)):
+        peer = partial(run, [agnix, "."], project, environment)
+        times = interleaved(rounds, partial(check, project), peer)
+        ratio_row(f"`check`, {count:,} files; `agnix .`", *times)
 
 
 def measure_requests(ours, bare, uri):
@@ -220,8 +219,8 @@ def main(agnix, clones):
         (root / "home").mkdir()
         environment = {"PATH": os.environ["PATH"], "HOME": str(root / "home")}
         small, large = write_project(root / "small", 1000), write_project(root / "large", 10_000)
-        measure_processes(small, large, environment)
-        measure_hosts(root, small, environment, agnix)
+        measure_processes(small, large, environment, agnix)
+        measure_hosts(root, environment)
         measure_clones(clones, environment, agnix)
         ours, bare = (Client(command, large, environment) for command in (ON_XCSH, BARE))
         uri = (large / FOLDER / f"{name_of(11)}.md").as_uri()

@@ -124,7 +124,7 @@ class Catalog:
         return value
 
     def current(self, key: object, derive: Callable[[], _Value]) -> _Value:
-        """Cache a value that depends on the files' texts, until one of them changes."""
+        """Cache a value that depends on the files' headers and descriptions, until one changes."""
         if key not in self._current:
             self._current[key] = derive()
         value: _Value = self._current[key]
@@ -166,7 +166,6 @@ class Catalog:
         if any(each.status == "not-loaded" for each in self.all_in(file.key)):
             return None  # The cause may lie outside the text, as a byte order mark does.
         changed = copy.copy(self)
-        changed._current = {}
         changed.entries, changed.parts = self.entries.copy(), self.parts.copy()
         for position in self._parts_by_file.get(file.key, ()):
             changed.parts[position] = self.parts[position]._replace(file=file)
@@ -176,4 +175,13 @@ class Catalog:
             changed.entries[position] = entry = old._replace(file=file)
             if entry.is_hidden != old.is_hidden:
                 return None  # The names that completion offers are kept with the catalog.
+            if not self._current or _as_listed(entry) != _as_listed(old):
+                changed._current = {}
         return changed
+
+
+def _as_listed(entry: Entry) -> object:
+    """Return all of a file that a listing of skills may depend on. Most edits leave it."""
+    prompt = entry.read() if entry.dialect else None
+    header = prompt and prompt.header and prompt.header.source.text
+    return header, prompt and prompt.refusal, entry.description, entry.span

@@ -30,7 +30,7 @@ def listed_as(view: HostView, entry: Entry) -> tuple[SkillListing, Listed] | Non
     """Return an entry's row in its listing; None if the host does not list such a thing."""
     if not entry.file or not (listing := listing_of(view, entry)):
         return None
-    rows = (row for row in listing.entries if row.entry.file is entry.file)
+    rows = (row for row in listing.entries if row.entry.path == entry.path)
     return next(((listing, row) for row in rows if row.entry.name == entry.name), None)
 
 

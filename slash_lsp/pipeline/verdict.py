@@ -61,7 +61,7 @@ def _is_still_listed(router: Router, loser: Entry) -> bool:
     """Whether the model is offered a skill although a command takes its name."""
     listing = router.catalog.skill_listing(None) if loser.kind == "skill" else None
     rows = listing.entries if listing else ()
-    return any(row.entry.file is loser.file and row.state != "hidden" for row in rows)
+    return any(row.entry.path == loser.path and row.state != "hidden" for row in rows)
 
 
 def own_verdict(definition: Definition) -> Verdict:

@@ -17,8 +17,10 @@ from slash_lsp.project.view import HostView
 def listing_budget(view: HostView, key: str) -> Iterator[Problem]:
     """Not a file's rule, since the host that runs out of room need not be the file's judge."""
     for overflow in overflows_in(view):
-        entry = overflow.place.entry
-        if entry.file and entry.file.key == key:
+        place = overflow.place.entry
+        # The listing outlives an edit of the body, so its entry may hold an older text.
+        own = (e for e in view.catalog.in_file(key) if (e.path, e.name) == (place.path, place.name))
+        if entry := next(own, None):
             field = entry.read().field("description") if entry.dialect and not entry.span else None
             span = field.key_span if field else name_span(entry)
             yield Problem("listing-budget", span, _message(overflow))
