@@ -49,22 +49,25 @@ def recorded_sets(host, installation, count, seed):
     driver = find_driver(host)
     cases = (skill_set(driver, seed, number) for number in range(count))
     while batch := list(islice(cases, driver.sets_per_root)):
-        if len(batch) == 1:
-            yield record(host, installation, batch[0])
-        else:
-            yield from record_in_turn(host, installation, batch)
+        yield from record_in_turn(host, installation, batch)
 
 
 def recorded_layouts(host, installation, count, seed, store):
     """Yield each layout as a recorded case. One that is in the file `store` is not played again."""
+    driver, waiting = find_driver(host), {}
     kept = {case["id"]: case for case in read_cases(store)} if store and store.exists() else {}
-    for number in range(count):
-        case = layout(find_driver(host), seed, number)
-        if _question(kept.get(case["id"], {})) != _question(case):
-            kept[case["id"]] = record(host, installation, case)
-            if store:
-                write_cases(store, kept.values())
-        yield kept[case["id"]]
+    for case in (layout(driver, seed, number) for number in range(count)):
+        if _question(kept.get(case["id"], {})) == _question(case):
+            yield kept[case["id"]]
+        else:
+            waiting.setdefault(repr((case.get("cwd"), case.get("env"))), []).append(case)
+    for alike in map(iter, waiting.values()):
+        while batch := list(islice(alike, driver.layouts_per_root)):
+            for case in record_in_turn(host, installation, batch):
+                kept[case["id"]] = case
+                if store:
+                    write_cases(store, kept.values())
+                yield case
 
 
 def layout_differences(host, case):

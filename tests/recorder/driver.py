@@ -39,7 +39,9 @@ class Driver:
     batch = 100
     """How many generated commands one scratch root holds."""
     sets_per_root = 1
-    """How many sets of skills take turns in one root, for a driver that has `reloaded_context`."""
+    """How many sets of skills take turns in one root, for a driver that has `reload`."""
+    layouts_per_root = 1
+    """How many layouts take turns in one root, for a driver that has `reload`."""
     layout_words = ()
     """More names for the files of a generated layout, such as those of built-ins."""
 
@@ -121,8 +123,8 @@ class Driver:
         """
         raise NotImplementedError
 
-    def reloaded_context(self, model):
-        """As `context`, from an agent that stays running and is told to read its files again."""
+    def reload(self):
+        """Tell an agent that stays running to read its files again."""
         raise NotImplementedError
 
     def subagents(self):

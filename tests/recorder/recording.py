@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from tests.cases import replace_text, stage
@@ -41,31 +42,40 @@ def staged_agent(host, installation, case):
 def record(host, installation, case):
     """Return the case with what the agent does in place of what it expects."""
     with staged_agent(host, installation, case) as (agent, staged):
-        seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
-        if "context" in case:
-            seen["context"] = case["context"] | agent.context(case["context"].get("model"))
-        if "subagents" in case:
-            seen["subagents"] = sorted(agent.subagents())
-        for field in (field for field in _PLAYED if field in case):
-            lines = [one["input"] for one in staged[field]]
-            answers = zip(lines, agent.expand_all(lines), strict=True)
-            seen[field] = [{"input": line, **answer} for line, answer in answers]
-        return case | replace_text(seen, str(agent.box.root), "{ROOT}")
+        return case | _answers(agent, staged)
 
 
 def record_in_turn(host, installation, cases):
-    """Yield each case with its `context`. They share one agent, so only their files may differ."""
+    """Yield each case as `record` would. They share one agent, so its folder and variables too."""
+    if len(cases) == 1:
+        yield record(host, installation, cases[0])
+        return
     with staged_agent(host, installation, cases[0] | {"files": {}}) as (agent, _):
         box = agent.box
         for case in cases:
-            box.write({f"/{name}": text for name, text in case["files"].items()})
+            staged = replace_text(case, "{ROOT}", str(box.root))
+            box.write({f"/{name}": text for name, text in staged["files"].items()})
             agent.configure()
-            seen = case["context"] | agent.reloaded_context(case["context"].get("model"))
-            yield case | {"context": replace_text(seen, str(box.root), "{ROOT}")}
+            agent.reload()
+            yield case | _answers(agent, staged)
             for name in case["files"]:
                 (box.root / name).unlink()
                 with suppress(OSError):
-                    (box.root / name).parent.rmdir()
+                    for folder in takewhile(box.project.__ne__, (box.root / name).parents):
+                        folder.rmdir()
+
+
+def _answers(agent, case):
+    seen = {"listing": dict(sorted(agent.listing().items()))} if "listing" in case else {}
+    if "context" in case:
+        seen["context"] = case["context"] | agent.context(case["context"].get("model"))
+    if "subagents" in case:
+        seen["subagents"] = sorted(agent.subagents())
+    for field in (field for field in _PLAYED if field in case):
+        lines = [one["input"] for one in case[field]]
+        answers = zip(lines, agent.expand_all(lines), strict=True)
+        seen[field] = [{"input": line, **answer} for line, answer in answers]
+    return replace_text(seen, str(agent.box.root), "{ROOT}")
 
 
 def expansions_of(case):

@@ -11,6 +11,7 @@ from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Found
 from slash_lsp.hosts.pi import AGENT, PROMPTS, SKILLS
 from slash_lsp.hosts.pi.dialect import SKILL, TEMPLATE, UNREADABLE_SKILL
+from slash_lsp.hosts.pi.filters import Filter, is_override
 from slash_lsp.hosts.pi.packages import package_places, published_places
 from slash_lsp.hosts.pi.places import Place, configured_places, origin_for, standard_places
 from slash_lsp.hosts.pi.settings import can_read_files, is_trusted, project_scope, user_scope
@@ -23,9 +24,9 @@ _BARE = """arminsayshi changelog clone copy debug dementedelves fork hotkeys log
 _BUILTINS = (
     *named_builtins(AGENT, "bug compact export import login model name thinking"),
     *named_builtins(AGENT, _BARE, takes_arguments=False),
-    # These come from bundled extensions, and so work outside the terminal too.
-    *named_builtins(AGENT, "llama mcp", "extension"),
 )
+# These come from bundled extensions, and so work outside the terminal too.
+_BUNDLED = {"llama": "builtin:llama.cpp", "mcp": "builtin:mcp"}
 _UNTRUSTED = f"{AGENT} is set not to trust this project. Run `/trust` in it."
 _SWITCHED_OFF = f"A pattern in settings.json switches it off. Run `{AGENT} config` to change that."
 _Position = tuple[int, int, list[bytes]]
@@ -126,7 +127,18 @@ class PiDiscovery(Discovery):
         # What one place skips, another may load.
         missed = [entry for entry in entries if (entry.kind, entry.path) not in self._reached]
         ranked = first_wins(_once_per_file(reached), _why_it_wins)
-        return [*_BUILTINS, *ranked, *without_repeats(missed)]
+        names = " ".join(name for name, path in _BUNDLED.items() if self._loads_extension(path))
+        bundled = named_builtins(AGENT, names, "extension")
+        return [*_BUILTINS, *bundled, *ranked, *without_repeats(missed)]
+
+    def _loads_extension(self, path: str) -> bool:
+        """Whether a bundled extension is on. The project's last pattern beats all the user's."""
+        project, user = (
+            Filter(list(filter(is_override, scope.entries("extensions"))), os.curdir, self.scan)
+            for scope in self._scopes
+        )
+        verdict = project.last_verdict(path)
+        return user.allows(path) if verdict is None else verdict
 
 
 def _entry(origin: Origin, found: Found) -> tuple[Entry, str | None]:

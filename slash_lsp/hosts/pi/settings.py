@@ -16,7 +16,7 @@ class Scope(NamedTuple):
     settings: dict[str, Any]
 
     def entries(self, key: str) -> list[str]:
-        """Return the paths and patterns under `prompts` or `skills`."""
+        """Return the paths and patterns under a key such as `prompts`."""
         # pi still accepts the form that `skills` had in older releases.
         older = table_at(self.settings, key).get("customDirectories") if key == "skills" else None
         return strings(older or self.settings.get(key))

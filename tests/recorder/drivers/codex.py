@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from slash_lsp.hosts.codex import PORTABLE_SCHEMA
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import latest_texts, texts
 
@@ -55,6 +56,7 @@ class Codex(Driver):
         "---\ndescription: d\n---",
     )
     argument_pieces = ("$NAME", "$NAME", "[$NAME]", "[$NAME](", "$PATH")
+    layout_words = ("plan", "kit", "HOME", "path", "source-command-ship", "readme")
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -98,6 +100,38 @@ class Codex(Driver):
         files["project/.codex/config.toml"] = "\n".join(_some_settings(chance, 0.2))
         context = {"model": chance.choice(_MODELS)} if chance.random() < 0.2 else {}
         return {"files": files, "cwd": "project/app", "context": context}
+
+    @classmethod
+    def layout(cls, items, chance):
+        files, names, settings = {}, [], ['[projects."{ROOT}/project"]\ntrust_level = "trusted"']
+        places = chance.sample(_FOLDERS, 3) + chance.sample((*_PLUGINS, "kit@bazaar"), 2)
+        for item in items:
+            folder = place = chance.choice(places)
+            name, _, marketplace = place.partition("@")
+            if marketplace:
+                folder = f"home/.codex/plugins/cache/{marketplace}/{name}/1.0.0"
+                if (table := f'[plugins."{place}"]') not in settings:
+                    settings += (table, f"enabled = {json.dumps(chance.random() < 0.9)}")
+                    files.update([_some_manifest(folder, name, chance)])
+                folder += chance.choice(("/skills", "/skills", "/skills", "/more"))
+            files[path := f"{folder}/{item.path()}/SKILL.md"] = item.text()
+            own = item._replace(folders=()).names(":", name if marketplace else None)
+            names += own
+            if chance.random() < 0.15:
+                rules = (f'path = "{{ROOT}}/{path}"', f'name = "{chance.choice(own)}"')
+                state = json.dumps(chance.random() < 0.2)
+                settings += ("[[skills.config]]", chance.choice(rules), f"enabled = {state}")
+        if chance.random() < 0.1:
+            settings.insert(0, f"project_root_markers = {chance.choice(([], ['.codex']))}")
+        files["home/.codex/config.toml"] = "\n".join(settings)
+        if chance.random() < 0.15:
+            rule = f'[[skills.config]]\nname = "{chance.choice(names)}"\nenabled = false'
+            files["project/.codex/config.toml"] = rule
+        return {"files": files, "cwd": chance.choice(("project", "project/app"))}, names
+
+    @classmethod
+    def typed(cls, name):
+        return f"${name}"
 
     def configure(self):
         path = Path(self.environment.get("CODEX_HOME", self.box.home / ".codex")) / "config.toml"
@@ -172,6 +206,17 @@ class Codex(Driver):
                 if is_wanted(message):
                     return message
         raise RuntimeError("Codex ended without answering")
+
+
+def _some_manifest(folder, name, chance):
+    """Return the path and text of a plugin's manifest."""
+    values = {"name": chance.choices((name, "other", ""), (8, 1, 1))[0]}
+    if chance.random() < 0.15:
+        return f"{folder}/plugin.json", json.dumps(values | {"$schema": PORTABLE_SCHEMA})
+    if chance.random() < 0.3:
+        values["skills"] = chance.choice(("./more", "more", ["./more", "./skills"], "./skills/git"))
+    agent = chance.choice(("codex", "codex", "claude", "cursor"))
+    return f"{folder}/.{agent}-plugin/plugin.json", json.dumps(values)
 
 
 def _some_settings(chance, likelihood):

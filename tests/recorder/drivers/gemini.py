@@ -37,7 +37,9 @@ class Gemini(Driver):
 
     body_pieces = (*["{{args}}"] * 4, "{{ args }}", "{{", "}}", "\\{{args}}", "\ufeff", "\x85")
     argument_pieces = ("!{", "@{", "}", "$`", "\ufeff", "\x85", "\u2028", "\r")
-    sets_per_root = 50
+    sets_per_root = layouts_per_root = 50
+    layout_words = ("user.ship", "workspace.fix", "kit", "a b", "help", "exit")
+    _is_reloading = False
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -66,6 +68,40 @@ class Gemini(Driver):
             files[f"{level}/.gemini/settings.json"] = json.dumps({"skills": {"disabled": disabled}})
         return {"files": files}
 
+    @classmethod
+    def layout(cls, items, chance):
+        # Extensions are found only at the start, so every layout has the same ones.
+        extensions = {f"home/.gemini/extensions/{n.upper()}": n for n in ("kit", "git", "off")}
+        files = {
+            f"{root}/gemini-extension.json": json.dumps({"name": name, "version": "1.0.0"})
+            for root, name in extensions.items()
+        }
+        files["home/.gemini/extensions/extension-enablement.json"] = (
+            '{"off": {"overrides": ["!/*"]}}'
+        )
+        roots, names = ["home/.gemini", "project/.gemini", *chance.sample([*extensions], 2)], []
+        for item in items:
+            root = chance.choice(roots)
+            if chance.random() < 0.55:
+                text = f'description = "About {item.mark}"\nprompt = "Do {item.mark}."\n'
+                files[f"{root}/commands/{item.path()}.toml"] = text
+                name = item._replace(key=None).names(":")[1]
+                level = "user." if root.startswith("home") else "workspace."
+                prefix = f"{extensions[root]}:" if root in extensions else level
+                names += (name, prefix + name, f"{prefix}{name}1")
+            else:
+                root = (
+                    root
+                    if root in extensions
+                    else root.replace("gemini", chance.choice(("gemini", "agents")))
+                )
+                files[f"{root}/skills/{item.path()}/SKILL.md"] = item.text()
+        for level in ("home", "project"):
+            skills = {"disabled": [item.stem for item in items if chance.random() < 0.08]}
+            files[f"{level}/.gemini/settings.json"] = json.dumps({"skills": skills})
+        # A built-in may end the process.
+        return {"files": files}, [name for name in names if name not in ("help", "exit")]
+
     def configure(self):
         home = Path(self.environment.get("GEMINI_CLI_HOME", self.box.home))
         path = home / ".gemini/settings.json"
@@ -87,6 +123,13 @@ class Gemini(Driver):
 
     def expand_all(self, lines):
         """Play a few lines on the program as released, and more than that through the loop."""
+        if self._is_reloading:
+            self._tell(lines)
+            return (
+                [_verdict(*pair) for pair in zip(lines, self.model.requests, strict=True)]
+                if lines
+                else []
+            )
         answers = []
         while len(rest := lines[len(answers) :]) > _MOST_PLAIN_RUNS:
             self._loop(rest)
@@ -96,9 +139,9 @@ class Gemini(Driver):
         return answers + super().expand_all(rest)
 
     def listing(self):
-        run = self._loop([])
+        errors = self._tell([]) if self._is_reloading else self._loop([]).stderr
         if not (path := Path(self.environment["RECORDER_LISTING"])).exists():
-            raise RuntimeError(f"Gemini CLI listed nothing: {run.stderr}")
+            raise RuntimeError(f"Gemini CLI listed nothing: {errors}")
         built_in = {folder.name for folder in (self.installation / _BUILT_IN_SKILLS).iterdir()}
         return {
             command["name"]: _description(command)
@@ -107,17 +150,12 @@ class Gemini(Driver):
         }
 
     def context(self, model):
-        self.run("-p", "hello")
+        self.expand_all(["hello"])
         return tagged_context(self._system_prompt(), self.box.root)
 
-    def reloaded_context(self, model):
-        self.model.requests.clear()
-        process, pipe = self._reloading
-        print(file=pipe, flush=True)
-        with deadline(process):
-            if not any("recorder: sent" in line for line in process.stdout):
-                raise RuntimeError(f"It ended: {(self.box.root / 'tmp/stderr').read_text()}")
-        return tagged_context(self._system_prompt(), self.box.root)
+    def reload(self):
+        self._is_reloading = True
+        self._tell(None)
 
     def subagents(self):
         self.run("-p", "hello")
@@ -129,16 +167,25 @@ class Gemini(Driver):
 
     @cached_property
     def _reloading(self):
-        """The agent, and the pipe on which each byte makes it reload and send a message."""
+        """The agent, and the pipe on which each byte makes it do what the file of lines says."""
         os.mkfifo(path := self.box.root / "tmp/reloads")
         pipe = self.cleanup.enter_context(os.fdopen(os.open(path, os.O_RDWR), "w"))
-        self.environment["NODE_OPTIONS"] = f"--import={_LOOP.as_uri()}"
         self.environment["RECORDER_RELOADS"] = str(path)
         process = self.start("-p", "hello")
         process.stdin.close()
         return process, pipe
 
-    def _loop(self, lines):
+    def _tell(self, lines):
+        self._write_lines(lines)
+        self.model.requests.clear()
+        process, pipe = self._reloading
+        print(file=pipe, flush=True)
+        with deadline(process):
+            if not any("recorder: done" in line for line in process.stdout):
+                raise RuntimeError(f"It ended: {(self.box.root / 'tmp/stderr').read_text()}")
+
+    def _write_lines(self, lines):
+        """Give the loop its work: lines to send, none for a listing, or None for a reload."""
         path = self.box.root / "tmp/lines.json"
         path.write_text(json.dumps(lines))
         self.environment |= {
@@ -146,6 +193,9 @@ class Gemini(Driver):
             "RECORDER_LINES": str(path),
             "RECORDER_LISTING": str(path.with_name("listing.json")),
         }
+
+    def _loop(self, lines):
+        self._write_lines(lines)
         try:
             return self.run("-p", "unused")
         finally:

@@ -37,32 +37,35 @@ async function listing(config, loaders, terminal) {
   return service.getCommands().filter((command) => command.kind !== "built-in");
 }
 
-async function sendAfterEachReload(turn, options) {
-  const { config } = options;
-  let number = 0;
-  const pipe = openSync(process.env.RECORDER_RELOADS);
-  // A stream would take up the one thread that Node has for files here.
-  while (readSync(pipe, Buffer.alloc(1))) {
-    const extensions = config.getExtensionLoader();
-    for (const each of [...extensions.getExtensions()]) await extensions.restartExtension(each);
-    await config.reloadSkills();
-    await turn({ ...options, prompt_id: `${options.prompt_id}-${number++}` });
-    config.getGeminiClient().setHistory([]);
-    writeSync(1, "recorder: sent\n");
-  }
+async function reload(config) {
+  const extensions = config.getExtensionLoader();
+  for (const each of [...extensions.getExtensions()]) await extensions.restartExtension(each);
+  await config.reloadSkills();
 }
 
-async function recorderLoop(turn, options, loaders, terminal) {
-  if (process.env.RECORDER_RELOADS) return sendAfterEachReload(turn, options);
+let turns = 0;
+
+async function play(turn, options, loaders, terminal) {
   const lines = JSON.parse(readFileSync(process.env.RECORDER_LINES, "utf8"));
+  if (!lines) return reload(options.config);
   if (!lines.length) {
     const commands = await listing(options.config, loaders, terminal);
     writeFileSync(process.env.RECORDER_LISTING, JSON.stringify(commands));
   }
-  for (const [number, input] of lines.entries()) {
+  for (const input of lines) {
     // Under one id, the model's repeated answer would be taken for a loop.
-    await turn({ ...options, input, prompt_id: `${options.prompt_id}-${number}` });
+    await turn({ ...options, input, prompt_id: `${options.prompt_id}-${turns++}` });
     options.config.getGeminiClient().setHistory([]);
+  }
+}
+
+async function recorderLoop(...parts) {
+  if (!process.env.RECORDER_RELOADS) return play(...parts);
+  const pipe = openSync(process.env.RECORDER_RELOADS);
+  // A stream would take up the one thread that Node has for files here.
+  while (readSync(pipe, Buffer.alloc(1))) {
+    await play(...parts);
+    writeSync(1, "recorder: done\n");
   }
 }
 

@@ -4,7 +4,8 @@ import json
 import re
 import subprocess
 import uuid
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from pathlib import Path
 
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline, npm_install
@@ -54,6 +55,21 @@ _SKILL_SETTINGS = (
 )
 _SYSTEM_PROMPTS = ("project/.{0}", "home/.{0}/agent", "project/.claude", "project/.agents")
 _BREAKS = (". ", "! ", "? ", ".", "\n- ", "\n\n- ", "\n\n\n", "\n| a | b |\n", "\n```\n", "{{x}}")
+_ROOTS = (
+    *(f"project/.{name}" for name in ("omp", "claude", "codex", "agents", "agent", "opencode")),
+    *("project/app/.omp", "project/app/.claude", "project/app/.agents", "home/.omp/agent"),
+    *("home/.claude", "home/.codex", "home/.agents", "home/.config/opencode"),
+    *("home/kit", "home/git", "home/pack"),
+)
+_LAYOUT_SETTINGS = (
+    *({"enabledProviders": [name]} for name in ("claude", "codex", "*", "*")),
+    *({"disabledProviders": [name]} for name in ("claude", "agents", "native", "claude-plugins")),
+    *({"commands": {f"enable{name}": False}} for name in ("ClaudeProject", "OpencodeProject")),
+    {"commands": {"enableClaudeUser": True}},
+    {"skills": {"customDirectories": ["~/.codex/skills"], "enableAgentsProject": False}},
+    {"skills": {"ignoredSkills": ["s*", "own-*"]}},
+    {"disabledExtensions": ["skill:ship", "slash-command:fix", "slash-command:kit:ship"]},
+)
 _GREETING = "Which skills are there?"
 
 
@@ -110,6 +126,30 @@ class Omp(Driver):
         if chance.random() < 0.2:
             files[f"{chance.choice(_SYSTEM_PROMPTS).format(cls.program)}/SYSTEM.md"] = "Be brief."
         return {"files": files}
+
+    @classmethod
+    def layout(cls, items, chance):
+        roots, files, names = chance.sample(_ROOTS, chance.randint(2, 5)), {}, []
+        for item in items:
+            root = chance.choice(roots)
+            plugin = root[5:] if root in ("home/kit", "home/git") else None
+            if chance.random() < 0.55:
+                files[f"{root}/commands/{item.path()}.md"] = item.text()
+                names += item.names(":", plugin)
+            else:
+                files[f"{root}/skills/{item.path()}/SKILL.md"] = item.text()
+                names += (f"skill:{name}" for name in item._replace(folders=()).names(":", plugin))
+        for root in ("home/.omp/agent", chance.choice(("project/.omp", "project/app/.omp"))):
+            some = chance.sample(_LAYOUT_SETTINGS, chance.choice((0, 1, 2)))
+            settings = {"extensions": ["~/pack"]} if chance.random() < 0.6 else {}
+            files[f"{root}/config.yml"] = json.dumps(reduce(or_, some, settings))
+        plugins = {
+            f"{name}@m": [{"scope": "user", "installPath": f"{{ROOT}}/home/{name}", "version": "1"}]
+            for name in chance.sample(("kit", "git"), 2)
+        }
+        registry = f"home/.{chance.choice(('omp', 'omp', 'claude'))}/plugins/installed_plugins.json"
+        files[registry] = json.dumps({"version": 2, "plugins": plugins})
+        return {"files": files, "cwd": chance.choice(("project", "project/app"))}, names
 
     def configure(self):
         # Transpiling is much of the start-up, so the cases share what Bun transpiles.

@@ -20,6 +20,8 @@ _SKILL_FOLDERS = (
 _NAME_STARTS = (*[""] * 12, "A", "Z", "_", "\u00e9", "e", "\u00c9", "a.", "a_", "\u044f", "1", "a:")
 _GLOBS = ("*", "a*", "a-?", "*-1*", "deploy-*", "Z*", "x[19]*", "custom*")
 _ACTIONS = ("deny", "deny", "allow", "ask")
+_ROOTS = ("home/.config/opencode", "home/.opencode", "project/.opencode", "project/app/.opencode")
+_OTHER_ROOTS = ("home/.claude", "home/.agents", "project/.claude", "project/app/.agents", "home/x")
 _AS_IF_INSTALLED = {
     "node_modules/empty": "",
     "package-lock.json": '{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}',
@@ -35,7 +37,7 @@ class OpenCode(Driver):
     body_pieces = ("$1st", "$1.50", "$00", "$4", "$ARGUMENTS", "\ufeff")
     argument_pieces = ("$`", "$0", "$<a>", "[Image 1]", "\ufeff")
     batch = 500
-    sets_per_root = 50
+    sets_per_root = layouts_per_root = 50
     _reloads = count()
 
     @classmethod
@@ -69,6 +71,40 @@ class OpenCode(Driver):
             header = "".join(f"{key}: {json.dumps(value)}\n" for key, value in rules.items())
             files["project/.opencode/agents/build.md"] = f"---\n{header}---\nBuild.\n"
         return {"files": files}
+
+    @classmethod
+    def layout(cls, items, chance):
+        files, names, skills = {}, [], set()
+        folders = (*_ROOTS, "project", "project/app")
+        paths = [
+            f"{f}/opencode.{chance.choice(('json', 'jsonc'))}" for f in chance.choices(folders, k=3)
+        ]
+        configs = {path: {} for path in paths}
+        for item in items:
+            names += item.names("/")
+            root, plural, roll = (
+                chance.choice(_ROOTS),
+                chance.choice(("s", "s", "")),
+                chance.random(),
+            )
+            if roll < 0.2:
+                command = {"template": f"Do {item.mark}."}
+                command |= {"description": f"About {item.mark}"} if roll < 0.1 else {}
+                configs[chance.choice(paths)].setdefault("command", {})[item.path()] = command
+            elif roll < 0.65:
+                text = item.text() if roll < 0.55 else f"Do {item.mark}."
+                files[f"{root}/command{plural}/{item.path()}.md"] = text
+            # Of two skills with one name, either may win.
+            elif item.key not in skills:
+                skills.add(item.key)
+                root = chance.choice((root, *_OTHER_ROOTS))
+                files[f"{root}/skill{plural}/{item.path()}/SKILL.md"] = item.text()
+        for config in configs.values():
+            config |= _permissions(chance, 0.1)
+            if chance.random() < 0.3:
+                config["skills"] = {"paths": chance.choice((["~/x"], ["../home/x/skills"], []))}
+        files |= {path: json.dumps(config) for path, config in configs.items()}
+        return {"files": files, "cwd": chance.choice(("project", "project/app"))}, names
 
     def configure(self):
         options = {"baseURL": f"{self.model.url}/v1", "apiKey": KEY}
@@ -116,15 +152,15 @@ class OpenCode(Driver):
         self._call(f"/session/{session}/message", parts=[{"type": "text", "text": "hello"}])
         return tagged_context("".join(texts(self.model.requests[0]["system"])), self.box.root)
 
-    def reloaded_context(self, model):
+    def reload(self):
         # Most of a reload would go to a doomed `npm install`, and to indexing files.
         self.environment["OPENCODE_DISABLE_FFF"] = "1"
-        for folder in ("~/.config/opencode", ".opencode"):
+        for folder in ("~/.config/opencode", "~/.opencode", "/project/.opencode", ".opencode"):
             self.box.write({f"{folder}/{name}": text for name, text in _AS_IF_INSTALLED.items()})
         # Only a change made through the API makes it read the user's configuration again.
         self._call("/global/config", "PATCH", username=f"user-{next(self._reloads)}")
         self._call("/global/dispose", "POST")
-        return self.context(model)
+        vars(self).pop("_commands", None)
 
     def subagents(self):
         return [one["name"] for one in self._call("/agent") if not one.get("native")]

@@ -1,6 +1,7 @@
 """pi, in its RPC mode, with one process for all of a case's lines."""
 
 import json
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +15,9 @@ _SKILL_FOLDERS = (
 )
 _KEYS = (*(f"disable-model-invocation: {v}" for v in ("true", "false", '"true"')), "hide: true")
 _TOOLS = (["bash"], ["edit"], [], ["-read"], ["-bash"], ["-read", "-bash"], ["+read"], "read")
+_ROOTS = ("project/.pi", "project/app/.pi", "home/.pi/agent", "home/kit", "project/pack")
+_SHARED_ROOTS = ("project/.agents", "project/app/.agents", "home/.agents")
+_BUNDLED = ("builtin:mcp", "builtin:llama.cpp", "builtin:*", "mcp", "*")
 
 
 class Pi(Driver):
@@ -29,7 +33,8 @@ class Pi(Driver):
     )
     argument_pieces = (' "', " '", '" ', "' ", "\\'", " ''", "${1:-d}", "\ufeff", "\x85", "\r")
     batch = 250
-    sets_per_root = 50
+    sets_per_root = layouts_per_root = 50
+    layout_words = ("mcp", "llama", "model", "new", "skill:ship", "SKILL", "README")
 
     @classmethod
     def trial(cls, name, text, arguments):
@@ -52,6 +57,27 @@ class Pi(Driver):
                 settings["defaultTools"] = chance.choice(_TOOLS)
         files["home/.pi/agent/settings.json"] = json.dumps(user)
         return {"files": files | {"project/.pi/settings.json": json.dumps(project)}}
+
+    @classmethod
+    def layout(cls, items, chance):
+        cwd = chance.choice(("project", "project", "project/app"))
+        files, names = {}, []
+        roots = [f"{cwd}/.pi", *chance.sample(_ROOTS, 3)]
+        for item in items:
+            root, is_skill = chance.choice(roots), chance.random() < 0.5
+            folder = "more" if chance.random() < 0.15 else "skills" if is_skill else "prompts"
+            root = chance.choice(_SHARED_ROOTS) if is_skill and chance.random() < 0.3 else root
+            ending = "/SKILL.md" if is_skill and chance.random() < 0.8 else ".md"
+            files[f"{root}/{folder}/{item.path()}{ending}"] = item.text()
+            names += (f"skill:{name}" if is_skill else name for name in item.names("/"))
+        paths = [re.search("(?:more|skills|prompts)/.*", path)[0] for path in files]
+        for root in (f"{cwd}/.pi", "home/.pi/agent"):
+            files[f"{root}/settings.json"] = json.dumps(_layout_settings(items, paths, chance))
+        for root in ("home/kit", "project/pack"):
+            if chance.random() < 0.4:
+                manifest = _some_entries(items, paths, chance, "more", "./prompts", "skills/*")
+                files[f"{root}/package.json"] = json.dumps({"name": "kit", "pi": manifest})
+        return {"cwd": cwd, "files": files}, names
 
     def configure(self):
         self.environment |= {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
@@ -89,9 +115,8 @@ class Pi(Driver):
         system = self.model.requests[0]["messages"][0]["content"]
         return tagged_context("".join(texts(system)), self.box.root)
 
-    def reloaded_context(self, model):
+    def reload(self):
         self._ask({"type": "new_session"})
-        return self.context(model)
 
     @property
     def _folder(self):
@@ -124,6 +149,27 @@ class Pi(Driver):
                 if line.startswith("{") and is_wanted(event := json.loads(line)):
                     return event
         raise RuntimeError(f"pi ended: {(self.box.root / 'tmp/stderr').read_text()}")
+
+
+def _layout_settings(items, paths, chance):
+    settings = _some_entries(items, paths, chance, "more", "more", "~/kit/more", "prompts")
+    settings["packages"] = [
+        chance.choice((path, path, {"source": path} | _some_entries(items, paths, chance, "*")))
+        for path in chance.sample(("~/kit", "{ROOT}/project/pack"), chance.randint(0, 2))
+    ]
+    if chance.random() < 0.4:
+        settings["extensions"] = [chance.choice("-+!") + n for n in chance.choices(_BUNDLED, k=2)]
+    if chance.random() < 0.05:
+        settings["enableSkillCommands"] = False
+    return settings
+
+
+def _some_entries(items, paths, chance, *places):
+    """Return lists of paths and patterns, as the settings and a manifest have them."""
+    stem, path = chance.choice(items).stem, chance.choice(paths)
+    entries = (*places, *places, f"!{stem}", f"!{stem}*", f"-{path}", f"+{path}", path, "!**/git/*")
+    keys = (key for key in ("prompts", "skills") if chance.random() < 0.5)
+    return {key: chance.sample(entries, chance.randint(0, 3)) for key in keys}
 
 
 DRIVER = Pi
