@@ -47,7 +47,7 @@ class Layout(NamedTuple):
     skips_node_modules: bool = False
     finds_near_misses: bool = True
     takes_any_folder: bool = False
-    """Whether even a folder called `node_modules` can be a skill."""
+    """Whether even a folder called `node_modules` can be a skill, or hold some."""
 
 
 class Found(NamedTuple):
@@ -65,6 +65,9 @@ class Found(NamedTuple):
     """
 
     def entry(self, name: str, origin: Origin, dialect: Dialect, *aliases: str) -> Entry:
+        # A skill that came with a dependency is not the user's to mend.
+        if origin.kind == "skill" and "node_modules" in self.parts[:-2]:
+            origin = origin._replace(is_installed=True)
         entry = Entry(name, origin, self.path, self.file, dialect, aliases)
         if not self.skipped:
             return entry
@@ -142,6 +145,7 @@ class _Walker:
         self._scan = scan
         self._layout = layout
         self._finds_skills = layout.ending == SKILL_FILE
+        self._unwatched = (".venv", "node_modules") if self._finds_skills else (".venv",)
         self._entered: list[str] = []
         self._links_followed: set[str] = set()
 
@@ -184,7 +188,7 @@ class _Walker:
         self._entered.pop()
         is_environment = any(child.name in ENVIRONMENT_MARKS for child in children)
         # A host may find a skill in there, but nobody writes one there, and it is huge.
-        if folders and (is_environment or folders[-1] == ".venv"):
+        if folders and (is_environment or folders[-1] in self._unwatched):
             self._scan.leave_unwatched(directory)
 
     def _may_be_folder(self, name: str) -> bool:
@@ -195,9 +199,8 @@ class _Walker:
     def _may_enter(self, child: Child, depth: int, siblings: list[Child], prefix: str) -> bool:
         if child.name == ".git":
             return False
-        if child.name == "node_modules" and (self._layout.skips_node_modules or self._finds_skills):
-            skill = os.path.join(prefix + child.name, SKILL_FILE)
-            return self._layout.takes_any_folder and not depth and self._scan.exists(skill)
+        if child.name == "node_modules" and not self._enters_node_modules(depth, prefix):
+            return False
         if depth >= limits.NESTING:
             if depth in self._layout.depths:
                 self._scan.report_limit(prefix + child.name, _TOO_DEEP)
@@ -221,6 +224,16 @@ class _Walker:
                 return False
             self._links_followed.add(self._entered[-1] + child.name)
         return True
+
+    def _enters_node_modules(self, depth: int, prefix: str) -> bool:
+        layout = self._layout
+        if layout.skips_node_modules or not self._finds_skills:
+            return not layout.skips_node_modules
+        # It is huge, so it is not searched for near misses alone.
+        skill = os.path.join(prefix + "node_modules", SKILL_FILE)
+        return layout.takes_any_folder and (
+            depth + 2 in layout.depths or (depth + 1 in layout.depths and self._scan.exists(skill))
+        )
 
     def _why_hidden(self, child: Child, rules: IgnoreRules | None) -> str | None:
         agent, hidden = self._layout.agent, self._layout.hidden

@@ -414,3 +414,11 @@ def test_a_rename_breaks_no_link_and_edits_nothing_outside_the_project(box):
     assert {text.document.key for text in project_texts(box.snapshot(), view, {})} == {
         str(box.path("real.md"))
     }
+
+
+@pytest.mark.parametrize("host", ["codex", "opencode"])
+def test_a_skill_of_a_dependency_loads_as_an_installed_one(box, host):
+    box.host = host
+    box.write({".agents/skills/x/node_modules/a/SKILL.md": "---\nname: a\ndescription: d\n---\nA"})
+    (entry,) = (entry for entry in box.view().catalog.entries if entry.path)
+    assert (entry.name, entry.status, entry.origin.is_installed) == ("a", "active", True)

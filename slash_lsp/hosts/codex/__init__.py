@@ -17,7 +17,14 @@ MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "claude"
 # Agent Plugins, the format that several agents share.
 PORTABLE_MANIFEST = "plugin.json"
 PORTABLE_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
-_LAYOUT = Layout(AGENT, SKILL_FILE, depths=range(7), hidden="skipped", follows_file_links=False)
+_LAYOUT = Layout(
+    AGENT,
+    SKILL_FILE,
+    depths=range(7),
+    hidden="skipped",
+    follows_file_links=False,
+    takes_any_folder=True,
+)
 SHARED_SKILLS = Folder(".agents", "skills", "skill", _LAYOUT, ("skill",))
 OWN_SKILLS = Folder(".codex", "skills", "skill", _LAYOUT, ("skill",))
 AGENTS = Folder(".codex", "agents", "agent", Layout(AGENT, ".toml"), lookalikes=("agent",))

@@ -145,6 +145,8 @@ class _Skill(_Listable):
             span, cause = first_line(text), "header has no `description`. Add one."
         elif span and isinstance(description, list | dict):
             cause = "`description` is not text. Put it in quotes."
+        elif isinstance(prompt.value("name"), list | dict) and (span := prompt.span_of("name")):
+            cause = "`name` is not text. Put it in quotes."
         elif (span := self.name_span(prompt)) and len(prompt.string("name")) > LONGEST_NAME:
             cause = f"name is over {LONGEST_NAME} characters. Shorten it."
         else:

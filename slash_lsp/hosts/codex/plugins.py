@@ -78,7 +78,7 @@ def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[P
         versions.sort(key=lambda v: [int(n) for n in re.findall(r"\d{1,9}", v)], reverse=True)
         directory = os.path.join(cache, next(iter(versions), ""))
         if _has_manifest(scan, directory):
-            yield _read_plugin(scan, directory, None, name, is_published=False)
+            yield _read_plugin(scan, directory, None, is_published=False)
 
 
 def _manifest_names(scan: Scan, directory: str) -> Sequence[str]:
@@ -149,7 +149,7 @@ def _source_directory(entry: Manifest, root: str) -> str | None:
 
 
 def _read_plugin(
-    scan: Scan, directory: str, entry: Manifest | None, name: str = "", *, is_published: bool
+    scan: Scan, directory: str, entry: Manifest | None, *, is_published: bool
 ) -> Package:
     names = _manifest_names(scan, directory)
     manifest = _first_of(scan, directory, names, _PLUGIN_FAILS, is_published=is_published)
@@ -162,7 +162,11 @@ def _read_plugin(
         if not entry.values.keys() & {"description", "skills"}:
             entry.fail(("name",), f"This plugin has no `{MANIFESTS[0]}`.")
         manifest, declared = entry, entry.values["name"]
-    name = name or str(declared or manifest.values.get("version") or "local")
+    # Without a name it goes by its folder in the cache, which is named after its version.
+    folder = (
+        (manifest.values.get("version") or "local") if is_published else os.path.basename(directory)
+    )
+    name = str(declared or folder)
     failure = manifest.failure or (entry.failure if entry else None)
     return Package(name, directory, manifest, failure, entry)
 

@@ -1,13 +1,11 @@
-"""Where Gemini CLI finds commands and skills, and how it renames those that clash."""
+"""Where Gemini CLI finds commands and skills, and which skill wins."""
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, count
 
 from slash_lsp.catalog.discovery import Discovery, Source
-from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.parts import Part
 from slash_lsp.catalog.scan import Scan
@@ -16,6 +14,7 @@ from slash_lsp.catalog.walk import Found, without_byte_order_mark
 from slash_lsp.formats import javascript
 from slash_lsp.hosts.gemini import AGENT, AGENTS, COMMANDS, HOST, ROOT, SHARED_SKILLS, SKILLS
 from slash_lsp.hosts.gemini.dialect import COMMAND
+from slash_lsp.hosts.gemini.names import with_builtins
 from slash_lsp.hosts.gemini.plugins import enabled_extensions, read_extension
 from slash_lsp.hosts.gemini.settings import SkillSettings, home_of
 from slash_lsp.hosts.gemini.skills import (
@@ -27,17 +26,8 @@ from slash_lsp.hosts.gemini.skills import (
     stored_name,
 )
 from slash_lsp.hosts.gemini.subagents import BUILT_IN_SUBAGENTS, load_subagent, subagent_rule
-from slash_lsp.hosts.shared.builtins import named_builtins
 from slash_lsp.prompts.prompt import Prompt, name_and_refusal
 
-_BUILTINS = named_builtins(
-    AGENT,
-    """about agents auth bug bug-memory chat clear commands compress copy corgi directory docs
-    editor export-session extensions footer gemma help hooks ide init mcp memory model oncall
-    permissions plan policies privacy profile quit restore resume rewind settings setup-github
-    shortcuts skills stats tasks terminal-setup theme tools upgrade vim voice background bg
-    compact dir exit new statusline summarize usage""",
-)
 _LONGEST_PART = 50
 
 
@@ -71,8 +61,8 @@ class GeminiDiscovery(Discovery):
             # Elsewhere, or through a link, its keys may be meant for another agent.
             is_own = not origin.package and ROOT in found.file.key.split(os.sep)
             dialect = OWN_SKILL if is_own else INSTALLED_SKILL if origin.is_installed else SKILL
-            name, reason = found.file.prompt_fact(dialect, name_and_refusal)
-            name = name or found.parts[-1]
+            name, reason = found.file.prompt_fact(dialect, _name_and_refusal)
+            name = found.parts[-1] if name is None else name
             entry = found.entry(origin.prefix + command_name(name), origin, dialect)
             why_off = self._settings.why_off(stored_name(name))
             if why_off and not (origin.is_published or reason or found.skipped):
@@ -89,7 +79,7 @@ class GeminiDiscovery(Discovery):
         commands = [entry for entry in entries if entry.kind == "file"]
         skills = without_repeats(entry for entry in entries if entry.kind == "skill")
         skills = list(_without_overridden(first_wins(skills, _why_it_wins)))
-        return [*_BUILTINS, *_renamed_apart(commands, skills)]
+        return with_builtins(commands, skills)
 
     def load_parts(self, source: Source, found: Found) -> list[Part]:
         return [load_subagent(found, source.origin)]
@@ -137,42 +127,8 @@ def _cleaned(part: str) -> str:
     return part if len(part) <= _LONGEST_PART else part[: _LONGEST_PART - 3] + "..."
 
 
-def _clash_prefix(origin: Origin) -> str:
-    if origin.kind == "skill":
-        return ""
-    if origin.package:
-        return f"{origin.package}:"
-    return "user." if origin.level == "user" else "workspace."
-
-
-def _renamed_apart(commands: list[Entry], skills: list[Entry]) -> Iterator[Entry]:
-    """Rename every command whose name is wanted twice: none of them keeps it."""
-    wanted = Counter(entry.name for entry in (*_BUILTINS, *commands) if entry.status == "active")
-    # An extension's skill already has its prefix, and takes no part.
-    of_skills = {e.name for e in skills if e.status == "active" and not e.origin.package}
-    wanted.update(of_skills)
-    taken = set(wanted)
-    for entry in (*commands, *skills):
-        is_exempt = entry.kind == "skill" and entry.origin.package
-        if entry.status != "active" or wanted[entry.name] == 1 or is_exempt:
-            yield entry
-            continue
-        base = _clash_prefix(entry.origin) + entry.name
-        candidates = chain([base], (f"{base}{n}" for n in count(1)))
-        name = next(name for name in candidates if name not in taken)
-        taken.add(name)
-        is_built_in = any(builtin.name == entry.name for builtin in _BUILTINS)
-        rival = "A built-in command" if is_built_in else "Another command"
-        reason = f"{rival} is also called `/{entry.name}`, so {AGENT} calls this one `/{name}`."
-        # Under `-p` there are no skills to clash with.
-        is_by_skill = entry.kind == "file" and wanted[entry.name] == 2 and entry.name in of_skills
-        if is_by_skill:
-            reason = (
-                f"A skill is also called `/{entry.name}`, so {AGENT}'s terminal calls this "
-                f"command `/{name}`."
-            )
-        renamed = entry._replace(name=name, former_name=entry.name, reason=reason)
-        yield renamed._replace(is_renamed_only_interactively=is_by_skill)
+def _name_and_refusal(prompt: Prompt) -> tuple[str | None, str | None]:
+    return prompt.untrimmed("name"), name_and_refusal(prompt)[1]
 
 
 def _why_skipped(prompt: Prompt) -> str | None:

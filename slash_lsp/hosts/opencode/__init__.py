@@ -10,15 +10,16 @@ AGENT = "OpenCode"
 ROOT = ".opencode"
 CONFIG_FILES = ("opencode.json", "opencode.jsonc")
 _COMMANDS = Folder(ROOT, "commands", "file", Layout(AGENT), separator="/")
-_SKILLS = Folder(ROOT, "skills", "skill", Layout(AGENT, SKILL_FILE))
+_SKILL_LAYOUT = Layout(AGENT, SKILL_FILE, takes_any_folder=True)
+_SKILLS = Folder(ROOT, "skills", "skill", _SKILL_LAYOUT._replace(hidden="skipped"))
 COMMANDS = (_COMMANDS, _COMMANDS._replace(name="command"))
 SKILLS = (_SKILLS, _SKILLS._replace(name="skill"))
 _AGENTS = Folder(ROOT, "agents", "agent", Layout(AGENT), separator="/")
 _MODES = Folder(ROOT, "modes", "agent", Layout(AGENT, depths=range(1)))
 AGENTS = (_AGENTS, _AGENTS._replace(name="agent"))
 MODES = (_MODES, _MODES._replace(name="mode"))
-CLAUDE_SKILLS = _SKILLS._replace(root=".claude")
-SHARED_SKILLS = _SKILLS._replace(root=".agents")
+CLAUDE_SKILLS = _SKILLS._replace(root=".claude", layout=_SKILL_LAYOUT)
+SHARED_SKILLS = CLAUDE_SKILLS._replace(root=".agents")
 # A space after the name is dropped, but a line end is part of the arguments.
 _READ = reader_for(r"/([^ \n]*) ?")
 

@@ -22,7 +22,7 @@ from slash_lsp.hosts.opencode.arguments import (
 )
 from slash_lsp.hosts.opencode.body_checks import accidental_commands
 from slash_lsp.hosts.opencode.references import Filled
-from slash_lsp.hosts.opencode.vocabulary import SKILL_KEYS, STRICT_KEYS, TERMS, wrongly_typed
+from slash_lsp.hosts.opencode.vocabulary import NAME, SKILL_KEYS, STRICT_KEYS, TERMS, wrongly_typed
 from slash_lsp.hosts.shared.shell_checks import bang_inside_backticks
 from slash_lsp.prompts.dialect import BodyCheck, Caller, Dialect
 from slash_lsp.prompts.header_checks import header_problems
@@ -62,6 +62,8 @@ class Situation(NamedTuple):
     agents: frozenset[str] | None = None
     """The agents that exist; None if that cannot be known."""
     declared: Declared | None = None
+    inherited: str = ""
+    """The description of a command that this one replaces, and which it keeps."""
     denied_by: str | None = None
     """Whose permissions keep this skill from the model."""
     is_unguarded: bool = False
@@ -109,7 +111,7 @@ class Markdown(Dialect):
             if situation.declared
             else SKILL_KEYS
             if situation.is_skill
-            else (*own, ARGUMENT_HINT)
+            else (*own, NAME, ARGUMENT_HINT)
         )
         self.vocabulary = Vocabulary(*keys, terms=TERMS)
         if situation.is_unguarded:
@@ -121,6 +123,9 @@ class Markdown(Dialect):
         if self.situation.is_skill and prompt.untrimmed("description") is None:
             return {"model": f"{AGENT} does not list a skill that has no `description`."}
         return {}
+
+    def description(self, prompt: Prompt) -> str:
+        return self.situation.inherited or super().description(prompt)
 
     def read(self, text: str) -> Prompt:
         prompt = self._parsed(text)
@@ -222,6 +227,9 @@ class Facts(NamedTuple):
     """What discovery needs from a file."""
 
     name: str
+    command: str | None
+    """The name of a command: its `name`, of any type, as JavaScript spells it."""
+    description: str
     dropped: str | None
     has_wrong_type: bool
     repaired_text: str | None
@@ -236,7 +244,9 @@ def read_facts(prompt: Prompt) -> Facts:
     # A wrong value fails when the command is run, so the file still loads.
     is_dropped = prompt.refusal and prompt.refusal.code != "frontmatter-value"
     return Facts(
-        prompt.string("name"),
+        prompt.untrimmed("name") or "",
+        javascript.to_string(prompt.value("name")) if "name" in fields else None,
+        prompt.string("description"),
         prompt.refusal.message if prompt.refusal and is_dropped else None,
         wrong,
         prompt.text if prompt.header and prompt.header.was_repaired else None,

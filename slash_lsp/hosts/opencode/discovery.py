@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from slash_lsp.base.problems import Problem, quoted
 from slash_lsp.catalog.config_files import json_location, strings, table_at
@@ -48,12 +50,22 @@ class OpenCodeDiscovery(Discovery):
 
     def sources(self) -> Iterator[Source]:
         installation = self._installation
-        for path, config in installation.configs.items():
-            if table_at(config.values, "command"):
-                yield Source(HOST.origin(COMMANDS[0], config.level), file=path)
+        # A folder's own configuration is read just before its files.
+        turns = {root: 2 * at for at, (_, root) in enumerate(installation.roots)}
+        commands = [
+            (
+                turns.get(os.path.dirname(path), 0),
+                Source(HOST.origin(COMMANDS[0], config.level), file=path),
+            )
+            for path, config in installation.configs.items()
+            if table_at(config.values, "command")
+        ]
         for level, root in installation.roots:
-            for folder in COMMANDS:
-                yield from folder.sources(root, HOST.origin(folder, level))
+            for folder in reversed(COMMANDS):
+                commands += (
+                    (turns[root] + 1, s) for s in folder.sources(root, HOST.origin(folder, level))
+                )
+        yield from (source for _, source in sorted(commands, key=itemgetter(0)))
         for level, root in reversed(installation.roots):
             for folder in SKILLS:
                 yield from folder.sources(root, HOST.origin(folder, level))
@@ -67,7 +79,7 @@ class OpenCodeDiscovery(Discovery):
         return [load(source.origin, found)]
 
     def resolve(self, entries: list[Entry]) -> list[Entry]:
-        commands = [entry for entry in reversed(entries) if entry.kind == "file"]
+        commands = _merged([entry for entry in entries if entry.kind == "file"])[::-1]
         skills = [entry for entry in entries if entry.kind == "skill"]
         entries = first_wins(without_repeats([*commands, *skills]), _rule)
         entries = [e._replace(is_deliberate=True) if _includes_winner(e) else e for e in entries]
@@ -102,17 +114,18 @@ class OpenCodeDiscovery(Discovery):
             for level, path in levels:
                 root = os.path.join(path, folder.root)
                 yield from folder.sources(root, HOST.origin(folder, level))
-        for config in installation.configs.values():
-            for path in strings(table_at(config.values, "skills").get("paths")):
-                origin = HOST.origin(SHARED_SKILLS, "user", scan.configured_path(path))
-                yield Source(origin, SHARED_SKILLS.layout)
+        tables = (table_at(config.values, "skills") for config in installation.configs.values())
+        lists = [[], *(table["paths"] for table in tables if "paths" in table)]
+        for path in strings(lists[-1]):  # A later list replaces an earlier one.
+            origin = HOST.origin(SHARED_SKILLS, "user", scan.configured_path(path))
+            yield Source(origin, SKILLS[0].layout)
 
     def _command(self, origin: Origin, found: Found) -> Entry:
         dialect = _COMMAND
         facts = found.file.prompt_fact(dialect, read_facts)
         is_repeat = facts.repaired_text is not None and facts.repaired_text in self._repaired
         self._repaired.add(facts.repaired_text)
-        name = ("" if is_repeat else facts.name) or "/".join(found.parts)
+        name = "/".join(found.parts) if is_repeat or facts.command is None else facts.command
         if is_repeat:
             dialect = dialect_for(dialect.situation._replace(is_repeat=True))
         entry = found.entry(name, origin, dialect)
@@ -174,6 +187,34 @@ def _skill(origin: Origin, found: Found) -> Entry:
         "whose header is invalid YAML" if facts.has_invalid_yaml else "that has no `name`. Add one"
     )
     return entry.not_loaded(facts.dropped or f"{AGENT} skips a skill {cause}.")
+
+
+def _merged(commands: list[Entry]) -> list[Entry]:
+    """Put commands in the order of loading, each with the description that it inherits."""
+    merged: list[Entry] = []
+    described: dict[str, str] = {}
+    for _, batch in groupby(
+        commands, lambda e: os.path.dirname(e.origin.directory or "") or e.path
+    ):
+        earlier: dict[str, str] = {}
+        # The files under one root replace each other, and the deepest is found last.
+        for entry in sorted(batch, key=lambda entry: (entry.path or "").count(os.sep)):
+            if entry.status == "active" and entry.file and isinstance(entry.dialect, Markdown):
+                situation = entry.dialect.situation
+                inherited = earlier.setdefault(entry.name, described.get(entry.name, ""))
+                declared = situation.declared
+                own = (
+                    declared.summary
+                    if declared
+                    else entry.file.prompt_fact(entry.dialect, read_facts).description
+                )
+                described[entry.name] = own or inherited
+                if inherited and not own:
+                    entry = entry._replace(
+                        dialect=dialect_for(situation._replace(inherited=inherited))
+                    )
+            merged.append(entry)
+    return merged
 
 
 def _includes_winner(entry: Entry) -> bool:

@@ -15,9 +15,9 @@ STRICT_KEYS = (
     _strict("agent", "The agent that runs it.")._replace(refers_to="subagent"),
     _strict("model", "The model, as `provider/model`.")._replace(is_often_shared=True),
     _strict("variant", "The model's variant."),
-    _strict("name", "The command's name, in place of the file's."),
     _strict("subtask", "Whether it runs in a subagent.", "boolean"),
 )
+NAME = Key("name", "The command's name, in place of the file's.", otherwise="makes a name of it")
 SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "When to use it."))
 TERMS = (
     Term("$ARGUMENTS", "All the arguments, as typed."),

@@ -24,11 +24,12 @@ def tagged_listing(
     for entry in entries:
         if entry.kind != "skill" or not entry.file or not entry.dialect:
             continue
+        is_loaded = entry.status == "active" or entry.is_loaded_for_model
         if entry.status == "not-loaded" and entry.is_deliberate:
             hidden.append(Listed(entry, "hidden", 0, entry.reason))
-        elif entry.status == "active" and (reason := _why_hidden(entry)):
+        elif is_loaded and (reason := _why_hidden(entry)):
             hidden.append(Listed(entry, "hidden", 0, reason))
-        elif entry.status == "active":
+        elif is_loaded:
             texts.append(spell(entry))
             shown.append(Listed(entry, "full", javascript.length(texts[-1])))
     text = "".join((_OPENING, *texts, _CLOSING)) if texts or bundled else ""

@@ -3,10 +3,12 @@
 import itertools
 import json
 import re
+from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
 from slash_lsp.hosts.codex import PORTABLE_SCHEMA
+from slash_lsp.hosts.codex.dialect import why_unmentionable
 from tests.recorder.driver import ERROR, KEY, UNKNOWN, Driver, deadline
 from tests.recorder.model import latest_texts, texts
 
@@ -56,6 +58,7 @@ class Codex(Driver):
         "---\ndescription: d\n---",
     )
     argument_pieces = ("$NAME", "$NAME", "[$NAME]", "[$NAME](", "$PATH")
+    layouts_per_root = 25
     layout_words = ("plan", "kit", "HOME", "path", "source-command-ship", "readme")
 
     @classmethod
@@ -153,12 +156,21 @@ class Codex(Driver):
         return {"output": "\n\n".join(skills)} if skills else UNKNOWN
 
     def listing(self):
-        (folder,) = self._call("skills/list", cwds=[str(self.box.project)])["data"]
+        """Leaves out the names that `$name` cannot call, as their expansions show."""
+        (folder,) = self._call("skills/list", cwds=[str(self.box.project)], forceReload=True)[
+            "data"
+        ]
+        skills = [one for one in folder["skills"] if one["enabled"] and one["scope"] != "system"]
+        uses = Counter(skill["name"] for skill in skills)
         return {
             skill["name"]: skill["description"]
-            for skill in folder["skills"]
-            if skill["enabled"] and skill["scope"] != "system"
+            for skill in skills
+            if uses[skill["name"]] == 1 and not why_unmentionable(skill["name"])
         }
+
+    def reload(self):
+        self._call("config/batchWrite", edits=[], reloadUserConfig=True)
+        vars(self).pop("_thread", None)
 
     def context(self, model):
         # No `used`: it counts the table of roots, so it depends on the length of the scratch path.

@@ -74,6 +74,9 @@ class Pi(Driver):
         for root in (f"{cwd}/.pi", "home/.pi/agent"):
             files[f"{root}/settings.json"] = json.dumps(_layout_settings(items, paths, chance))
         for root in ("home/kit", "project/pack"):
+            # pi takes a package with none of its folders for an extension, and fails to start.
+            if {p.split("/")[2] for p in files if p.startswith(f"{root}/")} == {"more"}:
+                files[f"{root}/prompts/.keep"] = ""
             if chance.random() < 0.4:
                 manifest = _some_entries(items, paths, chance, "more", "./prompts", "skills/*")
                 files[f"{root}/package.json"] = json.dumps({"name": "kit", "pi": manifest})

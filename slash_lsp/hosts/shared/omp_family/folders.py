@@ -56,7 +56,7 @@ def make_folders(agent: str, root: str, layouts: Mapping[str, Layout | None]) ->
         for provider, layout in layouts.items()
         if layout
     }
-    skills = Layout(agent, SKILL_FILE, depths=range(1, 2), hidden="skipped")
+    skills = Layout(agent, SKILL_FILE, depths=range(1, 2), hidden="skipped", takes_any_folder=True)
     templates = Layout(agent, hidden="skipped", follows_folder_links=False)
     modules = tuple(f"*{ending}" for ending in SCRIPT_ENDINGS)
     indexes = tuple(f"index{ending}" for ending in SCRIPT_ENDINGS)
