@@ -115,7 +115,7 @@ class OpenCodeDiscovery(Discovery):
                 root = os.path.join(path, folder.root)
                 yield from folder.sources(root, HOST.origin(folder, level))
         tables = (table_at(config.values, "skills") for config in installation.configs.values())
-        lists = [[], *(table["paths"] for table in tables if "paths" in table)]
+        lists: list[object] = [[], *(table["paths"] for table in tables if "paths" in table)]
         for path in strings(lists[-1]):  # A later list replaces an earlier one.
             origin = HOST.origin(SHARED_SKILLS, "user", scan.configured_path(path))
             yield Source(origin, SKILLS[0].layout)
