@@ -11,7 +11,7 @@ from rich.text import Text
 
 from slash_lsp.base.text import one_line, visible
 from slash_lsp.cli.expand import further_warnings, message_text
-from slash_lsp.cli.projects import note_package, project_at, working_directory
+from slash_lsp.cli.projects import note_package, project_at, report_failures, working_directory
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.hosts import host_names
 from slash_lsp.index.spellings import respelled
@@ -39,9 +39,7 @@ def run(options: Namespace) -> int:
     others = respelled(views, text)
     messages = {name: message for name, (message, _) in others.items()}
     results = [(view, queries.preview(view, messages.get(view.host.name, text))) for view in views]
-    failures = [failure for view in views for failure in view.failures]
-    for failure in failures:
-        complain(failure)
+    failures = report_failures(views)
     status = 1 if failures else 0
     if options.json:
         write_json({view.host.name: to_json(result) for view, result in results})

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from slash_lsp.cli.projects import note_package, open_project
+from slash_lsp.cli.projects import note_package, open_project, report_failures
 from slash_lsp.cli.terminal import complain, write_json, write_lines
 from slash_lsp.features.context import contexts
 from slash_lsp.project import queries
@@ -12,9 +12,7 @@ from slash_lsp.project.hosts_for import hosts_for
 def run(options: Namespace) -> int:
     project = open_project(options)
     views = hosts_for(project)
-    failures = [failure for view in views for failure in view.failures]
-    for failure in failures:
-        complain(failure)
+    failures = report_failures(views)
     for warning in queries.warnings(views):
         if warning not in failures:
             complain(warning, "warning")

@@ -12,7 +12,7 @@ from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import Scan, is_within
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.diffs import print_diff
-from slash_lsp.cli.projects import open_project, working_directory
+from slash_lsp.cli.projects import open_project, report_failures, working_directory
 from slash_lsp.cli.summary import counted
 from slash_lsp.cli.targets import expanded, find_targets, located
 from slash_lsp.cli.terminal import Piece, complain, write_json, write_lines
@@ -37,8 +37,7 @@ def run(options: Namespace) -> int:
     out = options.out and os.path.abspath(options.out)
     options.paths = [located(path, cwd) for given in options.paths for path in expanded(given)]
     project = _open(options)
-    if failures := [failure for view in project.all_views for failure in view.failures]:
-        complain(failures[0])
+    failures = report_failures(project.all_views)
     originals, refusals = _named(options, project) if options.paths else select(project, host)
     if not originals and not refusals:
         if options.json:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.cli.projects import open_project
+from slash_lsp.cli.projects import open_project, report_failures
 from slash_lsp.cli.terminal import Piece, complain, write_lines
 from slash_lsp.features.context import standing
 from slash_lsp.hosts import host_names
@@ -21,9 +21,7 @@ from slash_lsp.project.view import HostView
 def run(options: Namespace) -> int:
     project = open_project(options)
     views = hosts_for(project)
-    failures = [failure for view in views for failure in view.failures]
-    for failure in failures:
-        complain(failure)
+    failures = report_failures(views)
     explainers = (_explained, _explained_subagent)
     sections = [
         lines for view in views for each in explainers if (lines := each(view, options.name))

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Iterable
 
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.files import SourceFile, as_on_disk
@@ -13,6 +14,7 @@ from slash_lsp.project.detect import guests_for
 from slash_lsp.project.packages import PackageFiles, files_around, find_package_files
 from slash_lsp.project.project import Project, current_environment, scan_project
 from slash_lsp.project.settings import SETTINGS
+from slash_lsp.project.view import HostView
 
 
 def working_directory(options: Namespace) -> str:
@@ -55,6 +57,14 @@ def project_at(options: Namespace, cwd: str) -> Project:
     guests = {name for path in paths for name in guests_for(environment, path)}
     plan = Plan(overrides, base, packages, is_installed, guests=guests)
     return scan_project(environment, plan)
+
+
+def report_failures(views: Iterable[HostView]) -> list[str]:
+    """Print and return the internal errors that left some commands unfound."""
+    failures = [failure for view in views for failure in view.failures]
+    for failure in failures:
+        complain(failure)
+    return failures
 
 
 def note_package(project: Project, typed: str | None = None) -> None:

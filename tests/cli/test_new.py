@@ -152,5 +152,4 @@ def test_no_link_leads_it_out_of_the_project(box, cli, link, target):
 
 
 def test_a_files_ending_is_no_part_of_the_name(box, cli):
-    assert cli("new", "--host", "claude", "command", "ship.md").status == 0
-    check_that_it_runs(box, cli, "claude", "/ship", ".claude/commands/ship.md")
+    assert "Leave out `.md`" in refused(box, cli, "--host", "claude", "command", "ship.md")
