@@ -113,8 +113,6 @@ def _checked_name(host: Host, origin: Origin, kind: NewKind, typed: str) -> str:
     """Return the name as the host lists it. The sigil and the prefix are optional in `typed`."""
     own = typed.removeprefix(host.route.step_for(origin.kind).sigil).removeprefix(origin.prefix)
     invalid = f"{quoted(typed)} cannot be a {kind}'s name."
-    if own.endswith(ending := host.new_file[0]):
-        raise refusal(f"{invalid} Leave out `{ending}`, which is added to the file's.")
     if kind == "skill" and not re.fullmatch(SKILL_NAME, own):
         raise refusal(f"{invalid} Use up to 64 lower-case letters and digits, with `-` in between.")
     if re.split("[:/]", own)[-1] in ("README", "SKILL"):

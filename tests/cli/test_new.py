@@ -149,7 +149,3 @@ def test_home_is_no_project(box, cli):
 def test_no_link_leads_it_out_of_the_project(box, cli, link, target):
     box.write({"/far/a": "", link: {"symlink": box.path(target)}})
     assert "a bug" not in refused(box, cli, "command", "git:ship", "--host", "claude")
-
-
-def test_a_files_ending_is_no_part_of_the_name(box, cli):
-    assert "Leave out `.md`" in refused(box, cli, "--host", "claude", "command", "ship.md")
