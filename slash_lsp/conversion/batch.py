@@ -63,6 +63,7 @@ class _Batch:
         self._bare_names = Counter(each.entry.name.rpartition(":")[2] for each in originals)
         self._results: dict[tuple[str, str], Conversion] = {}
         self._places: dict[tuple[str, str], Place] = {}
+        self._names: dict[str, dict[str, str]] = {}
 
     def run(self) -> list[Conversion]:
         taken: dict[str, Original] = {}
@@ -150,12 +151,12 @@ class _Batch:
         """Raise InputError if the copy's name is taken in another case, as macOS would see it."""
         path = candidate.place.path
         folder, name = os.path.split(os.path.dirname(path) if candidate.place.skill_name else path)
-        for child in self._scan.children(folder):
-            if child.name != name and child.name.casefold() == name.casefold():
-                message = (
-                    f"{quoted(child.name)} differs from the copy only in case. Rename one of them."
-                )
-                raise InputError("shadowed", message)
+        if folder not in self._names:
+            children = self._scan.children(folder)
+            self._names[folder] = {child.name.casefold(): child.name for child in children}
+        if (there := self._names[folder].get(name.casefold(), name)) != name:
+            message = f"{quoted(there)} differs from the copy only in case. Rename one of them."
+            raise InputError("shadowed", message)
 
     def _prove(self, candidates: list[Candidate], *, may_ignore: bool = True) -> None:
         if not candidates:
