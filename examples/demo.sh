@@ -6,6 +6,7 @@ example=${1:-claude}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -R "$(dirname "$0")/$example/." "$scratch"
+[ "$example" != claude ] || cp -R "$(dirname "$0")/skills/." "$scratch"
 export HOME="$scratch/home" USERPROFILE="$scratch/home"
 unset CLAUDE_CONFIG_DIR CLAUDE_CODE_PLUGIN_CACHE_DIR ANTHROPIC_MODEL SLASH_COMMAND_TOOL_CHAR_BUDGET
 cd "$scratch/project"
@@ -23,5 +24,6 @@ elif [ "$example" = sharing ]; then
   show 'cat .gemini/commands/git/summary.toml'
 else
   show "slash-lsp expand '/fix-issue 123 high'"
-  show 'slash-lsp check .claude'
+  show 'slash-lsp check' || [ $? = 1 ] # It finds an error.
+  show 'slash-lsp context | grep "name-only  "'
 fi
