@@ -142,3 +142,11 @@ def test_unclosed_defaults_take_linear_time(box):
     started = time.process_time()
     assert box.write({A: body}).expand("/a").text == body
     assert time.process_time() - started < 5
+
+
+def test_a_skill_that_is_not_read_is_not_said_to_lack_a_description(box):
+    box.host = "pi"
+    box.write({".pi/settings.json": '{"skills": ["~/notes"]}'})
+    box.write({"~/notes/a/SKILL.md": "---\ndescription: d\n---\nA"})
+    (entry,) = (entry for entry in box.view().catalog.entries if entry.path)
+    assert "slash-lsp does not read it" in entry.reason

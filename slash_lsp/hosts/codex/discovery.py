@@ -35,7 +35,7 @@ from slash_lsp.hosts.codex.roots import root_rank
 from slash_lsp.hosts.codex.settings import Configuration
 from slash_lsp.hosts.codex.subagents import Roles
 from slash_lsp.hosts.shared.builtins import named_builtins
-from slash_lsp.prompts.prompt import name_and_refusal
+from slash_lsp.prompts.prompt import Prompt, name_and_refusal
 
 _BUILTINS = named_builtins(
     AGENT,
@@ -110,7 +110,7 @@ class CodexDiscovery(Discovery):
 
     def _skill(self, source: Source, found: Found) -> Entry:
         scan, origin = self.scan, source.origin
-        name, refusal = found.file.prompt_fact(SKILL, name_and_refusal)
+        name, refusal = found.file.prompt_fact(SKILL, _name_and_refusal)
         policy = read_policy(scan, os.path.dirname(found.path), is_installed=origin.is_installed)
         bar = self._bar if policy.is_implicit else _BY_POLICY
         is_described = not (bar or self._settings.omits_descriptions)
@@ -125,6 +125,14 @@ class CodexDiscovery(Discovery):
     def _switched(self, entry: Entry, found: Found) -> Entry:
         reason = self._settings.why_off(entry.name, found.file.key, entry.origin.level)
         return entry.not_loaded(reason, deliberate=True) if reason else entry
+
+
+def _name_and_refusal(prompt: Prompt) -> tuple[str, str | None]:
+    """Take a `name` that looks like a number or a boolean as it is written."""
+    name, refusal = name_and_refusal(prompt)
+    if isinstance(prompt.value("name"), int | float) and (span := prompt.span_of("name")):
+        name = prompt.text[span.start : span.end]
+    return name or "", refusal
 
 
 def _folder_name(found: Found) -> str:

@@ -96,7 +96,7 @@ def stored_name(declared: str) -> str:
 
 
 def command_name(declared: str) -> str:
-    return re.sub(f"[{javascript.WHITESPACE}]+", "-", stored_name(declared))
+    return re.sub(f"[{javascript.WHITESPACE}]+", "-", javascript.trim(stored_name(declared)))
 
 
 def _read_lines(source: Excerpt) -> Header:

@@ -91,7 +91,8 @@ class OmpInstallation(Installation):
             return False
         if provider == "claude" and self.scan.variables.get("CLAUDE_CONFIG_DIR", "").strip():
             return True
-        return not {provider, "*", "all"}.isdisjoint(strings(self.settings.get("enabledProviders")))
+        names = {provider, provider.removesuffix("-plugins"), "*", "all"}
+        return not names.isdisjoint(strings(self.settings.get("enabledProviders")))
 
     def installed_plugins(self) -> list[Root]:
         borrows = self.reads_home_of("claude") or self.reads_home_of("claude-plugins")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from slash_lsp.catalog.discovery import Discovery, Source
 from slash_lsp.catalog.entries import Entry, Kind, Origin
+from slash_lsp.catalog.links import WITHHELD
 from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.shadowing import first_wins, without_repeats
 from slash_lsp.catalog.walk import SKILL_FILE, Found
@@ -145,6 +146,8 @@ def _entry(origin: Origin, found: Found) -> tuple[Entry, str | None]:
     """Return a file's entry, and what in its text makes pi skip it."""
     dialect = SKILL if origin.kind == "skill" else TEMPLATE
     name, fault = found.file.prompt_fact(dialect, dialect.name_and_fault)
+    if fault and found.file.fault is WITHHELD:  # What was judged is an empty stand-in.
+        fault = WITHHELD.message
     # Even a skill that is a loose file is named after its folder.
     is_named_by_folder = origin.kind == "skill" and not found.proper_path
     folder = os.path.basename(os.path.dirname(found.path))

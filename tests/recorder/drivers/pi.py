@@ -71,8 +71,9 @@ class Pi(Driver):
             files[f"{root}/{folder}/{item.path()}{ending}"] = item.text()
             names += (f"skill:{name}" if is_skill else name for name in item.names("/"))
         paths = [re.search("(?:more|skills|prompts)/.*", path)[0] for path in files]
-        for root in (f"{cwd}/.pi", "home/.pi/agent"):
-            files[f"{root}/settings.json"] = json.dumps(_layout_settings(items, paths, chance))
+        # slash-lsp does not read what a project names among the user's own documents.
+        for root, far in ((f"{cwd}/.pi", "~/kit/skills"), ("home/.pi/agent", "~/kit/more")):
+            files[f"{root}/settings.json"] = json.dumps(_layout_settings(items, paths, far, chance))
         for root in ("home/kit", "project/pack"):
             # pi takes a package with none of its folders for an extension, and fails to start.
             if {p.split("/")[2] for p in files if p.startswith(f"{root}/")} == {"more"}:
@@ -154,8 +155,8 @@ class Pi(Driver):
         raise RuntimeError(f"pi ended: {(self.box.root / 'tmp/stderr').read_text()}")
 
 
-def _layout_settings(items, paths, chance):
-    settings = _some_entries(items, paths, chance, "more", "more", "~/kit/more", "prompts")
+def _layout_settings(items, paths, far, chance):
+    settings = _some_entries(items, paths, chance, "more", "more", far, "prompts")
     settings["packages"] = [
         chance.choice((path, path, {"source": path} | _some_entries(items, paths, chance, "*")))
         for path in chance.sample(("~/kit", "{ROOT}/project/pack"), chance.randint(0, 2))
