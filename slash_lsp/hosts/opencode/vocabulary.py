@@ -17,7 +17,12 @@ STRICT_KEYS = (
     _strict("variant", "The model's variant."),
     _strict("subtask", "Whether it runs in a subagent.", "boolean"),
 )
-NAME = Key("name", "The command's name, in place of the file's.", otherwise="makes a name of it")
+NAME = Key(
+    "name",
+    "The command's name, in place of the file's.",
+    ("text", "number"),
+    otherwise="makes a name of it",
+)
 SKILL_KEYS = (Key("name", "The skill's name. Required."), Key("description", "When to use it."))
 TERMS = (
     Term("$ARGUMENTS", "All the arguments, as typed."),
