@@ -18,7 +18,7 @@ from slash_lsp.prompts.dialect import Caller, Dialect
 from slash_lsp.prompts.header_checks import header_problems
 from slash_lsp.prompts.invocations import DOLLAR_MENTION
 from slash_lsp.prompts.prompt import Call, Prompt, read_markdown
-from slash_lsp.prompts.vocabulary import Key, Vocabulary
+from slash_lsp.prompts.vocabulary import ANYTHING, Key, Vocabulary
 
 LONGEST_NAME = 64
 LONGEST_DESCRIPTION = 1024
@@ -86,7 +86,7 @@ class _Listable(Dialect):
 class _Skill(_Listable):
     honours_name = True
     vocabulary = Vocabulary(
-        Key("name", "The skill's name.", ("text", "number", "boolean")),
+        Key("name", "The skill's name.", ANYTHING),  # `read` refuses what is not a scalar.
         Key("description", "When the model should use it."),
     )
 
