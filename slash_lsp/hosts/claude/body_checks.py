@@ -50,6 +50,8 @@ class Context(NamedTuple):
     """The setting that keeps it from the model, as a sentence."""
     is_name_only: bool = False
     description_cap: int = DESCRIPTION_CAP
+    has_workflow_guide: bool = True
+    """Whether the model can load the bundled skill `workflow-authoring`."""
 
 
 def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:

@@ -43,6 +43,7 @@ from slash_lsp.hosts.claude.subagents import load_subagent, ranked_subagents
 from slash_lsp.prompts.dialect import Dialect
 
 _RESERVED_SKILL = "synced"
+_KEPT_FROM_MODEL = ("off", "user-invocable-only")
 _SETTING_BAR = "{} in the settings keeps it from the model."
 
 
@@ -60,16 +61,19 @@ class ClaudeDiscovery(Discovery):
 
     def sources(self) -> Iterator[Source]:
         scan, settings = self.scan, [values for _, values in read_settings(self.scan)]
-        self._shared = Context(
-            is_skill=False,
-            granted=granted_rules(settings),
-            model_bar=_SETTING_BAR.format("Denying `Skill`") if denies_skills(settings) else None,
-            description_cap=int(setting(settings, "skillListingMaxDescChars", DESCRIPTION_CAP)),
-        )
         self._overrides = merged(settings, "skillOverrides")
         self._has_no_workflows = setting(settings, "disableWorkflows", default=False)
         self._has_bundled_skills = not setting(settings, "disableBundledSkills", default=False)
         self._user_settings = settings[0]
+        is_denied = denies_skills(settings)
+        is_guide_hidden = self._overrides.get("workflow-authoring") in _KEPT_FROM_MODEL
+        self._shared = Context(
+            is_skill=False,
+            granted=granted_rules(settings),
+            model_bar=_SETTING_BAR.format("Denying `Skill`") if is_denied else None,
+            description_cap=int(setting(settings, "skillListingMaxDescChars", DESCRIPTION_CAP)),
+            has_workflow_guide=self._has_bundled_skills and not (is_denied or is_guide_hidden),
+        )
         for folder in (SKILLS, COMMANDS):
             yield from folder.sources(user_directory(scan), self._origin(folder, "user"))
             for path in self._projects(folder.name):
@@ -161,7 +165,7 @@ class ClaudeDiscovery(Discovery):
     def _named_context(self, origin: Origin, name: str) -> Context:
         context = self._context(origin)
         override = None if origin.package or origin.is_published else self._overrides.get(name)
-        if override in ("off", "user-invocable-only"):
+        if override in _KEPT_FROM_MODEL:
             context = context._replace(model_bar=_SETTING_BAR.format("`skillOverrides`"))
         return context._replace(
             is_switched_off=override == "off", is_name_only=override == "name-only"

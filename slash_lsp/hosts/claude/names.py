@@ -95,10 +95,10 @@ def _outranks_builtin(entry: Entry, alias: str) -> bool:
 
 
 def _giving_way(entry: Entry, firsts: dict[str, Entry]) -> Entry:
-    """Give a built-in its name back from a workflow, or from a file that cannot be typed."""
+    """Give a built-in its name back from a project's workflow, or a file that cannot be typed."""
     if entry.status != "active" or entry.name not in _RECLAIMED:
         return entry
-    if entry.kind == "workflow" and entry.name not in _SIGNED_IN:
+    if (entry.kind, entry.origin.level) == ("workflow", "project") and entry.name not in _SIGNED_IN:
         return entry.not_loaded(f"{AGENT} keeps `/{entry.name}` for a built-in. Rename this.")
     if not (first := firsts[entry.name]).is_hidden:
         return entry

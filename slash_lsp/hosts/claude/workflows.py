@@ -83,7 +83,7 @@ class _WorkflowDialect(ListedDialect):
             _text(values, "whenToUse"),
             phases and f"Phases:{phases}",
             f"Invoke: Workflow({{ {', '.join(fields)} }})",
-            _CLOSING,
+            _CLOSING if self.context.has_workflow_guide else "",
         )
         return "\n\n".join(filter(None, sections))
 
