@@ -43,6 +43,13 @@ def test_a_second_name_that_works_or_is_never_typed_is_quiet(box, text):
     assert box.write({SKILL: text}).marks(SKILL) == []
 
 
+def test_variants_in_a_collection_may_share_a_name(box):
+    box.write({"pdf/a/SKILL.md": named("pdf"), "pdf/b/SKILL.md": named("pdf")})
+    box.write({"pdf/c/SKILL.md": named("init")})
+    assert box.marks("pdf/b/SKILL.md") == []
+    assert box.marks("pdf/c/SKILL.md") == [("shadowed", "init")]
+
+
 def test_a_skill_for_the_model_may_have_a_built_ins_name(box):
     path = ".claude/skills/plan/SKILL.md"
     box.write({path: named("plan", "user-invocable: false")})

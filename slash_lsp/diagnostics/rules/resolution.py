@@ -79,6 +79,8 @@ def missed_name(file: CommandFile) -> Iterator[Problem]:
     spell = view.host.route.spelling
     wanted, own = spell(entry, entry.missed_name), quoted(spell(entry))
     if match := view.router.first_match(wanted):
+        if match.entry.path and entry.origin.is_published and not entry.origin.package:
+            return  # People pick from a collection, whose skills may be variants of one another.
         outcome = f"runs {label(view, match.entry)}, not this file. Call it as {own}"
         yield Problem("shadowed", span, f"{quoted(wanted)} {outcome}, or change this `name`.")
     elif entry.aliases:
