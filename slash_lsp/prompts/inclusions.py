@@ -66,6 +66,8 @@ AT_PATH = AttachmentSyntax(
 QUOTABLE_PATH = AT_PATH._replace(
     pattern=r'@(?<!\S@)"?((?<=")[^"\n]++(?=")|[^\s`]*)', spell=in_quotes_if_spaced
 )
+PICKED_PATH = QUOTABLE_PATH._replace(spell=lambda path: in_quotes_if_spaced(path, ""))
+"""For a host whose own picker puts the path in place of the `@`."""
 
 
 class ShellCommand(NamedTuple):

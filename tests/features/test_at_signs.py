@@ -86,15 +86,15 @@ def test_what_accepting_an_item_gives(box, marked, expected):
 @pytest.mark.parametrize(
     ("host", "expected"),
     [
-        *((host, '@"docs/a b.txt"') for host in ("claude", "pi", "omp")),
-        ("codex", '"docs/a b.txt"'),
+        *((host, '@"docs/a b.txt"') for host in ("claude", "omp")),
+        *((host, '"docs/a b.txt"') for host in ("codex", "pi")),
         ("gemini", '@"docs/a b.txt"' if os.name == "nt" else r"@docs/a\ b.txt"),
     ],
 )
 def test_a_space_takes_the_hosts_form(box, host, expected):
     box.host = host
     assert accepted(box, "@b.tx‸") == [expected]
-    if host != "codex":
+    if expected.startswith("@"):
         link = file_link_at(box.view(), Document(expected, is_chat=True), 4)
         assert link.path == str(box.path("docs/a b.txt"))
 

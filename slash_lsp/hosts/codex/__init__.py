@@ -7,7 +7,7 @@ from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, MessageSyntax, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.inclusions import QUOTABLE_PATH, in_quotes_if_spaced
+from slash_lsp.prompts.inclusions import PICKED_PATH
 from slash_lsp.prompts.invocations import DOLLAR_MENTION, Invocation, leading_slash
 
 AGENT = "Codex"
@@ -62,10 +62,7 @@ HOST = Host(
         ),
         unknown_command="attaches nothing for it",
     ),
-    # Its own picker puts the path in place of the `@`.
-    messages=MessageSyntax(
-        QUOTABLE_PATH._replace(spell=lambda path: in_quotes_if_spaced(path, "")), attaches=False
-    ),
+    messages=MessageSyntax(PICKED_PATH, attaches=False),
     lister=lazy(f"{__name__}.listing", "lister"),
     writer=lazy(f"{__name__}.writer", "CodexWriter"),
     why_dropped=lazy(f"{__name__}.dropped", "why_dropped"),

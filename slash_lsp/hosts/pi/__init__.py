@@ -1,11 +1,11 @@
-"""pi 1.10.0. Its prompt templates are the file commands, and a skill is `/skill:name`."""
+"""pi 1.11.0. Its prompt templates are the file commands, and a skill is `/skill:name`."""
 
 from slash_lsp.base.problems import Fault
 from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.hosts.base import FilePatterns, Folder, Host, MessageSyntax, Release, lazy
 from slash_lsp.pipeline.routing import Route, Step
-from slash_lsp.prompts.inclusions import QUOTABLE_PATH
+from slash_lsp.prompts.inclusions import PICKED_PATH
 from slash_lsp.prompts.invocations import leading_slash, reader_for
 
 AGENT = "pi"
@@ -45,8 +45,8 @@ HOST = Host(
         ),
         replayed_as_prompts=("extension",),
     ),
-    messages=MessageSyntax(QUOTABLE_PATH, attaches=False),
+    messages=MessageSyntax(PICKED_PATH, attaches=False),
     lister=lazy(f"{__name__}.listing", "lister"),
     writer=lazy(f"{__name__}.writer", "writer_for"),
-    release=Release("pi", "1.10.0"),
+    release=Release("pi", "1.11.0"),
 )

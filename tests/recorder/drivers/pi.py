@@ -22,7 +22,7 @@ _BUNDLED = ("builtin:mcp", "builtin:llama.cpp", "builtin:*", "mcp", "*")
 
 class Pi(Driver):
     package = "@earendil-works/pi-coding-agent"
-    version = "1.10.0"
+    version = "1.11.0"
     companions = ("node@24",)  # pi does not start on Node 20.
     program = "pi"
 
