@@ -16,7 +16,7 @@ from slash_lsp.conversion.originals import project_originals
 from slash_lsp.conversion.places import Place, place_for
 from slash_lsp.conversion.proof import differences, is_serious, loaded_twin
 from slash_lsp.conversion.records import Conversion, Original
-from slash_lsp.diagnostics.engine import diagnose_file
+from slash_lsp.diagnostics.engine import content_problems, diagnose_file
 from slash_lsp.diagnostics.suppressions import ignoring_fix
 from slash_lsp.edits.copies import Copy, is_current
 from slash_lsp.edits.creating import as_started_for
@@ -98,6 +98,8 @@ class _Batch:
             raise InputError("not-loaded", entry.reason or "It is code, not a prompt.")
         if {"\0", "\ufffd"} & set(entry.read().text) and not entry.span:
             raise InputError("not-loaded", "It has bytes that are not text. Save it as UTF-8.")
+        if limit := next((p for p in content_problems(entry) if p.code == "limit"), None):
+            raise InputError("limit", limit.message)
         verdict = own_verdict(entry)
         if verdict.failure and not (verdict.refusal and verdict.refusal.code == "shell-refused"):
             raise InputError("not-loaded", f"It fails in {view.host.agent}. {verdict.failure}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Edit, Span, apply_edits, find_all
 from slash_lsp.prompts.drafts import (
@@ -205,7 +206,7 @@ class Body:
             yield from filter(None, [piece])
 
     def _escaped(self, piece: Text) -> tuple[str, Text]:
-        escapes = sorted(self._writer.escapes(piece.text))
+        escapes = sorted(examined(self._writer.escapes(piece.text), "places to escape"))
         source, places = piece.span.of(self._setting.source_text), {}
         for span, _, arrives_as in (escape for escape in escapes if escape.arrives_as):
             meant = span.of(piece.text)

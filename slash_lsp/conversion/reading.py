@@ -5,10 +5,11 @@ escapes, comments and templates are resolved by the code that the agent was reco
 """
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import Literal, NamedTuple
 
+from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Edit, Excerpt, Span, apply_edits
 from slash_lsp.catalog.entries import Entry
@@ -58,11 +59,12 @@ def read_draft(view: HostView, entry: Entry) -> Draft:
     marks = [_Mark(span, _renumbered(meaning, shift)) for span, meaning in arguments]
     marks += (
         _Mark(v.span, v._replace(span=body.locate(*v.span)))
-        for v in entry.dialect.variables(body.text)
+        for v in examined(entry.dialect.variables(body.text), "variables")
     )
     marks += _inclusions(view, entry, marks)
-    marks += _mentions(view, entry)
-    spare = (token for token in map(chr, count(_FIRST_TOKEN)) if token not in body.text)
+    marks += examined(_mentions(view, entry), "calls")
+    used = set(body.text)
+    spare = (token for token in map(chr, range(_FIRST_TOKEN, sys.maxunicode)) if token not in used)
     meanings: dict[str, Piece | Literal["end"]] = {}
     edits: list[Edit] = []
     for span, meaning in sorted(marks, key=lambda mark: mark.span):

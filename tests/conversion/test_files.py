@@ -227,3 +227,11 @@ def test_a_packages_copies_are_not_taken_for_the_projects_own(box, convert):
     box.write({".claude-plugin/plugin.json": '{"name": "kit"}', "commands/go.md": "Go $0 $1"})
     for host in ("gemini", "codex", "opencode", "pi"):
         assert set(convert(host)) == {"commands/go.md"}
+
+
+@pytest.mark.parametrize("piece", ["$1 ", "\\$5 ", "${CLAUDE_PROJECT_DIR} ", "Run `/go`. "])
+def test_a_file_past_a_limit_is_refused_alone(box, convert, piece):
+    box.write({GO: "Go", ".claude/commands/big.md": piece * 2001})
+    results = convert("opencode", status=1)
+    assert "over 2,000" in results[".claude/commands/big.md"]["said"]
+    assert results[GO]["verdict"] == "exact"
