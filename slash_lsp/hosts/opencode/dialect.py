@@ -226,7 +226,7 @@ def dialect_for(situation: Situation) -> Markdown:
 class Facts(NamedTuple):
     """What discovery needs from a file."""
 
-    name: str
+    name: str | None
     command: str | None
     """The name of a command: its `name`, of any type, as JavaScript spells it."""
     description: str
@@ -244,7 +244,7 @@ def read_facts(prompt: Prompt) -> Facts:
     # A wrong value fails when the command is run, so the file still loads.
     is_dropped = prompt.refusal and prompt.refusal.code != "frontmatter-value"
     return Facts(
-        prompt.untrimmed("name") or "",
+        prompt.untrimmed("name"),
         javascript.to_string(prompt.value("name")) if "name" in fields else None,
         prompt.string("description"),
         prompt.refusal.message if prompt.refusal and is_dropped else None,

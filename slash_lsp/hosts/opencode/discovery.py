@@ -178,10 +178,10 @@ class OpenCodeDiscovery(Discovery):
 
 def _skill(origin: Origin, found: Found) -> Entry:
     facts = found.file.prompt_fact(_SKILL, read_facts)
-    entry = found.entry(facts.name or found.parts[-1], origin, _SKILL)
-    if found.skipped or (facts.name and not facts.has_odd_description):
+    entry = found.entry(found.parts[-1] if facts.name is None else facts.name, origin, _SKILL)
+    if found.skipped or (facts.name is not None and not facts.has_odd_description):
         return entry
-    if facts.name:
+    if facts.name is not None:
         return entry.not_loaded(f"{AGENT} skips a skill whose `description` is not text.")
     cause = (
         "whose header is invalid YAML" if facts.has_invalid_yaml else "that has no `name`. Add one"
@@ -193,11 +193,9 @@ def _merged(commands: list[Entry]) -> list[Entry]:
     """Put commands in the order of loading, each with the description that it inherits."""
     merged: list[Entry] = []
     described: dict[str, str] = {}
-    for _, batch in groupby(
-        commands, lambda e: os.path.dirname(e.origin.directory or "") or e.path
-    ):
+    for _, batch in groupby(commands, _root):
         earlier: dict[str, str] = {}
-        # The files under one root replace each other, and the deepest is found last.
+        # The files under one root replace each other. The deepest tends to be found last.
         for entry in sorted(batch, key=lambda entry: (entry.path or "").count(os.sep)):
             if entry.status == "active" and entry.file and isinstance(entry.dialect, Markdown):
                 situation = entry.dialect.situation
@@ -217,6 +215,11 @@ def _merged(commands: list[Entry]) -> list[Entry]:
     return merged
 
 
+def _root(entry: Entry) -> str | None:
+    """Return the folder above `commands`, or the configuration file that declares it."""
+    return os.path.dirname(entry.origin.directory or "") or entry.path
+
+
 def _includes_winner(entry: Entry) -> bool:
     """Whether a command in the configuration takes its text from the file that shadows it."""
     if not entry.shadowed_by or not isinstance(entry.dialect, Markdown):
@@ -228,6 +231,8 @@ def _includes_winner(entry: Entry) -> bool:
 def _rule(winner: Entry, loser: Entry) -> str:
     if loser.kind == "skill":
         return f"{AGENT} loads skills concurrently, so in fact either may win."
+    if _root(winner) == _root(loser):
+        return f"{AGENT} finds these files in no fixed order, so in fact either may win."
     return (
         f"{AGENT} lets the last one loaded win: "
         "its config folder, the project's upwards, then ~/.opencode."

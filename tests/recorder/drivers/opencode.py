@@ -74,7 +74,7 @@ class OpenCode(Driver):
 
     @classmethod
     def layout(cls, items, chance):
-        files, names, skills = {}, [], set()
+        files, names, skills, claims = {}, [], set(), {}
         folders = (*_ROOTS, "project", "project/app")
         paths = [
             f"{f}/opencode.{chance.choice(('json', 'jsonc'))}" for f in chance.choices(folders, k=3)
@@ -93,7 +93,10 @@ class OpenCode(Driver):
                 configs[chance.choice(paths)].setdefault("command", {})[item.path()] = command
             elif roll < 0.65:
                 text = item.text() if roll < 0.55 else f"Do {item.mark}."
-                files[f"{root}/command{plural}/{item.path()}.md"] = text
+                # Under one root, a name that two files want may go to either.
+                name = (roll < 0.55 and item.key) or item.path()
+                if claims.setdefault((root, name), item) is item:
+                    files[f"{root}/command{plural}/{item.path()}.md"] = text
             # Of two skills with one name, either may win.
             elif item.key not in skills:
                 skills.add(item.key)
