@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_ITEMS_PER_WORKER = 200
+_ITEMS_PER_WORKER = 1000
 _MOST_WORKERS = 8
 _inherited: list[Any] = []
 """In a worker, the function and the items. They come with the fork, and are never pickled."""
