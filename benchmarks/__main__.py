@@ -174,10 +174,11 @@ def measure_memory(client, uri):
 
 
 def measure_idle(label, client):
+    time.sleep(25)  # Until the walk has noticed the last change.
     client.settle()
     before = client.cpu_seconds()
-    time.sleep(20)
-    share = (client.cpu_seconds() - before) / 20
+    time.sleep(60)
+    share = (client.cpu_seconds() - before) / 60
     rows.append((label, f"{share:.2%} of a core", "", ""))
 
 
