@@ -54,6 +54,14 @@ def test_an_argument_is_no_price(box, text):
         ("claude", A, "It costs $5.", "warning"),
         ("claude", ".claude/skills/x/SKILL.md", SKILL + "It costs $5.", "hint"),
         ("claude", ".claude/skills/x/SKILL.md", SKILL + "$ARGUMENTS. It costs $5.", "warning"),
+        ("claude", ".claude/skills/x/SKILL.md", SKILL + "Plan $0. It costs $5.", "warning"),
+        pytest.param(
+            "claude",
+            ".claude/skills/x/SKILL.md",
+            SKILL + "Plan. " * 300 + "Leads come at $0. An advert costs $5.",
+            "hint",
+            id="late",
+        ),
         ("pi", ".pi/prompts/a.md", "It costs $9.", "warning"),
     ],
 )

@@ -18,6 +18,7 @@ _CODE = "argument-mismatch"
 _INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
 # A call seldom has more words than this, and fewer still for a skill that asks for none.
 _LIKELY_WORDS, _LIKELY_WORDS_UNASKED = 6, 3
+_OPENING = 1500
 
 
 @content_rule
@@ -34,7 +35,9 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
     hinted = (
         parse_hint(content.dialect.hint(content.prompt)).parameters if content.usage.literal else ()
     )
-    is_unasked = content.entry.kind == "skill" and not (hinted or content.usage.meant)
+    # Far down a skill, a lone number is more likely one more price than a request for arguments.
+    asks = any(not p.is_positional or p.span.start < _OPENING for p in content.usage.meant)
+    is_unasked = content.entry.kind == "skill" and not (hinted or asks)
     likely = max(len(hinted), _LIKELY_WORDS_UNASKED if is_unasked else _LIKELY_WORDS)
     for item, looks_like in content.usage.literal.items():
         text = item.span.of(content.prompt.text)
