@@ -160,9 +160,8 @@ class PathJudge:
         near = nearest(self._disk, self._folders.own, written.path, skill)
         is_reading = is_sibling or (top in _READING and path.endswith(".md"))
         if wording.is_in_block:
-            is_own = (wording.is_run and bool(near or self._has_folder(top))) or (
-                is_reading and wording.is_pointed_to
-            )
+            is_shipped = bool(near) or (self._has_folder(top) and not wording.is_in_project)
+            is_own = (wording.is_run and is_shipped) or (is_reading and wording.is_pointed_to)
         elif top.lower() in _BUNDLED or is_sibling:
             is_listed = wording.is_listed and re.search(_INVENTORY, wording.heading)
             is_own = is_reading or bool(near or is_listed) or self._has_folder(top)
@@ -173,6 +172,9 @@ class PathJudge:
 
     def _absent(self, written: WrittenPath, base: str, near: str | None) -> PathFault:
         shown = quoted(written.lead + written.path, 80)
+        # Another skill's file is not this one's file of the same name.
+        if near and not near.startswith("../") and self._leads_to_another_skill(written, base):
+            near = None
         meant = written.lead + near if near else None
         if near and near.lower() == posixpath.normpath(written.path).lower():
             message = f"{shown} has the wrong letter case, so it is not found on Linux."
@@ -189,6 +191,12 @@ class PathJudge:
             + (advice or f"Add the file, or remove the {noun}."),
             meant,
             lost[-1] if lost and not meant else None,
+        )
+
+    def _leads_to_another_skill(self, written: WrittenPath, base: str) -> bool:
+        place = os.path.normpath(os.path.join(base, written.path))
+        return bool(
+            self._skill and re.match(rf"\.\./[\w-]+{_SHARED}", relative(place, self._skill))
         )
 
     def _out_of_reach(self, written: WrittenPath, base: str, place: str) -> PathFault | None:
@@ -276,10 +284,20 @@ class PathJudge:
 
     def _is_another_skills(self, path: str, wording: Wording) -> bool:
         beside = os.path.dirname(self._skill or "")
+        # Skills may be grouped in folders.
+        above = os.path.dirname(beside)
+        is_grouped = os.path.basename(beside) != "skills" and is_within(
+            above, self._folders.project
+        )
+        folders = (beside, above) if is_grouped else (beside,)
         # A model that knows the other skill's name will find a text there, but just runs a script.
         told = self._names_in_text if path.endswith(".md") else _names_in(wording.nearby)
-        named = (child.name for child in self._disk.children(beside) if child.name in told)
-        return any(self._has(beside, f"{name}/{path}") for name in named)
+        return any(
+            self._has(folder, f"{child.name}/{path}")
+            for folder in folders
+            for child in self._disk.children(folder)
+            if child.name in told
+        )
 
     @cached_property
     def _names_in_text(self) -> set[str]:

@@ -36,6 +36,10 @@ _POINTS = (
     r"(?i)\b(?:see|read|load|open|consult|follow|refer to|(?:available|documented) in)\b"
     r"[^.]{0,40}\Z"
 )
+_PROJECT_TOOLS = (
+    r"(?m)^[ \t]*+(?:(?:python[\d.]* -m |uv run )?pytest|(?:docker|cargo|go) (?:build|test)"
+    r"|(?:npm|pnpm|yarn) (?:run )?(?:build|test|lint|dev)|kubectl apply|git commit)\b"
+)
 _ITEM = r"\s*+(?:[-*+] |\||\d+\. |#+ )[\s*_`]*+"
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "!")
 _SAMPLES = ("json", "jsonc", "yaml", "yml", "markdown", "md")
@@ -158,6 +162,14 @@ class Wording:
         """Whether its code has changed directory, so that the path counts from somewhere else."""
         start = max(self.code.span.start, self._span.start - 2000) if self.code else 0
         return bool(self.code and re.search(r"\bcd ", self._text[start : self._span.start]))
+
+    @property
+    def is_in_project(self) -> bool:
+        """Whether its block also builds or tests the user's project, and so runs there."""
+        block = self.code.span if self.code and self.is_in_block else self._span
+        start, end = self._span.start - 2 * _NEAR, self._span.end + 2 * _NEAR
+        around = self._text[max(block.start, start) : min(block.end, end)]
+        return bool(re.search(_PROJECT_TOOLS, around))
 
     @property
     def nearby(self) -> str:

@@ -1,6 +1,7 @@
 """The Markdown that skills bundle, as far as a model is led to it from a skill's own text."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _MOST_FILES = 500
 _DEEPEST = 4
 # Their links count from wherever they are copied to, or they are not the author's.
 _NOT_FOR_READING = ("assets", "templates", "examples", "tests", "evals", "node_modules", "venv")
+_SAMPLE = r"template|(?<![a-z])(?:example|sample)(?![a-z])"
 
 
 class BundledFile(NamedTuple):
@@ -69,7 +71,7 @@ def _markdown_in(scan: Scan, folder: str, depth: int) -> Iterator[tuple[str, Chi
         if child.is_link or name.startswith(".") or name in (SKILL_FILE, *_NOT_FOR_READING):
             continue
         if not child.is_directory:
-            if name.endswith(".md") and "template" not in name.lower():
+            if name.endswith(".md") and not re.search(_SAMPLE, name.lower()):
                 yield os.path.join(folder, name), child
         elif depth < _DEEPEST:
             yield from _markdown_in(scan, os.path.join(folder, name), depth + 1)

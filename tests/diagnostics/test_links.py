@@ -56,6 +56,7 @@ FIRES = [
     (SKILL, "For forms, read FORMS.md.", "FORMS.md", "forms.md"),
     (SKILL, "## Resources\n\n- **assets/plan.yml**: A plan", "assets/plan.yml", None),
     (SKILL, "```bash\npython scripts/gone.py in.pdf\n```", "scripts/gone.py", None),
+    (SKILL, "```sh\npytest\npython scripts/Run.py\n```", "scripts/Run.py", "scripts/run.py"),
     (SKILL, "Validator: `python notes/check/it.py a`", "notes/check/it.py", None),
     (SKILL, "Run `${CLAUDE_SKILL_DIR}/gone.sh`.", "${CLAUDE_SKILL_DIR}/gone.sh", None),
     (SKILL, f'```sh\nbash "{ROOT}"/run.py\n```', f'{ROOT}"/run.py', None),
@@ -92,6 +93,7 @@ QUIET = [
     (SKILL, "Read the `other` skill's `references/theirs.md`."),
     (SKILL, "[`references/far.md`](https://example.com/references/far.md)"),
     (SKILL, "**scripts/deploy.sh:**\n\n```sh\necho\n```"),
+    (SKILL, "```sh\npytest -q\npython scripts/seed.py\ndocker build .\n```"),
     (SKILL, "```sh\ncd app\npython scripts/train.py\n```"),
     (SKILL, f"Run `node {ROOT}/dist/cli.js`, with `{ROOT}/.env.local`."),
     (SKILL, "Read `~/.claude/settings.json` and `~/.claude/skills/theirs/SKILL.md`."),
@@ -168,3 +170,32 @@ def test_check_follows_the_markdown_that_a_skill_leads_to(kit, cli):
     for paths in ((), (deeper,), ("kit/skills",)):
         found = json.loads(cli("check", "--format", "json", *paths).out)["diagnostics"]
         assert [(Path(f["path"]), f["code"]) for f in found] == [(kit.path(deeper), "broken-link")]
+
+
+def test_a_file_of_a_missing_skill_is_not_taken_for_this_ones(kit):
+    kit.write({SKILL: headed("See [their style](../gone/references/style.md).")})
+    [problem] = broken(kit, SKILL)
+    assert ("Did you mean" in problem.message, problem.fixes) == (False, ())
+
+
+def test_a_script_of_a_named_skill_outside_the_group(box):
+    name, box.host = ".pi/skills/office/slides/SKILL.md", "pi"
+    body = "Use the charts skill:\n\n```sh\npython scripts/draw.py\npython scripts/gone.py\n```"
+    box.write({name: headed(body), ".pi/skills/office/slides/scripts/own.py": ""})
+    box.write(
+        {".pi/skills/charts/SKILL.md": headed("Draw"), ".pi/skills/charts/scripts/draw.py": ""}
+    )
+    assert box.marks(name) == [("broken-link", "scripts/gone.py")]
+
+
+@pytest.mark.parametrize(("paths", "findings"), [(4, 4), (5, 1)])
+def test_many_files_that_one_folder_lacks_are_one_finding(kit, paths, findings):
+    body = "\n\n".join(f"Read `references/part-{letter}.md`." for letter in "abcde"[:paths])
+    assert len(broken(kit.write({SKILL: headed(body)}), SKILL)) == findings
+
+
+@pytest.mark.parametrize(("name", "findings"), [("readme-example.md", 0), ("examples.md", 1)])
+def test_a_sample_document_has_links_of_its_own(kit, name, findings):
+    path = f"kit/skills/notes/references/{name}"
+    kit.write({SKILL: headed(f"Read `references/{name}`."), path: "![Logo](logo.png)"})
+    assert len(broken(kit, path)) == findings

@@ -17,7 +17,7 @@ from slash_lsp.project.view import HostView
 
 _PLAIN = r"(?:\.\.?/)*+\w[\w./-]*\.md"
 _FILE = re.compile(r".*[\w)]\.(?!(?:com|org|net|io|dev|ai)$)[A-Za-z]\w{0,8}")
-_FEWEST_IN_A_LIST = 3
+_FEWEST_IN_A_LIST, _FEWEST_IN_A_FOLDER = 3, 5
 _LONGEST_LIST = 4000
 
 
@@ -55,13 +55,20 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
     faults = [(w, fault) for w in examined(paths, "paths") if (fault := judge.fault_of(w))]
     lists = {w: _list_of(text.body.text, w) for w, fault in faults if not fault.meant}
     sizes = Counter(lists.values())
+    folders = Counter(map(_folder_of, lists))
     for written, fault in faults:
         span, meant = text.body.locate(*written.whole), fault.meant
         fixes = (change_to(span, written.spell(meant)),) if meant else ()
         code = "missing-file" if written.form == "attachment" else "broken-link"
         listed = lists[written] if sizes[lists.get(written, "")] >= _FEWEST_IN_A_LIST else None
+        if written in lists and folders[_folder_of(written)] >= _FEWEST_IN_A_FOLDER:
+            listed = _folder_of(written)
         cause = fault.lost_folder or listed or _cause(written, meant)
         yield Problem(code, span, fault.message, fixes=fixes, cause=cause)
+
+
+def _folder_of(written: WrittenPath) -> str:
+    return f"{written.lead}{posixpath.dirname(written.path)}/"
 
 
 def _list_of(text: str, written: WrittenPath) -> str:
