@@ -29,7 +29,7 @@ from slash_lsp.diagnostics.registry import (
     run_rules,
 )
 from slash_lsp.diagnostics.repeats import once_per_cause
-from slash_lsp.diagnostics.rules import budget, chat, links
+from slash_lsp.diagnostics.rules import budget, chat, links, references
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
@@ -89,9 +89,9 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
             problems += _under(view, found)
         for part in view.catalog.parts_in(key)[: limits.EXAMINED]:
             problems += _under(view, _part_problems(PartFile(view, part, disk)))
-    if len(views) > 1:
-        problems = _without_disputed_hints(problems, len(views))
     file = project.files.get(key)
+    if len(views) > 1 and file:
+        problems = references.undisputed(problems, views, Document(file.text, key))
     if views and (entry := views[0].catalog.defined_by(key)):
         problems = apply_comments(views[0], entry, problems)
     if not views and file and (bundled := project.bundled.get(key)):
@@ -168,13 +168,6 @@ def _command_problems(
         others = (CommandFile(view, entry, peers, disk) for entry in entries[: limits.EXAMINED])
         problems += _other_path_problems(others, definitions)
     return problems
-
-
-def _without_disputed_hints(problems: list[Problem], judge_count: int) -> list[Problem]:
-    """Drop the hints to respell a name that suits another of the file's hosts as it is."""
-    hints = [p for p in problems if (p.code, p.severity) == ("dead-reference", "hint")]
-    votes = Counter(hint.span for hint in hints)
-    return [p for p in problems if p not in hints or votes[p.span] >= judge_count]
 
 
 def _part_problems(file: PartFile) -> list[Problem]:

@@ -110,3 +110,19 @@ def test_a_list_of_missing_files_is_one_finding(box, between, count):
     name = ".claude/skills/a/SKILL.md"
     box.write({name: f"---\ndescription: A\n---\n{links}"})
     assert [problem.code for problem in box.problems(name)] == ["broken-link"] * count
+
+
+@pytest.mark.parametrize(("name", "count"), [("/kit:ship", 0), ("/kit:gone", 1)])
+def test_a_command_that_one_of_a_skills_hosts_has(box, name, count):
+    box.host = None
+    box.write(MANIFEST | {"gemini-extension.json": '{"name": "kit", "version": "1.0.0"}'})
+    box.write({"commands/ship.md": "Ship.", SKILL: headed(f"Then run `{name}`.")})
+    assert [problem.code for problem in box.problems(SKILL)] == ["dead-reference"] * count
+
+
+def test_another_agents_inclusions_are_one_finding_of_each_kind(box):
+    box.host, name = "gemini", ".gemini/commands/a.toml"
+    text = "prompt = '''\n!`date`\n!`pwd`\nRead @a/b.md and @c/d.md\n'''"
+    shell, files = box.write({name: text}).problems(name)
+    fixed = apply_edits(text, [*shell.fixes[0].edits, *files.fixes[0].edits])
+    assert "!{date}\n!{pwd}\nRead @{a/b.md} and @{c/d.md}" in fixed

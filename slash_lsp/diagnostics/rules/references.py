@@ -1,13 +1,14 @@
 """A file that names a command, a subagent or a skill wrongly."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, islice
+from itertools import accumulate, filterfalse, islice
 from typing import NamedTuple
 
 from slash_lsp.base.codes import Severity
-from slash_lsp.base.limits import examined
+from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.catalog.parts import Definition
@@ -57,6 +58,27 @@ def dead_reference(file: CommandFile) -> Iterator[Problem]:
 @part_rule
 def dead_reference_in_subagent(file: PartFile) -> Iterator[Problem]:
     return _dead_references(file.view, file.part)
+
+
+def undisputed(
+    problems: list[Problem], views: Sequence[HostView], document: Document
+) -> list[Problem]:
+    """Drop the advice to respell a name that suits another of the file's hosts as it is."""
+    if not (dead := [problem for problem in problems if problem.code == "dead-reference"]):
+        return problems
+    votes = Counter(problem.span for problem in dead if problem.severity == "hint")
+    working = {
+        name.whole
+        for view in views
+        for name in islice(written_names(view, document), EXAMINED)
+        if name.kind == "command" and resolve(view, document, name)
+    }
+
+    def is_disputed(problem: Problem) -> bool:
+        is_outvoted = problem.severity == "hint" and votes[problem.span] < len(views)
+        return problem.code == "dead-reference" and (is_outvoted or problem.span in working)
+
+    return list(filterfalse(is_disputed, problems))
 
 
 def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:

@@ -52,11 +52,15 @@ def foreign_inclusions(prompt: Prompt) -> Iterator[Problem]:
     for match in SHELL.finditer(text):
         if not code.at(match.start()):
             own, whole = f"!{{{match[1]}}}", Span(*match.span())
-            yield _not_replaced(prompt, whole, own, f"To run it, write {quoted(own)}.")
+            problem = _not_replaced(prompt, whole, own, f"To run it, write {quoted(own)}.")
+            yield problem._replace(cause="shell")
     for span, path in examined(AT_PATH.find(text), "`@` paths"):
         if is_plainly_a_path(path) and not code.at(span.start):
             own, whole = f"@{{{path}}}", Span(span.start - 1, span.end)
-            yield _not_replaced(prompt, whole, own, f"To include the file, write {quoted(own)}.")
+            problem = _not_replaced(
+                prompt, whole, own, f"To include the file, write {quoted(own)}."
+            )
+            yield problem._replace(cause="file")
 
 
 def _not_replaced(prompt: Prompt, in_body: Span, own: str | None, advice: str) -> Problem:
