@@ -146,6 +146,8 @@ class PathJudge:
             near = respelled(self._disk, self._folders.own, path)
             is_told = near and self._wording(written).is_pointed_to
             return self._absent(written, skill, near) if is_told else None
+        if top.isupper() and not self._has_folder(top):
+            return None  # It stands for a folder, as a variable does.
         if f"skills/{name}/" in path:
             return self._installed_path(written)
         is_sibling = bool(re.fullmatch(r"\.\./[\w-]+/(?:SKILL\.md|references/.*)", path))
@@ -158,6 +160,8 @@ class PathJudge:
             is_own = wording.is_run and not self._has(skill, path.partition("/")[2])
             return self._absent(written, skill, None) if is_own else None
         near = nearest(self._disk, self._folders.own, written.path, skill)
+        if self._is_in_generated_project(path, near):
+            return None
         is_reading = is_sibling or (top in _READING and path.endswith(".md"))
         if wording.is_in_block:
             is_shipped = bool(near) or (self._has_folder(top) and not wording.is_in_project)
@@ -169,6 +173,13 @@ class PathJudge:
             is_own = path.endswith(".md") and wording.is_pointed_to and top != "docs"
         is_own = is_own and not wording.is_anothers and not self._is_another_skills(path, wording)
         return self._absent(written, skill, near) if is_own else None
+
+    def _is_in_generated_project(self, path: str, near: str | None) -> bool:
+        """Whether a template puts the file there, or a page of worked examples does."""
+        if near:
+            return bool(re.search(rf"(?:^|/)templates?/(?:.+/)?{re.escape(path)}\Z", near))
+        is_worked = os.path.basename(self._text.path).lower() == "examples.md"
+        return is_worked and not self._has_folder(path.partition("/")[0])
 
     def _absent(self, written: WrittenPath, base: str, near: str | None) -> PathFault:
         shown = quoted(written.lead + written.path, 80)
@@ -216,7 +227,8 @@ class PathJudge:
                 f"{quoted(written.lead + path, 80)} lies outside the plugin. Only the plugin's "
                 "folder is installed, so its users lack the file. Move it in, or link to its URL."
             )
-        if written.root != "relative" or (self._skill and base != package) or self._teaches:
+        is_from_skill = self._skill and (base != package or base == self._skill)
+        if written.root != "relative" or is_from_skill or self._teaches:
             return None
         wording, top = self._wording(written), path.removeprefix("./").partition("/")[0]
         is_reading = path.endswith(".md") and top in (*_READING, "skills", "templates", "..")

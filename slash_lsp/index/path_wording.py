@@ -21,7 +21,10 @@ _EXAMPLE = (
     r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\blike\b|\bexamples?\W{0,3}:"
     r"|\b(?:not|never|don't|instead of|rather than)\b|❌)[^;|—]{0,100}\Z"
 )
-_UNREAL = r"(?i)\b(?:would|planned|coming soon|to be (?:created|added)|todo|not yet|no longer)\b"
+_UNREAL = (
+    r"(?i)\b(?:would|planned|coming soon|to be (?:created|added)|todo|not yet|no longer)\b"
+    r"|\((?:coming|future|tbd|wip)\)"
+)
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|stor(?:e|es|ed)"
     r"|generat(?:e|es|ed)|produces?|emits?|outputs?|append|add|paste|scaffold|cached?)\b"

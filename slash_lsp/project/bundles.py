@@ -15,6 +15,7 @@ _MOST_FILES = 500
 _DEEPEST = 4
 # Their links count from wherever they are copied to, or they are not the author's.
 _NOT_FOR_READING = ("assets", "templates", "examples", "tests", "evals", "node_modules", "venv")
+_COPIED = r"(?<![a-z])(?:upstream|vendor(?:ed)?|third.party)\Z"
 _SAMPLE = r"template|(?<![a-z])(?:example|sample)(?![a-z])"
 
 
@@ -73,5 +74,5 @@ def _markdown_in(scan: Scan, folder: str, depth: int) -> Iterator[tuple[str, Chi
         if not child.is_directory:
             if name.endswith(".md") and not re.search(_SAMPLE, name.lower()):
                 yield os.path.join(folder, name), child
-        elif depth < _DEEPEST:
+        elif depth < _DEEPEST and not re.search(_COPIED, name):
             yield from _markdown_in(scan, os.path.join(folder, name), depth + 1)

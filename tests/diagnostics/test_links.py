@@ -94,6 +94,8 @@ QUIET = [
     (SKILL, "[`references/far.md`](https://example.com/references/far.md)"),
     (SKILL, "**scripts/deploy.sh:**\n\n```sh\necho\n```"),
     (SKILL, "```sh\npytest -q\npython scripts/seed.py\ndocker build .\n```"),
+    (SKILL, "```sh\n# SCRIPTS is this skill's folder of scripts\npython SCRIPTS/run.py\n```"),
+    (SKILL, "- `references/rust.md`: Rust (coming)"),
     (SKILL, "```sh\ncd app\npython scripts/train.py\n```"),
     (SKILL, f"Run `node {ROOT}/dist/cli.js`, with `{ROOT}/.env.local`."),
     (SKILL, "Read `~/.claude/settings.json` and `~/.claude/skills/theirs/SKILL.md`."),
@@ -199,3 +201,32 @@ def test_a_sample_document_has_links_of_its_own(kit, name, findings):
     path = f"kit/skills/notes/references/{name}"
     kit.write({SKILL: headed(f"Read `references/{name}`."), path: "![Logo](logo.png)"})
     assert len(broken(kit, path)) == findings
+
+
+def test_a_skill_at_its_plugins_root_finds_the_plugins_files(box):
+    box.host = "claude"
+    box.write({".claude-plugin/plugin.json": '{"name": "kit"}', "scripts/a.py": ""})
+    body = "Run `python scripts/a.py`."
+    box.write({"SKILL.md": headed(body), "commands/go.md": headed(body)})
+    assert (len(broken(box, "SKILL.md")), len(broken(box, "commands/go.md"))) == (0, 1)
+
+
+@pytest.mark.parametrize(("folder", "findings"), [("templates/scripts", 0), ("tools", 1)])
+def test_a_file_that_a_template_puts_in_the_project(kit, folder, findings):
+    kit.write({f"kit/skills/notes/{folder}/tally.py": ""})
+    kit.write({SKILL: headed("Check that `scripts/tally.py` works.")})
+    assert len(broken(kit, SKILL)) == findings
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "findings"),
+    [
+        ("references/tool-upstream/usage.md", "See [more](more.md).", 0),
+        ("references/tool/usage.md", "See [more](more.md).", 1),
+        ("examples.md", "The tables became `reference/tables.md`.", 0),
+        ("examples.md", "Read `references/tables.md`.", 1),
+    ],
+)
+def test_copied_pages_and_worked_examples(kit, name, text, findings):
+    path = f"kit/skills/notes/{name}"
+    assert len(broken(kit.write({SKILL: headed(f"Read `{name}`."), path: text}), path)) == findings

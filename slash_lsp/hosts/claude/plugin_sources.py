@@ -101,5 +101,8 @@ def _skill_sources(scan: Scan, plugin: Package, origin: Origin) -> Iterator[Sour
             reason = f"{AGENT} takes `skills/SKILL.md` for the only skill. Move that into a folder."
             yield Source(here, SKILLS.layout, lookalike=path, reason=reason)
     if root not in paths and plugin.manifest.exists and origin.is_published:
-        reason = f'{AGENT} skips a root SKILL.md beside other skills. List "./" under `skills`.'
+        reason = (
+            f"{AGENT} skips a root SKILL.md if the plugin has a `skills` folder or key. "
+            'List "./" under `skills`.'
+        )
         yield Source(origin, file=os.path.join(root, SKILL_FILE), reason=reason)
