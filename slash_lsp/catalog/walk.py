@@ -256,6 +256,9 @@ class _Walker:
             if name.lower() != SKILL_FILE.lower():
                 return None if folders or reason else self._flat_skill(path, child)
             if name != SKILL_FILE:
+                above = (os.path.join(folder, SKILL_FILE) for folder in self._entered[1:-1])
+                if any(map(self._scan.exists, above)):
+                    return None  # It is one of that skill's own pages.
                 reason = f"{layout.agent} reads only `SKILL.md`, in that letter case. Rename it."
             stem = folders[-1] if folders else os.path.basename(os.path.dirname(path))
         elif stem == name:

@@ -187,3 +187,16 @@ def test_a_hint_is_folded_into_a_warning_of_its_cause(box):
 def test_a_list_is_not_turned_into_text_unseen(box):
     (problem,) = found(box, "pi", ".pi/prompts/a.md", "---\nneeds: [ray[data], torch]\n---\nGo")
     assert ("each item" in problem.message, problem.fixes[0].safe) == (True, False)
+
+
+@pytest.mark.parametrize(("outer", "count"), [("SKILL.md", 0), ("notes.txt", 1)])
+def test_a_skills_page_about_skills_is_no_misnamed_skill(box, cli, outer, count):
+    box.write({f".agents/skills/x/{outer}": SKILL + "Go"})
+    box.write({".agents/skills/x/references/skill.md": "# On skills"})
+    assert cli("check", "--host", "codex").out.count("letter case") == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("skill-template", 0), ("x", 1)])
+def test_a_template_with_a_stand_in_for_its_name(box, folder, count):
+    text = "---\nname: skill-name\ndescription: d\n---\nSee [more](references/more.md)."
+    assert len(found(box, "claude", f".claude/skills/{folder}/SKILL.md", text)) == count
