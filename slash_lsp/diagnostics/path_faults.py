@@ -25,6 +25,7 @@ _INVENTORY = r"(?i)resource|reference|bundled|script|asset|template|included|hel
 _MOST_ALIKE = 20
 _MOST_SHELL = 200
 _SHARED = rf"/(?:{'|'.join(_BUNDLED)})/"
+_PROJECT_PAGE = r"(?:\.\./)+[A-Z_]+\.md"
 _IN_HOME = r"\.[\w./-]+?/(?:skills|plugins|extensions)/"
 
 
@@ -132,6 +133,11 @@ class PathJudge:
             is_users = top in ("src", "docs") or bool(re.match(r"\.\w", top))
             if self._text.origin.is_published and not is_within(place, home or own):
                 is_users = not path.endswith((".md", "/")) and not re.search(_SHARED, path)
+                # It climbs out of the repository, so it counts from where the skill is installed.
+                if re.fullmatch(_PROJECT_PAGE, path) and not is_within(
+                    place, self._folders.project
+                ):
+                    return None
             is_own = bool(near) or not is_users or self._has_folder(top)
         else:
             is_beside = path.startswith("../") or path.removeprefix("./").startswith(_READING)
@@ -278,9 +284,10 @@ class PathJudge:
         return PathFault(f"{shown} will not be found. {cause}. Write {quoted(meant, 100)}.", meant)
 
     def _is_inline_shell(self, written: WrittenPath) -> bool:
-        return any(span.touches(written.span.start) for span in self._inline_shell) and (
-            not self._wording(written).follows_a_move
-        )
+        if not any(span.touches(written.span.start) for span in self._inline_shell):
+            return False
+        wording = self._wording(written)
+        return not (wording.follows_a_move or wording.is_only_text)
 
     @cached_property
     def _inline_shell(self) -> list[Span]:

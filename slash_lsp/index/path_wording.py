@@ -15,6 +15,7 @@ _HEDGE = (
 _PLACEHOLDER = (
     r"(?i)[${}*\[\]<>|…\\]|\.\.\.|path/to\b|\b(?:your|my|some)[-_/]|yyyy|(?-i:NN|XX|[a-z_-][NX]\b)|xxx"
     r"|(?:^|/)(?:foo|bar|baz|[xn]|file\d?|name|example|script|topic|(?:file|\w+[-_])name)(?:\.\w+$|/)"
+    r"|(?-i:[A-Z][-_](?:ID|NAME|SLUG)\b)"
 )
 _GENERATED = r"(?:^|/)(?:node_modules|\.?venv|dist|build|target|out|outputs?|tmp|logs?|\.?cache)/"
 _EXAMPLE = (
@@ -173,6 +174,11 @@ class Wording:
         start, end = self._span.start - 2 * _NEAR, self._span.end + 2 * _NEAR
         around = self._text[max(block.start, start) : min(block.end, end)]
         return bool(re.search(_PROJECT_TOOLS, around))
+
+    @property
+    def is_only_text(self) -> bool:
+        """Whether a shell takes it for a comment's or a message's word, and opens no file."""
+        return bool(re.search(r"""^\s*#|\b(?:echo|printf) ["'][^"'$`]*\Z""", self._before))
 
     @property
     def nearby(self) -> str:
