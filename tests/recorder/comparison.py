@@ -75,22 +75,29 @@ def layout_differences(host, case):
     with scratch_root() as box:
         staged = stage(box, host, case)
         view = box.view(is_installed=case.get("installed", False))
-        seen, ours = staged["listing"], predict_listing(view, staged["listing"])
-        for name in sorted(seen.keys() | ours.keys()):
-            pair = seen.get(name, False), ours.get(name, False)
-            # A description of None is one that the agent made up, or does not show.
-            if pair[0] != pair[1] and not (pair[0] is None and name in ours):
-                yield f"{name!r} in the listing", *pair
+        if "listing" in staged:
+            yield from _listing_differences(view, staged["listing"])
+        if (seen := staged.get("context")) and seen != (ours := predict_context(view, seen)):
+            yield "the listing of skills", seen, ours
         for one in staged["expansions"]:
             if (predicted := predict_expansion(view, one["input"])) != verdict(one):
                 pair = replace_text([verdict(one), predicted], str(box.root), "{ROOT}")
                 yield repr(one["input"]), *pair
 
 
+def _listing_differences(view, seen):
+    ours = predict_listing(view, seen)
+    for name in sorted(seen.keys() | ours.keys()):
+        pair = seen.get(name, False), ours.get(name, False)
+        # A description of None is one that the agent made up, or does not show.
+        if pair[0] != pair[1] and not (pair[0] is None and name in ours):
+            yield f"{name!r} in the listing", *pair
+
+
 def _question(case):
     """Return a case less the agent's answers."""
     lines = [one["input"] for one in case.get("expansions", ())]
-    return case | {"listing": {}, "expansions": lines}
+    return case | {"listing": {}, "context": {}, "expansions": lines}
 
 
 def _case(driver, trial, seed):

@@ -44,6 +44,8 @@ class Driver:
     """How many layouts take turns in one root, for a driver that has `reload`."""
     layout_words = ()
     """More names for the files of a generated layout, such as those of built-ins."""
+    layout_listing = "listing"
+    """The field that shows what a layout loads: `context`, for an agent that has no `listing`."""
 
     @classmethod
     def install(cls, folder, version):

@@ -36,7 +36,7 @@ class Item(NamedTuple):
 
 
 def layout(driver, seed, number):
-    """Return one case, with a `listing` and an expansion for each name that the driver gives."""
+    """Return one case, with a listing and an expansion for each name that the driver gives."""
     chance = random.Random(f"layout-{seed}-{number}")
     words = chance.sample(_WORDS, chance.randint(2, 4))
     if driver.layout_words and chance.random() < 0.5:
@@ -45,7 +45,7 @@ def layout(driver, seed, number):
     fields, names = driver.layout(items, chance)
     case = {"id": f"layout-{seed}-{number}", "about": "A generated layout.", "git": True}
     expansions = [{"input": line} for line in dict.fromkeys(map(driver.typed, names))]
-    return case | {"listing": {}, "expansions": expansions} | fields
+    return case | {driver.layout_listing: {}, "expansions": expansions} | fields
 
 
 def _item(mark, words, chance):

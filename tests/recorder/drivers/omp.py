@@ -56,8 +56,8 @@ _SKILL_SETTINGS = (
 _SYSTEM_PROMPTS = ("project/.{0}", "home/.{0}/agent", "project/.claude", "project/.agents")
 _BREAKS = (". ", "! ", "? ", ".", "\n- ", "\n\n- ", "\n\n\n", "\n| a | b |\n", "\n```\n", "{{x}}")
 _ROOTS = (
-    *(f"project/.{name}" for name in ("omp", "claude", "codex", "agents", "agent", "opencode")),
-    *("project/app/.omp", "project/app/.claude", "project/app/.agents", "home/.omp/agent"),
+    *(f"project/.{name}" for name in ("{0}", "claude", "codex", "agents", "agent", "opencode")),
+    *("project/app/.{0}", "project/app/.claude", "project/app/.agents", "home/.{0}/agent"),
     *("home/.claude", "home/.codex", "home/.agents", "home/.config/opencode"),
     *("home/kit", "home/git", "home/pack"),
 )
@@ -80,6 +80,8 @@ class Omp(Driver):
     program = "omp"
 
     listing_pattern = r"(?ms)^<skills>$.*?^</skills>$"
+    project_settings = "config.yml"
+    layout_settings = _LAYOUT_SETTINGS
 
     batch = 250
     headers = ("", "---\ndescription: d\n---\n", "---\ndescription: a: b\nx: [\n---\n")
@@ -130,8 +132,9 @@ class Omp(Driver):
     @classmethod
     def layout(cls, items, chance):
         roots, files, names = chance.sample(_ROOTS, chance.randint(2, 5)), {}, []
+        own = f".{cls.program}"
         for item in items:
-            root = chance.choice(roots)
+            root = chance.choice(roots).format(cls.program)
             plugin = root[5:] if root in ("home/kit", "home/git") else None
             if chance.random() < 0.55:
                 files[f"{root}/commands/{item.path()}.md"] = item.text()
@@ -139,15 +142,16 @@ class Omp(Driver):
             else:
                 files[f"{root}/skills/{item.path()}/SKILL.md"] = item.text()
                 names += (f"skill:{name}" for name in item._replace(folders=()).names(":", plugin))
-        for root in ("home/.omp/agent", chance.choice(("project/.omp", "project/app/.omp"))):
-            some = chance.sample(_LAYOUT_SETTINGS, chance.choice((0, 1, 2)))
+        project = chance.choice(("project", "project/app"))
+        for path in (f"home/{own}/agent/config.yml", f"{project}/{own}/{cls.project_settings}"):
+            some = chance.sample(cls.layout_settings, chance.choice((0, 1, 2)))
             settings = {"extensions": ["~/pack"]} if chance.random() < 0.6 else {}
-            files[f"{root}/config.yml"] = json.dumps(reduce(or_, some, settings))
+            files[path] = json.dumps(reduce(or_, some, settings))
         plugins = {
             f"{name}@m": [{"scope": "user", "installPath": f"{{ROOT}}/home/{name}", "version": "1"}]
             for name in chance.sample(("kit", "git"), 2)
         }
-        registry = f"home/.{chance.choice(('omp', 'omp', 'claude'))}/plugins/installed_plugins.json"
+        registry = f"home/{chance.choice((own, own, '.claude'))}/plugins/installed_plugins.json"
         files[registry] = json.dumps({"version": 2, "plugins": plugins})
         return {"files": files, "cwd": chance.choice(("project", "project/app"))}, names
 
@@ -197,9 +201,7 @@ class Omp(Driver):
         }
 
     def context(self, model):
-        # Skills are listed only to a model that can read them.
-        process = self.start("--mode", "rpc", "--tools", "read", *_OPTIONS)
-        for event in self._send({"type": "prompt", "message": _GREETING}, process):
+        for event in self._send({"type": "prompt", "message": _GREETING}, self._reading_process):
             if event["type"] == "agent_end":
                 break
         # Other requests ask for a summary of a description.
@@ -211,6 +213,11 @@ class Omp(Driver):
     @cached_property
     def _process(self):
         return self.start("--mode", "rpc", "--no-tools", *_OPTIONS)
+
+    @cached_property
+    def _reading_process(self):
+        """A process whose model can read files. Skills are listed to no other."""
+        return self.start("--mode", "rpc", "--tools", "read", *_OPTIONS)
 
     def _ask(self, kind):
         replies = (event for event in self._send({"type": kind}) if event.get("command") == kind)
