@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from slash_lsp.api.session import Session
     from slash_lsp.api.workspace import Workspace
     from slash_lsp.catalog.entries import Kind, Status
-    from slash_lsp.pipeline.records import Command, ExpandResult, Failure, Mode, Stage
+    from slash_lsp.pipeline.records import Command, ExpandResult, Failure, Stage
+    from slash_lsp.pipeline.requests import Mode
 
 __all__ = [
     "Command",
@@ -32,5 +33,6 @@ def __getattr__(name: str) -> object:
     """Import a public name on first use, so that the command line does not pay for it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"Session": "api.session", "Workspace": "api.workspace"}.get(name, "pipeline.records")
+    modules = {"Session": "api.session", "Workspace": "api.workspace", "Mode": "pipeline.requests"}
+    module = modules.get(name, "pipeline.records")
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.pipeline.run import expand
 
 FOLDER = Path(__file__).parent / "conformance"

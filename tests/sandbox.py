@@ -11,7 +11,7 @@ import pytest
 from slash_lsp.catalog.files import decode, file_key
 from slash_lsp.catalog.scan import Environment
 from slash_lsp.diagnostics.engine import diagnose_file
-from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.project import queries
 from slash_lsp.project.catalogs import Plan
 from slash_lsp.project.hosts_for import hosts_for

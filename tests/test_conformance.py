@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from slash_lsp.hosts import host_names
-from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.pipeline.run import expand
 from slash_lsp.project import queries
 from tests.cases import FOLDER, predict_context, predict_listing, read_cases, replace_text, stage

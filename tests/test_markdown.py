@@ -3,6 +3,7 @@ import random
 import pytest
 
 from slash_lsp.formats.markdown import CodeRegions, parse_markdown
+from slash_lsp.index.paths import may_name_paths, written_paths
 
 
 @pytest.mark.parametrize(
@@ -74,3 +75,34 @@ def test_skipping_the_parser_changes_no_answer():
         text = "".join(chance.choices(pieces, k=chance.randint(1, 10)))
         for at in (at for at, character in enumerate(text) if character in "ab$"):
             assert CodeRegions(text).at(at) == parse_markdown(text).code_at(at), (text, at)
+
+
+def test_the_short_cut_past_the_parser_loses_no_link():
+    pieces = (
+        "[a]",
+        "[",
+        "]",
+        "(",
+        ")",
+        "](",
+        ":",
+        "[a]: ",
+        " ",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "> ",
+        "<",
+        ">",
+    )
+    pieces += ("b.md", "c/", "x", "/", "#", "mailto:", "`", "\\", "%2E")
+    chance, linked = random.Random(1), 0
+    for _ in range(10_000):
+        text = "".join(chance.choices(pieces, k=chance.randint(2, 9)))
+        # A link in front leaves no choice but to parse.
+        front = "[z](z.md)\n\n"
+        parsed = [each.path for each in written_paths(front + text)[1:] if each.form == "link"]
+        assert [each.path for each in written_paths(text) if each.form == "link"] == parsed, text
+        assert may_name_paths(text) or not parsed, text
+        linked += bool(parsed)
+    assert linked > 100

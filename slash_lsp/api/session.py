@@ -1,12 +1,12 @@
 """`Session`: delivers a workspace's expansions to the caller's own agent."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from slash_lsp.api.workspace import Workspace, require_plain_function
-from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
+from slash_lsp.pipeline.records import ExpandResult
 from slash_lsp.pipeline.replay import QueuedMessage, replay
+from slash_lsp.pipeline.requests import ExpandRequest, Mode
 from slash_lsp.project import queries
 
 _Deliver = Callable[[str], object]
@@ -41,7 +41,7 @@ class Session:
         While streaming, `streaming_behavior` is required.
         """
         request = ExpandRequest(text, interactive, expand_prompt_templates)
-        return self._run(replace(request, streaming_behavior=streaming_behavior))
+        return self._run(request._replace(streaming_behavior=streaming_behavior))
 
     def steer(self, text: str) -> ExpandResult:
         """Interrupt the turn. Only prompt templates expand, and an extension command is refused."""
@@ -73,7 +73,8 @@ class Session:
         return results
 
     def _run(self, request: ExpandRequest) -> ExpandResult:
-        result = queries.expand(self.workspace._views, replace(request, streaming=self.streaming))
+        request = request._replace(streaming=self.streaming).validated()
+        result = queries.expand(self.workspace._views, request)
         if result.delivery and result.text is not None:
             self._deliver[result.delivery](result.text)
         return result

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from slash_lsp.catalog.entries import Declaration, Entry, Kind, Origin
 from slash_lsp.hosts import get_host
-from slash_lsp.pipeline.records import Command, ExpandRequest, ExpandResult, Method, Mode
+from slash_lsp.pipeline.records import Command, ExpandResult
+from slash_lsp.pipeline.requests import ExpandRequest, Method, Mode
 from slash_lsp.project import queries
 from slash_lsp.project.catalogs import Plan
 from slash_lsp.project.hosts_for import addressable, hosts_for
@@ -73,7 +74,7 @@ class Workspace:
     ) -> ExpandResult:
         """Run the pipeline, handlers included, and deliver nothing. A failure is a result."""
         options = (interactive, expand_prompt_templates, streaming, streaming_behavior, method)
-        return queries.expand(self._views, ExpandRequest(text, *options))
+        return queries.expand(self._views, ExpandRequest(text, *options).validated())
 
     def refresh(self) -> None:
         self._project = self._scan(self.cwd, self._project)

@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Problem
@@ -17,6 +18,7 @@ from slash_lsp.cli.terminal import complain
 from slash_lsp.diagnostics.engine import diagnose, diagnose_file, diagnose_foreign
 from slash_lsp.index.budgets import overflowing_files
 from slash_lsp.index.documents import Document
+from slash_lsp.project.disk import Disk
 
 
 def run(options: Namespace) -> int:
@@ -43,7 +45,7 @@ def run(options: Namespace) -> int:
             project = project_at(options, project.environment.cwd)
             targets = find_targets(options, project)
     overflowing_files(project)  # Once, before each worker would read every header for it.
-    checked = zip(targets, map_forked(_problems, targets), strict=True)
+    checked = zip(targets, map_forked(partial(_problems, {}), targets), strict=True)
     found = [Report(target, target.text, problems) for target, problems in checked if problems]
     for view in (view for view in project.views if not view.is_guest):
         for warning in view.catalog.warnings:
@@ -93,12 +95,15 @@ def _flags_as_settings(options: Namespace) -> None:
         options.baseline = os.path.abspath(options.baseline)
 
 
-def _problems(target: CheckedFile) -> list[Problem]:
+def _problems(disks: dict[str, Disk], target: CheckedFile) -> list[Problem]:
+    """`disks` keeps one for each project, as its files ask about the same folders."""
     project, key, views, file = target.project, target.key, target.views, target.unscanned
     if target.reader:
         return diagnose_foreign(project, key, target.text, target.reader)
     if not file:
-        return diagnose_file(project, key)
+        if (cwd := project.environment.cwd) not in disks:
+            disks[cwd] = Disk(project.environment)
+        return diagnose_file(project, key, disks[cwd])
     if file.fault:
         return [file.fault.as_problem()._replace(severity="error", host=views[0].host.name)]
     return diagnose(project, Document(file.text, key, is_chat=True), views)

@@ -16,9 +16,10 @@ from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.projects import note_package, open_project
 from slash_lsp.cli.terminal import columns, complain, write_json, write_lines
 from slash_lsp.index.name_index import name_index
-from slash_lsp.pipeline.records import TOO_LARGE, ExpandRequest, ExpandResult, failed, to_json
+from slash_lsp.pipeline.records import TOO_LARGE, ExpandResult, failed, to_json
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.project import queries
-from slash_lsp.project.hosts_for import addressable, hosts_for, receivers
+from slash_lsp.project.hosts_for import AMBIGUOUS, addressable, hosts_for, receivers
 from slash_lsp.project.view import HostView
 
 # JSON may spell each byte of a message as six.
@@ -53,7 +54,7 @@ def run(options: Namespace) -> int:
         _note_other_hosts(views, request, result)
         if result.outcome == "passthrough" and (call := re.match(r"[/$](\S+)", request.text)):
             note_package(project, call[1])
-    if result.error and result.error.code == queries.AMBIGUOUS:
+    if result.error and result.error.code == AMBIGUOUS:
         return 2
     has_failed = result.error or result.outcome == "not-run"
     return 1 if has_failed or any(view.failures for view in views) else 0

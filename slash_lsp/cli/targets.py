@@ -47,10 +47,11 @@ class CheckedFile(NamedTuple):
     def hosts(self) -> set[str]:
         """The hosts that judge it, that it is compared with, or that say what they drop."""
         peers = (v for v in peers_for(self.project, self.key) if self.key in v.catalog.file_keys)
+        named = self.project.settings.named_hosts if self.views else ()
         installing = (
             view
-            for view in self.project.views
-            if self.views and view.package and view.host.name in self.project.settings.named_hosts
+            for view in (self.project.views if named else ())
+            if view.package and view.host.name in named
             if any(path in view.catalog.packages for path in lineage(self.path))
         )
         return {view.host.name for view in (*self.views, *peers, *installing)}

@@ -34,7 +34,7 @@ from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
-from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.project.baseline import BaselineKey, identify
 from slash_lsp.project.bundles import BundledFile
 from slash_lsp.project.disk import Dependencies, Disk

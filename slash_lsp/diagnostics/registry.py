@@ -1,6 +1,7 @@
 """The kinds of rule for files. Decorating a function is all it takes for the engine to run it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from slash_lsp.base import limits
@@ -67,8 +68,9 @@ def run_rules(
     problems: list[Problem] = []
     for rule in rules:
         try:
-            for problem in limits.examined(rule(subject), "findings of one kind"):
-                problems.append(problem)
+            found = iter(rule(subject))
+            for first in found:  # Most rules find nothing, and then need no counting.
+                problems += limits.examined(chain((first,), found), "findings of one kind")
         except InputError as error:
             if error.code != "limit":
                 raise

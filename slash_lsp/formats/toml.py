@@ -1,7 +1,6 @@
 """TOML, with its errors as spans."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,6 +30,8 @@ _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b"}
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse TOML. Raises InputError, with the code `frontmatter-syntax` or `limit`."""
+    import tomllib
+
     _refuse_long_keys(text)
     try:
         return tomllib.loads(text)

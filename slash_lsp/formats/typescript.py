@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -53,7 +53,9 @@ class Constant(NamedTuple):
 def read_leading_constant(text: str, name: str) -> Constant:
     """Read a first statement `export const name = {...}`. Anything else gives no values."""
     module = _Module(text)
-    statements = (node for node in module.nodes if node.type not in ("comment", "hash_bang_line"))
+    statements = (
+        node for node in _descendants(module.root) if node.type not in ("comment", "hash_bang_line")
+    )
     found = list(islice(statements, 5))
     shape = [
         "export_statement",
@@ -176,14 +178,22 @@ def _descendants(root: Node, barriers: frozenset[str] = frozenset()) -> Iterator
 class _Module:
     def __init__(self, text: str) -> None:
         self._source = text.encode("utf-8", "replace")
-        self.nodes = list(_descendants(Parser(_language()).parse(self._source).root_node))
+        self.root = Parser(_language()).parse(self._source).root_node
         self._steps = 0
-        # A name is trusted only if the whole file binds it once, and never assigns or grows it.
-        self._bindings: dict[str, list[Node | None]] = {}
-        for node in self.nodes:
-            self._note_bindings(node)
 
-    def _note_bindings(self, node: Node) -> None:
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(_descendants(self.root))
+
+    @cached_property
+    def _bindings(self) -> dict[str, list[Node | None]]:
+        """A name is trusted only if the whole file binds it once, and never assigns or grows it."""
+        bindings: dict[str, list[Node | None]] = {}
+        for node in self.nodes:
+            self._note_bindings(node, bindings)
+        return bindings
+
+    def _note_bindings(self, node: Node, bindings: dict[str, list[Node | None]]) -> None:
         field = node.child_by_field_name
         name: Node | None = None
         value: Node | None = None
@@ -204,7 +214,7 @@ class _Module:
         elif node.type == "member_expression" and _text(field("property")) in ("push", "unshift"):
             name = field("object")
         if name and name.child_count == 0:
-            self._bindings.setdefault(_text(name), []).append(value)
+            bindings.setdefault(_text(name), []).append(value)
 
     def span(self, node: Node) -> Span:
         start = len(self._source[: node.start_byte].decode("utf-8", "replace"))

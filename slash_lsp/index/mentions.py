@@ -12,7 +12,7 @@ from slash_lsp.index.documents import Document
 from slash_lsp.index.names import LOOK_AROUND, names_near, opening_of, resolve, written_names
 from slash_lsp.index.prose import says_to_run
 from slash_lsp.index.vscode_chat import PARTICIPANT, can_send
-from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.project.hosts_for import addressable, receivers
 from slash_lsp.project.view import HostView

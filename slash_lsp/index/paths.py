@@ -26,10 +26,13 @@ _MOST = 10 * limits.EXAMINED
 FILES = (r"/[\w.@+-]{1,100}\.[A-Za-z]", r"\.md\b")
 """The signs of a word that names a file in a folder, or Markdown."""
 _WORD = re.compile(r"[\w.@+/-]*+")
-_MAY_LINK = re.compile(r"\][(:]\s*+(?!https?:|#)([^\s)#]{0,300}+)")
+_NOT_A_PATH = r"[\w+.-]*+:|[/#]"
+_DESTINATION = rf"\s*+(?!{_NOT_A_PATH})([^\s)#]{{0,300}}+)"
+_MAY_LINK = re.compile(rf"\]\({_DESTINATION}")
+_MAY_DEFINE = re.compile(rf"\n[ \t>]*+\[[^\[\]\n]++\]:(?={_DESTINATION})")
 _MAY_LINK_IN_HTML = re.compile(r"""=(?:(?<=href=)|(?<=src=))["'](?!https?:|[#/])""")
 _URL = re.compile(r"://[^\s\"'<>()]*\Z")
-_LINK = r"(?![\w+.-]*+:|[/#])[^#?]++"
+_LINK = rf"(?!{_NOT_A_PATH})[^#?]++"
 _START = re.compile(
     r"(?:\$\{?(\w++)(?::?-[^}\s]*+)?\}?|\{\{?(\w++)\}\}?|<([\w-]++)>|%(\w++)%|(~))\\?[\"']?\Z"
 )
@@ -114,8 +117,7 @@ def written_paths(
 
     Parsing is most of the work. It is skipped if all that may be links are sound: they are words.
     """
-    destinations = (match[1] for match in _MAY_LINK.finditer(text))
-    may_link = not all(map(is_sound, destinations)) or _MAY_LINK_IN_HTML.search(text)
+    may_link = not all(map(is_sound, _destinations(text))) or _MAY_LINK_IN_HTML.search(text)
     links = list(_links(text)) if may_link else []
     linked = {at for link in links for at in range(*link.whole)}
     words = (word for word in _words(text, signs) if word.span.start not in linked)
@@ -124,7 +126,14 @@ def written_paths(
 
 def may_name_paths(text: str) -> bool:
     """Whether `written_paths` could find any. This parses nothing."""
-    return any(re.search(sign, text) for sign in (*FILES, _MAY_LINK, _MAY_LINK_IN_HTML))
+    signs = (*FILES, _MAY_LINK_IN_HTML)
+    return any(re.search(sign, text) for sign in signs) or bool(_destinations(text))
+
+
+def _destinations(text: str) -> list[str]:
+    """Return the start of whatever may be a link's path."""
+    defined = _MAY_DEFINE.findall(f"\n{text}") if "]:" in text else []
+    return [*_MAY_LINK.findall(text), *defined]
 
 
 def locate(written: WrittenPath, folders: Folders, disk: Disk) -> Target | None:

@@ -1,23 +1,18 @@
-"""Requests and results: the shapes that the Python API, the command line and the server share."""
-
-from __future__ import annotations
+"""Results: the shapes that the Python API, the command line and the server share."""
 
 import dataclasses
-import re
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
 from slash_lsp.catalog.entries import Entry, Kind, Status
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.pipeline.requests import camel_case
 from slash_lsp.pipeline.routing import Router
 from slash_lsp.pipeline.verdict import State, verdict_on
 from slash_lsp.prompts.dialect import Caller
 
 Outcome = Literal["expanded", "passthrough", "handled", "not-run", "error"]
 Delivery = Literal["send", "steer", "followUp"]
-Mode = Literal["steer", "followUp"]
-Method = Literal["prompt", "steer", "followUp"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,36 +71,6 @@ class ExpandResult:
     warnings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class ExpandRequest:
-    text: str
-    interactive: bool = True
-    expand_prompt_templates: bool = True
-    streaming: bool = False
-    streaming_behavior: Mode | None = None
-    method: Method = "prompt"
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.text, str):
-            raise ValueError("`text` must be a string.")
-        for name in ("interactive", "expand_prompt_templates", "streaming"):
-            if not isinstance(getattr(self, name), bool):
-                raise ValueError(f"`{_camel_case(name)}` must be true or false.")
-        if self.streaming_behavior not in (None, "steer", "followUp"):
-            raise ValueError('`streamingBehavior` must be "steer" or "followUp".')
-        if self.method not in ("prompt", "steer", "followUp"):
-            raise ValueError('`method` must be "prompt", "steer" or "followUp".')
-
-    @classmethod
-    def from_json(cls, value: object) -> ExpandRequest:
-        """Parse a JSON request. Raises ValueError, with a message for the sender."""
-        if not isinstance(value, dict):
-            raise ValueError('A request is an object such as {"text": "/name arguments"}.')
-        given = ((name, value.get(_camel_case(name))) for name in cls.__match_args__)
-        options: dict[str, Any] = {name: item for name, item in given if item is not None}
-        return cls(options.pop("text", None), **options)
-
-
 def describe(router: Router, entry: Definition) -> Command:
     command = entry if isinstance(entry, Entry) else None
     interceptor = router.interceptor(command) if command else None
@@ -144,10 +109,5 @@ def to_json(record: object) -> Any:
     if isinstance(record, tuple | list):
         return [to_json(item) for item in record]
     if dataclasses.is_dataclass(record):
-        return {_camel_case(name): to_json(value) for name, value in vars(record).items()}
+        return {camel_case(name): to_json(value) for name, value in vars(record).items()}
     return record
-
-
-@cache
-def _camel_case(name: str) -> str:
-    return re.sub("_(.)", lambda match: match[1].upper(), name) if "_" in name else name

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, Mode
+from slash_lsp.pipeline.records import ExpandResult
+from slash_lsp.pipeline.requests import ExpandRequest, Mode
 from slash_lsp.pipeline.routing import Router
 
 _INVALID = 'A queued message has a `text`, and a `mode` of "steer" or "followUp".'

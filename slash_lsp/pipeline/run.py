@@ -9,8 +9,9 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import is_too_large
 from slash_lsp.formats import javascript
 from slash_lsp.pipeline import records
-from slash_lsp.pipeline.records import Delivery, ExpandRequest, ExpandResult, Outcome, Stage
+from slash_lsp.pipeline.records import Delivery, ExpandResult, Outcome, Stage
 from slash_lsp.pipeline.replies import Reply, Trust
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.pipeline.routing import Match, Router, Step
 from slash_lsp.prompts.invocations import made_up_call
 from slash_lsp.prompts.prompt import Call

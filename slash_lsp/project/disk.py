@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import Child, Environment, Scan, listing_stamp, signature
@@ -18,7 +18,7 @@ def have_changed(dependencies: Dependencies) -> bool:
 
 
 class Disk:
-    """The disk as one rule run or one walk sees it, with a record of what that depends on."""
+    """The disk as one diagnosis, `check` or walk sees it, with a record of what that depends on."""
 
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
@@ -40,9 +40,9 @@ class Disk:
 
     def ask(self, question: Callable[[str], _Answer], path: str) -> _Answer:
         """Return `question(path)`, such as `os.path.isdir`. The server will ask it again."""
-        answer = question(path)
-        self._answers.setdefault((question, path), answer)
-        return answer
+        if (asked := (question, path)) not in self._answers:
+            self._answers[asked] = question(path)
+        return cast("_Answer", self._answers[asked])
 
     def exists(self, path: str) -> bool:
         return self.ask(os.path.exists, path)

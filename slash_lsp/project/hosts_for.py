@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.formats import javascript
-from slash_lsp.pipeline import run
-from slash_lsp.pipeline.records import ExpandRequest
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.project.detect import is_in_home, is_in_own_folder, prompting_host
 from slash_lsp.project.ownership import is_chat_file
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
+
+AMBIGUOUS = "ambiguous-host"
 
 
 def hosts_for(project: Project, path: str = "", key: str | None = None) -> list[HostView]:
@@ -85,12 +86,13 @@ def _view_around(project: Project, path: str) -> HostView | None:
 
 def peers_for(project: Project, key: str) -> list[HostView]:
     """Return the other hosts that are set, on which a file must work as it does for its judges."""
-    if not project.settings.named_hosts:
+    settings = project.settings
+    if not (settings.also_check or (settings.host and any(v.is_peer for v in project.views))):
         return []
     own = judges(project, key)
     if any(view.package for view in own):
         return [view for view in project.views if view.is_peer and key in view.catalog.file_keys]
-    others = filter(None, map(project.view_named, project.settings.also_check))
+    others = filter(None, map(project.view_named, settings.also_check))
     return [view for view in others if view not in own]
 
 
@@ -113,5 +115,15 @@ def receivers(views: Sequence[HostView], request: ExpandRequest) -> list[HostVie
     if len(answers) < 2:
         near = (view for view in views if view.router.near_misses(text))
         return [answers[0][0] if answers else next(near, views[0])]
+    from slash_lsp.pipeline import run
+
     texts = {run.expand(v.router, request).text if entry.dialect else None for v, entry in answers}
     return [view for view, _ in (answers if len(texts) > 1 else answers[:1])]
+
+
+def ambiguity(views: Sequence[HostView]) -> str:
+    *others, last = (f"{view.host.agent} (`{view.host.name}`)" for view in views)
+    return (
+        f"{', '.join(others)} and {last} each have this command, and give different text. "
+        "Choose one with --host, or with `host` in .slash-lsp.toml."
+    )

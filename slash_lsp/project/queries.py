@@ -8,23 +8,15 @@ from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.hosts import all_hosts
 from slash_lsp.pipeline import run
-from slash_lsp.pipeline.records import (
-    Command,
-    ExpandRequest,
-    ExpandResult,
-    describe,
-    failed,
-    to_json,
-)
+from slash_lsp.pipeline.records import Command, ExpandResult, describe, failed, to_json
 from slash_lsp.pipeline.replies import Trust
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.pipeline.routing import Router
-from slash_lsp.project.hosts_for import receivers
+from slash_lsp.project.hosts_for import AMBIGUOUS, ambiguity, receivers
 from slash_lsp.project.project import Project
 from slash_lsp.project.settings import SETTINGS_FILE
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import Inclusions
-
-AMBIGUOUS = "ambiguous-host"
 
 
 def hosts_and_reasons(project: Project, overrider: str) -> list[tuple[HostView, str]]:
@@ -80,14 +72,6 @@ def expand(
 
 def router_for(views: Sequence[HostView], request: ExpandRequest) -> Router:
     return receivers(views, request)[0].router
-
-
-def ambiguity(views: Sequence[HostView]) -> str:
-    *others, last = (f"{view.host.agent} (`{view.host.name}`)" for view in views)
-    return (
-        f"{', '.join(others)} and {last} each have this command, and give different text. "
-        "Choose one with --host, or with `host` in .slash-lsp.toml."
-    )
 
 
 def preview(view: HostView, message: str) -> ExpandResult:

@@ -1,7 +1,15 @@
-"""One function per rule. Importing this package registers the rules of all its modules."""
+"""One function per rule. Importing this package registers the rules of the modules named here."""
 
-import importlib
-import pkgutil
-
-for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
-    importlib.import_module(_module.name)
+from slash_lsp.diagnostics.rules import (  # noqa: F401
+    arguments,
+    budget,
+    chat,
+    files,
+    header,
+    links,
+    loose_skills,
+    parts,
+    portability,
+    references,
+    resolution,
+)

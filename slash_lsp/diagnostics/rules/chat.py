@@ -24,7 +24,7 @@ from slash_lsp.index.prose import names_a_folder
 from slash_lsp.pipeline.routing import Match
 from slash_lsp.pipeline.verdict import is_skill_for_model, own_verdict
 from slash_lsp.project.disk import Disk
-from slash_lsp.project.queries import AMBIGUOUS, ambiguity
+from slash_lsp.project.hosts_for import AMBIGUOUS, ambiguity
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import parse_hint

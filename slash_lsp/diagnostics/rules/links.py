@@ -15,7 +15,8 @@ from slash_lsp.index.paths import WrittenPath, find_from, may_name_paths, writte
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
-_PLAIN = r"(?:\.\.?/)*+\w[\w./-]*\.md"
+_PLAIN = re.compile(r"(?:\.\.?/)*+\w[\w./-]*\.md")
+_NO_FILE = re.compile(r"[^./%<(\\]*+")
 _FILE = re.compile(r".*[\w)]\.(?!(?:com|org|net|io|dev|ai)$)[A-Za-z]\w{0,8}")
 _FEWEST_IN_A_LIST, _FEWEST_IN_A_FOLDER = 3, 5
 _LONGEST_LIST = 4000
@@ -46,7 +47,8 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
     folder = os.path.dirname(text.path)
 
     def is_sound(path: str) -> bool:
-        return bool(re.fullmatch(_PLAIN, path) and find_from(folder, path, text.disk))
+        exists = _PLAIN.fullmatch(path) and find_from(folder, path, text.disk)
+        return bool(exists or _NO_FILE.fullmatch(path))
 
     paths = list(filter(_names_a_file, written_paths(text.body.text, is_sound=is_sound)))
     if not paths:

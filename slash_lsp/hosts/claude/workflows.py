@@ -8,6 +8,7 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Edit, Excerpt, Span, first_line
 from slash_lsp.catalog.config_files import tables
 from slash_lsp.catalog.entries import Entry, Origin
+from slash_lsp.catalog.files import PROMPTS_KEPT
 from slash_lsp.catalog.walk import Found
 from slash_lsp.formats import javascript
 from slash_lsp.formats.typescript import Constant, read_leading_constant
@@ -29,7 +30,7 @@ _NO_META = (
 )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=PROMPTS_KEPT)
 def _meta(text: str) -> Constant:
     return read_leading_constant(text, "meta")
 

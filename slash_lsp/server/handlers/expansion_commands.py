@@ -14,8 +14,9 @@ from slash_lsp.base.text import Span
 from slash_lsp.features import chat_drafts
 from slash_lsp.features.previews import preview_file
 from slash_lsp.index.mentions import message_at, message_start, views_at
-from slash_lsp.pipeline.records import ExpandRequest, ExpandResult, failed, to_json
+from slash_lsp.pipeline.records import ExpandResult, failed, to_json
 from slash_lsp.pipeline.replay import QueuedMessage, replay
+from slash_lsp.pipeline.requests import ExpandRequest
 from slash_lsp.project import queries
 from slash_lsp.project.hosts_for import receivers
 from slash_lsp.project.view import HostView
