@@ -41,26 +41,31 @@ def excludes_files(scan: Scan, root: str) -> list[str]:
     configs.append(os.path.join(common_directory(scan, root), "config"))
     configs.append(os.path.join(private_directory(scan, root), "config.worktree"))
     certain, possible, seen = os.path.join(folder, "ignore"), [], set[tuple[str, bool]]()
-
-    def read(config: str, *, is_conditional: bool) -> None:
-        nonlocal certain
-        if (config, is_conditional) in seen or len(seen) >= _MOST_CONFIGS:
-            return
-        seen.add((config, is_conditional))
-        file = scan.read(config)
-        for name, value in _settings(file.text if file else ""):
-            path = home + value[1:] if value.startswith("~/") else value
-            if name in ("include.path", "includeif.*.path"):
-                included = os.path.normpath(os.path.join(os.path.dirname(config), path))
-                read(included, is_conditional=is_conditional or name != "include.path")
-            elif name == "core.excludesfile" and is_conditional:
-                possible.append(path)
-            elif name == "core.excludesfile":
-                certain = path
-
     for config in configs:
-        read(scan.absolute(config), is_conditional=False)
+        for path, is_conditional in _named_excludes(scan, home, scan.absolute(config), seen):
+            if is_conditional:
+                possible.append(path)
+            else:
+                certain = path
     return [os.path.normpath(os.path.join(root, path)) for path in (*possible, certain) if path]
+
+
+def _named_excludes(
+    scan: Scan, home: str, config: str, seen: set[tuple[str, bool]], *, is_conditional: bool = False
+) -> Iterator[tuple[str, bool]]:
+    """Yield each `core.excludesFile` of a file and its includes, and whether it has a condition."""
+    if (config, is_conditional) in seen or len(seen) >= _MOST_CONFIGS:
+        return
+    seen.add((config, is_conditional))
+    file = scan.read(config)
+    for name, value in _settings(file.text if file else ""):
+        path = home + value[1:] if value.startswith("~/") else value
+        if name in ("include.path", "includeif.*.path"):
+            included = os.path.normpath(os.path.join(os.path.dirname(config), path))
+            has_condition = is_conditional or name != "include.path"
+            yield from _named_excludes(scan, home, included, seen, is_conditional=has_condition)
+        elif name == "core.excludesfile":
+            yield path, is_conditional
 
 
 def ignores_case(scan: Scan, root: str) -> bool:

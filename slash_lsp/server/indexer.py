@@ -259,7 +259,9 @@ class Indexer:
         if project and keys and (new := await asyncio.to_thread(_swapped, project, keys, unsaved)):
             self._adopt(new, keys)
             return
-        plan = Plan(self._overrides or {}, packages=self._packages, guests=self._guests)
+        overrides = self._overrides or {}
+        has_host = project.settings.host if project else overrides.get("host")
+        plan = Plan(overrides, packages=self._packages, guests=() if has_host else self._guests)
         previous = None if pending.drops_cache else project
 
         def scan() -> Project:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from slash_lsp.catalog.config_files import read_config, strings
@@ -51,7 +51,7 @@ class Installation:
         self.user_directory = os.path.join(self.user_root, "agent")
         self.agent_directory = scan.directory_from("PI_CODING_AGENT_DIR", self.user_directory)
         """The directory with the settings and prompt templates."""
-        self.holds_script = cache(self._holds_script)
+        self.holds_script = cache(partial(_holds_script, scan))
 
     def roots(self, provider: str, *, walk_up: bool = False) -> list[Root]:
         """Return a provider's directories, strongest first."""
@@ -126,11 +126,6 @@ class Installation:
     def is_disabled(self, provider: str) -> bool:
         return provider in strings(self.settings.get("disabledProviders"))
 
-    def _holds_script(self, directory: str) -> bool:
-        """Whether a folder is a custom command's."""
-        names = {child.name for child in self.scan.children(directory)} - {"index.md"}
-        return any(name.startswith("index.") for name in names)
-
     def switched_off(self, entries: list[Entry], id_prefix: str) -> list[Entry]:
         """Return the entries, with those that the settings disable marked as such."""
         providers = set(strings(self.settings.get("disabledProviders")))
@@ -155,3 +150,9 @@ class Installation:
 def _deep_merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     both = (key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict))
     return base | over | {key: _deep_merge(base[key], over[key]) for key in both}
+
+
+def _holds_script(scan: Scan, directory: str) -> bool:
+    """Whether a folder is a custom command's."""
+    names = {child.name for child in scan.children(directory)} - {"index.md"}
+    return any(name.startswith("index.") for name in names)
