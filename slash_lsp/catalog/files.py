@@ -144,7 +144,7 @@ class SourceFile:
         return (self.data or b"").startswith(tuple(BYTE_ORDER_MARKS.values()))
 
     def prompt(self, dialect: Dialect) -> Prompt:
-        if SourceFile.keeps_prompts:
+        if SourceFile.keeps_prompts or (Prompt, dialect) in self._cache:
             return self.derived((Prompt, dialect), lambda: _parsed.__wrapped__(self, dialect))
         return _parsed(self, dialect)
 

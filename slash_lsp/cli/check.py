@@ -7,7 +7,7 @@ from functools import partial
 
 from slash_lsp.base.codes import CODES
 from slash_lsp.base.problems import Problem
-from slash_lsp.catalog.files import file_key
+from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
 from slash_lsp.cli.parallel import map_forked
@@ -45,6 +45,7 @@ def run(options: Namespace) -> int:
             project = project_at(options, project.environment.cwd)
             targets = find_targets(options, project)
     overflowing_files(project)  # Once, before each worker would read every header for it.
+    SourceFile.keeps_prompts = False  # This is each file's last use.
     checked = zip(targets, map_forked(partial(_problems, {}), targets), strict=True)
     found = [Report(target, target.text, problems) for target, problems in checked if problems]
     for view in (view for view in project.views if not view.is_guest):
