@@ -200,3 +200,24 @@ def test_a_skills_page_about_skills_is_no_misnamed_skill(box, cli, outer, count)
 def test_a_template_with_a_stand_in_for_its_name(box, folder, count):
     text = "---\nname: skill-name\ndescription: d\n---\nSee [more](references/more.md)."
     assert len(found(box, "claude", f".claude/skills/{folder}/SKILL.md", text)) == count
+
+
+@pytest.mark.parametrize(("folder", "findings"), [("data/", 0), ("", 1)])
+def test_a_nested_marketplace_file_in_a_format_of_its_own(box, folder, findings):
+    box.host, name = "claude", f"{folder}.claude-plugin/marketplace.json"
+    assert len(box.write({name: '{"agents": [{"name": "a"}]}'}).problems(name)) == findings
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "findings"),
+    [
+        ("go-steps/first.md", "# The first step", 0),
+        ("ops/stop.md", "---\ndescription: Stops.\n---\nStop.", 1),
+        ("stop.md", "Stop.", 1),
+    ],
+)
+def test_a_commands_supporting_pages_are_left_out_on_purpose(box, name, text, findings):
+    box.host, name = "claude", f"commands/{name}"
+    manifest = '{"name": "kit", "commands": ["./commands/go.md"]}'
+    box.write({".claude-plugin/plugin.json": manifest, "commands/go.md": "Go.", name: text})
+    assert [problem.code for problem in box.problems(name)] == ["not-loaded"] * findings

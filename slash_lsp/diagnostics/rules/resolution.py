@@ -32,12 +32,21 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
     if entry.status == "not-loaded":
         # Where the file's own syntax is the cause, its diagnostic says so, at the right place.
         refusal = entry.read().refusal if entry.dialect else None
-        if not (fault or entry.is_deliberate or (refusal and refusal.message == entry.reason)):
+        is_meant = entry.is_deliberate or _is_supporting_page(entry)
+        if not (fault or is_meant or (refusal and refusal.message == entry.reason)):
             fixes = _tidy_file_name(file.view, entry)
             yield Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
     elif message := why_untypable(entry):
         fixes = _rename(file.view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
+
+
+def _is_supporting_page(entry: Entry) -> bool:
+    """Whether it has no header and lies below a package's commands, for one of them to read."""
+    origin, folder = entry.origin, os.path.dirname(entry.path or "")
+    is_below = origin.directory and is_within(os.path.dirname(folder), origin.directory)
+    is_command = origin.package and origin.kind == "file" and (entry.path or "").endswith(".md")
+    return bool(is_below and is_command and entry.file and not entry.file.text.startswith("---"))
 
 
 @path_rule

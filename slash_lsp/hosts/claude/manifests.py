@@ -68,7 +68,10 @@ def read_manifest(scan: Scan, directory: str, *, is_published: bool) -> Manifest
 def read_marketplace(scan: Scan, directory: str) -> Manifest:
     path = os.path.join(directory, MARKETPLACE)
     marketplace = Manifest(scan, path, _MARKETPLACE_FAILS, is_published=True)
-    if marketplace.exists and not marketplace.failure:
+    # Below the project, a file with none of a marketplace's keys is the project's own data.
+    keys = marketplace.values.keys()
+    is_foreign = directory != scan.cwd and keys and keys.isdisjoint(("name", "owner", "plugins"))
+    if marketplace.exists and not marketplace.failure and not is_foreign:
         name = matching(r"[^ /]+", "a name without spaces or slashes")
         marketplace.require({"name": name, "owner": _NAMED, "plugins": LIST})
         marketplace.allow({"version": TEXT, "description": TEXT, "metadata": OBJECT})
