@@ -1,4 +1,8 @@
-"""Which paths in a text are its author's to get right, and what is wrong with each."""
+"""Which paths in a text are its author's to get right, and what is wrong with each.
+
+A path that leads nowhere is more often an example, an output or the user's than a fault. So a
+warning needs evidence both that the file is the author's and that the model needs it.
+"""
 
 import os
 import posixpath
@@ -7,11 +11,13 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Excerpt, Span
 from slash_lsp.catalog.entries import Entry, Origin
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within, lineage
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.index.near_paths import nearest, relative, respelled
 from slash_lsp.index.path_wording import Wording, is_made_up, teaches_packaging
 from slash_lsp.index.paths import WrittenPath, find_from, folders_of, locate, names_package
@@ -21,12 +27,14 @@ from slash_lsp.prompts.inclusions import Inclusions
 
 _READING = ("references", "reference", "resources")
 _BUNDLED = (*_READING, "scripts", "assets", "templates", "examples")
-_INVENTORY = r"(?i)resource|reference|bundled|script|asset|template|included|helper|support"
+_INVENTORY = r"(?i)(?:resource|reference|script|asset|template)(?:s| files)\b|bundled|supporting"
 _MOST_ALIKE = 20
 _MOST_SHELL = 200
 _SHARED = rf"/(?:{'|'.join(_BUNDLED)})/"
 _PROJECT_PAGE = r"(?:\.\./)+[A-Z_]+\.md"
-_IN_HOME = r"\.[\w./-]+?/(?:skills|plugins|extensions)/"
+# A marketplace's clone and the cache do hold plugins.
+_IN_HOME = r"\.[\w-]+/(?:[\w-]+/)?(?:skills|plugins|extensions)/(?!marketplaces/|cache/)"
+_HOSTS_VARIABLE = r"\$\{?(?:CLAUDE_|extensionPath)"
 
 
 class PathText(NamedTuple):
@@ -55,13 +63,18 @@ class PathFault(NamedTuple):
     """What to write for the whole path."""
     lost_folder: str | None = None
     """The outermost folder on the way that is missing too."""
+    is_sure: bool = True
+    """Whether there is evidence that the file is the author's, and is needed."""
+
+    def sure_if(self, evidence: object) -> "PathFault":
+        return self._replace(is_sure=bool(evidence))
 
 
 class PathJudge:
     """Decides, for the paths of one text, which are its author's to get right."""
 
     def __init__(self, text: PathText, paths: list[WrittenPath]) -> None:
-        self._text, self._disk = text, text.disk
+        self._text, self._disk, self._paths = text, text.disk, paths
         self._by_name: dict[str, list[WrittenPath]] = {}
         for written in paths:
             self._by_name.setdefault(posixpath.basename(written.path), []).append(written)
@@ -101,7 +114,9 @@ class PathJudge:
         wording = self._wording(written)
         if is_made_up(written.path) or not wording.is_instruction or wording.is_example:
             return False
-        if written.form != "link" and (wording.may_be_absent or wording.is_label):
+        if written.form != "link" and (
+            wording.may_be_absent or wording.is_label or wording.is_quoted
+        ):
             return False
         alike = self._by_name[posixpath.basename(written.path)][:_MOST_ALIKE]
         return not any(self._wording(each).is_output for each in alike)
@@ -109,10 +124,7 @@ class PathJudge:
     def _missing(self, written: WrittenPath) -> PathFault | None:
         folders, path = self._folders, written.path
         if written.root != "relative":
-            base = self._package if written.root == "package" else self._skill
-            if not base or self._teaches or posixpath.basename(path).startswith("."):
-                return None
-            return self._absent(written, base, nearest(self._disk, base, path))
+            return self._missing_below_root(written)
         if written.form == "attachment":
             is_own = path.startswith(("./", "../")) or not self._text.origin.is_published
             if not is_own or self._wording(written).code:
@@ -121,6 +133,20 @@ class PathJudge:
         if written.form == "link":
             return self._missing_link(written)
         return self._missing_word(written, self._skill) if self._skill else None
+
+    def _missing_below_root(self, written: WrittenPath) -> PathFault | None:
+        base, path = self._package if written.root == "package" else self._skill, written.path
+        if not base or self._teaches or posixpath.basename(path).startswith("."):
+            return None
+        wording, is_shipped = self._wording(written), path.partition("/")[0] in _BUNDLED
+        is_needed = wording.is_run or wording.is_pointed_to
+        # The author's own variable may stand for any skill or plugin, or for a folder in one.
+        is_hosts = re.match(_HOSTS_VARIABLE, written.lead)
+        if not is_hosts and not (is_shipped and is_needed):
+            return None
+        near = nearest(self._disk, base, path)
+        is_sure = (is_needed or is_shipped or near) if is_hosts else written.root != "package"
+        return self._absent(written, base, near).sure_if(is_sure)
 
     def _missing_link(self, written: WrittenPath) -> PathFault | None:
         own, path = self._folders.own, written.path
@@ -142,7 +168,26 @@ class PathJudge:
         else:
             is_beside = path.startswith("../") or path.removeprefix("./").startswith(_READING)
             is_own = is_beside and is_within(place, self._folders.project)
-        return self._absent(written, own, near) if is_own else None
+        if not is_own:
+            return None
+        # A page that is copied from elsewhere, or is a sample, has no link that works here.
+        is_sure = (
+            not self._text.is_bundled
+            or (near and (near.lower() == path.lower() or near.endswith(posixpath.basename(path))))
+            or "references" in path.split("/")
+            or any(each.form == "link" for each in self._working)
+        )
+        return self._absent(written, own, near).sure_if(is_sure)
+
+    @cached_property
+    def _working(self) -> list[WrittenPath]:
+        """The relative paths that lead to something from the file's folder or its skill's."""
+        folders = list(filter(None, {self._folders.own, self._skill}))
+        return [
+            each
+            for each in self._paths[:EXAMINED]
+            if each.root == "relative" and any(self._has(folder, each.path) for folder in folders)
+        ]
 
     def _missing_word(self, written: WrittenPath, skill: str) -> PathFault | None:
         path = written.path.removeprefix("./")
@@ -165,27 +210,51 @@ class PathJudge:
         if top == name:
             is_own = wording.is_run and not self._has(skill, path.partition("/")[2])
             return self._absent(written, skill, None) if is_own else None
-        near = nearest(self._disk, self._folders.own, written.path, skill)
-        if self._is_in_generated_project(path, near):
+        if wording.is_anothers or self._is_another_skills(path, wording):
             return None
-        is_reading = is_sibling or (top in _READING and path.endswith(".md"))
-        if wording.is_in_block:
-            is_shipped = bool(near) or (self._has_folder(top) and not wording.is_in_project)
-            is_own = (wording.is_run and is_shipped) or (is_reading and wording.is_pointed_to)
-        elif top.lower() in _BUNDLED or is_sibling:
-            is_listed = wording.is_listed and re.search(_INVENTORY, wording.heading)
-            is_own = is_reading or bool(near or is_listed) or self._has_folder(top)
-        else:
-            is_own = path.endswith(".md") and wording.is_pointed_to and top != "docs"
-        is_own = is_own and not wording.is_anothers and not self._is_another_skills(path, wording)
-        return self._absent(written, skill, near) if is_own else None
+        near = nearest(self._disk, self._folders.own, written.path, skill)
+        if not is_sibling and not (top in _READING and path.endswith(".md")):
+            return self._missing_file(written, skill, near)
+        if wording.is_in_block and not wording.is_pointed_to:
+            return None
+        is_sure = near or wording.is_pointed_to or self._is_in_inventory(written, top)
+        is_likely = is_sibling or self._has_folder(top) or not self._text.is_bundled
+        return self._absent(written, skill, near).sure_if(is_sure) if is_sure or is_likely else None
 
-    def _is_in_generated_project(self, path: str, near: str | None) -> bool:
-        """Whether a template puts the file there, or a page of worked examples does."""
-        if near:
-            return bool(re.search(rf"(?:^|/)templates?/(?:.+/)?{re.escape(path)}\Z", near))
-        is_worked = os.path.basename(self._text.path).lower() == "examples.md"
-        return is_worked and not self._has_folder(path.partition("/")[0])
+    def _missing_file(self, written: WrittenPath, skill: str, near: str | None) -> PathFault | None:
+        """Judge a path such as `scripts/a.py`, which the user's project may have as well."""
+        wording, top = self._wording(written), written.path.removeprefix("./").partition("/")[0]
+        if wording.is_in_block and not wording.is_run:
+            return None
+        has_folder, is_usual = self._has_folder(top), top.lower() in _BUNDLED
+        near_top = near and relative(os.path.join(self._folders.own, near), skill).partition("/")[0]
+        if near_top in ("template", "templates", "assets") and near_top != top:
+            return None  # The skill copies it into the project.
+        is_run = wording.is_run and has_folder and not wording.is_in_project
+        is_sure = (
+            (near_top and is_usual and (top in _READING or near_top.lower() == top.lower()))
+            or (is_usual and self._is_in_inventory(written, top))
+            or (
+                has_folder
+                and top != "docs"
+                and written.path.endswith(".md")
+                and wording.is_pointed_to
+            )
+            # A skill's pages mostly show how to work in the user's project.
+            or (is_run and wording.is_step and (near or not self._text.is_bundled))
+        )
+        is_likely = is_run or (is_usual and (near or (has_folder and top != "scripts")))
+        return self._absent(written, skill, near).sure_if(is_sure) if is_sure or is_likely else None
+
+    def _is_in_inventory(self, written: WrittenPath, top: str) -> bool:
+        """Whether it is in a list of the skill's files, by its heading or its other paths."""
+        wording = self._wording(written)
+        if not wording.is_listed:
+            return False
+        if re.search(_INVENTORY, wording.heading):
+            return self._has_folder(top) or not self._text.is_bundled
+        paragraph = wording.paragraph
+        return any(paragraph.touches(each.span.start) for each in self._working)
 
     def _absent(self, written: WrittenPath, base: str, near: str | None) -> PathFault:
         shown = quoted(written.lead + written.path, 80)
@@ -211,16 +280,17 @@ class PathJudge:
         )
 
     def _leads_to_another_skill(self, written: WrittenPath, base: str) -> bool:
-        place = os.path.normpath(os.path.join(base, written.path))
-        return bool(
-            self._skill and re.match(rf"\.\./[\w-]+{_SHARED}", relative(place, self._skill))
-        )
+        if not self._skill or f"/{os.path.basename(self._skill)}/" in written.path:
+            return False
+        way = relative(os.path.normpath(os.path.join(base, written.path)), self._skill)
+        return bool(re.match(rf"(?:\.\./)++(?!{_SHARED[1:]})[^/]+/", way))
 
     def _out_of_reach(self, written: WrittenPath, base: str, place: str) -> PathFault | None:
         """Judge a path that leads somewhere here, by where it leads for the plugin's users."""
         package, path = self._package, written.path
         if written.root == "relative" and base == self._skill and self._is_inline_shell(written):
-            if find_from(self._folders.project, path, self._disk):
+            is_opened = "/" in path or self._wording(written).is_run
+            if not is_opened or find_from(self._folders.project, path, self._disk):
                 return None
             cause = f"{self._text.view.host.agent} runs this in the working directory"
             return self._from_root(written, cause, place)
@@ -229,10 +299,11 @@ class PathJudge:
         if not is_within(place, package):
             if not path.startswith("../") or base == self._folders.project:
                 return None
+            # Most such links cite a design note or another plugin, for those who browse the source.
             return PathFault(
                 f"{quoted(written.lead + path, 80)} lies outside the plugin. Only the plugin's "
                 "folder is installed, so its users lack the file. Move it in, or link to its URL."
-            )
+            ).sure_if(written.root != "relative" or self._wording(written).is_run)
         is_from_skill = self._skill and (base != package or base == self._skill)
         if written.root != "relative" or is_from_skill or self._teaches:
             return None
@@ -244,7 +315,10 @@ class PathJudge:
         if not self._is_inline_shell(written) and (self._text.is_bundled or self._names_its_root):
             return None
         where = "this skill or the user's project" if self._skill else "the user's project"
-        return self._from_root(written, f"The model looks for it in {where}", place)
+        # The model can call a skill by its name, and a skill is told where it is.
+        is_findable = path.endswith(SKILL_FILE) or (self._skill and top == "skills")
+        fault = self._from_root(written, f"The model looks for it in {where}", place)
+        return fault.sure_if(wording.is_step if wording.is_run else not is_findable)
 
     @cached_property
     def _names_its_root(self) -> bool:
@@ -268,6 +342,7 @@ class PathJudge:
             if is_elsewhere and (wording.is_run or wording.is_pointed_to):
                 cause = "A plugin is not installed there" if self._package else "It is not in home"
                 return self._from_root(written, cause, target.path)
+            break
         return None
 
     def _from_root(self, written: WrittenPath, cause: str, place: str) -> PathFault:

@@ -2,12 +2,16 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import islice
 
+from slash_lsp.base.limits import EXAMINED
 from slash_lsp.base.text import Span, line_around
 from slash_lsp.formats.markdown import CodeRegion, parse_markdown
 from slash_lsp.index.paths import WrittenPath
 
 _NEAR = 300
+_LONGEST_LIST = 4000
+_BLANK_LINE = r"\n[ \t\r]*\n"
 _HEDGE = (
     r"(?i)\b(?:if|when|where|unless|whichever|any)\b[^.\n]{0,40}?\b(?:exists?|present|available|found"
     r"|applicable|there|has one|have one)\b|\bif any\b|\boptional|\b(?:may|might) not\b"
@@ -44,7 +48,7 @@ _PROJECT_TOOLS = (
     r"(?m)^[ \t]*+(?:(?:python[\d.]* -m |uv run )?pytest|(?:docker|cargo|go) (?:build|test)"
     r"|(?:npm|pnpm|yarn) (?:run )?(?:build|test|lint|dev)|kubectl apply|git commit)\b"
 )
-_ITEM = r"\s*+(?:[-*+] |\||\d+\. |#+ )[\s*_`]*+"
+_ITEM = r"\s*+(?:[-*+] |\||\d+\. )[\s*_`@]*+"
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "!")
 _SAMPLES = ("json", "jsonc", "yaml", "yml", "markdown", "md")
 _TEACHES = (
@@ -98,19 +102,30 @@ class Wording:
         if parse_markdown(self._text).is_comment(self._span.start):
             return False
         language = self.code.language if self.code else None
+        if any(span.touches(self._span.start) for span in _samples_with_code(self._text)):
+            language = "markdown"
         return language in (None, *_SHELLS) or (self._has_root and language not in _SAMPLES)
 
     @property
     def is_example(self) -> bool:
-        sentence = re.split(r"(?<!e\.g)[.!?)]\W{0,2}\s", self._before)[-1]
+        sentence = self._sentence
         if re.search(_POINTS, sentence) and not re.search(r"e\.g\b", sentence):
             return False
         lead_in = _lead_in(self._text, self._span)
         return bool(
             re.search(_EXAMPLE, sentence)
-            or re.search(_UNREAL, sentence + self._after)
+            or self.is_unreal
             or re.search(r"(?i)\b(?:for example|e\.g\.|such as)\W*\Z", lead_in)
         )
+
+    @property
+    def is_unreal(self) -> bool:
+        """Whether the text says that it is gone, or is still to come."""
+        return bool(re.search(_UNREAL, self._sentence + self._after))
+
+    @cached_property
+    def _sentence(self) -> str:
+        return re.split(r"(?<!e\.g)[.!?)]\W{0,2}\s", self._before)[-1]
 
     @property
     def is_output(self) -> bool:
@@ -134,6 +149,16 @@ class Wording:
         )
 
     @property
+    def is_quoted(self) -> bool:
+        """Whether the words that point to it are in a quotation or a code span, like a sample's."""
+        if self.code and not self.is_in_block:
+            before = self._text[self.code.span.start : self._span.start][-_NEAR:]
+            if re.search(_POINTS, before):
+                return True
+        is_open = self._before.count('"') % 2 and not self.is_in_block
+        return bool(is_open and re.search(_POINTS, self._before.rpartition('"')[2]))
+
+    @property
     def may_be_absent(self) -> bool:
         return is_hedged(self._text, self._span)
 
@@ -146,13 +171,20 @@ class Wording:
         return is_script and bool(re.match(start, self._before))
 
     @property
+    def is_step(self) -> bool:
+        """Whether its command is one to carry out, and not one that a sentence mentions."""
+        return self.is_in_block or bool(
+            re.search(r"(?i)(?:\b(?:run|execute)\b[^.`]{0,40}|!)`[^`]*\Z", self._before)
+        )
+
+    @property
     def is_pointed_to(self) -> bool:
         """Whether the model is told to read it."""
         return bool(re.search(_POINTS, self._before))
 
     @property
     def is_listed(self) -> bool:
-        """Whether it opens a list item, table row or heading, as in a list of bundled files."""
+        """Whether it opens a list item or a table's row, as in a list of bundled files."""
         return not self.is_in_block and bool(re.fullmatch(_ITEM, self._before))
 
     @property
@@ -181,6 +213,14 @@ class Wording:
         return bool(re.search(r"""^\s*#|\b(?:echo|printf) ["'][^"'$`]*\Z""", self._before))
 
     @property
+    def paragraph(self) -> Span:
+        """Its list, table or paragraph."""
+        start, end = self._span
+        before = re.split(_BLANK_LINE, self._text[max(0, start - _LONGEST_LIST) : start])[-1]
+        after = re.split(_BLANK_LINE, self._text[end : end + _LONGEST_LIST], maxsplit=1)[0]
+        return Span(start - len(before), end + len(after))
+
+    @property
     def nearby(self) -> str:
         """The text around it, about a paragraph."""
         return self._text[max(0, self._span.start - 2 * _NEAR) : self._span.end + _NEAR]
@@ -197,6 +237,25 @@ class Wording:
     def is_placed(self) -> bool:
         """Whether the text says that it counts from the plugin."""
         return bool(re.match(r"\W*(?:in|of|from|at|under) (?:this|the) plugin", self._after))
+
+
+@lru_cache(maxsize=1)
+def _samples_with_code(text: str) -> list[Span]:
+    """Return the blocks of Markdown that hold other blocks, pairing fences as their author does.
+
+    CommonMark ends such a sample at the first inner block's end, and takes the rest for prose.
+    """
+    samples: list[Span] = []
+    opened: list[re.Match[str]] = []
+    is_nested = False
+    for fence in islice(re.finditer(r"(?m)^[ \t]*+```(?!`)(\w*+)[^`\n]*+$", text), EXAMINED):
+        if not opened or (fence[1] and opened[0][1] in ("markdown", "md")):
+            is_nested = bool(opened)
+            opened.append(fence)
+        elif not fence[1]:
+            start = opened.pop().start()
+            samples += [Span(start, fence.end())] if is_nested and not opened else []
+    return samples
 
 
 def _on_its_line(text: str, span: Span) -> tuple[str, str]:

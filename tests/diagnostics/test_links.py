@@ -21,6 +21,7 @@ KIT = {
     "kit/skills/other/references/theirs.md": "Theirs",
     STYLE: "Short.",
     "docs/guide.md": "Guide",
+    "docs/setup.sh": "",
 }
 
 
@@ -49,7 +50,12 @@ FIRES = [
     (SKILL, "[a](references/two%20words.md)", "references/two%20words.md", "two%20words.md"),
     (SKILL, "[`references/gone.md`](references/gone.md)", "references/gone.md", None),
     (SKILL, "[a](../../../nowhere/a.md)", "../../../nowhere/a.md", None),
-    (SKILL, "[a](../../../docs/guide.md)", "../../../docs/guide.md", None),
+    (SKILL, "Run `sh ../../../docs/setup.sh`.", "../../../docs/setup.sh", None),
+    (SKILL, "- `scripts/run.py`: Runs\n- `scripts/undo.py`: Undoes", "scripts/undo.py", None),
+    (SKILL, "Run `python {baseDir}/scripts/gone.py`.", "{baseDir}/scripts/gone.py", None),
+    (SKILL, "```md\n# A\n```\n[it](gone.md)\n```sh\nls\n```", "gone.md", None),
+    (STYLE, "[Forms](../forms.md), [tone](tone.md)", "tone.md", None),
+    (STYLE, "[Forms](old/forms.md)", "old/forms.md", "../forms.md"),
     (SKILL, "Read `reference/style.md`.", "reference/style.md", "references/style.md"),
     (SKILL, "Read `references/styel.md`.", "references/styel.md", "references/style.md"),
     (SKILL, "Read `References/Style.md`.", "References/Style.md", "references/style.md"),
@@ -80,7 +86,29 @@ FIRES = [
     (AGENT, "Read references/policy.md.", "references/policy.md", f"{ROOT}/references/policy.md"),
     (AGENT, f"Read {ROOT}/policy.md", f"{ROOT}/policy.md", f"{ROOT}/references/policy.md"),
 ]
+# Likely faults, with no evidence that the file is the author's or that the model needs it.
+HINTS = [
+    (SKILL, "[a](../../../docs/guide.md)", "../../../docs/guide.md"),
+    (SKILL, "| Relative | `references/guide.md` | Works |", "references/guide.md"),
+    (SKILL, "## Kinds of link\n\n- `../sibling/SKILL.md`: Beside", "../sibling/SKILL.md"),
+    (SKILL, "This text is rebuilt by `bash scripts/shared.sh`.", "scripts/shared.sh"),
+    (SKILL, "See `skills/other/references/theirs.md`.", "skills/other/references/theirs.md"),
+    (COMMAND, "See `skills/notes/SKILL.md`.", "skills/notes/SKILL.md"),
+    (COMMAND, f"The count is in `{ROOT}/state.json`.", f"{ROOT}/state.json"),
+    (COMMAND, 'Run `sh "$OTHER_PLUGIN_ROOT/scripts/a.sh"`.', "$OTHER_PLUGIN_ROOT/scripts/a.sh"),
+    (STYLE, "Please read [the rules](CONTRIBUTING.md).", "CONTRIBUTING.md"),
+    (STYLE, "```sh\nnode scripts/migrate.js\n```", "scripts/migrate.js"),
+]
 QUIET = [
+    (SKILL, "The project's `scripts/dev.sh` starts the server."),
+    (SKILL, "## Reference implementation\n\n- `scripts/repair.py`: Uses all of this"),
+    (SKILL, "### scripts/affected.sh"),
+    (SKILL, "Request: shorten `Load references/steps.md before you start.`"),
+    (SKILL, 'The user asks: "Please read references/steps.md and sum it up."'),
+    (SKILL, "```markdown\n# Tool\n```sh\nls\n```\n[Log in](login.md)\n```"),
+    (SKILL, "Each skill has `<skill-dir>/cases.json`. Run `bash $SKILL_DIR/run.sh`."),
+    (SKILL, "Skills: !`find . -name 'SKILL.md'`"),
+    (SKILL, "Run `sh ~/.claude/plugins/marketplaces/shop/kit/scripts/shared.sh`."),
     (SKILL, "[a](references/style.md#top) [b](../other/SKILL.md) [c](two%20words.md) [d](#top)"),
     (SKILL, f"Run `python scripts/run.py`, and `{ROOT}/scripts/shared.sh`."),
     (SKILL, "Update `src/index.ts` and [the docs](docs/api.md). Run `./tools/lint.sh`."),
@@ -117,11 +145,24 @@ QUIET = [
 def test_a_path_that_fails_is_marked_once(kit, name, body, marked, meant, ending):
     text = headed(body).replace("\n", ending)
     [problem] = broken(kit.write({name: text}), name)
-    assert problem.span.of(text) == marked
+    assert (problem.span.of(text), problem.severity) == (marked, "warning")
     if meant:
         fixed = apply_edits(text, problem.fixes[0].edits)
         assert fixed == text.replace(marked, meant)
         assert broken(kit.write({name: fixed}), name) == []
+
+
+@pytest.mark.parametrize(("name", "body", "marked"), HINTS)
+def test_a_path_without_evidence_is_a_hint(kit, name, body, marked):
+    text = headed(body)
+    [problem] = broken(kit.write({name: text}), name)
+    assert (problem.span.of(text), problem.severity) == (marked, "hint")
+
+
+def test_a_skill_that_is_named_like_its_plugin_has_its_own_files(kit):
+    name = "kit/skills/kit/SKILL.md"
+    body = "```sh\ncp ~/.claude/skills/kit/templates/a.ts src/\n```"
+    assert broken(kit.write({name: headed(body), "kit/skills/kit/templates/a.ts": ""}), name) == []
 
 
 @pytest.mark.parametrize(("name", "body"), QUIET)
@@ -183,8 +224,9 @@ def test_check_follows_the_markdown_that_a_skill_leads_to(kit, cli):
         assert [(Path(f["path"]), f["code"]) for f in found] == [(kit.path(deeper), "broken-link")]
 
 
-def test_a_file_of_a_missing_skill_is_not_taken_for_this_ones(kit):
-    kit.write({SKILL: headed("See [their style](../gone/references/style.md).")})
+@pytest.mark.parametrize("path", ["../gone/references/style.md", "../../group/gone/forms.md"])
+def test_a_file_of_a_missing_skill_is_not_taken_for_this_ones(kit, path):
+    kit.write({SKILL: headed(f"See [their style]({path}).")})
     [problem] = broken(kit, SKILL)
     assert ("Did you mean" in problem.message, problem.fixes) == (False, ())
 

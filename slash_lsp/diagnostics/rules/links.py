@@ -11,6 +11,7 @@ from slash_lsp.base.problems import Problem, change_to
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.diagnostics.path_faults import PathJudge, PathText
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
+from slash_lsp.index.path_wording import Wording
 from slash_lsp.index.paths import WrittenPath, find_from, may_name_paths, written_paths
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
@@ -19,7 +20,6 @@ _PLAIN = re.compile(r"(?:\.\.?/)*+\w[\w./-]*\.md")
 _NO_FILE = re.compile(r"[^./%<(\\]*+")
 _FILE = re.compile(r".*[\w)]\.(?!(?:com|org|net|io|dev|ai)$)[A-Za-z]\w{0,8}")
 _FEWEST_IN_A_LIST, _FEWEST_IN_A_FOLDER = 3, 5
-_LONGEST_LIST = 4000
 
 
 @file_rule
@@ -66,7 +66,9 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
         if written in lists and folders[_folder_of(written)] >= _FEWEST_IN_A_FOLDER:
             listed = _folder_of(written)
         cause = fault.lost_folder or listed or _cause(written, meant)
-        yield Problem(code, span, fault.message, fixes=fixes, cause=cause)
+        yield Problem(
+            code, span, fault.message, None if fault.is_sure else "hint", fixes, cause=cause
+        )
 
 
 def _folder_of(written: WrittenPath) -> str:
@@ -75,9 +77,7 @@ def _folder_of(written: WrittenPath) -> str:
 
 def _list_of(text: str, written: WrittenPath) -> str:
     """Name a path's paragraph and folder. A list of files that are not there is one fault."""
-    before = text[max(0, written.whole.start - _LONGEST_LIST) : written.whole.start]
-    since_blank_line = re.split(r"\n[ \t\r]*\n", before)[-1]
-    return f"{written.whole.start - len(since_blank_line)} {posixpath.dirname(written.path)}"
+    return f"{Wording(text, written).paragraph.start} {posixpath.dirname(written.path)}"
 
 
 def _names_a_file(written: WrittenPath) -> bool:
