@@ -187,6 +187,42 @@ def test_what_is_no_dead_reference(box, text):
     assert not dead(box, PLUGINS | {RUN: text}, RUN)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "severity"),
+    [
+        (RUN, 'Before: subagent_type="kit:checker"\nAfter: subagent_type="checker"', "hint"),
+        (RUN, "Run `/kit:polish` if it exists.", "hint"),
+        (RUN, "Run `/kit:polish` (planned).", "hint"),
+        (RUN, "| `/kit:polish` | Upstream's command |", "hint"),
+        (RUN, "- `/kit:go-on`\n- `/kit:polish`", "warning"),
+        (RUN, "Then run `/kit:polish`.", "warning"),
+        ("kit/commands/go-on.md", "# /kit:go:on", "hint"),
+        ("kit/skills/s/SKILL.md", skill("s", 'Task(subagent_type="surveyor")'), "hint"),
+        ("kit/skills/s/SKILL.md", skill("s", 'Task(subagent_type="kit:surveyor")'), "warning"),
+    ],
+)
+def test_a_warning_needs_evidence_that_the_name_is_called(box, name, text, severity):
+    assert [problem.severity for problem in dead(box, PLUGINS | {name: text}, name)] == [severity]
+
+
+def test_names_that_a_file_misspells_in_one_way_are_one_finding(box):
+    text = "Run `/flow:build`, then `/flow:ship`."
+    files = {".claude/skills/flow-ship/SKILL.md": skill("flow-ship"), A: text}
+    (problem,) = dead(box, PROJECT | files, A)
+    assert apply_edits(text, problem.fixes[0].edits) == text.replace(":", "-")
+
+
+def test_another_plugins_command_is_no_fix(box):
+    files = {"far/.claude-plugin/plugin.json": '{"name": "far"}', "far/commands/polish.md": "Go"}
+    (problem,) = dead(box, PLUGINS | files | {RUN: "Run `/kit:polish`."}, RUN)
+    assert not problem.fixes
+
+
+def test_a_subagent_of_a_plugin_that_does_not_load_is_not_missing(box):
+    files = {"kit/.claude-plugin/plugin.json": '{"name": "kit", "commands": "commands"}'}
+    assert not dead(box, PLUGINS | files | {RUN: 'subagent_type="checker"'}, RUN)
+
+
 def test_a_plugins_subagent_finds_its_skill_by_the_bare_name(box):
     name = "kit/agents/b.md"
     files = {"kit/skills/s/SKILL.md": skill("s"), name: PRELOADS.replace("@", "[s, go-on]")}

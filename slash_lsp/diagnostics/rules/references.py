@@ -17,6 +17,8 @@ from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 from slash_lsp.index.documents import Document
 from slash_lsp.index.name_index import NameIndex
 from slash_lsp.index.names import SUBAGENT_PARAMETER, Name, resolve, written_names
+from slash_lsp.index.path_wording import Wording, teaches_packaging
+from slash_lsp.index.paths import WrittenPath
 from slash_lsp.index.prose import surroundings
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.prompt import Prompt
@@ -48,6 +50,7 @@ class _Fault(NamedTuple):
     advice: str = "Add it, or remove this."
     """What to do if nothing is like it."""
     severity: Severity | None = None
+    cause: str | None = None
 
 
 @file_rule
@@ -87,10 +90,12 @@ def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:
         return
     document = Document(own.file.text, own.file.key)
     text, code = document.text, CodeRegions(document.text)
-    dead: dict[tuple[str, str], tuple[_Fault, list[Span]]] = {}
+    dead: dict[tuple[str, str], tuple[_Fault, list[Name]]] = {}
+    working: set[str] = set()
     for name in examined(written_names(view, document), "`/` names"):
         if found := resolve(view, document, name):
             fault = _barred(view, own, name, found)
+            working.add(name.target.rpartition(":")[0])
         elif not _is_read(own, name):
             continue
         elif name.kind == "command":
@@ -98,9 +103,34 @@ def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:
         else:
             fault = _name_fault(view, own, name)
         if fault and not parse_markdown(text).is_comment(name.span.start):
-            dead.setdefault((name.kind, name.target), (fault, []))[1].append(name.whole)
-    for fault, spans in dead.values():
-        yield _problem(fault, spans)
+            dead.setdefault((name.kind, name.target), (fault, []))[1].append(name)
+    for fault, names in dead.values():
+        is_sure = any(_is_meant(own, name, fault, working, text) for name in names)
+        spans = [name.whole for name in names]
+        yield _problem(fault if is_sure else fault._replace(severity="hint"), spans)
+
+
+def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], text: str) -> bool:
+    """Whether there is evidence that a name is the author's own, and is there to be called.
+
+    `working` holds the namespaces in which some name of this file works.
+    """
+    if name.key and name.key != SUBAGENT_PARAMETER:
+        return True
+    wording = Wording(text, WrittenPath(name.whole, name.target, "word"))
+    if wording.is_unreal or wording.may_be_absent:
+        return False
+    if fault.meant:
+        # Beside the right spelling, it shows what not to write, or what another project does.
+        right = rf"(?<![\w:-]){re.escape(fault.meant[0])}(?![\w:-])"
+        return not re.search(right, text[max(0, name.span.start - 100) : name.span.end + 100])
+    if name.kind == "command":
+        return name.target.rpartition(":")[0] in working or _says_to_run(
+            text, CodeRegions(text), name
+        )
+    # A skill may show how to call its reader's subagents, or have them installed apart.
+    is_own = ":" in name.target or not (own.origin.kind == "skill" and own.origin.is_published)
+    return is_own and not teaches_packaging(text)
 
 
 def _is_read(own: Definition, name: Name) -> bool:
@@ -122,8 +152,7 @@ def _problem(fault: _Fault, spans: Sequence[Span]) -> Problem:
         for other in meant
     )
     message = f"{fault.problem} {advice}{count}"
-    cause = "no prefix" if fault.severity == "hint" else None
-    return Problem("dead-reference", spans[0], message, fault.severity, fixes, cause=cause)
+    return Problem("dead-reference", spans[0], message, fault.severity, fixes, cause=fault.cause)
 
 
 def _command_fault(
@@ -140,11 +169,15 @@ def _command_fault(
     elif not namespace:
         others = others or respelled
     severity: Severity | None = None
+    cause = None
     if namespace and respelled:
-        others = respelled
+        others, cause = respelled, "respelled"
+        severity = "hint" if own.name in others else None
     elif namespace.partition(":")[0] in names.namespaces:
         if name in names.namespaces or re.fullmatch(_STAND_INS, last):
             return None
+        if own.origin.package:  # Another plugin's command does another job.
+            others = [other for other in others if other.startswith(name.partition(":")[0] + ":")]
         others = _siblings(view, name) or others or _nearest(view, name)
     # A command's own name in its usage lines misleads nobody who has just called it.
     elif not others or own.name in others:
@@ -153,10 +186,12 @@ def _command_fault(
         if namespace or not _says_to_run(text, code, written):
             return None
         # The menu offers a plugin's command to whoever types the rest of its name.
-        severity = "hint" if own.origin.package else None
+        if own.origin.package:
+            severity, cause = "hint", "no prefix"
     problem = f"There is no command {quoted(written.target)}, so {view.host.agent} cannot run it."
     entries = (view.catalog.named(other)[0] for other in dict.fromkeys(others[:3]))
-    return _Fault(problem, list(map(view.host.route.spelling, entries)), severity=severity)
+    meant = list(map(view.host.route.spelling, entries))
+    return _Fault(problem, meant, severity=severity, cause=cause)
 
 
 def _says_to_run(text: str, code: CodeRegions, name: Name) -> bool:
@@ -173,7 +208,7 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
         return None
     package, target = own.origin.package, name.target
     known = view.catalog.derived((_Known, name.kind), lambda: _Known(view, name.kind))
-    if target in known.names:
+    if target in known.names or (package, target) in known.unloaded:
         return None  # Its own file says why it does not load.
     prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
     is_elsewhere = ":" in target and prefix not in known.packages and prefix != package
@@ -235,6 +270,11 @@ class _Known:
         skills = (e for e in view.catalog.entries if e.kind in ("skill", "file") and e.path)
         known: list[Definition] = [*view.catalog.parts] if kind == "subagent" else [*skills]
         self.names = {each.name for each in known}
+        self.unloaded = {
+            (each.origin.package, each.name.removeprefix(each.origin.prefix))
+            for each in known
+            if each.status == "not-loaded"
+        }
         self.packages = {each.origin.package for each in known}
         self._by_spelling: dict[str, list[Definition]] = {}
         self._by_package: dict[str | None, list[str]] = {}
