@@ -117,18 +117,8 @@ def resolve(installation: OmpInstallation, entries: list[Entry]) -> list[Entry]:
     # Unlike xcsh, omp filters first, so a skill that is switched off leaves its name free.
     kept = [_filtered(installation, entry) for entry in without_repeats(entries)]
     settings = table_at(installation.settings, "skills")
-    settled = _one_name_each(ranked(installation, kept))
+    settled = skills.one_name_each(AGENT, ranked(installation, kept))
     return [skills.unless_commands_are_off(entry, settings) for entry in settled]
-
-
-def _one_name_each(entries: list[Entry]) -> Iterator[Entry]:
-    """Drop a skill whose file a link has already brought in under another name."""
-    names: dict[str, str] = {}
-    for entry in entries:
-        is_loaded = entry.status == "active"
-        name = names.setdefault(entry.file.key, entry.name) if is_loaded and entry.file else None
-        reason = f"omp loads its file once, as `/{name}`."
-        yield entry if name in (None, entry.name) else entry.not_loaded(reason, deliberate=True)
 
 
 def _filtered(installation: OmpInstallation, entry: Entry) -> Entry:

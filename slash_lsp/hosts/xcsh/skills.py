@@ -74,10 +74,17 @@ def load(installation: Installation, origin: Origin, found: Found) -> Iterator[E
 
 def resolve(installation: Installation, entries: list[Entry]) -> list[Entry]:
     settings = table_at(installation.settings, "skills")
-    entries = ranked(installation, without_repeats(entries))
+    provided = [entry for entry in entries if entry.origin.provider != "custom"]
+    kept = ranked(installation, without_repeats(provided))
     # xcsh filters after shadowing, so a skill that is switched off still hides its rivals.
-    kept = (_filtered(installation.scan, e, settings) for e in entries) if settings else entries
-    return [skills.unless_commands_are_off(entry, settings) for entry in kept]
+    if settings:
+        kept = [_filtered(installation.scan, entry, settings) for entry in kept]
+    # Custom directories are read after that, so their skills take any name that was freed.
+    if custom := [entry for entry in entries if entry.origin.provider == "custom"]:
+        kept += (_filtered(installation.scan, entry, settings) for entry in custom)
+        kept = without_repeats(ranked(installation, without_repeats(kept)))
+    settled = skills.one_name_each(AGENT, kept)
+    return [skills.unless_commands_are_off(entry, settings) for entry in settled]
 
 
 def _filtered(scan: Scan, entry: Entry, settings: dict[str, Any]) -> Entry:

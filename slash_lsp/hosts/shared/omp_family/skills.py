@@ -82,6 +82,16 @@ def entry(
     return skill
 
 
+def one_name_each(agent: str, entries: list[Entry]) -> Iterator[Entry]:
+    """Drop a skill whose file a link has already brought in under another name."""
+    names: dict[str, str] = {}
+    for entry in entries:
+        is_loaded = entry.status == "active"
+        name = names.setdefault(entry.file.key, entry.name) if is_loaded and entry.file else None
+        reason = f"{agent} loads its file once, as `/{name}`."
+        yield entry if name in (None, entry.name) else entry.not_loaded(reason, deliberate=True)
+
+
 def master_switch(settings: dict[str, Any]) -> str | None:
     """Return the key, under `skills`, that switches every skill off."""
     return "enabled" if settings.get("enabled") is False else None
