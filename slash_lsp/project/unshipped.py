@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from slash_lsp.catalog.scan import is_within, lineage
 
 _FIXTURES = frozenset(("fixtures", "__fixtures__", "test-fixtures", "test_fixtures", "testdata"))
+_SET_ASIDE = frozenset((".evals", ".archive", "_archive"))
 _TESTS = frozenset(("test", "tests", "__tests__"))
 _DOCUMENTATION = frozenset(("doc", "docs", "i18n", "l10n", "locales", "translations"))
 # Below these, a folder has the name of a skill, a plugin or a category.
@@ -14,7 +15,7 @@ _COLLECTIONS = frozenset(("skills", "plugins", "extensions", "packages"))
 
 def fixture_area(root: str, directory: str) -> str | None:
     """Return the folder of test data that a skill's, package's or project's directory lies in."""
-    return _area(root, os.path.dirname(directory), _FIXTURES | _TESTS)
+    return _area(root, os.path.dirname(directory), _FIXTURES | _TESTS | _SET_ASIDE)
 
 
 def copies(
@@ -36,8 +37,9 @@ def copies(
                 shipped.add((package, name))
             elif not top.startswith("."):  # A hidden folder is some agent's own.
                 others.append((path, package, name, top))
+    built = {name for _, name in shipped}
     for path, package, name, top in others:
-        if (package, name) in shipped:
+        if (package, name) in shipped or (top == "src" and name in built):
             yield path, os.path.join(package, top)
     # A translation lags behind, so it also holds skills that have since been renamed.
     for found in documents.values():

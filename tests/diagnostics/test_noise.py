@@ -221,3 +221,27 @@ def test_a_commands_supporting_pages_are_left_out_on_purpose(box, name, text, fi
     manifest = '{"name": "kit", "commands": ["./commands/go.md"]}'
     box.write({".claude-plugin/plugin.json": manifest, "commands/go.md": "Go.", name: text})
     assert [problem.code for problem in box.problems(name)] == ["not-loaded"] * findings
+
+
+@pytest.mark.parametrize(
+    ("body", "findings"),
+    [
+        ("Review $ARGUMENTS.", 1),
+        ("Treat what the user typed as `$ARGUMENTS`.\n\nReview $ARGUMENTS.", 0),
+        ("Run `${CLAUDE_PLUGIN_DATA}/a.sh`.", 1),
+        ("Avoid fixed paths: use `${CLAUDE_PLUGIN_DATA}`.", 0),
+    ],
+)
+def test_a_placeholder_that_a_skill_defines_or_only_names(box, body, findings):
+    assert len(found(box, "codex", ".agents/skills/x/SKILL.md", SKILL + body)) == findings
+
+
+@pytest.mark.parametrize(("name", "findings"), [("x", 0), ("y", 1)])
+def test_the_source_of_a_plugins_skill_is_not_a_loose_skill(box, cli, name, findings):
+    box.host, text = "claude", SKILL + "Run `${CLAUDE_PLUGIN_ROOT}/a.sh`."
+    plugins = '"plugins": [{"name": "kit", "source": "./kit"}]'
+    marketplace = f'{{"name": "shop", "owner": {{"name": "Shop"}}, {plugins}}}'
+    box.write({".claude-plugin/marketplace.json": marketplace, f"src/skills/{name}/SKILL.md": text})
+    box.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/a.sh": ""})
+    box.write({"kit/skills/x/SKILL.md": text})
+    assert cli("check").out.count("[not-replaced]") == findings

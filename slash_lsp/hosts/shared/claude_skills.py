@@ -29,6 +29,7 @@ _EXPLAINING = (
     r"(?i)\b(?:placeholders?|substitut\w+|interpolat\w+|(?:is|are|gets?) replaced|expands to|"
     r"syntax|literal(?:ly)?|might|hooks?|claude code|codex|gemini)\b(?![/.-]\w)"
 )
+_DEFINED = r"\b[Tt]reat [^.\n]{0,80} as `\$ARGUMENTS`|`\$ARGUMENTS` (?:means|stands for)"
 _NEARBY = 200
 
 
@@ -45,6 +46,7 @@ def unfilled_syntax(agent: str, prompt: Prompt, *, variables: bool = True) -> It
     code = CodeRegions(text)
     teaches = any(re.search(_ON_AUTHORING, prompt.string(key)) for key in ("name", "description"))
     variables = variables and not has_told_the_way(text)
+    is_wanted = {"variable": variables, "arguments": not re.search(_DEFINED, text), "shell": True}
     uses, has_examples = [], False
     for match in examined(_SYNTAX.finditer(text), "uses of another agent's syntax"):
         start, kind = match.start(), match.lastgroup or ""
@@ -54,9 +56,13 @@ def unfilled_syntax(agent: str, prompt: Prompt, *, variables: bool = True) -> It
         is_shown = bool(region and region.language in _SAMPLES[kind])
         # Shell in a block runs on Claude Code, but shell in a code span does not.
         is_shown |= kind == "shell" and bool(region and region.language is None and before)
+        # A variable by itself leads to no file.
+        is_shown |= kind == "variable" and bool(
+            region and region.content(text).of(text) == match[0]
+        )
         if is_shown or re.search(_EXPLAINING, line):
             has_examples = True
-        elif kind != "variable" or variables:
+        elif is_wanted[kind]:
             uses.append((kind, match, region))
     for kind, match, region in uses:
         if not (teaches and (has_examples or region)):
