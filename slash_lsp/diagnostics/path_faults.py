@@ -99,6 +99,8 @@ class PathJudge:
             fault = self._missing(written)
         if not fault or not self._is_meant(written):
             return None
+        if self._skill and self._text.path == os.path.join(self._skill, "README.md"):
+            fault = fault._replace(is_sure=False)  # It tells people how to install the skill.
         # A file that the skill's own text names too is reported there, once.
         is_repeat = self._text.is_bundled and written.lead + written.path in self._text.purpose
         return None if is_repeat and not fault.meant else fault
@@ -145,7 +147,7 @@ class PathJudge:
         if not is_hosts and not (is_shipped and is_needed):
             return None
         near = nearest(self._disk, base, path)
-        is_sure = (is_needed or is_shipped or near) if is_hosts else written.root != "package"
+        is_sure = (is_needed or is_shipped or near) if is_hosts else written.root == "bundle"
         return self._absent(written, base, near).sure_if(is_sure)
 
     def _missing_link(self, written: WrittenPath) -> PathFault | None:
@@ -170,12 +172,13 @@ class PathJudge:
             is_own = is_beside and is_within(place, self._folders.project)
         if not is_own:
             return None
-        # A page that is copied from elsewhere, or is a sample, has no link that works here.
+        # A sample's links, or a copied page's, lead to folders where none of its links works.
+        folder = posixpath.dirname(path)
         is_sure = (
             not self._text.is_bundled
             or (near and (near.lower() == path.lower() or near.endswith(posixpath.basename(path))))
-            or "references" in path.split("/")
-            or any(each.form == "link" for each in self._working)
+            or not {"references", SKILL_FILE}.isdisjoint(path.split("/"))
+            or any(w.form == "link" and posixpath.dirname(w.path) == folder for w in self._working)
         )
         return self._absent(written, own, near).sure_if(is_sure)
 
@@ -195,7 +198,8 @@ class PathJudge:
         name = os.path.basename(skill)
         if not slash:
             near = respelled(self._disk, self._folders.own, path)
-            is_told = near and self._wording(written).is_pointed_to
+            is_other = near and near != os.path.basename(self._text.path)
+            is_told = is_other and self._wording(written).is_pointed_to
             return self._absent(written, skill, near) if is_told else None
         if top.isupper() and not self._has_folder(top):
             return None  # It stands for a folder, as a variable does.
@@ -318,7 +322,9 @@ class PathJudge:
         # The model can call a skill by its name, and a skill is told where it is.
         is_findable = path.endswith(SKILL_FILE) or (self._skill and top == "skills")
         fault = self._from_root(written, f"The model looks for it in {where}", place)
-        return fault.sure_if(wording.is_step if wording.is_run else not is_findable)
+        # Where the repository is the plugin, its scripts are its developers' too.
+        is_users = package != self._folders.project or self._is_inline_shell(written)
+        return fault.sure_if(wording.is_step and is_users if wording.is_run else not is_findable)
 
     @cached_property
     def _names_its_root(self) -> bool:
@@ -373,7 +379,7 @@ class PathJudge:
         return find_from(folder, path, self._disk) is not None
 
     def _has_folder(self, name: str) -> bool:
-        folder = self._skill and name != ".." and os.path.join(self._skill, name)
+        folder = self._skill and name not in ("", "..") and os.path.join(self._skill, name)
         return bool(folder and self._disk.ask(os.path.isdir, folder))
 
     def _is_another_skills(self, path: str, wording: Wording) -> bool:

@@ -108,24 +108,15 @@ class Wording:
 
     @property
     def is_example(self) -> bool:
-        sentence = self._sentence
+        sentence = re.split(r"(?<!e\.g)[.!?)]\W{0,2}\s", self._before)[-1]
         if re.search(_POINTS, sentence) and not re.search(r"e\.g\b", sentence):
             return False
         lead_in = _lead_in(self._text, self._span)
         return bool(
             re.search(_EXAMPLE, sentence)
-            or self.is_unreal
+            or re.search(_UNREAL, sentence + self._after)
             or re.search(r"(?i)\b(?:for example|e\.g\.|such as)\W*\Z", lead_in)
         )
-
-    @property
-    def is_unreal(self) -> bool:
-        """Whether the text says that it is gone, or is still to come."""
-        return bool(re.search(_UNREAL, self._sentence + self._after))
-
-    @cached_property
-    def _sentence(self) -> str:
-        return re.split(r"(?<!e\.g)[.!?)]\W{0,2}\s", self._before)[-1]
 
     @property
     def is_output(self) -> bool:

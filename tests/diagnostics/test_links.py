@@ -54,7 +54,7 @@ FIRES = [
     (SKILL, "- `scripts/run.py`: Runs\n- `scripts/undo.py`: Undoes", "scripts/undo.py", None),
     (SKILL, "Run `python {baseDir}/scripts/gone.py`.", "{baseDir}/scripts/gone.py", None),
     (SKILL, "```md\n# A\n```\n[it](gone.md)\n```sh\nls\n```", "gone.md", None),
-    (STYLE, "[Forms](../forms.md), [tone](tone.md)", "tone.md", None),
+    (STYLE, "[Forms](../forms.md), [tone](../tone.md)", "../tone.md", None),
     (STYLE, "[Forms](old/forms.md)", "old/forms.md", "../forms.md"),
     (SKILL, "Read `reference/style.md`.", "reference/style.md", "references/style.md"),
     (SKILL, "Read `references/styel.md`.", "references/styel.md", "references/style.md"),
@@ -96,10 +96,13 @@ HINTS = [
     (COMMAND, "See `skills/notes/SKILL.md`.", "skills/notes/SKILL.md"),
     (COMMAND, f"The count is in `{ROOT}/state.json`.", f"{ROOT}/state.json"),
     (COMMAND, 'Run `sh "$OTHER_PLUGIN_ROOT/scripts/a.sh"`.', "$OTHER_PLUGIN_ROOT/scripts/a.sh"),
+    (SKILL, "Run `node ${CHARTS_SKILL_DIR}/scripts/a.js`.", "${CHARTS_SKILL_DIR}/scripts/a.js"),
+    (STYLE, "[Top](style.md), [changes](../CHANGELOG.md)", "../CHANGELOG.md"),
     (STYLE, "Please read [the rules](CONTRIBUTING.md).", "CONTRIBUTING.md"),
     (STYLE, "```sh\nnode scripts/migrate.js\n```", "scripts/migrate.js"),
 ]
 QUIET = [
+    (SKILL, "Read the rules in @/plugins/far/writer.md. For a quick start, see skill.md."),
     (SKILL, "The project's `scripts/dev.sh` starts the server."),
     (SKILL, "## Reference implementation\n\n- `scripts/repair.py`: Uses all of this"),
     (SKILL, "### scripts/affected.sh"),
@@ -157,6 +160,27 @@ def test_a_path_without_evidence_is_a_hint(kit, name, body, marked):
     text = headed(body)
     [problem] = broken(kit.write({name: text}), name)
     assert (problem.span.of(text), problem.severity) == (marked, "hint")
+
+
+def test_a_skills_readme_is_for_those_who_install_it(kit):
+    name = "kit/skills/notes/README.md"
+    kit.write({SKILL: headed("See README.md.")})
+    kit.write({name: "```sh\npython ~/.claude/skills/notes/scripts/run.py\n```"})
+    assert [problem.severity for problem in broken(kit, name)] == ["hint"]
+
+
+@pytest.mark.parametrize(("body", "severity"), [("Run `{}`.", "hint"), ("!`{}`", "warning")])
+def test_a_script_of_a_repository_that_is_a_plugin(box, body, severity):
+    box.host, name = "claude", "commands/go.md"
+    box.write({".claude-plugin/plugin.json": '{"name": "kit"}', "scripts/a.py": ""})
+    box.write({name: headed(body.format("python scripts/a.py"))})
+    assert [problem.severity for problem in broken(box, name)] == [severity]
+
+
+@pytest.mark.parametrize(("folder", "findings"), [(".evals/old", 0), (".archive", 0), (".new", 1)])
+def test_a_skill_that_is_set_aside(kit, cli, folder, findings):
+    kit.write({f"kit/{folder}/draft/SKILL.md": headed("Read `references/gone.md`.")})
+    assert len(json.loads(cli("check", "--format", "json").out)["diagnostics"]) == findings
 
 
 def test_a_skill_that_is_named_like_its_plugin_has_its_own_files(kit):

@@ -46,6 +46,10 @@ PLUGINS = {
     "other/commands/ship-it.md": "Ship",
     "other/agents/tester.md": agent("tester"),
 }
+MARKETPLACE = {
+    ".claude-plugin/marketplace.json": '{"name": "shop", "owner": {"name": "Shop"}, "plugins": '
+    '[{"name": "kit", "source": "./kit"}, {"name": "other", "source": "./other"}]}'
+}
 
 
 def opened(box, marked):
@@ -193,6 +197,8 @@ def test_what_is_no_dead_reference(box, text):
         (RUN, 'Before: subagent_type="kit:checker"\nAfter: subagent_type="checker"', "hint"),
         (RUN, "Run `/kit:polish` if it exists.", "hint"),
         (RUN, "Run `/kit:polish` (planned).", "hint"),
+        (RUN, "Do not call `/kit:polish`.", "hint"),
+        ("loose/s/SKILL.md", "---\ndescription: S\ncontext: fork\nagent: far\n---\nGo", "hint"),
         (RUN, "| `/kit:polish` | Upstream's command |", "hint"),
         (RUN, "- `/kit:go-on`\n- `/kit:polish`", "warning"),
         (RUN, "Then run `/kit:polish`.", "warning"),
@@ -212,8 +218,15 @@ def test_names_that_a_file_misspells_in_one_way_are_one_finding(box):
     assert apply_edits(text, problem.fixes[0].edits) == text.replace(":", "-")
 
 
+@pytest.mark.parametrize(("text", "severity"), [("It is `{}`.", "hint"), ("Run `{}`.", "warning")])
+def test_a_name_with_the_words_of_another_plugins_command(box, text, severity):
+    files = MARKETPLACE | {"other/commands/git-tag.md": "Go"}
+    (problem,) = dead(box, PLUGINS | files | {RUN: text.format("/git:tag")}, RUN)
+    assert problem.severity == severity
+
+
 def test_another_plugins_command_is_no_fix(box):
-    files = {"far/.claude-plugin/plugin.json": '{"name": "far"}', "far/commands/polish.md": "Go"}
+    files = MARKETPLACE | {"other/commands/polish.md": "Go"}
     (problem,) = dead(box, PLUGINS | files | {RUN: "Run `/kit:polish`."}, RUN)
     assert not problem.fixes
 

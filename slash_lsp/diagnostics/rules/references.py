@@ -116,18 +116,18 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     `working` holds the namespaces in which some name of this file works.
     """
     if name.key and name.key != SUBAGENT_PARAMETER:
-        return True
+        # A loose skill is installed beside subagents that are not known here.
+        return bool(fault.meant or own.origin.package or not own.origin.is_published)
     wording = Wording(text, WrittenPath(name.whole, name.target, "word"))
-    if wording.is_unreal or wording.may_be_absent:
+    if wording.is_example or wording.may_be_absent:
         return False
     if fault.meant:
         # Beside the right spelling, it shows what not to write, or what another project does.
         right = rf"(?<![\w:-]){re.escape(fault.meant[0])}(?![\w:-])"
         return not re.search(right, text[max(0, name.span.start - 100) : name.span.end + 100])
     if name.kind == "command":
-        return name.target.rpartition(":")[0] in working or _says_to_run(
-            text, CodeRegions(text), name
-        )
+        is_known = name.target.rpartition(":")[0] in working
+        return is_known or _says_to_run(text, CodeRegions(text), name)
     # A skill may show how to call its reader's subagents, or have them installed apart.
     is_own = ":" in name.target or not (own.origin.kind == "skill" and own.origin.is_published)
     return is_own and not teaches_packaging(text)
@@ -172,7 +172,9 @@ def _command_fault(
     cause = None
     if namespace and respelled:
         others, cause = respelled, "respelled"
-        severity = "hint" if own.name in others else None
+        is_near = any(other.startswith(own.origin.prefix) for other in others)
+        if own.name in others or not (is_near or _says_to_run(text, code, written)):
+            severity = "hint"
     elif namespace.partition(":")[0] in names.namespaces:
         if name in names.namespaces or re.fullmatch(_STAND_INS, last):
             return None
