@@ -235,8 +235,11 @@ class PathJudge:
         if near_top in ("template", "templates", "assets") and near_top != top:
             return None  # The skill copies it into the project.
         is_run = wording.is_run and has_folder and not wording.is_in_project
+        # A script in a folder that the skill lacks is a copy, or the project's own.
+        is_here = self._has_folder(posixpath.dirname(written.path))
+        is_moved = near_top and near_top.lower() == top.lower() and (is_here or not is_run)
         is_sure = (
-            (near_top and is_usual and (top in _READING or near_top.lower() == top.lower()))
+            (is_usual and (is_moved or (near and top in _READING)))
             or (is_usual and self._is_in_inventory(written, top))
             or (
                 has_folder
@@ -245,7 +248,7 @@ class PathJudge:
                 and wording.is_pointed_to
             )
             # A skill's pages mostly show how to work in the user's project.
-            or (is_run and wording.is_step and (near or not self._text.is_bundled))
+            or (is_run and is_here and wording.is_step and (near or not self._text.is_bundled))
         )
         is_likely = is_run or (is_usual and (near or (has_folder and top != "scripts")))
         return self._absent(written, skill, near).sure_if(is_sure) if is_sure or is_likely else None
@@ -258,7 +261,9 @@ class PathJudge:
         if re.search(_INVENTORY, wording.heading):
             return self._has_folder(top) or not self._text.is_bundled
         paragraph = wording.paragraph
-        return any(paragraph.touches(each.span.start) for each in self._working)
+        return any(
+            paragraph.touches(each.span.start) and f"{top}/" in each.path for each in self._working
+        )
 
     def _absent(self, written: WrittenPath, base: str, near: str | None) -> PathFault:
         shown = quoted(written.lead + written.path, 80)
@@ -319,12 +324,12 @@ class PathJudge:
         if not self._is_inline_shell(written) and (self._text.is_bundled or self._names_its_root):
             return None
         where = "this skill or the user's project" if self._skill else "the user's project"
-        # The model can call a skill by its name, and a skill is told where it is.
-        is_findable = path.endswith(SKILL_FILE) or (self._skill and top == "skills")
         fault = self._from_root(written, f"The model looks for it in {where}", place)
+        # A skill can be called by its name, and is told where it is. A README is for people.
+        is_findable = path.endswith((SKILL_FILE, "README.md")) or (self._skill and top == "skills")
         # Where the repository is the plugin, its scripts are its developers' too.
-        is_users = package != self._folders.project or self._is_inline_shell(written)
-        return fault.sure_if(wording.is_step and is_users if wording.is_run else not is_findable)
+        is_aside = wording.is_run and (package == self._folders.project or not wording.is_step)
+        return fault.sure_if(self._is_inline_shell(written) or not (is_findable or is_aside))
 
     @cached_property
     def _names_its_root(self) -> bool:
@@ -335,17 +340,18 @@ class PathJudge:
         """Judge a path through the folder where the author expects the skill to be installed."""
         if written.root == "home" and not re.match(_IN_HOME, written.path):
             return None
+        wording, origin = self._wording(written), self._text.origin
+        is_needed = wording.is_run or wording.is_pointed_to
         for folder in filter(None, (self._skill, self._package)):
             _, found, rest = written.path.rpartition(f"/{os.path.basename(folder)}/")
             if not found:
                 continue
             if not (target := find_from(folder, rest, self._disk)):
                 is_own = rest.partition("/")[0] in _BUNDLED and not self._teaches
-                return self._absent(written, folder, None) if is_own else None
-            wording, origin = self._wording(written), self._text.origin
+                return self._absent(written, folder, None).sure_if(is_needed) if is_own else None
             is_in_project = origin.level == "project" and not origin.is_published
             is_elsewhere = self._package or (is_in_project and written.root == "home")
-            if is_elsewhere and (wording.is_run or wording.is_pointed_to):
+            if is_elsewhere and is_needed:
                 cause = "A plugin is not installed there" if self._package else "It is not in home"
                 return self._from_root(written, cause, target.path)
             break

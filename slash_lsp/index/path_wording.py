@@ -182,7 +182,8 @@ class Wording:
     def heading(self) -> str:
         """The nearest heading above it."""
         start = self._text.rfind("\n##", 0, self._span.start) + 1
-        return line_around(self._text, start).of(self._text)[:_NEAR]
+        line = line_around(self._text, start).of(self._text)[:_NEAR]
+        return line if line.startswith("#") else ""
 
     @property
     def follows_a_move(self) -> bool:

@@ -22,6 +22,7 @@ KIT = {
     STYLE: "Short.",
     "docs/guide.md": "Guide",
     "docs/setup.sh": "",
+    "kit/README.md": "Kit",
 }
 
 
@@ -98,10 +99,15 @@ HINTS = [
     (COMMAND, 'Run `sh "$OTHER_PLUGIN_ROOT/scripts/a.sh"`.', "$OTHER_PLUGIN_ROOT/scripts/a.sh"),
     (SKILL, "Run `node ${CHARTS_SKILL_DIR}/scripts/a.js`.", "${CHARTS_SKILL_DIR}/scripts/a.js"),
     (STYLE, "[Top](style.md), [changes](../CHANGELOG.md)", "../CHANGELOG.md"),
+    (SKILL, "Run `python skills/notes/scripts/run.py`.", "skills/notes/scripts/run.py"),
+    (SKILL, "Fixed in `skills/notes/scripts/old.py`.", "skills/notes/scripts/old.py"),
+    (SKILL, "```sh\npython scripts/notes/run.py\n```", "scripts/notes/run.py"),
+    (COMMAND, "For more, see [the README](../README.md).", "../README.md"),
     (STYLE, "Please read [the rules](CONTRIBUTING.md).", "CONTRIBUTING.md"),
     (STYLE, "```sh\nnode scripts/migrate.js\n```", "scripts/migrate.js"),
 ]
 QUIET = [
+    (SKILL, "| `resources/server.py` | `references/style.md` |"),
     (SKILL, "Read the rules in @/plugins/far/writer.md. For a quick start, see skill.md."),
     (SKILL, "The project's `scripts/dev.sh` starts the server."),
     (SKILL, "## Reference implementation\n\n- `scripts/repair.py`: Uses all of this"),

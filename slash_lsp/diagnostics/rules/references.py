@@ -210,7 +210,7 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
         return None
     package, target = own.origin.package, name.target
     known = view.catalog.derived((_Known, name.kind), lambda: _Known(view, name.kind))
-    if target in known.names or (package, target) in known.unloaded:
+    if target in known.names:
         return None  # Its own file says why it does not load.
     prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
     is_elsewhere = ":" in target and prefix not in known.packages and prefix != package
@@ -223,6 +223,8 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     # Another plugin may not be installed, so one of its names is no fix.
     others = known.alike(last)
     names = [each.name for each in others if not package or each.origin.package in (package, None)]
+    if not names and own.is_blocked:
+        return None  # Its plugin's subagents are not known until the manifest is mended.
     is_variable = name.key == SUBAGENT_PARAMETER and "_" in last
     if not names and (is_variable or re.fullmatch(_STAND_INS, last)):
         return None
@@ -272,11 +274,6 @@ class _Known:
         skills = (e for e in view.catalog.entries if e.kind in ("skill", "file") and e.path)
         known: list[Definition] = [*view.catalog.parts] if kind == "subagent" else [*skills]
         self.names = {each.name for each in known}
-        self.unloaded = {
-            (each.origin.package, each.name.removeprefix(each.origin.prefix))
-            for each in known
-            if each.status == "not-loaded"
-        }
         self.packages = {each.origin.package for each in known}
         self._by_spelling: dict[str, list[Definition]] = {}
         self._by_package: dict[str | None, list[str]] = {}
