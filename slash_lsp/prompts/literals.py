@@ -114,10 +114,13 @@ def doubtful_positions(
 
 
 def _is_topic(text: str, item: Placeholder) -> bool:
-    """Whether a heading quotes it, as in a text that teaches the syntax."""
+    """Whether a heading quotes it or a line lists it, as in a text that teaches the syntax."""
     start, end = item.span
     line = text[max(0, start - _NEARBY) : start].rpartition("\n")[2]
-    return line.startswith("#") and line.endswith("`") and text.startswith("`", end)
+    whole = line + text[start : end + _NEARBY].partition("\n")[0]
+    is_listed = re.search(r"\$1`?, `?\$2", whole) and re.search(r"[Pp]ositional|\$ARG", whole)
+    is_quoted = line.startswith("#") and line.endswith("`") and text.startswith("`", end)
+    return bool(is_listed) or is_quoted
 
 
 def _is_prose(region: CodeRegion | None) -> bool:

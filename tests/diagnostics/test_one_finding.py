@@ -79,8 +79,10 @@ def test_a_script_keeps_its_parameters_beside_all_the_arguments(box):
         ("<name> <goal>", "```text\nName: $1\nGoal: $2\n```", "argument-mismatch"),
         ("<topic> [source]", '```html\n<div class="kpi">$0</div>\n```', "literal-dollar"),
         ("<name> <goal>", "Use $ARGUMENTS.\n\n## Arguments with `$1`, `$2`", "literal-dollar"),
+        ("<name> <goal>", "Use $ARGUMENTS.\n\n- Positional ($1, $2)?", "literal-dollar"),
+        ("<old> <new>", "Given $ARGUMENTS:\n\nCompare $1, $2.", "argument-mismatch"),
     ],
-    ids=["script", "text", "page", "heading"],
+    ids=["script", "text", "page", "heading", "list", "pair"],
 )
 def test_whose_parameter_a_block_holds(box, hint, body, code):
     box.host, name = "claude", ".claude/commands/a.md"
