@@ -1,4 +1,8 @@
-"""xcsh 17, as `xcsh --mode rpc`. It keeps the protocol and the settings of oh-my-pi."""
+"""xcsh 17, as `xcsh --mode rpc`. It keeps the protocol and the settings of oh-my-pi.
+
+Run from source with the native addon of oh-my-pi 14.9.9, it lists `k.md` before `k/k.md`. Its own
+addon does the reverse, so a layout with that clash shows a false difference.
+"""
 
 from tests.recorder.driver import npm_install
 from tests.recorder.drivers.omp import Omp
