@@ -272,7 +272,7 @@ class TestTrustedWorkspace:
         code.box.write({".slash-lsp.toml": "# Ours\n"})
         steps = (("xcsh-17", "xcsh-17", 'host = "xcsh-17"\n'), ("Automatic", "xcsh", ""))
         for choice, host, line in steps:
-            code.select_host()
+            code.host.click()
             code.choose(choice)
             expect(code.host).to_have_text(f"Slash: {host}")
             assert code.box.path(".slash-lsp.toml").read_text() == f"{line}# Ours\n"

@@ -464,7 +464,8 @@ def test_an_ambiguous_command_is_previewed_for_each_agent_and_asked_about_once(c
 def test_select_host_writes_one_folders_file_and_offers_to_clear_a_setting(code):
     code.box.write({"/both/.vscode/settings.json": '{"slash.host": "gemini"}'})
     go_to(code, "both", "gemini (editor setting)")
-    code.select_host()
+    # A click would leave the focus on the status item, whose tooltip covers the notification.
+    code.run("Slash: Select Host")
     code.choose("claude")
     click(code.notifications.filter(has_text="overrides .slash-lsp.toml"), "Clear Setting")
     expect(code.host).to_have_text("Slash: claude · both")

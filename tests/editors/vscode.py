@@ -189,10 +189,6 @@ class Window:
         self.keyboard.press("Delete")
         self.keyboard.type(text)
 
-    def select_host(self):
-        self.host.click()
-        self.page.mouse.move(0, 300)  # The item's tooltip would cover the notifications.
-
     def show_tree(self):
         self.run("Focus on Slash Commands View")
 
