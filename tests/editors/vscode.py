@@ -149,8 +149,8 @@ class Window:
         """For an act that VS Code silently drops if some part of it is still loading."""
 
         def attempt():
-            act()
             with suppress(AssertionError):
+                act()
                 expect(shown.first).to_be_visible(timeout=ATTEMPT_MILLISECONDS)
                 return True
 
@@ -215,6 +215,7 @@ class Window:
                 self.keyboard.press("Escape")
                 expect(self._picker).to_be_hidden()
             self.keyboard.press("F1")
+            expect(self._picker).to_be_visible(timeout=ATTEMPT_MILLISECONDS)
             self._picker.locator("input[type=text]").fill(query)
 
         self.retry(ask, self._row(label))
