@@ -15,7 +15,7 @@ from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.catalog.parts import Definition
-from slash_lsp.diagnostics.path_faults import PathText
+from slash_lsp.diagnostics.path_site import PathText
 from slash_lsp.diagnostics.registry import (
     CommandFile,
     Content,

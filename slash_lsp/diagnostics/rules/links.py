@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Problem, change_to
 from slash_lsp.catalog.parts import Definition
-from slash_lsp.diagnostics.path_faults import PathJudge, PathText
+from slash_lsp.diagnostics.path_faults import fault_of
+from slash_lsp.diagnostics.path_site import PathSite, PathText
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.index.path_wording import Wording
 from slash_lsp.index.paths import WrittenPath, find_from, may_name_paths, written_paths
@@ -53,8 +54,8 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
     paths = list(filter(_names_a_file, written_paths(text.body.text, is_sound=is_sound)))
     if not paths:
         return
-    judge = PathJudge(text, paths)
-    faults = [(w, fault) for w in examined(paths, "paths") if (fault := judge.fault_of(w))]
+    site = PathSite(text, paths)
+    faults = [(w, fault) for w in examined(paths, "paths") if (fault := fault_of(site, w))]
     lists = {w: _list_of(text.body.text, w) for w, fault in faults if not fault.meant}
     sizes = Counter(lists.values())
     folders = Counter(map(_folder_of, lists))

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, filterfalse, islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from slash_lsp.base.codes import Severity
@@ -15,8 +15,13 @@ from slash_lsp.catalog.parts import Definition
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 from slash_lsp.index.documents import Document
-from slash_lsp.index.name_index import NameIndex
 from slash_lsp.index.names import SUBAGENT_PARAMETER, Name, resolve, written_names
+from slash_lsp.index.near_names import (
+    KnownNames,
+    nearest_command,
+    own_names,
+    sibling_command,
+)
 from slash_lsp.index.path_wording import Wording, teaches_packaging
 from slash_lsp.index.paths import WrittenPath
 from slash_lsp.index.prose import surroundings
@@ -32,15 +37,6 @@ _STAND_INS = (
 _GOES_ON = re.compile(r":?[<\[{$]|:\*|\*(?![*\s.,])|\*`|:`")
 # Claude Code once put these before every command of that level.
 _OLD_PREFIXES = ("project", "user")
-
-
-class _OwnNames(NamedTuple):
-    """The commands that the project defines."""
-
-    namespaces: frozenset[str]
-    by_last_part: Mapping[str, list[str]]
-    by_words: Mapping[str, list[str]]
-    """By their names with hyphens for colons."""
 
 
 class _Fault(NamedTuple):
@@ -158,7 +154,7 @@ def _problem(fault: _Fault, spans: Sequence[Span]) -> Problem:
 def _command_fault(
     view: HostView, own: Definition, written: Name, text: str, code: CodeRegions
 ) -> _Fault | None:
-    name, names = written.target[1:], view.catalog.derived(_own_names, lambda: _own_names(view))
+    name, names = written.target[1:], view.catalog.derived(own_names, lambda: own_names(view))
     namespace, _, last = name.rpartition(":")
     if view.catalog.named(name) or "/" in name or _GOES_ON.match(text, written.span.end):
         return None
@@ -180,7 +176,7 @@ def _command_fault(
             return None
         if own.origin.package:  # Another plugin's command does another job.
             others = [other for other in others if other.startswith(name.partition(":")[0] + ":")]
-        others = _siblings(view, name) or others or _nearest(view, name)
+        others = sibling_command(view, name) or others or nearest_command(view, name)
     # A command's own name in its usage lines misleads nobody who has just called it.
     elif not others or own.name in others:
         return None
@@ -209,7 +205,7 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     if not (outcome := _outcome(view, own, name)):
         return None
     package, target = own.origin.package, name.target
-    known = view.catalog.derived((_Known, name.kind), lambda: _Known(view, name.kind))
+    known = view.catalog.derived((KnownNames, name.kind), lambda: KnownNames(view, name.kind))
     if target in known.names:
         return None  # Its own file says why it does not load.
     prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
@@ -265,80 +261,3 @@ def _outcome(view: HostView, own: Definition, name: Name) -> str | None:
     if not key or (key.needs and own.read().string(key.needs[0]) != key.needs[1]):
         return None
     return key.if_unknown
-
-
-class _Known:
-    """The subagents or the skills of a catalog, indexed for the search for what was meant."""
-
-    def __init__(self, view: HostView, kind: str) -> None:
-        skills = (e for e in view.catalog.entries if e.kind in ("skill", "file") and e.path)
-        known: list[Definition] = [*view.catalog.parts] if kind == "subagent" else [*skills]
-        self.names = {each.name for each in known}
-        self.packages = {each.origin.package for each in known}
-        self._by_spelling: dict[str, list[Definition]] = {}
-        self._by_package: dict[str | None, list[str]] = {}
-        self._indexes: dict[str | None, NameIndex] = {}
-        for each in (each for each in known if each.status == "active"):
-            stem = re.split(r"[\\/]", each.path or "")[-1].partition(".")[0]
-            for spelling in {each.name.rpartition(":")[2].casefold(), stem.casefold()}:
-                self._by_spelling.setdefault(spelling, []).append(each)
-            self._by_package.setdefault(each.origin.package, []).append(each.name)
-
-    def alike(self, last: str) -> list[Definition]:
-        """Return those with this name but for a prefix or letter case, or whose file has it."""
-        found = self._by_spelling.get(last.casefold(), ())
-        return sorted(found, key=lambda each: not each.name.endswith(f":{last}"))
-
-    def near(self, package: str | None, *spellings: str) -> list[str]:
-        """Return the likeliest name that a package, or else the project, can rely on."""
-        if package not in self._indexes:
-            owners = (package, None) if package else self._by_package
-            names = (name for owner in owners for name in self._by_package.get(owner, ()))
-            self._indexes[package] = NameIndex(names)
-        return list(filter(None, map(self._indexes[package].nearest, spellings)))[:1]
-
-
-def _own_names(view: HostView) -> _OwnNames:
-    namespaces: set[str] = set()
-    by_last_part: dict[str, list[str]] = {}
-    by_words: dict[str, list[str]] = {}
-    for entry in view.catalog.entries:
-        origin = entry.origin
-        # The host's prefix for all skills is no namespace of the project's.
-        is_hosts = origin.prefix and not origin.package
-        if entry.path and entry.status == "active" and not (origin.is_installed or is_hosts):
-            *folders, last = entry.name.split(origin.separator or ":")
-            by_last_part.setdefault(last, []).append(entry.name)
-            for name in {entry.name, entry.name.removeprefix(origin.prefix)}:
-                by_words.setdefault(re.sub("[:/]", "-", name), []).append(entry.name)
-            if folders and origin.separator != "/":  # There `/dev/null` would be one of ours.
-                namespaces.update(accumulate(folders, lambda a, b: f"{a}:{b}"))
-    return _OwnNames(frozenset(namespaces), by_last_part, by_words)
-
-
-def _nearest(view: HostView, name: str) -> list[str]:
-    entries = view.catalog.entries
-    index = view.catalog.derived(
-        _nearest, lambda: NameIndex(e.name for e in entries if e.path and e.status == "active")
-    )
-    return list(filter(None, [index.nearest(name)]))
-
-
-def _siblings(view: HostView, name: str) -> list[str]:
-    """Return the shortest name in the same namespace that has all this one's words."""
-
-    def index() -> dict[tuple[str, str], list[str]]:
-        by_word: dict[tuple[str, str], list[str]] = {}
-        for other in sorted(
-            (e.name for e in view.catalog.entries if e.status == "active"), key=len
-        ):
-            space, _, own = other.rpartition(":")
-            for word in set(own.split("-")):
-                by_word.setdefault((space, word), []).append(other)
-        return by_word
-
-    namespace, _, last = name.rpartition(":")
-    by_word, words = view.catalog.derived(_siblings, index), set(last.split("-"))
-    fewest = min((by_word.get((namespace, word), []) for word in words), key=len)
-    alike = (other for other in fewest if words <= set(other.rpartition(":")[2].split("-")))
-    return list(islice(alike, 1))
