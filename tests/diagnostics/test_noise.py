@@ -245,3 +245,8 @@ def test_the_source_of_a_plugins_skill_is_not_a_loose_skill(box, cli, name, find
     box.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/a.sh": ""})
     box.write({"kit/skills/x/SKILL.md": text})
     assert cli("check").out.count("[not-replaced]") == findings
+
+
+@pytest.mark.parametrize(("value", "count"), [("inherit", 0), ("inline", 0), ("forked", 1)])
+def test_a_value_that_asks_for_the_default_is_left_alone(box, value, count):
+    assert len(found(box, "claude", A, f"---\ncontext: {value}\n---\nGo")) == count

@@ -151,3 +151,8 @@ def test_a_hook_is_listed_and_has_a_lens_and_a_hover(box, cli):
     (lens,) = lenses(project, views[0], document)
     assert lens.title == "Hook on PreToolUse (Bash): loaded"
     assert "echo hi" in hover(views, document, lens.span.start + 1).markdown
+
+
+def test_an_empty_list_of_hooks_loses_nothing(box):
+    assert plugin(box, {"hooks": []}).problems(HOOKS) == []
+    assert loads(box)

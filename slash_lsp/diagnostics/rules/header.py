@@ -98,7 +98,7 @@ def _value_problems(reading: Reading, key: Key, field: Field) -> Iterator[Proble
     agent, text = reading.dialect.agent, reading.prompt.text
     kind, span = type_of(field.value), field.value_span
     written, effect = span.of(text), f"{agent} {key.otherwise}"
-    is_choice = bool(key.choices) and to_string(field.value).lower() in key.choices
+    is_choice = bool(key.choices) and to_string(field.value).lower() in key.choices + key.harmless
     if kind not in key.types and not is_choice:
         wanted = " or ".join(_TYPE_NAMES[name] for name in key.types if name != "nothing")
         message = f"`{key.name}` must be {wanted}, and this is {_TYPE_NAMES[kind]}, so {effect}."

@@ -123,9 +123,9 @@ def _read_file(manifest: Manifest, path: str) -> Manifest:
     if isinstance(events := values.get("hooks"), dict):
         table.keys, table.values = ("hooks",), events
     elif "hooks" in values:
-        _report(
-            table, ("hooks",), _NO_TABLE, _NONE_RUN, stops=bool(events and type(events) is list)
-        )
+        if events != []:  # An empty list loses nothing.
+            stops = isinstance(events, list)
+            _report(table, ("hooks",), _NO_TABLE, _NONE_RUN, stops=stops)
     elif values and not outside and "modules" not in values:
         table.warn((), f"`hooks` is missing. {_NONE_RUN}")
     return table

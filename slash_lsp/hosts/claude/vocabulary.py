@@ -54,7 +54,9 @@ COMMAND_KEYS = (
         is_often_shared=True,
     ),
     Key("effort", "How hard the model thinks.", (*_TEXT, "number"), _EFFORTS),
-    Key("context", "`fork` runs it in a subagent.", _TEXT, ("fork",)),
+    Key(
+        "context", "`fork` runs it in a subagent.", _TEXT, ("fork",), harmless=("inherit", "inline")
+    ),
     Key(
         "agent",
         "Which subagent runs it, with `context: fork`.",
