@@ -302,9 +302,14 @@ class _Walker:
         if stem == child.name or not stem.islower() or _is_ordinary(child.name, stem):
             return None
         # Beside a SKILL.md it is one of that skill's own files.
-        if any(sibling.name == SKILL_FILE for sibling in self._scan.children(directory)):
+        siblings = self._scan.children(directory)
+        if any(sibling.name == SKILL_FILE for sibling in siblings):
             return None
         file = self._load(path, child) if self._layout.finds_near_misses else None
+        # Among proper skills, a page that opens with a title and no header is for them to share.
+        skills = (os.path.join(directory, s.name, SKILL_FILE) for s in siblings if s.is_directory)
+        if file and file.text.startswith("# ") and any(map(self._scan.exists, skills)):
+            return None
         reason = f"{self._layout.agent} reads a skill only as `{stem}/{SKILL_FILE}`. Move it there."
         proper = os.path.join(directory, stem, SKILL_FILE)
         return Found(path, (stem,), file, reason, proper) if file else None

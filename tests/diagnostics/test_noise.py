@@ -250,3 +250,18 @@ def test_the_source_of_a_plugins_skill_is_not_a_loose_skill(box, cli, name, find
 @pytest.mark.parametrize(("value", "count"), [("inherit", 0), ("inline", 0), ("forked", 1)])
 def test_a_value_that_asks_for_the_default_is_left_alone(box, value, count):
     assert len(found(box, "claude", A, f"---\ncontext: {value}\n---\nGo")) == count
+
+
+@pytest.mark.parametrize(("host", "folder"), [("claude", ".claude"), ("codex", ".agents")])
+@pytest.mark.parametrize(
+    ("text", "beside", "codes"),
+    [
+        ("# House style", "x/SKILL.md", []),
+        ("# House style", "x/notes.md", ["not-loaded"]),
+        (SKILL + "# House style", "x/SKILL.md", ["not-loaded"]),
+    ],
+)
+def test_a_page_that_skills_share_is_not_a_misplaced_skill(box, host, folder, text, beside, codes):
+    box.write({f"{folder}/skills/{beside}": SKILL + "Read `../style.md`."})
+    problems = found(box, host, f"{folder}/skills/style.md", text)
+    assert [problem.code for problem in problems][:1] == codes
