@@ -8,7 +8,7 @@ import os
 import posixpath
 import re
 
-from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.misplaced_paths import installed_path
 from slash_lsp.diagnostics.path_site import (
@@ -111,6 +111,9 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         is_own = wording.is_run and not site.has(skill, path.partition("/")[2])
         return site.absent(written, skill, None) if is_own else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
+        return None
+    # A part of a skill may be laid out like a skill, and count its paths from its own folder.
+    if any(site.has(part, path) for part in lineage(site.folders.own) if is_within(part, skill)):
         return None
     near = nearest(site.disk, site.folders.own, written.path, skill)
     if not is_sibling and not (top in READING and path.endswith(".md")):

@@ -40,4 +40,6 @@ def _is_meant(site: PathSite, written: WrittenPath) -> bool:
     if written.form != "link" and (wording.may_be_absent or wording.is_label or wording.is_quoted):
         return False
     alike = site.by_name[posixpath.basename(written.path)][:_MOST_ALIKE]
+    if any(each.path == written.path and site.wording(each).is_tested_for for each in alike):
+        return False
     return not any(site.wording(each).is_output for each in alike)

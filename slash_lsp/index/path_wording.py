@@ -154,6 +154,12 @@ class Wording:
         return is_hedged(self._text, self._span)
 
     @property
+    def is_tested_for(self) -> bool:
+        """Whether the text asks if this very file exists, and so has a way on without it."""
+        asks = re.search(r"(?i)\b(?:if|whether) \W{0,3}\Z", self._before)
+        return bool(asks and re.match(r"\W{0,3} (?:exists|does not exist)\b", self._after))
+
+    @property
     def is_run(self) -> bool:
         if re.search(_RUNS, self._before):
             return True

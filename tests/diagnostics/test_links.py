@@ -311,3 +311,18 @@ def test_a_file_that_a_template_puts_in_the_project(kit, folder, findings):
 def test_copied_pages_and_worked_examples(kit, name, text, findings):
     path = f"kit/skills/notes/{name}"
     assert len(broken(kit.write({SKILL: headed(f"Read `{name}`."), path: text}), path)) == findings
+
+
+@pytest.mark.parametrize(("tested", "findings"), [("scripts/tidy.py", 0), ("tools/tidy.py", 1)])
+def test_a_file_that_the_text_first_tests_for(kit, tested, findings):
+    body = f"Check if `{tested}` exists. If so:\n\n```bash\npython3 scripts/tidy.py\n```"
+    kit.write({SKILL: headed(body), "kit/skills/notes/scripts/other.py": ""})
+    assert len(broken(kit, SKILL)) == findings
+
+
+@pytest.mark.parametrize(("part", "findings"), [("print", 0), ("web", 1)])
+def test_a_part_of_a_skill_counts_from_its_own_folder(kit, cli, part, findings):
+    parts, page = "kit/skills/notes/parts", "print/references/paper.md"
+    kit.write({SKILL: headed(f"Read `parts/{page}`."), f"{parts}/{part}/references/ink.md": ""})
+    kit.write({f"{parts}/{page}": "See `references/ink.md`."})
+    assert cli("check").out.count("[broken-link]") == findings
