@@ -227,6 +227,8 @@ def test_a_commands_supporting_pages_are_left_out_on_purpose(box, name, text, fi
     ("body", "findings"),
     [
         ("Review $ARGUMENTS.", 1),
+        ("## Usage\n\n```text\n/x $ARGUMENTS\n```", 0),
+        ("Then run:\n\n```text\n/other $ARGUMENTS\n```", 1),
         ("Treat what the user typed as `$ARGUMENTS`.\n\nReview $ARGUMENTS.", 0),
         ("Run `${CLAUDE_PLUGIN_DATA}/a.sh`.", 1),
         ("Avoid fixed paths: use `${CLAUDE_PLUGIN_DATA}`.", 0),

@@ -60,6 +60,8 @@ def unfilled_syntax(agent: str, prompt: Prompt, *, variables: bool = True) -> It
         is_shown |= kind == "variable" and bool(
             region and region.content(text).of(text) == match[0]
         )
+        # A line that shows how the skill is called asks nothing of the model.
+        is_shown |= kind == "arguments" and before.strip() == f"/{prompt.string('name')}"
         if is_shown or re.search(_EXPLAINING, line):
             has_examples = True
         elif is_wanted[kind]:
