@@ -14,8 +14,13 @@ _COLLECTIONS = frozenset(("skills", "plugins", "extensions", "packages"))
 
 
 def fixture_area(root: str, directory: str) -> str | None:
-    """Return the folder of test data that a skill's, package's or project's directory lies in."""
-    return _area(root, os.path.dirname(directory), _FIXTURES | _TESTS | _SET_ASIDE)
+    """Return the folder of test data or examples that a skill, package or project lies in."""
+    above = os.path.dirname(directory)
+    if area := _area(root, above, _FIXTURES | _TESTS | _SET_ASIDE):
+        return area
+    documentation = _area(root, above, _DOCUMENTATION)
+    examples = documentation and os.path.join(documentation, "examples")
+    return examples if examples and is_within(above, examples) else None
 
 
 def copies(

@@ -333,6 +333,13 @@ def test_a_copy_or_fixture_is_checked_only_when_named(box, cli, folder):
         assert report(box, cli, named) == (1, [(copy, "literal-dollar", "claude")])
 
 
+def test_an_example_in_the_docs_is_checked_only_when_named(box, cli):
+    example, own = "docs/examples/skills/e/SKILL.md", "examples/s/SKILL.md"
+    box.write({example: PRICE, own: PRICE})
+    assert [name for name, *_ in report(box, cli)[1]] == [own]
+    assert [name for name, *_ in report(box, cli, "docs/examples")[1]] == [example]
+
+
 def test_a_fixture_package_is_left_alone_but_not_a_skill_about_tests(box, cli):
     own = ["docs/skills/s/SKILL.md", "skills/tests/t/SKILL.md"]
     box.write({f"tests/fixtures/{MANIFEST}": "{", "tests/a/.claude/commands/a.md": PRICE})
