@@ -88,6 +88,14 @@ def test_the_fix_makes_a_subagent_work(box, lines, newline):
     assert box.view().catalog.find_part("a").read().string("tools").startswith("Read")
 
 
+@pytest.mark.parametrize("folder", ["agents", ".claude/agents"])
+@pytest.mark.parametrize(("text", "is_bare"), [("# Style", True), ("---\nname: a\n---\n", False)])
+def test_a_file_with_no_header_may_be_a_supporting_page(box, folder, text, is_bare):
+    name = f"{folder}/style.md"
+    [problem] = box.write(PLUGIN | {name: text}).problems(name)
+    assert ("move it out" in problem.message) is is_bare
+
+
 def test_a_plugin_loads_what_a_project_drops(box):
     texts = {"README": "About", "bare": "You check.", "broken": agent("<example>\nuser: x")}
     for folder in ("agents", ".claude/agents"):

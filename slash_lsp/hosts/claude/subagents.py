@@ -28,6 +28,7 @@ _BUILT_IN = [
 ]
 _DROPPED = f"{AGENT} drops this subagent."
 _KEYS_LOST = f"{AGENT} loses every key, so this subagent has no description and gets every tool."
+_IF_A_PAGE = " If it is only a page for others to read, move it out of this folder."
 # Paths whose files, if they have no header, were never meant as subagents.
 _DOCUMENT = (
     r"(?:^|/)(?:[A-Z][A-Z_-]{3,}(?:[._-][\w-]+)?$|_|(?i:readme)"
@@ -81,9 +82,10 @@ class _SubagentDialect(Dialect):
         elif not _described(prompt):
             lack = "text in `description`" if prompt.header else "header, so it gets every tool and"
             lack = f"{lack}, so it" if prompt.header else lack
+            other = "" if prompt.header else _IF_A_PAGE
             message = (
                 f"This subagent has no {lack} is listed only as an agent from its plugin. "
-                "The model cannot tell when to use it. Give it a `description`."
+                f"The model cannot tell when to use it. Give it a `description`.{other}"
             )
             yield Problem("frontmatter-value", span, message)
 
@@ -97,7 +99,7 @@ def _drop_causes(prompt: Prompt) -> Iterator[Problem]:
     top, drops = first_line(prompt.text), f"{AGENT} drops a subagent"
     if not prompt.header:
         message = f"{drops} that has no header. Add one, with a `name` and a `description`."
-        yield Problem("not-loaded", top, message)
+        yield Problem("not-loaded", top, message + _IF_A_PAGE)
     for key in ("name", "description"):
         if not (field := prompt.field(key)):
             yield Problem("not-loaded", top, f"{drops} that has no `{key}`. Add one to the header.")
