@@ -121,6 +121,18 @@ function scenarios.the_list_works_from_any_buffer()
   assert(vim.fn.expand('%:t') == 'bad.md')
 end
 
+function scenarios.a_buffer_that_is_no_file_belongs_to_the_working_directory()
+  require('slash-lsp').setup()
+  for _, name in ipairs({ 'slash-preview://context', 'oil:///elsewhere/', 'health://' }) do
+    vim.cmd('cclose | enew | setlocal buftype=nofile')
+    vim.api.nvim_buf_set_name(0, name)
+    vim.cmd('SlashList!')
+    shows(0, '/zap|1| [shadowed] Lost (via OpenAI Codex Project)')
+    local clients = vim.lsp.get_clients()
+    assert(#clients == 1 and clients[1].root_dir == vim.fn.getcwd(), clients[#clients].root_dir)
+  end
+end
+
 function scenarios.the_context_shows_the_listing_for_a_model()
   vim.fn.writefile({ 'host = "claude"' }, '.slash-lsp.toml')
   vim.fn.mkdir('.claude/skills/pdf', 'p')

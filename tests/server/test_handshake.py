@@ -34,6 +34,16 @@ def test_a_notification_before_initialize_is_dropped(box):
     assert "is not open" in second["error"]["message"]
 
 
+@pytest.mark.parametrize(("uri", "text"), [(None, "There"), ("file://.", "Here")])
+def test_the_root_path_counts_only_without_a_uri(box, uri, text):
+    box.write({".xcsh/commands/a.md": "Here", "/other/.xcsh/commands/a.md": "There"})
+    parameters = {"capabilities": {}, "rootUri": uri, "rootPath": str(box.path("/other"))}
+    command = {"command": "slash.expand", "arguments": [{"text": "/a"}]}
+    asking = {"id": 2, "method": "workspace/executeCommand", "params": command}
+    later = [{"method": "initialized", "params": {}}, asking]
+    assert replies(parameters, later=later)[1]["result"]["text"] == text
+
+
 @pytest.mark.parametrize("wrong", [{"capabilities": 1}, {"workspaceFolders": [1]}])
 def test_invalid_parameters_are_refused(wrong):
     (reply,) = replies({"capabilities": {}} | wrong, 1)

@@ -17,8 +17,9 @@ def register(server: LanguageServer, state: State) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         uris = [folder.uri for folder in params.workspace_folders or ()]
-        paths = [to_path(uri) for uri in uris or [params.root_uri or ""]]
-        state.folders = [path for path in paths if path] or list(filter(None, [params.root_path]))
+        uris = uris or list(filter(None, [params.root_uri]))
+        # Beside a URI that names no local folder, `rootPath` is only the client's guess.
+        state.folders = list(filter(None, map(to_path, uris) if uris else [params.root_path]))
         state.client.name = params.client_info.name if params.client_info else ""
         state.configuration.set_initial(params.initialization_options)
         state.client.spawn(_close_with_loop(state))

@@ -30,7 +30,7 @@ end
 function M.root(buffer)
   local name = name_of(buffer)
   -- A prompt file is in a temporary folder, but the agent starts Neovim in its project.
-  if name == '' or is_prompt(name) then
+  if name == '' or name:find('^%a[%w+.-]+://') or is_prompt(name) then
     return vim.fn.getcwd()
   end
   local markers = description.current().project_markers
