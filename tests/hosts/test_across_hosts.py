@@ -14,6 +14,7 @@ A = ".claude/commands/a.md"
     ("host", "other", "name", "text", "underlined", "says"),
     [
         ("xcsh", "claude", A, "Fix $1", "$1", "On claude, `$1` is argument 2, not argument 1."),
+        ("xcsh", "claude", A, "Fix $0", "$0", "On claude, `$0` is argument 1, not deleted."),
         ("xcsh", "claude", A, "Do $@", "$@", "is plain text, not all the arguments"),
         ("xcsh", "claude", A, "Do {{join args}}", "{{join", "the model gets `{{join args}}"),
         ("claude", "xcsh", A, "Use ${{ secrets.X }}", "${{", "gets `$` where here"),

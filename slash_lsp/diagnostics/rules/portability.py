@@ -14,6 +14,7 @@ from slash_lsp.index.samples import compare, first_difference, squeezed
 from slash_lsp.index.spellings import bare_name
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.inclusions import is_plainly_a_path
+from slash_lsp.prompts.placeholders import Placeholder
 
 _MOST_SAMPLES = 9
 _PLAIN = "$ARGUMENTS"
@@ -78,7 +79,7 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     meanings = [{item.span.start: item for item in found} for found in (ours, theirs)]
     for start in sorted({*meanings[0], *meanings[1]}):
         pair = [found.get(start) for found in meanings]
-        own, foreign = (meaning(item) if item else "plain text" for item in pair)
+        own, foreign = map(_role, pair)
         span = max(item.span for item in pair if item)
         if own != foreign and (text := span.of(entry.read().text)).startswith("$"):
             travels = text != _PLAIN and all(map(_takes_plain_arguments, (entry, twin)))
@@ -88,6 +89,12 @@ def _text_difference(entry: Entry, twin: Entry) -> tuple[Span, str] | None:
     said = [quoted(" ".join(words)) if words else "nothing" for words in (there, here)]
     span = _place(entry, here[:1] + there[:1])
     return span, f"the model gets {said[0]} where here it gets {said[1]}. See `slash-lsp compare`."
+
+
+def _role(item: Placeholder | None) -> str:
+    if not item:
+        return "plain text"
+    return "deleted" if item.stop == 0 else meaning(item)
 
 
 def _inclusion_difference(entry: Entry, twin: Entry) -> Iterator[tuple[Span, str]]:
