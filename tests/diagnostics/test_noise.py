@@ -214,6 +214,8 @@ def test_a_nested_marketplace_file_in_a_format_of_its_own(box, folder, findings)
         ("go-steps/first.md", "# The first step", 0),
         ("ops/stop.md", "---\ndescription: Stops.\n---\nStop.", 1),
         ("stop.md", "Stop.", 1),
+        ("_style.md", "# How to write a command", 0),
+        ("_stop.md", "---\ndescription: Stops.\n---\nStop.", 1),
     ],
 )
 def test_a_commands_supporting_pages_are_left_out_on_purpose(box, name, text, findings):
@@ -267,3 +269,19 @@ def test_a_page_that_skills_share_is_not_a_misplaced_skill(box, host, folder, te
     box.write({f"{folder}/skills/{beside}": SKILL + "Read `../style.md`."})
     problems = found(box, host, f"{folder}/skills/style.md", text)
     assert [problem.code for problem in problems][:1] == codes
+
+
+@pytest.mark.parametrize(
+    ("listed", "group", "severity"),
+    [
+        ('"./skills/ready/a"', "drafts", "hint"),
+        ('"./skills/ready"', "drafts", "hint"),
+        ('"./skills/ready/a"', "ready", "warning"),
+        ("", "drafts", "warning"),
+    ],
+)
+def test_a_group_of_skills_that_the_manifest_leaves_out(box, listed, group, severity):
+    box.write({".claude-plugin/plugin.json": f'{{"name": "kit", "skills": [{listed}]}}'})
+    box.write({"skills/ready/a/SKILL.md": "---\ndescription: d\n---\nGo."})
+    (problem,) = found(box, "claude", f"skills/{group}/x/SKILL.md", SKILL + "Go.")
+    assert (problem.code, problem.severity) == ("not-loaded", severity)

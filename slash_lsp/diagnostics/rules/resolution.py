@@ -35,18 +35,45 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
         is_meant = entry.is_deliberate or _is_supporting_page(entry)
         if not (fault or is_meant or (refusal and refusal.message == entry.reason)):
             fixes = _tidy_file_name(file.view, entry)
-            yield Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
+            problem = Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
+            is_chosen = _is_in_unlisted_group(file.view, entry)
+            yield problem._replace(severity="hint") if is_chosen else problem
     elif message := why_untypable(entry):
         fixes = _rename(file.view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
 
 
 def _is_supporting_page(entry: Entry) -> bool:
-    """Whether it has no header and lies below a package's commands, for one of them to read."""
-    origin, folder = entry.origin, os.path.dirname(entry.path or "")
+    """Whether it has no header and is set apart from a package's commands, for them to read."""
+    origin, (folder, name) = entry.origin, os.path.split(entry.path or "")
     is_below = origin.directory and is_within(os.path.dirname(folder), origin.directory)
-    is_command = origin.package and origin.kind == "file" and (entry.path or "").endswith(".md")
-    return bool(is_below and is_command and entry.file and not entry.file.text.startswith("---"))
+    is_apart = is_below or name.startswith("_")
+    is_command = origin.package and origin.kind == "file" and name.endswith(".md")
+    return bool(is_apart and is_command and entry.file and not entry.file.text.startswith("---"))
+
+
+def _is_in_unlisted_group(view: HostView, entry: Entry) -> bool:
+    """Whether its package ships other groups of skills, and none of this one, such as drafts."""
+    origin, group = entry.origin, _group_of(entry)
+    if not origin.package or origin.kind != "skill" or os.path.dirname(group) != origin.directory:
+        return False
+    shipped = view.catalog.derived(_shipped_groups, lambda: _shipped_groups(view))
+    groups = shipped.get(origin.directory)
+    return bool(groups and group not in groups)
+
+
+def _shipped_groups(view: HostView) -> dict[str, set[str]]:
+    """Return the folders that hold a package's loaded skills, by the folder above them."""
+    shipped: dict[str, set[str]] = {}
+    for entry in view.catalog.entries:
+        if entry.origin.package and entry.origin.kind == "skill" and entry.status != "not-loaded":
+            group = _group_of(entry)
+            shipped.setdefault(os.path.dirname(group), set()).add(group)
+    return shipped
+
+
+def _group_of(skill: Entry) -> str:
+    return os.path.dirname(os.path.dirname(skill.path or ""))
 
 
 @path_rule
