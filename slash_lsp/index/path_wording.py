@@ -30,6 +30,7 @@ _UNREAL = (
     r"(?i)\b(?:would|planned|coming soon|to be (?:created|added)|todo|not yet|no longer)\b"
     r"|\((?:coming|future|tbd|wip)\)"
 )
+_PLANS = r"(?i)\b(?:future|planned) (?:enhancement|improvement|work|feature|command)s?\W*\Z"
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|stor(?:e|es|ed)"
     r"|generat(?:e|es|ed)|produces?|emits?|outputs?|append|add|paste|scaffold|cached?)\b"
@@ -117,6 +118,11 @@ class Wording:
             or re.search(_UNREAL, sentence + self._after)
             or re.search(r"(?i)\b(?:for example|e\.g\.|such as)\W*\Z", lead_in)
         )
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether its section lists what is yet to be made."""
+        return bool(re.search(_PLANS, self.heading))
 
     @property
     def is_output(self) -> bool:

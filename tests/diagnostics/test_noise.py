@@ -285,3 +285,24 @@ def test_a_group_of_skills_that_the_manifest_leaves_out(box, listed, group, seve
     box.write({"skills/ready/a/SKILL.md": "---\ndescription: d\n---\nGo."})
     (problem,) = found(box, "claude", f"skills/{group}/x/SKILL.md", SKILL + "Go.")
     assert (problem.code, problem.severity) == ("not-loaded", severity)
+
+
+@pytest.mark.parametrize(
+    ("folders", "findings"),
+    [([".cursor-plugin"], 0), ([".cursor-plugin", ".claude-plugin"], 1), ([], 1)],
+)
+def test_a_plugin_for_cursor_names_cursors_subagents(box, cli, folders, findings):
+    box.host = "claude"
+    box.write({f"kit/{folder}/plugin.json": '{"name": "kit"}' for folder in folders})
+    box.write({"kit/skills/x/SKILL.md": SKILL + "Start one with `subagent_type: generalPurpose`."})
+    assert cli("check").out.count("warning [dead-reference]") == findings
+
+
+@pytest.mark.parametrize(
+    ("heading", "severity"),
+    [("Future work", "hint"), ("Planned commands", "hint"), ("Next steps", "warning")],
+)
+def test_a_command_that_is_only_planned(box, heading, severity):
+    text = f"Call it as `/kit:go`.\n\n## {heading}\n\n- `/kit:undo-all` takes it back."
+    (problem,) = found(box.write(MANIFEST), "claude", "commands/go.md", text)
+    assert (problem.code, problem.severity) == ("dead-reference", severity)

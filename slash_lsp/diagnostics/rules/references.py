@@ -1,5 +1,6 @@
 """A file that names a command, a subagent or a skill wrongly."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,7 @@ from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.catalog.scan import lineage
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 from slash_lsp.index.documents import Document
@@ -25,6 +27,7 @@ from slash_lsp.index.near_names import (
 from slash_lsp.index.path_wording import Wording, teaches_packaging
 from slash_lsp.index.paths import WrittenPath
 from slash_lsp.index.prose import surroundings
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key
@@ -51,12 +54,12 @@ class _Fault(NamedTuple):
 
 @file_rule
 def dead_reference(file: CommandFile) -> Iterator[Problem]:
-    return _dead_references(file.view, file.entry)
+    return _dead_references(file.view, file.disk, file.entry)
 
 
 @part_rule
 def dead_reference_in_subagent(file: PartFile) -> Iterator[Problem]:
-    return _dead_references(file.view, file.part)
+    return _dead_references(file.view, file.disk, file.part)
 
 
 def undisputed(
@@ -80,7 +83,7 @@ def undisputed(
     return list(filterfalse(is_disputed, problems))
 
 
-def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:
+def _dead_references(view: HostView, disk: Disk, own: Definition) -> Iterator[Problem]:
     """Report each wrong name once, with fixes that change it throughout the file."""
     if own.origin.is_installed or not own.file or not own.dialect or own.file.fault:
         return
@@ -92,7 +95,7 @@ def _dead_references(view: HostView, own: Definition) -> Iterator[Problem]:
         if found := resolve(view, document, name):
             fault = _barred(view, own, name, found)
             working.add(name.target.rpartition(":")[0])
-        elif not _is_read(own, name):
+        elif not _is_read(own, name) or (name.key == SUBAGENT_PARAMETER and _is_cursors(disk, own)):
             continue
         elif name.kind == "command":
             fault = _command_fault(view, own, name, text, code)
@@ -115,7 +118,7 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
         # A loose skill is installed beside subagents that are not known here.
         return bool(fault.meant or own.origin.package or not own.origin.is_published)
     wording = Wording(text, WrittenPath(name.whole, name.target, "word"))
-    if wording.is_example or wording.may_be_absent:
+    if wording.is_example or wording.may_be_absent or wording.is_planned:
         return False
     if fault.meant:
         # Beside the right spelling, it shows what not to write, or what another project does.
@@ -127,6 +130,14 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     # A skill may show how to call its reader's subagents, or have them installed apart.
     is_own = ":" in name.target or not (own.origin.kind == "skill" and own.origin.is_published)
     return is_own and not teaches_packaging(text)
+
+
+def _is_cursors(disk: Disk, own: Definition) -> bool:
+    """Whether it is published only in a plugin for Cursor, whose subagents have other names."""
+    if own.origin.package or not own.origin.is_published:
+        return False
+    folders = lineage(os.path.dirname(own.path or ""))
+    return any(disk.ask(os.path.isdir, os.path.join(each, ".cursor-plugin")) for each in folders)
 
 
 def _is_read(own: Definition, name: Name) -> bool:
