@@ -73,7 +73,9 @@ def installed_path(site: PathSite, written: WrittenPath) -> PathFault | None:
         is_elsewhere = site.package or (is_in_project and written.root == "home")
         if is_elsewhere and is_needed:
             cause = "A plugin is not installed there" if site.package else "It is not in home"
-            return _from_root(site, written, cause, target.path)
+            # A page may be a set-up guide, which first installs the skill in that very place.
+            installs = site.text.is_bundled and "skills add " in site.text.body.text
+            return _from_root(site, written, cause, target.path).sure_if(not installs)
         break
     return None
 

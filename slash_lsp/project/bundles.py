@@ -33,6 +33,11 @@ class _Mentioned(frozenset[str]):
         return frozenset(name for name in self if name in lowered)
 
 
+def is_copied(name: str) -> bool:
+    """Whether a skill's folder of this name holds somebody else's pages."""
+    return bool(re.search(_COPIED, name))
+
+
 def bundled_files(scan: Scan, views: Iterable[HostView]) -> dict[str, BundledFile]:
     """Load the bundled Markdown of the skills that are the user's to change, and list it by key."""
     entries = [entry for view in views if not view.is_guest for entry in view.catalog.entries]
@@ -74,5 +79,5 @@ def _markdown_in(scan: Scan, folder: str, depth: int) -> Iterator[tuple[str, Chi
         if not child.is_directory:
             if name.endswith(".md") and not re.search(_SAMPLE, name.lower()):
                 yield os.path.join(folder, name), child
-        elif depth < _DEEPEST and not re.search(_COPIED, name):
+        elif depth < _DEEPEST and not is_copied(name):
             yield from _markdown_in(scan, os.path.join(folder, name), depth + 1)

@@ -306,3 +306,21 @@ def test_a_command_that_is_only_planned(box, heading, severity):
     text = f"Call it as `/kit:go`.\n\n## {heading}\n\n- `/kit:undo-all` takes it back."
     (problem,) = found(box.write(MANIFEST), "claude", "commands/go.md", text)
     assert (problem.code, problem.severity) == ("dead-reference", severity)
+
+
+@pytest.mark.parametrize(("folder", "findings"), [("x/upstream", 0), ("x/y", 1), ("upstream", 1)])
+def test_the_original_that_a_skill_keeps_is_not_its_authors(box, folder, findings):
+    box.write({".agents/skills/x/SKILL.md": SKILL + "Go."})
+    text = "---\nname: y\ndescription: d\n---\nRead [the rules](references/rules.md)."
+    problems = found(box, "codex", f".agents/skills/{folder}/SKILL.md", text)
+    assert [problem.code for problem in problems].count("broken-link") == findings
+
+
+@pytest.mark.parametrize(
+    ("first", "severity"), [("Run `npx skills add shop`.", "hint"), ("Begin.", "warning")]
+)
+def test_a_guide_that_installs_the_skill_knows_where_it_is(box, first, severity):
+    box.write({**MANIFEST, "skills/notes/SKILL.md": SKILL + "Read `setup.md`."})
+    text = f"{first}\n\nRead `.agents/skills/notes/SKILL.md`."
+    (problem,) = found(box, "claude", "skills/notes/setup.md", text)
+    assert (problem.code, problem.severity) == ("broken-link", severity)

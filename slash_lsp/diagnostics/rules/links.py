@@ -9,11 +9,13 @@ from collections.abc import Iterable, Iterator
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Problem, change_to
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.path_faults import fault_of
 from slash_lsp.diagnostics.path_site import PathSite, PathText
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.index.path_wording import Wording
 from slash_lsp.index.paths import WrittenPath, find_from, may_name_paths, written_paths
+from slash_lsp.project.bundles import is_copied
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
@@ -40,6 +42,9 @@ def _in_definition(view: HostView, disk: Disk, entry: Definition) -> Iterable[Pr
     file = entry.file
     if not file.derived(may_name_paths, lambda: may_name_paths(file.text)):
         return ()
+    above, folder = os.path.split(os.path.dirname(entry.path))
+    if is_copied(folder) and find_from(above, SKILL_FILE, disk):
+        return ()  # It is the original that the skill above was made from.
     body, purpose, inclusions = entry.read().body, entry.file.text, entry.dialect.inclusions
     return broken_paths(PathText(view, disk, entry.origin, entry.path, body, purpose, inclusions))
 
