@@ -4,6 +4,7 @@ from slash_lsp.base.problems import quoted
 from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.catalog.parts import Definition, Part
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.project.view import HostView
 
 _KIND_NAMES: dict[Kind, str] = {
@@ -52,3 +53,15 @@ def interception_rule(view: HostView, winner: Entry, loser: Entry) -> str:
     if winner.declaration.takes_arguments:
         return rule
     return f"{rule} This one runs only when it is given arguments."
+
+
+def is_other_edition(winner: Definition, loser: Definition) -> bool:
+    """Whether a published plugin loses to a copy of itself that lies within it.
+
+    A marketplace may list the copy while the repository stays a plugin too. Users install one.
+    """
+    ours, theirs = loser.origin, winner.origin
+    if not (ours.is_published and theirs.is_published and ours.package == theirs.package):
+        return False
+    outer, inner = (origin.variables.get("CLAUDE_PLUGIN_ROOT") for origin in (ours, theirs))
+    return bool(outer and inner and outer != inner and is_within(inner, outer))

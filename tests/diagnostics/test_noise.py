@@ -324,3 +324,15 @@ def test_a_guide_that_installs_the_skill_knows_where_it_is(box, first, severity)
     text = f"{first}\n\nRead `.agents/skills/notes/SKILL.md`."
     (problem,) = found(box, "claude", "skills/notes/setup.md", text)
     assert (problem.code, problem.severity) == ("broken-link", severity)
+
+
+def test_a_plugin_does_not_lose_to_its_own_listed_copy(box, cli):
+    box.host = "claude"
+    plugins = '"plugins": [{"name": "kit", "source": "./copy"}]'
+    marketplace = f'{{"name": "shop", "owner": {{"name": "Shop"}}, {plugins}}}'
+    files = {**MANIFEST, "skills/x/SKILL.md": SKILL + "Go.", "agents/x.md": SKILL + "Go."}
+    box.write({".claude-plugin/marketplace.json": marketplace, **files})
+    box.write({f"copy/{name}": text for name, text in files.items()})
+    assert "[shadowed]" not in cli("check").out
+    box.write({"copy/commands/x.md": "Go."})
+    assert cli("check").out.count("[shadowed]") == 1

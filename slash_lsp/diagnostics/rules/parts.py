@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.diagnostics.registry import PartFile, part_rule
-from slash_lsp.index.precedence import label, name_span
+from slash_lsp.index.precedence import is_other_edition, label, name_span
 
 
 @part_rule
@@ -24,6 +24,8 @@ def shadowed(file: PartFile) -> Iterator[Problem]:
     view, part = file.view, file.part
     winner = view.catalog.find_part(part.name) if part.status == "shadowed" else None
     if not winner or part.is_deliberate or winner.file is part.file:
+        return
+    if is_other_edition(winner, part):
         return
     outcome = f"The subagent {quoted(part.name)} is {label(view, winner)}, not this file."
     message = " ".join(filter(None, (outcome, part.reason, "Rename or remove one of them.")))

@@ -15,7 +15,13 @@ from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.edits.naming import renaming
 from slash_lsp.edits.safeguards import ignore_changes, is_safe_alone
-from slash_lsp.index.precedence import interception_rule, label, name_span, winner_over
+from slash_lsp.index.precedence import (
+    interception_rule,
+    is_other_edition,
+    label,
+    name_span,
+    winner_over,
+)
 from slash_lsp.pipeline.verdict import why_untypable
 from slash_lsp.project.view import HostView
 
@@ -95,7 +101,8 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
         yield _renamed(view, entry, entry.former_name)
     elif entry.status == "shadowed":
         winner = winner_over(view, entry)
-        if not entry.is_deliberate and not (winner and winner.file is entry.file):
+        is_same = winner and (winner.file is entry.file or is_other_edition(winner, entry))
+        if not entry.is_deliberate and not is_same:
             yield _shadowed(view, entry, winner)
     elif interceptor := view.router.interceptor(entry):
         rule = interception_rule(view, interceptor, entry)
