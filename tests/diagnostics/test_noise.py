@@ -229,6 +229,7 @@ def test_a_commands_supporting_pages_are_left_out_on_purpose(box, name, text, fi
     ("body", "findings"),
     [
         ("Review $ARGUMENTS.", 1),
+        ("`$ARGUMENTS` can be:\n\n- a file\n- a branch", 0),
         ("## Usage\n\n```text\n/x $ARGUMENTS\n```", 0),
         ("Then run:\n\n```text\n/other $ARGUMENTS\n```", 1),
         ("Treat what the user typed as `$ARGUMENTS`.\n\nReview $ARGUMENTS.", 0),

@@ -29,7 +29,10 @@ _EXPLAINING = (
     r"(?i)\b(?:placeholders?|substitut\w+|interpolat\w+|(?:is|are|gets?) replaced|expands to|"
     r"syntax|literal(?:ly)?|might|hooks?|claude code|codex|gemini)\b(?![/.-]\w)"
 )
-_DEFINED = r"\b[Tt]reat [^.\n]{0,80} as `\$ARGUMENTS`|`\$ARGUMENTS` (?:means|stands for)"
+_DEFINED = (
+    r"\b[Tt]reat [^.\n]{0,80} as `\$ARGUMENTS`"
+    r"|`\$ARGUMENTS` (?:means|stands for|(?:can be|is optional):)"
+)
 _NEARBY = 200
 
 
