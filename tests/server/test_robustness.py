@@ -216,16 +216,19 @@ async def test_without_watches_it_polls_and_says_so(box, editor):
 
 async def test_one_changed_file_is_the_only_one_parsed_again(box, editor, monkeypatch):
     monkeypatch.setenv("LOUD_PARSE_LOG", str(log := box.path("/parsed")))
-    box.write({f".loud/prompts/c{number}.txt": "psst" for number in range(50)})
+    box.write({f".loud/prompts/c{number}.txt": f"psst{number}" for number in range(50)})
     await editor.start(backend="plain", options={"host": "loud"})
     await eventually(lambda: len(editor.client.diagnostics) == 50)
     await editor.run("slash.list")
     log.write_text("")
-    box.write({".loud/prompts/c1.txt": "Changed", ".loud/prompts/c99.txt": "Added"})
+    box.write({".loud/prompts/c1.txt": "Changed"})
+    await editor.expands("/c1", "CHANGED")
+    box.write({".loud/prompts/c99.txt": "Added"})
     await editor.expands("/c99", "ADDED")
     await editor.diagnostics(".loud/prompts/c1.txt")
     await editor.run("slash.list")
-    assert set(log.read_text().split()) == {"Changed", "Added"}
+    # The changed file's earlier text may be read too, to see if the listing of skills still holds.
+    assert set(log.read_text().split()) - {"psst1"} == {"Changed", "Added"}
 
 
 async def test_only_an_added_or_removed_file_is_examined(box, editor):
