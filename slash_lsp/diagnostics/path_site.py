@@ -109,8 +109,8 @@ class PathSite:
         return find_from(folder, path, self.disk) is not None
 
     def has_folder(self, name: str) -> bool:
-        folder = self.skill and name not in ("", "..") and os.path.join(self.skill, name)
-        return bool(folder and self.disk.ask(os.path.isdir, folder))
+        found = self.skill and name not in ("", "..") and find_from(self.skill, name, self.disk)
+        return bool(found and self.disk.ask(os.path.isdir, found.path))
 
     @cached_property
     def names_its_root(self) -> bool:
