@@ -114,7 +114,7 @@ class SourceFile:
         """Why it has no content."""
         self.is_draft = False
         """Whether it is an edited buffer, which counts even if no file exists on disk."""
-        self.stamp: tuple[int, ...] | None = None
+        self.stamp: bytes | None = None
         self._cache: dict[object, Any] = {}
         self._facts: dict[tuple[Callable[[Any], Any], Dialect | None], Any] = {}
 
@@ -128,7 +128,7 @@ class SourceFile:
     @property
     def is_watchable(self) -> bool:
         """Whether the watcher sees every change: it has a settled timestamp and one hard link."""
-        return self.stamp is not None and self.stamp[0] == 1
+        return self.stamp is not None and self.stamp.startswith(b"1 ")
 
     @property
     def text(self) -> str:
@@ -170,7 +170,7 @@ class SourceFile:
     def derived(self, key: object, derive: Callable[[], _Fact]) -> _Fact:
         """Cache a small value that depends only on this content."""
         if key not in self._cache:
-            self._cache[key] = derive()
+            self._cache[_interned(key)] = derive()
         value: _Fact = self._cache[key]
         return value
 
@@ -179,6 +179,12 @@ class SourceFile:
         if self.fault or other.fault or other.has_byte_order_mark > self.has_byte_order_mark:
             return False
         return all(other._fact(*key) == fact for key, fact in list(self._facts.items()))
+
+
+@lru_cache(maxsize=64)
+def _interned(key: object) -> object:
+    """Return one object for equal keys, of which each file would otherwise hold its own."""
+    return key
 
 
 @lru_cache(maxsize=1)  # Several rules, and then the report, ask for one file's.
@@ -200,13 +206,9 @@ def read_file(key: str, known: SourceFile | None = None) -> SourceFile | None:
     """Read a file, or return None if it does not exist. Returns `known` if it is unchanged."""
     try:
         status = os.stat(key)
-        stamp = (
-            status.st_nlink,
-            status.st_mtime_ns,
-            status.st_ctime_ns,
-            status.st_size,
-            status.st_ino,
-        )
+        # As bytes, since a tuple of numbers would take three times the memory.
+        marks = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        stamp = b"%x %x %x %x %x" % (status.st_nlink, *marks)
         if known and known.stamp == stamp:
             return known
         file = SourceFile(key, *_read(key, status))
