@@ -37,6 +37,8 @@ class Problem(NamedTuple):
     """The host under which the engine found it."""
     cause: str | None = None
     """A name for its fault. A file's problems with one code and cause are reported as one."""
+    shared_cause: str | None = None
+    """A name for a fault that many files may have from one source. `check` reports those as one."""
 
     def shifted(self, distance: int) -> "Problem":
         fixes = tuple(

@@ -37,9 +37,26 @@ def missing_path(site: PathSite, written: WrittenPath) -> PathFault | None:
         if not is_own or site.wording(written).code:
             return None
         return site.absent(written, folders.own, nearest(site.disk, folders.own, path))
+    if _is_beside_once_installed(site, path):
+        return None
     if written.form == "link":
         return _missing_link(site, written)
     return _missing_word(site, written, site.skill) if site.skill else None
+
+
+def _is_beside_once_installed(site: PathSite, path: str) -> bool:
+    """Whether it leads to a loose skill of another group. Installers drop the groups."""
+    if not site.skill or site.package or not site.text.origin.is_published:
+        return False
+    group = os.path.dirname(site.skill)
+    above, place = os.path.dirname(group), os.path.normpath(os.path.join(site.folders.own, path))
+    if os.path.basename(above) != "skills" or not is_within(place, group):
+        return False
+    rest = relative(place, group)
+    is_another = not is_within(place, site.skill) and "/" in rest
+    return is_another and any(
+        site.has(above, f"{c.name}/{rest}") for c in site.disk.children(above)
+    )
 
 
 def _missing_below_root(site: PathSite, written: WrittenPath) -> PathFault | None:

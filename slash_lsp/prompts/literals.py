@@ -30,7 +30,8 @@ _BEFORE_A_PRICE = (
 )
 _BEFORE_A_SUM = r"(?i)\b(?:costs?|at most|(?:less|more) than|up to|free)[: (]{1,3}\Z"
 _IN_AWK = (
-    r"""\b[gmn]?awk\b(?:[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+(?:'[^']*|"[^"\n]*\{[^"\n]*)\Z"""
+    r"""\b[gmn]?awk\b(?:-F ?'[^'\n]{0,20}'|[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+"""
+    r"""(?:'[^']*|"[^"\n]*\{[^"\n]*)\Z"""
 )
 _IN_REPLACEMENT = (
     r"(?:\bs([/#|])[^\n]*\([^\n]*\)[^\n]*\1|\.replace(?:All)?\(/|\breplacement:)[^\n]*\Z"

@@ -6,7 +6,9 @@ import re
 _HEADER = r"---[ \t]*+\r?\n((?:(?!---).*+\n){0,50}+)"
 _VALUE = r"(?m)^(?!argument|tags|tools|allowed)[\w-]+:[ \t]+[\"']?(?:%s)[\"']?[ \t]*\r?$"
 _PLAIN_PLACEHOLDER = r"\{\{ ?[\w.-]+ ?\}\}|<[A-Z_]{3,}>|\[[A-Z_]{5,}\]"
-_ANY_PLACEHOLDER = r"\{.*\}|<.*>|\[[^,]*\].*|.*\{\{\w+\}\}.*|(?:skill|command|agent)-name"
+_ANY_PLACEHOLDER = (
+    r"\{.*\}|<.*>|\[[^,]*\].*|.*\{\{\w+\}\}.*|(?:skill|command|agent)-(?:name|template)"
+)
 
 
 def is_scaffold(text: str, path: str) -> bool:

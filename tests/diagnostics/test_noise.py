@@ -337,3 +337,50 @@ def test_a_plugin_does_not_lose_to_its_own_listed_copy(box, cli):
     assert "[shadowed]" not in cli("check").out
     box.write({"copy/commands/x.md": "Go."})
     assert cli("check").out.count("[shadowed]") == 1
+
+
+@pytest.mark.parametrize(
+    ("hint", "body", "severity"),
+    [
+        ("[from step]", "It costs $3 a day.", "hint"),
+        ("[from step]", "It costs $2 a day.", "warning"),
+        ("[from step to step]", "It costs $3 a day.", "warning"),
+        ("[steps...]", "It costs $3 a day.", "warning"),
+        ("[from step]", "Run `awk '$3 > 9'`.", "warning"),
+        ("[from step]", "Run `awk -F'[,;:]' '$3 > 9'`.", "warning"),
+    ],
+)
+def test_a_price_past_a_skills_hint_is_a_hint(box, hint, body, severity):
+    text = f'---\ndescription: d\nargument-hint: "{hint}"\n---\n{body}'
+    (problem,) = found(box, "claude", ".claude/skills/x/SKILL.md", text)
+    assert (problem.code, problem.severity) == ("literal-dollar", severity)
+
+
+@pytest.mark.parametrize(
+    ("key", "codes"), [("title", ["stray-file"]), ("name", ["frontmatter-value", "broken-link"])]
+)
+def test_a_page_of_rules_with_its_own_header_is_no_subagent(box, key, codes):
+    box.write(MANIFEST | {"agents/review/tone.md": SKILL})
+    text = f"---\n{key}: style\n---\nRead [the tone](../tone.md) first."
+    problems = found(box, "claude", "agents/review/rules/style.md", text)
+    assert [problem.code for problem in problems] == codes
+
+
+@pytest.mark.parametrize(("others", "severity"), [([], "warning"), ([".claude"], "hint")])
+def test_a_skill_that_is_copied_for_each_agent(box, others, severity):
+    box.write({f"{folder}/skills/x/SKILL.md": SKILL + folder for folder in (".agents", *others)})
+    (problem,) = found(box, "gemini", ".gemini/skills/x/SKILL.md", SKILL + "Go.")
+    assert (problem.code, problem.severity) == ("shadowed", severity)
+
+
+@pytest.mark.parametrize(("name", "codes"), [("y", []), ("z", ["broken-link"])])
+def test_loose_skills_of_two_groups_are_installed_side_by_side(box, name, codes):
+    box.write({"skills/speed/y/SKILL.md": SKILL.replace(": x", ": y")})
+    text = f"{SKILL}Read [the other skill](../{name}/SKILL.md)."
+    assert [p.code for p in found(box, None, "skills/quality/x/SKILL.md", text)] == codes
+
+
+@pytest.mark.parametrize(("name", "codes"), [("skill-template", []), ("template", ["broken-link"])])
+def test_a_template_for_skills_may_link_to_nothing(box, name, codes):
+    text = f"---\nname: {name}\ndescription: d\n---\nRead [the details](references/details.md)."
+    assert [p.code for p in found(box, None, "template/SKILL.md", text)] == codes

@@ -39,6 +39,10 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
     asks = any(not p.is_positional or p.span.start < _OPENING for p in content.usage.meant)
     is_unasked = content.entry.kind == "skill" and not (hinted or asks)
     likely = max(len(hinted), _LIKELY_WORDS_UNASKED if is_unasked else _LIKELY_WORDS)
+    # A skill's hint says how many words a call has, unless it leaves the end open.
+    is_counted = content.entry.kind == "skill" and hinted and not any(p.is_repeated for p in hinted)
+    words = max(sum(len(p.text.split()) for p in hinted), _LIKELY_WORDS_UNASKED)
+    likely_at_a_price = min(likely, words) if is_counted else likely
     for item, looks_like in content.usage.literal.items():
         text = item.span.of(content.prompt.text)
         effect = "deletes it" if item.stop == 0 else f"replaces it with {meaning(item)}"
@@ -49,7 +53,8 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
             kept = arguments.literal_dollar + text[1:]
             advice = f"Write {quoted(kept)} to keep it."
             fixes.append(Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),)))
-        is_remote = arguments.keeps_unfilled and item.start >= likely
+        reach = likely_at_a_price if looks_like == "a price" else likely
+        is_remote = arguments.keeps_unfilled and item.start >= reach
         yield Problem(
             "literal-dollar",
             item.span,

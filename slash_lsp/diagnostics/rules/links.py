@@ -45,8 +45,10 @@ def _in_definition(view: HostView, disk: Disk, entry: Definition) -> Iterable[Pr
     above, folder = os.path.split(os.path.dirname(entry.path))
     if is_copied(folder) and find_from(above, SKILL_FILE, disk):
         return ()  # It is the original that the skill above was made from.
-    body, purpose, inclusions = entry.read().body, entry.file.text, entry.dialect.inclusions
-    return broken_paths(PathText(view, disk, entry.origin, entry.path, body, purpose, inclusions))
+    prompt, inclusions = entry.read(), entry.dialect.inclusions
+    text = PathText(view, disk, entry.origin, entry.path, prompt.body, file.text, inclusions)
+    is_page = any(problem.code == "stray-file" for problem in prompt.problems)
+    return broken_paths(text._replace(purpose="", is_bundled=True) if is_page else text)
 
 
 def broken_paths(text: PathText) -> Iterator[Problem]:
@@ -72,9 +74,9 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
         if written in lists and folders[_folder_of(written)] >= _FEWEST_IN_A_FOLDER:
             listed = _folder_of(written)
         cause = fault.lost_folder or listed or _cause(written, meant)
-        yield Problem(
-            code, span, fault.message, None if fault.is_sure else "hint", fixes, cause=cause
-        )
+        problem = Problem(code, span, fault.message, None if fault.is_sure else "hint", fixes)
+        shared = f"{site.package or site.skill or folder} {fault.message}"
+        yield problem._replace(cause=cause, shared_cause=shared)
 
 
 def _folder_of(written: WrittenPath) -> str:

@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import os
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
@@ -26,6 +27,7 @@ from slash_lsp.pipeline.verdict import why_untypable
 from slash_lsp.project.view import HostView
 
 _MOST_NAMED = 3
+_FEWEST_EDITIONS = 3
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -42,6 +44,8 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
         if not (fault or is_meant or (refusal and refusal.message == entry.reason)):
             fixes = _tidy_file_name(file.view, entry)
             problem = Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
+            if entry.origin.package:
+                problem = problem._replace(shared_cause=f"{entry.origin.directory} {entry.reason}")
             is_chosen = _is_in_unlisted_group(file.view, entry)
             yield problem._replace(severity="hint") if is_chosen else problem
     elif message := why_untypable(entry):
@@ -103,13 +107,28 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
         winner = winner_over(view, entry)
         is_same = winner and (winner.file is entry.file or is_other_edition(winner, entry))
         if not entry.is_deliberate and not is_same:
-            yield _shadowed(view, entry, winner)
+            lost = _shadowed(view, entry, winner)
+            yield lost._replace(severity="hint") if _is_one_per_agent(file, winner) else lost
     elif interceptor := view.router.interceptor(entry):
         rule = interception_rule(view, interceptor, entry)
         outcome = f"runs {label(view, interceptor)}, not this file: {rule} Rename this one."
         yield _lost(view, entry, interceptor, outcome)
     elif (problem := shadows(view, entry)) and _hides_unawares(view, entry):
         yield problem._replace(span=name_span(entry))
+
+
+def _is_one_per_agent(file: CommandFile, winner: Definition | None) -> bool:
+    """Whether both are among the copies of a skill that a project keeps in each agent's folder."""
+    own, other = (PurePath((each and each.path) or "") for each in (file.entry, winner))
+    tail = own.parts[-3:]
+    if own.name != SKILL_FILE or file.entry.origin.level != "project" or own == other:
+        return False
+    if (own.parts[:-4], tail) != (other.parts[:-4], other.parts[-3:]):
+        return False
+    root = str(PurePath(*own.parts[:-4]))
+    hidden = (child.name for child in file.disk.children(root) if child.name.startswith("."))
+    copies = sum(file.disk.exists(os.path.join(root, name, *tail)) for name in hidden)
+    return copies >= _FEWEST_EDITIONS
 
 
 @path_rule

@@ -32,7 +32,7 @@ _IF_A_PAGE = " If it is only a page for others to read, move it out of this fold
 # Paths whose files, if they have no header, were never meant as subagents.
 _DOCUMENT = (
     r"(?:^|/)(?:[A-Z][A-Z_-]{3,}(?:[._-][\w-]+)?$|_|(?i:readme)"
-    r"|(?:references?|docs?|templates?|examples?|shared|resources|assets|knowledge)/)"
+    r"|(?:references?|docs?|templates?|examples?|rules|shared|resources|assets|knowledge)/)"
 )
 _KEY_NAMES = "|".join(key.name for key in SUBAGENT_KEYS)
 _LONG_DESCRIPTION = rf"(?m)^description:[ \t]++([^\"'|>\s].*+(?:\n(?!(?:{_KEY_NAMES}):).*+)++)"
@@ -76,7 +76,7 @@ class _SubagentDialect(Dialect):
 
     def _undescribed(self, prompt: Prompt) -> Iterator[Problem]:
         span = field.key_span if (field := prompt.field("description")) else first_line(prompt.text)
-        if not prompt.header and self._may_be_document:
+        if self._may_be_document and not any(prompt.field(key.name) for key in SUBAGENT_KEYS):
             message = f"{AGENT} offers this to the model as a subagent. If it is none, move it out."
             yield Problem("stray-file", span, message)
         elif not _described(prompt):

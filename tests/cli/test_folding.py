@@ -1,0 +1,54 @@
+"""`check` reports once a fault that many files have from one source."""
+
+import json
+
+import pytest
+
+MANIFEST = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+
+
+def skill(name, body="Go."):
+    return f"---\nname: {name}\ndescription: d\n---\n{body}\n"
+
+
+def findings(box, cli, *arguments):
+    found = json.loads(cli("check", "--format", "json", *arguments).out)["diagnostics"]
+    return [(box.short(each["path"]), each["message"].replace("\\", "/")) for each in found]
+
+
+def test_identical_copies_are_reported_at_the_likely_source(box, cli):
+    source, copy = "skills/x/SKILL.md", "plugins/kit/skills/x/SKILL.md"
+    text = skill("x", "Read [the guide](references/guide.md).")
+    box.write({source: text, copy: text})
+    ((path, message),) = findings(box, cli)
+    assert path == source
+    assert message.endswith(f"Also in 1 identical file: {copy}.")
+    assert [path for path, _ in findings(box, cli, copy)] == [copy]
+    assert len(box.problems(copy)) == 1
+    box.write({copy: text + "More."})
+    assert len(findings(box, cli)) == 2
+
+
+def test_a_baseline_accepts_every_copy(box, cli):
+    text = skill("x", "Read [the guide](references/guide.md).")
+    box.write({"skills/x/SKILL.md": text, "more/skills/x/SKILL.md": text})
+    cli("check", "--write-baseline", "accepted.json")
+    assert findings(box, cli, "--baseline", "accepted.json") == []
+
+
+@pytest.mark.parametrize(("pages", "reported"), [(4, 4), (5, 1)])
+def test_a_dead_link_in_every_page_is_one_finding(box, cli, pages, reported):
+    names = [f"page{number}.md" for number in range(pages)]
+    box.write({"skills/x/SKILL.md": skill("x", " ".join(f"[a]({name})" for name in names))})
+    box.write({f"skills/x/{name}": "See [the index](references/index.md)." for name in names})
+    assert len(findings(box, cli)) == reported
+    box.write({"skills/x/references/kept.md": ""})
+    box.write({"skills/x/page1.md": "See [it](references/index.md), [it](references/other.md)."})
+    assert any("other.md" in message for _, message in findings(box, cli))
+
+
+def test_a_plugin_whose_skills_all_lie_too_deep_has_one_finding(box, cli):
+    box.write(MANIFEST | {f"skills/group/{name}/SKILL.md": skill(name) for name in "abcde"})
+    ((_, message),) = findings(box, cli)
+    assert "one folder down" in message
+    assert "Also in 4 other files" in message
