@@ -130,6 +130,22 @@ def test_an_agent_plugins_skill_is_marked_from_its_cut(box, end, marks):
     assert box.marks("skills/a/SKILL.md") == [("template-drops-text", mark) for mark in marks]
 
 
+@pytest.mark.parametrize(
+    ("end", "severity"),
+    [
+        ("## Links\n\n- [Limits](https://example.com)\n* Waiting: `waiting.md`\n", "hint"),
+        ("## Links\n\n- [Limits](https://example.com)\n- Never deploy unasked.\n", "warning"),
+        pytest.param("- [Limits](https://example.com)\n" * 40, "warning", id="long"),
+    ],
+)
+def test_a_cut_that_loses_only_a_few_links_is_a_hint(box, end, severity):
+    manifest = json.dumps({"$schema": PORTABLE_SCHEMA, "name": "kit"})
+    text = skill(body="").ljust(7995, "x") + "\n" + end
+    box.write({"plugin.json": manifest, "skills/a/SKILL.md": text})
+    (problem,) = box.problems("skills/a/SKILL.md")
+    assert (problem.span.start, problem.severity) == (8000, severity)
+
+
 def test_a_package_is_listed_alike_wherever_it_lies(box):
     box.write({".codex-plugin/plugin.json": '{"name": "kit"}'})
     box.write({"skills/a/SKILL.md": skill(), "skills/b/SKILL.md": skill()})

@@ -25,6 +25,9 @@ LONGEST_DESCRIPTION = 1024
 HOW_TO_HIDE = "`policy: {allow_implicit_invocation: false}` in the skill's `agents/openai.yaml`"
 _ELLIPSIS = "..."
 _PORTABLE_BYTES = 8000
+_SLIGHT_LOSS = 1000
+# A line of a closing list of links: a blank, a heading, or an item that names a page.
+_POINTER = r"\s*+(?:$|#|[-*+] .*(?:\]\(|https?://|\.md\b))"
 _VARIABLE_NAMES = "PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split()
 _SKIPS = f"{AGENT} skips a skill whose"
 _FENCE = Fence(
@@ -117,7 +120,10 @@ class _Skill(_Listable):
                 "Plugin, so a mention loses the text from here on. Move some of it into a file "
                 "that the skill tells the model to read."
             )
-            yield Problem("template-drops-text", Span(cut, cut + len(lost)), message)
+            lines = prompt.text[prompt.text.rfind("\n", 0, cut) + 1 :].splitlines()
+            is_slight = len(lost) < _SLIGHT_LOSS and all(re.match(_POINTER, ln) for ln in lines)
+            span = Span(cut, cut + len(lost))
+            yield Problem("template-drops-text", span, message, "hint" if is_slight else None)
 
     def _manual_only(self, prompt: Prompt) -> Iterator[Problem]:
         if self._ignored.manual_only and (field := prompt.field("disable-model-invocation")):
