@@ -40,8 +40,16 @@ def missing_path(site: PathSite, written: WrittenPath) -> PathFault | None:
     if _is_beside_once_installed(site, path):
         return None
     if written.form == "link":
-        return _missing_link(site, written)
-    return _missing_word(site, written, site.skill) if site.skill else None
+        fault = _missing_link(site, written)
+    else:
+        fault = _missing_word(site, written, site.skill) if site.skill else None
+    return fault._replace(is_sure=False) if fault and _may_be_built_in(site, path) else fault
+
+
+def _may_be_built_in(site: PathSite, path: str) -> bool:
+    """Whether a skill in `src/skills` names a file of `src`, which a build may copy into it."""
+    source = os.path.dirname(os.path.dirname(site.skill or ""))
+    return os.path.basename(source) == "src" and not site.package and site.has(source, path)
 
 
 def _is_beside_once_installed(site: PathSite, path: str) -> bool:

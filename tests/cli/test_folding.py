@@ -52,3 +52,9 @@ def test_a_plugin_whose_skills_all_lie_too_deep_has_one_finding(box, cli):
     ((_, message),) = findings(box, cli)
     assert "one folder down" in message
     assert "Also in 4 other files" in message
+
+
+@pytest.mark.parametrize(("link", "reported"), [("../../index.md", 1), ("references/guide.md", 5)])
+def test_loose_skills_share_only_a_link_to_one_place(box, cli, link, reported):
+    box.write({f"skills/{n}/SKILL.md": skill(n, f"Read [this]({link}).") for n in "abcde"})
+    assert len(findings(box, cli)) == reported

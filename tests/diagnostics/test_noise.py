@@ -384,3 +384,14 @@ def test_loose_skills_of_two_groups_are_installed_side_by_side(box, name, codes)
 def test_a_template_for_skills_may_link_to_nothing(box, name, codes):
     text = f"---\nname: {name}\ndescription: d\n---\nRead [the details](references/details.md)."
     assert [p.code for p in found(box, None, "template/SKILL.md", text)] == codes
+
+
+@pytest.mark.parametrize(
+    ("folder", "page", "severity"),
+    [("src", "terms", "hint"), ("src", "other", "warning"), ("kit", "terms", "warning")],
+)
+def test_a_build_may_copy_shared_pages_into_a_skills_source(box, folder, page, severity):
+    box.write({f"{folder}/references/{page}.md": ""})
+    text = SKILL + "Read [the terms](references/terms.md)."
+    (problem,) = found(box, None, f"{folder}/skills/x/SKILL.md", text)
+    assert (problem.code, problem.severity) == ("broken-link", severity)

@@ -333,6 +333,13 @@ def test_a_copy_or_fixture_is_checked_only_when_named(box, cli, folder):
         assert report(box, cli, named) == (1, [(copy, "literal-dollar", "claude")])
 
 
+def test_retired_skills_are_checked_only_when_named(box, cli):
+    retired, own = "skills-legacy/old/SKILL.md", "skills/legacy-skills/s/SKILL.md"
+    box.write({retired: PRICE, own: PRICE})
+    assert [name for name, *_ in report(box, cli)[1]] == [own]
+    assert [name for name, *_ in report(box, cli, "skills-legacy")[1]] == [retired]
+
+
 def test_an_example_in_the_docs_is_checked_only_when_named(box, cli):
     example, own = "docs/examples/skills/e/SKILL.md", "examples/s/SKILL.md"
     box.write({example: PRICE, own: PRICE})

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from slash_lsp.base.limits import examined
 from slash_lsp.base.problems import Problem, change_to
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.path_faults import fault_of
 from slash_lsp.diagnostics.path_site import PathSite, PathText
@@ -75,8 +76,16 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
             listed = _folder_of(written)
         cause = fault.lost_folder or listed or _cause(written, meant)
         problem = Problem(code, span, fault.message, None if fault.is_sure else "hint", fixes)
-        shared = f"{site.package or site.skill or folder} {fault.message}"
+        shared = f"{_scope(site, written)} {fault.message}"
         yield problem._replace(cause=cause, shared_cause=shared)
+
+
+def _scope(site: PathSite, written: WrittenPath) -> str:
+    """Return a path's plugin or skill, or its target if that lies outside."""
+    own = site.folders.own
+    place = os.path.normpath(os.path.join(own, written.path))
+    home = site.package or site.skill or own
+    return home if is_within(place, home) else place
 
 
 def _folder_of(written: WrittenPath) -> str:
