@@ -38,7 +38,7 @@ class Problem(NamedTuple):
     cause: str | None = None
     """A name for its fault. A file's problems with one code and cause are reported as one."""
     shared_cause: str | None = None
-    """A name for a fault that many files may have from one source. `check` reports those as one."""
+    """A name for a fault that many files may have from one source. The text report folds those."""
 
     def shifted(self, distance: int) -> "Problem":
         fixes = tuple(

@@ -10,7 +10,6 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.catalog.files import SourceFile, file_key
 from slash_lsp.cli import reports
 from slash_lsp.cli.arguments import UsageError
-from slash_lsp.cli.folding import once_across_files
 from slash_lsp.cli.parallel import map_forked
 from slash_lsp.cli.projects import open_project, project_at, working_directory
 from slash_lsp.cli.summary import Report, Run, counted, nothing_found
@@ -59,7 +58,6 @@ def run(options: Namespace) -> int:
         return baselines.write_baseline(options.write_baseline, replaced, found)
     root = file_key(project.environment.cwd)
     paths = () if all(file_key(path) == root for path in options.paths) else options.paths
-    found = once_across_files(found)
     run = Run(found, project, targets, options.format, () if options.hook else paths)
     _writer(options)(run)
     if project.baseline:

@@ -1,4 +1,4 @@
-"""Reporting a fault once, however many files repeat it. An editor marks it in each."""
+"""Showing people a fault once, however many files repeat it. Programs and editors get each."""
 
 import os
 from collections.abc import Callable, Hashable, Sequence

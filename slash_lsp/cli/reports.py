@@ -10,6 +10,7 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span, visible
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.cli.folding import once_across_files
 from slash_lsp.cli.summary import Run, summary
 from slash_lsp.cli.targets import CheckedFile
 from slash_lsp.cli.terminal import Piece, columns, write_json, write_lines
@@ -22,7 +23,7 @@ _CONTEXT = 70
 def write_text(run: Run) -> None:
     output: list[list[Piece]] = []
     shorten = run.project.environment.shorten
-    for report, lines, problem in run.located():
+    for report, lines, problem in run._replace(reports=once_across_files(run.reports)).located():
         severity = str(problem.severity)
         line, column = lines.position(problem.span.start)
         location = f"{shorten(report.target.path)}:{line + 1}:{column + 1}: "
