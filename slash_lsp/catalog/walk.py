@@ -140,6 +140,10 @@ def _is_ordinary(name: str, stem: str) -> bool:
     return name.startswith(_EDITOR_FILE_PREFIXES) or stem.upper() == "README"
 
 
+def _opens_with_title(text: str) -> bool:
+    return text.startswith("# ")
+
+
 class _Walker:
     def __init__(self, scan: Scan, layout: Layout) -> None:
         self._scan = scan
@@ -308,7 +312,7 @@ class _Walker:
         file = self._load(path, child) if self._layout.finds_near_misses else None
         # Among proper skills, a page that opens with a title and no header is for them to share.
         skills = (os.path.join(directory, s.name, SKILL_FILE) for s in siblings if s.is_directory)
-        if file and file.text.startswith("# ") and any(map(self._scan.exists, skills)):
+        if file and file.fact(_opens_with_title) and any(map(self._scan.exists, skills)):
             return None
         reason = f"{self._layout.agent} reads a skill only as `{stem}/{SKILL_FILE}`. Move it there."
         proper = os.path.join(directory, stem, SKILL_FILE)

@@ -3,6 +3,8 @@
 import pytest
 
 from slash_lsp.base.text import apply_edits
+from slash_lsp.catalog.files import SourceFile, file_key
+from slash_lsp.diagnostics.engine import diagnose_file
 
 A = ".claude/commands/a.md"
 SKILL = "---\nname: x\ndescription: d\n---\n"
@@ -395,3 +397,11 @@ def test_a_build_may_copy_shared_pages_into_a_skills_source(box, folder, page, s
     text = SKILL + "Read [the terms](references/terms.md)."
     (problem,) = found(box, None, f"{folder}/skills/x/SKILL.md", text)
     assert (problem.code, problem.severity) == ("broken-link", severity)
+
+
+def test_a_shared_page_that_is_given_a_header_is_judged_as_a_fresh_check_would(box):
+    box.host, page = "claude", ".claude/skills/style.md"
+    project = box.write({".claude/skills/x/SKILL.md": SKILL, page: "# House style"}).snapshot()
+    key = file_key(str(box.path(page)))
+    edited = project.with_drafts(SourceFile.unsaved(key, SKILL))
+    assert [problem.code for problem in diagnose_file(edited, key)][:1] == ["not-loaded"]
