@@ -11,7 +11,7 @@ from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.placeholders import Placeholder
 
 _LOOK_BACK = 600
-_OPENING_CHARACTERS = 1500
+OPENING_CHARACTERS = 1500
 _FEW = 4
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
 _SHELLS = ("sh", "bash", "zsh", "shell")
@@ -65,7 +65,7 @@ def literal_dollars(
         # A declared argument that is used nowhere else must be meant here.
         is_needed = is_declared and item.start not in in_prose and not takes_everything
         # A hint in free words declares too little to claim a late script's parameters.
-        if start > _OPENING_CHARACTERS and not re.search(r"[<\[]", hint or ""):
+        if start > OPENING_CHARACTERS and not re.search(r"[<\[]", hint or ""):
             is_needed = is_needed and not _is_script(text, region)
         is_in_page = bool(region and region.language == "html") and item.start not in in_prose
         is_stray = not is_declared or is_in_page
@@ -102,7 +102,7 @@ def doubtful_positions(
         in_prose = [item for item in in_prose if not _is_topic(text, item)]
     numbers = {item.start for item in in_prose}
     # Without a hint, authors bring their arguments in early, and have only a few.
-    is_early = in_prose and in_prose[0].span.start < _OPENING_CHARACTERS and len(numbers) <= _FEW
+    is_early = in_prose and in_prose[0].span.start < OPENING_CHARACTERS and len(numbers) <= _FEW
     is_early = is_early and min(numbers) < 2
     is_meant = (in_prose or not takes_everything) if declared else is_early
     for item in dollars:
@@ -188,5 +188,5 @@ def _is_figure(
         return True
     is_cell = before.rstrip(" *").endswith("|") and after.lstrip(" *").startswith("|")
     is_stray = item.start >= 2 and item.start - 1 not in positions
-    is_late = item.span.of(text) not in text[:_OPENING_CHARACTERS]
+    is_late = item.span.of(text) not in text[:OPENING_CHARACTERS]
     return is_among_sums and not region and (is_cell or is_stray or is_late)

@@ -11,6 +11,7 @@ from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index.parameters import meaning
 from slash_lsp.prompts.hints import parse_hint
+from slash_lsp.prompts.literals import OPENING_CHARACTERS
 from slash_lsp.prompts.placeholders import NEAR_MISS, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
@@ -18,7 +19,6 @@ _CODE = "argument-mismatch"
 _INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
 # A call seldom has more words than this, and fewer still for a skill that asks for none.
 _LIKELY_WORDS, _LIKELY_WORDS_UNASKED = 6, 3
-_OPENING = 1500
 
 
 @content_rule
@@ -36,7 +36,9 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
         parse_hint(content.dialect.hint(content.prompt)).parameters if content.usage.literal else ()
     )
     # Far down a skill, a lone number is more likely one more price than a request for arguments.
-    asks = any(not p.is_positional or p.span.start < _OPENING for p in content.usage.meant)
+    asks = any(
+        not p.is_positional or p.span.start < OPENING_CHARACTERS for p in content.usage.meant
+    )
     is_unasked = content.entry.kind == "skill" and not (hinted or asks)
     likely = max(len(hinted), _LIKELY_WORDS_UNASKED if is_unasked else _LIKELY_WORDS)
     # A skill's hint says how many words a call has, unless it leaves the end open.
