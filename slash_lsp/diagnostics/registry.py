@@ -1,7 +1,6 @@
 """The kinds of rule for files. Decorating a function is all it takes for the engine to run it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from slash_lsp.base import limits
@@ -68,9 +67,8 @@ def run_rules(
     problems: list[Problem] = []
     for rule in rules:
         try:
-            found = iter(rule(subject))
-            for first in found:  # Most rules find nothing, and then need no counting.
-                problems += limits.examined(chain((first,), found), "findings of one kind")
+            for problem in limits.examined(rule(subject), "findings of one kind"):
+                problems.append(problem)
         except InputError as error:
             if error.code != "limit":
                 raise
