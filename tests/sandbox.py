@@ -3,6 +3,8 @@
 import base64
 import json
 import os
+import shutil
+import time
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
@@ -38,17 +40,27 @@ class Sandbox:
 
     def write(self, files):
         for name, content in files.items():
-            path = self.path(name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, str):
-                path.write_bytes(content.replace("{ROOT}", self.root.as_posix()).encode())
-            elif isinstance(content, bytes):
-                path.write_bytes(content)
-            elif "symlink" in content:
-                _link(path, content["symlink"])
-            else:
-                path.write_bytes(base64.b64decode(content["base64"]))
+            _patiently(self._write, self.path(name), content)
         return self
+
+    def _write(self, path, content):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            path.write_bytes(content.replace("{ROOT}", self.root.as_posix()).encode())
+        elif isinstance(content, bytes):
+            path.write_bytes(content)
+        elif "symlink" in content:
+            _link(path, content["symlink"])
+        else:
+            path.write_bytes(base64.b64decode(content["base64"]))
+
+    def remove(self, name):
+        """Delete a file or a folder, which a running server may be reading."""
+        assert os.path.lexists(self.path(name))
+        _patiently(_remove, self.path(name))
+
+    def move(self, name, new_name):
+        _patiently(os.replace, self.path(name), self.path(new_name))
 
     def short(self, path):
         """The reverse of `path`."""
@@ -81,6 +93,22 @@ class Sandbox:
         """Each problem of a file, as its code and the text it underlines."""
         text = decode(self.path(name).read_bytes())[0]
         return [(problem.code, problem.span.of(text)) for problem in self.problems(name)]
+
+
+def _patiently(change, *arguments):
+    """Windows refuses a change while another process has the file open, so tools there retry."""
+    for _ in range(200 if os.name == "nt" else 0):
+        with suppress(OSError):
+            return change(*arguments)
+        time.sleep(0.02)
+    return change(*arguments)
+
+
+def _remove(path):
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _link(path, target):

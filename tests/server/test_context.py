@@ -50,6 +50,6 @@ async def test_the_finding_follows_the_agents_settings_and_deleted_skills(box, e
     await editor.run("slash.refresh")
     await editor.diagnostics(FIRST, "listing-budget")
     for number in range(3, 9):
-        box.path(f".claude/skills/job00{number}/SKILL.md").unlink()
+        box.remove(f".claude/skills/job00{number}/SKILL.md")
     await editor.run("slash.refresh")
     await editor.diagnostics(FIRST)

@@ -54,7 +54,7 @@ async def test_a_chat_buffer_hears_of_shadowing(box, editor):
     await editor.start()
     editor.open("note.chat.md", "/zap x")
     assert (await editor.diagnostics("note.chat.md", "shadows"))[0].range == span(0, 0, 0, 4)
-    box.path(LOSER).unlink()
+    box.remove(LOSER)
     await editor.diagnostics("note.chat.md")
 
 
@@ -230,7 +230,7 @@ async def test_an_unedited_buffer_stops_counting_when_its_file_goes(box, editor)
     await editor.start()
     editor.open(A)
     await editor.expands("/zap", "Winner")
-    box.path(A).unlink()
+    box.remove(A)
     await editor.expands("/zap", "Next")
     editor.change(A, "Edited")
     assert await editor.text_of("/zap") == "Edited"
@@ -241,7 +241,7 @@ async def test_edits_count_after_a_link_is_replaced_by_a_file(box, editor):
     await editor.start()
     editor.open(A)
     await editor.expands("/zap", "Linked")
-    box.path(A).unlink()
+    box.remove(A)
     box.write({A: "Plain"})
     editor.change(A, "Edited")
     await editor.expands("/zap", "Edited")

@@ -31,11 +31,13 @@ PARTS = {
 def toggle(box, name):
     if not all(box.path(file).exists() for file in PARTS[name]):
         box.write(PARTS[name])
-    elif (path := box.path(name)).is_dir():
+    elif os.name == "nt" and box.path(name).is_dir():
         # Under wine a watched folder stays until its watch ends, so only the files go.
-        shutil.rmtree(path, ignore_errors=os.name == "nt")
+        for file in [path for path in box.path(name).rglob("*") if path.is_file()]:
+            box.remove(box.short(file))
+        shutil.rmtree(box.path(name), ignore_errors=True)
     else:
-        path.unlink()
+        box.remove(name)
 
 
 @pytest.mark.parametrize(("seed", "backend"), [(1, None), (2, "without_events")])

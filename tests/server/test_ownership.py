@@ -31,7 +31,7 @@ async def test_a_failed_first_scan_is_tried_again(box, editor):
     await editor.start(backend="failing_scans")
     await eventually(lambda: editor.client.messages)
     assert "MemoryError" in editor.client.messages.pop().message
-    box.path("/fail").unlink()
+    box.remove("/fail")
     await editor.diagnostics(A, "template-syntax")
 
 

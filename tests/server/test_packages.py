@@ -37,7 +37,7 @@ async def test_a_manifest_is_checked_as_it_is_typed_and_its_files_are_watched(bo
     editor.change(MANIFEST, '{"name": "kit", "skills": "skills"}')
     await editor.diagnostics(MANIFEST, "plugin-manifest")
     editor.change(MANIFEST, KIT[MANIFEST])
-    box.path(B).unlink()
+    box.remove(B)
     await editor.diagnostics(A, "dead-reference")
 
 

@@ -240,7 +240,7 @@ async def test_only_an_added_or_removed_file_is_examined(box, editor):
     log.write_text("")
     box.write({".xcsh/commands/b.md": "Added"})
     await editor.expands("/b", "Added")
-    box.path(".xcsh/commands/b.md").unlink()
+    box.remove(".xcsh/commands/b.md")
     await editor.expands("/b", "/b")
     assert "b.md" in log.read_text() and str(box.path(A)) not in log.read_text()
 

@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 
 import pytest
@@ -17,7 +16,7 @@ async def test_a_folder_made_later_then_deleted_and_made_again(box, editor, fold
         await editor.expands("/a", round_)
         box.write({f"{folder}/a.md": f"{round_} edited"})
         await editor.expands("/a", f"{round_} edited")
-        shutil.rmtree(box.path(folder))
+        box.remove(folder)
     await editor.expands("/a", "/a")
 
 
@@ -25,8 +24,8 @@ async def test_a_folder_swapped_for_another(box, editor):
     box.write({".xcsh/commands/a.md": "Old", "next/commands/a.md": "New"})
     await editor.start()
     await editor.expands("/a", "Old")
-    box.path(".xcsh").rename(box.path("previous"))
-    box.path("next").rename(box.path(".xcsh"))
+    box.move(".xcsh", "previous")
+    box.move("next", ".xcsh")
     await editor.expands("/a", "New")
     box.write({".xcsh/commands/a.md": "Newer"})
     await editor.expands("/a", "Newer")
@@ -66,7 +65,7 @@ async def test_diagnostics_follow_a_change_to_another_file(box, editor):
     box.write({"~/.claude/commands/a.md": "User"})
     await editor.diagnostics(".claude/commands/a.md", "shadowed")
     assert len(editor.list_changes) > 1
-    box.path("~/.claude/commands/a.md").unlink()
+    box.remove("~/.claude/commands/a.md")
     await editor.diagnostics(".claude/commands/a.md")
 
 
@@ -79,7 +78,7 @@ async def test_diagnostics_follow_the_policy_beside_a_skill(box, editor):
     for value, codes in (("false", []), ("true", ["frontmatter-value"]), ("false", [])):
         box.write({policy: f"policy: {{allow_implicit_invocation: {value}}}"})
         await editor.diagnostics(skill, *codes)
-    shutil.rmtree(box.path(policy).parent)
+    box.remove(".codex/skills/a/agents")
     await editor.diagnostics(skill, "frontmatter-value")
 
 
@@ -87,7 +86,7 @@ async def test_a_deleted_file_loses_its_diagnostics(box, editor):
     box.write({".xcsh/commands/a.md": "{{"})
     await editor.start()
     await editor.diagnostics(".xcsh/commands/a.md", "template-syntax")
-    box.path(".xcsh/commands/a.md").unlink()
+    box.remove(".xcsh/commands/a.md")
     await editor.diagnostics(".xcsh/commands/a.md")
 
 
@@ -127,7 +126,7 @@ async def test_an_edit_made_through_another_hard_link(box, editor):
 
 
 def relink(box, name, target):
-    box.write({"/new-link": {"symlink": target}}).path("/new-link").replace(box.path(name))
+    box.write({"/new-link": {"symlink": target}}).move("/new-link", name)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +170,7 @@ async def test_a_broken_link_to_settings_comes_and_goes(box, editor):
     for target in (".slash-lsp.toml", "nowhere"):
         box.write({".slash-lsp.toml": {"symlink": target}})
         await editor.diagnostics(".slash-lsp.toml", "settings")
-        box.path(".slash-lsp.toml").unlink()
+        box.remove(".slash-lsp.toml")
         await editor.diagnostics(".slash-lsp.toml")
 
 
@@ -180,7 +179,10 @@ async def test_a_buffer_on_a_link_counts_while_its_target_goes_and_returns(box, 
     box.write({"t.md": "Saved", name: {"symlink": box.path("t.md")}})
     await editor.start()
     editor.open(name)
-    for price, change in [(40, box.path("t.md").unlink), (50, lambda: box.write({"t.md": "Back"}))]:
+    for price, change in [
+        (40, lambda: box.remove("t.md")),
+        (50, lambda: box.write({"t.md": "Back"})),
+    ]:
         editor.change(name, f"Unsaved {price}, and it costs $40")
         change()
         await editor.run("slash.refresh")
