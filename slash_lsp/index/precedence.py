@@ -5,6 +5,7 @@ from slash_lsp.base.text import Span, first_line
 from slash_lsp.catalog.entries import Entry, Kind
 from slash_lsp.catalog.parts import Definition, Part
 from slash_lsp.catalog.scan import is_within
+from slash_lsp.index.paths import names_package
 from slash_lsp.project.view import HostView
 
 _KIND_NAMES: dict[Kind, str] = {
@@ -63,5 +64,6 @@ def is_other_edition(winner: Definition, loser: Definition) -> bool:
     ours, theirs = loser.origin, winner.origin
     if not (ours.is_published and theirs.is_published and ours.package == theirs.package):
         return False
-    outer, inner = (origin.variables.get("CLAUDE_PLUGIN_ROOT") for origin in (ours, theirs))
+    root = next(filter(names_package, ours.variables), "")
+    outer, inner = ours.variables.get(root), theirs.variables.get(root)
     return bool(outer and inner and outer != inner and is_within(inner, outer))

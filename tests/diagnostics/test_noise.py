@@ -405,3 +405,11 @@ def test_a_shared_page_that_is_given_a_header_is_judged_as_a_fresh_check_would(b
     key = file_key(str(box.path(page)))
     edited = project.with_drafts(SourceFile.unsaved(key, SKILL))
     assert [problem.code for problem in diagnose_file(edited, key)][:1] == ["not-loaded"]
+
+
+@pytest.mark.parametrize(("folder", "findings"), [(".toy-plugin", 0), (".claude-plugin", 1)])
+def test_any_other_agents_plugin_names_its_own_subagents(box, cli, folder, findings):
+    box.host = "claude"
+    box.write({f"{folder}/notes.txt": ""})
+    box.write({"skills/x/SKILL.md": SKILL + "Start one with `subagent_type: generalPurpose`."})
+    assert cli("check").out.count("warning [dead-reference]") == findings

@@ -13,7 +13,7 @@ from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.catalog.parts import Definition
-from slash_lsp.catalog.scan import lineage
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 from slash_lsp.index.documents import Document
@@ -95,7 +95,7 @@ def _dead_references(view: HostView, disk: Disk, own: Definition) -> Iterator[Pr
         if found := resolve(view, document, name):
             fault = _barred(view, own, name, found)
             working.add(name.target.rpartition(":")[0])
-        elif not _is_read(own, name) or (name.key == SUBAGENT_PARAMETER and _is_cursors(disk, own)):
+        elif not _is_read(own, name) or _is_for_another_agent(view, disk, own, name):
             continue
         elif name.kind == "command":
             fault = _command_fault(view, own, name, text, code)
@@ -132,12 +132,17 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     return is_own and not teaches_packaging(text)
 
 
-def _is_cursors(disk: Disk, own: Definition) -> bool:
-    """Whether it is published only in a plugin for Cursor, whose subagents have other names."""
-    if own.origin.package or not own.origin.is_published:
+def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Name) -> bool:
+    """Whether it names a subagent in another agent's plugin, which this host sees as loose."""
+    if name.key != SUBAGENT_PARAMETER or own.origin.package or not own.origin.is_published:
         return False
-    folders = lineage(os.path.dirname(own.path or ""))
-    return any(disk.ask(os.path.isdir, os.path.join(each, ".cursor-plugin")) for each in folders)
+    known = {manifest.partition("/")[0] for manifest in view.host.patterns.manifests}
+    return any(
+        re.fullmatch(r"\.\w+-plugin", child.name) and child.name not in known
+        for folder in lineage(os.path.dirname(own.path or ""))
+        if is_within(folder, view.environment.cwd)
+        for child in disk.children(folder)
+    )
 
 
 def _is_read(own: Definition, name: Name) -> bool:
