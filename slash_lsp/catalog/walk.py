@@ -1,6 +1,7 @@
 """Finding the command files in one directory, and the near misses beside them."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -142,6 +143,10 @@ def _is_ordinary(name: str, stem: str) -> bool:
 
 def _opens_with_title(text: str) -> bool:
     return text.startswith("# ")
+
+
+def _is_index(text: str) -> bool:
+    return bool(re.match(r"(?i)# (?=.*\bskills\b).*\b(?:catalog(?:ue)?|index|list)\b", text[:200]))
 
 
 class _Walker:
@@ -312,7 +317,8 @@ class _Walker:
         file = self._load(path, child) if self._layout.finds_near_misses else None
         # Among proper skills, a page that opens with a title and no header is for them to share.
         skills = (os.path.join(directory, s.name, SKILL_FILE) for s in siblings if s.is_directory)
-        if file and file.fact(_opens_with_title) and any(map(self._scan.exists, skills)):
+        is_page = file and file.fact(_opens_with_title)
+        if file and is_page and (file.fact(_is_index) or any(map(self._scan.exists, skills))):
             return None
         reason = f"{self._layout.agent} reads a skill only as `{stem}/{SKILL_FILE}`. Move it there."
         proper = os.path.join(directory, stem, SKILL_FILE)

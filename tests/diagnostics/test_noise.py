@@ -413,3 +413,18 @@ def test_any_other_agents_plugin_names_its_own_subagents(box, cli, folder, findi
     box.write({f"{folder}/notes.txt": ""})
     box.write({"skills/x/SKILL.md": SKILL + "Start one with `subagent_type: generalPurpose`."})
     assert cli("check").out.count("warning [dead-reference]") == findings
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("# Agent skills catalog", []),
+        ("# Index of skills", []),
+        ("# Writing skills", ["not-loaded", "frontmatter-value"]),
+        ("# Product catalog\n\nUse your skills.", ["not-loaded", "frontmatter-value"]),
+        (SKILL + "# Skills catalog", ["not-loaded"]),
+    ],
+)
+def test_an_index_of_skills_is_not_a_misplaced_skill(box, text, codes):
+    problems = found(box, "gemini", ".gemini/skills/catalog.md", text)
+    assert [problem.code for problem in problems] == codes
