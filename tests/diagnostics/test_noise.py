@@ -428,3 +428,20 @@ def test_any_other_agents_plugin_names_its_own_subagents(box, cli, folder, findi
 def test_an_index_of_skills_is_not_a_misplaced_skill(box, text, codes):
     problems = found(box, "gemini", ".gemini/skills/catalog.md", text)
     assert [problem.code for problem in problems] == codes
+
+
+@pytest.mark.parametrize(
+    ("command", "skill", "severity"),
+    [
+        ("Follow ${CLAUDE_PLUGIN_ROOT}/skills/x/SKILL.md.", "Go.", "hint"),
+        ("<!-- Generated from skills/x/SKILL.md -->\nGo.", "Go.", "hint"),
+        ("The old form of `skills/x/SKILL.md`.", "The new form of `commands/x.md`.", "hint"),
+        ("Follow `skills/x/SKILL.md`.", "Go.", "warning"),
+        ("Follow `kit/skills/x/SKILL.md`.", "It serves `commands/x.md`.", "warning"),
+        ("Invoke the `x` skill.", "It serves `commands/x.md`.", "warning"),
+    ],
+)
+def test_a_command_and_a_skill_that_share_a_name_on_purpose(box, command, skill, severity):
+    box.write({**MANIFEST, "commands/x.md": command})
+    (problem,) = found(box, "claude", "skills/x/SKILL.md", SKILL + skill)
+    assert (problem.code, problem.severity) == ("shadowed", severity)

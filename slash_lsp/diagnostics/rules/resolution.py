@@ -3,7 +3,8 @@
 import codecs
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import PurePath
 
 from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
@@ -112,9 +113,27 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
     elif interceptor := view.router.interceptor(entry):
         rule = interception_rule(view, interceptor, entry)
         outcome = f"runs {label(view, interceptor)}, not this file: {rule} Rename this one."
-        yield _lost(view, entry, interceptor, outcome)
+        lost = _lost(view, entry, interceptor, outcome)
+        yield lost._replace(severity="hint") if _is_paired(interceptor, entry) else lost
     elif (problem := shadows(view, entry)) and _hides_unawares(view, entry):
         yield problem._replace(span=name_span(entry))
+
+
+def _is_paired(winner: Entry, loser: Entry) -> bool:
+    """Whether a command reads its package's skill, is made from it, or is cited by it in turn."""
+    package = loser.origin.package
+    if not (package and package == winner.origin.package and winner.file and loser.file):
+        return False
+    skill = "/".join(PurePath(loser.path or "").parts[-3:])
+    command = "/".join(PurePath(winner.path or "").parts[-2:])
+    mutual = [f"`{skill}`"] if command in loser.file.text else []
+    return winner.file.fact(_names(f"}}/{skill}", f"generated from {skill}", *mutual))
+
+
+@cache
+def _names(*paths: str) -> Callable[[str], bool]:
+    """Return a fact, so that an edit of the winner has the loser checked again."""
+    return lambda text: any(path.lower() in text.lower() for path in paths)
 
 
 def _is_one_per_agent(file: CommandFile, winner: Definition | None) -> bool:
