@@ -9,7 +9,7 @@ from slash_lsp.diagnostics.path_site import (
     PathFault,
     PathSite,
 )
-from slash_lsp.index.path_wording import is_made_up
+from slash_lsp.index.path_wording import is_made_up, is_scraped
 from slash_lsp.index.paths import WrittenPath, locate
 
 _MOST_ALIKE = 20
@@ -25,6 +25,13 @@ def fault_of(site: PathSite, written: WrittenPath) -> PathFault | None:
     else:
         fault = missing_path(site, written)
     if not fault or not _is_meant(site, written):
+        return None
+    # The next fetch would undo a fix. Only an author adds a path into `references`.
+    if (
+        site.text.is_bundled
+        and is_scraped(site.text.body.text)
+        and "references/" not in written.path
+    ):
         return None
     if site.skill and site.text.path == os.path.join(site.skill, "README.md"):
         fault = fault._replace(is_sure=False)  # It tells people how to install the skill.

@@ -58,6 +58,7 @@ _TEACHES = (
     r"(?:skill|plugin|hook|slash command)s?\b|(?:skill|plugin|hook|command)[ -]"
     r"(?:creat(?:or|ion)|develop(?:er|ment)|authoring|structure|settings))"
 )
+_SCRAPED = r"""(?im)^[>* ]*+(?:source|source.url|url)\**:[*"'< ]*+https?://|^>.*/llms[\w-]*\.txt"""
 
 
 def is_hedged(text: str, span: Span) -> bool:
@@ -72,6 +73,11 @@ def is_hedged(text: str, span: Span) -> bool:
 def teaches_packaging(text: str) -> bool:
     """Whether a skill or command is about making others, and so is full of made-up paths."""
     return bool(re.search(_TEACHES, text[:2000]))
+
+
+def is_scraped(text: str) -> bool:
+    """Whether a page opens with the address that it was fetched from, or with its site's banner."""
+    return bool(re.search(_SCRAPED, text[: 2 * _NEAR]))
 
 
 def is_made_up(path: str) -> bool:

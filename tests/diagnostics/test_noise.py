@@ -458,3 +458,20 @@ def test_a_command_and_a_skill_that_share_a_name_on_purpose(box, command, skill,
 def test_any_price_in_a_skill_that_asks_for_nothing_is_a_hint(box, body, severity):
     (problem,) = found(box, "claude", ".claude/skills/x/SKILL.md", SKILL + body)
     assert (problem.code, problem.severity) == ("literal-dollar", severity)
+
+
+@pytest.mark.parametrize(
+    ("opening", "path", "findings"),
+    [
+        ('---\nsource: "https://example.com/a"\n---', "gone.md", 0),
+        ("# Guide\n\n**Source:** https://example.com/a", "gone.md", 0),
+        ("> All pages are in https://example.com/llms.txt", "gone.md", 0),
+        ("Source: https://example.com/a", "../references/gone.md", 1),
+        ("# Guide\n\nSign in at https://example.com/a", "gone.md", 1),
+    ],
+)
+def test_a_fetched_pages_links_are_not_its_authors(box, opening, path, findings):
+    folder = ".claude/skills/x"
+    box.write({f"{folder}/SKILL.md": SKILL + "Read `docs/a.md`.", f"{folder}/docs/b.md": ""})
+    text = f"{opening}\n\nSee [this](b.md) and [that]({path})."
+    assert len(found(box, "claude", f"{folder}/docs/a.md", text)) == findings
