@@ -8,6 +8,7 @@ import os
 import posixpath
 import re
 
+from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.misplaced_paths import installed_path
@@ -47,9 +48,20 @@ def missing_path(site: PathSite, written: WrittenPath) -> PathFault | None:
 
 
 def _may_be_built_in(site: PathSite, path: str) -> bool:
-    """Whether a skill in `src/skills` names a file of `src`, which a build may copy into it."""
-    source = os.path.dirname(os.path.dirname(site.skill or ""))
-    return os.path.basename(source) == "src" and not site.package and site.has(source, path)
+    """Whether a folder above has the file, and a build may copy it in.
+
+    That folder is a source tree, or git ignores the path when it is counted from a nearer one.
+    """
+    root = site.folders.project
+    places: list[str] = []
+    for folder in lineage(site.folders.own):
+        if not is_within(place := os.path.normpath(os.path.join(folder, path)), root):
+            break
+        if site.has(folder, path):
+            is_source = os.path.basename(folder) == "src" and site.skill and not site.package
+            return bool(is_source) or any(ignoring_line(site.disk.scan, root, p) for p in places)
+        places.append(place)
+    return False
 
 
 def _is_beside_once_installed(site: PathSite, path: str) -> bool:

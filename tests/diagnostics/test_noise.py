@@ -475,3 +475,18 @@ def test_a_fetched_pages_links_are_not_its_authors(box, opening, path, findings)
     box.write({f"{folder}/SKILL.md": SKILL + "Read `docs/a.md`.", f"{folder}/docs/b.md": ""})
     text = f"{opening}\n\nSee [this](b.md) and [that]({path})."
     assert len(found(box, "claude", f"{folder}/docs/a.md", text)) == findings
+
+
+@pytest.mark.parametrize(
+    ("ignored", "page", "severity"),
+    [
+        ("kit/skills/*/references/", "terms", "hint"),
+        ("references/", "other", "warning"),
+        ("dist/", "terms", "warning"),
+    ],
+)
+def test_a_build_may_copy_a_shared_page_to_where_git_ignores_it(box, ignored, page, severity):
+    box.write({".gitignore": ignored, f"kit/references/{page}.md": ""})
+    text = SKILL + "Read [the terms](references/terms.md)."
+    (problem,) = found(box, None, "kit/skills/x/SKILL.md", text)
+    assert (problem.code, problem.severity) == ("broken-link", severity)
