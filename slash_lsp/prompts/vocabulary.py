@@ -33,7 +33,7 @@ class Key(NamedTuple):
     suggestions: tuple[str, ...] = ()
     """Values to offer where others are valid too."""
     harmless: tuple[str, ...] = ()
-    """Values that are no choice, but ask for what the host does without the key."""
+    """Values, choices or not, that ask for what the host does without the key."""
     is_often_shared: bool = False
     """Whether the values that other commands give it are worth offering."""
     if_absent: str | None = None

@@ -490,3 +490,9 @@ def test_a_build_may_copy_a_shared_page_to_where_git_ignores_it(box, ignored, pa
     text = SKILL + "Read [the terms](references/terms.md)."
     (problem,) = found(box, None, "kit/skills/x/SKILL.md", text)
     assert (problem.code, problem.severity) == ("broken-link", severity)
+
+
+@pytest.mark.parametrize(("value", "severity"), [("true", "hint"), ("false", "warning")])
+def test_a_misspelled_key_that_asks_for_the_default_is_a_hint(box, value, severity):
+    (problem,) = found(box, "claude", A, f"---\nuser_invocable: {value}\n---\nGo")
+    assert (problem.code, problem.severity) == ("frontmatter-value", severity)

@@ -69,7 +69,8 @@ def misspelled_key(reading: Reading) -> Iterator[Problem]:
         is_safe = key.name in ("description", "argument-hint") and not name.endswith("s")
         fix = change_to(span, key.name, safe=is_safe and is_only_one)
         fixes = (fix,) if type_of(field.value) in key.types else ()
-        yield Problem(_CODE, span, message, fixes=fixes)
+        is_idle = to_string(field.value).lower() in key.harmless
+        yield Problem(_CODE, span, message, "hint" if is_idle else None, fixes)
 
 
 def _meant_key(name: str, value: object, vocabulary: Vocabulary) -> Key | None:

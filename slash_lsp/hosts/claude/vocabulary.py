@@ -19,8 +19,8 @@ TRUE_WORDS = ("true", "yes", "on", "1")
 FALSE_WORDS = ("false", "no", "off", "0")
 
 
-def _switch(name: str, summary: str) -> Key:
-    return Key(name, summary, ("boolean",), (*TRUE_WORDS, *FALSE_WORDS))
+def _switch(name: str, summary: str, harmless: tuple[str, ...] = ()) -> Key:
+    return Key(name, summary, ("boolean",), (*TRUE_WORDS, *FALSE_WORDS), harmless=harmless)
 
 
 def _is_list_of_tools(key: str, value: object) -> bool:
@@ -68,7 +68,7 @@ COMMAND_KEYS = (
     Key("shell", "The shell for `!` inclusions.", _TEXT, ("bash", "powershell")),
     Key("when_to_use", "More on when the model should use it.", _TEXT),
     _switch("disable-model-invocation", "Only a person may call it."),
-    _switch("user-invocable", "With `false`, only the model may call it."),
+    _switch("user-invocable", "With `false`, only the model may call it.", harmless=TRUE_WORDS),
     _switch("background", "Whether a forked run goes on in the background."),
     Key("hooks", "Hooks that apply while it runs.", _MAPPING),
     Key("metadata", "Anything of your own.", ANYTHING),
