@@ -122,7 +122,15 @@ def _missing_link(site: PathSite, written: WrittenPath) -> PathFault | None:
         or not {"references", SKILL_FILE}.isdisjoint(path.split("/"))
         or any(w.form == "link" and posixpath.dirname(w.path) == folder for w in site.working)
     )
-    return site.absent(written, own, near).sure_if(is_sure)
+    return site.absent(written, own, near or _at_another_depth(site, path)).sure_if(is_sure)
+
+
+def _at_another_depth(site: PathSite, path: str) -> str | None:
+    """Return a link with one `../` less or more, if it then works, as after a skill has moved."""
+    own, home = site.folders.own, site.package or site.folders.project
+    others = (path.removeprefix("../"), f"../{path}") if path.startswith("../") else ()
+    inside = (p for p in others if is_within(os.path.normpath(os.path.join(own, p)), home))
+    return next((p for p in inside if p.startswith("../") and site.has(own, p)), None)
 
 
 def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault | None:

@@ -496,3 +496,12 @@ def test_a_build_may_copy_a_shared_page_to_where_git_ignores_it(box, ignored, pa
 def test_a_misspelled_key_that_asks_for_the_default_is_a_hint(box, value, severity):
     (problem,) = found(box, "claude", A, f"---\nuser_invocable: {value}\n---\nGo")
     assert (problem.code, problem.severity) == ("frontmatter-value", severity)
+
+
+@pytest.mark.parametrize("way", ["../../", "../../../../"])
+def test_a_link_that_climbs_one_folder_wrong_gets_its_fix(box, way):
+    box.write({"skills/x/SKILL.md": SKILL + "Read `references/a/b.md`."})
+    box.write({"skills/y/SKILL.md": SKILL.replace(": x", ": y")})
+    text = f"Read [the other skill]({way}y/SKILL.md)."
+    (problem,) = found(box, None, "skills/x/references/a/b.md", text)
+    assert "(../../../y/SKILL.md)" in apply_edits(text, problem.fixes[0].edits)
