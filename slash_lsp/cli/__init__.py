@@ -15,9 +15,7 @@ from slash_lsp.cli.terminal import complain
 def script() -> NoReturn:
     """The `slash-lsp` program. Collecting garbage and tearing down would take a tenth of a run."""
     gc.disable()
-    status = main()
-    sys.stderr.flush()
-    os._exit(status)
+    os._exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TextIO
 
 from slash_lsp.base.text import one_line, visible
@@ -46,7 +47,8 @@ def columns(rows: Sequence[Sequence[tuple[str, str]]]) -> list[list[Piece]]:
 
 def complain(message: str, label: str = "error") -> None:
     style = "bold red" if label == "error" else "yellow"
-    write_lines([["slash-lsp: ", (f"{label}: ", style), message]], sys.stderr)
+    with suppress(BrokenPipeError):  # A reader that leaves, as `head` does, must not stop a fix.
+        write_lines([["slash-lsp: ", (f"{label}: ", style), message]], sys.stderr)
 
 
 def write_json(value: object, *, indent: int | None = 2) -> None:

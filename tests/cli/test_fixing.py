@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import subprocess
@@ -94,6 +95,18 @@ def test_a_write_that_fails_halfway_changes_nothing(box):
     assert [(path.name, path.read_text()) for path in box.path(SHARED).parent.iterdir()] == [
         ("a.md", TEXT)
     ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_every_file_is_fixed_though_the_reader_has_gone(box):
+    names = [f".claude/commands/{name}.md" for name in "abc"]
+    box.write(dict.fromkeys(names, TEXT))
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "slash_lsp", "check", "--fix"]
+    with open(writer, "wb") as pipe:
+        assert subprocess.run(command, stdout=pipe, stderr=pipe).returncode == 1
+    assert [box.path(name).read_text() for name in names] == [HEADER_FIXED] * 3
 
 
 HEADER_LINES = [
