@@ -450,12 +450,13 @@ def test_a_command_and_a_skill_that_share_a_name_on_purpose(box, command, skill,
 @pytest.mark.parametrize(
     ("body", "severity"),
     [
-        ("The plan costs $0 a month.", "hint"),
+        ("The plan costs $0 a month.", "warning"),
+        ("The plan costs $9 a month.", "hint"),
         ("Plan for $ARGUMENTS. It costs $2 a month.", "warning"),
         ("Run `SELECT a FROM b WHERE c = $1`.", "warning"),
     ],
 )
-def test_any_price_in_a_skill_that_asks_for_nothing_is_a_hint(box, body, severity):
+def test_only_a_high_price_in_a_skill_is_a_hint(box, body, severity):
     (problem,) = found(box, "claude", ".claude/skills/x/SKILL.md", SKILL + body)
     assert (problem.code, problem.severity) == ("literal-dollar", severity)
 

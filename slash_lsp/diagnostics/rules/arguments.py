@@ -44,8 +44,7 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
     # A skill's hint says how many words a call has, unless it leaves the end open.
     is_counted = content.entry.kind == "skill" and hinted and not any(p.is_repeated for p in hinted)
     words = max(sum(len(p.text.split()) for p in hinted), _LIKELY_WORDS_UNASKED)
-    # Only a stray word would change a price in a skill that asks for none.
-    likely_at_a_price = 0 if is_unasked else min(likely, words) if is_counted else likely
+    likely_at_a_price = min(likely, words) if is_counted else likely
     for item, looks_like in content.usage.literal.items():
         text = item.span.of(content.prompt.text)
         effect = "deletes it" if item.stop == 0 else f"replaces it with {meaning(item)}"
