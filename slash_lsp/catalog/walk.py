@@ -146,7 +146,10 @@ def _opens_with_title(text: str) -> bool:
 
 
 def _is_index(text: str) -> bool:
-    return bool(re.match(r"(?i)# (?=.*\bskills\b).*\b(?:catalog(?:ue)?|index|list)\b", text[:200]))
+    """Whether its title is about skills, and it lists them."""
+    title = re.match(r"(?i)# .*\bskills\b.*", text[:200])
+    is_so_called = title and re.search(r"(?i)\b(?:catalog(?:ue)?|index|list)\b", title[0])
+    return bool(title and (is_so_called or f"/{SKILL_FILE}" in text))
 
 
 class _Walker:

@@ -108,6 +108,12 @@ class PathSite:
     def has(self, folder: str, path: str) -> bool:
         return find_from(folder, path, self.disk) is not None
 
+    def is_beside(self, written: WrittenPath) -> bool:
+        """Whether it is the bare name of a page in the same folder, which needs no judging."""
+        path = written.path
+        is_bare = written.root == "relative" and path.endswith(".md") and "/" not in path
+        return is_bare and self.text.is_bundled and self.has(self.folders.own, path)
+
     def has_folder(self, name: str) -> bool:
         found = self.skill and name not in ("", "..") and find_from(self.skill, name, self.disk)
         return bool(found and self.disk.ask(os.path.isdir, found.path))

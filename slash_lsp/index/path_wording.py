@@ -28,7 +28,7 @@ _EXAMPLE = (
 )
 _UNREAL = (
     r"(?i)\b(?:would|planned|coming soon|to be (?:created|added)|todo|not yet|no longer)\b"
-    r"|\((?:coming|future|tbd|wip)\)"
+    r"|\((?:coming|future|tbd|wip)\)|(?:[|(] ?|\bwas )\**(?:removed|deleted|retired)\** ?[|).]"
 )
 _PLANS = r"(?i)\b(?:future|planned) (?:enhancement|improvement|work|feature|command)s?\W*\Z"
 _WRITES = (

@@ -21,7 +21,7 @@ Root = Literal["relative", "skill", "package", "bundle", "project", "home", "unk
 """A bundle is a skill or else its package, for a root that the model is left to guess."""
 
 _LONGEST = 300
-_MOST = 10 * limits.EXAMINED
+MOST_PATHS = 10 * limits.EXAMINED
 # Apart, since a pattern that starts with one literal is searched far faster.
 FILES = (r"/[\w.@+-]{1,100}\.[A-Za-z]", r"\.md\b")
 """The signs of a word that names a file in a folder, or Markdown."""
@@ -121,7 +121,7 @@ def written_paths(
     links = list(_links(text)) if may_link else []
     linked = {at for link in links for at in range(*link.whole)}
     words = (word for word in _words(text, signs) if word.span.start not in linked)
-    return sorted([*links, *islice(words, _MOST)])
+    return sorted([*links, *islice(words, MOST_PATHS)])
 
 
 def may_name_paths(text: str) -> bool:
@@ -155,7 +155,7 @@ def _is_spelled_so(path: str) -> bool:
 
 
 def _links(text: str) -> Iterator[WrittenPath]:
-    for link in islice(parse_markdown(text).links, _MOST):
+    for link in islice(parse_markdown(text).links, MOST_PATHS):
         match = re.match(_LINK, link.span.of(text))
         if not match or len(match[0]) > _LONGEST:
             continue

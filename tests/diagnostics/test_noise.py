@@ -420,6 +420,7 @@ def test_any_other_agents_plugin_names_its_own_subagents(box, cli, folder, findi
     [
         ("# Agent skills catalog", []),
         ("# Index of skills", []),
+        ("# Our skills\n\n| plan | skills/core/plan/SKILL.md |", []),
         ("# Writing skills", ["not-loaded", "frontmatter-value"]),
         ("# Product catalog\n\nUse your skills.", ["not-loaded", "frontmatter-value"]),
         (SKILL + "# Skills catalog", ["not-loaded"]),
@@ -506,3 +507,59 @@ def test_a_link_that_climbs_one_folder_wrong_gets_its_fix(box, way):
     text = f"Read [the other skill]({way}y/SKILL.md)."
     (problem,) = found(box, None, "skills/x/references/a/b.md", text)
     assert "(../../../y/SKILL.md)" in apply_edits(text, problem.fixes[0].edits)
+
+
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("compatibility:\n  claude-code: true", "hint"),
+        ("license: [MIT]", "hint"),
+        ("compatability: git", "hint"),
+        ("license: See issue #4", "hint"),
+        ("allowed-tools: terminal web_search web_extract", "hint"),
+        ("allowed-tools: Read web_search terminal", "warning"),
+        ("allowed-tools: web_search", "warning"),
+        ("when_to_use: [a, b]", "warning"),
+    ],
+)
+def test_a_key_for_people_or_for_another_agent_gets_only_a_hint(box, line, severity):
+    (problem,) = found(box, "claude", A, f"---\n{line}\n---\nGo")
+    assert (problem.code, problem.severity) == ("frontmatter-value", severity)
+
+
+@pytest.mark.parametrize(
+    ("row", "findings"),
+    [
+        ("| `references/old.md` | Removed | Not portable |", 0),
+        ("| `references/old.md` | How a record is removed |", 1),
+    ],
+)
+def test_a_file_that_is_listed_as_removed_is_not_missed(box, row, findings):
+    box.write({".claude/skills/x/references/new.md": ""})
+    text = f"{SKILL}## References\n\n| `references/new.md` | Kept |\n{row}"
+    assert len(found(box, "claude", ".claude/skills/x/SKILL.md", text)) == findings
+
+
+@pytest.mark.parametrize(
+    ("lead", "severity"),
+    [("If `core:closer` is missing, retry with", "hint"), ("Call", "warning")],
+)
+def test_a_second_try_without_the_prefix_is_meant_to_fail(box, lead, severity):
+    box.write({**MANIFEST, "agents/other.md": SKILL})
+    (problem,) = found(box, "claude", "commands/a.md", f'{lead} `subagent_type="closer"`.')
+    assert (problem.code, problem.severity) == ("dead-reference", severity)
+
+
+@pytest.mark.parametrize(("count", "codes"), [(3000, ["broken-link"]), (20_000, ["limit"])])
+def test_a_page_may_name_itself_often(box, count, codes):
+    box.write({".claude/skills/x/SKILL.md": SKILL + "Read `references/a.md`."})
+    text = "On a.md\n" * count + "See references/A.md"
+    problems = found(box, "claude", ".claude/skills/x/references/a.md", text)
+    assert [problem.code for problem in problems] == codes
+
+
+@pytest.mark.parametrize("text", ["The budget is $1 - \\text{SLO}$.", "There are $2^B$ clusters."])
+def test_a_formula_is_not_renumbered(box, text):
+    (problem,) = found(box, "claude", A, text)
+    assert "looks like a formula" in problem.message
+    assert apply_edits(text, problem.fixes[0].edits) == text.replace("$", "\\$", 1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from slash_lsp.base.codes import Severity
 from slash_lsp.base.problems import Fix, Problem, change_to, quoted
 from slash_lsp.base.text import Span, is_one_slip_from
 from slash_lsp.diagnostics.registry import Reading, header_rule
@@ -69,7 +70,7 @@ def misspelled_key(reading: Reading) -> Iterator[Problem]:
         is_safe = key.name in ("description", "argument-hint") and not name.endswith("s")
         fix = change_to(span, key.name, safe=is_safe and is_only_one)
         fixes = (fix,) if type_of(field.value) in key.types else ()
-        is_idle = to_string(field.value).lower() in key.harmless
+        is_idle = key.severity == "hint" or to_string(field.value).lower() in key.harmless
         yield Problem(_CODE, span, message, "hint" if is_idle else None, fixes)
 
 
@@ -119,4 +120,5 @@ def _value_problems(reading: Reading, key: Key, field: Field) -> Iterator[Proble
         whole = Span(span.start, span.end + len(cut[0].rstrip()))
         message = f"In YAML ` #` starts a comment, so {agent} reads only {quoted(written)}."
         fix = Fix("Quote the value", quote_edits(whole, whole.of(text)))
-        yield Problem(_CODE, whole, f"{message} Put it in quotes.", fixes=(fix,))
+        severity: Severity | None = "hint" if key.severity == "hint" else None
+        yield Problem(_CODE, whole, f"{message} Put it in quotes.", severity, (fix,))

@@ -5,8 +5,9 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
-from slash_lsp.base.limits import examined
+from slash_lsp.base.limits import examined, excess
 from slash_lsp.base.problems import Problem, change_to
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within
@@ -15,7 +16,7 @@ from slash_lsp.diagnostics.path_faults import fault_of
 from slash_lsp.diagnostics.path_site import PathSite, PathText
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.index.path_wording import Wording
-from slash_lsp.index.paths import WrittenPath, find_from, may_name_paths, written_paths
+from slash_lsp.index.paths import MOST_PATHS, WrittenPath, find_from, may_name_paths, written_paths
 from slash_lsp.project.bundles import is_copied
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
@@ -63,7 +64,9 @@ def broken_paths(text: PathText) -> Iterator[Problem]:
     if not paths:
         return
     site = PathSite(text, paths)
-    faults = [(w, fault) for w in examined(paths, "paths") if (fault := fault_of(site, w))]
+    yield from excess(paths, "paths", MOST_PATHS - 1)
+    doubtful = examined(filterfalse(site.is_beside, paths), "paths")
+    faults = [(w, fault) for w in doubtful if (fault := fault_of(site, w))]
     lists = {w: _list_of(text.body.text, w) for w, fault in faults if not fault.meant}
     sizes = Counter(lists.values())
     folders = Counter(map(_folder_of, lists))

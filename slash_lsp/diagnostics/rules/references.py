@@ -32,6 +32,7 @@ from slash_lsp.project.view import HostView
 from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key
 
+_SECOND_TRY = r"(?i)\b(?:retry|fall ?back)\b"
 _STAND_INS = (
     r"(?i)(?:sub)?agent|command|cmd|skill|name|type|string|str|foo|bar|x{1,3}|example"
     r"|(?:my|your|some|plugin)[-_].*|.*-(?:name|type)"
@@ -127,6 +128,8 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     if name.kind == "command":
         is_known = name.target.rpartition(":")[0] in working
         return is_known or _says_to_run(text, CodeRegions(text), name)
+    if f":{name.target}`" in wording.nearby and re.search(_SECOND_TRY, wording.nearby):
+        return False
     # A skill may show how to call its reader's subagents, or have them installed apart.
     is_own = ":" in name.target or not (own.origin.kind == "skill" and own.origin.is_published)
     return is_own and not teaches_packaging(text)

@@ -23,8 +23,15 @@ def command_tools(prompt: Prompt) -> Iterator[Problem]:
     for problem in _misspelled_tools(prompt, "allowed-tools", "this allows nothing"):
         is_bash = problem.fixes[0].edits[0].text == "Bash"
         if not is_bash or not any(shell_commands(prompt.body.text)):
-            yield problem
+            yield problem._replace(severity="hint") if _are_anothers(prompt) else problem
     yield from _misspelled_tools(prompt, "disallowed-tools", "this forbids nothing")
+
+
+def _are_anothers(prompt: Prompt) -> bool:
+    """Whether most of the allowed tools are unlike any of this agent's, and none is one."""
+    names = _tool_names(prompt.value("allowed-tools"))[:EXAMINED]
+    unlike = [name for name in names if not _meant_tool(name)]
+    return 2 * len(unlike) > len(names) and not any(map(_may_be_tool, unlike))
 
 
 def subagent_tools(prompt: Prompt) -> Iterator[Problem]:

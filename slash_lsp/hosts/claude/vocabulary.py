@@ -72,8 +72,9 @@ COMMAND_KEYS = (
     _switch("background", "Whether a forked run goes on in the background."),
     Key("hooks", "Hooks that apply while it runs.", _MAPPING),
     Key("metadata", "Anything of your own.", ANYTHING),
-    Key("license", "Its licence.", _TEXT),
-    Key("compatibility", "What it needs, in at most 500 characters.", _TEXT),
+    # These are for people, so nothing behaves otherwise if they are ignored.
+    Key("license", "Its licence.", _TEXT, severity="hint"),
+    Key("compatibility", "What it needs, in at most 500 characters.", _TEXT, severity="hint"),
 )
 _NAME = Key("name", "A second name, beside the folder's or file's.", (*_TEXT, "number"))
 SKILL_KEYS = (
