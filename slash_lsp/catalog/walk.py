@@ -111,6 +111,8 @@ def misplaced(
         advice = f"Move the {'skill' if is_skill else 'file'} to {meant.directory}."
         reason = why or f"{layout.agent} does not read this folder. {advice}"
         for found in _Walker(scan, layout).visit(directory, (), None, reason):
+            if why and found.is_foreign:
+                continue  # A folder that this host is told to pass over is left to another.
             folders, stem = found.parts[:-1], found.parts[-1]
             if len(folders) not in layout.depths:
                 folders = (stem,) * is_skill

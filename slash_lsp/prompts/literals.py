@@ -31,7 +31,8 @@ _BEFORE_A_PRICE = (
 )
 _BEFORE_A_SUM = r"(?i)\b(?:costs?|at most|(?:less|more) than|up to|free)[: (]{1,3}\Z"
 _IN_AWK = (
-    r"""\b[gmn]?awk\b(?:-F ?'[^'\n]{0,20}'|[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+"""
+    r"""\b[gmn]?awk\b(?:-F ?'[^'\n]{0,20}'|-v ?\w+=(?:"[^"\n]*+"|'[^'\n]*+')"""
+    r"""|[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+"""
     r"""(?:'[^']*|"[^"\n]*\{[^"\n]*)\Z"""
 )
 _IN_REPLACEMENT = (
@@ -39,6 +40,7 @@ _IN_REPLACEMENT = (
 )
 _SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z"
 _SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
+_LOCAL_VARIABLE = r"\n[ \t]++local \w++=[^\n]*+\Z"
 _IN_SCRIPT = (
     r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z|\b(?:ba|z)?sh -c '[^']*\Z|"
     r"\blocal \w+=\"?\Z"
@@ -68,6 +70,7 @@ def literal_dollars(
         # A hint in free words declares too little to claim a late script's parameters.
         if start > OPENING_CHARACTERS and not re.search(r"[<\[]", hint or ""):
             is_needed = is_needed and not _is_script(text, region)
+        is_needed = is_needed and not re.search(_LOCAL_VARIABLE, before)
         is_in_page = bool(region and region.language == "html") and item.start not in in_prose
         is_stray = not is_declared or is_in_page
         is_own_shell_word = (

@@ -563,3 +563,40 @@ def test_a_formula_is_not_renumbered(box, text):
     (problem,) = found(box, "claude", A, text)
     assert "looks like a formula" in problem.message
     assert apply_edits(text, problem.fixes[0].edits) == text.replace("$", "\\$", 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "looks_like"),
+    [
+        ("""awk -v b="refs/heads/$BRANCH" '/^worktree/{p=$2}'""", "an awk field"),
+        ('check() {\n  local kind="$1" name="$2"\n}', "a shell parameter"),
+    ],
+)
+def test_a_hint_does_not_claim_another_languages_parameters(box, code, looks_like):
+    (problem,) = found(
+        box, "claude", A, f"---\nargument-hint: <a> <b> <c>\n---\n```sh\n{code}\n```"
+    )
+    assert f"looks like {looks_like}" in problem.message
+
+
+@pytest.mark.parametrize(("body", "severity"), [("You have NO tools.", "hint"), ("Go.", "warning")])
+def test_a_subagent_may_be_meant_to_have_no_tools(box, body, severity):
+    text = f"---\nname: x\ndescription: d\ntools: []\n---\n{body}"
+    (problem,) = found(box, "claude", ".claude/agents/x.md", text)
+    assert problem.severity == severity
+
+
+def test_toml_in_a_folder_that_the_manifest_replaces_is_another_agents(box):
+    box.write({".claude-plugin/plugin.json": '{"name": "kit", "commands": "./own"}'})
+    box.write({"own/a.md": "Go", "commands/a.toml": 'prompt = "Go"', "commands/b.md": "Go"})
+    assert box.problems("commands/a.toml") == []
+    assert [problem.code for problem in box.problems("commands/b.md")] == ["not-loaded"]
+
+
+def test_a_listed_plugin_does_not_clash_with_its_edition_at_the_root(box):
+    listing = '{"name": "shop", "plugins": [{"name": "kit", "source": "./built"}]}'
+    box.write({**MANIFEST, ".agents/plugins/marketplace.json": listing})
+    box.write({"built/.codex-plugin/plugin.json": '{"name": "kit"}'})
+    skills = ("skills/x/SKILL.md", "built/skills/x/SKILL.md")
+    box.write(dict.fromkeys(skills, SKILL + "Go"))
+    assert [box.problems(name) for name in skills] == [[], []]

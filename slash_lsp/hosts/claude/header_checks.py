@@ -41,7 +41,8 @@ def subagent_tools(prompt: Prompt) -> Iterator[Problem]:
     slips = list(_misspelled_tools(prompt, "tools", "the subagent lacks it"))
     if not _tool_names(field.value):
         advice = "List them, as in `tools: Read, Grep`, or remove the key to give it all."
-        yield Problem(_CODE, field.key_span, f"{_NO_TOOLS} {advice}")
+        is_meant = re.search(r"(?i)\bno (?:\w+ )?tools\b", prompt.body.text)
+        yield Problem(_CODE, field.key_span, f"{_NO_TOOLS} {advice}", "hint" if is_meant else None)
     elif message := why_not_started(prompt):
         edits = tuple(slip.fixes[0].edits[0] for slip in slips)
         fixes = (Fix("Correct the tools' names", edits),) if edits else ()

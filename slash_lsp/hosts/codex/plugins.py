@@ -58,14 +58,19 @@ _POLICIES = {
 def published_plugins(scan: Scan, directory: str) -> Iterator[Package]:
     """Find the plugins that a directory's marketplace lists, and the one that it is."""
     marketplace = _first_of(scan, directory, MARKETPLACES, _MARKETPLACE_FAILS, is_published=True)
+    listed = set()
     for entry in _entries(marketplace) if marketplace.exists else ():
         if source := _source_directory(entry, directory):
             scan.packages.add(source)
             plugin = _read_plugin(scan, source, entry, is_published=True)
+            listed.add(plugin.name)
             yield plugin._replace(failure=plugin.failure or marketplace.failure)
     if directory not in scan.packages and _has_manifest(scan, directory):
-        scan.packages.add(directory)
-        yield _read_plugin(scan, directory, None, is_published=True)
+        plugin = _read_plugin(scan, directory, None, is_published=True)
+        # Under that name the listed plugin is installed, of which this is another edition.
+        if plugin.name not in listed:
+            scan.packages.add(directory)
+            yield plugin
 
 
 def enabled_plugins(scan: Scan, home: str, config: dict[str, Any]) -> Iterator[Package]:
