@@ -136,6 +136,8 @@ class Watcher:
         self._thread.join(timeout=2)
 
     def _run(self) -> None:
+        while not self._directories and not self._stop.wait(0.1):
+            pass
         # The wait also lets the first requests go ahead of importing watchfiles.
         while not self._stop.wait(0.1):
             try:
