@@ -27,9 +27,14 @@ _Item = TypeVar("_Item")
 def examined(items: Iterable[_Item], what: str) -> Iterator[_Item]:
     """Yield the items for a rule to judge. One too many raises InputError, which is reported."""
     for count, item in enumerate(items):
-        if count == EXAMINED:
-            raise InputError("limit", _too_many(what, EXAMINED))
+        require_room(count, what)
         yield item
+
+
+def require_room(count: int, what: str) -> None:
+    """Raise InputError if a rule has had as many items as it may judge."""
+    if count == EXAMINED:
+        raise InputError("limit", _too_many(what, EXAMINED))
 
 
 def excess(items: Iterable[object], what: str, most: int = EXAMINED) -> Iterator[Problem]:

@@ -105,7 +105,7 @@ class Excerpt:
         return Excerpt(self.text.replace(old, new), self, _Occurrences(self.text, old, new))
 
     def with_line_feeds(self) -> "Excerpt":
-        return self.replaced("\r\n", "\n").replaced("\r", "\n")
+        return self.replaced("\r\n", "\n").replaced("\r", "\n") if "\r" in self.text else self
 
     def without_first_line_end(self) -> "Excerpt":
         return self.cut(len(self.text) - len(self.text.removeprefix("\r").removeprefix("\n")))

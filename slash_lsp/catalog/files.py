@@ -187,7 +187,7 @@ def _interned(key: object) -> object:
     return key
 
 
-@lru_cache(maxsize=1)  # Several rules, and then the report, ask for one file's.
+@lru_cache(maxsize=4)  # Several rules ask for one file's, and for its skill's.
 def _decoded(file: SourceFile) -> str:
     return decode(file.data or b"")[0]
 

@@ -39,9 +39,13 @@ class _Rule(NamedTuple):
     """A matching name starts with, ends with and holds these, so few globs need compiling."""
     is_simple: bool
     """Whether it is a name with at most one `*`, which its head and tail settle."""
+    start: str
+    """A matching path starts with this."""
 
     def matches(self, name: str, path: str) -> bool:
         if not (name.endswith(self.tail) and name.startswith(self.head) and self.needle in name):
+            return False
+        if not path.startswith(self.start):
             return False
         if self.is_simple:
             return len(name) >= len(self.glob) - 1 if "*" in self.glob else name == self.glob
@@ -257,7 +261,8 @@ def _rule(number: int, line: str, glob: str) -> _Rule:
         before = re.split(r"[*?\\\s]", glob.partition("[")[0].rpartition("/")[2])
         needle = max(before, key=len) if "[" not in glob.rpartition("/")[0] else ""
     is_simple = bool(re.fullmatch(r"(?=.)[\w.@+-]*+\*?[\w.@+-]*+", glob))
-    return _Rule(number, line, glob, head, literals[-1], needle, is_simple)
+    start = re.split(r"[^\w.@+-]", glob.removeprefix("/"))[0] if "/" in glob.strip("/") else ""
+    return _Rule(number, line, glob, head, literals[-1], needle, is_simple, start)
 
 
 def _global_ignore_file(scan: Scan) -> str:

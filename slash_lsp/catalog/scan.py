@@ -4,8 +4,10 @@ import contextlib
 import copy
 import os
 import stat
+import sys
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from operator import methodcaller
 from typing import NamedTuple
 
 from slash_lsp.base import limits
@@ -30,6 +32,7 @@ _LARGE_GLOB = (
     f"{limits.GLOB_ALTERNATIVES} alternatives, so slash-lsp cannot tell what it matches. Split it."
 )
 _SEPARATORS = os.sep + (os.altsep or "")
+_AS_BYTES = methodcaller("encode", sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
 
 
 class Environment(NamedTuple):
@@ -242,7 +245,7 @@ class Scan:
         except OSError as error:
             message = f"Cannot list the folder: {error.strerror}. Check its permissions and links."
             self.report(directory, Problem("not-loaded", Span(0, 0), message))
-        return [found[name] for name in sorted(found, key=os.fsencode)]
+        return [found[name] for name in sorted(found, key=_AS_BYTES)]
 
     def _link(self, path: str, name: str) -> Child:
         is_directory = os.path.isdir(path)

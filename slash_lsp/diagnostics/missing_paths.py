@@ -66,7 +66,7 @@ def _may_be_built_in(site: PathSite, path: str) -> bool:
 
 def _is_beside_once_installed(site: PathSite, path: str) -> bool:
     """Whether it leads to a loose skill of another group. Installers drop the groups."""
-    if not site.skill or site.package or not site.text.origin.is_published:
+    if ".." not in path or not site.skill or site.package or not site.text.origin.is_published:
         return False
     group = os.path.dirname(site.skill)
     above, place = os.path.dirname(group), os.path.normpath(os.path.join(site.folders.own, path))

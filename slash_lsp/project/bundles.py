@@ -29,8 +29,10 @@ class _Mentioned(frozenset[str]):
     """Tells which of some names a text has. As a file's fact, it is kept until the text changes."""
 
     def __call__(self, text: str) -> frozenset[str]:
-        lowered = text.lower()
-        return frozenset(name for name in self if name in lowered)
+        longest = max(map(len, self))
+        ends = (ending.end() for ending in re.finditer(r"\.[Mm][Dd]", text))
+        endings = "\n".join({text[max(0, end - longest) : end] for end in ends}).lower()
+        return frozenset(name for name in self if name in endings)
 
 
 def is_copied(name: str) -> bool:

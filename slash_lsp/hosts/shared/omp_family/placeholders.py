@@ -33,14 +33,14 @@ class TemplateArguments(ArgumentSyntax):
         return split_words(arguments)
 
     def placeholders(self, prompt: Prompt) -> Iterable[Placeholder]:
-        body = prompt.body
+        body, has_tags = prompt.body, is_template(prompt.body.text)
         # A `$1` between the first block's start and the last one's end may well be guarded.
-        guarded = range(body.text.find("{{#"), body.text.rfind("{{/"))
+        guarded = range(body.text.find("{{#"), body.text.rfind("{{/")) if has_tags else ()
         for match in DOLLAR_PLACEHOLDER.finditer(body.text):
             span, (start, stop) = body.locate(*match.span()), dollar_bounds(match)
             is_optional = match.start() in guarded or not match[1]
             yield Placeholder(span, start, stop, None, is_optional, bool(match[1] or match[2]))
-        if is_template(body.text):
+        if has_tags:
             plain = plain_placeholders(body)
             yield from placeholders(self._engine, body) if plain is None else plain
 
