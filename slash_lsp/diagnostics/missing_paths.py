@@ -157,6 +157,8 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         return site.absent(written, skill, None) if is_own else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
         return None
+    if any(site.has(site.folders.project, f"{f}/{path}") for f in wording.folders_with(top)):
+        return None
     # A part of a skill may be laid out like a skill, and count its paths from its own folder.
     if any(site.has(part, path) for part in lineage(site.folders.own) if is_within(part, skill)):
         return None

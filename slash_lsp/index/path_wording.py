@@ -235,6 +235,13 @@ class Wording:
         """The text around it, about a paragraph."""
         return self._text[max(0, self._span.start - 2 * _NEAR) : self._span.end + _NEAR]
 
+    def folders_with(self, name: str) -> list[str]:
+        """Return the folders that the text around its list says hold a folder of this name."""
+        start, end = self.paragraph
+        around = self._text[max(0, start - _NEAR) : end + _NEAR]
+        folders = re.findall(r"`([\w./-]++)`", around)
+        return [f.removesuffix(f"/{name}/") for f in folders if f.endswith(f"/{name}/")]
+
     @property
     def is_anothers(self) -> bool:
         """Whether the text gives it an owner, such as "the `audit` skill's"."""

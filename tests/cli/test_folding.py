@@ -67,3 +67,10 @@ def test_a_plugin_whose_skills_all_lie_too_deep_has_one_finding(box, cli):
 def test_loose_skills_share_only_a_link_to_one_place(box, cli, link, reported):
     box.write({f"skills/{n}/SKILL.md": skill(n, f"Read [this]({link}).") for n in "abcde"})
     assert len(findings(cli)) == reported
+
+
+def test_many_skills_that_nobody_can_call_are_one_decision(box, cli):
+    switches = "\nuser-invocable: false\ndisable-model-invocation: true"
+    box.write({f"skills/{name}/SKILL.md": skill(name + switches) for name in "abcde"})
+    ((_, message),) = findings(cli)
+    assert "Nobody can call this" in message and "Also in 4 other files" in message

@@ -600,3 +600,18 @@ def test_a_listed_plugin_does_not_clash_with_its_edition_at_the_root(box):
     skills = ("skills/x/SKILL.md", "built/skills/x/SKILL.md")
     box.write(dict.fromkeys(skills, SKILL + "Go"))
     assert [box.problems(name) for name in skills] == [[], []]
+
+
+@pytest.mark.parametrize(("folder", "findings"), [("kit", 0), ("gone", 1)])
+def test_a_list_may_say_which_folder_its_files_are_in(box, folder, findings):
+    box.write({"kit/references/a.md": ""})
+    text = f"{SKILL}## References\n\n- `references/a.md`\n\nAll are in `{folder}/references/`."
+    assert len(found(box, "claude", ".claude/skills/x/SKILL.md", text)) == findings
+
+
+@pytest.mark.parametrize(
+    ("name", "home"), [(".claude/skills/x/SKILL.md", "this skill's folder"), (A, "the project")]
+)
+def test_advice_on_a_plugins_root_says_where_the_file_must_be(box, name, home):
+    (problem,) = found(box, "claude", name, SKILL + "Run ${CLAUDE_PLUGIN_ROOT}/lib/a.sh now.")
+    assert f"Keep the file in {home}, and" in problem.message

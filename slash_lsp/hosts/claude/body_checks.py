@@ -32,6 +32,7 @@ _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
 _IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
 _SKILL_DIR = "CLAUDE_SKILL_DIR"
+_HOMES = {_SKILL_DIR: "this skill's folder", _IN_PLUGINS[-1]: "this plugin"}
 
 
 class Context(NamedTuple):
@@ -180,6 +181,8 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
     message = f"{AGENT} sends {quoted(written)} as it is: {cause}."
     same_kind = (item for item in known[::-1] if item.split("_")[1] in name)
     if not (meant := name if name in known else next(same_kind, None)):
-        return Problem("not-replaced", span, f"{message} Write the path from `${{{known[-1]}}}`.")
+        home = _HOMES.get(known[-1], "the project")
+        advice = f"Keep the file in {home}, and write its path from `${{{known[-1]}}}`."
+        return Problem("not-replaced", span, f"{message} {advice}")
     fix = Fix(f"Change to `${{{meant}}}`", (Edit(span, f"${{{meant}}}"),))
     return Problem("not-replaced", span, f"{message} Use `${{{meant}}}`.", fixes=(fix,))

@@ -129,4 +129,4 @@ def nobody_can_call(prompt: Prompt) -> Iterator[Problem]:
             "Nobody can call this: `user-invocable: false` shuts out the user, and "
             "`disable-model-invocation: true` the model. Remove one of them."
         )
-        yield Problem(_CODE, field.key_span, message)
+        yield Problem(_CODE, field.key_span, message, shared_cause=message)
