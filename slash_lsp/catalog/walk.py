@@ -150,7 +150,9 @@ def _opens_with_title(text: str) -> bool:
 def _is_index(text: str) -> bool:
     """Whether its title is about skills, and it lists them."""
     title = re.match(r"(?i)# .*\bskills\b.*", text[:200])
-    is_so_called = title and re.search(r"(?i)\b(?:catalog(?:ue)?|index|list)\b", title[0])
+    is_so_called = title and re.search(
+        r"(?i)\b(?:catalog(?:ue)?|index|list of|skills list)\b", title[0]
+    )
     return bool(title and (is_so_called or f"/{SKILL_FILE}" in text))
 
 

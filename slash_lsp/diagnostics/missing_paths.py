@@ -7,6 +7,7 @@ evidence both that the file is the author's and that the model needs it.
 import os
 import posixpath
 import re
+from functools import partial
 
 from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.scan import is_within, lineage
@@ -52,14 +53,15 @@ def _may_be_built_in(site: PathSite, path: str) -> bool:
 
     That folder is a source tree, or git ignores the path when it is counted from a nearer one.
     """
-    root = site.folders.project
+    root, text = site.folders.project, site.text
     places: list[str] = []
     for folder in lineage(site.folders.own):
         if not is_within(place := os.path.normpath(os.path.join(folder, path)), root):
             break
         if site.has(folder, path):
             is_source = os.path.basename(folder) == "src" and site.skill and not site.package
-            return bool(is_source) or any(ignoring_line(site.disk.scan, root, p) for p in places)
+            is_ignored = partial(ignoring_line, site.disk.scan, root)
+            return bool(is_source or (any(map(is_ignored, places)) and not is_ignored(text.path)))
         places.append(place)
     return False
 
@@ -157,7 +159,8 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         return site.absent(written, skill, None) if is_own else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
         return None
-    if any(site.has(site.folders.project, f"{f}/{path}") for f in wording.folders_with(top)):
+    stated = wording.folders_with(top) if wording.is_listed else ()
+    if any(site.has(site.folders.project, f"{folder}/{path}") for folder in stated):
         return None
     # A part of a skill may be laid out like a skill, and count its paths from its own folder.
     if any(site.has(part, path) for part in lineage(site.folders.own) if is_within(part, skill)):

@@ -27,11 +27,8 @@ def fault_of(site: PathSite, written: WrittenPath) -> PathFault | None:
     if not fault or not _is_meant(site, written):
         return None
     # The next fetch would undo a fix. Only an author adds a path into `references`.
-    if (
-        site.text.is_bundled
-        and is_scraped(site.text.body.text)
-        and "references/" not in written.path
-    ):
+    is_authors = fault.meant or "references/" in written.path
+    if site.text.is_bundled and not is_authors and is_scraped(site.text.body.text):
         return None
     if site.skill and site.text.path == os.path.join(site.skill, "README.md"):
         fault = fault._replace(is_sure=False)  # It tells people how to install the skill.

@@ -28,8 +28,9 @@ _EXAMPLE = (
 )
 _UNREAL = (
     r"(?i)\b(?:would|planned|coming soon|to be (?:created|added)|todo|not yet|no longer)\b"
-    r"|\((?:coming|future|tbd|wip)\)|(?:[|(] ?|\bwas )\**(?:removed|deleted|retired)\** ?[|).]"
+    r"|\((?:coming|future|tbd|wip)\)"
 )
+_REMOVED = r"(?i)[`*]*+ (?:[|(] ?|was )\**(?:removed|deleted|retired)\** ?[|).]"
 _PLANS = r"(?i)\b(?:future|planned) (?:enhancement|improvement|work|feature|command)s?\W*\Z"
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|stor(?:e|es|ed)"
@@ -122,6 +123,7 @@ class Wording:
         return bool(
             re.search(_EXAMPLE, sentence)
             or re.search(_UNREAL, sentence + self._after)
+            or re.match(_REMOVED, self._after)
             or re.search(r"(?i)\b(?:for example|e\.g\.|such as)\W*\Z", lead_in)
         )
 

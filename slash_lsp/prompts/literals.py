@@ -22,7 +22,7 @@ _AFTER_A_PRICE = (
     r"| ?[x\u00d7] ?[0-9]"
 )
 _SUM = r"\$(?:[0-9]{2}|[0-9][.,][0-9])"
-_REST_OF_A_FORMULA = r"(?=[^$\n]{0,80}?(?:\^|\\[a-z]))[^$\n`]{1,80}(?<=[\w})])\$(?![\w{(])"
+_REST_OF_A_FORMULA = r"(?:\^|[ \d.]*+[-+=/]?+ ?\\[a-z])[^$\n`]{1,80}(?<=[\w})])\$(?![\w{(])"
 _NEARBY = 200
 _SIGN = r"(?<![^\s(|*>])[-+~\u2212\u2248]\Z"
 _IN_TAG = r"<(?:b|strong|em|span|div|td)\b[^<>]*>\Z"
@@ -80,7 +80,9 @@ def literal_dollars(
         )
         if "awk" in before and re.search(_IN_AWK, before):
             yield item, "an awk field"
-        elif not region and re.match(_REST_OF_A_FORMULA, text[end : end + _NEARBY]):
+        elif not (region or is_declared) and re.match(
+            _REST_OF_A_FORMULA, text[end : end + _NEARBY]
+        ):
             yield item, "a formula"
         elif not is_needed and (language := _other_language(text, region, before, item)):
             yield item, language

@@ -421,6 +421,7 @@ def test_any_other_agents_plugin_names_its_own_subagents(box, cli, folder, findi
         ("# Agent skills catalog", []),
         ("# Index of skills", []),
         ("# Our skills\n\n| plan | skills/core/plan/SKILL.md |", []),
+        ("# List skills", ["not-loaded", "frontmatter-value"]),
         ("# Writing skills", ["not-loaded", "frontmatter-value"]),
         ("# Product catalog\n\nUse your skills.", ["not-loaded", "frontmatter-value"]),
         (SKILL + "# Skills catalog", ["not-loaded"]),
@@ -519,6 +520,7 @@ def test_a_link_that_climbs_one_folder_wrong_gets_its_fix(box, way):
         ("allowed-tools: terminal web_search web_extract", "hint"),
         ("allowed-tools: Read web_search terminal", "warning"),
         ("allowed-tools: web_search", "warning"),
+        ("allowed-tools: bash, git, npm", "warning"),
         ("when_to_use: [a, b]", "warning"),
     ],
 )
@@ -531,6 +533,7 @@ def test_a_key_for_people_or_for_another_agent_gets_only_a_hint(box, line, sever
     ("row", "findings"),
     [
         ("| `references/old.md` | Removed | Not portable |", 0),
+        ("| `references/old.md` | Tells what was removed. |", 1),
         ("| `references/old.md` | How a record is removed |", 1),
     ],
 )
@@ -579,7 +582,10 @@ def test_a_hint_does_not_claim_another_languages_parameters(box, code, looks_lik
     assert f"looks like {looks_like}" in problem.message
 
 
-@pytest.mark.parametrize(("body", "severity"), [("You have NO tools.", "hint"), ("Go.", "warning")])
+@pytest.mark.parametrize(
+    ("body", "severity"),
+    [("You have NO tools.", "hint"), ("Read it with no other tools.", "warning")],
+)
 def test_a_subagent_may_be_meant_to_have_no_tools(box, body, severity):
     text = f"---\nname: x\ndescription: d\ntools: []\n---\n{body}"
     (problem,) = found(box, "claude", ".claude/agents/x.md", text)
@@ -615,3 +621,30 @@ def test_a_list_may_say_which_folder_its_files_are_in(box, folder, findings):
 def test_advice_on_a_plugins_root_says_where_the_file_must_be(box, name, home):
     (problem,) = found(box, "claude", name, SKILL + "Run ${CLAUDE_PLUGIN_ROOT}/lib/a.sh now.")
     assert f"Keep the file in {home}, and" in problem.message
+
+
+@pytest.mark.parametrize("text", ["Search $0 for ^TODO$ now.", "Copy $0 to \\server\\c$ now."])
+def test_an_argument_before_another_dollar_is_no_formula(box, text):
+    assert found(box, "claude", A, text) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "text"),
+    [
+        ({".gitignore": ".claude/", "docs/g.md": ""}, A, "Read [it](../docs/g.md)."),
+        (
+            {"docs/references/a.md": ""},
+            ".claude/skills/x/SKILL.md",
+            SKILL + "Compare with `docs/references/`.\n\nRead `references/a.md` first.",
+        ),
+        (
+            {".claude/skills/x/SKILL.md": SKILL + "Read `a.md`.", ".claude/skills/x/b.md": ""},
+            ".claude/skills/x/a.md",
+            "# Notes\nURL: https://example.com\n\nSee [b](B.md).",
+        ),
+    ],
+    ids=["all is ignored", "another folder is named", "it cites an address"],
+)
+def test_a_lookalike_of_a_spared_path_is_still_a_warning(box, files, name, text):
+    (problem,) = found(box.write(files), "claude", name, text)
+    assert (problem.code, problem.severity) == ("broken-link", "warning")

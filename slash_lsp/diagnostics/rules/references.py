@@ -140,10 +140,11 @@ def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Nam
     if name.key != SUBAGENT_PARAMETER or own.origin.package or not own.origin.is_published:
         return False
     known = {manifest.partition("/")[0] for manifest in view.host.patterns.manifests}
+    root = disk.scan.repository_root(view.environment.cwd) or view.environment.cwd
     return any(
         re.fullmatch(r"\.\w+-plugin", child.name) and child.name not in known
         for folder in lineage(os.path.dirname(own.path or ""))
-        if is_within(folder, view.environment.cwd)
+        if is_within(folder, root)
         for child in disk.children(folder)
     )
 

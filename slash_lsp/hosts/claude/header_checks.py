@@ -15,15 +15,18 @@ from slash_lsp.prompts.prompt import Prompt
 
 _CODE = "frontmatter-value"
 _TOOLS_BY_LETTERS = {name.lower(): name for name in (*TOOLS, "Agent", "NotebookEdit")}
+_TOLD_OF_NO_TOOLS = (
+    r"(?i)\b(?:have|has|with|needs?) no (?!other|more|further|extra|add)(\w+ )?tools"
+)
 _NO_TOOLS = f"{AGENT} gives this subagent no tools at all, though it tells the model `All tools`."
 
 
 def command_tools(prompt: Prompt) -> Iterator[Problem]:
-    # Where the body runs shell, `shell-refused` names the rule for `Bash`.
-    for problem in _misspelled_tools(prompt, "allowed-tools", "this allows nothing"):
-        is_bash = problem.fixes[0].edits[0].text == "Bash"
-        if not is_bash or not any(shell_commands(prompt.body.text)):
-            yield problem._replace(severity="hint") if _are_anothers(prompt) else problem
+    if slips := list(_misspelled_tools(prompt, "allowed-tools", "this allows nothing")):
+        runs_shell, is_idle = any(shell_commands(prompt.body.text)), _are_anothers(prompt)
+        # Where the body runs shell, `shell-refused` names the rule for `Bash`.
+        told = (p for p in slips if not (runs_shell and p.fixes[0].edits[0].text == "Bash"))
+        yield from (p._replace(severity="hint") if is_idle else p for p in told)
     yield from _misspelled_tools(prompt, "disallowed-tools", "this forbids nothing")
 
 
@@ -31,7 +34,8 @@ def _are_anothers(prompt: Prompt) -> bool:
     """Whether most of the allowed tools are unlike any of this agent's, and none is one."""
     names = _tool_names(prompt.value("allowed-tools"))[:EXAMINED]
     unlike = [name for name in names if not _meant_tool(name)]
-    return 2 * len(unlike) > len(names) and not any(map(_may_be_tool, unlike))
+    are_programs = not any("_" in name for name in unlike)
+    return 2 * len(unlike) > len(names) and not (are_programs or any(map(_may_be_tool, unlike)))
 
 
 def subagent_tools(prompt: Prompt) -> Iterator[Problem]:
@@ -41,7 +45,7 @@ def subagent_tools(prompt: Prompt) -> Iterator[Problem]:
     slips = list(_misspelled_tools(prompt, "tools", "the subagent lacks it"))
     if not _tool_names(field.value):
         advice = "List them, as in `tools: Read, Grep`, or remove the key to give it all."
-        is_meant = re.search(r"(?i)\bno (?:\w+ )?tools\b", prompt.body.text)
+        is_meant = re.search(_TOLD_OF_NO_TOOLS, prompt.body.text)
         yield Problem(_CODE, field.key_span, f"{_NO_TOOLS} {advice}", "hint" if is_meant else None)
     elif message := why_not_started(prompt):
         edits = tuple(slip.fixes[0].edits[0] for slip in slips)
