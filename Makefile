@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 TOOLS := $(CURDIR)/.tools
-WINE := WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all WINEPATH=Z:$(TOOLS)/windows/node
+# One start of wine in some thousands fails when a randomly placed heap takes an address that it needs.
+FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+WINE = WINEPREFIX=$(TOOLS)/windows/prefix WINEDEBUG=-all WINEPATH=Z:$(TOOLS)/windows/node $(FIXED_ADDRESSES)
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 PYTEST := $(BIN)/python -m pytest $(PARALLEL)
 # Each of their tests starts a server and waits on it. Unlike those marked slow, they run on Windows.
