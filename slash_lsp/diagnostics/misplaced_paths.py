@@ -52,7 +52,8 @@ def out_of_reach(site: PathSite, written: WrittenPath, base: str, place: str) ->
     # A skill can be called by its name, and is told where it is. A README is for people.
     is_findable = path.endswith((SKILL_FILE, "README.md")) or (site.skill and top == "skills")
     # Where the repository is the plugin, its scripts are its developers' too.
-    is_aside = wording.is_run and (package == site.folders.project or not wording.is_step)
+    is_developers = package == site.folders.project or site.runs_sources
+    is_aside = wording.is_run and (is_developers or not wording.is_step)
     return fault.sure_if(site.is_inline_shell(written) or not (is_findable or is_aside))
 
 

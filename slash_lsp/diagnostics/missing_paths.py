@@ -124,7 +124,17 @@ def _missing_link(site: PathSite, written: WrittenPath) -> PathFault | None:
         or not {"references", SKILL_FILE}.isdisjoint(path.split("/"))
         or any(w.form == "link" and posixpath.dirname(w.path) == folder for w in site.working)
     )
-    return site.absent(written, own, near or _at_another_depth(site, path)).sure_if(is_sure)
+    near = near or _at_another_depth(site, path)
+    is_left = not near and _is_left_behind(site, place)
+    return site.absent(written, own, near).sure_if(is_sure and not is_left)
+
+
+def _is_left_behind(site: PathSite, place: str) -> bool:
+    """Whether a loose skill cites a page of a tree that is not here, as a copied skill does."""
+    folder, name = os.path.split(place)
+    if not site.skill or site.package or not site.text.origin.is_published or name == SKILL_FILE:
+        return False
+    return not is_within(place, site.skill) and not site.disk.exists(folder)
 
 
 def _at_another_depth(site: PathSite, path: str) -> str | None:

@@ -28,8 +28,11 @@ def fault_of(site: PathSite, written: WrittenPath) -> PathFault | None:
         return None
     # The next fetch would undo a fix. Only an author adds a path into `references`.
     is_authors = fault.meant or "references/" in written.path
-    if site.text.is_bundled and not is_authors and is_scraped(site.text.body.text):
+    name = os.path.basename(site.text.path)
+    if site.text.is_bundled and not is_authors and is_scraped(name, site.text.body.text):
         return None
+    if site.is_fetched:
+        fault = fault._replace(is_sure=False)
     if site.skill and site.text.path == os.path.join(site.skill, "README.md"):
         fault = fault._replace(is_sure=False)  # It tells people how to install the skill.
     # A file that the skill's own text names too is reported there, once.

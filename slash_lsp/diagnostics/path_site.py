@@ -24,6 +24,8 @@ READING = ("references", "reference", "resources")
 BUNDLED = (*READING, "scripts", "assets", "templates", "examples")
 SHARED = rf"/(?:{'|'.join(BUNDLED)})/"
 _MOST_SHELL = 200
+_SOURCES = ("src/", "lib/", "test/", "tests/")
+_LOCK = "skills-lock.json"
 
 
 class PathText(NamedTuple):
@@ -124,6 +126,26 @@ class PathSite:
         return f"${{{self.package_variable}}}" in self.text.body.text
 
     @cached_property
+    def runs_sources(self) -> bool:
+        """Whether it runs the plugin's sources or tests, as a guide for its developers does."""
+        return any(
+            self.package and self.has(self.package, each.path) and self.wording(each).is_run
+            for each in self._paths[:EXAMINED]
+            if each.root == "relative" and each.path.removeprefix("./").startswith(_SOURCES)
+        )
+
+    @cached_property
+    def is_fetched(self) -> bool:
+        """Whether an installer's lock file lists the skill, so that an update would undo a fix."""
+        if not self.skill:
+            return False
+        root = os.path.normpath(os.path.join(self.skill, "../../.."))
+        lock = is_within(root, self.folders.project) and self.disk.read(os.path.join(root, _LOCK))
+        name = re.escape(os.path.basename(self.skill))
+        entry = rf'"{name}": *\{{[^{{}}]{{0,999}}"sourceType": *"(?!local")'
+        return bool(lock and re.search(entry, lock.text))
+
+    @cached_property
     def names_in_text(self) -> set[str]:
         return folder_names(f"{self.text.body.text} {self.text.purpose}")
 
@@ -133,6 +155,8 @@ class PathSite:
         if near and not near.startswith("../") and self._leads_to_another_skill(written, base):
             near = None
         meant = written.lead + near if near else None
+        if near == posixpath.normpath(written.path):
+            return PathFault(f"{shown} is a symbolic link that leads nowhere. Mend or replace it.")
         if near and near.lower() == posixpath.normpath(written.path).lower():
             message = f"{shown} has the wrong letter case, so it is not found on Linux."
             return PathFault(f"{message} Write {quoted(written.lead + near, 80)}.", meant)

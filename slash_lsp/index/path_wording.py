@@ -38,13 +38,14 @@ _WRITES = (
     r"(?:(?!\b(?:see|read|per|using|use|with|from|run|follow\w*|load|via|on)\b)[^.;|(—]){0,50}"
     r"|\s(?:>>?|-o|--out[\w-]*|tee|touch|mkdir(?: -p)?|rm(?: -\w+)?|-[defsx])[ =])\W{0,4}\Z"
 )
+_OUTPUTS = r"(?i)\W*+(?:files (?:created|generated|written)|(?:generated|output) files)\W*+"
 _RUNS = (
     r"(?:(?<![\w./-])(?:python[\d.]*|py|node|bash|sh|zsh|ruby|perl|pwsh|tsx|ts-node|Rscript|source"
     r"|(?:uv|bun|deno|go) run|bun)(?: -[\w-]+)* [\"']?)\Z"
 )
 _POINTS = (
-    r"(?i)\b(?:see|read|load|open|consult|follow|refer to|(?:available|documented) in)\b"
-    r"[^.]{0,40}\Z"
+    r"(?i)(?<!\bit will )\b(?:see|read|load|open|consult|follow|refer to"
+    r"|(?:available|documented) in)\b[^.]{0,40}\Z"
 )
 _PROJECT_TOOLS = (
     r"(?m)^[ \t]*+(?:(?:python[\d.]* -m |uv run )?pytest|(?:docker|cargo|go) (?:build|test)"
@@ -76,9 +77,9 @@ def teaches_packaging(text: str) -> bool:
     return bool(re.search(_TEACHES, text[:2000]))
 
 
-def is_scraped(text: str) -> bool:
-    """Whether a page opens with the address that it was fetched from, or with its site's banner."""
-    return bool(re.search(_SCRAPED, text[: 2 * _NEAR]))
+def is_scraped(name: str, text: str) -> bool:
+    """Whether a page is a site's digest for models, or opens with the site's address or banner."""
+    return bool(re.match(r"llms\b", name) or re.search(_SCRAPED, text[: 2 * _NEAR]))
 
 
 def is_made_up(path: str) -> bool:
@@ -137,10 +138,12 @@ class Wording:
         made = r"(?i)\W{0,4}(?:is |are |will be )?(?:auto-?)?(?:generated|created|written)\b"
         may_be_made = not self._is_link and not self.is_pointed_to
         makes = r"(?i)(?:\W*\w+:)?\W*(?:create|generate|outputs?|this (?:creates|generates))\b.*:"
+        lead_in = _lead_in(self._text, self._span)
         return bool(
             re.search(_WRITES, self._before)
             or re.match(made, self._after)
-            or (may_be_made and re.match(makes, _lead_in(self._text, self._span)))
+            or re.fullmatch(_OUTPUTS, lead_in)
+            or (may_be_made and re.match(makes, lead_in))
         )
 
     @property
@@ -249,6 +252,7 @@ class Wording:
         """Whether the text gives it an owner, such as "the `audit` skill's"."""
         before = self._text[max(0, self._span.start - 80) : self._span.start]
         owner = r"(?:`|-\w+|(?<!\b[Tt]his)(?<!\b[Tt]he) skill)['\u2019]s?\s+\W{0,3}\Z"
+        owner += r"|`/[\w:-]+` `\Z"
         place = r"\W*(?:in|of|from) (?:the )?(?!this |the )\S+ (?:skill|plugin|repo)"
         return bool(re.search(owner, before) or re.match(place, self._after))
 

@@ -38,7 +38,7 @@ def agent(lines="", name="a"):
         (agent("disallowedTools: write"), "write", "keeps that tool"),
         (agent("tools: read, bash"), "tools", "refuses to start"),
         (agent("tools: ['codebase', 'edit/editFiles']"), "tools", "refuses to start"),
-        (agent("tools: []"), "tools", "no tools at all"),
+        (agent("tools: []") + "Run the tests.", "tools", "no tools at all"),
         (agent("tools:\n  read: true"), "tools", "no tools at all"),
         (agent("tools:\n  - Read\n  - Gerp"), "Gerp", "Write `Grep`"),
         (agent("model: sonet"), "sonet", "`sonnet`"),

@@ -11,7 +11,7 @@ from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index.parameters import meaning
 from slash_lsp.prompts.hints import parse_hint
-from slash_lsp.prompts.literals import OPENING_CHARACTERS
+from slash_lsp.prompts.literals import OPENING_CHARACTERS, SHELLS
 from slash_lsp.prompts.placeholders import NEAR_MISS, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
@@ -56,7 +56,8 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
             advice = f"Write {quoted(kept)} to keep it."
             fixes.append(Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),)))
         reach = likely_at_a_price if looks_like == "a price" else likely
-        is_remote = arguments.keeps_unfilled and item.start >= reach
+        is_sample = is_unasked and _is_illustration(content, item, looks_like)
+        is_remote = arguments.keeps_unfilled and (item.start >= reach or is_sample)
         yield Problem(
             "literal-dollar",
             item.span,
@@ -65,6 +66,19 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
             tuple(fixes),
             cause="unescaped",
         )
+
+
+def _is_illustration(content: Content, item: Placeholder, looks_like: str) -> bool:
+    """Whether a number is neither in code that the agent runs, nor a price worth escaping."""
+    region = CodeRegions(content.prompt.text).at(item.span.start)
+    is_in_shell = region and region.language in SHELLS and looks_like != "a price"
+    if is_in_shell or looks_like in ("an awk field", "a shell parameter"):
+        return False
+    # Other agents read a loose skill too, and would show the escape.
+    if content.entry.origin.is_published and not content.entry.origin.package:
+        return True
+    is_in_block = region and region.language is not None
+    return looks_like != "a price" if is_in_block else bool(region) and looks_like == "plain text"
 
 
 @content_rule

@@ -71,7 +71,14 @@ def misspelled_key(reading: Reading) -> Iterator[Problem]:
         fix = change_to(span, key.name, safe=is_safe and is_only_one)
         fixes = (fix,) if type_of(field.value) in key.types else ()
         is_idle = key.severity == "hint" or to_string(field.value).lower() in key.harmless
+        is_idle = is_idle or _may_be_own_key(name, key, dialect.vocabulary)
         yield Problem(_CODE, span, message, "hint" if is_idle else None, fixes)
+
+
+def _may_be_own_key(name: str, key: Key, vocabulary: Vocabulary) -> bool:
+    """Whether only its meaning is like the host's key, and nothing goes wrong without that."""
+    is_alike = _nearest_key(name, vocabulary) or any(w in name.lower() for w in key.name.split("-"))
+    return not (is_alike or key.if_absent)
 
 
 def _meant_key(name: str, value: object, vocabulary: Vocabulary) -> Key | None:

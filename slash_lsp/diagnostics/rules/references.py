@@ -126,8 +126,10 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
         right = rf"(?<![\w:-]){re.escape(fault.meant[0])}(?![\w:-])"
         return not re.search(right, text[max(0, name.span.start - 100) : name.span.end + 100])
     if name.kind == "command":
-        is_known = name.target.rpartition(":")[0] in working
-        return is_known or _says_to_run(text, CodeRegions(text), name)
+        namespace = name.target.rpartition(":")[0]
+        if f"plugin install {namespace[1:]}@" in text:
+            return namespace in working  # The reader may add another's plugin of the same name.
+        return namespace in working or _says_to_run(text, CodeRegions(text), name)
     if f":{name.target}`" in wording.nearby and re.search(_SECOND_TRY, wording.nearby):
         return False
     # A skill may show how to call its reader's subagents, or have them installed apart.

@@ -160,10 +160,13 @@ def missed_name(file: CommandFile) -> Iterator[Problem]:
     spell = view.host.route.spelling
     wanted, own = spell(entry, entry.missed_name), quoted(spell(entry))
     if match := view.router.first_match(wanted):
-        if match.entry.path and entry.origin.is_published and not entry.origin.package:
+        is_loose = entry.origin.is_published and not entry.origin.package
+        if match.entry.path and is_loose:
             return  # People pick from a collection, whose skills may be variants of one another.
         outcome = f"runs {label(view, match.entry)}, not this file. Call it as {own}"
-        yield Problem("shadowed", span, f"{quoted(wanted)} {outcome}, or change this `name`.")
+        message = f"{quoted(wanted)} {outcome}, or change this `name`."
+        # The name works on the other agents that a loose skill is for.
+        yield Problem("shadowed", span, message, "hint" if is_loose else None)
     elif entry.aliases:
         message = (
             f"{quoted(wanted)} calls nothing: {view.host.agent} puts its own prefix before this "

@@ -28,6 +28,7 @@ _TOO_LONG = (
     "Move it into a script."
 )
 _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?(1)\})"
+_SPOKEN_OF = r"(?i)\b(?:replaced (?:with|by)|variable) \Z"
 # Each ends with the folder that is nearest to the file.
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
 _IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
@@ -40,6 +41,8 @@ class Context(NamedTuple):
 
     is_skill: bool
     is_in_plugin: bool = False
+    is_published: bool = False
+    """It keeps a loose skill's findings apart from a project's, which are cached by dialect."""
     granted: tuple[str, ...] = ()
     """The permission rules in the user's and the project's settings."""
     description: str | None = None
@@ -163,7 +166,9 @@ def unreplaced_variables(context: Context, prompt: Prompt) -> Iterator[Problem]:
 
 
 def _is_explanation(text: str, code: CodeRegions, match: re.Match[str]) -> bool:
-    region = code.at(match.start())
+    region, (start, end) = code.at(match.start()), match.span()
+    if re.search(_SPOKEN_OF, text[max(0, start - 20) : start]) and text[end : end + 1] != "/":
+        return True
     if region and region.language is None:
         return region.span.of(text).strip("`") == match[0]
     return bool(region and region.language in ("json", "jsonc", "markdown", "md", "yaml"))

@@ -159,7 +159,7 @@ class ClaudeDiscovery(Discovery):
 
     def _context(self, origin: Origin) -> Context:
         # A package's users do not have this user's settings.
-        shared = Context(is_skill=False) if origin.is_published else self._shared
+        shared = Context(is_skill=False, is_published=True) if origin.is_published else self._shared
         return shared._replace(is_skill=origin.kind == "skill", is_in_plugin=bool(origin.package))
 
     def _named_context(self, origin: Origin, name: str) -> Context:
@@ -256,6 +256,8 @@ def _rule(winner: Entry, loser: Entry) -> str:
         return f"{AGENT} ranks a plugin's command below others of its name."
     if winner.origin.separator != loser.origin.separator:
         return f"{AGENT} ranks `skills` above `commands`."
+    if loser.origin.package:
+        return f"Both get this name in one plugin, and {AGENT} keeps only one."
     if winner.origin.level != loser.origin.level:
         return f"{AGENT} ranks {winner.origin.level} above {loser.origin.level}."
     return f"{AGENT} takes the one nearest to the working directory."

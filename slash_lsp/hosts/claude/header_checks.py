@@ -18,6 +18,10 @@ _TOOLS_BY_LETTERS = {name.lower(): name for name in (*TOOLS, "Agent", "NotebookE
 _TOLD_OF_NO_TOOLS = (
     r"(?i)\b(?:have|has|with|needs?) no (?!other|more|further|extra|add)(\w+ )?tools"
 )
+_TOLD_TO_ACT = (
+    r"(?m)^[\d.*+\- ]*+(?:Read|Open|Run|Execute|Search|Find|Fetch|Edit|Write|Create|Save)[ *]"
+    r"|\b(?:Bash|Grep|Glob|WebFetch|WebSearch|(?:Read|Write|Edit|Task|Agent)\W{0,2} tool)\b"
+)
 _NO_TOOLS = f"{AGENT} gives this subagent no tools at all, though it tells the model `All tools`."
 
 
@@ -45,7 +49,9 @@ def subagent_tools(prompt: Prompt) -> Iterator[Problem]:
     slips = list(_misspelled_tools(prompt, "tools", "the subagent lacks it"))
     if not _tool_names(field.value):
         advice = "List them, as in `tools: Read, Grep`, or remove the key to give it all."
-        is_meant = re.search(_TOLD_OF_NO_TOOLS, prompt.body.text)
+        body = prompt.body.text
+        is_lock = field.value == [] and not re.search(_TOLD_TO_ACT, body)
+        is_meant = is_lock or re.search(_TOLD_OF_NO_TOOLS, body)
         yield Problem(_CODE, field.key_span, f"{_NO_TOOLS} {advice}", "hint" if is_meant else None)
     elif message := why_not_started(prompt):
         edits = tuple(slip.fixes[0].edits[0] for slip in slips)

@@ -34,6 +34,9 @@ _DOCUMENT = (
     r"(?:^|/)(?:[A-Z][A-Z_-]{3,}(?:[._-][\w-]+)?$|_|(?i:readme)"
     r"|(?:references?|docs?|templates?|examples?|rules|shared|resources|assets|knowledge)/)"
 )
+_DOCUMENT_TITLE = (
+    r"(?im)\s*+# .{0,80}\b(?:guide(?:lines)?|reference|template|conventions|role definition)\s*$"
+)
 _KEY_NAMES = "|".join(key.name for key in SUBAGENT_KEYS)
 _LONG_DESCRIPTION = rf"(?m)^description:[ \t]++([^\"'|>\s].*+(?:\n(?!(?:{_KEY_NAMES}):).*+)++)"
 
@@ -76,7 +79,8 @@ class _SubagentDialect(Dialect):
 
     def _undescribed(self, prompt: Prompt) -> Iterator[Problem]:
         span = field.key_span if (field := prompt.field("description")) else first_line(prompt.text)
-        if self._may_be_document and not any(prompt.field(key.name) for key in SUBAGENT_KEYS):
+        is_page = self._may_be_document or re.match(_DOCUMENT_TITLE, prompt.text)
+        if is_page and not any(prompt.field(key.name) for key in SUBAGENT_KEYS):
             message = f"{AGENT} offers this to the model as a subagent. If it is none, move it out."
             yield Problem("stray-file", span, message)
         elif not _described(prompt):

@@ -1,0 +1,139 @@
+"""What a maintainer would leave alone is a hint, and the real fault beside it stays a warning."""
+
+import json
+
+import pytest
+
+OWN, LOOSE, PACKED = ".claude/skills/x/SKILL.md", "skills/x/SKILL.md", "kit/skills/x/SKILL.md"
+COMMAND, AGENT = "kit/commands/go.md", "kit/agents/lead.md"
+MANIFEST = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}'}
+QUERY = "```js\ndb.query('SELECT a FROM b WHERE id = $1', [id])\n```"
+
+
+@pytest.fixture(autouse=True)
+def _claude(box):
+    box.host = "claude"
+    box.write(MANIFEST)
+
+
+def headed(body="Go.", lines=""):
+    return f"---\ndescription: d\n{lines}\n---\n{body}\n"
+
+
+def severities(box, name, text):
+    return [problem.severity for problem in box.write({name: text}).problems(name)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "severity"),
+    [
+        (OWN, headed(QUERY), "hint"),
+        (OWN, headed("```yaml\nto: $1\n```"), "hint"),
+        (OWN, headed(QUERY, "argument-hint: <a> <b> <c>") + "Use $ARGUMENTS.", "warning"),
+        (COMMAND, headed(QUERY), "warning"),
+        (OWN, headed("It costs $2 a day."), "warning"),
+        (PACKED, headed("It costs $2 a day."), "warning"),
+        (PACKED, headed("Plan. " * 300 + "Stop at $2 unless told."), "warning"),
+        (LOOSE, headed("It costs $2 a day."), "hint"),
+        (LOOSE, headed("```sh\nperl -pe 's/(a)b/$1/' log\n```"), "warning"),
+        (LOOSE, headed("Run `awk '{s+=$1}' log`."), "warning"),
+        (LOOSE, headed('```sh\nsay() { echo "$1"; }\n```'), "warning"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_number_that_only_illustrates_a_skill_is_a_hint(box, name, text, severity):
+    assert severities(box, name, text) == [severity]
+
+
+def test_a_pair_of_prices_is_not_renumbered(box):
+    box.write({COMMAND: headed("The rate is $1/$5 per unit.")})
+    assert [code for code, _ in box.marks(COMMAND)] == ["literal-dollar"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "severity"),
+    [
+        (AGENT, headed("You give advice.", "tools: []"), "hint"),
+        (AGENT, headed("1. Run the tests.", "tools: []"), "warning"),
+        (AGENT, headed("Look with Grep.", "tools: []"), "warning"),
+        (AGENT, headed(lines="tool_access: [Read]"), "warning"),
+        (COMMAND, headed(lines="tool_access: [Bash]"), "hint"),
+        (COMMAND, headed(lines="allow_tools: [Bash]"), "warning"),
+        (AGENT, "# Style guide\n\nBe brief.", "hint"),
+        (AGENT, "# Style expert\n\nKnows the guide", "warning"),
+        (LOOSE, headed(lines="name: security-review"), "hint"),
+        (OWN, headed(lines="name: security-review"), "warning"),
+    ],
+)
+def test_a_header_that_may_be_meant_is_a_hint(box, name, text, severity):
+    assert severities(box, name, text) == [severity]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [("It is replaced with ${CLAUDE_PLUGIN_ROOT}", []), ("cd ${CLAUDE_PLUGIN_ROOT}", ["warning"])],
+)
+def test_a_variable_may_only_be_spoken_of(box, body, expected):
+    assert severities(box, OWN, headed(body)) == expected
+
+
+@pytest.mark.parametrize(("plugin", "severity"), [("kit", "hint"), ("other", "warning")])
+def test_a_command_may_be_in_anothers_plugin_of_the_same_name(box, plugin, severity):
+    text = headed(f"```\n/plugin install {plugin}@theirs\n```\n\nRun `/kit:measure`.")
+    assert severities(box, PACKED, text) == [severity]
+
+
+def test_two_skills_of_one_name_in_a_plugin_are_explained_by_that(box):
+    box.write({"kit/.claude-plugin/plugin.json": '{"name": "kit", "skills": ["./a/x", "./b/x"]}'})
+    box.write({"kit/a/x/SKILL.md": headed("One."), "kit/b/x/SKILL.md": headed("Two.")})
+    [problem] = box.problems("kit/b/x/SKILL.md")
+    assert "in one plugin" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "expected"),
+    [
+        (LOOSE, "See [terms](../common/terms.md).", ["hint"]),
+        (LOOSE, "See [it](../gone/SKILL.md).", ["warning"]),
+        (LOOSE, "See [terms](common/terms.md).", ["warning"]),
+        (PACKED, "See [terms](../common/terms.md).", ["warning"]),
+        (LOOSE, "**Files created:**\n- [map](./map.json)", []),
+        (LOOSE, "**Files:**\n- [map](./map.json)", ["warning"]),
+        (LOOSE, "See `/other:tdd` `references/a.md`.", []),
+        (LOOSE, "After `/other:tdd`, see `references/a.md`.", ["warning"]),
+        (COMMAND, "It has rules that it will follow: `references/rules.md`.", []),
+        (COMMAND, "Follow `references/rules.md`.", ["warning"]),
+        (COMMAND, "```sh\nbash tests/all.sh\nbash bin/tidy.sh\n```", ["hint"]),
+        (COMMAND, "```sh\nbash tests/yours.sh\nbash bin/tidy.sh\n```", ["warning"]),
+    ],
+)
+def test_a_path_needs_evidence_that_the_model_will_want_it(box, name, body, expected):
+    box.write({"kit/references/rules.md": "", "kit/tests/all.sh": "", "kit/bin/tidy.sh": ""})
+    assert severities(box, name, headed(body)) == expected
+
+
+@pytest.mark.parametrize(("page", "expected"), [("llms-full.md", []), ("full.md", ["warning"])])
+def test_a_sites_digest_for_models_is_not_the_authors(box, page, expected):
+    box.write({LOOSE: headed(f"Read `references/{page}`."), "skills/x/references/a.md": "A"})
+    assert severities(box, f"skills/x/references/{page}", "[a](./a.md), [b](./b.md)") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "severity"),
+    [("x", "github", "hint"), ("x", "local", "warning"), ("y", "github", "warning")],
+)
+def test_a_fetched_skills_dead_link_is_a_hint(box, name, source, severity):
+    lock = {"skills": {name: {"source": "some/where", "sourceType": source}}}
+    box.write({"skills-lock.json": json.dumps(lock)})
+    assert severities(box, OWN, headed("See [terms](references/terms.md).")) == [severity]
+
+
+def test_a_dangling_symbolic_link_is_not_called_a_slip_in_case(box):
+    box.write({OWN: headed("Read `references/a.md`."), ".claude/skills/x/references/b.md": "B"})
+    try:
+        box.path(".claude/skills/x/references/a.md").symlink_to("../gone.md")
+    except OSError:
+        pytest.skip("symbolic links need a privilege here")
+    [problem] = box.problems(OWN)
+    assert "symbolic link" in problem.message
+    assert not problem.fixes
