@@ -86,7 +86,9 @@ def _from_root(site: PathSite, written: WrittenPath, cause: str, place: str) -> 
     shown = quoted(written.lead + written.path, 80)
     is_in_skill = bool(skill and is_within(place, skill))
     meant = relative(place, skill or site.folders.own)
-    if site.package and site.package_variable and not text.is_bundled:
+    # A skill that is a plugin by itself is also installed by copying, where that variable is unset.
+    is_alone = skill == site.package and not site.is_inline_shell(written)
+    if site.package and site.package_variable and not (text.is_bundled or is_alone):
         meant = f"${{{site.package_variable}}}/{relative(place, site.package)}"
     elif is_in_skill and site.is_inline_shell(written):
         meant = relative(place, site.folders.project)

@@ -137,3 +137,14 @@ def test_a_dangling_symbolic_link_is_not_called_a_slip_in_case(box):
     [problem] = box.problems(OWN)
     assert "symbolic link" in problem.message
     assert not problem.fixes
+
+
+@pytest.mark.parametrize(
+    ("plugin", "meant"), [("one/pad", "a.py"), ("one", "${CLAUDE_PLUGIN_ROOT}/pad/a.py")]
+)
+def test_advice_for_a_skill_that_is_a_plugin_works_when_it_is_copied(box, plugin, meant):
+    manifest = {"name": "one", "skills": "./" if plugin == "one/pad" else "./pad"}
+    box.write({f"{plugin}/.claude-plugin/plugin.json": json.dumps(manifest), "one/pad/a.py": ""})
+    box.write({"one/pad/SKILL.md": headed("Run `python ~/.claude/skills/pad/a.py`.")})
+    [problem] = box.problems("one/pad/SKILL.md")
+    assert f"Write `{meant}`." in problem.message
