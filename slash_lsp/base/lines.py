@@ -15,7 +15,7 @@ class Lines:
         self.text = text
         self.encoding = encoding
         self._codec, self._unit = _CODECS[encoding]
-        self._starts = [0, *(match.end() for match in re.finditer(_LINE_END, text))]
+        self._starts = [0, *map(re.Match.end, re.finditer(_LINE_END, text))]
         # Many problems on one long line would otherwise each count it from its start.
         self._counted = (0, 0, 0)
 

@@ -50,7 +50,8 @@ class Catalog:
         for position, entry in enumerate(self.entries):
             if entry.origin.package:
                 self._by_package.setdefault(entry.origin.package, []).append(position)
-            for name in (entry.name, *filter(None, (*entry.aliases, entry.former_name))):
+            self._by_name.setdefault(entry.name, []).append(position)
+            for name in filter(None, (*entry.aliases, entry.former_name)):
                 self._by_name.setdefault(name, []).append(position)
             if entry.file:
                 self._by_file.setdefault(entry.file.key, []).append(position)
@@ -79,7 +80,9 @@ class Catalog:
 
     def parts_in(self, key: str | None) -> list[Part]:
         """Return the best part for each subagent that a file defines. Most define one."""
-        parts = (self.parts[at] for at in self._parts_by_file.get(key or "", ()))
+        if key not in self._parts_by_file:
+            return []
+        parts = (self.parts[at] for at in self._parts_by_file[key])
         return list({part.span: part for part in sorted(parts, key=_rank)[::-1]}.values())
 
     def all_in(self, key: str | None) -> list[Definition]:
@@ -101,16 +104,21 @@ class Catalog:
         return ":" in name or self.is_contested(name)
 
     def in_file(self, key: str | None) -> list[Entry]:
-        return [self.entries[at] for at in self._by_file.get(key or "", ())]
+        return [*map(self.entries.__getitem__, self._by_file.get(key or "", ()))]
 
     def best_in_file(self, key: str | None) -> Entry | None:
         """Return a file's entry with the best status. Several paths may lead to one file."""
-        return min(self.in_file(key), key=_rank, default=None)
+        entries = self.in_file(key)
+        return entries[0] if len(entries) == 1 else min(entries, key=_rank, default=None)
 
     def definitions_in(self, key: str) -> list[Entry]:
         """Return the best entry for each command that a file defines. Most define one."""
         worst_first = sorted(self.in_file(key), key=_rank)[::-1]
         return list({entry.declaration.span: entry for entry in worst_first}.values())
+
+    @property
+    def faulty_keys(self) -> Collection[str]:
+        return self._problems_by_file.keys()
 
     def problems_in(self, key: str) -> tuple[Problem, ...]:
         """Return the problems that discovery found in a registry, settings file or script."""

@@ -40,6 +40,8 @@ def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
 
 def outranking(registered: list[Entry], discovered: list[Entry]) -> list[Entry]:
     """Merge registered and discovered entries. A registered one beats one of its kind and name."""
+    if not registered:
+        return discovered
     taken = {(entry.kind, entry.name) for entry in registered}
     reason = "A command that the program registered has the same name."
     return registered + [

@@ -29,7 +29,7 @@ from slash_lsp.diagnostics.registry import (
     run_rules,
 )
 from slash_lsp.diagnostics.repeats import once_per_cause
-from slash_lsp.diagnostics.rules import budget, chat, links, references
+from slash_lsp.diagnostics.rules import budget, links, references
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
@@ -75,13 +75,13 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
     project = project.holder_of(key)
     problems: list[Problem] = []
     found: Sequence[Problem]
-    for view in project.judging_views:
+    for view in project.views_of(key):
         # Two agents that read one registry find the same faults in it.
         is_wanted = view.package or view.host.name in project.settings.also_check or not problems
         if is_wanted and view.catalog.problems and (found := view.catalog.problems_in(key)):
             problems += _under(view, found)
-        if key in view.catalog.file_keys:
-            problems += _under(view, budget.listing_budget(view, key))
+        if key in view.catalog.file_keys and (found := [*budget.listing_budget(view, key)]):
+            problems += _under(view, found)
     views, disk = judges(project, key), disk or Disk(project.environment)
     for view in views:
         peers = () if view.package and view is not views[0] else peers_for(project, key)
@@ -209,6 +209,8 @@ def _other_path_problems(
 
 
 def _message_problems(views: Sequence[HostView], document: Document, disk: Disk) -> list[Problem]:
+    from slash_lsp.diagnostics.rules import chat  # Most runs of `check` meet no chat buffer.
+
     chosen = receivers(views, ExpandRequest(document.text))
     if len(chosen) > 1:
         return _under(chosen[0], chat.ambiguous_host(chosen, document))

@@ -4,6 +4,7 @@ A host's package holds only data in its `__init__`, because detecting the agent 
 """
 
 import importlib
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Naming the hosts, as `--help` does, should not load the whole core.
@@ -32,9 +33,14 @@ def host_names() -> list[str]:
 
 
 def get_host(name: str) -> "Host":
-    if name not in host_names():
+    if name not in REGISTRY:
         raise ValueError(f"There is no host {name!r}. Choose from {', '.join(REGISTRY)}.")
-    module, _, attribute = REGISTRY[name].partition(":")
+    return _imported(REGISTRY[name])
+
+
+@cache
+def _imported(place: str) -> "Host":
+    module, _, attribute = place.partition(":")
     host: Host = getattr(importlib.import_module(module), attribute)
     return host
 

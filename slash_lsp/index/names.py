@@ -70,6 +70,11 @@ class Name(NamedTuple):
         return Span(self.span.end - len(self.target), self.span.end)
 
 
+class _Grammar(NamedTuple):
+    sigils: str
+    pattern: str
+
+
 def written_names(view: HostView, document: Document) -> Iterable[Name]:
     """Return all of a document's names. Those of a command's or subagent's file stay with it."""
     own, grammar = document.definition(view), _grammar(view)
@@ -123,30 +128,33 @@ def resolve(view: HostView, document: Document, name: Name | Reference) -> Defin
     return next(filter(None, found), None)
 
 
-def _grammar(view: HostView) -> re.Pattern[str]:
+def _grammar(view: HostView) -> _Grammar:
     """Return the pattern of a command's name, which also admits the project's unusual ones."""
 
-    def build() -> re.Pattern[str]:
-        sigils = re.escape("".join(sorted({step.sigil for step in view.host.route.steps})))
+    def build() -> _Grammar:
+        sigils = "".join(sorted({step.sigil for step in view.host.route.steps}))
         names = {name for entry in view.catalog.entries for name in entry.callable_names}
         is_usual = re.compile(r"(?a)[^\W_]++(?:[-_:./][^\W_]++)*+").fullmatch
         unusual = (n for n in names if n and not is_usual(n) and not re.fullmatch(_NAME, n))
         longest_first = sorted(unusual, key=lambda name: (-len(name), name))
         choices = "|".join((*map(re.escape, longest_first), _NAME))
-        return re.compile(f"(?m)[{sigils}]{_BEFORE_A_CALL}({choices}){_AFTER_A_CALL}")
+        pattern = f"(?m)[{re.escape(sigils)}]{_BEFORE_A_CALL}({choices}){_AFTER_A_CALL}"
+        return _Grammar(sigils, pattern)
 
     return view.catalog.derived(_grammar, build)
 
 
-def _in_text(grammar: re.Pattern[str], text: str, within: Span) -> Iterator[Name]:
-    for match in grammar.finditer(text, *within):
-        yield Name(Span(*match.span(1)), "command", match[0])
-    if text.find(SUBAGENT_PARAMETER, *within) >= 0:
+def _in_text(grammar: _Grammar, text: str, within: Span) -> Iterator[Name]:
+    if any(map(text.__contains__, grammar.sigils)):
+        for match in re.compile(grammar.pattern).finditer(text, *within):
+            yield Name(Span(*match.span(1)), "command", match[0])
+    if "_" in text and text.find(SUBAGENT_PARAMETER, *within) >= 0:
         for match in re.compile(_SUBAGENT).finditer(text, *within):
             span = Span(*match.span(match.lastindex or 0))
             yield Name(span, "subagent", span.of(text), SUBAGENT_PARAMETER)
+    last = text.rfind("(", *within)
     for opening, kind in _IN_PARENTHESES.items():
-        if text.find(opening, *within) >= 0:
+        if text.find(opening, within.start, last + 1) >= 0:
             pattern = re.compile(rf"\b{re.escape(opening)}{_TOOL_ARGUMENT}")
             for match in pattern.finditer(text, *within):
                 yield Name(Span(*match.span(1)), kind, match[1])

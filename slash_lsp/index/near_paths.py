@@ -18,11 +18,10 @@ def nearest(disk: Disk, base: str, path: str, home: str | None = None) -> str | 
     found: list[str] = []
     for folder in folders:
         for child in disk.children(folder):
-            place = os.path.join(folder, child.name)
             if not child.is_directory:
-                found += [place] if child.name.lower() == name else []
+                found += [os.path.join(folder, child.name)] if child.name.lower() == name else []
             elif len(folders) < _MOST_FOLDERS and not child.name.startswith("."):
-                folders.append(place)
+                folders.append(os.path.join(folder, child.name))
     if len(found) == 1 and name not in ("skill.md", "readme.md", "index.md"):
         return relative(found[0], base)
     parent = posixpath.dirname(path)

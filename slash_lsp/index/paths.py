@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from heapq import merge
 from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -11,7 +10,7 @@ from urllib.parse import unquote
 from slash_lsp.base import limits
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.files import as_on_disk, file_key
-from slash_lsp.catalog.scan import lineage
+from slash_lsp.catalog.scan import as_prefix, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.formats.markdown import parse_markdown
 from slash_lsp.project.disk import Disk
@@ -23,11 +22,13 @@ Root = Literal["relative", "skill", "package", "bundle", "project", "home", "unk
 _LONGEST = 300
 MOST_PATHS = 10 * limits.EXAMINED
 # Apart, since a pattern that starts with one literal is searched far faster.
-FILES = (r"/[\w.@+-]{1,100}\.[A-Za-z]", r"\.md\b")
+_FILE_IN_FOLDER, _MARKDOWN = re.compile(r"/[\w.@+-]{1,100}\.[A-Za-z]"), re.compile(r"\.md\b")
+FILES = (_FILE_IN_FOLDER.pattern, _MARKDOWN.pattern)
 """The signs of a word that names a file in a folder, or Markdown."""
 _WORD = re.compile(r"[\w.@+/-]*+")
 _NOT_A_PATH = r"[\w+.-]*+:|[/#]"
 _DESTINATION = rf"\s*+(?!{_NOT_A_PATH})([^\s)#]{{0,300}}+)"
+_AFTER_A_LABEL = re.compile(r"\][(:]")
 _MAY_LINK = re.compile(rf"\]\({_DESTINATION}")
 _MAY_DEFINE = re.compile(rf"\n[ \t>]*+\[[^\[\]\n]++\]:(?={_DESTINATION})")
 _MAY_LINK_IN_HTML = re.compile(r"""=(?:(?<=href=)|(?<=src=))["'](?!https?:|[#/])""")
@@ -97,15 +98,18 @@ class Target(NamedTuple):
 
 
 def folders_of(view: HostView, path: str, disk: Disk) -> Folders:
-    environment, above = view.environment, list(lineage(os.path.dirname(path)))
+    environment, own = view.environment, os.path.dirname(path)
     packages = view.catalog.derived(
         "package folders", lambda: {*view.catalog.packages, *map(file_key, view.catalog.packages)}
     )
-    package = next((folder for folder in above if folder in packages), None)
-    last = next((at for at, f in enumerate(above) if f in (package, environment.cwd)), len(above))
-    skills = (f for f in above[: last + 1] if disk.exists(os.path.join(f, SKILL_FILE)))
-    skill = above[0] if os.path.basename(path) == SKILL_FILE else next(skills, None)
-    return Folders(above[0], skill, package, environment.cwd, environment.home)
+    package = next(filter(packages.__contains__, lineage(own)), None) if packages else None
+    skill = None
+    for folder in lineage(own):
+        file = as_prefix(folder) + SKILL_FILE
+        skill = folder if file == path or disk.exists(file) else None
+        if skill or folder in (package, environment.cwd):
+            break
+    return Folders(own, skill, package, environment.cwd, environment.home)
 
 
 def written_paths(
@@ -117,7 +121,7 @@ def written_paths(
 
     Parsing is most of the work. It is skipped if all that may be links are sound: they are words.
     """
-    may_link = not all(map(is_sound, _destinations(text))) or _MAY_LINK_IN_HTML.search(text)
+    may_link = not all(map(is_sound, _destinations(text))) or _may_link_in_html(text)
     links = list(_links(text)) if may_link else []
     linked = {at for link in links for at in range(*link.whole)}
     words = (word for word in _words(text, signs) if word.span.start not in linked)
@@ -126,32 +130,47 @@ def written_paths(
 
 def may_name_paths(text: str) -> bool:
     """Whether `written_paths` could find any. This parses nothing."""
-    signs = (*FILES, _MAY_LINK_IN_HTML)
-    return any(re.search(sign, text) for sign in signs) or bool(_destinations(text))
+    return bool(
+        ("/" in text and _FILE_IN_FOLDER.search(text))
+        or _MARKDOWN.search(text)
+        or _destinations(text)
+        or _may_link_in_html(text)
+    )
+
+
+def _may_link_in_html(text: str) -> bool:
+    return "=" in text and bool(_MAY_LINK_IN_HTML.search(text))
 
 
 def _destinations(text: str) -> list[str]:
     """Return the start of whatever may be a link's path."""
-    defined = _MAY_DEFINE.findall(f"\n{text}") if "]:" in text else []
-    return [*_MAY_LINK.findall(text), *defined]
+    if (start := text.find("]")) < 0:
+        return []
+    signs = _AFTER_A_LABEL.findall(text, start, text.rfind("]") + 2)
+    defined = _MAY_DEFINE.findall(f"\n{text}") if "]:" in signs else []
+    return _MAY_LINK.findall(text, start) + defined if "](" in signs else defined
 
 
 def locate(written: WrittenPath, folders: Folders, disk: Disk) -> Target | None:
     """Return the file or folder that a path leads to, in exactly its letter case."""
-    found = (find_from(base, written.path, disk) for base in folders.bases(written))
-    return next(filter(None, found), None)
-
-
-def find_from(base: str, path: str, disk: Disk) -> Target | None:
-    # `..` from a linked folder leads beside the link in a text, and beside its target in a shell.
-    for start in (as_on_disk(base), file_key(base)) if ".." in path else (as_on_disk(base),):
-        if disk.ask(_is_spelled_so, place := os.path.normpath(os.path.join(start, path))):
-            return Target(base, place)
+    for base in folders.bases(written):
+        if target := find_from(base, written.path, disk):
+            return target
     return None
 
 
-def _is_spelled_so(path: str) -> bool:
-    return os.path.exists(path) and as_on_disk(path) == path
+def find_from(base: str, path: str, disk: Disk) -> Target | None:
+    place = disk.ask(_spelled_so, as_prefix(as_on_disk(base)) + path)
+    # `..` from a linked folder leads beside the link in a text, and beside its target in a shell.
+    if not place and ".." in path:
+        place = disk.ask(_spelled_so, as_prefix(disk.ask(file_key, base)) + path)
+    return Target(base, place) if place else None
+
+
+def _spelled_so(path: str) -> str | None:
+    """Return a path without its `..`, if it then exists in that letter case."""
+    path = os.path.normpath(path)
+    return path if os.path.exists(path) and as_on_disk(path) == path else None
 
 
 def _links(text: str) -> Iterator[WrittenPath]:
@@ -169,11 +188,11 @@ def _links(text: str) -> Iterator[WrittenPath]:
 
 def _words(text: str, signs: Sequence[str]) -> Iterator[WrittenPath]:
     end = 0
-    for found in merge(*(re.finditer(sign, text) for sign in signs), key=re.Match.start):
-        if (at := found.start()) < end:
+    for at, stop in sorted(found.span() for sign in signs for found in re.finditer(sign, text)):
+        if at < end:
             continue
         start = at - _word_length(text[max(end, at - _LONGEST) : at][::-1], 0)
-        end = max(found.end(), at + _word_length(text, at))
+        end = max(stop, at + _word_length(text, at))
         word = text[start:end]
         is_in_url = text[start - 1 : start] == "=" and _URL.search(text, start - _LONGEST, start)
         if is_in_url or word.startswith("//") or len(word) > _LONGEST:

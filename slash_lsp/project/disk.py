@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 from slash_lsp.catalog.files import SourceFile
 from slash_lsp.catalog.scan import Child, Environment, Scan, listing_stamp, signature
@@ -22,7 +22,7 @@ class Disk:
 
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
-        self._answers: dict[tuple[Callable[[str], object], str], object] = {}
+        self._answers: dict[tuple[Callable[[str], object], str], Any] = {}
 
     @cached_property
     def scan(self) -> Scan:
@@ -42,7 +42,8 @@ class Disk:
         """Return `question(path)`, such as `os.path.isdir`. The server will ask it again."""
         if (asked := (question, path)) not in self._answers:
             self._answers[asked] = question(path)
-        return cast("_Answer", self._answers[asked])
+        answer: _Answer = self._answers[asked]
+        return answer
 
     def exists(self, path: str) -> bool:
         return self.ask(os.path.exists, path)

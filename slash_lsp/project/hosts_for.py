@@ -45,7 +45,7 @@ def hosts_for(project: Project, path: str = "", key: str | None = None) -> list[
 def judges(project: Project, key: str | None) -> list[HostView]:
     """Return the views whose rules apply to a command or subagent; none for any other file."""
     project = project.holder_of(key)
-    views = [v for v in project.judging_views if key in v.catalog.file_keys and not v.is_peer]
+    views = [v for v in project.views_of(key) if key in v.catalog.file_keys and not v.is_peer]
     if len(views) < 2:
         return views
     readers = [(view, entry) for view in views if (entry := view.catalog.defined_by(key))]
@@ -87,11 +87,11 @@ def _view_around(project: Project, path: str) -> HostView | None:
 def peers_for(project: Project, key: str) -> list[HostView]:
     """Return the other hosts that are set, on which a file must work as it does for its judges."""
     settings = project.settings
-    if not (settings.also_check or (settings.host and any(v.is_peer for v in project.views))):
+    if not (settings.also_check or (settings.host and len(project.views) > 1)):
         return []
     own = judges(project, key)
     if any(view.package for view in own):
-        return [view for view in project.views if view.is_peer and key in view.catalog.file_keys]
+        return [v for v in project.views_of(key) if v.is_peer and key in v.catalog.file_keys]
     others = filter(None, map(project.view_named, settings.also_check))
     return [view for view in others if view not in own]
 

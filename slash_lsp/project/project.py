@@ -2,7 +2,7 @@
 
 import os
 from collections import ChainMap
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from typing import NamedTuple, cast
 
 from slash_lsp.catalog.files import SourceFile, file_key
@@ -25,9 +25,11 @@ class Project(NamedTuple):
     hosts: HostChoice
     views: tuple[HostView, ...]
     """Those of the hosts, in the order of `hosts.checked`; of the guests; and of the packages."""
+    readers: Mapping[str | None, tuple[int, ...]]
+    """For a file's key, the positions of the views that have it, or a problem in it."""
     nested: Mapping[str, "Project"]
     """The projects below this one, by directory. They share its files and footprint."""
-    nested_files: Mapping[str, str]
+    nested_files: Mapping[str | None, str]
     """For the key of each file that only a nested project checks, that project's directory."""
     files: Mapping[str, SourceFile]
     """Every file that discovery read, by key."""
@@ -45,11 +47,18 @@ class Project(NamedTuple):
         return self.views[: len(self.hosts.in_use)]
 
     @property
-    def judging_views(self) -> tuple[HostView, ...]:
-        """The views that may judge a file. Where a host is set, guests have no say."""
-        if self.settings.host and self.plan.guests:
-            return tuple(view for view in self.views if not view.is_guest)
-        return self.views
+    def judging_views(self) -> Sequence[HostView]:
+        return self._judging(self.views)
+
+    def views_of(self, key: str | None) -> Sequence[HostView]:
+        """Return the judging views that have a file, or a problem in it."""
+        return self._judging([*map(self.views.__getitem__, self.readers.get(key, ()))])
+
+    def _judging(self, views: Sequence[HostView]) -> Sequence[HostView]:
+        """Keep the views that may judge a file. Where a host is set, guests have no say."""
+        if self.plan.guests and self.settings.host:
+            return [view for view in views if not view.is_guest]
+        return views
 
     @property
     def all_views(self) -> list[HostView]:
@@ -65,7 +74,7 @@ class Project(NamedTuple):
 
     def holder_of(self, key: str | None) -> "Project":
         """Return the nested project that checks a file, or else this one."""
-        return self.nested.get(self.nested_files.get(key or "", ""), self)
+        return self.nested[self.nested_files[key]] if key in self.nested_files else self
 
     def path_of(self, key: str) -> str:
         """Return a checked file's path as the project spells it."""
@@ -199,7 +208,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
     bundled = {} if plan.is_installed else bundled_files(scan, views)
     footprint = Footprint(scan.listed, scan.probes, scan.routes)
     own = {key for view in views if nested and not view.is_guest for key in _checked_files(view)}
-    nested_files = {
+    nested_files: dict[str | None, str] = {
         key: directory
         for directory, project in nested.items()
         for key, path in project.checked_files().items()
@@ -212,6 +221,7 @@ def _build(scan: Scan, plan: Plan) -> Project:
         plan,
         hosts,
         tuple(views),
+        _readers(views),
         nested,
         nested_files,
         scan.files,
@@ -220,6 +230,15 @@ def _build(scan: Scan, plan: Plan) -> Project:
         root,
         baseline,
     )
+
+
+def _readers(views: Sequence[HostView]) -> dict[str | None, tuple[int, ...]]:
+    readers: dict[str | None, tuple[int, ...]] = {}
+    for position, view in enumerate(views):
+        own = (position,)
+        for key in {*view.catalog.file_keys, *view.catalog.faulty_keys}:
+            readers[key] = readers.get(key, ()) + own
+    return readers
 
 
 def _flattened(files: Mapping[str, SourceFile]) -> Mapping[str, SourceFile]:

@@ -3,7 +3,6 @@
 from slash_lsp.diagnostics.rules import (  # noqa: F401
     arguments,
     budget,
-    chat,
     files,
     header,
     links,

@@ -31,10 +31,10 @@ def too_many(content: Content) -> Iterator[Problem]:
 
 @content_rule
 def literal_dollar(content: Content) -> Iterator[Problem]:
+    if not content.usage.literal:
+        return
     agent, arguments = content.dialect.agent, content.dialect.arguments
-    hinted = (
-        parse_hint(content.dialect.hint(content.prompt)).parameters if content.usage.literal else ()
-    )
+    hinted = parse_hint(content.dialect.hint(content.prompt)).parameters
     # Far down a skill, a lone number is more likely one more price than a request for arguments.
     asks = any(
         not p.is_positional or p.span.start < OPENING_CHARACTERS for p in content.usage.meant

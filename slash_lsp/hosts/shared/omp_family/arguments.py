@@ -32,6 +32,14 @@ def word_texts(arguments: str) -> list[str]:
     return list(filter(None, unquoted))
 
 
+def dollar_placeholders(body: str) -> Iterator[re.Match[str]]:
+    at = body.find("$")
+    while at >= 0:
+        if match := DOLLAR_PLACEHOLDER.match(body, at):
+            yield match
+        at = body.find("$", at + 1)
+
+
 def dollar_bounds(match: re.Match[str]) -> tuple[int, int | None]:
     """Return the range of words that a match of `DOLLAR_PLACEHOLDER` takes."""
     if match[1]:

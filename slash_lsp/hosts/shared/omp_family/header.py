@@ -14,7 +14,7 @@ FENCE = Fence(r"---[\s\S]?", r"\n---")
 
 def comment_spans(text: str) -> list[Span]:
     spans: list[Span] = []
-    position = 0
+    position = 0 if "<" in text and "!" in text else len(text)
     while (start := text.find("<!--", position)) >= 0:
         if (end := text.find("-->", start + 4)) < 0:
             break

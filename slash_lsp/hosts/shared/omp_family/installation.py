@@ -138,7 +138,7 @@ class Installation:
                 return entry.not_loaded("It is in `disabledExtensions`.", deliberate=True)
             return entry
 
-        return [mark(entry) for entry in entries]
+        return list(map(mark, entries)) if providers or ids else entries
 
     def project_directories(self) -> Iterator[str]:
         """Yield the working directory and its parents, up to the repository's root, else home."""

@@ -7,8 +7,8 @@ from slash_lsp.base.problems import Problem
 from slash_lsp.base.text import Span
 from slash_lsp.hosts.shared.alterations import protect_word
 from slash_lsp.hosts.shared.omp_family.arguments import (
-    DOLLAR_PLACEHOLDER,
     dollar_bounds,
+    dollar_placeholders,
     has_placeholder,
     split_words,
 )
@@ -36,7 +36,7 @@ class TemplateArguments(ArgumentSyntax):
         body, has_tags = prompt.body, is_template(prompt.body.text)
         # A `$1` between the first block's start and the last one's end may well be guarded.
         guarded = range(body.text.find("{{#"), body.text.rfind("{{/")) if has_tags else ()
-        for match in DOLLAR_PLACEHOLDER.finditer(body.text):
+        for match in dollar_placeholders(body.text):
             span, (start, stop) = body.locate(*match.span()), dollar_bounds(match)
             is_optional = match.start() in guarded or not match[1]
             yield Placeholder(span, start, stop, None, is_optional, bool(match[1] or match[2]))
@@ -56,7 +56,7 @@ class TemplateArguments(ArgumentSyntax):
         yield from self.substitution_effects(prompt.body.text, arguments)
         if "{{" not in arguments and "$@" not in arguments:
             return
-        used = set(map(dollar_bounds, DOLLAR_PLACEHOLDER.finditer(prompt.body.text)))
+        used = set(map(dollar_bounds, dollar_placeholders(prompt.body.text)))
         for index, word in enumerate(split_words(arguments)):
             # Only what goes in through a `$` placeholder is read again.
             if "{{" not in word.text and "$" not in word.text:

@@ -12,7 +12,7 @@ from slash_lsp.prompts.placeholders import Placeholder
 
 _ALL = "args|arguments|ARGUMENTS"
 _TAG = (
-    rf"(?<!\\)\{{\{{(?:#(?P<opens>if|unless) (?P<tested>\(arg [1-9]\)|{_ALL})"
+    rf"\{{\{{(?<!\\\{{\{{)(?:#(?P<opens>if|unless) (?P<tested>\(arg [1-9]\)|{_ALL})"
     rf"|/(?P<closes>if|unless)|else|(?P<inserted>arg [1-9]|{_ALL}))\}}\}}"
 )
 # Fewer cannot reach a limit.
@@ -23,7 +23,8 @@ _MOST_TAGS = 40
 def plain_placeholders(body: Excerpt) -> tuple[Placeholder, ...] | None:
     """Return the places where a plain template takes arguments; None for any other template."""
     text = body.text
-    tags = list(islice(re.finditer(_TAG, text), _MOST_TAGS))
+    start, end = max(0, text.find("{")), text.rfind("}") + 1
+    tags = list(islice(re.compile(_TAG).finditer(text, start, end), _MOST_TAGS))
     # Once a `$1` beside it is gone, another brace or a backslash might join a tag.
     if not text.count("{") == text.count("}") == 2 * len(tags) or "\0" in text or "\\$" in text:
         return None

@@ -16,7 +16,7 @@ _MOST_STAND_INS = 20_000
 
 
 def is_template(text: str) -> bool:
-    return "{{" in text or "\0" in text
+    return ("{" in text and "{{" in text) or "\0" in text
 
 
 def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
