@@ -15,7 +15,9 @@ from slash_lsp.diagnostics.path_site import (
 from slash_lsp.index.near_paths import relative
 from slash_lsp.index.paths import WrittenPath, find_from
 
-_IN_HOME = r"\.[\w-]+/(?:[\w-]+/)?(?:skills|plugins|extensions)/(?!marketplaces/|cache/)"
+_IN_HOME = (
+    r"\.(?:config/)?([\w-]+)/(?:[\w-]+/)?(?:skills|plugins|extensions)/(?!marketplaces/|cache/)"
+)
 
 
 def out_of_reach(site: PathSite, written: WrittenPath, base: str, place: str) -> PathFault | None:
@@ -59,8 +61,10 @@ def out_of_reach(site: PathSite, written: WrittenPath, base: str, place: str) ->
 
 def installed_path(site: PathSite, written: WrittenPath) -> PathFault | None:
     """Judge a path through the folder where the author expects the skill to be installed."""
-    if written.root == "home" and not re.match(_IN_HOME, written.path):
-        return None
+    if written.root == "home":
+        in_home = re.match(_IN_HOME, written.path)
+        if not in_home or _is_addressed(site, in_home[1]):
+            return None
     wording, origin = site.wording(written), site.text.origin
     is_needed = wording.is_run or wording.is_pointed_to
     for folder in filter(None, (site.skill, site.package)):
@@ -79,6 +83,14 @@ def installed_path(site: PathSite, written: WrittenPath) -> PathFault | None:
             return _from_root(site, written, cause, target.path).sure_if(not installs)
         break
     return None
+
+
+def _is_addressed(site: PathSite, agent: str) -> bool:
+    """Whether the text speaks to another agent, for which the author may install it in home."""
+    if agent in (site.text.view.host.name, "agents"):
+        return False
+    text = f"{os.path.basename(site.text.path)} {site.text.body.text}"
+    return bool(re.search(rf"(?i)(?<![\w./-]){re.escape(agent)}(?![\w/])", text))
 
 
 def _from_root(site: PathSite, written: WrittenPath, cause: str, place: str) -> PathFault:

@@ -91,6 +91,8 @@ def _missing_below_root(site: PathSite, written: WrittenPath) -> PathFault | Non
     is_hosts = re.match(_HOSTS_VARIABLE, written.lead)
     if not is_hosts and not (is_shipped and is_needed):
         return None
+    if path.endswith(".js") and not wording.is_run and site.has(base, f"{path[:-2]}ts"):
+        return None  # TypeScript imports a module by the name that it compiles to.
     near = nearest(site.disk, base, path)
     is_sure = (is_needed or is_shipped or near) if is_hosts else written.root == "bundle"
     return site.absent(written, base, near).sure_if(is_sure)

@@ -123,7 +123,11 @@ class PathSite:
     @cached_property
     def names_its_root(self) -> bool:
         """Whether the text tells the model where the plugin is, so that it can find the rest."""
-        return f"${{{self.package_variable}}}" in self.text.body.text
+        text = self.text.body.text
+        return f"${{{self.package_variable}}}" in text or any(
+            each.root == "package" and str(self.package_variable) not in each.lead
+            for each in self._paths
+        )
 
     @cached_property
     def runs_sources(self) -> bool:

@@ -14,7 +14,7 @@ _LOOK_BACK = 600
 OPENING_CHARACTERS = 1500
 _FEW = 4
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
-SHELLS = ("sh", "bash", "zsh", "shell")
+_SHELLS = ("sh", "bash", "zsh", "shell")
 _AFTER_A_PRICE = (
     r"\.[0-9]{2}\b|,[0-9]{3}\b|(?:\.[0-9])?[kKMB]\b"
     r"|\s?(?:/|per |an? )(?:mo|month|year|yr|hour|hr|day|week|user|seat)\b|/1?[kKM]\b"
@@ -92,7 +92,7 @@ def literal_dollars(
             or (is_stray and _is_figure(text, item, region, positions))
         ):
             yield item, "a price"
-        elif takes_everything and region and region.language in SHELLS and is_own_shell_word:
+        elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
             yield item, "a shell parameter"
 
 
@@ -119,8 +119,8 @@ def doubtful_positions(
         if not region or _is_prose(region):
             if not is_meant:
                 yield item, "plain text"
-        elif not is_meant or (region.language not in ("", *SHELLS) and item.start not in numbers):
-            yield item, "a shell parameter" if region.language in SHELLS else "part of the code"
+        elif not is_meant or (region.language not in ("", *_SHELLS) and item.start not in numbers):
+            yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
 
 
 def _is_topic(text: str, item: Placeholder) -> bool:

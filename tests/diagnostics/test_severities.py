@@ -8,6 +8,8 @@ OWN, LOOSE, PACKED = ".claude/skills/x/SKILL.md", "skills/x/SKILL.md", "kit/skil
 COMMAND, AGENT = "kit/commands/go.md", "kit/agents/lead.md"
 MANIFEST = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}'}
 QUERY = "```js\ndb.query('SELECT a FROM b WHERE id = $1', [id])\n```"
+FUNCTION = '```sh\nsay() { echo "$1"; }\n```'
+FREE_SPACE = "Clean $ARGUMENTS.\n```sh\ndf | awk '{s+=$4}'\n```"
 
 
 @pytest.fixture(autouse=True)
@@ -35,14 +37,25 @@ def severities(box, name, text):
         (PACKED, headed("It costs $2 a day."), "warning"),
         (PACKED, headed("Plan. " * 300 + "Stop at $2 unless told."), "warning"),
         (LOOSE, headed("It costs $2 a day."), "hint"),
-        (LOOSE, headed("```sh\nperl -pe 's/(a)b/$1/' log\n```"), "warning"),
+        (LOOSE, headed("```sh\nperl -pe 's/(a)b/$1/' log\n```"), "hint"),
         (LOOSE, headed("Run `awk '{s+=$1}' log`."), "warning"),
-        (LOOSE, headed('```sh\nsay() { echo "$1"; }\n```'), "warning"),
+        (PACKED, headed(FUNCTION), "hint"),
+        (PACKED, headed(FUNCTION, "disable-model-invocation: true"), "warning"),
+        (COMMAND, headed(FREE_SPACE, "argument-hint: '[--all] | [--none]'"), "hint"),
+        (COMMAND, headed(FREE_SPACE, "argument-hint: '[--for <reason>]'"), "warning"),
     ],
     ids=lambda value: value[-30:],
 )
 def test_a_number_that_only_illustrates_a_skill_is_a_hint(box, name, text, severity):
     assert severities(box, name, text) == [severity]
+
+
+@pytest.mark.parametrize(("more", "is_lost"), [("", True), ("Do $ARGUMENTS.\n", False)])
+def test_a_stray_number_is_said_to_take_the_place_of_the_request(box, more, is_lost):
+    name = ".claude/commands/go.md"
+    [problem] = box.write({name: headed(more + FUNCTION)}).problems(name)
+    assert ("drops the rest" in problem.message) == is_lost
+    assert ("login" not in box.expand("/go fix the login").text) == is_lost
 
 
 def test_a_pair_of_prices_is_not_renumbered(box):
@@ -103,12 +116,20 @@ def test_two_skills_of_one_name_in_a_plugin_are_explained_by_that(box):
         (LOOSE, "After `/other:tdd`, see `references/a.md`.", ["warning"]),
         (COMMAND, "It has rules that it will follow: `references/rules.md`.", []),
         (COMMAND, "Follow `references/rules.md`.", ["warning"]),
+        (COMMAND, "Run `sh ${KIT_PLUGIN_ROOT}/tests/all.sh`, then `sh bin/tidy.sh`.", []),
+        (COMMAND, "Import `${CLAUDE_PLUGIN_ROOT}/scripts/sum.js`.", []),
+        (COMMAND, "Run `node ${CLAUDE_PLUGIN_ROOT}/scripts/sum.js`.", ["warning"]),
+        (COMMAND, "On OpenCode, run `sh ~/.config/opencode/plugins/kit/bin/tidy.sh`.", []),
+        (COMMAND, "Run `sh ~/.config/opencode/plugins/kit/bin/tidy.sh`.", ["warning"]),
+        (COMMAND, "On Claude Code, run `sh ~/.claude/plugins/kit/bin/tidy.sh`.", ["warning"]),
+        (COMMAND, 'Start it with `subagent_type: "fork"`.', []),
         (COMMAND, "```sh\nbash tests/all.sh\nbash bin/tidy.sh\n```", ["hint"]),
         (COMMAND, "```sh\nbash tests/yours.sh\nbash bin/tidy.sh\n```", ["warning"]),
     ],
 )
 def test_a_path_needs_evidence_that_the_model_will_want_it(box, name, body, expected):
     box.write({"kit/references/rules.md": "", "kit/tests/all.sh": "", "kit/bin/tidy.sh": ""})
+    box.write({"kit/scripts/sum.ts": ""})
     assert severities(box, name, headed(body)) == expected
 
 
@@ -126,6 +147,20 @@ def test_a_fetched_skills_dead_link_is_a_hint(box, name, source, severity):
     lock = {"skills": {name: {"source": "some/where", "sourceType": source}}}
     box.write({"skills-lock.json": json.dumps(lock)})
     assert severities(box, OWN, headed("See [terms](references/terms.md).")) == [severity]
+
+
+@pytest.mark.parametrize(("name", "severity"), [("x", "hint"), ("y", "warning")])
+def test_a_spare_copy_of_a_skill_that_loads_is_a_hint(box, name, severity):
+    box.write({OWN: headed()})
+    assert severities(box, f".claude/skills/old/{name}/SKILL.md", headed()) == [severity]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"), [("Take a goal (`$ARGUMENTS`).", []), ("Take `$ARGUMENTS`.", ["warning"])]
+)
+def test_a_placeholder_that_only_labels_words_may_stay_unfilled(box, body, expected):
+    box.host = "codex"
+    assert severities(box, ".agents/skills/x/SKILL.md", headed(body, "name: x")) == expected
 
 
 def test_a_dangling_symbolic_link_is_not_called_a_slip_in_case(box):

@@ -10,15 +10,16 @@ from slash_lsp.diagnostics.registry import Content, content_rule
 from slash_lsp.edits.hints import write_hint
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.index.parameters import meaning
+from slash_lsp.pipeline.verdict import is_skill_for_model
 from slash_lsp.prompts.hints import parse_hint
-from slash_lsp.prompts.literals import OPENING_CHARACTERS, SHELLS
+from slash_lsp.prompts.literals import OPENING_CHARACTERS
 from slash_lsp.prompts.placeholders import NEAR_MISS, Placeholder
 from slash_lsp.prompts.prompt import Prompt
 
 _CODE = "argument-mismatch"
 _INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
-# A call seldom has more words than this, and fewer still for a skill that asks for none.
-_LIKELY_WORDS, _LIKELY_WORDS_UNASKED = 6, 3
+_USUAL_WORDS, _FEW_WORDS = 6, 3
+_SWITCH = r"\[?--[\w-]+\]?|\|"
 
 
 @content_rule
@@ -34,30 +35,23 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
     if not content.usage.literal:
         return
     agent, arguments = content.dialect.agent, content.dialect.arguments
-    hinted = parse_hint(content.dialect.hint(content.prompt)).parameters
-    # Far down a skill, a lone number is more likely one more price than a request for arguments.
-    asks = any(
-        not p.is_positional or p.span.start < OPENING_CHARACTERS for p in content.usage.meant
-    )
-    is_unasked = content.entry.kind == "skill" and not (hinted or asks)
-    likely = max(len(hinted), _LIKELY_WORDS_UNASKED if is_unasked else _LIKELY_WORDS)
-    # A skill's hint says how many words a call has, unless it leaves the end open.
-    is_counted = content.entry.kind == "skill" and hinted and not any(p.is_repeated for p in hinted)
-    words = max(sum(len(p.text.split()) for p in hinted), _LIKELY_WORDS_UNASKED)
-    likely_at_a_price = min(likely, words) if is_counted else likely
+    is_unasked = _is_unasked(content)
     for item, looks_like in content.usage.literal.items():
         text = item.span.of(content.prompt.text)
         effect = "deletes it" if item.stop == 0 else f"replaces it with {meaning(item)}"
-        effect += ", if there is one" if arguments.keeps_unfilled else ""
+        if arguments.keeps_unfilled:
+            effect += ", if there is one"
+            effect += "" if content.usage.meant else ", and then drops the rest of what was typed"
         message = f"{quoted(text)} looks like {looks_like}, but {agent} {effect}."
         advice, fixes = f"{agent} has no escape for it, so reword it.", []
         if arguments.literal_dollar:
             kept = arguments.literal_dollar + text[1:]
             advice = f"Write {quoted(kept)} to keep it."
             fixes.append(Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),)))
-        reach = likely_at_a_price if looks_like == "a price" else likely
-        is_sample = is_unasked and _is_illustration(content, item, looks_like)
-        is_remote = arguments.keeps_unfilled and (item.start >= reach or is_sample)
+        is_remote = arguments.keeps_unfilled and (
+            item.start >= _likely_words(content, looks_like, is_unasked=is_unasked)
+            or (is_unasked and _is_illustration(content, item, looks_like))
+        )
         yield Problem(
             "literal-dollar",
             item.span,
@@ -68,12 +62,31 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
         )
 
 
-def _is_illustration(content: Content, item: Placeholder, looks_like: str) -> bool:
-    """Whether a number is neither in code that the agent runs, nor a price worth escaping."""
-    region = CodeRegions(content.prompt.text).at(item.span.start)
-    is_in_shell = region and region.language in SHELLS and looks_like != "a price"
-    if is_in_shell or looks_like in ("an awk field", "a shell parameter"):
+def _is_unasked(content: Content) -> bool:
+    """Whether it is a skill that asks for no arguments."""
+    if content.entry.kind != "skill" or parse_hint(content.dialect.hint(content.prompt)).parameters:
         return False
+    # Far down a skill, a lone number is more likely one more price than a request for arguments.
+    return all(p.is_positional and p.span.start >= OPENING_CHARACTERS for p in content.usage.meant)
+
+
+def _likely_words(content: Content, looks_like: str, *, is_unasked: bool) -> int:
+    """Return how many words a call may well have."""
+    hinted = parse_hint(content.dialect.hint(content.prompt)).parameters
+    if is_unasked or (hinted and all(re.fullmatch(_SWITCH, p.text) for p in hinted)):
+        return max(len(hinted), _FEW_WORDS)
+    likely = max(len(hinted), _USUAL_WORDS)
+    # A skill's hint says how many words a call has, unless it leaves the end open.
+    is_counted = content.entry.kind == "skill" and hinted and not any(p.is_repeated for p in hinted)
+    words = max(sum(len(p.text.split()) for p in hinted), _FEW_WORDS)
+    return min(likely, words) if is_counted and looks_like == "a price" else likely
+
+
+def _is_illustration(content: Content, item: Placeholder, looks_like: str) -> bool:
+    """Whether a number is in a sample, in a skill that the model mostly loads by itself."""
+    if looks_like == "an awk field" or not is_skill_for_model(content.entry):
+        return False
+    region = CodeRegions(content.prompt.text).at(item.span.start)
     # Other agents read a loose skill too, and would show the escape.
     if content.entry.origin.is_published and not content.entry.origin.package:
         return True

@@ -47,7 +47,7 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
             problem = Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
             if entry.origin.package:
                 problem = problem._replace(shared_cause=f"{entry.origin.directory} {entry.reason}")
-            is_chosen = _is_in_unlisted_group(file.view, entry)
+            is_chosen = _is_in_unlisted_group(file.view, entry) or _is_spare_copy(file.view, entry)
             yield problem._replace(severity="hint") if is_chosen else problem
     elif message := why_untypable(entry):
         fixes = _rename(file.view, entry, "-".join(entry.name.split()))
@@ -61,6 +61,15 @@ def _is_supporting_page(entry: Entry) -> bool:
     is_apart = is_below or name.startswith("_")
     is_command = origin.package and origin.kind == "file" and name.endswith(".md")
     return bool(is_apart and is_command and entry.file and not entry.file.text.startswith("---"))
+
+
+def _is_spare_copy(view: HostView, entry: Entry) -> bool:
+    """Whether it is a skill that is filed too deep, beside one of its name that loads."""
+    folder, directory = os.path.dirname(entry.path or ""), entry.origin.directory
+    if entry.kind != "skill" or not directory or os.path.dirname(folder) == directory:
+        return False
+    twins = (each for each in view.catalog.named(entry.name) if each.status == "active")
+    return any(twin.origin.directory == directory for twin in twins)
 
 
 def _is_in_unlisted_group(view: HostView, entry: Entry) -> bool:

@@ -24,7 +24,8 @@ from slash_lsp.prompts.vocabulary import Vocabulary
 
 _BUILT_IN = [
     Part(name, BUILT_IN._replace(kind="agent"))
-    for name in "general-purpose Explore Plan claude claude-code-guide statusline-setup".split()
+    for name in """general-purpose Explore Plan claude claude-code-guide statusline-setup
+    fork""".split()
 ]
 _DROPPED = f"{AGENT} drops this subagent."
 _KEYS_LOST = f"{AGENT} loses every key, so this subagent has no description and gets every tool."

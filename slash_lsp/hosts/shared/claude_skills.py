@@ -65,6 +65,8 @@ def unfilled_syntax(agent: str, prompt: Prompt, *, variables: bool = True) -> It
         )
         # A line that shows how the skill is called asks nothing of the model.
         is_shown |= kind == "arguments" and before.strip() == f"/{prompt.string('name')}"
+        # In parentheses it only labels what the words before it have said.
+        is_shown |= kind == "arguments" and before.endswith(" (`")
         if is_shown or re.search(_EXPLAINING, line):
             has_examples = True
         elif is_wanted[kind]:
