@@ -4,7 +4,7 @@ import os
 import re
 
 from slash_lsp.base.problems import quoted
-from slash_lsp.catalog.scan import is_within
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.path_site import (
     BUNDLED,
@@ -64,6 +64,10 @@ def installed_path(site: PathSite, written: WrittenPath) -> PathFault | None:
     if written.root == "home":
         in_home = re.match(_IN_HOME, written.path)
         if not in_home or _is_addressed(site, in_home[1]):
+            return None
+        below = written.path.partition("/")[2]
+        homes = filter(site.disk.is_agents_home, lineage(site.folders.own))
+        if site.text.origin.is_published and any(site.has(home, below) for home in homes):
             return None
     wording, origin = site.wording(written), site.text.origin
     is_needed = wording.is_run or wording.is_pointed_to

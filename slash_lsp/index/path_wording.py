@@ -31,7 +31,10 @@ _UNREAL = (
     r"|\((?:coming|future|tbd|wip)\)"
 )
 _REMOVED = r"(?i)[`*]*+ (?:[|(] ?|was )\**(?:removed|deleted|retired)\** ?[|).]"
-_PLANS = r"(?i)\b(?:future|planned) (?:enhancement|improvement|work|feature|command)s?\W*\Z"
+_OTHER_TIMES = (
+    r"(?i)\b(?:future|planned) (?:enhancement|improvement|work|feature|command)s?\W*\Z"
+    r"|\b(?:old|legacy|removed|renamed|deprecated) (?:commands|names|skills)\b"
+)
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|stor(?:e|es|ed)"
     r"|generat(?:e|es|ed)|produces?|emits?|outputs?|append|add|paste|scaffold|cached?)\b"
@@ -129,9 +132,9 @@ class Wording:
         )
 
     @property
-    def is_planned(self) -> bool:
-        """Whether its section lists what is yet to be made."""
-        return bool(re.search(_PLANS, self.heading))
+    def is_past_or_planned(self) -> bool:
+        """Whether its section lists what is yet to be made, or what has gone."""
+        return bool(re.search(_OTHER_TIMES, self.heading))
 
     @property
     def is_output(self) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from slash_lsp.catalog.files import SourceFile
-from slash_lsp.catalog.scan import Child, Environment, Scan, listing_stamp, signature
+from slash_lsp.catalog.scan import Child, Environment, Scan, is_within, listing_stamp, signature
 
 _Answer = TypeVar("_Answer")
 Dependencies = Mapping[tuple[Callable[[str], object], str], object]
@@ -47,6 +47,13 @@ class Disk:
 
     def exists(self, path: str) -> bool:
         return self.ask(os.path.exists, path)
+
+    def is_agents_home(self, directory: str) -> bool:
+        """Whether a folder of a repository is a copy of its author's own, such as `~/.claude`."""
+        file = is_within(directory, self.environment.cwd) and self.read(
+            os.path.join(directory, "settings.json")
+        )
+        return bool(file and '"permissions"' in file.text)
 
     def read(self, path: str) -> SourceFile | None:
         """Return a file as it is saved; None if there is none."""

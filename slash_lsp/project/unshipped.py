@@ -6,7 +6,10 @@ from collections.abc import Collection, Iterator
 from slash_lsp.catalog.scan import is_within, lineage
 
 _FIXTURES = frozenset(("fixtures", "__fixtures__", "test-fixtures", "test_fixtures", "testdata"))
-_SET_ASIDE = frozenset((".evals", ".archive", "_archive", "skills-legacy", "legacy-skills"))
+_SET_ASIDE = frozenset(
+    """archive archived .archive _archive skills-legacy legacy-skills worktrees .worktrees
+    evals .evals benchmark benchmarks""".split()
+)
 _TESTS = frozenset(("test", "tests", "__tests__"))
 _DOCUMENTATION = frozenset(("doc", "docs", "i18n", "l10n", "locales", "translations"))
 # Below these, a folder has the name of a skill, a plugin or a category.

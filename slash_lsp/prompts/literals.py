@@ -11,6 +11,7 @@ from slash_lsp.prompts.hints import parse_hint
 from slash_lsp.prompts.placeholders import Placeholder
 
 _LOOK_BACK = 600
+_LONGEST_LOOP = 3000
 OPENING_CHARACTERS = 1500
 _FEW = 4
 _NUMBERED = re.compile(r"\$(?:[0-9]+|@)")
@@ -81,6 +82,8 @@ def literal_dollars(
         )
         if "awk" in before and re.search(_IN_AWK, before):
             yield item, "an awk field"
+        elif region and region.language in _SHELLS and _shifts(text, region, start):
+            yield item, "a shell parameter"
         elif not (region or is_declared) and re.match(
             _REST_OF_A_FORMULA, text[end : end + _NEARBY]
         ):
@@ -113,6 +116,7 @@ def doubtful_positions(
     # Without a hint, authors bring their arguments in early, and have only a few.
     is_early = in_prose and in_prose[0].span.start < OPENING_CHARACTERS and len(numbers) <= _FEW
     is_early = is_early and min(numbers) < 2
+    is_early = is_early and not (len(dollars) == 1 and _is_among_sums(text, dollars[0]))
     is_meant = (in_prose or not takes_everything) if declared else is_early
     for item in dollars:
         region = code.at(item.span.start)
@@ -121,6 +125,12 @@ def doubtful_positions(
                 yield item, "plain text"
         elif not is_meant or (region.language not in ("", *_SHELLS) and item.start not in numbers):
             yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
+
+
+def _is_among_sums(text: str, item: Placeholder) -> bool:
+    """Whether it stands in parentheses, in a text that has several sums of money."""
+    before = text[max(0, item.span.start - 20) : item.span.start]
+    return bool(re.search(r"\([\w ]*\Z", before)) and len(re.findall(_SUM, text)) > 1
 
 
 def _is_topic(text: str, item: Placeholder) -> bool:
@@ -151,6 +161,12 @@ def _other_language(
         _SQL_STATEMENT, before if region else line
     )
     return "an SQL parameter" if is_sql else None
+
+
+def _shifts(text: str, region: CodeRegion, start: int) -> bool:
+    """Whether a number stands in a loop over a script's own arguments."""
+    loop = text.rfind("$# -gt 0", max(region.span.start, start - _LONGEST_LOOP), start)
+    return loop >= 0 and not re.search(r"(?m)^\s*+done\b", text[loop:start])
 
 
 def _is_script(text: str, region: CodeRegion | None) -> bool:

@@ -72,6 +72,8 @@ def test_a_pair_of_prices_is_not_renumbered(box):
         (AGENT, headed(lines="tool_access: [Read]"), "warning"),
         (COMMAND, headed(lines="tool_access: [Bash]"), "hint"),
         (COMMAND, headed(lines="allow_tools: [Bash]"), "warning"),
+        (AGENT, headed(lines="permissionMode: plan\nmcp_servers: [a]"), "hint"),
+        (".claude/agents/a.md", headed(lines="name: a\nmcp_servers: [a]"), "warning"),
         (AGENT, "# Style guide\n\nBe brief.", "hint"),
         (AGENT, "# Style expert\n\nKnows the guide", "warning"),
         (LOOSE, headed(lines="name: security-review"), "hint"),
@@ -183,3 +185,74 @@ def test_advice_for_a_skill_that_is_a_plugin_works_when_it_is_copied(box, plugin
     box.write({"one/pad/SKILL.md": headed("Run `python ~/.claude/skills/pad/a.py`.")})
     [problem] = box.problems("one/pad/SKILL.md")
     assert f"Write `{meant}`." in problem.message
+
+
+@pytest.mark.parametrize("folder", ["archived", ".claude/worktrees/try", "benchmark/results"])
+def test_a_copy_that_is_set_aside_is_not_checked(box, cli, folder):
+    text = headed("See [terms](references/terms.md).")
+    box.write({LOOSE: text, f"{folder}/y/SKILL.md": text})
+    assert cli("check").out.count("[broken-link]") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code"),
+    [
+        ("me/skills/x/SKILL.md", headed("Now: !`make all`"), "shell-refused"),
+        ("me/skills/x/SKILL.md", headed(lines="argument-hint: [a] [b]"), "frontmatter-syntax"),
+        ("me/plugins/p/commands/a.md", "Run `sh ~/.claude/plugins/p/a.sh`.", "broken-link"),
+    ],
+)
+def test_a_copy_of_the_authors_home_goes_by_its_settings(box, name, text, code):
+    box.write({"me/plugins/p/.claude-plugin/plugin.json": '{"name": "p"}', "me/plugins/p/a.sh": ""})
+    assert [found for found, _ in box.write({name: text}).marks(name)] == [code]
+    box.write({"me/settings.json": '{"permissions": {"allow": ["Bash(make:*)"]}}'})
+    assert box.marks(name) == []
+
+
+def test_two_folders_that_clash_throughout_are_one_finding(box, cli):
+    for name in "abcde":
+        box.write(
+            {f".claude/skills/{name}/SKILL.md": headed(), f".claude/commands/{name}.md": name}
+        )
+    out = cli("check").out
+    assert out.count("[shadowed]") == 1
+    assert "4 other files" in out
+
+
+@pytest.mark.parametrize(("first", "expected"), [("!`cat a.md`", []), ("Go.", ["warning"])])
+def test_a_file_may_be_included_in_a_block(box, first, expected):
+    assert severities(box, OWN, headed(f"{first}\n```\nStep 1\n!`cat b.md`\n```")) == expected
+
+
+def test_hooks_in_another_format_are_one_finding(box):
+    name, own = "kit/hooks/hooks.json", {"command": "true"}
+    box.write({name: json.dumps({"hooks": {"on:start": own, "pre-commit": own}})})
+    assert box.marks(name) == [("broken-hook", '"hooks"')]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("```sh\nwhile [ $# -gt 0 ]; do\n case $1 in esac\ndone\n```", "literal-dollar"),
+        ("```sh\nwhile [ $# -gt 0 ]; do\n shift\ndone\nls $1\n```", "argument-mismatch"),
+    ],
+)
+def test_a_loop_over_a_scripts_arguments_is_not_renumbered(box, text, code):
+    box.write({COMMAND: headed(text, "argument-hint: <a> <b>")})
+    assert [found for found, _ in box.marks(COMMAND)] == [code]
+
+
+def test_a_price_in_parentheses_is_not_renumbered(box):
+    box.write({COMMAND: headed("Cheer a win (first $1 in).\n" + "Sell. " * 50 + "$20, or $90.")})
+    assert [code for code, _ in box.marks(COMMAND)] == ["literal-dollar"]
+
+
+@pytest.mark.parametrize(("heading", "severity"), [("Old commands", "hint"), ("Next", "warning")])
+def test_a_command_may_be_listed_as_gone(box, heading, severity):
+    assert severities(box, COMMAND, headed(f"## {heading}\n`/kit:spike` or `/kit:go`")) == [
+        severity
+    ]
+
+
+def test_a_sessions_folder_is_not_taken_for_its_id(box):
+    assert severities(box, OWN, headed("Read $CLAUDE_SESSION_DIR/state.json now.")) == []

@@ -117,7 +117,8 @@ def _value_problems(reading: Reading, key: Key, field: Field) -> Iterator[Proble
             fix = Fix("Quote the value", quote_edits(span, written), safe=is_safe)
             yield Problem(_CODE, span, f"{message} Put it in quotes.", key.severity, (fix,))
         else:
-            advice = "Change it." if written else "Give it a value, or remove the line."
+            change = f"Use {' or '.join(key.choices)}, or remove the key." if key.choices else ""
+            advice = (change or "Change it.") if written else "Give it a value, or remove the line."
             place = span if written else field.key_span
             yield Problem(_CODE, place, f"{message} {advice}", key.severity)
     elif key.choices and kind == "text" and not is_choice:

@@ -1,5 +1,6 @@
 """Skills that a repository publishes outside any package, and so for every agent."""
 
+import os
 from collections.abc import Iterator
 
 from slash_lsp.base.problems import Problem
@@ -15,6 +16,8 @@ def repaired_header(file: CommandFile) -> Iterator[Problem]:
     if entry.kind != "skill" or not origin.is_published or origin.package or not entry.dialect:
         return
     prompt = entry.read()
-    if prompt.header and prompt.header.was_repaired and not prompt.problems:
+    if not (prompt.header and prompt.header.was_repaired) or prompt.problems:
+        return
+    if not file.disk.is_agents_home(os.path.normpath(os.path.join(entry.path or "", "../../.."))):
         effect = f"{entry.dialect.agent} repairs it, but stricter agents skip the skill."
         yield from header_problems(prompt.text, LINE_FENCE.read(prompt.header.source), effect)

@@ -119,7 +119,7 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
         # A loose skill is installed beside subagents that are not known here.
         return bool(fault.meant or own.origin.package or not own.origin.is_published)
     wording = Wording(text, WrittenPath(name.whole, name.target, "word"))
-    if wording.is_example or wording.may_be_absent or wording.is_planned:
+    if wording.is_example or wording.may_be_absent or wording.is_past_or_planned:
         return False
     if fault.meant:
         # Beside the right spelling, it shows what not to write, or what another project does.

@@ -125,7 +125,13 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
         lost = _lost(view, entry, interceptor, outcome)
         yield lost._replace(severity="hint") if _is_paired(interceptor, entry) else lost
     elif (problem := shadows(view, entry)) and _hides_unawares(view, entry):
-        yield problem._replace(span=name_span(entry))
+        yield problem._replace(span=name_span(entry), shared_cause=_folders_at_odds(view, entry))
+
+
+def _folders_at_odds(view: HostView, entry: Entry) -> str | None:
+    """Name the folders that have this name, if several do. Many such clashes are one fault."""
+    folders = {d for each in view.catalog.named(entry.name) if (d := each.origin.directory)}
+    return " ".join(sorted(folders)) if len(folders) > 1 else None
 
 
 def _is_paired(winner: Entry, loser: Entry) -> bool:
@@ -271,11 +277,12 @@ def _lost(view: HostView, loser: Entry, winner: Definition | None, outcome: str)
     """Report a name that reaches another command. `outcome` follows the name in the message."""
     message = f"{quoted(view.host.route.spelling(loser))} {outcome}"
     fixes = _rename(view, loser, f"{loser.name}-{loser.origin.level or 'own'}")
+    cause = _folders_at_odds(view, loser)
+    problem = Problem("shadowed", name_span(loser), message, fixes=fixes, shared_cause=cause)
     if not winner or not winner.path:
-        return Problem("shadowed", name_span(loser), message, fixes=fixes)
+        return problem
     fixes += (Fix(f"Open the winner, {view.environment.shorten(winner.path)}", open=winner.path),)
-    related = (Related(winner.path, "The copy that wins"),)
-    return Problem("shadowed", name_span(loser), message, fixes=fixes, related=related)
+    return problem._replace(fixes=fixes, related=(Related(winner.path, "The copy that wins"),))
 
 
 def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.base.limits import EXAMINED, examined
 from slash_lsp.base.problems import Fault, Fix, Problem, quoted
-from slash_lsp.base.text import Edit, Span
+from slash_lsp.base.text import Edit, Span, line_around
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.hosts.claude import AGENT, DESCRIPTION_CAP
 from slash_lsp.hosts.claude.arguments import argument_names
@@ -27,7 +27,7 @@ _TOO_LONG = (
     f"This shell command has over {_LONGEST_COMMAND:,} characters, more than slash-lsp checks. "
     "Move it into a script."
 )
-_VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION)[A-Z_]*+)(?(1)\})"
+_VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION(?!_DIR))[A-Z_]*+)(?(1)\})"
 _SPOKEN_OF = r"(?i)\b(?:replaced (?:with|by)|variable) \Z"
 # Each ends with the folder that is nearest to the file.
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
@@ -67,6 +67,9 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
 
     code = CodeRegions(text)
     own = split_rules(prompt.value("allowed-tools"))
+    includes = any(
+        each.command.startswith("cat ") and not code.at(each.span.start) for each in found
+    )
     for shell in found:
         command = _with_plain_placeholders(prompt, shell.command)
         if len(command) > _LONGEST_COMMAND:
@@ -75,6 +78,9 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
         refusal = _refusal(context, prompt, command)
         # A rule that names the program shows that the author means it to run.
         is_meant = any(rule.startswith(f"Bash({command.split()[0]}") for rule in own)
+        # So does a file's text on a line of its own, where others are included in earnest.
+        line = line_around(text, shell.span.start).of(text).strip()
+        is_meant |= includes and line == f"!`{shell.command}`" and command.startswith("cat ")
         if not is_meant and is_example(text, code, shell):
             then = ", and aborts the command for lack of permission" if refusal else ""
             effect = f"{AGENT} takes {quoted(shell.command)} for shell to run, even in code{then}."

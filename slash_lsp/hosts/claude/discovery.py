@@ -33,6 +33,7 @@ from slash_lsp.hosts.claude.plugin_sources import plugin_sources
 from slash_lsp.hosts.claude.plugins import enabled_plugins, plugin_variables, published_plugins
 from slash_lsp.hosts.claude.settings import (
     denies_skills,
+    granted_beside,
     granted_rules,
     merged,
     read_settings,
@@ -104,7 +105,11 @@ class ClaudeDiscovery(Discovery):
                 source.declared._replace(path=found.path, file=found.file), origin.prefix
             )
         elif origin.kind == "skill":
-            entry = _skill(found, origin, self._dialect(origin))
+            context = self._context(origin)
+            is_loose = origin.is_published and not origin.package
+            if is_loose and found.file.fact(_runs_shell):
+                context = context._replace(granted=granted_beside(self.scan, found.path))
+            entry = _skill(found, origin, claude_dialect(context))
         else:
             entry = self._command(source, found)
         if entry.name in self._overrides and entry.dialect and not origin.package:
@@ -191,6 +196,10 @@ class ClaudeDiscovery(Discovery):
             origin = origin._replace(variables={**origin.variables, **own})
             self.hooks += hook_parts(plugin, origin)
             yield from plugin_sources(plugin, origin, self._context(origin))
+
+
+def _runs_shell(text: str) -> bool:
+    return "!`" in text or "```!" in text
 
 
 def _keyed(command: Entry, prefix: str) -> Entry:

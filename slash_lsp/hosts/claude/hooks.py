@@ -120,7 +120,12 @@ def _read_file(manifest: Manifest, path: str) -> Manifest:
     if outside:
         stops = not _GUARDS.isdisjoint(outside)
         _report(table, (outside[0],), _OUTSIDE, "These never run.", stops=stops)
-    if isinstance(events := values.get("hooks"), dict):
+    if _is_another_format(events := values.get("hooks")):
+        example = '`"SessionStart": [{"hooks": [...]}]`'
+        table.warn_at_key(
+            ("hooks",), f"{_NONE_RUN} It needs its own events, as in {example}.", None
+        )
+    elif isinstance(events, dict):
         table.keys, table.values = ("hooks",), events
     elif "hooks" in values:
         if events != []:  # An empty list loses nothing.
@@ -129,6 +134,13 @@ def _read_file(manifest: Manifest, path: str) -> Manifest:
     elif values and not outside and "modules" not in values:
         table.warn((), f"`hooks` is missing. {_NONE_RUN}")
     return table
+
+
+def _is_another_format(events: object) -> bool:
+    """Whether it has several keys, none of them an event, and none with a list."""
+    table = table_at(events)
+    has_objects = len(table) > 1 and all(isinstance(value, dict) for value in table.values())
+    return has_objects and table.keys().isdisjoint((*_EVENTS, "hooks"))
 
 
 def _report(

@@ -33,6 +33,13 @@ def read_settings(scan: Scan) -> list[tuple[str, dict[str, Any]]]:
     return [(path, _checked(scan, path, read_config(scan, path))) for path in paths]
 
 
+def granted_beside(scan: Scan, skill: str) -> tuple[str, ...]:
+    """Return the rules that apply to a loose skill in a copy of its author's own `.claude`."""
+    path = os.path.normpath(os.path.join(skill, "../../../settings.json"))
+    unreported = scan.for_another_host()  # The file may well be another program's.
+    return granted_rules([read_config(unreported, path)]) if is_within(path, scan.cwd) else ()
+
+
 def _checked(scan: Scan, path: str, values: dict[str, Any]) -> dict[str, Any]:
     """Return a file's settings, or none if a bad value makes Claude Code skip the file."""
     faults = list(islice(fatal_values(values), _MOST_FAULTS))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from slash_lsp.base.problems import Fault, Fix, Problem
 from slash_lsp.base.text import Edit, first_line
@@ -38,6 +38,7 @@ _DOCUMENT = (
 _DOCUMENT_TITLE = (
     r"(?im)\s*+# .{0,80}\b(?:guide(?:lines)?|reference|template|conventions|role definition)\s*$"
 )
+_NOT_FOR_PLUGINS = ("hooks", "mcpServers", "permissionMode")
 _KEY_NAMES = "|".join(key.name for key in SUBAGENT_KEYS)
 _LONG_DESCRIPTION = rf"(?m)^description:[ \t]++([^\"'|>\s].*+(?:\n(?!(?:{_KEY_NAMES}):).*+)++)"
 
@@ -45,11 +46,12 @@ _LONG_DESCRIPTION = rf"(?m)^description:[ \t]++([^\"'|>\s].*+(?:\n(?!(?:{_KEY_NA
 class _SubagentDialect(Dialect):
     agent = AGENT
     honours_name = True
-    vocabulary = Vocabulary(*SUBAGENT_KEYS)
-    checks = (subagent_tools, misspelled_model)
 
     def __init__(self, *, is_in_plugin: bool, may_be_document: bool) -> None:
         self._is_in_plugin, self._may_be_document = is_in_plugin, may_be_document
+        ignored = _NOT_FOR_PLUGINS if is_in_plugin else ()
+        self.vocabulary = Vocabulary(*(key for key in SUBAGENT_KEYS if key.name not in ignored))
+        self.checks = (subagent_tools, misspelled_model, partial(_ignored_keys, ignored))
 
     def read(self, text: str) -> Prompt:
         effect = _KEYS_LOST if self._is_in_plugin else _DROPPED
@@ -93,6 +95,13 @@ class _SubagentDialect(Dialect):
                 f"The model cannot tell when to use it. Give it a `description`.{other}"
             )
             yield Problem("frontmatter-value", span, message)
+
+
+def _ignored_keys(keys: tuple[str, ...], prompt: Prompt) -> Iterator[Problem]:
+    for key in keys:
+        if field := prompt.field(key):
+            message = f"{AGENT} ignores `{key}` in a plugin. It works only in `.claude/agents`."
+            yield Problem("frontmatter-value", field.key_span, message, "hint")
 
 
 def _described(prompt: Prompt) -> str:
