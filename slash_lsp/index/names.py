@@ -27,8 +27,9 @@ SUBAGENT_PARAMETER = "subagent_type"
 SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".ts")
 LOOK_AROUND = 2000
 
-# Chinese and Japanese put no space after a Latin name, so a word keeps to one kind of script.
-_WORD = r"(?:[^\W_\u3040-\u9fff]++|[^\W\0-\u303f]++)"
+# Korean, Thai and others put no space after a Latin name, so a word is either all European
+# letters or has none. Large ranges are slow to compile.
+_WORD = r"(?:[0-9A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u052f\u1e00-\u1fbc]++|[^\W_0-9A-Za-z]++)"
 _NAME = rf"{_WORD}(?:(?:[-_]++|[:./]){_WORD})*+"
 # It stands after the sigil, since a pattern that starts with a literal is searched far faster.
 _BEFORE_A_CALL = (

@@ -26,6 +26,8 @@ _FILE_IN_FOLDER, _MARKDOWN = re.compile(r"/[\w.@+-]{1,100}\.[A-Za-z]"), re.compi
 FILES = (_FILE_IN_FOLDER.pattern, _MARKDOWN.pattern)
 """The signs of a word that names a file in a folder, or Markdown."""
 _WORD = re.compile(r"[\w.@+/-]*+")
+# Korean, Thai and others put no space after a file's ending.
+_PARTICLE = r"(\.[A-Za-z][0-9A-Za-z]*+)[^\0-\x7f][^/.]*+\.*\Z"
 _NOT_A_PATH = r"[\w+.-]*+:|[/#]"
 _DESTINATION = rf"\s*+(?!{_NOT_A_PATH})([^\s)#]{{0,300}}+)"
 _AFTER_A_LABEL = re.compile(r"\][(:]")
@@ -199,6 +201,8 @@ def _words(text: str, signs: Sequence[str]) -> Iterator[WrittenPath]:
             continue
         if text[end : end + 1] in ("<", "{", "*", "$", "[") and _goes_on(text, word, end):
             word = word[: word.rfind("/") + 1]
+        if not word.isascii():
+            word = re.sub(_PARTICLE, r"\1", word)
         if path := _word(text, start, word if word.endswith("/..") else word.rstrip(".")):
             yield path
 
