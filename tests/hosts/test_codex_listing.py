@@ -122,6 +122,14 @@ def test_a_bad_value_that_undoes_the_policy_is_marked(box, text, key):
     assert box.marks(POLICY) == [("settings", key)]
 
 
+@pytest.mark.parametrize(("product", "is_named"), [("web", True), ("sk-12345", False)])
+def test_an_unknown_product_is_named_if_it_is_a_word(box, product, is_named):
+    policy = f"policy: {{allow_implicit_invocation: false, products: [codex, {product}]}}"
+    listing(box.write({POLICY: policy}), a="d")
+    (problem,) = box.problems(POLICY)
+    assert (product in problem.message) == is_named
+
+
 @pytest.mark.parametrize(("end", "marks"), [("", []), ("\n\n", []), ("é lost\n", ["é lost"])])
 def test_an_agent_plugins_skill_is_marked_from_its_cut(box, end, marks):
     manifest = json.dumps({"$schema": PORTABLE_SCHEMA, "name": "kit"})
@@ -134,6 +142,8 @@ def test_an_agent_plugins_skill_is_marked_from_its_cut(box, end, marks):
     ("end", "severity"),
     [
         ("## Links\n\n- [Limits](https://example.com)\n* Waiting: `waiting.md`\n", "hint"),
+        ("## More\n| Audits | `audit` |\n\n- `tools/lint`: The linter\n", "hint"),
+        ("## More\n- Never run `deploy`\n", "warning"),
         ("## Links\n\n- [Limits](https://example.com)\n- Never deploy unasked.\n", "warning"),
         pytest.param("- [Limits](https://example.com)\n" * 40, "warning", id="long"),
     ],

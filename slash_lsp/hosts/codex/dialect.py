@@ -26,8 +26,8 @@ HOW_TO_HIDE = "`policy: {allow_implicit_invocation: false}` in the skill's `agen
 _ELLIPSIS = "..."
 _PORTABLE_BYTES = 8000
 _SLIGHT_LOSS = 1000
-# A line of a closing list of links: a blank, a heading, or an item that names a page.
-_POINTER = r"\s*+(?:$|#|[-*+] .*(?:\]\(|https?://|\.md\b))"
+# A line of closing references: a blank, a heading, or an item or row that gives a page or a name.
+_POINTER = r"\s*+(?:$|#|[-*+] (?:`|.*(?:\]\(|https?://|\.md\b))|\|.*\| `[^`]++` \|$)"
 _VARIABLE_NAMES = "PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split()
 _SKIPS = f"{AGENT} skips a skill whose"
 _FENCE = Fence(

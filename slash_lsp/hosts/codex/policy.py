@@ -1,6 +1,7 @@
 """The policy in a skill's `agents/openai.yaml`."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -55,7 +56,10 @@ def _faults(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield _IMPLICIT, "`true` or `false`, without quotes"
     products = policy.get("products") or []
     if not isinstance(products, list) or any(each not in _PRODUCTS for each in products):
-        yield "products", "a list of `codex`, `chatgpt` or `atlas`"
+        # Only a plain word is repeated, since anything else might be a token.
+        words = (p for p in strings(products) if re.fullmatch("[A-Za-z]{1,12}", p))
+        other = next((f", without `{word}`" for word in words if word not in _PRODUCTS), "")
+        yield "products", f"a list of `codex`, `chatgpt` or `atlas`{other}"
     for key in _INTERFACE.split():
         if isinstance(table_at(values, "interface").get(key), list | dict):
             yield key, "text"
