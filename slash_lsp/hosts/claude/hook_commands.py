@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slash_lsp.base.problems import quoted
+from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.manifests import path_inside
 from slash_lsp.catalog.scan import Scan
 
@@ -100,7 +101,10 @@ def _script_faults(
             message = f"{shown} is looked for in the user's project, not in the plugin."
             yield CommandFault(f"{message} Start it with `{ROOT}/`.", from_root)
     elif not scan.exists(path):
-        if is_program or not scan.exists(f"{path}.js"):  # Node adds the ending.
+        has_ending = not is_program and scan.exists(f"{path}.js")  # Node adds it.
+        # No build makes a shell or Python script, so git ignores that by mistake.
+        is_built = not path.endswith((".sh", ".py")) and ignoring_line(scan, directory, path)
+        if not has_ending and not is_built:
             yield CommandFault(f"The plugin has no {shown}, so the hook fails each time.")
     elif is_program and os.name != "nt" and not os.access(path, os.X_OK):
         message = f"{shown} is not executable, so the hook fails each time."

@@ -29,6 +29,7 @@ _BUILT_IN = [
 ]
 _DROPPED = f"{AGENT} drops this subagent."
 _KEYS_LOST = f"{AGENT} loses every key, so this subagent has no description and gets every tool."
+_TOOLS_LOST = "As it is, `tools` is not read, and this subagent gets every tool."
 _IF_A_PAGE = " If it is only a page for others to read, move it out of this folder."
 # Paths whose files, if they have no header, were never meant as subagents.
 _DOCUMENT = (
@@ -59,6 +60,8 @@ class _SubagentDialect(Dialect):
         header, problems = prompt.header, prompt.problems
         if limit_refusal(header):
             return prompt
+        if problems and _loses_tools(prompt):
+            problems = tuple(p._replace(message=f"{p.message} {_TOOLS_LOST}") for p in problems)
         if header and header.error:
             problems = tuple(_unquoted_description(text, header, effect)) or problems
         elif problems and not prompt.untrimmed("description"):
@@ -102,6 +105,13 @@ def _ignored_keys(keys: tuple[str, ...], prompt: Prompt) -> Iterator[Problem]:
         if field := prompt.field(key):
             message = f"{AGENT} ignores `{key}` in a plugin. It works only in `.claude/agents`."
             yield Problem("frontmatter-value", field.key_span, message, "hint")
+
+
+def _loses_tools(prompt: Prompt) -> bool:
+    """Whether the subagent loads, but its header ends before its `tools`."""
+    rest, is_closed, _ = prompt.body.text.partition("\n---")
+    is_cut = is_closed and not prompt.field("tools") and re.search(r"(?m)^tools:", rest)
+    return bool(is_cut and prompt.untrimmed("description"))
 
 
 def _described(prompt: Prompt) -> str:

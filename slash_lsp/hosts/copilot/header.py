@@ -5,14 +5,15 @@ from itertools import islice
 
 from slash_lsp.base import limits
 from slash_lsp.base.problems import Fix, InputError, Problem, quoted
-from slash_lsp.base.text import Excerpt, Span, line_around
+from slash_lsp.base.text import Edit, Excerpt, Span, line_around
 from slash_lsp.formats.frontmatter import Header
 from slash_lsp.formats.javascript import WHITESPACE
 from slash_lsp.formats.yaml import Written, read_flat
-from slash_lsp.formats.yaml_quoting import quote_edits
+from slash_lsp.formats.yaml_quoting import is_yaml, quote_edits
 from slash_lsp.hosts.copilot import AGENT
 from slash_lsp.hosts.copilot.header_tokens import Token, tokens
 from slash_lsp.prompts.header_checks import header_problems, unclosed_header
+from slash_lsp.prompts.header_edits import line_ending
 
 _BLANK = re.sub("[\r\n]", "", WHITESPACE)
 _FENCE = re.compile(rf"---(?<![^\r\n]---)[{_BLANK}]*+(?:\r\n?|\n|\Z)")
@@ -208,11 +209,27 @@ def _unread(reader: _Reader, text: str, *, is_mapping: bool) -> Problem | None:
     effect = f"{AGENT} stops reading the header here, and ignores the rest of it."
     start = max((bounds[0] for _, _, bounds in reader.fields.values()), default=0)
     if stop.breaks or not is_mapping or "\n" in text[start : stop.start]:
+        span = Span(stop.start, max(stop.start, line_end))
+        if is_mapping and (block := _as_block(reader, text, start)):
+            message = f"{effect} Write `>-` after the key, and start its text on the next line."
+            return Problem("frontmatter-syntax", span, message, fixes=(block,))
         message = f"{effect} Write each entry as `key: value`, with a space after the colon."
-        return Problem("frontmatter-syntax", Span(stop.start, max(stop.start, line_end)), message)
+        return Problem("frontmatter-syntax", span, message)
     value = Span(start, max(start, line_end))
     fix = Fix("Quote the value", quote_edits(value, value.of(text)))
     return Problem("frontmatter-syntax", value, f"{effect} Put the value in quotes.", fixes=(fix,))
+
+
+def _as_block(reader: _Reader, text: str, start: int) -> Fix | None:
+    """Mend the value at `start`, if it is plain text that goes on over lines, as YAML allows."""
+    keys = (
+        key for value, key, at in reader.fields.values() if at[0] == start and type(value) is str
+    )
+    key, below = next(keys, None), re.compile(r".*\n\s*?( +)\S").match(text, start)
+    if not key or not below or text[start] in "\"'|>&!" or not is_yaml(text):
+        return None
+    opening = f": >-{line_ending(text)}{below[1]}"
+    return Fix("Make the value a block", (Edit(Span(key[1], start), opening),))
 
 
 def _unclosed(found: list[Token]) -> Token | None:

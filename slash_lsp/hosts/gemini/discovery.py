@@ -82,7 +82,7 @@ class GeminiDiscovery(Discovery):
         return with_builtins(commands, skills)
 
     def load_parts(self, source: Source, found: Found) -> list[Part]:
-        return [load_subagent(found, source.origin)]
+        return [load_subagent(self.scan, found, source.origin)]
 
     def resolve_parts(self, parts: list[Part]) -> list[Part]:
         return first_wins([*BUILT_IN_SUBAGENTS, *parts], subagent_rule)

@@ -10,6 +10,7 @@ from slash_lsp.catalog.config_files import strings
 from slash_lsp.catalog.entries import Origin
 from slash_lsp.catalog.manifests import TEXT, matching
 from slash_lsp.catalog.parts import Part
+from slash_lsp.catalog.scan import Scan
 from slash_lsp.catalog.walk import Found
 from slash_lsp.hosts.gemini import AGENT
 from slash_lsp.hosts.gemini.skills import FENCE
@@ -22,6 +23,11 @@ from slash_lsp.prompts.vocabulary import Vocabulary
 
 BUILT_IN_SUBAGENTS = built_in_subagents("codebase_investigator cli_help generalist")
 _DROPS = f"{AGENT} drops this subagent"
+_SHARED = (
+    f"{_DROPS}: its `tools` are Claude Code's. That reads this file too, and would have no tools "
+    f"with {AGENT}'s names. Move its subagents to another folder, and list them under `agents` in "
+    "`.claude-plugin/plugin.json`."
+)
 _TOOLS = tuple(
     """glob grep_search list_directory read_file read_many_files replace write_file
     run_shell_command google_web_search web_fetch write_todos activate_skill ask_user invoke_agent
@@ -101,7 +107,23 @@ class _Subagent(Dialect):
         )
 
 
-_SUBAGENT = _Subagent()
+class _SharedSubagent(_Subagent):
+    """One that a Claude Code plugin loads too. No tool has the same name on both agents."""
+
+    def read(self, text: str) -> Prompt:
+        prompt = super().read(text)
+        span = prompt.span_of("tools")
+        if not span or _FOR_CLAUDE_TOOL.keys().isdisjoint(re.findall(r"\w+", span.of(text))):
+            return prompt
+        return prompt._replace(problems=(), refusal=None).refused(
+            *(
+                p._replace(message=_SHARED, fixes=()) if p.span == span else p
+                for p in prompt.problems
+            )
+        )
+
+
+_SUBAGENT, _SHARED_SUBAGENT = _Subagent(), _SharedSubagent()
 
 
 def _unknown_tools(prompt: Prompt) -> Iterator[Problem]:
@@ -123,9 +145,26 @@ def _unknown_tools(prompt: Prompt) -> Iterator[Problem]:
     yield Problem("frontmatter-value", span, f"{message} Write {own}.", "error", (fix,))
 
 
-def load_subagent(found: Found, origin: Origin) -> Part:
-    name, refusal = found.file.prompt_fact(_SUBAGENT, name_and_refusal)
-    part = found.part(name or found.parts[-1], origin, _SUBAGENT)
+def _is_shared(scan: Scan, origin: Origin) -> bool:
+    if not origin.package or not origin.directory:
+        return False
+    file = scan.read(
+        os.path.join(os.path.dirname(origin.directory), ".claude-plugin", "plugin.json")
+    )
+    return bool(file and file.fact(_keeps_agents_folder))
+
+
+def _keeps_agents_folder(manifest: str) -> bool:
+    return not re.search(r'"agents"\s*:', manifest) or '"./agents/' in manifest
+
+
+def load_subagent(scan: Scan, found: Found, origin: Origin) -> Part:
+    dialect = _SUBAGENT
+    name, refusal = found.file.prompt_fact(dialect, name_and_refusal)
+    if refusal and _is_shared(scan, origin):
+        dialect = _SHARED_SUBAGENT
+        name, refusal = found.file.prompt_fact(dialect, name_and_refusal)
+    part = found.part(name or found.parts[-1], origin, dialect)
     if os.path.basename(found.path).startswith("_"):
         return part.not_loaded(f"{AGENT} skips a file that starts with `_`.", deliberate=True)
     return part.not_loaded(refusal) if refusal and part.status == "active" else part
