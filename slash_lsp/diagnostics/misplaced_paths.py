@@ -53,9 +53,12 @@ def out_of_reach(site: PathSite, written: WrittenPath, base: str, place: str) ->
     fault = _from_root(site, written, f"The model looks for it in {where}", place)
     # A skill can be called by its name, and is told where it is. A README is for people.
     is_findable = path.endswith((SKILL_FILE, "README.md")) or (site.skill and top == "skills")
+    # A subagent that is to follow the file has been told of no skill's place.
+    if site.text.origin.kind == "agent" and path.endswith(SKILL_FILE) and wording.is_to_be_read:
+        is_findable = False
     # Where the repository is the plugin, its scripts are its developers' too.
     is_developers = package == site.folders.project or site.runs_sources
-    is_aside = wording.is_run and (is_developers or not wording.is_step)
+    is_aside = wording.is_cited or (wording.is_run and (is_developers or not wording.is_step))
     return fault.sure_if(site.is_inline_shell(written) or not (is_findable or is_aside))
 
 
@@ -104,9 +107,15 @@ def _from_root(site: PathSite, written: WrittenPath, cause: str, place: str) -> 
     meant = relative(place, skill or site.folders.own)
     # A skill that is a plugin by itself is also installed by copying, where that variable is unset.
     is_alone = skill == site.package and not site.is_inline_shell(written)
-    if site.package and site.package_variable and not (text.is_bundled or is_alone):
+    # One in a folder such as `.claude` is a project's or a home's as well.
+    is_shared = skill and site.package and re.match(r"\.\w", relative(skill, site.package))
+    # A shell counts from the project, not from the skill.
+    is_run = is_in_skill and site.wording(written).is_run
+    if is_in_skill and site.skill_variable and (is_shared or (is_run and not site.package)):
+        meant = f"{site.skill_variable}/{meant}"
+    elif site.package and site.package_variable and not (text.is_bundled or is_alone):
         meant = f"${{{site.package_variable}}}/{relative(place, site.package)}"
-    elif is_in_skill and site.is_inline_shell(written):
+    elif (is_in_skill and site.is_inline_shell(written)) or (is_run and not site.package):
         meant = relative(place, site.folders.project)
     elif not skill:
         return PathFault(f"{shown} will not be found. {cause}.")

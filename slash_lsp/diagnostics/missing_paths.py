@@ -171,6 +171,9 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         return site.absent(written, skill, None) if is_own else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
         return None
+    # A list of examples may also be one of files that hold them.
+    if wording.is_specimen and "example" not in path and not _is_among_own(site, wording, top):
+        return None
     stated = wording.folders_with(top) if wording.is_listed else ()
     if any(site.has(site.folders.project, f"{folder}/{path}") for folder in stated):
         return None
@@ -220,6 +223,11 @@ def _is_in_inventory(site: PathSite, written: WrittenPath, top: str) -> bool:
         return False
     if re.search(_INVENTORY, wording.heading):
         return site.has_folder(top) or not site.text.is_bundled
+    return _is_among_own(site, wording, top)
+
+
+def _is_among_own(site: PathSite, wording: Wording, top: str) -> bool:
+    """Whether its paragraph has a path that works, into the same folder."""
     paragraph = wording.paragraph
     return any(
         paragraph.touches(each.span.start) and f"{top}/" in each.path for each in site.working
@@ -227,7 +235,9 @@ def _is_in_inventory(site: PathSite, written: WrittenPath, top: str) -> bool:
 
 
 def _is_another_skills(site: PathSite, path: str, wording: Wording) -> bool:
-    beside = os.path.dirname(site.skill or "")
+    beside, own = os.path.split(site.skill or "")
+    if wording.skill_before not in (None, own):
+        return True
     # Skills may be grouped in folders.
     above = os.path.dirname(beside)
     is_grouped = os.path.basename(beside) != "skills" and is_within(above, site.folders.project)

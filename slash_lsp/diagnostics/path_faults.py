@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 
 from slash_lsp.diagnostics.misplaced_paths import installed_path, out_of_reach
 from slash_lsp.diagnostics.missing_paths import missing_path
@@ -13,6 +14,7 @@ from slash_lsp.index.path_wording import is_made_up, is_scraped
 from slash_lsp.index.paths import WrittenPath, locate
 
 _MOST_ALIKE = 20
+_CREDITS = r"(?:ATTRIBUTION|CREDIT|LICEN[CS]E|NOTICE|THIRD.PARTY)"
 
 
 def fault_of(site: PathSite, written: WrittenPath) -> PathFault | None:
@@ -31,6 +33,8 @@ def fault_of(site: PathSite, written: WrittenPath) -> PathFault | None:
     name = os.path.basename(site.text.path)
     if site.text.is_bundled and not is_authors and is_scraped(name, site.text.body.text):
         return None
+    if site.text.is_bundled and written.form != "link" and re.match(_CREDITS, name):
+        return None  # Its paths are those of the project that it credits.
     if site.is_fetched:
         fault = fault._replace(is_sure=False)
     if site.skill and site.text.path == os.path.join(site.skill, "README.md"):

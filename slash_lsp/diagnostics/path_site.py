@@ -18,13 +18,14 @@ from slash_lsp.index.path_wording import Wording, teaches_packaging
 from slash_lsp.index.paths import WrittenPath, find_from, folders_of, names_package
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
-from slash_lsp.prompts.inclusions import Inclusions
+from slash_lsp.prompts.dialect import Dialect
 
 READING = ("references", "reference", "resources")
 BUNDLED = (*READING, "scripts", "assets", "templates", "examples")
 SHARED = rf"/(?:{'|'.join(BUNDLED)})/"
 _MOST_SHELL = 200
 _SOURCES = ("src/", "lib/", "test/", "tests/")
+_SKILL_VARIABLE = "${CLAUDE_SKILL_DIR}"
 _LOCK = "skills-lock.json"
 
 
@@ -38,7 +39,7 @@ class PathText(NamedTuple):
     body: Excerpt
     purpose: str
     """The text that says what it is for: its own, or its skill's."""
-    inclusions: Inclusions = Inclusions()
+    dialect: Dialect | None = None
     is_bundled: bool = False
     """Whether the model reads it with a tool, so that the host fills in no variable."""
 
@@ -104,7 +105,8 @@ class PathSite:
 
     @cached_property
     def _inline_shell(self) -> list[Span]:
-        found = self.text.inclusions.shell_commands(self.text.body.text)
+        dialect = self.text.dialect
+        found = dialect.inclusions.shell_commands(self.text.body.text) if dialect else ()
         return [each.span for each in islice(found, _MOST_SHELL)]
 
     def has(self, folder: str, path: str) -> bool:
@@ -119,6 +121,12 @@ class PathSite:
     def has_folder(self, name: str) -> bool:
         found = self.skill and name not in ("", "..") and find_from(self.skill, name, self.disk)
         return bool(found and self.disk.ask(os.path.isdir, found.path))
+
+    @property
+    def skill_variable(self) -> str | None:
+        """What the host replaces with the skill's folder in this text, if anything."""
+        dialect = None if self.text.is_bundled else self.text.dialect
+        return _SKILL_VARIABLE if dialect and any(dialect.variables(_SKILL_VARIABLE)) else None
 
     @cached_property
     def names_its_root(self) -> bool:

@@ -42,6 +42,10 @@ _WRITES = (
     r"|\s(?:>>?|-o|--out[\w-]*|tee|touch|mkdir(?: -p)?|rm(?: -\w+)?|-[defsx])[ =])\W{0,4}\Z"
 )
 _OUTPUTS = r"(?i)\W*+(?:files (?:created|generated|written)|(?:generated|output) files)\W*+"
+_SPECIMENS = (
+    r"(?i)\W*+(?:\w+ )?(?:examples?|violations?|good|bad|wrong|(?:in)?(?:correct|valid))\W*+"
+)
+_SHOWS_OUTPUT = r"(?i)\b(?:report|output|example|sample)s?\W*\Z"
 _RUNS = (
     r"(?:(?<![\w./-])(?:python[\d.]*|py|node|bash|sh|zsh|ruby|perl|pwsh|tsx|ts-node|Rscript|source"
     r"|(?:uv|bun|deno|go) run|bun)(?: -[\w-]+)* [\"']?)\Z"
@@ -132,6 +136,14 @@ class Wording:
         )
 
     @property
+    def is_specimen(self) -> bool:
+        """Whether it is listed under a label such as "Bad:", or is in a block of sample output."""
+        if self.is_in_block:
+            return not self.is_run and bool(re.search(_SHOWS_OUTPUT, self.heading))
+        label = _lead_in(self._text, self._span)
+        return self.is_listed and ":" in label and bool(re.fullmatch(_SPECIMENS, label))
+
+    @property
     def is_past_or_planned(self) -> bool:
         """Whether its section lists what is yet to be made, or what has gone."""
         return bool(re.search(_OTHER_TIMES, self.heading))
@@ -200,6 +212,16 @@ class Wording:
         return bool(re.search(_POINTS, self._before))
 
     @property
+    def is_cited(self) -> bool:
+        """Whether it is only given as the source of what the text says."""
+        return bool(re.search(r"(?i)(?:\bdocumented in|\([^()]+ see) \W{0,3}\Z", self._before))
+
+    @property
+    def is_to_be_read(self) -> bool:
+        """Whether reading it is a step, and no mere pointer."""
+        return bool(re.search(r"(?i)\b(?:read|load) \W{0,3}\Z", self._before))
+
+    @property
     def is_listed(self) -> bool:
         """Whether it opens a list item or a table's row, as in a list of bundled files."""
         return not self.is_in_block and bool(re.fullmatch(_ITEM, self._before))
@@ -258,6 +280,13 @@ class Wording:
         owner += r"|`/[\w:-]+` `\Z"
         place = r"\W*(?:in|of|from) (?:the )?(?!this |the )\S+ (?:skill|plugin|repo)"
         return bool(re.search(owner, before) or re.match(place, self._after))
+
+    @property
+    def skill_before(self) -> str | None:
+        """The skill that is named just before it, as "`kit:audit`" or "`audit` skill:"."""
+        named = r"`(?:[\w-]+:([\w-]+)`|([\w-]+)` skill\b)[ :(>→—-]{1,4}`\Z"
+        found = re.search(named, self._before)
+        return found[1] or found[2] if found else None
 
     @property
     def is_placed(self) -> bool:

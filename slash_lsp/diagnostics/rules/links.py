@@ -47,8 +47,8 @@ def _in_definition(view: HostView, disk: Disk, entry: Definition) -> Iterable[Pr
     above, folder = os.path.split(os.path.dirname(entry.path))
     if is_copied(folder) and find_from(above, SKILL_FILE, disk):
         return ()  # It is the original that the skill above was made from.
-    prompt, inclusions = entry.read(), entry.dialect.inclusions
-    text = PathText(view, disk, entry.origin, entry.path, prompt.body, file.text, inclusions)
+    prompt = entry.read()
+    text = PathText(view, disk, entry.origin, entry.path, prompt.body, file.text, entry.dialect)
     is_page = any(problem.code == "stray-file" for problem in prompt.problems)
     return broken_paths(text._replace(purpose="", is_bundled=True) if is_page else text)
 

@@ -17,7 +17,13 @@ from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 from slash_lsp.index.documents import Document
-from slash_lsp.index.names import SUBAGENT_PARAMETER, Name, resolve, written_names
+from slash_lsp.index.names import (
+    BEFORE_A_SUBAGENT,
+    SUBAGENT_PARAMETER,
+    Name,
+    resolve,
+    written_names,
+)
 from slash_lsp.index.near_names import (
     KnownNames,
     nearest_command,
@@ -121,6 +127,8 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     wording = Wording(text, WrittenPath(name.whole, name.target, "word"))
     if wording.is_example or wording.may_be_absent or wording.is_past_or_planned:
         return False
+    if name.key and _is_for_its_caller(own, wording.paragraph.of(text)):
+        return False
     if fault.meant:
         # Beside the right spelling, it shows what not to write, or what another project does.
         right = rf"(?<![\w:-]){re.escape(fault.meant[0])}(?![\w:-])"
@@ -135,6 +143,13 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     # A skill may show how to call its reader's subagents, or have them installed apart.
     is_own = ":" in name.target or not (own.origin.kind == "skill" and own.origin.is_published)
     return is_own and not teaches_packaging(text)
+
+
+def _is_for_its_caller(own: Definition, paragraph: str) -> bool:
+    """Whether a subagent's prompt says how to start that subagent. Its caller never sees that."""
+    names = "|".join(map(re.escape, (own.name, own.name.rpartition(":")[2])))
+    itself = rf"{BEFORE_A_SUBAGENT}\W{{0,2}}(?:{names})(?![\w:-])"
+    return own.kind == "agent" and bool(re.search(itself, paragraph))
 
 
 def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Name) -> bool:
