@@ -134,13 +134,16 @@ def source_directory(marketplace: Manifest, entry: Manifest) -> str | None:
     if source != "." and not source.startswith("./"):
         cause = "A source must start with `./`, unless it is a name under `metadata.pluginRoot`."
         entry.fail(("source",), cause, f"./{source}")
-    if not entry.scan.exists(directory):
-        entry.fail(
-            ("source",),
-            f"There is no folder {quoted(first_missing(entry.scan, root, source), 80)}.",
-        )
-        return None
-    return directory
+    if entry.scan.exists(directory):
+        return directory
+    meant = posixpath.normpath(posixpath.join(base, source)) if isinstance(base, str) else None
+    if meant and (below := path_inside(root, meant)) and entry.scan.exists(below):
+        cause = "`metadata.pluginRoot` applies only to a source without a slash."
+        entry.fail(("source",), f"{cause} Write {quoted(f'./{meant}', 80)}.", f"./{meant}")
+    else:
+        missing = quoted(first_missing(entry.scan, root, source), 80)
+        entry.fail(("source",), f"There is no folder {missing}.")
+    return None
 
 
 def _check_remote_source(entry: Manifest, source: dict[str, Any]) -> None:
