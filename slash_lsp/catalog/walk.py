@@ -147,6 +147,12 @@ def _opens_with_title(text: str) -> bool:
     return text.startswith("# ")
 
 
+def _is_settings(toml: str) -> bool:
+    """Whether it has keys, and none for a command's or a subagent's text."""
+    keys = re.findall(r"""(?m)^[ \t]*+["']?([\w-]++)["']?[ \t]*=""", toml)
+    return bool(keys) and {"prompt", "developer_instructions"}.isdisjoint(keys)
+
+
 def _is_index(text: str) -> bool:
     """Whether its title is about skills, and it lists them."""
     title = re.match(r"(?i)# .*\bskills\b.*", text[:200])
@@ -306,6 +312,8 @@ class _Walker:
         if not reason:
             return Found(path, (*folders, stem), file, None)
         is_foreign = name.lower().endswith(".toml") != (layout.ending == ".toml")
+        if is_foreign and name.lower().endswith(".toml") and file.fact(_is_settings):
+            return None
         proper = self._proper_path(path, folders, stem)
         return Found(path, (*folders, stem), file, reason, proper, is_foreign)
 
@@ -327,9 +335,16 @@ class _Walker:
         is_page = file and file.fact(_opens_with_title)
         if file and is_page and (file.fact(_is_index) or any(map(self._scan.exists, skills))):
             return None
-        reason = f"{self._layout.agent} reads a skill only as `{stem}/{SKILL_FILE}`. Move it there."
+        if not file:
+            return None
+        only = f"{self._layout.agent} reads a skill only as"
+        for name in (stem, stem.replace("_", "-"), stem.replace("-", "_")):
+            if self._scan.exists(os.path.join(directory, name, SKILL_FILE)):
+                advice = "Merge this file into that one, or remove it."
+                reason = f"{only} `{name}/{SKILL_FILE}`, which exists. {advice}"
+                return Found(path, (stem,), file, reason)
         proper = os.path.join(directory, stem, SKILL_FILE)
-        return Found(path, (stem,), file, reason, proper) if file else None
+        return Found(path, (stem,), file, f"{only} `{stem}/{SKILL_FILE}`. Move it there.", proper)
 
     def _proper_path(self, path: str, folders: tuple[str, ...], stem: str) -> str | None:
         directory = os.path.dirname(path)

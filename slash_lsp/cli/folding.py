@@ -15,11 +15,17 @@ _MOST_NAMED = 3
 def once_across_files(reports: Sequence[Report]) -> list[Report]:
     """Keep one of the findings that share a cause, and one of those in copies of a file."""
     originals = _folded(reports, _copy, 2, "identical file")
+    originals = _folded(originals, _variable, 2, "other file")
     return _folded(originals, _shared_cause, _FEWEST_SHARING, "other file")
 
 
 def _shared_cause(_: Report, problem: Problem) -> Hashable:
     return problem.shared_cause and (problem.code, problem.severity, problem.shared_cause)
+
+
+def _variable(report: Report, problem: Problem) -> Hashable:
+    """A variable that a folder's files lack is one fault, however few they are."""
+    return problem.code == "not-replaced" and _shared_cause(report, problem)
 
 
 def _copy(report: Report, problem: Problem) -> Hashable:

@@ -31,6 +31,7 @@ from slash_lsp.diagnostics.registry import (
 from slash_lsp.diagnostics.repeats import once_per_cause
 from slash_lsp.diagnostics.rules import budget, links, references
 from slash_lsp.diagnostics.suppressions import apply_comments
+from slash_lsp.diagnostics.surroundings import reweighed
 from slash_lsp.hosts.base import Host
 from slash_lsp.index.documents import Document
 from slash_lsp.index.parameters import usage
@@ -86,7 +87,7 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
     for view in views:
         peers = () if view.package and view is not views[0] else peers_for(project, key)
         if found := _command_problems(view, peers, key, disk):
-            problems += _under(view, found)
+            problems += _under(view, reweighed(project, view, key, disk, found))
         for part in view.catalog.parts_in(key)[: limits.EXAMINED]:
             problems += _under(view, _part_problems(PartFile(view, part, disk)))
     file = project.files.get(key)
@@ -156,9 +157,14 @@ def _command_problems(
     problems = list(limits.excess(entries, "commands"))
     for entry in definitions:
         subject = CommandFile(view, entry, peers, disk)
-        problems += run_rules(path_rule, subject)
-        if entry.status == "not-loaded" and entry.is_deliberate and not entry.is_blocked:
-            continue
+        problems += (placed := run_rules(path_rule, subject))
+        if entry.status == "not-loaded" and not entry.is_blocked:
+            skipped = [problem for problem in placed if problem.code == "not-loaded"]
+            if skipped and skipped[0].severity != "hint" and not entry.is_deliberate:
+                # The host never reads this text. Only what would still keep it out matters.
+                problems += (p for p in content_problems(entry) if _is_error(p))
+            if skipped or entry.is_deliberate:
+                continue
         found = [*content_problems(entry), *run_rules(file_rule, subject)]
         # A template is unfinished on purpose, but what breaks the host still counts.
         if found and entry.file and is_scaffold(entry.file.text, entry.path or ""):
@@ -168,6 +174,10 @@ def _command_problems(
         others = (CommandFile(view, entry, peers, disk) for entry in entries[: limits.EXAMINED])
         problems += _other_path_problems(others, definitions)
     return problems
+
+
+def _is_error(problem: Problem) -> bool:
+    return (problem.severity or CODES[problem.code].severity) == "error"
 
 
 def _part_problems(file: PartFile) -> list[Problem]:

@@ -1,6 +1,7 @@
 """Which catalogs a project has: one for each host, and one for each package that it publishes."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import methodcaller
@@ -22,6 +23,8 @@ from slash_lsp.project.losses import report_losses, report_unchecked
 from slash_lsp.project.packages import PackageFiles
 from slash_lsp.project.settings import Settings
 from slash_lsp.project.view import HostView
+
+_OTHER_AGENTS = "antigravity cline cursor hermes kimi kiro openclaw qwen windsurf".split()
 
 
 class Plan(NamedTuple):
@@ -87,8 +90,22 @@ def package_views(
                 continue  # It has them as part of a package.
             catalog = _catalog(scan.for_a_package(), host, sources)
             is_peer = host.reads_others and host.name != first
-            built.append(view(host, catalog, directory, is_peer=is_peer))
+            is_guess = host.name == first and not (settings.host or owners)
+            is_stand_in = is_guess and _is_for_another(scan, host, directory, built)
+            built.append(view(host, catalog, directory, is_peer=is_peer, is_stand_in=is_stand_in))
     return built + others
+
+
+def _is_for_another(scan: Scan, host: Host, directory: str, views: Iterable[HostView]) -> bool:
+    """Whether a folder of skills is named for another agent, or lies in only others' packages."""
+    path = os.path.relpath(directory, scan.cwd).replace(os.sep, "/")
+    # Below `skills`, an agent's name is a topic.
+    folders = re.sub(r"(skills[^/]*)/.*", r"\1", path).split("/")
+    named = {re.sub(r"^\.|^skills[-_]|[-_]skills$", "", name) for name in folders}
+    around = {v.host.name for v in views for p in v.catalog.packages if is_within(directory, p)}
+    if agents := named & {*host_names(), *_OTHER_AGENTS}:
+        return host.name not in agents
+    return bool(around) and host.name not in around
 
 
 def _views_of_named_hosts(

@@ -10,7 +10,7 @@ from slash_lsp.catalog.ignore import IgnoreRules
 from slash_lsp.catalog.scan import Environment, Scan, as_prefix, is_within, lineage, listing_stamp
 from slash_lsp.catalog.walk import ENVIRONMENT_MARKS, SKILL_FILE
 from slash_lsp.hosts import all_hosts
-from slash_lsp.project.detect import is_project
+from slash_lsp.project.detect import is_project, project_above
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.tracked import TrackedFiles
 from slash_lsp.project.unshipped import copies, fixture_area
@@ -94,8 +94,17 @@ def _shipped(found: PackageFiles, root: str, named: Collection[str]) -> PackageF
         manifests=manifests,
         skills=skills,
         apart=found.apart | (found.skills - skills),
-        projects=frozenset(filter(counts, found.projects)),
+        projects=frozenset(p for p in found.projects if counts(p, _skill_around(p, found, root))),
     )
+
+
+def _skill_around(project: str, found: PackageFiles, root: str) -> str | None:
+    """Return the skill that a project was copied into, if another project has that skill."""
+    for above in lineage(project):
+        owner = project_above(above)
+        if owner and is_within(owner, root) and os.path.join(above, SKILL_FILE) in found.skills:
+            return above
+    return None
 
 
 def _is_manifest(scan: Scan, directory: str, name: str) -> bool:

@@ -30,6 +30,8 @@ class HostView(NamedTuple):
     """Whether the project does not use this host, and it is here only for some file's sake."""
     is_peer: bool = False
     """Whether it judges no file of its package, and is only compared with the host that does."""
+    is_stand_in: bool = False
+    """Whether its loose skills are for another agent, and this host judges them only by default."""
 
     @property
     def router(self) -> Router:

@@ -13,6 +13,8 @@ from slash_lsp.formats.javascript import to_string
 from slash_lsp.formats.yaml_quoting import quote_edits
 from slash_lsp.prompts.vocabulary import Key, Vocabulary, type_of
 
+QUOTE_VALUE = "Quote the value"
+"""The fix for a value that YAML itself misreads, and so every agent."""
 _CODE = "frontmatter-value"
 # Short keys lie one letter from ordinary words: `mode`, `agents`, `content`.
 _SHORTEST_KEY_TO_GUESS = 9
@@ -114,7 +116,7 @@ def _value_problems(reading: Reading, key: Key, field: Field) -> Iterator[Proble
         is_inline = written and "\n" not in written and not written.startswith("- ")
         if "text" in key.types and not key.choices and is_inline:
             is_safe = kind in ("number", "boolean")
-            fix = Fix("Quote the value", quote_edits(span, written), safe=is_safe)
+            fix = Fix(QUOTE_VALUE, quote_edits(span, written), safe=is_safe)
             yield Problem(_CODE, span, f"{message} Put it in quotes.", key.severity, (fix,))
         else:
             change = f"Use {' or '.join(key.choices)}, or remove the key." if key.choices else ""
@@ -127,6 +129,6 @@ def _value_problems(reading: Reading, key: Key, field: Field) -> Iterator[Proble
     elif field.value == written and (cut := _CUT_BY_HASH.match(text, span.end)):
         whole = Span(span.start, span.end + len(cut[0].rstrip()))
         message = f"In YAML ` #` starts a comment, so {agent} reads only {quoted(written)}."
-        fix = Fix("Quote the value", quote_edits(whole, whole.of(text)))
+        fix = Fix(QUOTE_VALUE, quote_edits(whole, whole.of(text)))
         severity: Severity | None = "hint" if key.severity == "hint" else None
         yield Problem(_CODE, whole, f"{message} Put it in quotes.", severity, (fix,))

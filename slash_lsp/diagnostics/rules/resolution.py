@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import PurePath
 
+from slash_lsp.base.codes import Severity
 from slash_lsp.base.problems import Fix, InputError, Problem, Related, quoted
 from slash_lsp.base.text import Span
 from slash_lsp.catalog.entries import Entry
@@ -15,6 +16,12 @@ from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
+from slash_lsp.diagnostics.set_aside import (
+    is_flat_skill,
+    is_set_aside,
+    is_supporting_page,
+    reader_of,
+)
 from slash_lsp.edits.naming import renaming
 from slash_lsp.edits.safeguards import ignore_changes, is_safe_alone
 from slash_lsp.index.precedence import (
@@ -41,59 +48,25 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
     if entry.status == "not-loaded":
         # Where the file's own syntax is the cause, its diagnostic says so, at the right place.
         refusal = entry.read().refusal if entry.dialect else None
-        is_meant = entry.is_deliberate or _is_supporting_page(entry)
+        is_meant = entry.is_deliberate or is_supporting_page(entry)
         if not (fault or is_meant or (refusal and refusal.message == entry.reason)):
-            fixes = _tidy_file_name(file.view, entry)
-            problem = Problem("not-loaded", name_span(entry), entry.reason or "", fixes=fixes)
-            if entry.origin.package:
-                problem = problem._replace(shared_cause=f"{entry.origin.directory} {entry.reason}")
-            is_chosen = _is_in_unlisted_group(file.view, entry) or _is_spare_copy(file.view, entry)
-            yield problem._replace(severity="hint") if is_chosen else problem
+            yield _skipped(file.view, entry)
     elif message := why_untypable(entry):
         fixes = _rename(file.view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
 
 
-def _is_supporting_page(entry: Entry) -> bool:
-    """Whether it has no header and is set apart from a package's commands, for them to read."""
-    origin, (folder, name) = entry.origin, os.path.split(entry.path or "")
-    is_below = origin.directory and is_within(os.path.dirname(folder), origin.directory)
-    is_apart = is_below or name.startswith("_")
-    is_command = origin.package and origin.kind == "file" and name.endswith(".md")
-    return bool(is_apart and is_command and entry.file and not entry.file.text.startswith("---"))
-
-
-def _is_spare_copy(view: HostView, entry: Entry) -> bool:
-    """Whether it is a skill that is filed too deep, beside one of its name that loads."""
-    folder, directory = os.path.dirname(entry.path or ""), entry.origin.directory
-    if entry.kind != "skill" or not directory or os.path.dirname(folder) == directory:
-        return False
-    twins = (each for each in view.catalog.named(entry.name) if each.status == "active")
-    return any(twin.origin.directory == directory for twin in twins)
-
-
-def _is_in_unlisted_group(view: HostView, entry: Entry) -> bool:
-    """Whether its package ships other groups of skills, and none of this one, such as drafts."""
-    origin, group = entry.origin, _group_of(entry)
-    if not origin.package or origin.kind != "skill" or os.path.dirname(group) != origin.directory:
-        return False
-    shipped = view.catalog.derived(_shipped_groups, lambda: _shipped_groups(view))
-    groups = shipped.get(origin.directory)
-    return bool(groups and group not in groups)
-
-
-def _shipped_groups(view: HostView) -> dict[str, set[str]]:
-    """Return the folders that hold a package's loaded skills, by the folder above them."""
-    shipped: dict[str, set[str]] = {}
-    for entry in view.catalog.entries:
-        if entry.origin.package and entry.origin.kind == "skill" and entry.status != "not-loaded":
-            group = _group_of(entry)
-            shipped.setdefault(os.path.dirname(group), set()).add(group)
-    return shipped
-
-
-def _group_of(skill: Entry) -> str:
-    return os.path.dirname(os.path.dirname(skill.path or ""))
+def _skipped(view: HostView, entry: Entry) -> Problem:
+    problem = Problem("not-loaded", name_span(entry), entry.reason or "")
+    if entry.origin.package or entry.kind == "skill":
+        fault = f"flat {bool(entry.proper_path)}" if is_flat_skill(entry) else entry.reason
+        problem = problem._replace(shared_cause=f"{entry.origin.directory} {fault}")
+    if reader := reader_of(view, entry):
+        path = view.environment.shorten(reader)
+        message = f"{problem.message} {path} names this path, and would have to change too."
+        return problem._replace(message=message, severity="hint")
+    severity: Severity | None = "hint" if is_set_aside(view, entry) else None
+    return problem._replace(severity=severity, fixes=_tidy_file_name(view, entry))
 
 
 @path_rule

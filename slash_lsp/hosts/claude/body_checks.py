@@ -31,7 +31,8 @@ _VARIABLE = r"\$(\{)?(CLAUDE_(?:SKILL|PLUGIN|PROJECT|COMMAND|SESSION(?!_DIR))[A-
 _SPOKEN_OF = r"(?i)\b(?:replaced (?:with|by)|variable) \Z"
 # Each ends with the folder that is nearest to the file.
 _EVERYWHERE = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR")
-_IN_PLUGINS = ("CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT")
+_PLUGIN_DATA = "CLAUDE_PLUGIN_DATA"
+_IN_PLUGINS = (_PLUGIN_DATA, "CLAUDE_PLUGIN_ROOT")
 _SKILL_DIR = "CLAUDE_SKILL_DIR"
 _HOMES = {_SKILL_DIR: "this skill's folder", _IN_PLUGINS[-1]: "this plugin"}
 
@@ -194,6 +195,8 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
     if not (meant := name if name in known else next(same_kind, None)):
         home = _HOMES.get(known[-1], "the project")
         advice = f"Keep the file in {home}, and write its path from `${{{known[-1]}}}`."
+        if name == _PLUGIN_DATA:
+            advice = "Name a folder to write to, such as one below `${CLAUDE_PROJECT_DIR}`."
         return Problem("not-replaced", span, f"{message} {advice}")
     fix = Fix(f"Change to `${{{meant}}}`", (Edit(span, f"${{{meant}}}"),))
     return Problem("not-replaced", span, f"{message} Use `${{{meant}}}`.", fixes=(fix,))
