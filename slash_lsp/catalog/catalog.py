@@ -16,8 +16,8 @@ from slash_lsp.catalog.skill_listing import Lister, SkillListing
 _Value = TypeVar("_Value")
 
 
-def _rank(entry: Definition) -> int:
-    return ("active", "shadowed", "not-loaded").index(entry.status)
+def _rank(entry: Definition) -> tuple[int, bool]:
+    return ("active", "shadowed", "not-loaded").index(entry.status), not entry.is_blocked
 
 
 class Catalog:

@@ -15,6 +15,7 @@ from slash_lsp.base.text import Edit, first_line
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.files import BrokenLink, file_key
 from slash_lsp.catalog.parts import Definition
+from slash_lsp.diagnostics.flattened_links import flattened_link
 from slash_lsp.diagnostics.path_site import PathText
 from slash_lsp.diagnostics.registry import (
     CommandFile,
@@ -47,6 +48,7 @@ from slash_lsp.prompts.scaffolds import is_scaffold
 
 # Each host of a package words these in its own way, but the author has one thing to mend.
 _ONE_PER_PLACE = ("broken-link", "dead-reference")
+_OF_PAGES = ("broken-link", "limit")
 
 
 class Diagnosis(NamedTuple):
@@ -156,6 +158,9 @@ def _command_problems(
         definitions = view.catalog.definitions_in(key)[: limits.EXAMINED]
     problems = list(limits.excess(entries, "commands"))
     for entry in definitions:
+        if link := _as_flattened_link(view, entry, disk):
+            problems.append(link)
+            continue
         subject = CommandFile(view, entry, peers, disk)
         problems += (placed := run_rules(path_rule, subject))
         if entry.status == "not-loaded" and not entry.is_blocked:
@@ -173,7 +178,14 @@ def _command_problems(
     if len(entries) > len(definitions):
         others = (CommandFile(view, entry, peers, disk) for entry in entries[: limits.EXAMINED])
         problems += _other_path_problems(others, definitions)
-    return problems
+    return [p for p in problems if p.code in _OF_PAGES] if view.holds_pages else problems
+
+
+def _as_flattened_link(view: HostView, entry: Definition, disk: Disk) -> Problem | None:
+    link = flattened_link(view, entry, disk)
+    if not link or (entry.is_deliberate and not entry.is_blocked):
+        return None
+    return link._replace(severity="error") if any(map(_is_error, content_problems(entry))) else link
 
 
 def _is_error(problem: Problem) -> bool:
@@ -184,6 +196,8 @@ def _part_problems(file: PartFile) -> list[Problem]:
     part = file.part
     if part.status == "not-loaded" and part.is_deliberate and not part.is_blocked:
         return []
+    if link := _as_flattened_link(file.view, part, file.disk):
+        return [link]
     found = [*content_problems(part), *run_rules(part_rule, file)]
     if found and part.file and is_scaffold(part.file.text, part.path or ""):
         return [problem for problem in found if problem.severity == "error"]
@@ -196,7 +210,9 @@ def _bundled_problems(project: Project, file: BundledFile, text: str, disk: Disk
         skill = view.catalog.best_in_file(file.skill)
         if skill and skill.file and not is_scaffold(skill.file.text, skill.path or ""):
             subject = PathText.bundled(view, disk, skill, file.path, text)
-            return _under(view, run_rules([links.broken_paths], subject))
+            found = _under(view, run_rules([links.broken_paths], subject))
+            # A page with so many paths is a generated index, and the skill itself is checked.
+            return [p._replace(severity="hint") if p.code == "limit" else p for p in found]
     return []
 
 

@@ -6,18 +6,41 @@ import re
 from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.unshipped import is_archive
 from slash_lsp.project.view import HostView
 
+_SHARE_OF_A_COPY = 0.8
+_FEWEST_LINES_OF_A_COPY = 3
 
-def is_set_aside(view: HostView, entry: Entry) -> bool:
+
+def is_set_aside(view: HostView, entry: Entry, disk: Disk) -> bool:
     is_superseded = is_flat_skill(entry) and not entry.proper_path
     return (
         is_superseded
         or _is_archived(entry)
         or _is_in_unlisted_group(view, entry)
         or _is_spare_copy(view, entry)
+        or _is_twin_of_only_skill(view, entry, disk)
     )
+
+
+def is_near_copy(entry: Entry, original: str | None, disk: Disk) -> bool:
+    """Whether another file has most lines of its body, so that little is lost without it."""
+    if not (entry.dialect and original and (file := disk.read(original))):
+        return False
+    lines = set(map(str.strip, entry.read().body.text.splitlines())) - {""}
+    shared = len(lines.intersection(map(str.strip, file.text.splitlines())))
+    return shared >= max(_FEWEST_LINES_OF_A_COPY, _SHARE_OF_A_COPY * len(lines))
+
+
+def _is_twin_of_only_skill(view: HostView, entry: Entry, disk: Disk) -> bool:
+    """Whether it repeats a SKILL.md that loads in place of its whole folder of skills."""
+    if entry.kind != "skill" or not entry.origin.directory:
+        return False
+    path = os.path.join(entry.origin.directory, SKILL_FILE)
+    only = view.catalog.best_in_file(disk.scan.key(path))
+    return bool(only and only.status == "active" and is_near_copy(entry, path, disk))
 
 
 def is_flat_skill(entry: Entry) -> bool:

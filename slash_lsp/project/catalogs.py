@@ -12,7 +12,7 @@ from slash_lsp.catalog.catalog import Catalog
 from slash_lsp.catalog.config_files import key_span
 from slash_lsp.catalog.discovery import Discovery, Source, discover
 from slash_lsp.catalog.entries import Entry
-from slash_lsp.catalog.scan import Scan, is_within
+from slash_lsp.catalog.scan import Scan, is_within, lineage
 from slash_lsp.catalog.shadowing import outranking
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.hosts import LOOSE_SKILLS_HOST, all_hosts, get_host, host_names
@@ -92,8 +92,20 @@ def package_views(
             is_peer = host.reads_others and host.name != first
             is_guess = host.name == first and not (settings.host or owners)
             is_stand_in = is_guess and _is_for_another(scan, host, directory, built)
-            built.append(view(host, catalog, directory, is_peer=is_peer, is_stand_in=is_stand_in))
+            loose = view(host, catalog, directory, is_peer=is_peer, is_stand_in=is_stand_in)
+            holds_pages = host.name == LOOSE_SKILLS_HOST and _is_in_skill(scan, directory)
+            built.append(loose._replace(holds_pages=holds_pages))
     return built + others
+
+
+def _is_in_skill(scan: Scan, directory: str) -> bool:
+    """Whether a folder is in `skills/<name>`. A SKILL.md elsewhere may head a whole collection."""
+    return any(
+        os.path.basename(parent := os.path.dirname(folder)) == "skills"
+        and is_within(os.path.dirname(parent), scan.cwd)
+        and scan.exists(os.path.join(folder, SKILL_FILE))
+        for folder in lineage(directory)
+    )
 
 
 def _is_for_another(scan: Scan, host: Host, directory: str, views: Iterable[HostView]) -> bool:

@@ -68,7 +68,7 @@ def find_package_files(
         directory, present = folder.path, folder.present
         if directory != environment.cwd and is_project(directory, present):
             projects.add(directory)
-        if SKILL_FILE in present and folder.keeps(SKILL_FILE):
+        if present.get(SKILL_FILE) is False and folder.keeps(SKILL_FILE):
             skills.add(path := as_prefix(directory) + SKILL_FILE)
             if folder.matches(SKILL_FILE):
                 forced.add(path)

@@ -21,7 +21,9 @@ _AGENTS_CODE = r"[\\/]\.\w+[\\/](?:plugins?|extensions)\Z"
 
 def is_archive(name: str) -> bool:
     """Whether a folder's name says that what it holds is out of use."""
-    return bool(re.fullmatch(r"(?i)[._]*(?:archive[ds]?|deprecated|disabled|retired)", name))
+    # Without a mark, `legacy` may be a topic.
+    pattern = r"(?i)[._]*(?:archive[ds]?|deprecated|disabled|retired|[._]legacy)"
+    return bool(re.fullmatch(pattern, name))
 
 
 def fixture_area(root: str, directory: str) -> str | None:

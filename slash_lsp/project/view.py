@@ -32,6 +32,8 @@ class HostView(NamedTuple):
     """Whether it judges no file of its package, and is only compared with the host that does."""
     is_stand_in: bool = False
     """Whether its loose skills are for another agent, and this host judges them only by default."""
+    holds_pages: bool = False
+    """Whether its loose skills lie inside another skill, where this host loads none."""
 
     @property
     def router(self) -> Router:

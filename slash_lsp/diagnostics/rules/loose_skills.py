@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from slash_lsp.base.problems import Problem
+from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.frontmatter import LINE_FENCE
 from slash_lsp.prompts.header_checks import header_problems
@@ -18,6 +19,25 @@ def repaired_header(file: CommandFile) -> Iterator[Problem]:
     prompt = entry.read()
     if not (prompt.header and prompt.header.was_repaired) or prompt.problems:
         return
-    if not file.disk.is_agents_home(os.path.normpath(os.path.join(entry.path or "", "../../.."))):
+    if file.disk.is_agents_home(os.path.normpath(os.path.join(entry.path or "", "../../.."))):
+        return
+    header = LINE_FENCE.read(prompt.header.source)
+    if _is_in_plugin(file):
+        effect = "The plugin does not load this skill, and strict agents would skip it."
+        yield from (
+            p._replace(severity="hint") for p in header_problems(prompt.text, header, effect)
+        )
+    else:
         effect = f"{entry.dialect.agent} repairs it, but stricter agents skip the skill."
-        yield from header_problems(prompt.text, LINE_FENCE.read(prompt.header.source), effect)
+        yield from header_problems(prompt.text, header, effect)
+
+
+def _is_in_plugin(file: CommandFile) -> bool:
+    """Whether it is in a plugin's folder. A repository that is a plugin may publish more."""
+    manifests = [name for name in file.view.host.patterns.manifests if "marketplace" not in name]
+    return any(
+        file.disk.exists(os.path.normpath(os.path.join(folder, name)))
+        for folder in lineage(os.path.dirname(file.entry.path or ""))
+        if is_within(os.path.dirname(folder), file.view.environment.cwd)
+        for name in manifests
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from slash_lsp.base.problems import Fix, Problem, Related, quoted
 from slash_lsp.diagnostics.registry import PartFile, part_rule
+from slash_lsp.diagnostics.rules.resolution import naming_link
 from slash_lsp.index.precedence import is_other_edition, label, name_span
 
 
@@ -16,7 +17,11 @@ def not_loaded(file: PartFile) -> Iterator[Problem]:
         # Where the file's own text is the cause, its diagnostic says so, at the right place.
         refusal = part.read().refusal if part.dialect else None
         if not refusal or refusal.message != part.reason:
-            yield Problem("not-loaded", name_span(part), part.reason or "")
+            problem = Problem("not-loaded", name_span(part), part.reason or "")
+            entries = file.view.catalog.in_file(part.file.key if part.file else None)
+            if any(entry.status == "active" or entry.is_blocked for entry in entries):
+                problem = problem._replace(severity="hint")  # It loads as a skill or command.
+            yield naming_link(file.view, part, file.disk, problem)
 
 
 @part_rule

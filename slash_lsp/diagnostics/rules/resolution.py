@@ -15,9 +15,11 @@ from slash_lsp.catalog.files import BrokenLink, is_taken
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
+from slash_lsp.diagnostics.flattened_links import stands_for
 from slash_lsp.diagnostics.registry import CommandFile, path_rule
 from slash_lsp.diagnostics.set_aside import (
     is_flat_skill,
+    is_near_copy,
     is_set_aside,
     is_supporting_page,
     reader_of,
@@ -32,10 +34,12 @@ from slash_lsp.index.precedence import (
     winner_over,
 )
 from slash_lsp.pipeline.verdict import why_untypable
+from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
 _MOST_NAMED = 3
 _FEWEST_EDITIONS = 3
+_LONGEST_NAME = 500
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -50,13 +54,20 @@ def not_loaded(file: CommandFile) -> Iterator[Problem]:
         refusal = entry.read().refusal if entry.dialect else None
         is_meant = entry.is_deliberate or is_supporting_page(entry)
         if not (fault or is_meant or (refusal and refusal.message == entry.reason)):
-            yield _skipped(file.view, entry)
+            yield naming_link(file.view, entry, file.disk, _skipped(file.view, entry, file.disk))
     elif message := why_untypable(entry):
         fixes = _rename(file.view, entry, "-".join(entry.name.split()))
         yield Problem("not-loaded", name_span(entry), message, fixes=fixes)
 
 
-def _skipped(view: HostView, entry: Entry) -> Problem:
+def naming_link(view: HostView, entry: Definition, disk: Disk, problem: Problem) -> Problem:
+    """Say which path is meant if it is a link, since the finding shows on the link's target."""
+    if not entry.path or not disk.ask(os.path.islink, entry.path):
+        return problem
+    return problem._replace(message=f"As {view.environment.shorten(entry.path)}: {problem.message}")
+
+
+def _skipped(view: HostView, entry: Entry, disk: Disk) -> Problem:
     problem = Problem("not-loaded", name_span(entry), entry.reason or "")
     if entry.origin.package or entry.kind == "skill":
         fault = f"flat {bool(entry.proper_path)}" if is_flat_skill(entry) else entry.reason
@@ -65,7 +76,7 @@ def _skipped(view: HostView, entry: Entry) -> Problem:
         path = view.environment.shorten(reader)
         message = f"{problem.message} {path} names this path, and would have to change too."
         return problem._replace(message=message, severity="hint")
-    severity: Severity | None = "hint" if is_set_aside(view, entry) else None
+    severity: Severity | None = "hint" if is_set_aside(view, entry, disk) else None
     return problem._replace(severity=severity, fixes=_tidy_file_name(view, entry))
 
 
@@ -89,15 +100,17 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
     elif entry.status == "shadowed":
         winner = winner_over(view, entry)
         is_same = winner and (winner.file is entry.file or is_other_edition(winner, entry))
-        if not entry.is_deliberate and not is_same:
+        if not (entry.is_deliberate or is_same or stands_for(winner, entry, file.disk)):
             lost = _shadowed(view, entry, winner)
             yield lost._replace(severity="hint") if _is_one_per_agent(file, winner) else lost
     elif interceptor := view.router.interceptor(entry):
+        if stands_for(interceptor, entry, file.disk):
+            return
         rule = interception_rule(view, interceptor, entry)
         outcome = f"runs {label(view, interceptor)}, not this file: {rule} Rename this one."
         lost = _lost(view, entry, interceptor, outcome)
         yield lost._replace(severity="hint") if _is_paired(interceptor, entry) else lost
-    elif (problem := shadows(view, entry)) and _hides_unawares(view, entry):
+    elif (problem := shadows(view, entry)) and _hides_unawares(view, entry, file.disk):
         yield problem._replace(span=name_span(entry), shared_cause=_folders_at_odds(view, entry))
 
 
@@ -146,19 +159,20 @@ def missed_name(file: CommandFile) -> Iterator[Problem]:
     if view.router.interceptor(entry) or not (span := entry.read().span_of("name")):
         return
     spell = view.host.route.spelling
-    wanted, own = spell(entry, entry.missed_name), quoted(spell(entry))
+    wanted, own = spell(entry, entry.missed_name), _whole(spell(entry))
     if match := view.router.first_match(wanted):
         is_loose = entry.origin.is_published and not entry.origin.package
         if match.entry.path and is_loose:
             return  # People pick from a collection, whose skills may be variants of one another.
         outcome = f"runs {label(view, match.entry)}, not this file. Call it as {own}"
-        message = f"{quoted(wanted)} {outcome}, or change this `name`."
+        message = f"{_whole(wanted)} {outcome}, or change this `name`."
         # The name works on the other agents that a loose skill is for.
-        yield Problem("shadowed", span, message, "hint" if is_loose else None)
+        is_idle = is_loose or is_near_copy(entry, match.entry.path, file.disk)
+        yield Problem("shadowed", span, message, "hint" if is_idle else None)
     elif entry.aliases:
         message = (
-            f"{quoted(wanted)} calls nothing: {view.host.agent} puts its own prefix before this "
-            f"`name`, and shows {quoted(spell(entry, entry.aliases[0]))}. Keep only the last part."
+            f"{_whole(wanted)} calls nothing: {view.host.agent} puts its own prefix before this "
+            f"`name`, and shows {_whole(spell(entry, entry.aliases[0]))}. Keep only the last part."
         )
         yield Problem("frontmatter-value", span, message)
 
@@ -193,7 +207,7 @@ def _broken_links(view: HostView) -> dict[str | None, list[str]]:
     return by_folder
 
 
-def _hides_unawares(view: HostView, winner: Entry) -> bool:
+def _hides_unawares(view: HostView, winner: Entry, disk: Disk) -> bool:
     """Whether a winner's own file should say what it hides.
 
     A nested project overrides an outer one on purpose, and in a package the loser is reported.
@@ -206,6 +220,7 @@ def _hides_unawares(view: HostView, winner: Entry) -> bool:
         if not (
             is_packed
             or loser.is_deliberate
+            or stands_for(loser, winner, disk)
             or (is_nested and is_outer and not loser.origin.package)
         ):
             return True
@@ -242,13 +257,13 @@ def _shadowed(view: HostView, loser: Entry, winner: Definition | None) -> Proble
         verb = "runs" if winner.status == "active" else "is taken by"
         outcome = f"{verb} {label(view, winner)}, not this file."
     if loser.aliases:
-        advice = f"Call it as {quoted(view.host.route.spelling(loser, loser.aliases[0]))}."
+        advice = f"Call it as {_whole(view.host.route.spelling(loser, loser.aliases[0]))}."
     return _lost(view, loser, winner, " ".join(filter(None, (outcome, loser.reason, advice))))
 
 
 def _lost(view: HostView, loser: Entry, winner: Definition | None, outcome: str) -> Problem:
     """Report a name that reaches another command. `outcome` follows the name in the message."""
-    message = f"{quoted(view.host.route.spelling(loser))} {outcome}"
+    message = f"{_whole(view.host.route.spelling(loser))} {outcome}"
     fixes = _rename(view, loser, f"{loser.name}-{loser.origin.level or 'own'}")
     cause = _folders_at_odds(view, loser)
     problem = Problem("shadowed", name_span(loser), message, fixes=fixes, shared_cause=cause)
@@ -256,6 +271,11 @@ def _lost(view: HostView, loser: Entry, winner: Definition | None, outcome: str)
         return problem
     fixes += (Fix(f"Open the winner, {view.environment.shorten(winner.path)}", open=winner.path),)
     return problem._replace(fixes=fixes, related=(Related(winner.path, "The copy that wins"),))
+
+
+def _whole(name: str) -> str:
+    """Quote a name that is to be typed. A plugin's names differ only at their ends."""
+    return quoted(name, _LONGEST_NAME)
 
 
 def _rename(view: HostView, entry: Entry, wanted: str) -> tuple[Fix, ...]:

@@ -8,6 +8,7 @@ from typing import Any
 from slash_lsp.base.problems import quoted
 from slash_lsp.catalog.config_files import table_at
 from slash_lsp.catalog.discovery import Source
+from slash_lsp.catalog.ignore import ignoring_line
 from slash_lsp.catalog.manifests import (
     LIST,
     OBJECT,
@@ -20,7 +21,7 @@ from slash_lsp.catalog.manifests import (
 )
 from slash_lsp.catalog.package import Package
 from slash_lsp.catalog.scan import Scan
-from slash_lsp.catalog.walk import Layout
+from slash_lsp.catalog.walk import SKILL_FILE, Layout
 from slash_lsp.formats.json import JsonPath
 from slash_lsp.hosts.codex import (
     AGENT,
@@ -161,7 +162,7 @@ def _read_plugin(
     manifest.allow(_SHAPES)
     declared = manifest.values.get("name")
     if entry and declared and declared != entry.values["name"] and not manifest.failure:
-        cause = f"This must be {quoted(entry.values['name'])}, as in the marketplace."
+        cause = f"This must be {quoted(entry.values['name'], 500)}, as in the marketplace."
         manifest.fail(("name",), cause, entry.values["name"])
     if entry and not manifest.exists:
         if not entry.values.keys() & {"description", "skills"}:
@@ -207,9 +208,21 @@ def _listed_paths(plugin: Package, key: str) -> list[str]:
             manifest.warn(keys, message, f"./{item}" if is_fixable else None)
             continue
         # Generated manifests name the usual folder whether or not it exists, which loses nothing.
-        if not manifest.scan.exists(path) and path != os.path.join(directory, key):
+        is_lost = not manifest.scan.exists(path) and path != os.path.join(directory, key)
+        if is_lost and not _is_built(plugin, path):
             missing = quoted(first_missing(manifest.scan, directory, item), 80)
             message = f"{missing} does not exist, so {AGENT} loads nothing from it."
             manifest.warn(keys, message)
         paths.append(path)
     return paths or [os.path.join(directory, key)]
+
+
+def _is_built(plugin: Package, path: str) -> bool:
+    """Whether git ignores a path that npm packs. A plugin that comes from git would lack it."""
+    scan, directory = plugin.manifest.scan, plugin.directory
+    npm = plugin.manifest.is_published and scan.read(os.path.join(directory, "package.json"))
+    top = os.path.relpath(path, directory).partition(os.sep)[0]
+    if not npm or not re.search(rf'"(?:\./)?{re.escape(top)}[/"]', npm.text):
+        return False
+    verdict = ignoring_line(scan, directory, os.path.join(path, SKILL_FILE))
+    return bool(verdict and os.path.basename(verdict.path) == ".gitignore")
