@@ -27,6 +27,8 @@ class SimpleCommand(NamedTuple):
     """The program and its arguments, without their outer quotes."""
     assigned: tuple[str, ...]
     """The variables that are set for it."""
+    outer: int | None = None
+    """The index of the command that has this one in a `$(...)`."""
 
 
 class CommandLine(NamedTuple):
@@ -38,7 +40,7 @@ class CommandLine(NamedTuple):
     variables: list[str]
     """Each `$NAME` and `${...}`, as written."""
     constructs: list[str]
-    """Each subshell, group and `$(...)` that is not part of a longer quoted string."""
+    """Each subshell, group and lone assignment, and each `$(...)` but a plain one amid text."""
     is_valid: bool
 
 
@@ -72,13 +74,17 @@ def simple_commands(text: str) -> list[list[Word]]:
 def parse_command_line(text: str) -> CommandLine:
     root = Parser(_language()).parse(text.encode("utf-8", "replace")).root_node
     line = CommandLine([], [], [], [], [], is_valid=not root.has_error)
-    pending = [root]
+    pending: list[tuple[Node, int | None]] = [(root, None)]
     while pending:
-        node = pending.pop()
+        node, outer = pending.pop()
         if node.type == "command":
-            line.commands.append(_simple_command(node))
+            line.commands.append(_simple_command(node)._replace(outer=outer))
+            outer = len(line.commands) - 1
         elif node.type in ("declaration_command", "unset_command"):
             line.commands.append(SimpleCommand(_text(node), tuple(_text(node).split()), ()))
+        elif node.type == "test_command" and "$(" in _text(node):
+            line.commands.append(SimpleCommand(_text(node), tuple(_text(node).split()), (), outer))
+            outer = len(line.commands) - 1
         elif node.type == "file_redirect":
             operators = {child.type for child in node.children}
             if target := node.child_by_field_name("destination"):
@@ -90,7 +96,7 @@ def parse_command_line(text: str) -> CommandLine:
             line.variables.append(_text(node).strip())
         elif _is_construct(node):
             line.constructs.append(_text(node).strip())
-        pending += node.named_children[::-1]
+        pending += [(child, outer) for child in node.named_children[::-1]]
     return line
 
 
@@ -119,7 +125,23 @@ def _simple_command(node: Node) -> SimpleCommand:
 
 
 def _is_construct(node: Node) -> bool:
-    if node.type != "command_substitution" or not (parent := node.parent):
+    if node.type not in ("command_substitution", "variable_assignment") or not (
+        parent := node.parent
+    ):
         return node.type in _COMPOUND
-    is_in_longer_string = parent.type == "string" and parent.named_child_count > 1
-    return not is_in_longer_string and parent.type != "variable_assignment"
+    if node.type == "variable_assignment":
+        return parent.type not in ("command", "declaration_command")
+    if node.named_child_count > 1 or _has_pipe(node):
+        return True
+    if parent.type != "string":
+        return parent.type != "variable_assignment"
+    nested = (child for child in parent.named_children if child.type == node.type)
+    return len(_unquoted(parent)) - sum(len(_text(child).strip()) for child in nested) < 2
+
+
+def _has_pipe(substitution: Node) -> bool:
+    pending = substitution.named_children
+    while pending and pending[-1].type != "pipeline":
+        *pending, node = pending
+        pending += node.named_children if node.type in ("list", "redirected_statement") else []
+    return bool(pending)

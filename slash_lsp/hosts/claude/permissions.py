@@ -5,7 +5,7 @@ program is taken as allowed.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from fnmatch import fnmatchcase
 from itertools import chain, takewhile
 from typing import NamedTuple
@@ -19,8 +19,8 @@ _READ_ONLY = frozenset(
     uptime cal free df du stat file strings hexdump od nl cut paste tr column tac rev fold expand
     unexpand fmt comm cmp diff numfmt basename dirname realpath readlink seq expr true false
     sleep locale tsort pr pgrep sort uniq fd fdfind sha256sum sha1sum md5sum base64 ps date
-    hostname lsof netstat ss ifconfig printf test [ man help tput jq cd pwd whoami history arch ip
-    sed claude""".split()
+    hostname lsof netstat ss ifconfig printf test [ [[ man help tput jq cd pwd whoami history arch
+    ip sed claude""".split()
 )
 _READ_ONLY_FORMS = re.compile(
     r"(?:node|python3?) (?:-v|--version)$|docker (?:ps|images|logs|inspect)\b"
@@ -29,6 +29,9 @@ _READ_ONLY_FORMS = re.compile(
     r"|remote(?: -v| --verbose| show -n .*)?$|ls-remote(?: -\S+)*$)(?: |$)"
     r"|xargs(?: -\S+(?: \d+)?)*(?: (?:echo|printf|wc|grep|head|tail)\b|$)"
 )
+# With a `$(...)` in an argument, the first need a rule, and no rule covers the second.
+_FLAGS_ARE_CHECKED = frozenset("test grep rg git jq sort date which file tree".split())
+_NEEDS_PLAIN_ARGUMENTS = ("find", "sed", "printf")
 _HARMLESS_VARIABLES = frozenset(("LANG", "LC_ALL", "TZ", "NODE_ENV", "NO_COLOR", "CI"))
 _WRAPPERS = r"^(?:(?:timeout \S+|command(?! -)) )+"
 _KNOWN_VARIABLE = (
@@ -77,13 +80,17 @@ def _missing_rules(
 ) -> Iterator[tuple[str, str]]:
     """Yield each rule that is needed, with what needs it. An empty rule means that none helps."""
     read = list(line.read_files)
-    for command in line.commands:
+    nesting = {command.outer for command in line.commands}
+    unsafe = _not_read_only(line.commands, nesting)
+    for index, command in enumerate(line.commands):
         words = command.words
         if not words:
             continue
         if words[0] == "find" and (flags := {"-exec", "-execdir", "-delete"} & set(words)):
             yield "", f"no rule covers `find {min(flags)}`"
-        elif not _is_read_only(command) and not any(_covers(p, command) for p in patterns):
+        elif index in nesting and words[0] in _NEEDS_PLAIN_ARGUMENTS:
+            yield "", f"no rule covers `{words[0]}` with `$(...)` in an argument"
+        elif index in unsafe and not any(_covers(p, command) for p in patterns):
             prefix = _narrowest_prefix(command)
             cause = f"`allowed-tools` does not cover {quoted(prefix)}"
             if prefix in patterns:
@@ -97,6 +104,16 @@ def _missing_rules(
         if not target.startswith("/dev/"):
             path = "/" + target if target.startswith("/") else target
             yield f"Edit({path})", f"it writes to {quoted(target)}"
+
+
+def _not_read_only(commands: Sequence[SimpleCommand], nesting: Set[int | None]) -> set[int | None]:
+    """Return the commands that need a rule, by index. One that holds such a command does too."""
+    unsafe: set[int | None] = set()
+    for index, command in reversed(list(enumerate(commands))):
+        is_unchecked = index in nesting and not _FLAGS_ARE_CHECKED.isdisjoint(command.words[:1])
+        if index in unsafe or is_unchecked or not _is_read_only(command):
+            unsafe |= {index, command.outer}
+    return unsafe
 
 
 def _arguments_of(tool: str, rules: Sequence[str]) -> list[str]:
