@@ -14,7 +14,7 @@ from slash_lsp.pipeline.routing import Match
 from slash_lsp.prompts.dialect import Dialect
 from slash_lsp.prompts.hints import Parameter, parse_hint
 from slash_lsp.prompts.invocations import Word, plain_words
-from slash_lsp.prompts.literals import doubtful_positions, literal_dollars
+from slash_lsp.prompts.literals import doubtful_positions, literal_dollars, stray_positions
 from slash_lsp.prompts.placeholders import Placeholder
 
 _MOST_PARAMETERS = 20
@@ -35,11 +35,13 @@ class Usage(NamedTuple):
 
 
 def usage(entry: Entry) -> Usage:
-    return _usage(entry.file, entry.dialect) if entry.file and entry.dialect else Usage()
+    if not entry.file or not entry.dialect:
+        return Usage()
+    return _usage(entry.file, entry.dialect, is_skill=entry.kind == "skill")
 
 
 @lru_cache(maxsize=PROMPTS_KEPT)
-def _usage(file: SourceFile, dialect: Dialect) -> Usage:
+def _usage(file: SourceFile, dialect: Dialect, *, is_skill: bool) -> Usage:
     prompt = file.prompt(dialect)
     found = list(islice(dialect.arguments.placeholders(prompt), EXAMINED + 1))
     if len(found) > EXAMINED:
@@ -50,8 +52,10 @@ def _usage(file: SourceFile, dialect: Dialect) -> Usage:
     literal = dict(literal_dollars(prompt.text, found, hint))
     meant = [item for item in found if item not in literal]
     if _off_by_one(prompt.text, hint, meant):
-        literal |= doubtful_positions(prompt.text, meant, hint)
-        meant = [item for item in meant if item not in literal]
+        literal |= doubtful_positions(prompt.text, meant, hint, is_skill=is_skill)
+    elif is_skill and not hint:
+        literal |= stray_positions(prompt.text, meant)
+    meant = [item for item in meant if item not in literal]
     positions = [item for item in meant if item.is_positional]
     return Usage(found, literal, meant, positions, _off_by_one(prompt.text, hint, meant))
 

@@ -32,6 +32,11 @@ _BEFORE_A_PRICE = (
     r"(?i)\b(?:costs?|prices?d?|pays?|paid|charges?|spends?|fee|worth|budget)\b[\w :]{0,12}\Z"
 )
 _BEFORE_A_SUM = r"(?i)\b(?:costs?|at most|(?:less|more) than|up to|free)[: (]{1,3}\Z"
+_PASSED_AS = r"(?<!such) as `\Z"
+_PLAIN_WORDS = r"[\s\d.#*-]*+[^\W\d][^\d$|=(]*"
+_AFTER_AN_OBJECT = (
+    r"[`\"'*]*+(?:\s*+\Z|[.,:;](?!\d)| (?:and|as|for|from|in|into|on|to|using|with) )"
+)
 _IN_AWK = (
     r"""\b[gmn]?awk\b(?:-F ?'[^'\n]{0,20}'|-v ?\w+=(?:"[^"\n]*+"|'[^'\n]*+')"""
     r"""|[^'"\n|;]|'[^'\n]{0,3}'|"[^"\n]{0,3}")*+"""
@@ -100,7 +105,7 @@ def literal_dollars(
 
 
 def doubtful_positions(
-    text: str, placeholders: Sequence[Placeholder], hint: str | None
+    text: str, placeholders: Sequence[Placeholder], hint: str | None, *, is_skill: bool
 ) -> Iterator[tuple[Placeholder, str]]:
     """Find the positions that are not plainly meant, among some that start at the wrong number.
 
@@ -117,6 +122,9 @@ def doubtful_positions(
     is_early = in_prose and in_prose[0].span.start < OPENING_CHARACTERS and len(numbers) <= _FEW
     is_early = is_early and min(numbers) < 2
     is_early = is_early and not (len(dollars) == 1 and _is_among_sums(text, dollars[0]))
+    # Most skills take no arguments, so one that declares none must show that it does.
+    if is_skill and not takes_everything and not any(item.name for item in placeholders):
+        is_early = is_early and any(_reads_as_argument(text, item) for item in in_prose)
     is_meant = (in_prose or not takes_everything) if declared else is_early
     for item in dollars:
         region = code.at(item.span.start)
@@ -125,6 +133,29 @@ def doubtful_positions(
                 yield item, "plain text"
         elif not is_meant or (region.language not in ("", *_SHELLS) and item.start not in numbers):
             yield item, "a shell parameter" if region.language in _SHELLS else "part of the code"
+
+
+def stray_positions(
+    text: str, placeholders: Sequence[Placeholder]
+) -> Iterator[tuple[Placeholder, str]]:
+    """Find the high numbers that follow a gap, such as a `$5` with only a `$0` below it."""
+    if any(item.name or not item.is_positional for item in placeholders):
+        return
+    numbers = {item.start for item in placeholders}
+    gap = min(set(range(len(numbers) + 1)) - numbers)
+    for item in placeholders:
+        if item.start > max(gap, 2) and _NUMBERED.fullmatch(text, *item.span):
+            yield item, "plain text"
+
+
+def _reads_as_argument(text: str, item: Placeholder) -> bool:
+    """Whether the first number is called an argument, or is the object of plain words."""
+    start, end = item.span
+    before = text[max(0, start - _NEARBY) : start].rpartition("\n")[2]
+    after = text[end : end + _NEARBY].partition("\n")[0]
+    is_object = re.fullmatch(_PLAIN_WORDS, before) and re.match(_AFTER_AN_OBJECT, after)
+    is_named = re.search(r"(?i)\bargument", before + after) or re.search(_PASSED_AS, before)
+    return item.start < 2 and bool(is_object or is_named)
 
 
 def _is_among_sums(text: str, item: Placeholder) -> bool:

@@ -19,6 +19,9 @@ from slash_lsp.prompts.prompt import Prompt
 _CODE = "argument-mismatch"
 _INDEXED = re.compile(r"\$ARGUMENTS\[([0-9]{1,2})\]")
 _USUAL_WORDS, _FEW_WORDS = 6, 3
+_DIRNAME = r"\bdirname (?:-- )?\"?(?:\$\((?:realpath|readlink -f) \"?)?\Z"
+_OWN_FILE = r"#!|<<|# ?\S{1,80}\.sh\b"
+_OWN_FOLDERS = ("${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}")
 _SWITCH = r"\[?--[\w-]+\]?|\|"
 
 
@@ -44,7 +47,9 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
             effect += "" if content.usage.meant else ", and then drops the rest of what was typed"
         message = f"{quoted(text)} looks like {looks_like}, but {agent} {effect}."
         advice, fixes = f"{agent} has no escape for it, so reword it.", []
-        if arguments.literal_dollar:
+        if folder := _folder_meant(content, item):
+            advice = f"Escaped, it would name the shell. Write the path from `{folder}`."
+        elif arguments.literal_dollar:
             kept = arguments.literal_dollar + text[1:]
             advice = f"Write {quoted(kept)} to keep it."
             fixes.append(Fix(f"Keep {quoted(text)} as text", (Edit(item.span, kept),)))
@@ -58,8 +63,20 @@ def literal_dollar(content: Content) -> Iterator[Problem]:
             f"{message} {advice}",
             "hint" if is_remote else None,
             tuple(fixes),
-            cause="unescaped",
+            cause=folder or "unescaped",
         )
+
+
+def _folder_meant(content: Content, item: Placeholder) -> str | None:
+    """Return the variable for what `dirname "$0"` seeks, in a block that is no script's file."""
+    text, start = content.prompt.text, item.span.start
+    if item.span.of(text) != "$0" or not re.search(_DIRNAME, text[max(0, start - 40) : start]):
+        return None
+    region = CodeRegions(text).at(start)
+    if not region or re.search(_OWN_FILE, text[region.span.start : start]):
+        return None
+    terms = {term.text for term in content.dialect.vocabulary.terms(content.prompt)}
+    return next((name for name in _OWN_FOLDERS if name in terms), None)
 
 
 def _is_unasked(content: Content) -> bool:
@@ -137,6 +154,9 @@ def off_by_one(content: Content) -> Iterator[Problem]:
             f"In {agent}, {written} is {meaning(lowest)}, and the first, {first}, is not used. "
             "Renumber the placeholders."
         )
+        is_alone = all(item.start == lowest.start for item in content.usage.meant)
+        if is_alone and lowest.start == 1:
+            message += " If it stands for all that is typed, write `$ARGUMENTS` instead."
     change = 1 if lowest.stop == 0 else -lowest.start
     fixes = _renumber(content.prompt, content.usage.positions, change)
     yield Problem(_CODE, lowest.span, message, fixes=fixes)
