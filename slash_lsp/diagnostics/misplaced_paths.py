@@ -49,6 +49,9 @@ def out_of_reach(site: PathSite, written: WrittenPath, base: str, place: str) ->
         return None
     if not site.is_inline_shell(written) and (site.text.is_bundled or site.names_its_root):
         return None
+    own = os.path.basename(site.skill or "")
+    if not wording.is_run and wording.skill_beside not in (None, own):
+        return None
     where = "this skill or the user's project" if site.skill else "the user's project"
     fault = _from_root(site, written, f"The model looks for it in {where}", place)
     # A skill can be called by its name, and is told where it is. A README is for people.

@@ -236,7 +236,7 @@ def _is_among_own(site: PathSite, wording: Wording, top: str) -> bool:
 
 def _is_another_skills(site: PathSite, path: str, wording: Wording) -> bool:
     beside, own = os.path.split(site.skill or "")
-    if wording.skill_before not in (None, own):
+    if wording.skill_beside not in (None, own):
         return True
     # Skills may be grouped in folders.
     above = os.path.dirname(beside)

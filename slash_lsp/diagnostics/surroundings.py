@@ -51,6 +51,9 @@ def _not_replaced(
         # The model has the user's message, so it can tell what the word stands for.
         region = CodeRegions(text).at(problem.span.start)
         is_noun = not region or region.span.of(text).strip("`") == written
+        if region and region.language in ("", "text", "yaml"):
+            before = text[max(0, problem.span.start - 10) : problem.span.start]
+            is_noun |= bool(re.search(r"(?:\w:|\b(?:from|in|of)) \Z", before))
         is_idle = (
             is_noun and entry.kind == "skill" and _original(project.views, entry, disk, written)
         )

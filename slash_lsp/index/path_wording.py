@@ -35,6 +35,10 @@ _OTHER_TIMES = (
     r"(?i)\b(?:future|planned) (?:enhancement|improvement|work|feature|command)s?\W*\Z"
     r"|\b(?:old|legacy|removed|renamed|deprecated) (?:commands|names|skills)\b"
 )
+_PUT_OFF = (
+    r"(?i)[^.;,|/]{0,80}?\b(?:is|are|was|were) \W{0,2}(?:deferred|postponed|out of scope)\b"
+    r"|\W{1,5}(?:(?:a )?future (?:skill|command|agent)|(?:deferred|out of scope)(?! \w))"
+)
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|stor(?:e|es|ed)"
     r"|generat(?:e|es|ed)|produces?|emits?|outputs?|append|add|paste|scaffold|cached?)\b"
@@ -145,8 +149,12 @@ class Wording:
 
     @property
     def is_past_or_planned(self) -> bool:
-        """Whether its section lists what is yet to be made, or what has gone."""
-        return bool(re.search(_OTHER_TIMES, self.heading))
+        """Whether its section or its sentence says that it is yet to be made, or has gone."""
+        return bool(
+            re.search(_OTHER_TIMES, self.heading)
+            or re.match(_PUT_OFF, self._after)
+            or re.search(r"(?i)\b(?:future|deferred) (?:skill |command )?[`*]*\Z", self._before)
+        )
 
     @property
     def is_output(self) -> bool:
@@ -282,8 +290,10 @@ class Wording:
         return bool(re.search(owner, before) or re.match(place, self._after))
 
     @property
-    def skill_before(self) -> str | None:
-        """The skill that is named just before it, as "`kit:audit`" or "`audit` skill:"."""
+    def skill_beside(self) -> str | None:
+        """The skill that is named beside it: "`kit:audit`", "`audit` skill:", "in `pr-audit`"."""
+        if found := re.match(r"` (?:in|of|from) `(?:[\w-]+:)?(\w++-[\w-]++)`", self._after):
+            return found[1]
         named = r"`(?:[\w-]+:([\w-]+)`|([\w-]+)` skill\b)[ :(>→—-]{1,4}`\Z"
         found = re.search(named, self._before)
         return found[1] or found[2] if found else None

@@ -14,6 +14,7 @@ from slash_lsp.base.problems import Fix, Problem, quoted
 from slash_lsp.base.text import Edit, Span
 from slash_lsp.catalog.parts import Definition
 from slash_lsp.catalog.scan import is_within, lineage
+from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.diagnostics.registry import CommandFile, PartFile, file_rule, part_rule
 from slash_lsp.formats.markdown import CodeRegions, parse_markdown
 from slash_lsp.index.documents import Document
@@ -39,6 +40,8 @@ from slash_lsp.prompts.prompt import Prompt
 from slash_lsp.prompts.vocabulary import Key
 
 _SECOND_TRY = r"(?i)\b(?:retry|fall ?back)\b"
+_OPEN_CALL = r"\b([A-Za-z]\w++)\([\s{]*+\w++ ?[=:][^()]*+\Z"
+_SPAWNERS = ("task", "agent", "tool")
 _STAND_INS = (
     r"(?i)(?:sub)?agent|command|cmd|skill|name|type|string|str|foo|bar|x{1,3}|example"
     r"|(?:my|your|some|plugin)[-_].*|.*-(?:name|type)"
@@ -106,6 +109,8 @@ def _dead_references(view: HostView, disk: Disk, own: Definition) -> Iterator[Pr
             continue
         elif name.kind == "command":
             fault = _command_fault(view, own, name, text, code)
+        elif _is_for_another_tool(text, name) or _is_in_another_plugin(view, disk, name):
+            continue
         else:
             fault = _name_fault(view, own, name)
         if fault and not parse_markdown(text).is_comment(name.span.start):
@@ -114,6 +119,25 @@ def _dead_references(view: HostView, disk: Disk, own: Definition) -> Iterator[Pr
         is_sure = any(_is_meant(own, name, fault, working, text) for name in names)
         spans = [name.whole for name in names]
         yield _problem(fault if is_sure else fault._replace(severity="hint"), spans)
+
+
+def _is_in_another_plugin(view: HostView, disk: Disk, name: Name) -> bool:
+    """Whether a header names a plugin's skill. Once that is loaded, its bare name finds it."""
+    if name.kind != "skill" or not name.key or not re.fullmatch(r"[\w-]+", name.target):
+        return False
+    known = view.catalog.derived((KnownNames, name.kind), lambda: KnownNames(view, name.kind))
+    if any(each.name.endswith(f":{name.target}") for each in known.alike(name.target)):
+        return True
+    # Each of a repository's plugins is scanned alone.
+    root = disk.scan.repository_root(view.environment.cwd) or view.environment.cwd
+    if not view.package or not is_within(above := os.path.dirname(view.package), root):
+        return False
+    others = (os.path.join(above, child.name) for child in disk.children(above))
+    return any(
+        disk.exists(os.path.join(other, "skills", name.target, SKILL_FILE))
+        for other in others
+        if other != view.package
+    )
 
 
 def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], text: str) -> bool:
@@ -164,6 +188,12 @@ def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Nam
         if is_within(folder, root)
         for child in disk.children(folder)
     )
+
+
+def _is_for_another_tool(text: str, name: Name) -> bool:
+    """Whether it is passed to a function that is not the host's, and so has its own subagents."""
+    call = re.search(_OPEN_CALL, text[max(0, name.span.start - 200) : name.span.start])
+    return bool(name.key == SUBAGENT_PARAMETER and call and call[1].lower() not in _SPAWNERS)
 
 
 def _is_read(own: Definition, name: Name) -> bool:

@@ -85,7 +85,7 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
         if not is_meant and is_example(text, code, shell):
             then = ", and aborts the command for lack of permission" if refusal else ""
             effect = f"{AGENT} takes {quoted(shell.command)} for shell to run, even in code{then}."
-            yield accidental_shell(prompt, shell, effect)
+            yield accidental_shell(prompt, shell, effect, is_skill=context.is_skill)
         elif refusal:
             yield _refused(prompt, shell, refusal.cause, refusal.rules)
 

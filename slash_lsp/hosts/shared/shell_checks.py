@@ -36,12 +36,16 @@ def is_example(text: str, code: CodeRegions, shell: ShellCommand) -> bool:
     return bool(re.sub(r"!`[^`]*+`", "", region.span.of(text)).strip())
 
 
-def accidental_shell(prompt: Prompt, shell: ShellCommand, effect: str) -> Problem:
+def accidental_shell(
+    prompt: Prompt, shell: ShellCommand, effect: str, *, is_skill: bool = False
+) -> Problem:
     """Report an example that runs, with a fix that parts the `!` from its backticks."""
     bang = shell.span.start + shell.span.of(prompt.body.text).index("!")
     side, spaced = ("after", "! ") if bang == shell.span.start else ("before", " !")
     fix = Fix("Keep it as text", (Edit(prompt.body.locate(bang, bang + 1), spaced),))
     message = f"{effect} Put a space {side} the `!` to keep it as text."
+    if is_skill:
+        message += " To teach the exact syntax, move the example to a bundled file instead."
     span = prompt.body.locate(*shell.span)
     return Problem("accidental-shell", span, message, fixes=(fix,), cause="example")
 
