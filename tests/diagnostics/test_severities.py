@@ -167,10 +167,7 @@ def test_a_placeholder_that_only_labels_words_may_stay_unfilled(box, body, expec
 
 def test_a_dangling_symbolic_link_is_not_called_a_slip_in_case(box):
     box.write({OWN: headed("Read `references/a.md`."), ".claude/skills/x/references/b.md": "B"})
-    try:
-        box.path(".claude/skills/x/references/a.md").symlink_to("../gone.md")
-    except OSError:
-        pytest.skip("symbolic links need a privilege here")
+    box.write({".claude/skills/x/references/a.md": {"symlink": "../gone.md"}})
     [problem] = box.problems(OWN)
     assert "symbolic link" in problem.message
     assert not problem.fixes
