@@ -50,8 +50,7 @@ class Catalog:
         for position, entry in enumerate(self.entries):
             if entry.origin.package:
                 self._by_package.setdefault(entry.origin.package, []).append(position)
-            self._by_name.setdefault(entry.name, []).append(position)
-            for name in filter(None, (*entry.aliases, entry.former_name)):
+            for name in (entry.name, *filter(None, (*entry.aliases, entry.former_name))):
                 self._by_name.setdefault(name, []).append(position)
             if entry.file:
                 self._by_file.setdefault(entry.file.key, []).append(position)

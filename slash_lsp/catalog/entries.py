@@ -50,6 +50,11 @@ class Origin(NamedTuple):
     """Why its package does not load, if so."""
 
     @property
+    def is_loose(self) -> bool:
+        """Whether it is published outside any package, and so for every agent."""
+        return self.is_published and not self.package
+
+    @property
     def label(self) -> str:
         """The source without parentheses, so that it can be nested in a pair."""
         return self.source.replace("(", "").replace(")", "")

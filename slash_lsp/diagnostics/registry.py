@@ -67,9 +67,8 @@ def run_rules(
     problems: list[Problem] = []
     for rule in rules:
         try:
-            earlier = len(problems)
-            for problem in rule(subject):
-                limits.require_room(len(problems) - earlier, "findings of one kind")
+            for count, problem in enumerate(rule(subject)):
+                limits.require_room(count, "findings of one kind")
                 problems.append(problem)
         except InputError as error:
             if error.code != "limit":

@@ -114,9 +114,9 @@ def _is_for_another(scan: Scan, host: Host, directory: str, views: Iterable[Host
     # Below `skills`, an agent's name is a topic.
     folders = re.sub(r"(skills[^/]*)/.*", r"\1", path).split("/")
     named = {re.sub(r"^\.|^skills[-_]|[-_]skills$", "", name) for name in folders}
-    around = {v.host.name for v in views for p in v.catalog.packages if is_within(directory, p)}
     if agents := named & {*host_names(), *_OTHER_AGENTS}:
         return host.name not in agents
+    around = {v.host.name for v in views for p in v.catalog.packages if is_within(directory, p)}
     return bool(around) and host.name not in around
 
 

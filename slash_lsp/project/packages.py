@@ -101,8 +101,8 @@ def _shipped(found: PackageFiles, root: str, named: Collection[str]) -> PackageF
 def _skill_around(project: str, found: PackageFiles, root: str) -> str | None:
     """Return the skill that a project was copied into, if another project has that skill."""
     for above in lineage(project):
-        owner = project_above(above)
-        if owner and is_within(owner, root) and os.path.join(above, SKILL_FILE) in found.skills:
+        is_skill = os.path.join(above, SKILL_FILE) in found.skills
+        if is_skill and (owner := project_above(above)) and is_within(owner, root):
             return above
     return None
 

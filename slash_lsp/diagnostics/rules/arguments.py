@@ -105,7 +105,7 @@ def _is_illustration(content: Content, item: Placeholder, looks_like: str) -> bo
         return False
     region = CodeRegions(content.prompt.text).at(item.span.start)
     # Other agents read a loose skill too, and would show the escape.
-    if content.entry.origin.is_published and not content.entry.origin.package:
+    if content.entry.origin.is_loose:
         return True
     is_in_block = region and region.language is not None
     return looks_like != "a price" if is_in_block else bool(region) and looks_like == "plain text"

@@ -14,7 +14,7 @@ from slash_lsp.prompts.header_checks import header_problems
 def repaired_header(file: CommandFile) -> Iterator[Problem]:
     """Report invalid YAML that loads only because this host repairs it."""
     entry, origin = file.entry, file.entry.origin
-    if entry.kind != "skill" or not origin.is_published or origin.package or not entry.dialect:
+    if entry.kind != "skill" or not origin.is_loose or not entry.dialect:
         return
     prompt = entry.read()
     if not (prompt.header and prompt.header.was_repaired) or prompt.problems:

@@ -147,7 +147,7 @@ def _is_meant(own: Definition, name: Name, fault: _Fault, working: set[str], tex
     """
     if name.key and name.key != SUBAGENT_PARAMETER:
         # A loose skill is installed beside subagents that are not known here.
-        return bool(fault.meant or own.origin.package or not own.origin.is_published)
+        return bool(fault.meant) or not own.origin.is_loose
     wording = Wording(text, WrittenPath(name.whole, name.target, "word"))
     if wording.is_example or wording.may_be_absent or wording.is_past_or_planned:
         return False
@@ -178,7 +178,7 @@ def _is_for_its_caller(own: Definition, paragraph: str) -> bool:
 
 def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Name) -> bool:
     """Whether it names a subagent in another agent's plugin, which this host sees as loose."""
-    if name.key != SUBAGENT_PARAMETER or own.origin.package or not own.origin.is_published:
+    if name.key != SUBAGENT_PARAMETER or not own.origin.is_loose:
         return False
     known = {manifest.partition("/")[0] for manifest in view.host.patterns.manifests}
     root = disk.scan.repository_root(view.environment.cwd) or view.environment.cwd
@@ -192,8 +192,10 @@ def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Nam
 
 def _is_for_another_tool(text: str, name: Name) -> bool:
     """Whether it is passed to a function that is not the host's, and so has its own subagents."""
+    if name.key != SUBAGENT_PARAMETER:
+        return False
     call = re.search(_OPEN_CALL, text[max(0, name.span.start - 200) : name.span.start])
-    return bool(name.key == SUBAGENT_PARAMETER and call and call[1].lower() not in _SPAWNERS)
+    return bool(call and call[1].lower() not in _SPAWNERS)
 
 
 def _is_read(own: Definition, name: Name) -> bool:

@@ -161,13 +161,12 @@ def missed_name(file: CommandFile) -> Iterator[Problem]:
     spell = view.host.route.spelling
     wanted, own = spell(entry, entry.missed_name), _whole(spell(entry))
     if match := view.router.first_match(wanted):
-        is_loose = entry.origin.is_published and not entry.origin.package
-        if match.entry.path and is_loose:
+        if match.entry.path and entry.origin.is_loose:
             return  # People pick from a collection, whose skills may be variants of one another.
         outcome = f"runs {label(view, match.entry)}, not this file. Call it as {own}"
         message = f"{_whole(wanted)} {outcome}, or change this `name`."
         # The name works on the other agents that a loose skill is for.
-        is_idle = is_loose or is_near_copy(entry, match.entry.path, file.disk)
+        is_idle = entry.origin.is_loose or is_near_copy(entry, match.entry.path, file.disk)
         yield Problem("shadowed", span, message, "hint" if is_idle else None)
     elif entry.aliases:
         message = (

@@ -80,8 +80,9 @@ def inline_shell(context: Context, prompt: Prompt) -> Iterator[Problem]:
         # A rule that names the program shows that the author means it to run.
         is_meant = any(rule.startswith(f"Bash({command.split()[0]}") for rule in own)
         # So does a file's text on a line of its own, where others are included in earnest.
-        line = line_around(text, shell.span.start).of(text).strip()
-        is_meant |= includes and line == f"!`{shell.command}`" and command.startswith("cat ")
+        if includes and command.startswith("cat "):
+            line = line_around(text, shell.span.start).of(text).strip()
+            is_meant |= line == f"!`{shell.command}`"
         if not is_meant and is_example(text, code, shell):
             then = ", and aborts the command for lack of permission" if refusal else ""
             effect = f"{AGENT} takes {quoted(shell.command)} for shell to run, even in code{then}."

@@ -106,8 +106,7 @@ class ClaudeDiscovery(Discovery):
             )
         elif origin.kind == "skill":
             context = self._context(origin)
-            is_loose = origin.is_published and not origin.package
-            if is_loose and found.file.fact(_runs_shell):
+            if origin.is_loose and found.file.fact(_runs_shell):
                 context = context._replace(granted=granted_beside(self.scan, found.path))
             entry = _skill(found, origin, claude_dialect(context))
         else:

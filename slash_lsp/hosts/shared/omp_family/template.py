@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slash_lsp.base.problems import InputError
 from slash_lsp.base.text import Edit, Excerpt, Span, insertion
-from slash_lsp.hosts.shared.omp_family.arguments import DOLLAR_PLACEHOLDER
+from slash_lsp.hosts.shared.omp_family.arguments import dollar_placeholders
 from slash_lsp.hosts.shared.omp_family.handlebars.nodes import Program
 from slash_lsp.hosts.shared.omp_family.handlebars.runtime import Frame, too_deep
 from slash_lsp.hosts.shared.omp_family.handlebars.survey import Use
@@ -21,7 +21,7 @@ def is_template(text: str) -> bool:
 
 def with_stand_ins(body: Excerpt, stand_in: str) -> Excerpt:
     """Return the body as the engine sees it, with each `$` placeholder already replaced."""
-    matches = islice(DOLLAR_PLACEHOLDER.finditer(body.text), _MOST_STAND_INS)
+    matches = islice(dollar_placeholders(body.text), _MOST_STAND_INS)
     return body.edited(Edit(Span(*match.span()), stand_in) for match in matches)
 
 
