@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slash_lsp.catalog.files import file_key
 from slash_lsp.catalog.scan import lineage
 from slash_lsp.edits.reach import Reach
-from slash_lsp.edits.writing import create_file, replace_content, require_replaceable
+from slash_lsp.edits.writing import create_file, remove_file, replace_content, require_replaceable
 
 
 class Copy(NamedTuple):
@@ -58,7 +58,7 @@ def write_copies(stale: Sequence[Outdated]) -> None:
                 replace_content(copy.path, found, copy.content)
                 undo.callback(replace_content, copy.path, copy.content, found)
             elif _create(copy):
-                undo.callback(os.unlink, copy.path)
+                undo.callback(remove_file, copy.path)
         undo.pop_all()
 
 

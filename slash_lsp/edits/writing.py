@@ -9,7 +9,7 @@ import stat
 import sys
 import time
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from slash_lsp.base.text import Edit
@@ -18,6 +18,7 @@ from slash_lsp.catalog.files import BYTE_ORDER_MARKS, decode
 # Hidden, and with an ending that no host loads, in case a killed writer leaves one.
 _TEMPORARY = ".slash-lsp-{}.tmp"
 _ABANDONED_AFTER_SECONDS = 600
+_BUSY_SECONDS = 3
 
 
 def splice(data: bytes, edits: Iterable[Edit]) -> bytes:
@@ -44,6 +45,9 @@ def _advance(data: bytes, position: int, characters: int, encoding: str) -> int:
 def create_file(path: str, content: bytes, *, is_executable: bool = False) -> None:
     """Create a file in one step. Raises OSError, also if anything is there, even a broken link."""
     with _staged(path, content, 0o777 if is_executable else 0o666) as temporary:
+        if sys.platform == "win32":  # There a rename never replaces.
+            _once_closed(lambda: os.rename(temporary, path))
+            return
         try:
             os.link(temporary, path)  # Unlike a rename, this never replaces.
         except OSError:  # Some file systems have no hard links. If the name is taken, this fails.
@@ -60,7 +64,8 @@ def replace_content(path: str, before: bytes, after: bytes) -> None:
     """
     _clear_abandoned(os.path.dirname(path))
     require_replaceable(path)
-    with _locked(path) as locked, _staged(path, after, None) as temporary:
+
+    def compare_and_replace() -> None:
         # Compared last of all, since an editor takes no lock.
         with open(path, "rb") as file:
             found = file.read()
@@ -69,6 +74,26 @@ def replace_content(path: str, before: bytes, after: bytes) -> None:
         if found != before or not os.path.samestat(locked, os.lstat(path)):
             raise OSError(0, "it changed while it was being checked")
         os.replace(temporary, path)
+
+    with _locked(path) as locked, _staged(path, after, None) as temporary:
+        _once_closed(compare_and_replace)
+
+
+def remove_file(path: str) -> None:
+    _once_closed(lambda: os.unlink(path))
+
+
+def _once_closed(change: Callable[[], None]) -> None:
+    """Make a change, waiting briefly on Windows, which refuses it while anyone reads the file.
+
+    The reader may be a virus scanner, an editor, or the server's own scan.
+    """
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            return change()
+        time.sleep(0.01)
+    return change()
 
 
 def require_replaceable(path: str) -> None:
@@ -104,7 +129,7 @@ def _staged(path: str, content: bytes, mode: int | None) -> Iterator[str]:
             yield temporary
         finally:
             with contextlib.suppress(FileNotFoundError):
-                os.unlink(temporary)
+                remove_file(temporary)
 
 
 def _copy_ownership(source: str, target: str) -> None:

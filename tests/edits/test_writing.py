@@ -3,11 +3,12 @@ import os
 import random
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from slash_lsp.edits.writing import create_file, replace_content
+from slash_lsp.edits.writing import create_file, remove_file, replace_content
 from slash_lsp.hosts import all_hosts
 
 A = ".xcsh/commands/a.md"
@@ -59,7 +60,7 @@ def test_with_several_writers_and_kills_each_file_is_wholly_old_or_new(box, seed
     assert states() == {OLD, NEW}
     assert set(box.statuses()) == set(bodies)
     statuses = run_together([0, 0, generator.randint(1, 60)])
-    if os.name == "nt":  # There a file that another run is reading cannot be replaced.
+    if os.name == "nt":  # There a run gives up on a lock after ten tries.
         assert states() <= {OLD, NEW}
         statuses = run_together([0]) * 2
     assert (statuses[:2], states()) == ([0, 0], {NEW})
@@ -93,6 +94,39 @@ def test_writers_with_different_changes_lose_none(box):
     with ThreadPoolExecutor(2 if os.name == "nt" else 6) as pool:
         written = [n for n in pool.map(append, range(200)) if n is not None]
     assert written and sorted(map(int, path.read_text().split())) == written
+
+
+def test_a_write_waits_for_a_reader(box, monkeypatch):
+    path = box.write({"a": "old"}).path("a")
+    with path.open() as reader:
+        monkeypatch.setattr(time, "sleep", lambda _: reader.close())
+        replace_content(str(path), b"old", b"new")
+    with path.open() as reader:
+        assert reader.read() == "new"
+        remove_file(str(path))
+    assert os.listdir() == []
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems replace a file that is open")
+def test_an_edit_saved_while_the_write_waits_is_kept(box, monkeypatch):
+    path = box.write({"a": "old"}).path("a")
+
+    def save(_):
+        editor.write("mine")
+        editor.close()
+
+    with path.open("r+") as editor, pytest.raises(OSError, match="it changed"):
+        monkeypatch.setattr(time, "sleep", save)
+        replace_content(str(path), b"old", b"new")
+    assert (os.listdir(), path.read_text()) == (["a"], "mine")
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems replace a file that is open")
+def test_a_file_that_stays_open_is_left(box):
+    path = box.write({"a": "old"}).path("a")
+    with path.open(), pytest.raises(PermissionError):
+        replace_content(str(path), b"old", b"new")
+    assert (os.listdir(), path.read_text()) == (["a"], "old")
 
 
 def test_an_edit_saved_during_the_write_is_kept(box, cli, monkeypatch):
