@@ -29,7 +29,7 @@ from slash_lsp.diagnostics.registry import (
     path_rule,
     run_rules,
 )
-from slash_lsp.diagnostics.repeats import once_per_cause
+from slash_lsp.diagnostics.repeats import once_per_cause, once_per_syntax
 from slash_lsp.diagnostics.rules import budget, links, references
 from slash_lsp.diagnostics.suppressions import apply_comments
 from slash_lsp.diagnostics.surroundings import reweighed
@@ -95,6 +95,7 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
     file = project.files.get(key)
     if len(views) > 1 and file:
         problems = references.undisputed(problems, views, Document(file.text, key))
+        problems = once_per_syntax(problems, file.text)
     if views and (entry := views[0].catalog.defined_by(key)):
         problems = apply_comments(views[0], entry, problems)
     if not views and file and (bundled := project.bundled.get(key)):

@@ -168,7 +168,9 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         return None
     if top == name:
         is_own = wording.is_run and not site.has(skill, path.partition("/")[2])
-        return site.absent(written, skill, None) if is_own else None
+        # The skill may copy its script into a folder of its own name in the project.
+        is_copy = any(each.path.endswith(f"/{posixpath.basename(path)}") for each in site.working)
+        return site.absent(written, skill, None) if is_own and not is_copy else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
         return None
     # A list of examples may also be one of files that hold them.

@@ -21,6 +21,17 @@ def once_per_cause(problems: Iterable[Problem], text: str) -> list[Problem]:
     return sorted(folded, key=attrgetter("span"))
 
 
+def once_per_syntax(problems: Sequence[Problem], text: str) -> list[Problem]:
+    """Keep one host's word on syntax that several leave as typed. One edit serves them all."""
+    speakers: dict[str, str | None] = {}
+    return [
+        problem
+        for problem in problems
+        if problem.code != "not-replaced"
+        or speakers.setdefault(problem.span.of(text), problem.host) == problem.host
+    ]
+
+
 def _mildness(problem: Problem) -> int:
     return SEVERITIES.index(problem.severity)
 

@@ -16,7 +16,7 @@ _DEEPEST = 4
 # Their links count from wherever they are copied to, or they are not the author's.
 _NOT_FOR_READING = ("assets", "templates", "examples", "tests", "evals", "node_modules", "venv")
 _COPIED = r"(?<![a-z])(?:upstream|vendor(?:ed)?|third.party)\Z"
-_SAMPLE = r"template|(?<![a-z])(?:example|sample)(?![a-z])"
+_SAMPLE_OR_HISTORY = r"template|(?<![a-z])(?:example|sample)(?![a-z])|^change(?:log|s)\b"
 
 
 class BundledFile(NamedTuple):
@@ -79,7 +79,7 @@ def _markdown_in(scan: Scan, folder: str, depth: int) -> Iterator[tuple[str, Chi
         if child.is_link or name.startswith(".") or name in (SKILL_FILE, *_NOT_FOR_READING):
             continue
         if not child.is_directory:
-            if name.endswith(".md") and not re.search(_SAMPLE, name.lower()):
+            if name.endswith(".md") and not re.search(_SAMPLE_OR_HISTORY, name.lower()):
                 yield os.path.join(folder, name), child
         elif depth < _DEEPEST and not is_copied(name):
             yield from _markdown_in(scan, os.path.join(folder, name), depth + 1)

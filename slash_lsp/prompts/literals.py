@@ -5,6 +5,7 @@ Each rule needs positive evidence: `git checkout $1` in a code fence is ordinary
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from slash_lsp.formats.markdown import CodeRegion, CodeRegions
 from slash_lsp.prompts.hints import parse_hint
@@ -47,7 +48,9 @@ _IN_REPLACEMENT = (
 )
 _SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z"
 _SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
-_LOCAL_VARIABLE = r"\n[ \t]++local \w++=[^\n]*+\Z"
+_LOCAL_VARIABLE = r"\n[ \t]++local \w++=(?:[^\n]*+\n++[ \t])*+[^\n]*+\Z"
+_OWN_USAGE = r"\n# Usage: \S+\.sh "
+_THEN_SHIFT = r"[^\n;]*+[\n;]\s*+shift\b"
 _IN_SCRIPT = (
     r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z|\b(?:ba|z)?sh -c '[^']*\Z|"
     r"\blocal \w+=\"?\Z"
@@ -74,9 +77,11 @@ def literal_dollars(
         is_declared = item.is_positional and item.start < declared
         # A declared argument that is used nowhere else must be meant here.
         is_needed = is_declared and item.start not in in_prose and not takes_everything
-        # A hint in free words declares too little to claim a late script's parameters.
-        if start > OPENING_CHARACTERS and not re.search(r"[<\[]", hint or ""):
-            is_needed = is_needed and not _is_script(text, region)
+        # A hint in free words declares too little to claim a late script's parameters, and no hint
+        # claims those of a script that says how it is called.
+        if start > OPENING_CHARACTERS and _is_script(text, region):
+            is_claimed = re.search(r"[<\[]", hint or "") and not re.search(_OWN_USAGE, before)
+            is_needed = is_needed and bool(is_claimed)
         is_needed = is_needed and not re.search(_LOCAL_VARIABLE, before)
         is_in_page = bool(region and region.language == "html") and item.start not in in_prose
         is_stray = not is_declared or is_in_page
@@ -195,7 +200,9 @@ def _other_language(
 
 
 def _shifts(text: str, region: CodeRegion, start: int) -> bool:
-    """Whether a number stands in a loop over a script's own arguments."""
+    """Whether a number is shifted away at once, or stands in a loop over a script's arguments."""
+    if re.match(_THEN_SHIFT, text[start : start + _NEARBY]):
+        return True
     loop = text.rfind("$# -gt 0", max(region.span.start, start - _LONGEST_LOOP), start)
     return loop >= 0 and not re.search(r"(?m)^\s*+done\b", text[loop:start])
 
@@ -245,4 +252,11 @@ def _is_figure(
     is_cell = before.rstrip(" *").endswith("|") and after.lstrip(" *").startswith("|")
     is_stray = item.start >= 2 and item.start - 1 not in positions
     is_late = item.span.of(text) not in text[:OPENING_CHARACTERS]
+    if is_late and not region and _is_about_money(text):
+        return True
     return is_among_sums and not region and (is_cell or is_stray or is_late)
+
+
+@lru_cache(maxsize=1)  # It is asked for each of a text's dollars in turn.
+def _is_about_money(text: str) -> bool:
+    return len(re.findall(_SUM, text)) > _FEW

@@ -153,3 +153,31 @@ def test_arguments_as_a_noun_in_a_block_of_a_plugin_for_two_agents(box, cli, lin
     box.host = None
     report = json.loads(cli("check", "--format", "json").out)["diagnostics"]
     assert [each["severity"] for each in report if each["code"] == "not-replaced"] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("DATA_DIR", "DATA"), ("ROOT_DIR", "ROOT"), ("DIR", "ROOT")]
+)
+def test_an_invented_variable_gets_the_one_that_it_starts_with(box, written, meant):
+    name = "kit/commands/a.md"
+    (problem,) = found(box, name, headed(f"List ${{CLAUDE_PLUGIN_{written}}}/"), plugins("kit"))
+    assert f"Use `${{CLAUDE_PLUGIN_{meant}}}`." in problem.message
+
+
+@pytest.mark.parametrize(
+    ("late", "code"),
+    [
+        ("Plans: $10, $20, $30, $40, $50.\n" + "Sell. " * 50 + "Each $1 in", "literal-dollar"),
+        ("Each $1 in", "argument-mismatch"),
+        ('```sh\nIN="$1"\nshift\n```', "literal-dollar"),
+        ('```sh\nIN="$1"\nls\n```', "argument-mismatch"),
+        ('```sh\nf() {\n  local a=b\n\n  echo "$1"\n}\n```', "literal-dollar"),
+        ('```sh\n#!/bin/sh\n# Usage: ./a.sh in\nIN="$1"\n```', "literal-dollar"),
+        ('```sh\n#!/bin/sh\nIN="$1"\n```', "argument-mismatch"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_a_hinted_command_may_hold_prices_and_scripts(box, late, code):
+    hint = "argument-hint: <a>" if "Each" in late else "argument-hint: <a> <b>"
+    text = f"---\n{hint}\n---\n" + "Plan. " * 300 + f"\n\n{late}\n"
+    assert [problem.code for problem in found(box, ".claude/commands/a.md", text)] == [code]

@@ -128,3 +128,34 @@ def test_another_agents_inclusions_are_one_finding_of_each_kind(box):
     shell, files = box.write({name: text}).problems(name)
     fixed = apply_edits(text, [*shell.fixes[0].edits, *files.fixes[0].edits])
     assert "!{date}\n!{pwd}\nRead @{a/b.md} and @{c/d.md}" in fixed
+
+
+GEMINI = {"gemini-extension.json": '{"name": "kit", "version": "1.0.0"}'}
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("Run `sh ${CLAUDE_PLUGIN_ROOT}/a.sh`.\n\nThen `sh ${CLAUDE_PLUGIN_ROOT}/a.sh -v`.", 1),
+        ("Title it `Mend ${CLAUDE_PLUGIN_ROOT} everywhere`.", 0),
+    ],
+)
+def test_a_variable_that_two_hosts_leave_is_one_finding(box, body, count):
+    box.write(MANIFEST | GEMINI | {".codex-plugin/plugin.json": '{"name": "kit"}', "a.sh": ""})
+    assert [p.code for p in box.write({SKILL: headed(body)}).problems(SKILL)] == [
+        "not-replaced"
+    ] * count
+
+
+def test_a_subagent_for_claude_is_dropped_by_gemini_once(box):
+    text = "---\nname: a\ndescription: d\ntools: [Read]\ncolor: blue\n---\nGo"
+    (problem,) = box.write(MANIFEST | GEMINI | {"agents/a.md": text}).problems("agents/a.md")
+    assert "Move its subagents to another folder" in problem.message
+
+
+@pytest.mark.parametrize(("folder", "codes"), [("group/notes", []), ("notes", ["dead-reference"])])
+def test_a_skill_that_is_filed_too_deep_is_reported_in_its_own_file(box, folder, codes):
+    agent = ".claude/agents/a.md"
+    box.write({f".claude/skills/{folder}/SKILL.md": headed("Go")})
+    box.write({agent: "---\nname: a\ndescription: d\nskills: [group/notes]\n---\nGo"})
+    assert [problem.code for problem in box.problems(agent)] == codes

@@ -253,3 +253,69 @@ def test_a_command_may_be_listed_as_gone(box, heading, severity):
 
 def test_a_sessions_folder_is_not_taken_for_its_id(box):
     assert severities(box, OWN, headed("Read $CLAUDE_SESSION_DIR/state.json now.")) == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "times", "ending", "severity"),
+    [
+        ("Use when asked. ", 1, "By the team.", "hint"),
+        ("Use when asked. ", 1, "Also use it for drafts.", "warning"),
+        ("Use when asked. ", 2, "By the team.", "warning"),
+        ("Plans a project. ", 1, "By the team.", "warning"),
+    ],
+)
+def test_a_cut_that_spares_the_triggers(box, opening, times, ending, severity):
+    description = opening + "Plans. " * 220 * times + ending
+    assert severities(box, OWN, f"---\nname: x\ndescription: {description}\n---\nGo") == [severity]
+
+
+@pytest.mark.parametrize(
+    ("host", "body", "severity"),
+    [
+        ("opencode", "Use the `x` skill.", "hint"),
+        ("opencode", "Do something else.", "warning"),
+        ("claude", "Use the `x` skill.", "warning"),
+    ],
+)
+def test_a_command_may_wrap_a_skill_that_the_model_can_still_load(box, host, body, severity):
+    box.host, root = host, "kit" if host == "claude" else ".opencode"
+    box.write({f"{root}/commands/x.md": headed(body)})
+    assert severities(box, f"{root}/skills/x/SKILL.md", headed(lines="name: x")) == [severity]
+
+
+@pytest.mark.parametrize(
+    ("readme", "severity"),
+    [
+        ("Skills for Claude Code.", "hint"),
+        ("Skills for Claude Code and Codex.", "warning"),
+        ("For Claude Code: `npx skills add me/mine`", "warning"),
+        ("Some skills.", "warning"),
+    ],
+)
+def test_repaired_yaml_matters_less_in_skills_for_one_agent(box, readme, severity):
+    box.write({"README.md": readme})
+    assert severities(box, LOOSE, headed(lines="argument-hint: [a] [b]")) == [severity]
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [("agent.tool", []), ("app.get", []), ("config.json", ["warning"]), ("a/b.tool", ["warning"])],
+)
+def test_a_decorator_is_no_attachment(box, word, expected):
+    box.write({"a/c": ""})
+    assert severities(box, ".claude/commands/a.md", f"Write it with @{word} now.") == expected
+
+
+@pytest.mark.parametrize(("page", "expected"), [("CHANGELOG.md", []), ("guide.md", ["warning"])])
+def test_a_changelog_names_files_that_have_gone(box, page, expected):
+    box.write({PACKED: headed(f"See {page}."), "kit/skills/x/references/b.md": ""})
+    assert severities(box, f"kit/skills/x/{page}", "Read `references/old.md`.") == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"), [("Copy `scripts/a.py` there.", []), ("Go.", ["warning"])]
+)
+def test_a_skill_may_copy_its_script_into_a_folder_of_its_name(box, first, expected):
+    box.write({"kit/skills/pad/scripts/a.py": ""})
+    text = headed(f"{first}\n\nRun `python pad/a.py`.")
+    assert severities(box, "kit/skills/pad/SKILL.md", text) == expected

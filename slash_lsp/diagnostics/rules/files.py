@@ -20,10 +20,10 @@ _CONVENTIONAL = (
     r"|pyproject\.toml|requirements\.txt|setup\.py|Cargo\.toml|go\.mod|(?:docker-)?compose\.ya?ml"
 )
 # The start of a path that tells nothing by its absence: a hidden folder, the scope of a package as
-# in `@babel/core.js`, or a library such as `@Next.js`.
+# in `@babel/core.js`, a library such as `@Next.js`, or a decorator such as `@app.route`.
 _MAY_BE_NO_FOLDER = (
     r"\.\w[^/]*(?=/)|(?!(?:src|lib|app|docs|tests?|scripts)/)[a-z][\w-]*(?=/.*\.(?:[cm]?js|css)$)"
-    r"|[A-Z]\w*\.js$"
+    r"|[A-Z]\w*\.js$|[a-z_.]+\.(?:get|put|(?!json|yaml|toml|html|java|scss|lock|conf)[a-z_]{4,})$"
 )
 
 

@@ -1,6 +1,7 @@
 """Skills that a repository publishes outside any package, and so for every agent."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from slash_lsp.base.problems import Problem
@@ -8,6 +9,8 @@ from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.frontmatter import LINE_FENCE
 from slash_lsp.prompts.header_checks import header_problems
+
+_OTHERS = r"Codex|Copilot|Cursor|Gemini|(?i:open ?code|skills add|agentskills\.io|other agents)"
 
 
 @file_rule
@@ -21,15 +24,20 @@ def repaired_header(file: CommandFile) -> Iterator[Problem]:
         return
     if file.disk.is_agents_home(os.path.normpath(os.path.join(entry.path or "", "../../.."))):
         return
-    header = LINE_FENCE.read(prompt.header.source)
-    if _is_in_plugin(file):
+    effect = f"{entry.dialect.agent} repairs it, but stricter agents skip the skill."
+    if is_in_plugin := _is_in_plugin(file):
         effect = "The plugin does not load this skill, and strict agents would skip it."
-        yield from (
-            p._replace(severity="hint") for p in header_problems(prompt.text, header, effect)
-        )
-    else:
-        effect = f"{entry.dialect.agent} repairs it, but stricter agents skip the skill."
-        yield from header_problems(prompt.text, header, effect)
+    is_idle = is_in_plugin or _is_for_this_agent_alone(file)
+    for problem in header_problems(prompt.text, LINE_FENCE.read(prompt.header.source), effect):
+        yield problem._replace(severity="hint") if is_idle else problem
+
+
+def _is_for_this_agent_alone(file: CommandFile) -> bool:
+    """Whether the repository's README names this agent, and no other or installer for others."""
+    readme = file.disk.read(os.path.join(file.view.environment.cwd, "README.md"))
+    return bool(
+        readme and file.view.host.agent in readme.text and not re.search(_OTHERS, readme.text)
+    )
 
 
 def _is_in_plugin(file: CommandFile) -> bool:

@@ -275,9 +275,9 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
         return None
     package, target = own.origin.package, name.target
     known = view.catalog.derived((KnownNames, name.kind), lambda: KnownNames(view, name.kind))
-    if target in known.names:
-        return None  # Its own file says why it does not load.
     prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
+    if target in known.names or ("/" in target and last in known.names and not known.alike(last)):
+        return None  # Its own file says why it does not load.
     is_elsewhere = ":" in target and prefix not in known.packages and prefix != package
     problem = f"There is no {name.kind} {quoted(target, 100)}, so {view.host.agent} {outcome}."
     if is_elsewhere and "::" in target:

@@ -33,7 +33,7 @@ from slash_lsp.index.precedence import (
     name_span,
     winner_over,
 )
-from slash_lsp.pipeline.verdict import why_untypable
+from slash_lsp.pipeline.verdict import verdict_on, why_untypable
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
@@ -109,7 +109,8 @@ def name_clash(file: CommandFile) -> Iterator[Problem]:
         rule = interception_rule(view, interceptor, entry)
         outcome = f"runs {label(view, interceptor)}, not this file: {rule} Rename this one."
         lost = _lost(view, entry, interceptor, outcome)
-        yield lost._replace(severity="hint") if _is_paired(interceptor, entry) else lost
+        is_meant = _is_paired(interceptor, entry) or _is_wrapped(view, entry, interceptor)
+        yield lost._replace(severity="hint") if is_meant else lost
     elif (problem := shadows(view, entry)) and _hides_unawares(view, entry, file.disk):
         yield problem._replace(span=name_span(entry), shared_cause=_folders_at_odds(view, entry))
 
@@ -129,6 +130,13 @@ def _is_paired(winner: Entry, loser: Entry) -> bool:
     command = "/".join(PurePath(winner.path or "").parts[-2:])
     mutual = [f"`{skill}`"] if command in loser.file.text else []
     return winner.file.fact(_names(f"}}/{skill}", f"generated from {skill}", *mutual))
+
+
+def _is_wrapped(view: HostView, skill: Entry, winner: Entry) -> bool:
+    """Whether the command that takes a skill's name has the model load it, and the model can."""
+    forms = ("`{}` skill", "the {} skill", "skill `{}`", 'name: "{}"')
+    is_named = winner.file and winner.file.fact(_names(*(f.format(skill.name) for f in forms)))
+    return bool(is_named) and "model" in verdict_on(view.router, skill).callers
 
 
 @cache

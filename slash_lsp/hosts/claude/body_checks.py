@@ -193,7 +193,7 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
         cause = "it has no such variable"
     message = f"{AGENT} sends {quoted(written)} as it is: {cause}."
     same_kind = (item for item in known[::-1] if item.split("_")[1] in name)
-    if not (meant := name if name in known else next(same_kind, None)):
+    if not (meant := next(filter(name.startswith, known), next(same_kind, None))):
         home = _HOMES.get(known[-1], "the project")
         advice = f"Keep the file in {home}, and write its path from `${{{known[-1]}}}`."
         if name == _PLUGIN_DATA:

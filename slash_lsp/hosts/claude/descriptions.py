@@ -1,5 +1,6 @@
 """What Claude Code tells the model of one skill or command, given room."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -18,6 +19,7 @@ JOINT = " - "
 SWITCHED_OFF = Fault(
     "not-loaded", f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
 )
+_TRIGGER = r'(?i)\b(?:use|when|whenever|trigger\w*|activat\w+|invok\w+|not for|instead)\b|["\u201c]'
 
 
 class ListedDialect(Dialect):
@@ -91,4 +93,12 @@ def long_description(dialect: ListedDialect, prompt: Prompt) -> Iterator[Problem
         f"{AGENT} shows the model only the first {cap - 1:,} of the {length:,} characters of this "
         f"{what}, and drops it from here on. Shorten it, and put the triggers first."
     )
-    yield Problem("frontmatter-value", lost_span(prompt, key, text[:kept]), message)
+    span, is_slight = lost_span(prompt, key, text[:kept]), not trigger and _is_slight(text, kept)
+    yield Problem("frontmatter-value", span, message, "hint" if is_slight else None)
+
+
+def _is_slight(description: str, cut: int) -> bool:
+    """Whether a cut takes only a short tail, after all that says when to use the skill."""
+    kept, lost = description[:cut], description[cut:]
+    is_short = 2 * len(lost) < len(kept)
+    return is_short and bool(re.search(_TRIGGER, kept)) and not re.search(_TRIGGER, lost)

@@ -115,12 +115,9 @@ class _SharedSubagent(_Subagent):
         span = prompt.span_of("tools")
         if not span or _FOR_CLAUDE_TOOL.keys().isdisjoint(re.findall(r"\w+", span.of(text))):
             return prompt
-        return prompt._replace(problems=(), refusal=None).refused(
-            *(
-                p._replace(message=_SHARED, fixes=()) if p.span == span else p
-                for p in prompt.problems
-            )
-        )
+        # Its other keys are Claude Code's too, and the same move mends them.
+        problem = Problem("frontmatter-value", span, _SHARED, "error", shared_cause=_SHARED)
+        return prompt._replace(problems=(), refusal=None).refused(problem)
 
 
 _SUBAGENT, _SHARED_SUBAGENT = _Subagent(), _SharedSubagent()
