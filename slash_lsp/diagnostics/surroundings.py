@@ -11,6 +11,7 @@ from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.diagnostics.rules.header import QUOTE_VALUE
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.disk import Disk
+from slash_lsp.project.hosts_for import judges
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
@@ -32,6 +33,8 @@ def reweighed(
             changed.append(_not_replaced(project, view, entry, disk, problem))
         elif view.is_stand_in and _is_hosts_own(problem):
             changed.append(problem._replace(severity="hint"))
+        elif problem.code == "literal-dollar":
+            changed.append(_for_every_reader(project, entry, key, problem))
         else:
             changed.append(problem)
     return changed
@@ -40,6 +43,24 @@ def reweighed(
 def _is_hosts_own(problem: Problem) -> bool:
     """Whether it comes of how this host reads a skill, which says nothing of other agents."""
     return problem.code in _HOSTS_OWN and all(fix.title != QUOTE_VALUE for fix in problem.fixes)
+
+
+def _for_every_reader(project: Project, entry: Entry, key: str, problem: Problem) -> Problem:
+    """Warn against an escape in code that another host of the package would send as it is."""
+    if not (problem.fixes and entry.file and entry.dialect):
+        return problem
+    escape = entry.dialect.arguments.literal_dollar
+    for view in judges(project, key):
+        other = view.catalog.best_in_file(key)
+        is_unlike = other and other.dialect and other.dialect.arguments.literal_dollar != escape
+        if is_unlike and CodeRegions(entry.file.text).at(problem.span.start):
+            number = problem.span.of(entry.file.text)[1:]
+            advice = (
+                f"{view.host.agent} reads this file too, and would keep that escape. For both, "
+                f"write `${{{number}}}` in a shell, or move the code into a bundled file."
+            )
+            return problem._replace(message=f"{problem.message} {advice}")
+    return problem
 
 
 def _not_replaced(

@@ -50,6 +50,7 @@ _SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;
 _SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
 _LOCAL_VARIABLE = r"\n[ \t]++local \w++=(?:[^\n]*+\n++[ \t])*+[^\n]*+\Z"
 _OWN_USAGE = r"\n# Usage: \S+\.sh "
+_USAGE = r"(?m)^/[\w:-]++ <"
 _THEN_SHIFT = r"[^\n;]*+[\n;]\s*+shift\b"
 _IN_SCRIPT = (
     r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z|\b(?:ba|z)?sh -c '[^']*\Z|"
@@ -130,7 +131,9 @@ def doubtful_positions(
     # Most skills take no arguments, so one that declares none must show that it does.
     if is_skill and not takes_everything and not any(item.name for item in placeholders):
         is_early = is_early and any(_reads_as_argument(text, item) for item in in_prose)
-    is_meant = (in_prose or not takes_everything) if declared else is_early
+    # A line such as `/guard <folder>` declares as much as a hint does.
+    is_shown = dollars and dollars[0].span.start < OPENING_CHARACTERS and re.search(_USAGE, text)
+    is_meant = (in_prose or not takes_everything) if declared or is_shown else is_early
     for item in dollars:
         region = code.at(item.span.start)
         if not region or _is_prose(region):

@@ -181,3 +181,11 @@ def test_a_hinted_command_may_hold_prices_and_scripts(box, late, code):
     hint = "argument-hint: <a>" if "Each" in late else "argument-hint: <a> <b>"
     text = f"---\n{hint}\n---\n" + "Plan. " * 300 + f"\n\n{late}\n"
     assert [problem.code for problem in found(box, ".claude/commands/a.md", text)] == [code]
+
+
+@pytest.mark.parametrize(
+    ("usage", "code"), [("/a <folder>", "argument-mismatch"), ("/a", "literal-dollar")]
+)
+def test_a_usage_line_shows_that_a_number_is_an_argument(box, usage, code):
+    text = headed(f'```sh\ncd "$1"\n```\n\n```\n{usage}\n```')
+    assert [problem.code for problem in found(box, ".claude/commands/a.md", text)] == [code]

@@ -159,3 +159,32 @@ def test_a_skill_that_is_filed_too_deep_is_reported_in_its_own_file(box, folder,
     box.write({f".claude/skills/{folder}/SKILL.md": headed("Go")})
     box.write({agent: "---\nname: a\ndescription: d\nskills: [group/notes]\n---\nGo"})
     assert [problem.code for problem in box.problems(agent)] == codes
+
+
+@pytest.mark.parametrize(("present", "count"), [(0, 1), (9, 3)])
+def test_a_marketplace_that_has_moved_is_one_fault(box, present, count):
+    name, plugins = ".claude-plugin/marketplace.json", [f"p{n}" for n in range(12)]
+    listed = [{"name": each, "source": f"./{each}"} for each in plugins]
+    box.write({name: json.dumps({"name": "shop", "owner": {"name": "Me"}, "plugins": listed})})
+    box.write({f"{each}/commands/a.md": "Go" for each in plugins[:present]})
+    assert [problem.severity for problem in box.problems(name)] == ["error"] * count
+
+
+def test_a_key_that_many_files_misspell_is_shown_once(box, cli):
+    box.write({f".claude/commands/{n}.md": f"---\nallowedTools: Read\n---\n{n}" for n in "abcde"})
+    out = cli("check").out
+    assert (out.count("[frontmatter-value]"), "4 other files" in out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "folder", "is_warned"),
+    [
+        ("`awk '{s+=$1}'`", ".codex-plugin", True),
+        ("`awk '{s+=$1}'`", "notes", False),
+        ("It costs $1 a day.", ".codex-plugin", False),
+    ],
+)
+def test_an_escape_that_another_host_would_keep(box, body, folder, is_warned):
+    box.write(MANIFEST | {f"{folder}/plugin.json": '{"name": "kit"}', SKILL: headed(body)})
+    (problem,) = box.problems(SKILL)
+    assert ("Codex reads this file too" in problem.message) == is_warned

@@ -319,3 +319,28 @@ def test_a_skill_may_copy_its_script_into_a_folder_of_its_name(box, first, expec
     box.write({"kit/skills/pad/scripts/a.py": ""})
     text = headed(f"{first}\n\nRun `python pad/a.py`.")
     assert severities(box, "kit/skills/pad/SKILL.md", text) == expected
+
+
+@pytest.mark.parametrize(("body", "severity"), [("Go.", "hint"), ("Go on.", "warning")])
+def test_a_subagent_that_loses_to_its_exact_copy(box, body, severity):
+    names = [f".claude/agents/{folder}/a.md" for folder in "bc"]
+    box.write({names[0]: headed(lines="name: a"), names[1]: headed(body, "name: a")})
+    assert [problem.severity for name in names for problem in box.problems(name)] == [severity]
+
+
+@pytest.mark.parametrize(("remark", "severity"), [("❌ Wrong", "hint"), ("# Now", "warning")])
+def test_a_call_that_is_marked_as_wrong(box, remark, severity):
+    body = f'```\nTask(subagent_type: "kit:spec")  {remark}\n```'
+    assert severities(box, COMMAND, headed(body)) == [severity]
+
+
+@pytest.mark.parametrize(("group", "severity"), [("i18n", "hint"), ("tools", "warning")])
+def test_a_translation_is_filed_apart(box, group, severity):
+    assert severities(box, f".claude/skills/{group}/x-de/SKILL.md", headed()) == [severity]
+
+
+@pytest.mark.parametrize(("others", "severity"), [([".pi"], "hint"), ([], "warning")])
+def test_copies_for_each_agent_that_both_lose(box, others, severity):
+    box.host, text = "codex", headed(lines="name: x")
+    box.write({f"{folder}/skills/x/SKILL.md": text for folder in (".agents", *others)})
+    assert severities(box, ".codex/skills/x/SKILL.md", text) == [severity]

@@ -74,7 +74,9 @@ def misspelled_key(reading: Reading) -> Iterator[Problem]:
         fixes = (fix,) if type_of(field.value) in key.types else ()
         is_idle = key.severity == "hint" or to_string(field.value).lower() in key.harmless
         is_idle = is_idle or _may_be_own_key(name, key, dialect.vocabulary)
-        yield Problem(_CODE, span, message, "hint" if is_idle else None, fixes)
+        yield Problem(
+            _CODE, span, message, "hint" if is_idle else None, fixes, shared_cause=message
+        )
 
 
 def _may_be_own_key(name: str, key: Key, vocabulary: Vocabulary) -> bool:

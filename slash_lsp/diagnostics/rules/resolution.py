@@ -147,6 +147,8 @@ def _names(*paths: str) -> Callable[[str], bool]:
 
 def _is_one_per_agent(file: CommandFile, winner: Definition | None) -> bool:
     """Whether both are among the copies of a skill that a project keeps in each agent's folder."""
+    rivals = (each for each in file.view.catalog.named(file.entry.name) if each is not file.entry)
+    winner = winner or next(rivals, None)  # On some hosts both lose.
     own, other = (PurePath((each and each.path) or "") for each in (file.entry, winner))
     tail = own.parts[-3:]
     if own.name != SKILL_FILE or file.entry.origin.level != "project" or own == other:

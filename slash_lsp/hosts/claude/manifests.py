@@ -53,6 +53,8 @@ _REMOTE_SOURCES = {
     **dict.fromkeys(("url", "git", "git-subdir"), "url"),
     **dict.fromkeys(("npm", "pip"), "package"),
 }
+_SAMPLED = 10
+_MOVED = "Most sources here lead nowhere: they count from the folder that holds `.claude-plugin`. "
 
 
 def read_manifest(scan: Scan, directory: str, *, is_published: bool) -> Manifest:
@@ -142,8 +144,17 @@ def source_directory(marketplace: Manifest, entry: Manifest) -> str | None:
         entry.fail(("source",), f"{cause} Write {quoted(f'./{meant}', 80)}.", f"./{meant}")
     else:
         missing = quoted(first_missing(entry.scan, root, source), 80)
-        entry.fail(("source",), f"There is no folder {missing}.")
+        # The same first sentence makes them one finding.
+        lead = _MOVED if _is_mostly_missing(marketplace, root) else ""
+        entry.fail(("source",), f"{lead}There is no folder {missing}.")
     return None
+
+
+def _is_mostly_missing(marketplace: Manifest, root: str) -> bool:
+    """Whether most of a long list's first sources lead nowhere, as when the file has moved."""
+    sources = (entry.get("source") for entry in tables(marketplace.values["plugins"][:_SAMPLED]))
+    paths = filter(None, (path_inside(root, each) for each in sources if isinstance(each, str)))
+    return 2 * sum(not marketplace.scan.exists(path) for path in paths) > _SAMPLED
 
 
 def _check_remote_source(entry: Manifest, source: dict[str, Any]) -> None:

@@ -131,7 +131,7 @@ class _Skill(_Listable):
                 f"{AGENT} ignores this key, and lets the model use the skill unasked. To stop "
                 f"that, write {HOW_TO_HIDE}."
             )
-            yield Problem("frontmatter-value", field.key_span, message)
+            yield Problem("frontmatter-value", field.key_span, message, shared_cause=message)
 
     def _unfilled(self, prompt: Prompt) -> Iterator[Problem]:
         if not self._ignored.is_installed:
