@@ -274,7 +274,7 @@ def test_a_cut_that_spares_the_triggers(box, opening, times, ending, severity):
     [
         ("opencode", "Use the `x` skill.", "hint"),
         ("opencode", "Do something else.", "warning"),
-        ("claude", "Use the `x` skill.", "warning"),
+        ("claude", "Use the `kit:x` skill.", "warning"),
     ],
 )
 def test_a_command_may_wrap_a_skill_that_the_model_can_still_load(box, host, body, severity):

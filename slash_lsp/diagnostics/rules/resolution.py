@@ -136,7 +136,10 @@ def _is_wrapped(view: HostView, skill: Entry, winner: Entry) -> bool:
     """Whether the command that takes a skill's name has the model load it, and the model can."""
     forms = ("`{}` skill", "the {} skill", "skill `{}`", 'name: "{}"')
     is_named = winner.file and winner.file.fact(_names(*(f.format(skill.name) for f in forms)))
-    return bool(is_named) and "model" in verdict_on(view.router, skill).callers
+    # Where the model can call the command too, the name leads back to it.
+    if not is_named or "model" in verdict_on(view.router, winner).callers:
+        return False
+    return "model" in verdict_on(view.router, skill).callers
 
 
 @cache
