@@ -48,7 +48,7 @@ _IN_REPLACEMENT = (
 )
 _SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;`]*\Z"
 _SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
-_LOCAL_VARIABLE = r"\n[ \t]++local \w++=(?:[^\n]*+\n++[ \t])*+[^\n]*+\Z"
+_LOCAL_VARIABLE = r"\n[ \t]++local \w++=[^\n]*+\Z"
 _OWN_USAGE = r"\n# Usage: \S+\.sh "
 _USAGE = r"(?m)^/[\w:-]++ <"
 _THEN_SHIFT = r"[^\n;]*+[\n;]\s*+shift\b"
@@ -83,7 +83,8 @@ def literal_dollars(
         if start > OPENING_CHARACTERS and _is_script(text, region):
             is_claimed = re.search(r"[<\[]", hint or "") and not re.search(_OWN_USAGE, before)
             is_needed = is_needed and bool(is_claimed)
-        is_needed = is_needed and not re.search(_LOCAL_VARIABLE, before)
+        is_inner = start > OPENING_CHARACTERS and region and re.search(_IN_SCRIPT, before)
+        is_needed = is_needed and not (is_inner or re.search(_LOCAL_VARIABLE, before))
         is_in_page = bool(region and region.language == "html") and item.start not in in_prose
         is_stray = not is_declared or is_in_page
         is_own_shell_word = (

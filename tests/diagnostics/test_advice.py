@@ -170,6 +170,7 @@ def test_an_invented_variable_gets_the_one_that_it_starts_with(box, written, mea
         ("Plans: $10, $20, $30, $40, $50.\n" + "Sell. " * 50 + "Each $1 in", "literal-dollar"),
         ("Each $1 in", "argument-mismatch"),
         ('```sh\nIN="$1"\nshift\n```', "literal-dollar"),
+        ("```sh\nfind . -exec sh -c '\n  IN=$1\n' sh {} +\n```", "literal-dollar"),
         ('```sh\nIN="$1"\nls\n```', "argument-mismatch"),
         ('```sh\nf() {\n  local a=b\n\n  echo "$1"\n}\n```', "literal-dollar"),
         ('```sh\n#!/bin/sh\n# Usage: ./a.sh in\nIN="$1"\n```', "literal-dollar"),

@@ -42,6 +42,7 @@ def severities(box, name, text):
         (PACKED, headed(FUNCTION), "hint"),
         (PACKED, headed(FUNCTION, "disable-model-invocation: true"), "warning"),
         (COMMAND, headed(FREE_SPACE, "argument-hint: '[--all] | [--none]'"), "hint"),
+        (COMMAND, headed(FUNCTION, "argument-hint: '[--all|--none]'"), "hint"),
         (COMMAND, headed(FREE_SPACE, "argument-hint: '[--for <reason>]'"), "warning"),
     ],
     ids=lambda value: value[-30:],
@@ -344,3 +345,18 @@ def test_copies_for_each_agent_that_both_lose(box, others, severity):
     box.host, text = "codex", headed(lines="name: x")
     box.write({f"{folder}/skills/x/SKILL.md": text for folder in (".agents", *others)})
     assert severities(box, ".codex/skills/x/SKILL.md", text) == [severity]
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("commands", ["warning"]), ("notes", [])])
+def test_a_command_named_skill_hides_a_plugins_other_commands(box, folder, expected):
+    manifest = json.dumps({"name": "kit", "commands": f"./{folder}"})
+    box.write({"kit/.claude-plugin/plugin.json": manifest, f"kit/{folder}/skill.md": headed()})
+    assert severities(box, f"kit/{folder}/go.md", headed()) == expected
+
+
+@pytest.mark.parametrize(("others", "severity"), [([".pi", ".roo"], "hint"), ([], "warning")])
+def test_an_installers_copies_for_each_agent(box, others, severity):
+    box.host, text = "codex", headed(lines="name: x")
+    box.write({".git/HEAD": "", ".agents/skills/x/SKILL.md": text})
+    box.write({f"cli/{folder}/skills/x/SKILL.md": text for folder in others})
+    assert severities(box, "cli/.agents/skills/x/SKILL.md", text) == [severity]

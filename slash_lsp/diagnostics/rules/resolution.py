@@ -156,9 +156,9 @@ def _is_one_per_agent(file: CommandFile, winner: Definition | None) -> bool:
     tail = own.parts[-3:]
     if own.name != SKILL_FILE or file.entry.origin.level != "project" or own == other:
         return False
-    if (own.parts[:-4], tail) != (other.parts[:-4], other.parts[-3:]):
-        return False
     root = str(PurePath(*own.parts[:-4]))
+    if tail != other.parts[-3:] or not winner or winner.origin.level != "project":
+        return False
     hidden = (child.name for child in file.disk.children(root) if child.name.startswith("."))
     copies = sum(file.disk.exists(os.path.join(root, name, *tail)) for name in hidden)
     return copies >= _FEWEST_EDITIONS

@@ -146,11 +146,11 @@ class ClaudeDiscovery(Discovery):
         if source.file or not self._is_skill_folder(folder):
             return entry
         if found.parts[-1].upper() != "SKILL":
-            reason = "The SKILL.md beside it makes it a skill's file."
+            reason = "The SKILL.md or skill.md beside it makes it a skill's file."
             # A plugin may list a skill's own folder. In `commands` itself it hides every command.
-            if len(found.parts) > 1 or origin.package:
+            if len(found.parts) > 1 or os.path.basename(folder) != COMMANDS.name:
                 return entry.not_loaded(reason, deliberate=True)
-            return entry.not_loaded(f"{reason} Move the SKILL.md into a folder of its own.")
+            return entry.not_loaded(f"{reason} Move that one into a folder of its own.")
         folders = found.parts[:-1] or (os.path.basename(folder),)
         # In a plugin it gets its folder's name, but no base directory.
         is_skill = not origin.package
