@@ -170,6 +170,7 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         is_own = wording.is_run and not site.has(skill, path.partition("/")[2])
         # The skill may copy its script into a folder of its own name in the project.
         is_copy = any(each.path.endswith(f"/{posixpath.basename(path)}") for each in site.working)
+        is_copy = is_copy and bool(re.search(r"(?i)\bcop(?:y|ie)", wording.nearby))
         return site.absent(written, skill, None) if is_own and not is_copy else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
         return None

@@ -22,12 +22,13 @@ def once_per_cause(problems: Iterable[Problem], text: str) -> list[Problem]:
 
 
 def once_per_syntax(problems: Sequence[Problem], text: str) -> list[Problem]:
-    """Keep one host's word on syntax that several leave as typed. One edit serves them all."""
+    """Keep one host's word on syntax that several leave as typed, and that none can fix."""
     speakers: dict[str, str | None] = {}
     return [
         problem
         for problem in problems
         if problem.code != "not-replaced"
+        or problem.fixes
         or speakers.setdefault(problem.span.of(text), problem.host) == problem.host
     ]
 

@@ -7,7 +7,7 @@ from slash_lsp.catalog.entries import Entry
 from slash_lsp.catalog.scan import is_within
 from slash_lsp.catalog.walk import SKILL_FILE
 from slash_lsp.project.disk import Disk
-from slash_lsp.project.unshipped import TRANSLATIONS, is_archive
+from slash_lsp.project.unshipped import is_archive
 from slash_lsp.project.view import HostView
 
 _SHARE_OF_A_COPY = 0.8
@@ -18,7 +18,7 @@ def is_set_aside(view: HostView, entry: Entry, disk: Disk) -> bool:
     is_superseded = is_flat_skill(entry) and not entry.proper_path
     return (
         is_superseded
-        or _is_shelved(entry)
+        or _is_archived(entry)
         or _is_in_unlisted_group(view, entry)
         or _is_spare_copy(view, entry)
         or _is_twin_of_only_skill(view, entry, disk)
@@ -72,12 +72,11 @@ def _flat_skills_named(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"skills/([\w-]++\.md)\b", text))
 
 
-def _is_shelved(entry: Entry) -> bool:
-    """Whether it lies in an archive, or among translations."""
+def _is_archived(entry: Entry) -> bool:
     below = (entry.path or "").removeprefix(entry.origin.directory or os.devnull)
     # A skill's own folder has its name, which may be `archive`.
     groups = below.split(os.sep)[: -2 if entry.kind == "skill" else -1]
-    return below != entry.path and any(is_archive(g) or g in TRANSLATIONS for g in groups)
+    return below != entry.path and any(map(is_archive, groups))
 
 
 def is_supporting_page(entry: Entry) -> bool:

@@ -47,17 +47,16 @@ def _is_hosts_own(problem: Problem) -> bool:
 
 def _for_every_reader(project: Project, entry: Entry, key: str, problem: Problem) -> Problem:
     """Warn against an escape in code that another host of the package would send as it is."""
-    if not (problem.fixes and entry.file and entry.dialect):
+    text = entry.file.text if entry.file else ""
+    if not (problem.fixes and entry.dialect and CodeRegions(text).at(problem.span.start)):
         return problem
     escape = entry.dialect.arguments.literal_dollar
     for view in judges(project, key):
         other = view.catalog.best_in_file(key)
-        is_unlike = other and other.dialect and other.dialect.arguments.literal_dollar != escape
-        if is_unlike and CodeRegions(entry.file.text).at(problem.span.start):
-            number = problem.span.of(entry.file.text)[1:]
+        if other and other.dialect and other.dialect.arguments.literal_dollar != escape:
             advice = (
                 f"{view.host.agent} reads this file too, and would keep that escape. For both, "
-                f"write `${{{number}}}` in a shell, or move the code into a bundled file."
+                "move the code into a bundled file."
             )
             return problem._replace(message=f"{problem.message} {advice}")
     return problem

@@ -136,7 +136,7 @@ class Wording:
             re.search(_EXAMPLE, sentence)
             or re.search(_UNREAL, sentence + self._after)
             or re.match(_REMOVED, self._after)
-            or "❌" in self._after.partition("|")[0]
+            or re.match(r"[^\w|]*❌", self._after)
             or re.search(r"(?i)\b(?:for example|e\.g\.|such as)\W*\Z", lead_in)
         )
 

@@ -68,8 +68,14 @@ def own_verdict(definition: Definition) -> Verdict:
     """Return the verdict on a file by itself, as if nothing else took its name."""
     file, dialect = definition.file, definition.dialect
     if not file or not dialect:
-        return Verdict("runs", USUAL_CALLERS.get(definition.kind, ("user",)))
+        return Verdict("runs", usual_callers(definition))
     return file.derived((own_verdict, dialect, definition.kind), lambda: _judge(definition))
+
+
+def usual_callers(definition: Definition) -> tuple[Caller, ...]:
+    """Return who can call its kind of file on its host, unless a header says otherwise."""
+    own = definition.dialect.callers if definition.dialect else None
+    return own or USUAL_CALLERS.get(definition.kind, ("user",))
 
 
 def is_skill_for_model(entry: Entry) -> bool:
@@ -92,7 +98,7 @@ def _judge(definition: Definition) -> Verdict:
     flaw = dialect.flaw(prompt)
     if flaw and flaw.is_certain:
         return Verdict("fails", (), flaw.fault.message, refusal or flaw.fault)
-    usual = dialect.callers or USUAL_CALLERS.get(definition.kind, ("user",))
+    usual = usual_callers(definition)
     barred = " ".join(bars[caller] for caller in usual if caller in bars)
     if not (callers := tuple(caller for caller in usual if caller not in bars)):
         return Verdict("fails", (), f"Nobody can call it. {barred}", refusal)

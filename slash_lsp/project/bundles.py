@@ -16,7 +16,7 @@ _DEEPEST = 4
 # Their links count from wherever they are copied to, or they are not the author's.
 _NOT_FOR_READING = ("assets", "templates", "examples", "tests", "evals", "node_modules", "venv")
 _COPIED = r"(?<![a-z])(?:upstream|vendor(?:ed)?|third.party)\Z"
-_SAMPLE_OR_HISTORY = r"template|(?<![a-z])(?:example|sample)(?![a-z])|^change(?:log|s)\b"
+_SAMPLE_OR_HISTORY = r"template|(?<![a-z])(?:example|sample)(?![a-z])|^change(?:log|s)\.md"
 
 
 class BundledFile(NamedTuple):

@@ -12,8 +12,7 @@ _SET_ASIDE = frozenset(
     evals .evals benchmark benchmarks""".split()
 )
 _TESTS = frozenset(("test", "tests", "__tests__"))
-TRANSLATIONS = frozenset(("i18n", "l10n", "locales", "translations"))
-_DOCUMENTATION = TRANSLATIONS | {"doc", "docs"}
+_DOCUMENTATION = frozenset(("doc", "docs", "i18n", "l10n", "locales", "translations"))
 # Below these, a folder has the name of a skill, a plugin or a category.
 _COLLECTIONS = frozenset(("skills", "plugins", "extensions", "packages"))
 # A folder such as `.opencode/plugins`, in which a skill loads only through a manifest.

@@ -50,12 +50,11 @@ _SQL_STATEMENT = r"\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|WHERE|VALUES)\b[^;
 _SQL_WORDS = ("LIKE", "LIMIT", "OFFSET", "BETWEEN", "AND")
 _LOCAL_VARIABLE = r"\n[ \t]++local \w++=[^\n]*+\Z"
 _OWN_USAGE = r"\n# Usage: \S+\.sh "
-_USAGE = r"(?m)^/[\w:-]++ <"
+_USAGE = r"(?m)^/[\w:-]++ <\w[\w -]*+>"
 _THEN_SHIFT = r"[^\n;]*+[\n;]\s*+shift\b"
-_IN_SCRIPT = (
-    r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z|\b(?:ba|z)?sh -c '[^']*\Z|"
-    r"\blocal \w+=\"?\Z"
-)
+_IN_FUNCTION = r"(?:\w\s*\(\)|\bfunction\s+[\w-]+)\s*\{(?:\$\{[^{}]*\}|[^}])*\Z"
+_IN_FIND = r"-exec (?:ba|z)?sh -c '[^']*\Z"
+_IN_SCRIPT = rf"{_IN_FUNCTION}|\b(?:ba|z)?sh -c '[^']*\Z|\blocal \w+=\"?\Z"
 
 
 def literal_dollars(
@@ -78,13 +77,7 @@ def literal_dollars(
         is_declared = item.is_positional and item.start < declared
         # A declared argument that is used nowhere else must be meant here.
         is_needed = is_declared and item.start not in in_prose and not takes_everything
-        # A hint in free words declares too little to claim a late script's parameters, and no hint
-        # claims those of a script that says how it is called.
-        if start > OPENING_CHARACTERS and _is_script(text, region):
-            is_claimed = re.search(r"[<\[]", hint or "") and not re.search(_OWN_USAGE, before)
-            is_needed = is_needed and bool(is_claimed)
-        is_inner = start > OPENING_CHARACTERS and region and re.search(_IN_SCRIPT, before)
-        is_needed = is_needed and not (is_inner or re.search(_LOCAL_VARIABLE, before))
+        is_needed = is_needed and not _is_past_the_hint(text, region, before, start, hint or "")
         is_in_page = bool(region and region.language == "html") and item.start not in in_prose
         is_stray = not is_declared or is_in_page
         is_own_shell_word = (
@@ -109,6 +102,20 @@ def literal_dollars(
             yield item, "a price"
         elif takes_everything and region and region.language in _SHELLS and is_own_shell_word:
             yield item, "a shell parameter"
+
+
+def _is_past_the_hint(
+    text: str, region: CodeRegion | None, before: str, start: int, hint: str
+) -> bool:
+    """Whether code has parameters of its own here, although the hint declares that number."""
+    if re.search(_LOCAL_VARIABLE, before):
+        return True
+    if not region or start <= OPENING_CHARACTERS:
+        return False
+    # A hint in free words declares too little to claim a late script's parameters.
+    is_unclaimed = not re.search(r"[<\[]", hint) or re.search(_OWN_USAGE, before)
+    is_inner = re.search(f"{_IN_FUNCTION}|{_IN_FIND}", before)
+    return bool(is_inner or (is_unclaimed and _is_script(text, region)))
 
 
 def doubtful_positions(
@@ -256,7 +263,7 @@ def _is_figure(
     is_cell = before.rstrip(" *").endswith("|") and after.lstrip(" *").startswith("|")
     is_stray = item.start >= 2 and item.start - 1 not in positions
     is_late = item.span.of(text) not in text[:OPENING_CHARACTERS]
-    if is_late and not region and _is_about_money(text):
+    if is_late and item.start > 0 and not region and _is_about_money(text):
         return True
     return is_among_sums and not region and (is_cell or is_stray or is_late)
 

@@ -190,3 +190,15 @@ def test_a_hinted_command_may_hold_prices_and_scripts(box, late, code):
 def test_a_usage_line_shows_that_a_number_is_an_argument(box, usage, code):
     text = headed(f'```sh\ncd "$1"\n```\n\n```\n{usage}\n```')
     assert [problem.code for problem in found(box, ".claude/commands/a.md", text)] == [code]
+
+
+@pytest.mark.parametrize(
+    ("header", "late"),
+    [
+        ("argument-hint: <version>", "```sh\ndocker exec app sh -c 'migrate $0'\n```"),
+        ("model: opus", "Write the quote for customer $0."),
+    ],
+)
+def test_a_late_first_argument_is_meant(box, header, late):
+    text = f"---\n{header}\n---\nPlans: $10, $20, $30, $40, $50.\n" + "Plan. " * 300 + f"\n\n{late}"
+    assert "$0" not in [p.span.of(text) for p in found(box, ".claude/commands/a.md", text)]

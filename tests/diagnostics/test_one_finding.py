@@ -137,7 +137,7 @@ GEMINI = {"gemini-extension.json": '{"name": "kit", "version": "1.0.0"}'}
     ("body", "count"),
     [
         ("Run `sh ${CLAUDE_PLUGIN_ROOT}/a.sh`.\n\nThen `sh ${CLAUDE_PLUGIN_ROOT}/a.sh -v`.", 1),
-        ("Title it `Mend ${CLAUDE_PLUGIN_ROOT} everywhere`.", 0),
+        ("Run `sh $CLAUDE_PLUGIN_ROOT/a.sh`.", 2),
     ],
 )
 def test_a_variable_that_two_hosts_leave_is_one_finding(box, body, count):
@@ -168,6 +168,14 @@ def test_a_marketplace_that_has_moved_is_one_fault(box, present, count):
     box.write({name: json.dumps({"name": "shop", "owner": {"name": "Me"}, "plugins": listed})})
     box.write({f"{each}/commands/a.md": "Go" for each in plugins[:present]})
     assert [problem.severity for problem in box.problems(name)] == ["error"] * count
+
+
+def test_a_source_below_the_plugins_root_is_not_taken_for_moved(box):
+    name, listed = ".claude-plugin/marketplace.json", [{"name": n, "source": n} for n in "abcdefg"]
+    shop = {"name": "shop", "owner": {"name": "Me"}, "metadata": {"pluginRoot": "./all"}}
+    box.write({f"all/{each}/commands/a.md": "Go" for each in "bcdefg"})
+    (problem,) = box.write({name: json.dumps(shop | {"plugins": listed})}).problems(name)
+    assert problem.message.startswith("There is no folder `./all/a`.")
 
 
 def test_a_key_that_many_files_misspell_is_shown_once(box, cli):

@@ -42,7 +42,7 @@ def severities(box, name, text):
         (PACKED, headed(FUNCTION), "hint"),
         (PACKED, headed(FUNCTION, "disable-model-invocation: true"), "warning"),
         (COMMAND, headed(FREE_SPACE, "argument-hint: '[--all] | [--none]'"), "hint"),
-        (COMMAND, headed(FUNCTION, "argument-hint: '[--all|--none]'"), "hint"),
+        (COMMAND, headed(FUNCTION, "argument-hint: '[--all|--none]'"), "warning"),
         (COMMAND, headed(FREE_SPACE, "argument-hint: '[--for <reason>]'"), "warning"),
     ],
     ids=lambda value: value[-30:],
@@ -260,7 +260,7 @@ def test_a_sessions_folder_is_not_taken_for_its_id(box):
     ("opening", "times", "ending", "severity"),
     [
         ("Use when asked. ", 1, "By the team.", "hint"),
-        ("Use when asked. ", 1, "Also use it for drafts.", "warning"),
+        ("Use when asked. ", 1, "Load it if told of drafts.", "warning"),
         ("Use when asked. ", 2, "By the team.", "warning"),
         ("Plans a project. ", 1, "By the team.", "warning"),
     ],
@@ -280,7 +280,7 @@ def test_a_cut_that_spares_the_triggers(box, opening, times, ending, severity):
 )
 def test_a_command_may_wrap_a_skill_that_the_model_can_still_load(box, host, body, severity):
     box.host, root = host, "kit" if host == "claude" else ".opencode"
-    box.write({f"{root}/commands/x.md": headed(body)})
+    box.write({f"{root}/commands/x.md": headed(body, "disable-model-invocation: true")})
     assert severities(box, f"{root}/skills/x/SKILL.md", headed(lines="name: x")) == [severity]
 
 
@@ -288,7 +288,7 @@ def test_a_command_may_wrap_a_skill_that_the_model_can_still_load(box, host, bod
     ("readme", "severity"),
     [
         ("Skills for Claude Code.", "hint"),
-        ("Skills for Claude Code and Codex.", "warning"),
+        ("Skills for Claude Code and codex.", "warning"),
         ("For Claude Code: `npx skills add me/mine`", "warning"),
         ("Some skills.", "warning"),
     ],
@@ -300,21 +300,29 @@ def test_repaired_yaml_matters_less_in_skills_for_one_agent(box, readme, severit
 
 @pytest.mark.parametrize(
     ("word", "expected"),
-    [("agent.tool", []), ("app.get", []), ("config.json", ["warning"]), ("a/b.tool", ["warning"])],
+    [
+        ("agent.tool", []),
+        ("app.get", []),
+        ("schema.prisma", ["warning"]),
+        ("a/b.tool", ["warning"]),
+    ],
 )
 def test_a_decorator_is_no_attachment(box, word, expected):
     box.write({"a/c": ""})
     assert severities(box, ".claude/commands/a.md", f"Write it with @{word} now.") == expected
 
 
-@pytest.mark.parametrize(("page", "expected"), [("CHANGELOG.md", []), ("guide.md", ["warning"])])
+@pytest.mark.parametrize(
+    ("page", "expected"), [("CHANGELOG.md", []), ("changelog-style.md", ["warning"])]
+)
 def test_a_changelog_names_files_that_have_gone(box, page, expected):
     box.write({PACKED: headed(f"See {page}."), "kit/skills/x/references/b.md": ""})
     assert severities(box, f"kit/skills/x/{page}", "Read `references/old.md`.") == expected
 
 
 @pytest.mark.parametrize(
-    ("first", "expected"), [("Copy `scripts/a.py` there.", []), ("Go.", ["warning"])]
+    ("first", "expected"),
+    [("Copy `scripts/a.py` there.", []), ("See `scripts/a.py`.", ["warning"])],
 )
 def test_a_skill_may_copy_its_script_into_a_folder_of_its_name(box, first, expected):
     box.write({"kit/skills/pad/scripts/a.py": ""})
@@ -329,15 +337,10 @@ def test_a_subagent_that_loses_to_its_exact_copy(box, body, severity):
     assert [problem.severity for name in names for problem in box.problems(name)] == [severity]
 
 
-@pytest.mark.parametrize(("remark", "severity"), [("❌ Wrong", "hint"), ("# Now", "warning")])
+@pytest.mark.parametrize(("remark", "severity"), [("❌ Wrong", "hint"), ("# Prints ❌", "warning")])
 def test_a_call_that_is_marked_as_wrong(box, remark, severity):
     body = f'```\nTask(subagent_type: "kit:spec")  {remark}\n```'
     assert severities(box, COMMAND, headed(body)) == [severity]
-
-
-@pytest.mark.parametrize(("group", "severity"), [("i18n", "hint"), ("tools", "warning")])
-def test_a_translation_is_filed_apart(box, group, severity):
-    assert severities(box, f".claude/skills/{group}/x-de/SKILL.md", headed()) == [severity]
 
 
 @pytest.mark.parametrize(("others", "severity"), [([".pi"], "hint"), ([], "warning")])
@@ -354,9 +357,16 @@ def test_a_command_named_skill_hides_a_plugins_other_commands(box, folder, expec
     assert severities(box, f"kit/{folder}/go.md", headed()) == expected
 
 
-@pytest.mark.parametrize(("others", "severity"), [([".pi", ".roo"], "hint"), ([], "warning")])
-def test_an_installers_copies_for_each_agent(box, others, severity):
-    box.host, text = "codex", headed(lines="name: x")
-    box.write({".git/HEAD": "", ".agents/skills/x/SKILL.md": text})
+@pytest.mark.parametrize(
+    ("others", "outer", "severity"),
+    [
+        ([".pi", ".roo"], "A\nB\nC", "hint"),
+        ([".pi", ".roo"], "D", "warning"),
+        ([], "A\nB\nC", "warning"),
+    ],
+)
+def test_an_installers_copies_for_each_agent(box, others, outer, severity):
+    box.host, text = "codex", headed("A\nB\nC", "name: x")
+    box.write({".git/HEAD": "", ".agents/skills/x/SKILL.md": headed(outer, "name: x")})
     box.write({f"cli/{folder}/skills/x/SKILL.md": text for folder in others})
     assert severities(box, "cli/.agents/skills/x/SKILL.md", text) == [severity]

@@ -22,7 +22,7 @@ _USUAL_WORDS, _FEW_WORDS = 6, 3
 _DIRNAME = r"\bdirname (?:-- )?\"?(?:\$\((?:realpath|readlink -f) \"?)?\Z"
 _OWN_FILE = r"#!|<<|# ?\S{1,80}\.sh\b"
 _OWN_FOLDERS = ("${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}")
-_SWITCH = r"\[?--[\w-]+(?: ?\| ?--[\w-]+)*\]?|\|"
+_SWITCH = r"\[?--[\w-]+\]?|\|"
 
 
 @content_rule
@@ -90,10 +90,8 @@ def _is_unasked(content: Content) -> bool:
 def _likely_words(content: Content, looks_like: str, *, is_unasked: bool) -> int:
     """Return how many words a call may well have."""
     hinted = parse_hint(content.dialect.hint(content.prompt)).parameters
-    if is_unasked:
-        return _FEW_WORDS
-    if hinted and all(re.fullmatch(_SWITCH, p.text) for p in hinted):
-        return len(hinted)
+    if is_unasked or (hinted and all(re.fullmatch(_SWITCH, p.text) for p in hinted)):
+        return max(len(hinted), _FEW_WORDS)
     likely = max(len(hinted), _USUAL_WORDS)
     # A skill's hint says how many words a call has, unless it leaves the end open.
     is_counted = content.entry.kind == "skill" and hinted and not any(p.is_repeated for p in hinted)

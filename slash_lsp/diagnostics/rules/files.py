@@ -20,11 +20,12 @@ _CONVENTIONAL = (
     r"|pyproject\.toml|requirements\.txt|setup\.py|Cargo\.toml|go\.mod|(?:docker-)?compose\.ya?ml"
 )
 # The start of a path that tells nothing by its absence: a hidden folder, the scope of a package as
-# in `@babel/core.js`, a library such as `@Next.js`, or a decorator such as `@app.route`.
+# in `@babel/core.js`, or a library such as `@Next.js`.
 _MAY_BE_NO_FOLDER = (
     r"\.\w[^/]*(?=/)|(?!(?:src|lib|app|docs|tests?|scripts)/)[a-z][\w-]*(?=/.*\.(?:[cm]?js|css)$)"
-    r"|[A-Z]\w*\.js$|[a-z_.]+\.(?:get|put|(?!json|yaml|toml|html|java|scss|lock|conf)[a-z_]{4,})$"
+    r"|[A-Z]\w*\.js$"
 )
+_DECORATOR = r"[a-z_.]+\.(?:tool|route|get|post|put|delete|command|option|fixture|task|wraps)"
 
 
 @file_rule
@@ -86,7 +87,7 @@ def missing_attachments(
     view: HostView, disk: Disk, found: Sequence[Attachment]
 ) -> Iterator[Problem]:
     for span, path in found:
-        if not is_plainly_a_path(path):
+        if not is_plainly_a_path(path) or re.fullmatch(_DECORATOR, path):
             continue
         target = resolve(view, path)
         # The absence of a folder that a tool makes later, or another machine has, tells nothing.

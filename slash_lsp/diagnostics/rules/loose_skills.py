@@ -10,7 +10,7 @@ from slash_lsp.diagnostics.registry import CommandFile, file_rule
 from slash_lsp.formats.frontmatter import LINE_FENCE
 from slash_lsp.prompts.header_checks import header_problems
 
-_OTHERS = r"Codex|Copilot|Cursor|Gemini|(?i:open ?code|skills add|agentskills\.io|other agents)"
+_OTHERS = r"(?i)codex|copilot|cursor|gemini|open ?code|windsurf|skills add|agentskills|other agents"
 
 
 @file_rule

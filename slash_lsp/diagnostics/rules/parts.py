@@ -34,8 +34,8 @@ def shadowed(file: PartFile) -> Iterator[Problem]:
         return
     outcome = f"The subagent {quoted(part.name)} is {label(view, winner)}, not this file."
     message = " ".join(filter(None, (outcome, part.reason, "Rename or remove one of them.")))
-    saved = file.disk.read(winner.path) if winner.path else None
-    is_copy = saved and part.file and saved.text == part.file.text
+    # As a fact, so that an edit of the winner has this file checked again.
+    is_copy = winner.file and part.file and winner.file.fact(str) == part.file.text
     problem = Problem("shadowed", name_span(part), message, "hint" if is_copy else None)
     if winner.path:
         fix = Fix(f"Open the winner, {view.environment.shorten(winner.path)}", open=winner.path)

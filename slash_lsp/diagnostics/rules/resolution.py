@@ -33,7 +33,7 @@ from slash_lsp.index.precedence import (
     name_span,
     winner_over,
 )
-from slash_lsp.pipeline.verdict import verdict_on, why_untypable
+from slash_lsp.pipeline.verdict import usual_callers, verdict_on, why_untypable
 from slash_lsp.project.disk import Disk
 from slash_lsp.project.view import HostView
 
@@ -134,12 +134,12 @@ def _is_paired(winner: Entry, loser: Entry) -> bool:
 
 def _is_wrapped(view: HostView, skill: Entry, winner: Entry) -> bool:
     """Whether the command that takes a skill's name has the model load it, and the model can."""
-    forms = ("`{}` skill", "the {} skill", "skill `{}`", 'name: "{}"')
-    is_named = winner.file and winner.file.fact(_names(*(f.format(skill.name) for f in forms)))
-    # Where the model can call the command too, the name leads back to it.
-    if not is_named or "model" in verdict_on(view.router, winner).callers:
+    # Where the model calls commands too, the name leads back to this one.
+    if not winner.file or "model" in usual_callers(winner):
         return False
-    return "model" in verdict_on(view.router, skill).callers
+    forms = ("`{}` skill", "the {} skill", "skill `{}`", 'name: "{}"')
+    is_named = winner.file.fact(_names(*(form.format(skill.name) for form in forms)))
+    return is_named and "model" in verdict_on(view.router, skill).callers
 
 
 @cache
@@ -151,13 +151,15 @@ def _names(*paths: str) -> Callable[[str], bool]:
 def _is_one_per_agent(file: CommandFile, winner: Definition | None) -> bool:
     """Whether both are among the copies of a skill that a project keeps in each agent's folder."""
     rivals = (each for each in file.view.catalog.named(file.entry.name) if each is not file.entry)
-    winner = winner or next(rivals, None)  # On some hosts both lose.
-    own, other = (PurePath((each and each.path) or "") for each in (file.entry, winner))
-    tail = own.parts[-3:]
-    if own.name != SKILL_FILE or file.entry.origin.level != "project" or own == other:
+    rival = winner or next(rivals, None)  # On some hosts both lose.
+    if not rival or {rival.origin.level, file.entry.origin.level} != {"project"}:
         return False
-    root = str(PurePath(*own.parts[:-4]))
-    if tail != other.parts[-3:] or not winner or winner.origin.level != "project":
+    own, other = PurePath(file.entry.path or ""), PurePath(rival.path or "")
+    root, tail = str(PurePath(*own.parts[:-4])), own.parts[-3:]
+    if own.name != SKILL_FILE or own == other or tail != other.parts[-3:]:
+        return False
+    # An installer keeps another set, in a folder of its own.
+    if own.parts[:-4] != other.parts[:-4] and not is_near_copy(file.entry, rival.path, file.disk):
         return False
     hidden = (child.name for child in file.disk.children(root) if child.name.startswith("."))
     copies = sum(file.disk.exists(os.path.join(root, name, *tail)) for name in hidden)

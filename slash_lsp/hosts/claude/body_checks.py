@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from slash_lsp.base.limits import EXAMINED, examined
@@ -192,8 +192,8 @@ def _unreplaced(span: Span, written: str, name: str, known: Sequence[str]) -> Pr
     else:
         cause = "it has no such variable"
     message = f"{AGENT} sends {quoted(written)} as it is: {cause}."
-    same_kind = (item for item in known[::-1] if item.split("_")[1] in name)
-    if not (meant := next(filter(name.startswith, known), next(same_kind, None))):
+    same_kind = [item for item in known[::-1] if item.split("_")[1] in name]
+    if not (meant := next(chain(filter(name.startswith, known), same_kind), None)):
         home = _HOMES.get(known[-1], "the project")
         advice = f"Keep the file in {home}, and write its path from `${{{known[-1]}}}`."
         if name == _PLUGIN_DATA:

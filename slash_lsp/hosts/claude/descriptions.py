@@ -19,7 +19,9 @@ JOINT = " - "
 SWITCHED_OFF = Fault(
     "not-loaded", f"`skillOverrides` in the settings turns it off, so {AGENT} refuses it."
 )
-_TRIGGER = r'(?i)\b(?:use|when|whenever|trigger\w*|activat\w+|invok\w+|not for|instead)\b|["\u201c]'
+_TRIGGER = (
+    r'(?i)\b(?:use|if|when|whenever|trigger\w*|activat\w+|invok\w+|not for|instead)\b|["\u201c]'
+)
 
 
 class ListedDialect(Dialect):

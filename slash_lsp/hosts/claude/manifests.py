@@ -54,7 +54,7 @@ _REMOTE_SOURCES = {
     **dict.fromkeys(("npm", "pip"), "package"),
 }
 _SAMPLED = 10
-_MOVED = "Most sources here lead nowhere: they count from the folder that holds `.claude-plugin`. "
+_MOVED = "Many sources lead nowhere: they count from the folder that holds `.claude-plugin`. "
 
 
 def read_manifest(scan: Scan, directory: str, *, is_published: bool) -> Manifest:
@@ -145,15 +145,17 @@ def source_directory(marketplace: Manifest, entry: Manifest) -> str | None:
     else:
         missing = quoted(first_missing(entry.scan, root, source), 80)
         # The same first sentence makes them one finding.
-        lead = _MOVED if _is_mostly_missing(marketplace, root) else ""
+        lead = _MOVED if _has_moved(marketplace, root) else ""
         entry.fail(("source",), f"{lead}There is no folder {missing}.")
     return None
 
 
-def _is_mostly_missing(marketplace: Manifest, root: str) -> bool:
-    """Whether most of a long list's first sources lead nowhere, as when the file has moved."""
+def _has_moved(marketplace: Manifest, root: str) -> bool:
+    """Whether most of a long list's first sources lead nowhere."""
     sources = (entry.get("source") for entry in tables(marketplace.values["plugins"][:_SAMPLED]))
-    paths = filter(None, (path_inside(root, each) for each in sources if isinstance(each, str)))
+    paths = filter(
+        None, (path_inside(root, each) for each in map(str, sources) if each[:2] == "./")
+    )
     return 2 * sum(not marketplace.scan.exists(path) for path in paths) > _SAMPLED
 
 

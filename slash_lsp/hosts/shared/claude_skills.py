@@ -55,19 +55,19 @@ def unfilled_syntax(agent: str, prompt: Prompt, *, variables: bool = True) -> It
         start, kind = match.start(), match.lastgroup or ""
         region = code.at(start)
         before = text[max(0, start - _NEARBY) : start].rpartition("\n")[2]
-        after = text[start : start + _NEARBY].partition("\n")[0]
+        line = before + text[start : start + _NEARBY].partition("\n")[0]
         is_shown = bool(region and region.language in _SAMPLES[kind])
         # Shell in a block runs on Claude Code, but shell in a code span does not.
-        is_inline = bool(region and region.language is None)
-        is_shown |= kind == "shell" and is_inline and bool(before)
+        is_shown |= kind == "shell" and bool(region and region.language is None and before)
         # A variable by itself leads to no file.
-        is_word = before.endswith((" ", "`")) and re.match(r"`| \w", after[len(match[0]) :])
-        is_shown |= kind == "variable" and is_inline and bool(is_word)
+        is_shown |= kind == "variable" and bool(
+            region and region.content(text).of(text) == match[0]
+        )
         # A line that shows how the skill is called asks nothing of the model.
         is_shown |= kind == "arguments" and before.strip() == f"/{prompt.string('name')}"
         # In parentheses it only labels what the words before it have said.
         is_shown |= kind == "arguments" and before.endswith(" (`")
-        if is_shown or re.search(_EXPLAINING, before + after):
+        if is_shown or re.search(_EXPLAINING, line):
             has_examples = True
         elif is_wanted[kind]:
             uses.append((kind, match, region))
