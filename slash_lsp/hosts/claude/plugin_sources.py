@@ -87,7 +87,8 @@ def _skill_sources(scan: Scan, plugin: Package, origin: Origin) -> Iterator[Sour
     )
     # Several entries may share the marketplace's root, each with some of its skills.
     is_shared = plugin.entry and plugin.entry.values.get("source") in (".", "./")
-    paths = [*([] if listed and is_shared else [default]), *own, *listed]
+    is_narrowed = is_shared and listed and root not in listed
+    paths = [*([] if is_narrowed else [default]), *own, *listed]
     has_key = any("skills" in declaration.values for declaration in plugin.declarations)
     if not has_key and not scan.exists(default) and scan.exists(os.path.join(root, SKILL_FILE)):
         paths.append(root)
