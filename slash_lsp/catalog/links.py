@@ -42,7 +42,7 @@ def is_personal(scan: Scan, path: str) -> bool:
 def _project_of(scan: Scan, path: str) -> str | None:
     """Return the project that supplies a path; None if it lies in the user's own folders."""
     home = scan.excluded_home or scan.home
-    root = scan.repository_root(scan.cwd) or scan.cwd
+    root = scan.root_of(scan.cwd)
     if is_within(home, root):  # Home is no project, even where a repository holds its dotfiles.
         if is_within(path, home) and (scan.cwd == home or not is_within(path, scan.cwd)):
             return _project_above(scan, path, home)

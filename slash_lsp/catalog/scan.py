@@ -197,6 +197,10 @@ class Scan:
             self.probes[path] = signature(path)
         return bool(self.probes[path]) or path in self._unsaved or path in self._unsaved_children
 
+    def root_of(self, directory: str) -> str:
+        """Return the root of a directory's repository, or the directory if it is in none."""
+        return self.repository_root(directory) or directory
+
     def repository_root(self, directory: str) -> str | None:
         roots = (above for above in lineage(directory) if self.exists(os.path.join(above, ".git")))
         return next(roots, None)

@@ -88,7 +88,7 @@ def _is_private(scan: Scan, top: str, path: str) -> bool:
     steps = [step for step in lineage(path) if is_within(os.path.dirname(step), top)]
     if any(_SECRETS.fullmatch(name) or name == ".git" for name in map(os.path.basename, steps)):
         return True
-    root = scan.repository_root(top) or top
+    root = scan.root_of(top)
     if not ignoring_line(scan, root, os.path.join(top, SKILL_FILE)):
         return bool(ignoring_line(scan, root, path))
     # The line that ignores the whole skill says nothing of one file. The others do.

@@ -89,7 +89,7 @@ def diagnose_file(project: Project, key: str, disk: Disk | None = None) -> list[
     for view in views:
         peers = () if view.package and view is not views[0] else peers_for(project, key)
         if found := _command_problems(view, peers, key, disk):
-            problems += _under(view, reweighed(project, view, key, disk, found))
+            problems += _under(view, reweighed(project, view, views, key, disk, found))
         for part in view.catalog.parts_in(key)[: limits.EXAMINED]:
             problems += _under(view, _part_problems(PartFile(view, part, disk)))
     file = project.files.get(key)

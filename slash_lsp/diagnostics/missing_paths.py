@@ -168,10 +168,8 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
         return None
     if top == name:
         is_own = wording.is_run and not site.has(skill, path.partition("/")[2])
-        # The skill may copy its script into a folder of its own name in the project.
-        is_copy = any(each.path.endswith(f"/{posixpath.basename(path)}") for each in site.working)
-        is_copy = is_copy and bool(re.search(r"(?i)\bcop(?:y|ie)", wording.nearby))
-        return site.absent(written, skill, None) if is_own and not is_copy else None
+        is_lost = is_own and not _is_copied_there(site, wording, path)
+        return site.absent(written, skill, None) if is_lost else None
     if wording.is_anothers or _is_another_skills(site, path, wording):
         return None
     # A list of examples may also be one of files that hold them.
@@ -191,6 +189,13 @@ def _missing_word(site: PathSite, written: WrittenPath, skill: str) -> PathFault
     is_sure = near or wording.is_pointed_to or _is_in_inventory(site, written, top)
     is_likely = is_sibling or site.has_folder(top) or not site.text.is_bundled
     return site.absent(written, skill, near).sure_if(is_sure) if is_sure or is_likely else None
+
+
+def _is_copied_there(site: PathSite, wording: Wording, path: str) -> bool:
+    """Whether the skill copies its script into a folder of its own name in the project."""
+    if not re.search(r"(?i)\bcop(?:y|ie)", wording.nearby):
+        return False
+    return any(each.path.endswith(f"/{posixpath.basename(path)}") for each in site.working)
 
 
 def _missing_file(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from slash_lsp.base.problems import Problem
@@ -11,7 +11,6 @@ from slash_lsp.catalog.scan import is_within, lineage
 from slash_lsp.diagnostics.rules.header import QUOTE_VALUE
 from slash_lsp.formats.markdown import CodeRegions
 from slash_lsp.project.disk import Disk
-from slash_lsp.project.hosts_for import judges
 from slash_lsp.project.project import Project
 from slash_lsp.project.view import HostView
 
@@ -22,19 +21,25 @@ _PLUGIN_ROOT = "CLAUDE_PLUGIN_ROOT"
 
 
 def reweighed(
-    project: Project, view: HostView, key: str, disk: Disk, problems: list[Problem]
+    project: Project,
+    view: HostView,
+    judges: Sequence[HostView],
+    key: str,
+    disk: Disk,
+    problems: list[Problem],
 ) -> list[Problem]:
     entry = view.catalog.best_in_file(key)
     if not entry or not entry.file:
         return problems
+    literal_reader = _reader_of_escapes(judges, entry, key)
     changed = []
     for problem in problems:
         if problem.code == "not-replaced":
             changed.append(_not_replaced(project, view, entry, disk, problem))
         elif view.is_stand_in and _is_hosts_own(problem):
             changed.append(problem._replace(severity="hint"))
-        elif problem.code == "literal-dollar":
-            changed.append(_for_every_reader(project, entry, key, problem))
+        elif literal_reader and problem.code == "literal-dollar":
+            changed.append(_for_both(literal_reader, entry.file.text, problem))
         else:
             changed.append(problem)
     return changed
@@ -45,21 +50,26 @@ def _is_hosts_own(problem: Problem) -> bool:
     return problem.code in _HOSTS_OWN and all(fix.title != QUOTE_VALUE for fix in problem.fixes)
 
 
-def _for_every_reader(project: Project, entry: Entry, key: str, problem: Problem) -> Problem:
-    """Warn against an escape in code that another host of the package would send as it is."""
-    text = entry.file.text if entry.file else ""
-    if not (problem.fixes and entry.dialect and CodeRegions(text).at(problem.span.start)):
-        return problem
-    escape = entry.dialect.arguments.literal_dollar
-    for view in judges(project, key):
+def _reader_of_escapes(judges: Sequence[HostView], entry: Entry, key: str) -> str | None:
+    """Return another agent of the package, which would send this host's escape as it is."""
+    for view in judges:
         other = view.catalog.best_in_file(key)
-        if other and other.dialect and other.dialect.arguments.literal_dollar != escape:
-            advice = (
-                f"{view.host.agent} reads this file too, and would keep that escape. For both, "
-                "move the code into a bundled file."
-            )
-            return problem._replace(message=f"{problem.message} {advice}")
-    return problem
+        if not (entry.dialect and other and other.dialect):
+            continue
+        if other.dialect.arguments.literal_dollar != entry.dialect.arguments.literal_dollar:
+            return view.host.agent
+    return None
+
+
+def _for_both(agent: str, text: str, problem: Problem) -> Problem:
+    """Warn against an escape in code. In prose it does no harm."""
+    if not problem.fixes or not CodeRegions(text).at(problem.span.start):
+        return problem
+    advice = (
+        f"{agent} reads this file too, and would keep that escape. For both, "
+        "move the code into a bundled file."
+    )
+    return problem._replace(message=f"{problem.message} {advice}")
 
 
 def _not_replaced(

@@ -90,7 +90,7 @@ def attached_files(view: HostView, draft: str, result: ExpandResult) -> Iterator
 
 def _is_private(scan: Scan, path: str) -> bool:
     """Whether a file, or what it links to, is outside the project, ignored or hidden."""
-    root = os.path.realpath(scan.repository_root(scan.cwd) or scan.cwd)
+    root = os.path.realpath(scan.root_of(scan.cwd))
     real = os.path.realpath(path)
     if not is_within(real, root) or is_within(os.path.realpath(scan.home), root):
         return True

@@ -125,17 +125,18 @@ def _simple_command(node: Node) -> SimpleCommand:
 
 
 def _is_construct(node: Node) -> bool:
-    if node.type not in ("command_substitution", "variable_assignment") or not (
-        parent := node.parent
-    ):
-        return node.type in _COMPOUND
-    if node.type == "variable_assignment":
+    if node.type == "variable_assignment" and (parent := node.parent):
         return parent.type not in ("command", "declaration_command")
-    if node.named_child_count > 1 or _has_pipe(node):
-        return True
+    if node.type == "command_substitution" and (parent := node.parent):
+        return node.named_child_count > 1 or _has_pipe(node) or _stands_alone(node, parent)
+    return node.type in _COMPOUND
+
+
+def _stands_alone(substitution: Node, parent: Node) -> bool:
+    """Whether it is neither a variable's value nor amid quoted text."""
     if parent.type != "string":
         return parent.type != "variable_assignment"
-    nested = (child for child in parent.named_children if child.type == node.type)
+    nested = (child for child in parent.named_children if child.type == substitution.type)
     return len(_unquoted(parent)) - sum(len(_text(child).strip()) for child in nested) < 2
 
 

@@ -50,6 +50,10 @@ class KnownNames:
         return list(filter(None, map(self._indexes[package].nearest, spellings)))[:1]
 
 
+def known_names(view: HostView, kind: str) -> KnownNames:
+    return view.catalog.derived((KnownNames, kind), lambda: KnownNames(view, kind))
+
+
 def own_names(view: HostView) -> OwnNames:
     namespaces: set[str] = set()
     by_last_part: dict[str, list[str]] = {}

@@ -171,7 +171,7 @@ def _walk(
 ) -> Iterator[_Folder]:
     scan = disk.scan if disk else Scan(environment, {}, {})
     rules = IgnoreRules.around(scan, environment.cwd, needs_repository=False)
-    tracked = TrackedFiles(scan, scan.repository_root(rules.directory) or rules.directory)
+    tracked = TrackedFiles(scan, scan.root_of(rules.directory))
     pending: list[tuple[str, _Folder | None]] = [(environment.cwd, None)]
     while pending:
         path, parent = pending.pop()

@@ -177,7 +177,7 @@ def load_settings(scan: Scan, overrides: Mapping[str, Any], base: str | None = N
 
     Paths in `overrides` count from `base`, by default the working directory.
     """
-    directories = scan.upwards(scan.repository_root(scan.cwd) or scan.cwd)
+    directories = scan.upwards(scan.root_of(scan.cwd))
     paths = (os.path.join(directory, SETTINGS_FILE) for directory in directories)
     path = next((path for path in paths if scan.read(path)), None)
     table = read_config(scan, path) if path else {}

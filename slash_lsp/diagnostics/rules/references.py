@@ -26,7 +26,7 @@ from slash_lsp.index.names import (
     written_names,
 )
 from slash_lsp.index.near_names import (
-    KnownNames,
+    known_names,
     nearest_command,
     own_names,
     sibling_command,
@@ -125,11 +125,11 @@ def _is_in_another_plugin(view: HostView, disk: Disk, name: Name) -> bool:
     """Whether a header names a plugin's skill. Once that is loaded, its bare name finds it."""
     if name.kind != "skill" or not name.key or not re.fullmatch(r"[\w-]+", name.target):
         return False
-    known = view.catalog.derived((KnownNames, name.kind), lambda: KnownNames(view, name.kind))
+    known = known_names(view, name.kind)
     if any(each.name.endswith(f":{name.target}") for each in known.alike(name.target)):
         return True
     # Each of a repository's plugins is scanned alone.
-    root = disk.scan.repository_root(view.environment.cwd) or view.environment.cwd
+    root = disk.scan.root_of(view.environment.cwd)
     if not view.package or not is_within(above := os.path.dirname(view.package), root):
         return False
     others = (os.path.join(above, child.name) for child in disk.children(above))
@@ -181,7 +181,7 @@ def _is_for_another_agent(view: HostView, disk: Disk, own: Definition, name: Nam
     if name.key != SUBAGENT_PARAMETER or not own.origin.is_loose:
         return False
     known = {manifest.partition("/")[0] for manifest in view.host.patterns.manifests}
-    root = disk.scan.repository_root(view.environment.cwd) or view.environment.cwd
+    root = disk.scan.root_of(view.environment.cwd)
     return any(
         re.fullmatch(r"\.\w+-plugin", child.name) and child.name not in known
         for folder in lineage(os.path.dirname(own.path or ""))
@@ -274,7 +274,7 @@ def _name_fault(view: HostView, own: Definition, name: Name) -> _Fault | None:
     if not (outcome := _outcome(view, own, name)):
         return None
     package, target = own.origin.package, name.target
-    known = view.catalog.derived((KnownNames, name.kind), lambda: KnownNames(view, name.kind))
+    known = known_names(view, name.kind)
     prefix, last = target.partition(":")[0], re.split("[:/]", target)[-1]
     if target in known.names or ("/" in target and last in known.names and not known.alike(last)):
         return None  # Its own file says why it does not load.

@@ -70,7 +70,7 @@ def _shown_path(scan: Scan, config: str, written: str) -> str | None:
     """Return a file's real path, unless it is outside the project, hidden or ignored by git."""
     if written.startswith("~/") or "{env:" in written or "\0" in written:
         return None
-    root = file_key(scan.repository_root(scan.cwd) or scan.cwd)
+    root = file_key(scan.root_of(scan.cwd))
     path = file_key(os.path.join(os.path.dirname(config), written))
     # Started in the home folder, the project would be everything that the user has.
     if not is_within(path, root) or is_within(file_key(scan.home), root):
